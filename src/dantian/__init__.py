@@ -1,0 +1,1 @@
+"""dantian: a rules engine and game master's table."""

@@ -1,0 +1,3 @@
+from dantian.cli import main
+
+main()

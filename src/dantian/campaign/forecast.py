@@ -1,0 +1,135 @@
+"""The odds of one action in a campaign."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from dantian.campaign.catalogue import ANSWER, CANCEL, action_for
+from dantian.campaign.paths import house_rules
+from dantian.campaign.seat import GM_SEAT, Seat, permitted
+from dantian.chance.exact import Walk
+from dantian.chance.simulate import Sample, Workers, simulate
+from dantian.chance.spread import Odds, Outcome, Spread, outcome_of, spreads_of, worded
+from dantian.dice import TooWide
+from dantian.engine import EVERYONE, Action, Table
+from dantian.engine.audience import Viewer
+from dantian.engine.choices import Pause
+from dantian.engine.plain import plain
+from dantian.engine.report import Call
+from dantian.engine.tape import Tape
+from dantian.engine.veil import as_known
+from dantian.engine.world import World
+from dantian.errors import Forbidden, Invalid
+
+HERE = Workers()
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """One run of an action. It can be sent to another process."""
+
+    real: World
+    call: Call
+    viewer: Viewer | None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Trial, (self.real, self.call, self.viewer)
+
+    @cached_property
+    def action(self) -> Action[..., Any]:
+        return action_for(self.real.game, self.call.action)
+
+    @cached_property
+    def start(self) -> Table[Any]:
+        return Table(
+            as_known(self.real, self.viewer), None, house_rules(self.real, self.call.rules)
+        )
+
+    @cached_property
+    def arguments(self) -> dict[str, Any]:
+        return self.action.bind(self.call.args, self.start)
+
+    def run(self, tape: Tape) -> tuple[Table[Any], Any]:
+        table = Table(self.start.world, tape, self.start.rules)
+        tape.advance = list(self.call.choose)
+        try:
+            result = self.action.run(table, self.arguments)
+        except Pause as pause:
+            raise unanswerable(pause, self.viewer) from None
+        audiences = (table.to, *table.concealed.values())
+        if self.viewer and not all(self.viewer.hears(to) for to in audiences if to != EVERYONE):
+            raise Forbidden("Those odds would tell something that only the GM knows.")
+        return table, result
+
+    def __call__(self, tape: Tape) -> Outcome:
+        return outcome_of(self.run(tape)[1])
+
+
+def unanswerable(pause: Pause, viewer: Viewer | None) -> Exception:
+    if viewer:
+        return Forbidden("Those odds depend on an answer that has not been given yet.")
+    return Invalid(f"The odds depend on this: {pause.question.text} Answer it with --choose.")
+
+
+def check_unrolled(call: Call) -> None:
+    if call.dice is not None or call.totals is not None:
+        raise Invalid("Odds are for dice not yet rolled. Leave out --dice and --totals.")
+    if call.action in (ANSWER, CANCEL):
+        raise Invalid(f"There are no odds for {call.action}. Try it with --what-if.")
+
+
+def forecast(
+    world: World,
+    call: Call,
+    *,
+    seat: Seat = GM_SEAT,
+    trials: int | None = None,
+    workers: Workers = HERE,
+    otherwise: int | None = None,
+) -> Odds:
+    """The odds from `trials` trials if that is given, and else exact ones.
+
+    Past the work budget they are simulated after all, with `otherwise` trials or what it allows.
+    """
+    check_unrolled(call)
+    trial = _Trial(world, permitted(seat, call, world), seat.viewer)
+    # One run first: it raises any refusal, and titles the odds.
+    table, _ = trial.run(Sample(""))
+    title, why = table.heading or trial.action.name, ""
+    if trials is None:
+        try:
+            return replace(_solved(trial) or _walked(trial), title=title)
+        except TooWide as wide:
+            why = str(wide) or "exact odds would take too long"
+    return replace(
+        simulate(trial, otherwise if trials is None else trials, call.seed, workers),
+        title=title,
+        why=why,
+    )
+
+
+def _solved(trial: _Trial) -> Odds | None:
+    table = Table(trial.start.world, None, trial.start.rules)
+    if trial.call.choose or not trial.action.solve:
+        return None
+    if (solved := trial.action.solve(table, **trial.arguments)) is None:
+        return None
+    spreads = {
+        field: Spread(
+            {worded(plain(value)): chance for value, chance in held.items() if chance > 0}
+        )
+        for field, held in solved.odds.items()
+    }
+    return Odds(spreads, tail=solved.tail, policies=(solved.policy,) if solved.policy else ())
+
+
+def _walked(trial: _Trial) -> Odds:
+    walk, weights = Walk(), defaultdict[Outcome, float](float)
+    for outcome, chance in walk.each(trial):
+        weights[outcome] += chance
+    tail = max(1 - math.fsum(weights.values()), 0.0)
+    return Odds(spreads_of(weights), tail=tail, policies=tuple(sorted(walk.policies)))

@@ -1,0 +1,137 @@
+"""Odds as an answer: one distribution for each value of a result, and how they were found."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+from dantian.engine.plain import plain
+
+Outcome = tuple[tuple[str, Any], ...]
+"""A result laid flat: each number, word and flag with its dotted name."""
+
+_Z95 = 1.959963984540054
+
+
+def outcome_of(result: object) -> Outcome:
+    return tuple(_flat("", plain(result) or {}))
+
+
+def _flat(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, list) and value and not any(isinstance(v, str) for v in value):
+        value = dict(enumerate(value))
+    if isinstance(value, dict):
+        for key, held in value.items():
+            yield from _flat(f"{name}.{key}" if name else key, held)
+    elif isinstance(value, list):
+        yield name, ", ".join(str(worded(held)) for held in value) or "none"
+    else:
+        yield name, worded(value)
+
+
+def worded(value: Any) -> Any:
+    """Flags and nothing become words, so that they are never mistaken for 1 and 0."""
+    return str(value).lower() if value is None or isinstance(value, bool) else value
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The chance of each value. `trials` is 0 when they are exact."""
+
+    chances: Mapping[Any, Any]
+    trials: int = 0
+
+    @cached_property
+    def numeric(self) -> bool:
+        return not any(isinstance(value, str) for value in self.chances)
+
+    @cached_property
+    def ordered(self) -> list[tuple[Any, Any]]:
+        """Numbers from the lowest, then words from the likeliest."""
+        items = self.chances.items()
+        words = sorted((i for i in items if isinstance(i[0], str)), key=lambda i: (-i[1], i[0]))
+        return sorted(i for i in items if not isinstance(i[0], str)) + words
+
+    @cached_property
+    def mean(self) -> Any:
+        return _total(value * chance for value, chance in self.ordered)
+
+    @cached_property
+    def deviation(self) -> float:
+        mean = float(self.mean)
+        return math.sqrt(math.fsum((v - mean) ** 2 * float(p) for v, p in self.ordered))
+
+    def probability(self, value: Any) -> Any:
+        return self.chances.get(worded(value), 0)
+
+    def at_least(self, value: Any) -> Any:
+        return min(_total(p for v, p in self.chances.items() if v >= value), 1)
+
+    def at_most(self, value: Any) -> Any:
+        return min(_total(p for v, p in self.chances.items() if v <= value), 1)
+
+    def quantile(self, share: float) -> Any:
+        """The least value that this share of results does not exceed."""
+        sums = accumulate(chance for _, chance in self.ordered)
+        reached = (v for (v, _), s in zip(self.ordered, sums, strict=True) if s >= share - 1e-12)
+        return next(reached, self.ordered[-1][0])
+
+    def interval(self, value: Any) -> tuple[float, float]:
+        """The Wilson 95% interval of a simulated chance."""
+        chance, pull = self.probability(value), _Z95**2 / self.trials
+        half = math.sqrt(pull * chance * (1 - chance) + pull**2 / 4)
+        return max((chance + pull / 2 - half) / (1 + pull), 0), min(
+            (chance + pull / 2 + half) / (1 + pull), 1
+        )
+
+    def mean_interval(self) -> tuple[float, float]:
+        half = _Z95 * self.deviation / math.sqrt(max(self.trials - 1, 1))
+        return self.mean - half, self.mean + half
+
+
+def _total(terms: Iterable[Any]) -> Any:
+    terms = list(terms)
+    return sum(terms) if terms and isinstance(terms[0], Fraction) else math.fsum(terms)
+
+
+@dataclass(frozen=True)
+class Odds:
+    """The spread of each value of a result."""
+
+    spreads: Mapping[str, Spread]
+    title: str = ""
+    trials: int = 0
+    tail: float = 0.0
+    """The probability that exact odds leave out."""
+    policies: tuple[str, ...] = ()
+    why: str = ""
+    """Why they were simulated, when that was not asked for."""
+
+    @property
+    def method(self) -> str:
+        return "simulated" if self.trials else "exact"
+
+    def __getitem__(self, field: str) -> Spread:
+        return self.spreads[field]
+
+
+def spreads_of(weights: Mapping[Outcome, float], trials: int = 0) -> dict[str, Spread]:
+    """Split whole outcomes into fields. A field that an outcome lacks counts as "none"."""
+    fields = dict.fromkeys(field for outcome in weights for field, _ in outcome)
+    terms: dict[str, defaultdict[Any, list[float]]] = {f: defaultdict(list) for f in fields}
+    for outcome, weight in weights.items():
+        values = dict(outcome)
+        for field in fields:
+            terms[field][values.get(field, "none")].append(weight)
+    return {
+        field: Spread({v: math.fsum(parts) / (trials or 1) for v, parts in held.items()}, trials)
+        for field, held in terms.items()
+        # An empty list in some outcomes and numbers in others: the numbers tell it all.
+        if not any(other.startswith(f"{field}.") for other in fields)
+    }

@@ -1,0 +1,154 @@
+"""What most commands share: finding the campaign, choosing the viewer, and printing."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dantian.campaign.campaign import Campaign
+from dantian.campaign.seat import players, viewer_named
+from dantian.commands.grammar import Command
+from dantian.engine import Block
+from dantian.engine.audience import Viewer
+from dantian.engine.world import World
+from dantian.errors import Invalid
+from dantian.names import listed
+from dantian.render.text import Terminal
+
+POSTS = ("bbcode", "markdown", "discord")
+FORMATS = ("text", "json", *POSTS)
+_ASCII = str.maketrans("■□█░│─┌┬┐├┼┤└┴┘≤≥×−–▏▎▍▌▋▊▉", "#.#/|-+++++++++<>x--   ####")
+
+
+def campaign_option() -> click.Option:
+    return click.Option(["-c", "--campaign"], metavar="FILE", help="The campaign file.")
+
+
+def output_options(formats: Sequence[str] = FORMATS) -> list[click.Parameter]:
+    choice = click.Choice(formats, case_sensitive=False)
+    return [
+        click.Option(["--as", "as_"], metavar="NAME", help="Show only what this character knows."),
+        click.Option(["--gm"], is_flag=True, help="Put the GM's secrets in a post too."),
+        click.Option(["--format"], type=choice, help="How to write the output."),
+        click.Option(["--json"], is_flag=True, help="Short for --format json."),
+        click.Option(
+            ["--limit"],
+            type=click.IntRange(500),
+            metavar="N",
+            help="The most characters in a post.",
+        ),
+        campaign_option(),
+    ]
+
+
+def command(
+    name: str,
+    *params: click.Parameter,
+    examples: Sequence[str] = (),
+    formats: Sequence[str] = FORMATS,
+) -> Callable[[Callable[..., Any]], Command]:
+    """A command that is not an action. Its function takes a `Context`, then its own options."""
+
+    def build(function: Callable[..., Any]) -> Command:
+        def callback(**values: Any) -> Any:
+            own = {str(param.name): values[str(param.name)] for param in params}
+            return function(Context(values), **own)
+
+        shared = output_options(formats)
+        built = Command(
+            name,
+            params=[*params, *shared],
+            callback=callback,
+            help=function.__doc__,
+            examples=examples,
+        )
+        built.sections["Output"] = shared
+        return built
+
+    return build
+
+
+@dataclass(frozen=True)
+class Context:
+    values: Mapping[str, Any]
+
+    @property
+    def format(self) -> str:
+        return "json" if self.values["json"] else str(self.values["format"] or "text")
+
+    def path(self) -> Path | None:
+        root = click.get_current_context().find_root().params.get("campaign")
+        if named := self.values.get("campaign") or root or os.environ.get("DANTIAN_CAMPAIGN"):
+            return Path(named)
+        found = sorted(Path().glob("*.dantian"))
+        if len(found) > 1:
+            raise Invalid(f"This folder holds {listed(map(str, found))}. Say which with -c FILE.")
+        return found[0] if found else None
+
+    @contextmanager
+    def campaign(self) -> Iterator[Campaign]:
+        if (path := self.path()) is None:
+            raise Invalid(
+                "There is no campaign here. Name one with -c FILE, or start one with `dantian new`."
+            )
+        with Campaign.open(path) as campaign:
+            if campaign.scratch:
+                remark(f"{path} is a scratch campaign: nothing is saved.")
+            yield campaign
+
+    def viewer(self, world: World) -> Viewer | None:
+        """Whose view is printed. A post is the players' unless the GM asks for their own."""
+        if self.values["as_"] and self.values["gm"]:
+            raise Invalid("Give --as or --gm, not both.")
+        if self.values["as_"]:
+            return viewer_named(world, self.values["as_"])
+        return players(world) if self.format in POSTS and not self.values["gm"] else None
+
+    def show(
+        self, blocks: Iterable[Block], document: Callable[[], object], *, unfold: bool = False
+    ) -> None:
+        if self.format == "json":
+            click.echo(json.dumps(document(), ensure_ascii=not unicode_output()))
+        elif self.format in POSTS:
+            from dantian.render.posts import as_posts
+
+            posts = as_posts(blocks, self.format, self.values["limit"])
+            for number, post in enumerate(posts, 1):
+                if len(posts) > 1:
+                    click.echo(f"{chr(10) * (number > 1)}---- post {number} of {len(posts)} ----\n")
+                write(post)
+        elif text := terminal(unfold).render(blocks):
+            click.echo(text if unicode_output() else text.translate(_ASCII))
+
+
+def terminal(unfold: bool = False) -> Terminal:
+    if not sys.stdout.isatty():
+        return Terminal(unfold=unfold)
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Terminal(max(shutil.get_terminal_size().columns, 20), colour, unfold)
+
+
+def unicode_output() -> bool:
+    return (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
+
+
+def write(text: str) -> None:
+    """Print what is meant for a file or a paste. Off a terminal it is always UTF-8."""
+    text = text if text.endswith("\n") else text + "\n"
+    click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
+
+
+def remark(text: str) -> None:
+    """A word to the person at the keyboard, kept out of the output itself."""
+    click.echo(text, err=True)
+
+
+def interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()

@@ -1,0 +1,42 @@
+"""Printing odds, in any format."""
+
+from collections.abc import Sequence
+
+import click
+
+from dantian.chance.spread import Odds
+from dantian.chance.telling import fraction_blocks, odds_blocks, odds_json, odds_rows
+from dantian.cli.context import FORMATS, Context, write
+
+ODDS_FORMATS = (*FORMATS, "csv", "svg")
+
+
+def simulation_options() -> list[click.Parameter]:
+    return [
+        click.Option(["--simulate"], type=int, metavar="N", help="The odds, from N trials."),
+        click.Option(
+            ["--workers"],
+            type=click.IntRange(1, 61),
+            metavar="N",
+            help="Processes; all cores if not given.",
+        ),
+    ]
+
+
+def show_odds(context: Context, compared: Sequence[Odds], *, fractions: bool = False) -> None:
+    if context.format == "csv":
+        from dantian.render.spreadsheet import as_csv
+
+        write(as_csv(odds_rows(*compared)))
+    elif context.format == "svg":
+        from dantian.render.svg import charts_svg
+
+        write(charts_svg(odds_blocks(*compared)))
+    else:
+        blocks = [b for odds in compared for b in fraction_blocks(odds)] if fractions else None
+
+        def document() -> object:
+            each = [odds_json(odds) for odds in compared]
+            return each[0] if len(each) == 1 else {"compared": each}
+
+        context.show(blocks or odds_blocks(*compared), document)

@@ -1,0 +1,235 @@
+"""Builds an action's command from its signature."""
+
+import re
+import shlex
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import click
+
+from dantian.engine import Action
+from dantian.engine.action import Parameter
+from dantian.engine.plain import plain
+from dantian.engine.report import Call
+from dantian.engine.shapes import Choice, Flag, Named, Number, Spelled
+
+_ARG = "arg_"
+_NEGATIVE = re.compile(r"-[\d.(]")
+_SHIELD = "\0"
+
+
+class Command(click.Command):
+    """A command whose words may be negative numbers, and whose help ends with examples."""
+
+    def __init__(self, *args: Any, examples: Sequence[str] = (), **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.examples = examples
+        self.sections: dict[str, Sequence[click.Parameter]] = {}
+        self.words: list[tuple[str, str]] = []
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        valued = {
+            o for p in self.params if isinstance(p, click.Option) and not p.is_flag for o in p.opts
+        }
+        shielded = [
+            _SHIELD + word if _NEGATIVE.match(word) and before not in valued else word
+            for before, word in zip(["", *args], args, strict=False)
+        ]
+        rest = super().parse_args(ctx, shielded)
+        ctx.params = {key: _unshielded(value) for key, value in ctx.params.items()}
+        return rest
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        shared = [param for params in self.sections.values() for param in params]
+        own = [
+            param
+            for param in self.params
+            if isinstance(param, click.Option) and param not in shared
+        ]
+        tables = {"Arguments": self.words} | {
+            title: [record for param in params if (record := param.get_help_record(ctx))]
+            for title, params in {"Options": own, **self.sections}.items()
+        }
+        for title, rows in tables.items():
+            if rows:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        path = " ".join(["dantian", *ctx.command_path.split()[1:]])
+        with formatter.section("Example"):
+            for example in self.examples or [""]:
+                formatter.write(f"  {path} {example}".rstrip() + "\n")
+
+
+def _unshielded(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_unshielded, value))
+    return value.removeprefix(_SHIELD) if isinstance(value, str) else value
+
+
+def _seed(text: str) -> int:
+    if abs(seed := int(text)) >= 2**62:
+        raise ValueError("A seed has at most 18 digits.")
+    return seed
+
+
+def call_options() -> list[click.Parameter]:
+    """The options of every action that are part of the action, and so can stand in a script."""
+    return [
+        click.Option(
+            ["--dice"], metavar="10,7,?", help="Faces rolled elsewhere; ? is rolled here."
+        ),
+        click.Option(["--totals"], metavar="8,3", help="The same, as one number for each roll."),
+        click.Option(["--seed"], type=_seed, metavar="N", help="Repeatable dice."),
+        click.Option(["--choose"], multiple=True, metavar="VALUE", help="Answer the next choice."),
+        click.Option(
+            ["--rule", "rules"],
+            multiple=True,
+            metavar="KEY=VALUE",
+            help="A house rule for this call.",
+        ),
+        click.Option(["--note"], default="", help="What the roll is for."),
+        click.Option(["--secret"], is_flag=True, help="Keep it from the players."),
+    ]
+
+
+def call_from(id: str, values: Mapping[str, Any]) -> Call:
+    """The call that a parsed command stands for."""
+    args = {
+        key.removeprefix(_ARG): list(value) if isinstance(value, tuple) else value
+        for key, value in values.items()
+        if key.startswith(_ARG) and value not in (None, ())
+    }
+    common = ("dice", "totals", "seed", "choose", "rules", "note", "secret")
+    return Call(id, args, **{key: values[key] for key in common if key in values})
+
+
+def action_command(
+    action: Action[..., Any],
+    callback: Callable[..., Any] | None = None,
+    extra: Sequence[click.Parameter] = (),
+    *,
+    lenient: bool = False,
+) -> Command:
+    """`lenient` makes everything optional, for a command that corrects an earlier one."""
+    own = [_parameter(parameter, lenient) for parameter in action.parameters.values()]
+    shared = [*call_options(), *extra]
+    command = Command(
+        action.name.split()[-1],
+        params=[*own, *shared],
+        callback=callback,
+        help=action.description,
+        short_help=action.summary,
+        examples=action.examples,
+    )
+    command.sections["Options of every action"] = shared
+    command.words = [(p.spelling, _help(p)) for p in action.parameters.values() if p.positional]
+    return command
+
+
+def answer_command(
+    callback: Callable[..., Any] | None = None, extra: Sequence[click.Parameter] = ()
+) -> Command:
+    return Command(
+        "answer",
+        params=[
+            click.Argument([f"{_ARG}value"], metavar="VALUE"),
+            _id(),
+            *call_options()[:4],
+            *extra,
+        ],
+        callback=callback,
+        help="Resume an action that waits for a choice.\n\n`auto` leaves it to the game's policy.",
+        examples=["Parry", "attack=2,matter=1 --id 2"],
+    )
+
+
+def cancel_command(
+    callback: Callable[..., Any] | None = None, extra: Sequence[click.Parameter] = ()
+) -> Command:
+    return Command(
+        "cancel",
+        params=[_id(), *extra],
+        callback=callback,
+        help="Drop an action that waits for a choice. Its dice stay in the log.",
+        examples=["--id 2"],
+    )
+
+
+def _id() -> click.Option:
+    return click.Option(["--id", f"{_ARG}id"], metavar="ID", help="Which, if several are waiting.")
+
+
+def _parameter(parameter: Parameter, lenient: bool) -> click.Parameter:
+    name, required = _ARG + parameter.name, parameter.required and not lenient
+    words = (
+        [str(word) for word in parameter.item.words] if isinstance(parameter.item, Choice) else []
+    )
+
+    def complete(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
+        found: list[str] = words or ctx.meta.get("names", lambda *_: [])(ctx, parameter.item)
+        return [word for word in found if word.lower().startswith(start.lower())]
+
+    if parameter.positional:
+        shown = parameter.spelling + "..." * parameter.many
+        return click.Argument(
+            [name],
+            nargs=-1 if parameter.many else 1,
+            required=required,
+            metavar=shown if required else f"[{shown}]",
+            shell_complete=complete,
+        )
+    if isinstance(parameter.item, Flag):
+        both = f"/--no-{parameter.word}" if lenient or parameter.default is not False else ""
+        return click.Option(
+            [parameter.spelling + both, name], is_flag=True, default=None, help=parameter.help
+        )
+    return click.Option(
+        [parameter.spelling, name],
+        multiple=parameter.many,
+        required=required,
+        metavar=_metavar(parameter),
+        help=_help(parameter),
+        shell_complete=complete,
+    )
+
+
+def _metavar(parameter: Parameter) -> str:
+    match parameter.item:
+        case Named():
+            return "NAME"
+        case Number():
+            return "N"
+        case Spelled() as spelled:
+            return spelled.notation.example
+    return "WORD" if isinstance(parameter.item, Choice) else "TEXT"
+
+
+def _help(parameter: Parameter) -> str:
+    parts = [parameter.help]
+    if isinstance(parameter.item, Choice):
+        parts.append(f"One of: {', '.join(map(str, parameter.item.words))}.")
+    if parameter.many and not parameter.positional:
+        parts.append("Repeatable.")
+    if parameter.default not in (None, (), "", 0):
+        parts.append(f"Default: {plain(parameter.default)}.")
+    return " ".join(parts).strip()
+
+
+def spelled(call: Call, action: Action[..., Any] | None) -> str:
+    """A call as a line of a script."""
+    return shlex.join([*call.action.split("."), *_words(call, action)])
+
+
+def _words(call: Call, action: Action[..., Any] | None) -> Iterator[str]:
+    parameters = action.parameters if action else {}
+    for name, value in call.args.items():
+        parameter = parameters.get(name)
+        for item in value if isinstance(value, list) else [value]:
+            if parameter.positional if parameter else name == "value":
+                yield str(item)
+            elif isinstance(item, bool):
+                yield f"--{'' if item else 'no-'}{name.rstrip('_').replace('_', '-')}"
+            else:
+                yield from (parameter.spelling if parameter else f"--{name}", str(item))

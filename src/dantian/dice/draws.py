@@ -1,0 +1,214 @@
+"""The kinds of draw that rules roll.
+
+Each has two faces, `read` and `distribution`. They are the only logic written twice, and a
+brute-force test holds each pair together.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from dantian.errors import Invalid
+
+if TYPE_CHECKING:
+    from dantian.dice.pmf import Pmf
+
+MOST_DICE = 10_000
+MOST_SIDES = 1_000_000
+_MOST_HANDS = 200_000
+
+Dice = Callable[[int, int], Sequence[int]]
+"""Rolls one wave: given a count and the sides, gives the faces."""
+
+Value = TypeVar("Value", bound=Hashable)
+
+
+class TooWide(Exception):
+    """Exact odds would take more than the work budget; simulate instead."""
+
+
+class Draw(Protocol[Value]):
+    @property
+    def notation(self) -> str: ...
+
+    def __hash__(self) -> int: ...
+
+    def read(self, dice: Dice) -> Value:
+        """Roll, and give the value that the faces come to."""
+
+    def distribution(self) -> Mapping[Value, float]:
+        """The chance of each value."""
+
+    def from_total(self, total: int) -> Value:
+        """The value of a roll made elsewhere and typed in as one number."""
+
+    def describe(self, value: Value) -> str:
+        """The value as a report words it, or "" when the faces speak for themselves."""
+
+
+def check_size(count: int, sides: int) -> None:
+    if not 0 <= count <= MOST_DICE:
+        raise Invalid(f"A roll takes 0 to {MOST_DICE:,} dice, not {count:,}.")
+    if not 1 <= sides <= MOST_SIDES:
+        raise Invalid(f"A die has 1 to {MOST_SIDES:,} sides, not {sides:,}.")
+
+
+def _possible(total: int, low: int, high: int, notation: str) -> int:
+    if not low <= total <= high:
+        raise Invalid(f"{notation} cannot come to {total}: it gives {low} to {high}.")
+    return total
+
+
+def _successes(count: int) -> str:
+    return f"{count} success{'' if count == 1 else 'es'}"
+
+
+@dataclass(frozen=True)
+class _Handful:
+    count: int
+    sides: int
+
+    def __post_init__(self) -> None:
+        check_size(self.count, self.sides)
+
+    @property
+    def notation(self) -> str:
+        return f"{self.count}d{self.sides}"
+
+
+@dataclass(frozen=True)
+class Sum(_Handful):
+    """The faces added up: `Sum(3, 8)` is 3d8."""
+
+    def read(self, dice: Dice) -> int:
+        return sum(dice(self.count, self.sides))
+
+    def distribution(self) -> Mapping[int, float]:
+        from dantian.dice.pmf import Pmf
+
+        return Pmf.uniform(1, self.sides).times(self.count).chances()
+
+    def from_total(self, total: int) -> int:
+        return _possible(total, self.count, self.count * self.sides, self.notation)
+
+    def describe(self, value: int) -> str:
+        return str(value)
+
+
+@dataclass(frozen=True)
+class Hits(_Handful):
+    """How many faces reach a target: `Hits(8, 6, 4)` is 8d6>=4."""
+
+    target: int
+
+    @property
+    def notation(self) -> str:
+        return f"{self.count}d{self.sides}>={self.target}"
+
+    def read(self, dice: Dice) -> int:
+        return sum(face >= self.target for face in dice(self.count, self.sides))
+
+    def distribution(self) -> Mapping[int, float]:
+        from dantian.dice.pmf import Pmf
+
+        misses = min(max(self.target - 1, 0), self.sides)
+        return Pmf.of({0: misses, 1: self.sides - misses}).times(self.count).chances()
+
+    def from_total(self, total: int) -> int:
+        return _possible(total, 0, self.count, self.notation)
+
+    def describe(self, value: int) -> str:
+        return _successes(value)
+
+
+@dataclass(frozen=True)
+class Faces(_Handful):
+    """The faces themselves, lowest first, for rules that look at sets."""
+
+    def read(self, dice: Dice) -> tuple[int, ...]:
+        return tuple(sorted(dice(self.count, self.sides)))
+
+    def distribution(self) -> Mapping[tuple[int, ...], float]:
+        if math.comb(self.count + self.sides - 1, self.count) > _MOST_HANDS:
+            raise TooWide
+        orders, rolls = math.factorial(self.count), self.sides**self.count
+        return {
+            hand: orders // math.prod(map(math.factorial, Counter(hand).values())) / rolls
+            for hand in combinations_with_replacement(range(1, self.sides + 1), self.count)
+        }
+
+    def from_total(self, total: int) -> tuple[int, ...]:
+        raise Invalid(f"The faces of {self.notation} matter here. Give them with --dice.")
+
+    def describe(self, value: tuple[int, ...]) -> str:
+        return ""
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The quest pool, 6d10s7: d10s that score at the target, where a 1 takes a success away
+    and a 10 adds a die.
+
+    `added_explode` and `added_subtract` say whether the added dice follow those two rules too.
+    `floor` keeps the net from falling below 0.
+    """
+
+    count: int
+    target: int
+    ones_subtract: bool = True
+    added_explode: bool = True
+    added_subtract: bool = True
+    floor: bool = True
+
+    def __post_init__(self) -> None:
+        check_size(self.count, 10)
+        if not 1 <= self.target <= 10:
+            raise Invalid(f"A pool's target runs from 1 to 10, not {self.target}.")
+
+    @property
+    def notation(self) -> str:
+        return f"{self.count}d10s{self.target}"
+
+    def _score(self, face: int, *, added: bool) -> int:
+        subtracts = self.ones_subtract and (self.added_subtract or not added)
+        return (face >= self.target) - (face == 1 and subtracts)
+
+    def read(self, dice: Dice) -> int:
+        net, count, added = 0, self.count, False
+        while True:
+            faces = dice(count, 10)
+            net += sum(self._score(face, added=added) for face in faces)
+            count = faces.count(10) if self.added_explode or not added else 0
+            if not count:
+                return max(net, 0) if self.floor else net
+            added = True
+
+    def pmf(self, *, exact: bool = False) -> Pmf:
+        from dantian.dice.pmf import Pmf, depth_for
+
+        def die(after_ten: Pmf, *, added: bool) -> Pmf:
+            scores = Counter(self._score(face, added=added) for face in range(1, 10))
+            return Pmf.mix([(9, Pmf.of(scores, exact=exact)), (1, after_ten.shifted(1))])
+
+        if self.added_explode:
+            scores = Counter(self._score(face, added=True) for face in range(1, 10))
+            extra = Pmf.run({1: 1}, scores, depth_for(0.1, self.count, exact=exact), exact=exact)
+        else:
+            extra = die(Pmf.of({0: 1}, exact=exact), added=True)
+        net = die(extra, added=False).times(self.count)
+        return net.at_least(0) if self.floor else net
+
+    def distribution(self) -> Mapping[int, float]:
+        return self.pmf().chances()
+
+    def from_total(self, total: int) -> int:
+        low = 0 if self.floor or not self.ones_subtract else -self.count
+        return _possible(total, low, MOST_DICE * 10 if self.count else 0, self.notation)
+
+    def describe(self, value: int) -> str:
+        return _successes(value)

@@ -1,0 +1,180 @@
+"""The neutral pieces that every report, sheet and board is made of.
+
+All text in a block is plain text. Renderers escape it, so a rule never thinks about markup.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from dantian.engine.audience import EVERYONE, Audience
+
+Origin = Literal["typed", "seeded", "sealed", "rolled"]
+Tone = Literal["plain", "first", "second", "accent"]
+"""A colour by its role: the two sides of a contest, or something singled out."""
+
+
+class _Block(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    to: Audience = EVERYONE
+
+
+class Heading(_Block, frozen=True, tag="heading"):
+    text: str
+    marks: tuple[str, ...] = ()
+
+
+class Line(_Block, frozen=True, tag="line"):
+    text: str
+    house: tuple[str, ...] = ()
+    """The house rules that mattered to this line, in words."""
+
+
+class Wave(Struct, frozen=True, array_like=True):
+    """Dice that were rolled together."""
+
+    sides: int
+    faces: tuple[int, ...]
+
+
+class Roll(_Block, frozen=True, tag="roll"):
+    label: str
+    notation: str
+    waves: tuple[Wave, ...]
+    value: int | float | tuple[int | float, ...] | None
+    reading: str
+    origins: tuple[Origin, ...] = ()
+    total: int | None = None
+    """The number that was typed in place of faces."""
+    spare: tuple[Wave, ...] = ()
+    """Faces that an amendment dropped. They come back if the dice do."""
+    stretches: tuple[tuple[int, int], ...] = ()
+    """The first and last counter of each run of sealed dice."""
+
+    @property
+    def faces(self) -> list[int]:
+        return [face for wave in self.waves for face in wave.faces]
+
+
+class Gauge(Struct, frozen=True):
+    """A stock against its maximum, drawn as a bar or as boxes."""
+
+    label: str
+    value: int
+    maximum: int
+    boxes: bool = False
+
+
+class Fact(Struct, frozen=True):
+    label: str
+    text: str
+
+
+class Facts(_Block, frozen=True, tag="facts"):
+    """Labelled values, as on a character sheet."""
+
+    facts: tuple[Fact, ...] = ()
+    gauges: tuple[Gauge, ...] = ()
+
+
+class Grid(_Block, frozen=True, tag="grid"):
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    caption: str = ""
+
+
+class Panel(Struct, frozen=True):
+    title: str
+    subtitle: str = ""
+    tags: tuple[str, ...] = ()
+    gauges: tuple[Gauge, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    tone: Tone = "plain"
+
+
+class Panels(_Block, frozen=True, tag="panels"):
+    """Several characters side by side."""
+
+    panels: tuple[Panel, ...]
+
+
+class Token(Struct, frozen=True):
+    name: str
+    detail: str = ""
+    tone: Tone = "plain"
+
+
+class Place(Struct, frozen=True):
+    name: str
+    tokens: tuple[Token, ...] = ()
+    detail: str = ""
+    closed: bool = False
+
+
+class Zones(_Block, frozen=True, tag="zones"):
+    """Places in a row, such as a pitch."""
+
+    places: tuple[Place, ...]
+
+
+class Link(Struct, frozen=True):
+    start: str
+    end: str
+    detail: str = ""
+
+
+class Network(_Block, frozen=True, tag="network"):
+    """Places joined by links, such as a map of nodes."""
+
+    places: tuple[Place, ...]
+    links: tuple[Link, ...]
+
+
+class Outline(Struct, frozen=True):
+    """A closed polygon in metres, with y pointing up from the ground."""
+
+    points: tuple[tuple[float, float], ...]
+    tone: Tone = "plain"
+
+
+class Drawing(_Block, frozen=True, tag="drawing"):
+    """Outlines to scale, back to front. Text formats show only the caption."""
+
+    caption: str
+    outlines: tuple[Outline, ...]
+
+
+class Series(Struct, frozen=True):
+    name: str
+    values: tuple[float | None, ...]
+
+
+class Chart(_Block, frozen=True, tag="chart"):
+    """One bar for each label in each series; chances, unless `unit` names another measure."""
+
+    caption: str
+    labels: tuple[str, ...]
+    series: tuple[Series, ...]
+    cumulative: bool = False
+    """The labels are ordered, so "at least" and "at most" mean something."""
+    unit: str = ""
+
+
+class Folded(_Block, frozen=True, tag="folded"):
+    """A stretch that is told by its summary, with the detail a click away."""
+
+    summary: str
+    blocks: tuple[Block, ...]
+
+
+Block = Heading | Line | Roll | Facts | Grid | Panels | Zones | Network | Drawing | Chart | Folded
+
+
+def rolls_in(blocks: Iterable[Block]) -> Iterator[Roll]:
+    for block in blocks:
+        if isinstance(block, Roll):
+            yield block
+        elif isinstance(block, Folded):
+            yield from rolls_in(block.blocks)

@@ -1,0 +1,97 @@
+"""What a campaign is made of: frozen records that a game subclasses."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
+
+from msgspec import Struct
+
+from dantian.engine.audience import EVERYONE, GM, Audience
+from dantian.engine.blocks import Gauge, Grid
+from dantian.engine.marks import Name, Word
+
+if TYPE_CHECKING:
+    from dantian.engine.table import Table
+
+FULL: Final = -1
+"""The default of a stock that starts full when a sheet leaves it out; `settle` fills it."""
+
+Shown = str | Gauge | tuple[Gauge, ...] | Grid | None
+"""How a field appears on a printed sheet. None leaves it off."""
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    """Anything that the campaign saves.
+
+    A field's name is its key in sheets and in saved campaigns, so renaming one needs a migration.
+    """
+
+    section: ClassVar[str]
+    """The record's table in a sheets file, such as "artists"."""
+
+    def settle(self, table: Table[Any]) -> Self:
+        """After the GM has loaded or edited this: fill in what was left out, or refuse it.
+
+        Settling a settled record changes nothing.
+        """
+        return self
+
+    def derived(self, table: Table[Any]) -> Mapping[str, object]:
+        """Values worked out from the record, which `show` lays over its fields."""
+        return {}
+
+    def card(self, table: Table[Any]) -> Mapping[str, Shown]:
+        """The fields and derived values that deserve better than the default layout."""
+        return {}
+
+    def seen_by(self, table: Table[Any]) -> Audience:
+        """Who knows that this exists."""
+        return EVERYONE
+
+    def audience(self, table: Table[Any], field: str) -> Audience:
+        """Of those, who knows this field or derived value."""
+        return GM
+
+
+class State(Record, frozen=True, kw_only=True):
+    """A record of which a campaign has exactly one, such as its clock. All fields have defaults."""
+
+
+class Sheet(Record, frozen=True, kw_only=True):
+    """A record with a name."""
+
+    name: Name
+    hidden: bool = False
+    notes: str = ""
+    """The GM's own; no player ever sees them."""
+
+    @classmethod
+    def noun(cls) -> str:
+        """What one is called in messages."""
+        return "".join(f" {c.lower()}" if c.isupper() else c for c in cls.__name__).strip()
+
+    def seen_by(self, table: Table[Any]) -> Audience:
+        return GM if self.hidden else EVERYONE
+
+    def leave(self, table: Table[Any]) -> None:
+        """Before the GM removes this: take it out of whatever it is part of."""
+
+
+class Character(Sheet, frozen=True, kw_only=True):
+    """Someone who can act, be asked and know things. Only a player's sheet is open to players."""
+
+    player: bool = False
+    standing: dict[Word, str] = {}
+    """Answers given once and for all, by the topic of the question."""
+
+    def audience(self, table: Table[Any], field: str) -> Audience:
+        return EVERYONE if self.player else GM
+
+
+Key = tuple[str, str]
+"""A record's section and name. A state's name is ""."""
+
+
+def key_of(record: Record) -> Key:
+    return record.section, record.name if isinstance(record, Sheet) else ""

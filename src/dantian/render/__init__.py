@@ -1,0 +1,1 @@
+"""Blocks as text, posts, spreadsheets and pictures. No rule lives here."""

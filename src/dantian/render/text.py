@@ -1,0 +1,244 @@
+"""Blocks for a terminal or a pipe."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from dantian.engine.audience import EVERYONE
+from dantian.engine.blocks import (
+    Block,
+    Chart,
+    Facts,
+    Folded,
+    Grid,
+    Heading,
+    Line,
+    Network,
+    Panels,
+    Place,
+    Roll,
+    Zones,
+)
+from dantian.render import words
+from dantian.render.words import one_line, printable
+
+_BOLD, _DIM, _CYAN, _YELLOW = "1", "2", "36", "33"
+_NUMERIC = re.compile(r"[<>≤≥+-]?[\d.,/]+%?( to -?[\d.]+)?|")
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_LEAST_COLUMN = 10
+_BAR = 30
+_UNWRAPPED = 10_000
+
+
+def width_of(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(int(wcswidth(text)), 0)
+
+
+def _pad(text: str, width: int, *, right: bool = False) -> str:
+    space = " " * (width - width_of(text))
+    return space + text if right else text + space
+
+
+def wrap(text: str, width: int) -> list[str]:
+    """Break at spaces to fit a width in terminal cells; a word that is too long is cut."""
+    lines = []
+    for paragraph in printable(text).split("\n"):
+        if width_of(paragraph) <= width:
+            lines.append(paragraph)
+            continue
+        line = ""
+        for word in paragraph.split(" "):
+            if line and width_of(f"{line} {word}") <= width:
+                line += f" {word}"
+                continue
+            if line:
+                lines.append(line)
+            line = word
+            while width_of(line) > width and len(line) > 1:
+                cut = next(n for n in range(width, 0, -1) if n == 1 or width_of(line[:n]) <= width)
+                lines.append(line[:cut])
+                line = line[cut:]
+        lines.append(line)
+    return lines
+
+
+@dataclass(frozen=True)
+class Terminal:
+    width: int = _UNWRAPPED
+    colour: bool = False
+    unfold: bool = False
+
+    def render(self, blocks: Iterable[Block]) -> str:
+        lines: list[str] = []
+        indent = ""
+        for block in blocks:
+            if isinstance(block, Heading):
+                lines += ["", *self._heading(block, self.width)]
+                indent = "  "
+            else:
+                lines += (indent + line for line in self._lines(block, self.width - len(indent)))
+        text = "\n".join(line.rstrip() for line in lines).strip("\n")
+        return re.sub("\n{3,}", "\n\n", text)
+
+    def _styled(self, text: str, style: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if self.colour and text else text
+
+    def _noted(self, text: str, note: str, width: int, style: str = "") -> list[str]:
+        """Text with a remark in brackets, which is dimmed and may go on a line of its own."""
+        first, *rest = wrap(text, width)
+        if rest and "\n" not in text:
+            rest = ["  " + line for line in wrap(" ".join(rest), width - 2)]
+        lines = [first, *rest]
+        fits = width_of(f"{lines[-1]} ({note})") <= width
+        lines = [self._styled(line, style) if style else line for line in lines]
+        if note and fits:
+            lines[-1] += " " + self._styled(f"({one_line(note)})", _DIM)
+        elif note:
+            lines += ["  " + self._styled(line, _DIM) for line in wrap(f"({note})", width - 2)]
+        return lines
+
+    def _heading(self, block: Heading, width: int) -> list[str]:
+        return self._noted(one_line(block.text), ", ".join(block.marks), width, _BOLD)
+
+    def _lines(self, block: Block, width: int) -> Iterator[str]:
+        secret = [] if block.to == EVERYONE else [f"{', '.join(block.to) or 'GM'} only"]
+        match block:
+            case Heading():
+                yield from self._heading(block, width)
+            case Line():
+                note = "; ".join(filter(None, [words.house_text(block), *secret]))
+                yield from self._noted(block.text, note, width, _YELLOW if secret else "")
+            case Roll():
+                text = f"{block.label} {words.roll_text(block)}".strip()
+                yield from self._noted(
+                    text, ", ".join(words.roll_marks(block) + secret), width, _CYAN
+                )
+            case Facts():
+                rows = [(fact.label, fact.text) for fact in words.all_facts(block)]
+                yield from self._columns(rows, width, numbers=False)
+            case Grid():
+                yield from self._grid(block, width)
+            case Chart():
+                yield from self._chart(block, width)
+            case Zones() if len(block.places) * (_LEAST_COLUMN + 3) < width:
+                yield from _zones(block.places, min(width, 100))
+            case Network():
+                yield from _network(block, width)
+            case Folded():
+                yield from (
+                    self._styled(line, _DIM) for line in wrap(f"{block.summary} ...", width)
+                )
+                for inner in block.blocks if self.unfold else ():
+                    yield from ("  " + line for line in self._lines(inner, width - 2))
+            case _:
+                inset = "  " if isinstance(block, Panels) else ""
+                for part in words.simplified(block):
+                    margin = "" if isinstance(part, Heading) else inset
+                    yield from (margin + line for line in self._lines(part, width - len(margin)))
+
+    def _grid(self, grid: Grid, width: int) -> Iterator[str]:
+        yield ""
+        if grid.caption:
+            yield from wrap(grid.caption, width)
+        yield from self._columns([grid.header, *grid.rows], width, header=True)
+        yield ""
+
+    def _columns(
+        self,
+        rows: Sequence[Sequence[str]],
+        width: int,
+        *,
+        header: bool = False,
+        numbers: bool = True,
+    ) -> Iterator[str]:
+        columns = list(zip(*rows, strict=True))
+        widths = [max(width_of(one_line(cell)) for cell in column) for column in columns]
+        while sum(widths) + 2 * len(widths) - 2 > width and max(widths) > 4:
+            excess = sum(widths) + 2 * len(widths) - 2 - width
+            widths[widths.index(max(widths))] -= max(min(excess, max(widths) // 8), 1)
+        right = [numbers and all(map(_NUMERIC.fullmatch, column[header:])) for column in columns]
+        for number, row in enumerate(rows):
+            cells = [wrap(cell, max(room, 1)) for cell, room in zip(row, widths, strict=True)]
+            for depth in range(max(map(len, cells))):
+                parts = zip(cells, widths, right, strict=True)
+                line = "  ".join(
+                    _pad("".join(c[depth : depth + 1]), w, right=r) for c, w, r in parts
+                )
+                yield self._styled(line.rstrip(), _DIM) if header and not number else line
+
+    def _chart(self, chart: Chart, width: int) -> Iterator[str]:
+        grid = words.chart_grid(chart)
+        lines = list(Terminal()._columns([grid.header, *grid.rows], width, header=True))
+        used = max(map(width_of, lines))
+        room = min((width - used) // len(chart.series) - 2, _BAR // min(len(chart.series), 3))
+        if room < 4 or len(lines) != len(grid.rows) + 1:
+            yield from self._grid(grid, width)
+            return
+        top = max(
+            (abs(value or 0) for series in chart.series for value in series.values), default=0
+        )
+        yield ""
+        yield from wrap(chart.caption, width)
+        yield self._styled(lines[0], _DIM)
+        for index, line in enumerate(lines[1:]):
+            bars = (
+                _bar(abs(series.values[index] or 0) / (top or 1), room) for series in chart.series
+            )
+            yield f"{_pad(line, used)}  {self._styled('  '.join(bars).rstrip(), _CYAN)}"
+        yield ""
+
+
+def _bar(share: float, room: int) -> str:
+    whole, part = divmod(round(share * room * 8), 8)
+    return ("█" * whole + _EIGHTHS[part].strip()).ljust(room)
+
+
+def _zones(places: Sequence[Place], width: int) -> Iterator[str]:
+    room = min((width - 1) // len(places) - 3, 22)
+
+    def row(cells: Sequence[Sequence[str]]) -> Iterator[str]:
+        for depth in range(max(map(len, cells))):
+            yield "│ " + " │ ".join(_pad("".join(c[depth : depth + 1]), room) for c in cells) + " │"
+
+    def rule(left: str, middle: str, right: str) -> str:
+        return left + middle.join("─" * (room + 2) for _ in places) + right
+
+    def inside(place: Place) -> list[str]:
+        texts = [place.detail, *(f"{token.name} {token.detail}".strip() for token in place.tokens)]
+        lines = [line for text in texts if text for line in wrap(text, room)]
+        return ["░" * room, *lines] if place.closed else lines
+
+    yield rule("┌", "┬", "┐")
+    yield from row([wrap(place.name, room) for place in places])
+    yield rule("├", "┼", "┤")
+    yield from row([inside(place) for place in places])
+    yield rule("└", "┴", "┘")
+
+
+def _network(network: Network, width: int) -> Iterator[str]:
+    """Each connected part as a tree; a link that closes a loop points back by name."""
+    places, links = {place.name: place for place in network.places}, list(network.links)
+
+    def node(name: str, lead: str, inset: str) -> Iterator[str]:
+        place = places.pop(name)
+        told = "  ".join(filter(None, (f"[{name}]", words.tokens_text(place), place.detail)))
+        onward = [link for link in links if name in (link.start, link.end)]
+        first, *rest = wrap(one_line(told), max(width - width_of(lead), _LEAST_COLUMN))
+        yield lead + first
+        yield from (inset + ("│ " if onward else "  ") + line for line in rest)
+        links[:] = [link for link in links if link not in onward]
+        for link in onward:
+            last, other = link is onward[-1], link.end if link.start == name else link.start
+            detail = link.detail and f" {one_line(link.detail)} ─"
+            branch = f"{inset}{'└' if last else '├'}─{detail} "
+            if other in places:
+                yield from node(other, branch, inset + ("   " if last else "│  "))
+            else:
+                yield f"{branch}to {one_line(other)}"
+
+    while places:
+        yield from node(next(iter(places)), "", "")

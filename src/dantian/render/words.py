@@ -1,0 +1,117 @@
+"""What every format says in the same words."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+
+from dantian.engine.blocks import (
+    Block,
+    Chart,
+    Drawing,
+    Fact,
+    Facts,
+    Gauge,
+    Grid,
+    Heading,
+    Line,
+    Network,
+    Panels,
+    Place,
+    Roll,
+    Zones,
+)
+from dantian.numbers import figure, percent
+
+# Control characters, and the marks that reverse the direction of text.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MOST_BOXES = 20
+
+
+def printable(text: str) -> str:
+    """The text with nothing in it that a terminal would act on."""
+    return _UNSAFE.sub("\ufffd", re.sub("\r\n?|[\u2028\u2029]", "\n", text).replace("\t", " "))
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
+
+
+def faces_text(roll: Roll) -> str:
+    """The faces in the order rolled, with a plus before each wave of added dice."""
+    return " + ".join(" ".join(map(str, wave.faces)) for wave in roll.waves if wave.faces)
+
+
+def roll_marks(roll: Roll) -> list[str]:
+    marks: list[str] = [origin for origin in roll.origins if origin in ("typed", "seeded")]
+    return marks + [f"sealed {span_text(*stretch)}" for stretch in roll.stretches]
+
+
+def span_text(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first}-{last}"
+
+
+def roll_text(roll: Roll, faces: str | None = None) -> str:
+    """A roll in one line, without its label: "6d10s6: 10 9 4 + 7 = 3 successes"."""
+    faces = faces_text(roll) if faces is None else faces
+    shown = f": {faces}" if faces else ""
+    return roll.notation + shown + (f" = {roll.reading}" if roll.reading else "")
+
+
+def house_text(line: Line) -> str:
+    return f"house rule{'s' * (len(line.house) > 1)}: {'; '.join(line.house)}" if line.house else ""
+
+
+def gauge_text(gauge: Gauge) -> str:
+    told = f"{gauge.value} of {gauge.maximum}"
+    if gauge.boxes and 0 <= gauge.value <= gauge.maximum <= _MOST_BOXES:
+        return f"{'■' * gauge.value}{'□' * (gauge.maximum - gauge.value)} {told}"
+    return told
+
+
+def all_facts(block: Facts) -> list[Fact]:
+    return [*(Fact(gauge.label, gauge_text(gauge)) for gauge in block.gauges), *block.facts]
+
+
+def tokens_text(place: Place) -> str:
+    return ", ".join(f"{t.name} ({t.detail})" if t.detail else t.name for t in place.tokens)
+
+
+def chart_grid(chart: Chart) -> Grid:
+    """A chart's numbers: exactly, at least and at most for one series, else one column each."""
+
+    def cell(value: float | None) -> str:
+        return "" if value is None else figure(round(value, 2)) if chart.unit else percent(value)
+
+    columns = {series.name: series.values for series in chart.series}
+    if len(chart.series) == 1 and not chart.unit:
+        chances = tuple(value or 0.0 for value in chart.series[0].values)
+        columns = {"Chance": chances}
+        if chart.cumulative:
+            at_least, at_most = tuple(accumulate(chances[::-1]))[::-1], tuple(accumulate(chances))
+            columns = {"Exactly": chances, "At least": at_least, "At most": at_most}
+    rows = zip(chart.labels, *(map(cell, values) for values in columns.values()), strict=True)
+    return Grid(("", *columns), tuple(rows), chart.caption)
+
+
+def simplified(block: Block) -> Iterator[Block]:
+    """A picture as the headings, lines and tables that any format can show."""
+    match block:
+        case Chart():
+            yield chart_grid(block)
+        case Drawing():
+            yield Line(block.caption)
+        case Panels():
+            for panel in block.panels:
+                yield Heading(panel.title, tuple(filter(None, (panel.subtitle, *panel.tags))))
+                yield Facts(panel.facts, panel.gauges)
+        case Zones() | Network():
+            yield Facts(
+                tuple(
+                    Fact(place.name, "; ".join(filter(None, (place.detail, tokens_text(place)))))
+                    for place in block.places
+                )
+            )
+            for link in block.links if isinstance(block, Network) else ():
+                yield Line(f"{link.start} to {link.end}" + (link.detail and f": {link.detail}"))
+        case _:
+            yield block

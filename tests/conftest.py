@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.kit import GM
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _alone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("DANTIAN_CAMPAIGN", raising=False)
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Start a campaign from a game's id, a path or the text of some sheets."""
+    return lambda sheets: GM.start(tmp_path, sheets)
+
+
+@pytest.fixture
+def bare():
+    """A GM with no campaign."""
+    return GM()
