@@ -1,0 +1,187 @@
+"""How much matter a casting buys, and whether a shape is within it."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated, Final
+
+from msgspec import Meta, Struct
+
+from dantian.engine import ANYONE, Options, action
+from dantian.errors import Illegal, Invalid
+from dantian.games.elemental.drawing import drawing
+from dantian.games.elemental.house import Metres, Rules, Table
+from dantian.games.elemental.shapes import Kind, Measures, Shape, measure
+from dantian.numbers import counted, figure
+
+BASE_VALUE: Final = 4
+VALUE_WITH_ONE: Final = 8
+DISPERSAL: Final = Fraction(3, 2)
+ZONE: Final = 10
+"""The matter successes that cover a zone."""
+
+_BEYOND_ANY_SHAPE: Final = 10**6
+
+Extra = Annotated[int, Meta(ge=0, le=500)]
+
+
+class Shaping(Options, frozen=True, kw_only=True):
+    """The shape that is asked for, if any.
+
+    Args:
+        block: WIDTHxLENGTHxHEIGHT in metres; or WIDTHxHEIGHT, and the length is what is left.
+        wall: A winding wall, as THICKNESSxLENGTHxHEIGHT or THICKNESSxHEIGHT.
+        ball: A ball of this diameter.
+        cone: DIAMETERxHEIGHT, or the diameter alone.
+        cylinder: DIAMETERxHEIGHT, or the diameter alone.
+        tunnel: A tube on its side, as DIAMETERxLENGTH or the diameter alone.
+        hollow: Make the shape hollow, with walls this many metres thick.
+        dispersed: Mist, thin air, dust or heat: half as much value again, and harmless.
+    """
+
+    block: Measures | None = None
+    wall: Measures | None = None
+    ball: Metres | None = None
+    cone: Measures | None = None
+    cylinder: Measures | None = None
+    tunnel: Measures | None = None
+    hollow: Metres | None = None
+    dispersed: bool = False
+
+    def shape(self, rules: Rules) -> Shape | None:
+        kinds: dict[Kind, Measures | None] = {
+            "block": self.block,
+            "wall": self.wall,
+            "ball": Measures((self.ball,)) if self.ball else None,
+            "cone": self.cone,
+            "cylinder": self.cylinder,
+            "tunnel": self.tunnel,
+        }
+        hollow = self.hollow or (rules.wall_thickness if self.tunnel else None)
+        shapes = [Shape(kind, given.lengths, hollow) for kind, given in kinds.items() if given]
+        if len(shapes) > 1:
+            raise Illegal("A spell makes one unbroken form. Give one shape.")
+        if hollow and not shapes:
+            raise Invalid("--hollow needs a shape, such as --block 3x3x2.")
+        for shape in shapes:
+            shape.check()
+        return shapes[0] if shapes else None
+
+
+@dataclass(frozen=True)
+class Amount:
+    """The matter that some extra successes buy."""
+
+    rules: Rules
+    extra: int
+    dispersed: bool
+
+    @property
+    def _dense_value(self) -> int:
+        further = self.rules.matter_step * (self.extra - 1)
+        return VALUE_WITH_ONE + further if self.extra else BASE_VALUE
+
+    @property
+    def value(self) -> Fraction:
+        return self._dense_value * (DISPERSAL if self.dispersed else Fraction(1))
+
+    @property
+    def cube(self) -> Shape:
+        """The block that holds the most."""
+        return Shape("block", (self.value / 3,) * 3)
+
+    def _by_volume(self, shape: Shape) -> bool:
+        return self.rules.shape_fit == "volume" and not _plain_block(shape)
+
+    def holds(self, shape: Shape) -> bool:
+        shape = shape.finished(self.value)
+        if not shape.possible:
+            return False
+        if self._by_volume(shape):
+            return shape.volume <= self.cube.volume
+        return sum(shape.box) <= self.value
+
+    def check_holds(self, shape: Shape) -> None:
+        if self.holds(shape):
+            return
+        if shape.unfinished:
+            fault = f"Those measures leave nothing of the value of {figure(self.value)}"
+        else:
+            fault = f"That {shape.kind} is too big: {self._against(shape)}"
+        needed = counted(least_extra(self.rules, shape, self.dispersed), "success", "successes")
+        raise Illegal(f"{fault}. Make it smaller, or spend {needed} on matter.")
+
+    def _against(self, shape: Shape) -> str:
+        if self._by_volume(shape):
+            most = f"{measure(self.cube.volume)} m³ that a value of {figure(self.value)} allows"
+            return f"{measure(shape.volume)} m³ of the {most}"
+        sides = " + ".join(map(measure, shape.box))
+        return f"{sides} = {measure(sum(shape.box))} against a value of {figure(self.value)}"
+
+    def tell(self, table: Table, shape: Shape | None) -> None:
+        """Report the value, and how the shape uses it. No shape is a whole zone."""
+        told = f"Matter value {BASE_VALUE}"
+        if self.extra:
+            spent = counted(self.extra, "success", "successes")
+            told += f" + {self._dense_value - BASE_VALUE} for {spent} = {self._dense_value}"
+        if self.dispersed:
+            told += f", x {figure(DISPERSAL)} dispersed = {figure(self.value)}"
+        table.say(f"{told}.", house=["matter_step"] * (self.extra > 1))
+        if shape:
+            house = [] if _plain_block(shape) else ["shape_fit"]
+            house += ["wall_thickness"] * (shape.hollow == self.rules.wall_thickness)
+            table.say(f"The {shape.noun} takes {self._against(shape)}.", house=house)
+
+
+def _plain_block(shape: Shape) -> bool:
+    return shape.kind == "block" and not shape.hollow
+
+
+def least_extra(rules: Rules, shape: Shape, dispersed: bool) -> int:
+    """The fewest matter successes that the shape fits."""
+    extras = range(_BEYOND_ANY_SHAPE)
+    return bisect_left(extras, True, key=lambda n: Amount(rules, n, dispersed).holds(shape))
+
+
+def shrunk(shape: Shape, fits: Callable[[Shape], bool]) -> Shape | None:
+    """The shape at the largest whole percentage of its size that fits, if any does."""
+    sizes = (shape.scaled(Fraction(percent, 100)) for percent in range(100, 0, -1))
+    return next(filter(fits, sizes), None)
+
+
+class Measured(Struct, frozen=True):
+    extra: int
+    value: Fraction
+    sides: tuple[Fraction, ...]
+    volume: Fraction
+    zone: bool
+
+
+@action(by=ANYONE, open=["extra", *Shaping.__struct_fields__], query=True, standalone=True)
+def matter(table: Table, *, extra: Extra | None = None, shaping: Shaping) -> Measured:
+    """Work out a matter value, and the volume of a shape within it.
+
+    Without a shape it gives the cube, which holds the most.
+
+    Args:
+        extra: The successes spent on matter. Without it, the fewest that the shape needs.
+
+    Example:
+        --extra 1 --block 1x3x4
+        --ball 4 --hollow 0.2
+    """
+    asked = shaping.shape(table.rules)
+    if extra is None:
+        extra = least_extra(table.rules, asked, shaping.dispersed) if asked else 0
+    amount = Amount(table.rules, extra, shaping.dispersed)
+    asked = asked or amount.cube
+    amount.check_holds(asked)
+    shape = asked.finished(amount.value)
+    table.title(f"Matter for {counted(extra, 'extra success', 'extra successes')}")
+    amount.tell(table, shape)
+    if extra >= ZONE:
+        table.say("That is enough to cover a zone.")
+    table.show(drawing("Dispersed matter" if shaping.dispersed else "Matter", shape))
+    sides = (*asked.lengths, shape.lengths[1]) if asked.unfinished else asked.lengths
+    return Measured(extra, amount.value, sides, shape.volume, extra >= ZONE)

@@ -1,0 +1,199 @@
+"""The GM's side of an encounter: its elements, its sources and its clock."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from dantian.engine import ANYONE, EVERYONE, Name, Shorthand, action
+from dantian.errors import Illegal, Invalid
+from dantian.games.elemental.board import board, elements_grid
+from dantian.games.elemental.created import vanish
+from dantian.games.elemental.forms import ELEMENTS, Element
+from dantian.games.elemental.house import Table
+from dantian.games.elemental.sheets import (
+    Caster,
+    Encounter,
+    Matter,
+    Rating,
+    Supply,
+    aware_of,
+    duration,
+    supply_text,
+)
+
+
+def _pairs(text: object) -> dict[str, str]:
+    pairs = [piece.partition("=") for piece in str(text).split(",")]
+    if not all(equals for _, equals, _ in pairs):
+        raise Invalid("Write ELEMENT=VALUE, with commas between several.")
+    return {element.strip(): value for element, _, value in pairs}
+
+
+@action()
+def begin(
+    table: Table,
+    name: Name,
+    *,
+    dominance: tuple[Annotated[dict[Element, Rating], Shorthand(_pairs)], ...] = (),
+    source: tuple[Annotated[dict[Element, Supply], Shorthand(_pairs)], ...] = (),
+    wind: bool = False,
+) -> None:
+    """Start an encounter, which ends the one before.
+
+    Args:
+        name: Where it is.
+        dominance: ELEMENT=RATING, as for `rate`. An element that is left out is balanced.
+        source: ELEMENT=AMOUNT, as for `source`. An element that is left out has none.
+        wind: There is a wind, which scatters created air at once.
+
+    Example:
+        "The ferry" --dominance water=3,earth=inferior --source water=plentiful,air=plentiful
+    """
+    encounter = Encounter(
+        name=name,
+        dominance={element: rating for given in dominance for element, rating in given.items()},
+        sources={element: supply for given in source for element, supply in given.items()},
+        wind=wind,
+    ).settle(table)
+    table.title(f"An encounter begins: {name}")
+    if not table.the(Encounter).over:
+        _start_fading(table)
+    table.show(elements_grid(table.save(encounter)))
+    if wind:
+        table.say("A wind blows.")
+
+
+@action()
+def rate(table: Table, element: Element, rating: Rating) -> None:
+    """Rate an element in this encounter. A newly dominant one leaves the last balanced.
+
+    Args:
+        element: Which element.
+        rating: 1 to 4 for the dice of a dominant element; or balanced, subordinate, inferior or
+            impotent.
+
+    Example:
+        air 2
+        fire inferior
+    """
+    before = table.the(Encounter)
+    kept = {
+        other: held
+        for other, held in before.dominance.items()
+        if not (isinstance(held, int) and isinstance(rating, int))
+    }
+    after = table.update(before, dominance=kept | {element: rating})
+    table.title("The balance of the elements shifts")
+    for each in ELEMENTS:
+        if each == element or before.rating(each) != after.rating(each):
+            table.say(f"{each.title()}: {before.rating_text(each)} -> {after.rating_text(each)}.")
+
+
+@action()
+def source(
+    table: Table, element: Element, amount: Supply, *, brought_by: Caster | None = None
+) -> None:
+    """Say how much of an element is in sight, or is carried by a caster.
+
+    Args:
+        element: Which element.
+        amount: Cubic metres, or plentiful, or makeshift for something like burning oil. 0 is none.
+        brought_by: The caster who has it with them, from one encounter to the next.
+
+    Example:
+        water plentiful
+        fire makeshift --brought-by Tiye
+    """
+    encounter = table.the(Encounter)
+    before = brought_by.carries if brought_by else encounter.sources
+    after = {each: supply for each, supply in (before | {element: amount}).items() if supply}
+    if brought_by:
+        table.title(f"{brought_by.name} brings a source of {element}")
+        table.confide(brought_by.open_to)
+        table.confide(aware_of(table, [brought_by.name]))
+        table.update(brought_by, carries=after)
+    else:
+        table.title(f"A source of {element}")
+        table.update(encounter, sources=after)
+    table.say(f"{element.title()}: {supply_text(before.get(element))} -> {supply_text(amount)}.")
+
+
+@action()
+def end(table: Table) -> None:
+    """End the encounter, so that created matter starts to fade.
+
+    Example:
+        --note "The raiders scatter."
+    """
+    encounter = table.the(Encounter)
+    if encounter.over:
+        raise Illegal("The encounter is already over. Let time pass with next, or begin another.")
+    table.title(f"The encounter ends: {encounter.name}".removesuffix(": "))
+    table.update(encounter, over=True)
+    table.say(f"It lasted {duration(encounter.seconds)}.")
+    _start_fading(table)
+
+
+def _start_fading(table: Table) -> None:
+    for matter in table.all(Matter):
+        if (fading := table.save(matter.fading(table))) != matter:
+            told = f"{matter.name} will be gone in {fading.time_left}."
+            table.say(told, to=matter.seen_by(table), house="fading_minutes")
+
+
+class Passed(Struct, frozen=True):
+    seconds: int
+    vanished: tuple[str, ...]
+
+
+@action()
+def next_(
+    table: Table,
+    unit: Literal["action", "minute", "hour"] = "action",
+    count: Annotated[int, Meta(ge=1, le=10_000)] = 1,
+) -> Passed:
+    """Let time pass. Created matter vanishes when its time is up.
+
+    Args:
+        unit: What passes. In one action, everyone has time for one spell.
+        count: How many of them.
+
+    Example:
+        action
+        minute 30
+    """
+    seconds = count * {"action": table.rules.action_seconds, "minute": 60, "hour": 3600}[unit]
+    encounter = table.the(Encounter)
+    now = table.update(encounter, seconds=encounter.seconds + seconds).seconds
+    table.title(f"Time passes: {duration(seconds)}")
+    clock = f"Clock: {duration(encounter.seconds)} -> {duration(now)}."
+    table.say(clock, house=["action_seconds"] * (unit == "action"))
+    vanished = []
+    for matter in table.all(Matter):
+        if matter.seconds_left and matter.seconds_left <= seconds:
+            vanished.append(matter)
+            vanish(table, matter, "vanishes")
+        elif matter.seconds_left:
+            after = table.update(matter, seconds_left=matter.seconds_left - seconds)
+            told = f"{matter.name}: {matter.time_left} -> {after.time_left}."
+            table.say(told, to=matter.seen_by(table))
+    table.pretend(vanished=[each.name for each in vanished if each.seen_by(table) == EVERYONE])
+    return Passed(now, tuple(each.name for each in vanished))
+
+
+class Status(Struct, frozen=True):
+    seconds: int
+    over: bool
+
+
+@action(by=ANYONE, query=True)
+def status(table: Table) -> Status:
+    """Show the encounter, each caster's dice in it, and the created matter with its time left.
+
+    Example:
+        --note "Where do we stand?"
+    """
+    encounter = table.the(Encounter)
+    table.title("The scene")
+    table.show(*board(table))
+    return Status(encounter.seconds, encounter.over)

@@ -1,0 +1,121 @@
+"""What a spell needs, and the caster's chance of it, before anyone commits."""
+
+import math
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from itertools import islice, takewhile
+from typing import Final
+
+from msgspec import Struct, structs
+
+from dantian.engine import EVERYONE, Grid, action, knows
+from dantian.games.elemental.amounts import Shaping
+from dantian.games.elemental.drawing import drawing
+from dantian.games.elemental.forms import Element
+from dantian.games.elemental.house import Table
+from dantian.games.elemental.pools import hits, or_unlisted, successes_text
+from dantian.games.elemental.shapes import measure
+from dantian.games.elemental.sheets import Being, Caster
+from dantian.games.elemental.spells import PLAYERS_OPTIONS, Making, Spell, declare
+from dantian.games.elemental.targets import Aim, lands
+from dantian.numbers import percent
+
+Chances = Mapping[int, float]
+
+_MOST_ROWS: Final = 6
+_TO_HOLD: Final = {"earth": "stone", "water": "ice", "air": "cohesion"}
+
+
+class Plan(Struct, frozen=True):
+    dice: int
+    needed: int
+    chance: float
+    matter: int
+    value: Fraction
+    volume: Fraction | None
+    lands: dict[str, float]
+    """For each target whose defence is known, the chance that the spell is cast and gets past."""
+
+
+@action(by="caster", open=PLAYERS_OPTIONS, query=True)
+def plan(
+    table: Table, caster: Caster, element: Element, *, aim: Aim, shaping: Shaping, making: Making
+) -> Plan:
+    """Say how many successes a spell needs, and how likely the caster is to get them here.
+
+    It takes the options of `cast`, and refuses whatever the rules would not let be cast. An attack
+    is taken to be thrown, unless --delivery says otherwise.
+
+    Args:
+        caster: Who would cast.
+        element: What would be created.
+
+    Example:
+        Tiye earth --form stone --block 0.5x5x2
+        Tiye earth --form stone --around Jackal --sealed
+    """
+    if aim.at and not aim.delivery:
+        aim = structs.replace(aim, delivery="thrown")
+    spell, dice = declare(table, caster, element, making, shaping, aim)
+    table.title(f"{caster.name} plans {spell}")
+    table.confide(caster.open_to)
+    matter = spell.least_matter if making.matter is None else making.matter
+    needed, rolls = spell.overhead + matter, hits(table.rules, dice).distribution()
+    chance, shape = _at_least(rolls, needed), spell.shape_with(matter)
+    spell.tell_cost(table, f"It needs {successes_text(needed)}", matter)
+    spell.amount(matter).tell(table, shape)
+    table.show(drawing(str(spell.substance).capitalize(), shape))
+    _warn_of_nature(table, spell)
+    table.say(f"Chance of {needed} or more on {dice}d: {percent(chance)}.")
+    landing = _landing(table, spell, rolls, needed) if spell.targets.opposed else {}
+    if spell.grows and not spell.targets.opposed and (rows := tuple(_larger(spell, rolls, matter))):
+        table.show(Grid(("Successes", "Chance", "Shape", "m³"), rows, "With a better roll"))
+    value, volume = spell.amount(matter).value, shape.volume if shape else None
+    return Plan(dice, needed, chance, matter, value, volume, landing)
+
+
+def _at_least(rolls: Chances, needed: int) -> float:
+    return math.fsum(chance for successes, chance in rolls.items() if successes >= needed)
+
+
+def _warn_of_nature(table: Table, spell: Spell) -> None:
+    substance = spell.substance
+    if substance.dispersed:
+        table.say("Dispersed matter is harmless.")
+    elif not substance.confines and (spell.targets.encloses or not spell.targets.opposed):
+        form = None if substance.states else _TO_HOLD.get(substance.element)
+        advice = f" With --form {form} it would keep its shape." if form else ""
+        table.say(f"Left to itself, the {substance} {substance.nature}.{advice}")
+
+
+def _landing(table: Table, spell: Spell, rolls: Chances, needed: int) -> dict[str, float]:
+    def chance_against(target: Being) -> float:
+        dice = or_unlisted(table.rules, spell.targets.defence_of(target))
+        return math.fsum(
+            casting * defending
+            for defence, defending in hits(table.rules, dice).distribution().items()
+            for successes, casting in rolls.items()
+            if successes >= needed and lands(table.rules, successes - needed, defence)
+        )
+
+    table.say("Each success beyond those goes to the attack.", house="ties_hit")
+    chances = {}
+    for target in spell.targets.affected:
+        if not knows(target, "defence"):
+            table.say(f"Only the GM knows how well {target.name} defends.")
+            continue
+        chances[target.name] = chance = chance_against(target)
+        verb = "catch" if spell.targets.encloses else "hit"
+        table.say(f"Chance to {verb} {target.name}: {percent(chance)}.", to=target.open_to)
+        if target.open_to != EVERYONE:
+            table.conceal("lands")
+    return chances
+
+
+def _larger(spell: Spell, rolls: Chances, matter: int) -> Iterator[tuple[str, ...]]:
+    more = takewhile(spell.allows, range(matter + 1, max(rolls) - spell.overhead + 1))
+    for extra in islice(more, _MOST_ROWS):
+        needed = spell.overhead + extra
+        if shape := spell.shape_with(extra):
+            sides = " x ".join(map(measure, shape.lengths))
+            yield str(needed), percent(_at_least(rolls, needed)), sides, measure(shape.volume)

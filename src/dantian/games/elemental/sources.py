@@ -1,0 +1,88 @@
+"""What matter is created from, and where it has room to appear."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Final
+
+from dantian.errors import Illegal
+from dantian.games.elemental.forms import Element, Substance
+from dantian.games.elemental.house import Table
+from dantian.games.elemental.shapes import measure
+from dantian.games.elemental.sheets import Caster, Encounter, Medium, Ruling, Supply, supply_text
+
+_MEDIA: Final[dict[Medium, str]] = {"solid": "a solid", "creature": "a creature"}
+
+
+@dataclass(frozen=True)
+class Source:
+    element: Element
+    supply: Supply
+    volume: Fraction | None
+    """The most that one spell can make from it. None is no limit."""
+    brought: bool
+    house: tuple[str, ...]
+
+    def __str__(self) -> str:
+        where = "brought" if self.brought else "in sight"
+        return f"Source of {self.element}: {supply_text(self.supply)}, {where}"
+
+    def gives(self, volume: Fraction) -> bool:
+        return self.volume is None or volume <= self.volume
+
+    def check_gives(self, volume: Fraction) -> None:
+        if self.volume is not None and not self.gives(volume):
+            raise Illegal(
+                f"The source of {self.element} is too small: it gives {measure(self.volume)} m³, "
+                f"and the spell makes {measure(volume)} m³. Make less, or find a larger source."
+            )
+
+
+def source_of(table: Table, caster: Caster, element: Element, *, group: bool = False) -> Source:
+    """The largest source that the caster can use."""
+    encounter, rules = table.the(Encounter), table.rules
+    absent = rules.impotent_needs_brought and encounter.rating(element)[0] == "impotent"
+
+    def source(supply: Supply, *, brought: bool) -> Source:
+        house = ["impotent_needs_brought"] * absent + ["makeshift_volume"] * (supply == "makeshift")
+        named = {"plentiful": None, "makeshift": rules.makeshift_volume}
+        volume = named[supply] if isinstance(supply, str) else supply
+        return Source(element, supply, volume, brought, tuple(house))
+
+    at_hand = {False: None if absent else encounter.sources.get(element)}
+    at_hand[True] = caster.carries.get(element)
+    found = [source(supply, brought=brought) for brought, supply in at_hand.items() if supply]
+    if not found and absent:
+        raise Illegal(
+            f"{element.title()} is impotent here, so it needs a source that {caster.name} brings "
+            f"(house rule). The GM adds one with: source {element} AMOUNT --brought-by NAME."
+        )
+    if not found:
+        raise Illegal(
+            f"There is no natural source of {element} in sight. "
+            f"The GM adds one with: source {element} AMOUNT."
+        )
+    usable = [each for each in found if not (group and each.supply == "makeshift")]
+    if not usable:
+        raise Illegal(f"A makeshift source of {element} serves against individuals, not groups.")
+    return max(usable, key=lambda each: (each.volume is None, each.volume or 0))
+
+
+def check_room(table: Table, substance: Substance, medium: Medium, ruling: Ruling | None) -> None:
+    """Refuse matter that cannot push aside what is already there."""
+    ruling = ruling or table.the(Encounter).rulings.get(medium)
+    where = _MEDIA.get(medium, medium)
+    way_out = "Only the GM can overrule that, with --ruling allow."
+    if ruling == "forbid":
+        raise Illegal(f"The GM rules that {substance} has no room to appear inside {where}.")
+    if ruling == "allow":
+        table.say(f"The GM rules that it has room to appear inside {where}.")
+    elif medium == "creature":
+        raise Illegal(f"Nothing is created inside a creature. {way_out}")
+    elif medium == "solid" and substance.solid:
+        raise Illegal(f"No solid is created inside a solid. {way_out}")
+    elif medium == "solid" and not table.rules.fluids_enter_solids:
+        raise Illegal(f"A solid has no room for {substance} to appear (house rule). {way_out}")
+    elif medium == "solid":
+        table.say("It finds room inside the solid.", house="fluids_enter_solids")
+    elif medium != "air":
+        table.say(f"It displaces the {medium}.")

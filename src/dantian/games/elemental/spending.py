@@ -1,0 +1,134 @@
+"""The casting roll, and how the caster divides its successes after seeing it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import Final
+
+from dantian.engine import Policy
+from dantian.errors import Illegal
+from dantian.games.elemental.amounts import shrunk
+from dantian.games.elemental.house import Table
+from dantian.games.elemental.pools import hits, successes_text
+from dantian.games.elemental.shapes import Shape
+from dantian.games.elemental.sheets import Caster
+from dantian.games.elemental.spells import Spell
+
+WHOLE: Final = "as declared"
+LET_GO: Final = "let go"
+
+
+@dataclass(frozen=True)
+class Spent:
+    """A spell as it was cast in the end."""
+
+    spell: Spell
+    matter: int
+    attack: int
+    shape: Shape | None
+
+
+def roll_and_spend(
+    table: Table, caster: Caster, spell: Spell, dice: int, matter: int | None
+) -> tuple[int, Spent | None]:
+    """Give the successes, and what they bought if the spell was cast.
+
+    `matter` is the caster's answer in advance. If the roll does not allow it, they are asked.
+    """
+    needed = spell.needed if matter is None else spell.overhead + matter
+    if needed > dice:
+        raise Illegal(
+            f"That takes {successes_text(needed)}, and {caster.name} rolls only {dice}d here. "
+            "Ask for less matter or fewer options."
+        )
+    successes = table.roll(hits(table.rules, dice), "Casting", to=caster.open_to)
+    if not successes:
+        table.say("No success: the spell fails.")
+        return 0, None
+    if not (chosen := _settle_on(table, caster, spell, successes, committed=matter is not None)):
+        table.say(f"{successes_text(successes)} of the {spell.needed} needed: nothing comes of it.")
+        return successes, None
+    matter = _divide(table, caster, chosen, successes, matter if chosen is spell else None)
+    left = successes - chosen.overhead - matter
+    attack = left if chosen.targets.opposed else 0
+    unused = f", {left - attack} unused" * (left > attack)
+    chosen.tell_cost(table, successes_text(successes) + unused, matter, attack)
+    shape = chosen.shape_with(matter)
+    chosen.amount(matter).tell(table, shape)
+    return successes, Spent(chosen, matter, attack, shape)
+
+
+def _settle_on(
+    table: Table, caster: Caster, spell: Spell, successes: int, *, committed: bool
+) -> Spell | None:
+    """Options are paid for after the roll, so the caster may drop one, or must give up more."""
+    short = successes < spell.needed
+    if not short and (committed or not spell.targets.opposed):
+        return spell
+    versions = {WHOLE: spell, **dict(_without_an_option(spell))}
+    if short:
+        versions = {"smaller": spell, **dict(_without_an_option(spell)), **dict(_narrowed(spell))}
+    afforded = {name: paid for name, each in versions.items() if (paid := _within(each, successes))}
+    offers = {name: f"{each}, for {each.needed}" for name, each in afforded.items()}
+    question = f"{successes_text(successes)}, and the spell takes {spell.needed}. What is cast?"
+    answer = table.pick(
+        caster,
+        question,
+        offers | ({LET_GO: "make nothing"} if short else {}),
+        topic="short" if short else "options",
+        policy=Policy("the spell as declared or not at all", lambda: LET_GO if short else WHOLE),
+    )
+    if answer not in (WHOLE, LET_GO):
+        table.say(f"{caster.name} settles for less ({answer}): {afforded[answer]}.")
+    return afforded.get(answer)
+
+
+def _without_an_option(spell: Spell) -> Iterator[tuple[str, Spell]]:
+    substance, targets = spell.substance, spell.targets
+    for form in substance.forms:
+        others = tuple(each for each in substance.forms if each != form)
+        yield f"not {form}", replace(spell, substance=replace(substance, forms=others))
+    if len(substance.forms) > 1:
+        yield "unaltered", replace(spell, substance=replace(substance, forms=()))
+    if targets.manner == "fired":
+        yield "thrown", replace(spell, targets=replace(targets, manner="thrown"))
+    if targets.spared:
+        yield "spare no one", replace(spell, targets=replace(targets, spared=()))
+
+
+def _narrowed(spell: Spell) -> Iterator[tuple[str, Spell]]:
+    targets = spell.targets
+    if targets.linked and targets.group:
+        yield "unlinked", replace(spell, targets=replace(targets, linked=()))
+    for target in targets.affected if targets.group or targets.linked else ():
+        alone = replace(targets, members=(target,), linked=(), spared=(), zone=False)
+        yield f"only {target.name}", replace(spell, targets=alone)
+
+
+def _within(spell: Spell, successes: int) -> Spell | None:
+    """The spell, with its shape scaled down if need be, if these successes can pay for it."""
+    matter = successes - spell.overhead
+    if matter < 0:
+        return None
+    if spell.shape and matter < spell.least_matter:
+        smaller = shrunk(spell.shape, spell.amount(matter).holds)
+        spell = replace(spell, shape=smaller or spell.shape)
+    return spell if spell.needed <= successes and spell.allows(spell.least_matter) else None
+
+
+def _divide(table: Table, caster: Caster, spell: Spell, successes: int, wish: int | None) -> int:
+    """The successes that go to matter."""
+    least, spare = spell.least_matter, successes - spell.overhead
+    if wish is not None and wish <= spare:
+        return wish
+    most = max(takewhile(spell.allows, range(least, spare + 1)))
+    opposed = spell.targets.opposed
+    if wish is None and (least == most or not (opposed or spell.grows)):
+        return least
+    question = f"{successes_text(spare)} to divide. How many go to matter?"
+    if opposed:
+        question += " The rest go to the attack."
+        policy = Policy("the least matter, and the rest to the attack", lambda: least)
+    else:
+        policy = Policy("all to matter", lambda: most)
+    return table.number(caster, question, least, most, topic="matter", policy=policy)
