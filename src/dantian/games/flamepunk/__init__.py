@@ -1,0 +1,24 @@
+"""Flamerunning, the chapter of Flamepunk about raids through the Realm of Flame."""
+
+from dantian.engine import Game
+from dantian.games.flamepunk import advice, board, combat, obsidian, rolls, rounds, travel
+from dantian.games.flamepunk.house import Rules
+from dantian.games.flamepunk.sheets import Entity, Flame, Node, Pathway, Round
+
+GAME = Game(
+    id="flamepunk",
+    title="Flamepunk: Flamerunning",
+    credit="Flamepunk is by Asklepios, on the RPGnet wiki. This is an unofficial aid.",
+    package=__name__,
+    records=[Round, Entity, Node, Pathway, Flame],
+    rules=Rules,
+    chapters={
+        "Rolls": [rolls.check, obsidian.act],
+        "Rounds": [board.status, rounds.set_aside, rounds.dormant, rounds.wake, rounds.next_],
+        "Flamespace": [travel.enter, travel.sense, travel.move, travel.return_],
+        "Ghosts, elementals and flames": [obsidian.read, obsidian.control, obsidian.spy],
+        "Combat": [combat.attack, advice.advise, combat.fate],
+    },
+    board=board.board,
+    after_edit=rounds.carry_on,
+)

@@ -1,0 +1,63 @@
+import pytest
+
+
+def stats(sheet):
+    return [sheet[key] for key in ("focus", "pyros", "will", "max_will", "pool")]
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ("player=true", [6, 6, 12, 12, 6]),
+        ("", [4, 0, 4, 4, 4]),
+        ("focus=5 pyros=3", [5, 3, 8, 8, 5]),
+        ("will=20", [4, 0, 20, 20, 4]),
+        ("will=1 aside=3", [4, 0, 1, 4, 1]),
+        ("max_will=2", [4, 0, 2, 2, 4]),
+    ],
+)
+def test_what_a_sheet_leaves_out(gm, fields, expected):
+    gm(f"add entity New {fields}")
+    assert stats(gm.show("New")) == expected
+
+
+def test_will_and_pyros_are_house_rules(start):
+    gm = start("""
+        game = "flamepunk"
+        rules = { will_per_focus = 2, will_per_pyros = 3, player_pyros = 5, other_pyros = 1 }
+        entities = [{ name = "Hero", player = true }, { name = "Extra" }]
+    """)
+    assert gm.show("Hero")["will"] == 2 * 6 + 3 * 5
+    assert gm.show("Extra")["will"] == 2 * 4 + 3 * 1
+
+
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [
+        ("set Ash pool 7", "Focus"),
+        ("set Ash aside 1", "Focus"),
+        ("set Ash max_will 3", "max_will"),
+        ("set Ash zone Porch", "elemental"),
+        ("set Ash at Cellar", "Cellar"),
+        ("set Ash defences=None", "not defending"),
+        ("set Grate size inferno", "size of flame"),
+        ("add pathway Loop between=Porch,Porch", "different"),
+        ("remove Porch", "still names"),
+        ("rules set grades 9,3", "above"),
+    ],
+)
+def test_impossible_sheets_are_refused(gm, line, word):
+    assert word in gm.refused(line)
+
+
+@pytest.mark.parametrize(
+    ("defence", "going"), [(0, "clear"), (1, "difficult"), (3, "difficult"), (4, "guarded")]
+)
+def test_a_pathway_is_named_for_its_ends_and_graded(gm, defence, going):
+    gm(f"set Porch-Stair defence {defence}")
+    assert gm.show("Porch-Stair")["going"] == going
+
+
+def test_a_node_takes_its_pathways_with_it(gm):
+    gm("remove Roof")
+    assert [way["name"] for way in gm("show")["pathways"]] == ["Porch-Stair", "Stair-Loft"]
