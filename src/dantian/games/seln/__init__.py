@@ -1,0 +1,84 @@
+"""Seln Alora: the Fire challenges, and Floran Soccer."""
+
+from dantian.engine import Game
+from dantian.games.seln import (
+    alchemy,
+    basics,
+    board,
+    clock,
+    cores,
+    engineering,
+    geomancy,
+    martial,
+    restraints,
+    traps,
+)
+from dantian.games.seln.cultivator import Cultivator
+from dantian.games.seln.gear import Item, Recipe
+from dantian.games.seln.rules import Rules
+from dantian.games.seln.soccer import actions as soccer
+from dantian.games.seln.soccer.match import Match, Team
+
+GAME = Game(
+    id="seln",
+    title="Seln Alora",
+    credit="Unofficial. The Fire challenges of Seln Alora (selnalora.com).",
+    package=__name__,
+    records=[
+        clock.Clock,
+        Match,
+        Cultivator,
+        Item,
+        Recipe,
+        martial.Art,
+        geomancy.LeyLine,
+        traps.Trap,
+        engineering.Construct,
+        Team,
+    ],
+    rules=Rules,
+    chapters={
+        "The basics": [
+            basics.challenge,
+            basics.standard,
+            board.status,
+            traps.move,
+            clock.next_,
+            basics.spend,
+            basics.damage,
+            basics.give,
+            basics.sync,
+            basics.unsync,
+        ],
+        "Alchemy": [
+            alchemy.jury_rig,
+            alchemy.harvest,
+            alchemy.synthesize,
+            alchemy.deconstruct,
+            cores.identify_cores,
+        ],
+        "Geomancy": [geomancy.identify_ley, geomancy.follow, geomancy.draw, geomancy.surge],
+        "Traps and restraints": [
+            traps.deploy,
+            traps.spring,
+            traps.disarm,
+            restraints.restrain,
+            restraints.remove_restraint,
+            restraints.wear_down,
+            restraints.burn_out,
+            restraints.release,
+        ],
+        "Engineering": [
+            engineering.analyze,
+            engineering.inquire,
+            engineering.destroy,
+            engineering.sabotage,
+            engineering.repair,
+            engineering.scrap,
+        ],
+        "Martial arts": [martial.gauge, martial.copy_art, martial.drop_art],
+        "Floran Soccer": [soccer.start, soccer.round_, soccer.play, soccer.status, soccer.abandon],
+    },
+    board=board.board,
+    risks=("aura", "health"),
+)

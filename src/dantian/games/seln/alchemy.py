@@ -1,0 +1,262 @@
+"""Alchemy: jury rigging, synthesis and deconstruction."""
+
+from collections import Counter
+from typing import Literal
+
+from msgspec import Struct
+
+from dantian.engine import Name, Policy, action
+from dantian.errors import Illegal
+from dantian.games.seln import stocks
+from dantian.games.seln.challenge import (
+    Attempt,
+    Difficulty,
+    Ruling,
+    announce,
+    applying,
+    attempt,
+    named_difficulty,
+    require_able,
+    working,
+)
+from dantian.games.seln.cultivator import Cultivator, adding
+from dantian.games.seln.elements import Crystal, Crystals, Term
+from dantian.games.seln.gear import Item, Recipe, destroy_item, gain_item, require_spare
+from dantian.games.seln.rules import Table
+from dantian.names import listed, same
+
+
+class Rigged(Attempt, frozen=True):
+    element: str
+
+
+class Synthesized(Struct, frozen=True):
+    item: str
+    standard: int
+    required: int
+
+
+class Deconstructed(Attempt, frozen=True):
+    destroyed: bool
+    reagent: str | None
+
+
+@action(by="who", open=["bonus_ki"])
+def jury_rig(
+    table: Table,
+    who: Cultivator,
+    element: Literal["air", "water", "earth"],
+    *,
+    difficulty: int | None = None,
+    creative: bool = False,
+    fun: bool = False,
+    hurry: bool = False,
+    serious_hurry: bool = False,
+    tainted: bool = False,
+    worn: bool = False,
+    ruling: Ruling,
+) -> Rigged:
+    """Roll Fire in place of another element, once a Scene.
+
+    Args:
+        who: Who improvises.
+        element: The element that Fire stands in for.
+        difficulty: The Difficulty before jury rigging. Without it the storyteller is asked.
+        creative: The materials are well used: -3.
+        fun: It sounds like fun: -3.
+        hurry: In a hurry: +2.
+        serious_hurry: Seriously in a hurry: +5.
+        tainted: The materials are stolen or tainted: +3.
+        worn: The materials are rotted or worn: +5.
+
+    Example:
+        Ilse earth --difficulty 12 --creative --hurry
+    """
+    announce(table, who, f"jury rigs in place of {element.title()}")
+    require_able(table, who, ruling)
+    if who.jury_rigged:
+        raise Illegal(f"{who.name} has jury rigged once this Scene. Wait for `seln next scene`.")
+    if hurry and serious_hurry and not table.rules.hurries_stack:
+        raise Illegal("Give --hurry or --serious-hurry, not both (house rule hurries_stack).")
+    terms = [Term(named_difficulty(table, difficulty))]
+    if element != who.bane or table.rules.bane_rig_stacks:
+        terms.append(Term(2, "jury rig"))
+    if element == who.bane:
+        terms.append(Term(4, "jury rig for the Bane", "bane_rig_stacks"))
+    terms += applying(
+        (creative, -3, "creative"),
+        (fun, -3, "fun"),
+        (hurry, 2, "hurry"),
+        (serious_hurry, 5, "serious hurry"),
+        (tainted, 3, "tainted"),
+        (worn, 5, "worn"),
+    )
+    went = attempt(table, who, Difficulty(terms), ruling)
+    table.update(who, jury_rigged=True)
+    table.say(f"Read it as a {went.outcome.title()} in {element.title()}.")
+    return Rigged(*went.parts, element)
+
+
+@action()
+def harvest(table: Table, who: Cultivator, cores: Crystals) -> None:
+    """Grant crystal cores that a character has harvested.
+
+    Args:
+        who: Who harvested them.
+        cores: Their kind and number.
+
+    Example:
+        Ilse "WaterEarth x2"
+    """
+    announce(table, who, f"harvests {cores}")
+    if table.rules.harvest_by_circle and cores.kind.circle > who.circle:
+        raise Illegal(
+            f"{cores.kind} cores are harvested from Circle {cores.kind.circle}, and {who.name} is "
+            f"of Circle {who.circle}. To hand them over anyway, edit `cores` with `set`."
+        )
+    stocks.shift_cores(table, who, cores.kind, cores.count)
+
+
+@action(by="who", open=["hearth"])
+def synthesize(
+    table: Table, who: Cultivator, recipe: Recipe, *, hearth: bool = False
+) -> Synthesized:
+    """Craft a recipe. There is no roll: the Fire Standard Value must reach the recipe's.
+
+    Args:
+        who: The crafter.
+        recipe: What to make.
+        hearth: Work at their own Hearth, and add its Fire bonus.
+
+    Example:
+        Ilse "Wind Lantern" --hearth
+    """
+    announce(table, who, f"synthesizes {recipe.name}", among_allies=not who.player)
+    require_able(table, who)
+    terms = _mastery(table, who, recipe, hearth)
+    standard = sum(term.value for term in terms)
+    if standard < recipe.standard:
+        helps = who.hearth.get("fire", 0) > 0 and not hearth
+        raise Illegal(
+            f"{recipe.name} needs a Fire Standard Value of {recipe.standard}, and {who.name} has "
+            f"{standard}. "
+            + ("Try --hearth." if helps else "Arts, equipment and a Hearth add to it.")
+        )
+    cores, reagents = _ingredients(who, recipe)
+    houses = [term.house for term in terms]
+    table.say(f"Standard Value {working(terms)}, and {recipe.standard} is needed.", house=houses)
+    for kind, count in cores.items():
+        stocks.shift_cores(table, who, kind, -count)
+    for name, count in reagents.items():
+        stocks.shift_reagent(table, who, name, -count)
+    studied = tuple(name for name in who.studied if not same(name, [recipe.name]))
+    table.update(who, crafted=adding(who.crafted, recipe.name), studied=studied)
+    known = same(recipe.name, table.world.names(Item.section))
+    item = (
+        table.get(Item, known) if known else table.add(Item(name=recipe.name, circle=recipe.circle))
+    )
+    gain_item(table, who, item)
+    return Synthesized(item.name, standard, recipe.standard)
+
+
+def _mastery(table: Table, who: Cultivator, recipe: Recipe, hearth: bool) -> list[Term]:
+    """Only what is the crafter's own counts: no Bonus Ki, and no passing bonus."""
+    fire = who.ki["fire"]
+    terms = [Term(fire.standard, f"from {fire}"), *who.boosts(table, "fire")]
+    if hearth:
+        if "fire" not in who.hearth:
+            raise Illegal(f"{who.name} has no Hearth with a Fire bonus. Leave out --hearth.")
+        terms.append(Term(who.hearth["fire"], "Hearth"))
+    if table.rules.scrap_aids_synthesis and same(recipe.name, who.studied):
+        terms.append(Term(fire.sides // 2, "from scrapping one", "scrap_aids_synthesis"))
+    return terms
+
+
+def _ingredients(who: Cultivator, recipe: Recipe) -> tuple[Counter[Crystal], Counter[str]]:
+    cores = Counter(each.kind for each in recipe.cores for _ in range(each.count))
+    if short := cores - Counter(who.cores):
+        lacks = listed(str(Crystals(kind, count)) for kind, count in short.items())
+        raise Illegal(
+            f"The crystal cores of {recipe.name} must match exactly, and {who.name} lacks {lacks}. "
+            "Gain more with `seln harvest`."
+        )
+    reagents = Counter(reagent.name for reagent in recipe.reagents)
+    if missing := [name for name in reagents if not stocks.reagents_held(who, name)]:
+        raise Illegal(
+            f"{who.name} lacks {listed(missing)} for {recipe.name}. Reagents come from "
+            "`seln deconstruct` or `seln give`."
+        )
+    return cores, reagents
+
+
+@action(by="who", open=["bonus_ki", "hurry", "silent", "in_combat"])
+def deconstruct(
+    table: Table,
+    who: Cultivator,
+    item: Item,
+    *,
+    hurry: bool = False,
+    silent: bool = False,
+    metal: bool = False,
+    bane: bool = False,
+    in_combat: bool = False,
+    reagent: Name | None = None,
+    ruling: Ruling,
+) -> Deconstructed:
+    """Break down an unused item for one of its reagents.
+
+    Args:
+        who: Who holds it.
+        item: The item.
+        hurry: In a hurry: +5.
+        silent: Without a sound: +5.
+        metal: It has metal parts, though its sheet shows none: +3.
+        bane: It holds their Bane, though its sheet does not show it: +2.
+        in_combat: In combat: +10.
+        reagent: What an item without a recipe yields. Without it the storyteller is asked.
+
+    Example:
+        Ilse "Cracked Crossbow" --silent
+    """
+    announce(table, who, f"deconstructs {item.name}")
+    require_able(table, who, ruling)
+    require_spare(who, item)
+    if item.cultivated or item.immune:
+        why = "a cultivated weapon, and so" if item.cultivated else "marked as"
+        raise Illegal(f"{item.name} is {why} immune to Deconstruct. Choose another item.")
+    tier = item.tier or item.circle * table.rules.tier_per_circle
+    has_metal = metal or item.metal or any(part.metal for part in item.made_of(table))
+    terms = [Term(8 * tier, f"for tier {tier}", "" if item.tier else "tier_per_circle")]
+    terms += applying(
+        (hurry, 5, "hurry"),
+        (silent, 5, "silent"),
+        (has_metal, 3, "metal parts"),
+        (bane or who.bane in item.elements, 2, "Bane"),
+        (in_combat, 10, "in combat"),
+    )
+    went = attempt(table, who, Difficulty(terms), ruling)
+    salvaged = _salvage(table, who, item, went, reagent) if went.succeeded else None
+    if went.outcome == "failure":
+        table.say(f"Nothing comes loose, and {item.name} is left whole.")
+    else:
+        destroy_item(table, who, item)
+    if salvaged:
+        stocks.shift_reagent(table, who, salvaged, 1)
+    return Deconstructed(*went.parts, went.outcome != "failure", salvaged)
+
+
+def _salvage(
+    table: Table, who: Cultivator, item: Item, went: Attempt, named: str | None
+) -> str | None:
+    if not (parts := item.made_of(table)):
+        question = (
+            f"{item.name} has no recipe. Which reagent of Circle {item.circle} does it yield?"
+        )
+        return named or table.text(
+            None, question, policy=Policy("any reagent", lambda: "a reagent")
+        )
+    offered = [part.name for part in parts if went.outcome == "flourish" or not part.metal]
+    if not offered:
+        table.say("Its reagents are all metal, which takes a Flourish.")
+        return None
+    return table.pick(who, "Which reagent is salvaged?", offered, topic="reagent")

@@ -1,0 +1,127 @@
+"""The Scene at a glance: who stands where, with what, among which lines and traps."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from dantian.engine import (
+    ANYONE,
+    Block,
+    Fact,
+    Facts,
+    Gauge,
+    Line,
+    Panel,
+    Panels,
+    Place,
+    Token,
+    Zones,
+    action,
+    knows,
+)
+from dantian.games.seln.clock import Clock
+from dantian.games.seln.cultivator import Cultivator, bond_text
+from dantian.games.seln.elements import ELEMENTS
+from dantian.games.seln.geomancy import LeyLine
+from dantian.games.seln.rules import Table
+from dantian.games.seln.soccer.match import Match
+from dantian.games.seln.soccer.picture import match_blocks
+from dantian.games.seln.traps import Trap
+from dantian.names import fold, listed
+
+_MOST_PANELS = 12
+_MOST_TOKENS = 12
+_ZONES_IN_A_ROW = 5
+
+
+def board(table: Table) -> Iterator[Block]:
+    yield Line(f"{table.the(Clock).time(table)}.")
+    match = table.the(Match)
+    if match.running:
+        yield from match_blocks(table)
+        return
+    everyone = table.all(Cultivator)
+    places = _places(table, everyone)
+    for start in range(0, len(places), _ZONES_IN_A_ROW):
+        yield Zones(tuple(places[start : start + _ZONES_IN_A_ROW]))
+    if lines := [Fact(line.name, _ley_text(line)) for line in table.all(LeyLine)]:
+        yield Facts(tuple(lines))
+    present = [who for who in everyone if knows(who, "ki") and (who.zone or who.player)]
+    present.sort(key=lambda who: not who.player)
+    if present:
+        yield Panels(tuple(map(_panel, present[:_MOST_PANELS])))
+
+
+@action(by=ANYONE, query=True)
+def status(table: Table) -> None:
+    """Show the clock, the zones with their traps and ley lines, and everyone's stocks.
+
+    Example:
+        --as Ilse
+    """
+    table.title("The Scene")
+    table.show(*board(table))
+
+
+def _places(table: Table, everyone: list[Cultivator]) -> list[Place]:
+    tokens: defaultdict[str, list[Token]] = defaultdict(list)
+    spellings: dict[str, str] = {}
+
+    def put(zone: str, token: Token) -> None:
+        tokens[spellings.setdefault(fold(zone), zone)].append(token)
+
+    for line in table.all(LeyLine):
+        for zone in line.places if knows(line, "zone") else ():
+            put(zone, Token(line.name, "(ley line)", "accent"))
+    for trap in table.all(Trap):
+        put(trap.zone, Token(trap.called, _trap_text(trap), "accent"))
+    for who in everyone:
+        if who.zone:
+            bound = "(bound)" * bool(who.restraints)
+            put(who.zone, Token(who.name, bound, "first" if who.player else "second"))
+    return [
+        Place(zone, tuple(here[:_MOST_TOKENS]), f"{len(here)} in all" * (len(here) > _MOST_TOKENS))
+        for zone, here in tokens.items()
+    ]
+
+
+def _trap_text(trap: Trap) -> str:
+    if not knows(trap, "stealth"):
+        return "(trap)"
+    fuse = f", goes off in {trap.fuse}" if trap.fuse else ""
+    return f"(trap: Stealth {trap.stealth}, Defense {trap.defense}{fuse})"
+
+
+def _ley_text(line: LeyLine) -> str:
+    if not knows(line, "zone"):
+        return "a ley line, not yet identified"
+    parts = [f"{listed(map(str.title, line.elements))} at {line.zone}", "dry" * line.dry]
+    if knows(line, "reserve"):
+        parts.append(f"reserve {line.reserve}")
+        parts.append(f"fouled (Stealth {line.fouled.stealth})" if line.fouled else "")
+        parts.append(f"identified by {listed(line.identified_by or ['no one'])}")
+    elif knows(line, "known_fouled"):
+        parts.append("fouled" * line.known_fouled)
+    return ", ".join(filter(None, parts))
+
+
+def _panel(who: Cultivator) -> Panel:
+    tags = {
+        f"{who.bonus_ki} Bonus Ki": who.bonus_ki,
+        f"Penalty {who.next_penalty} next": who.next_penalty,
+        "has jury rigged": who.jury_rigged,
+        "has drawn": who.drew,
+        f"following {who.following}": who.following,
+        **dict.fromkeys(map(bond_text, who.restraints), True),
+    }
+    charge = (f"{e.title()} {who.charge[e]}/{who.charge_max[e]}" for e in ELEMENTS)
+    return Panel(
+        who.name,
+        f"{who.side}, Circle {who.circle}",
+        tuple(tag for tag, holds in tags.items() if holds),
+        (
+            Gauge("Aura", who.aura, who.aura_max, True),
+            Gauge("Health", who.health, who.health_max, True),
+        ),
+        (Fact("Charge", ", ".join(charge)),),
+        "first" if who.player else "second",
+    )

@@ -1,0 +1,126 @@
+"""Identify Cores, where a false reading has to look just like a true one."""
+
+from typing import Annotated
+
+from msgspec import Meta, structs
+
+from dantian.engine import EVERYONE, GM, Name, action
+from dantian.errors import Illegal
+from dantian.games.seln.challenge import (
+    Attempt,
+    Difficulty,
+    Ruling,
+    announce,
+    applying,
+    attempt,
+    require_able,
+)
+from dantian.games.seln.clock import Clock
+from dantian.games.seln.cultivator import Cultivator
+from dantian.games.seln.elements import Term
+from dantian.games.seln.gear import Item, Reading, reveal
+from dantian.games.seln.rules import Table
+from dantian.names import listed, same
+
+_LEAST_DISGUISE = 5
+# Borrowing from the campaign's other items would give away Cores that no one has identified.
+_DECOYS = (
+    *("Reach", "Cursed", "Concealed", "Metal Cutter", "Returning", "Featherlight"),
+    *("Thirsting", "Brittle", "Warding", "Silent", "Venomous", "Unbreaking"),
+)
+
+
+class Identified(Attempt, frozen=True):
+    count: int | None = None
+    cores: tuple[str, ...] = ()
+    signature: str | None = None
+
+
+@action(by="who", open=["bonus_ki"])
+def identify_cores(
+    table: Table,
+    who: Cultivator,
+    item: Item,
+    *,
+    legendary: bool = False,
+    marked: bool = False,
+    recently_used: bool = False,
+    blooded: bool = False,
+    common: bool = False,
+    counterfeited: bool = False,
+    disguised: Annotated[int, Meta(ge=5)] | None = None,
+    false_reading: Name | None = None,
+    ruling: Ruling,
+) -> Identified:
+    """Read the Cores of an item, for one's whole side. Players see neither dice nor outcome.
+
+    Args:
+        who: Who inspects it.
+        item: The item.
+        legendary: It is renowned in legend: -10.
+        marked: It bears well-known markings: -5.
+        recently_used: It was used lately: -5.
+        blooded: It drew blood in the last day: -10.
+        common: It is unremarkable: +5.
+        counterfeited: Many counterfeits are about: +10.
+        disguised: What its Disguised Core adds, if its sheet does not say.
+        false_reading: The Core that a Disaster seems to find.
+
+    Example:
+        Ilse "Grandmother's Needle" --marked
+    """
+    announce(table, who, f"inspects {item.name}", among_allies=True)
+    require_able(table, who, ruling)
+    today = table.the(Clock).day
+    if item.inspected == today:
+        raise Illegal(f"{item.name} can be inspected once a day, by anyone. Use `seln next day`.")
+    disguise = disguised or item.disguised or _LEAST_DISGUISE * bool(same("Disguised", item.cores))
+    terms = [Term(10 * item.circle, f"for Circle {item.circle}")]
+    terms += applying(
+        (legendary, -10, "legendary"),
+        (marked, -5, "marked"),
+        (recently_used, -5, "recently used"),
+        (blooded, -10, "blooded"),
+        (common, 5, "common"),
+        (counterfeited, 10, "counterfeited"),
+        (disguise, disguise, "Disguised"),
+    )
+    witnesses = EVERYONE if table.rules.open_readings else GM
+    table.conceal("total", "outcome", to=witnesses)
+    with table.aside(witnesses):
+        clouded = Term(-item.attempts, "for earlier attempts")
+        went = attempt(table, who, Difficulty(terms, GM), ruling, [clouded])
+    table.update(item, attempts=item.attempts + 1, inspected=today)
+    reveal(table, item, who)
+    if went.outcome == "failure":
+        table.say("Nothing can be made out, not even how many Cores there are.")
+        return Identified(*went.parts)
+    reading = _read(item, item.readings.get(who.camp), went, false_reading)
+    table.update(item, readings=item.readings | {who.camp: reading})
+    table.say(f"{item.name} has {reading}.", house="open_readings")
+    if false := [core for core in reading.cores if core not in item.cores]:
+        table.say(f"False: {listed(false)}. In truth: {listed(item.cores)}.", to=GM)
+    signature = reading.signature or None
+    return Identified(*went.parts, reading.count, reading.cores, signature)
+
+
+def _read(item: Item, before: Reading | None, went: Attempt, worded: str | None) -> Reading:
+    if went.outcome == "flourish":
+        return Reading(len(item.cores), item.cores, item.last_wielder)
+    if went.outcome == "success":
+        return _one_more(item, before or Reading(0))
+    # The count stays true where it can, so that no later reading contradicts it.
+    before = before or Reading(max(len(item.cores), 1))
+    turn = went.total % len(_DECOYS)
+    lies = (*filter(None, [worded]), *item.false_reading, *_DECOYS[turn:], *_DECOYS[:turn])
+    fresh = [lie for lie in lies if not same(lie, (*item.cores, *before.cores))]
+    return structs.replace(before, cores=(*before.cores, *fresh[:1])[: before.count])
+
+
+def _one_more(item: Item, before: Reading) -> Reading:
+    """The next true Core. A false one is given up only when the count leaves it no room."""
+    believed = [*before.cores, *[core for core in item.cores if core not in before.cores][:1]]
+    for false in [core for core in believed if core not in item.cores]:
+        if len(believed) > len(item.cores):
+            believed.remove(false)
+    return Reading(len(item.cores), tuple(believed), before.signature)

@@ -1,0 +1,312 @@
+"""Engineering: analyzing, destroying, sabotaging and repairing things."""
+
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Literal, get_args
+
+from msgspec import Struct, structs
+
+from dantian import engine
+from dantian.engine import EVERYONE, GM, Audience, From, Name, Options, Policy, Shown, Word, action
+from dantian.errors import Illegal
+from dantian.games.seln import stocks
+from dantian.games.seln.challenge import (
+    Attempt,
+    Difficulty,
+    Ruling,
+    announce,
+    attempt,
+    named_difficulty,
+    require_able,
+    roll,
+    tell,
+)
+from dantian.games.seln.cultivator import Cultivator, Picks, adding, knowers, known_to_sides
+from dantian.games.seln.elements import Term
+from dantian.games.seln.gear import Item, destroy_item, require_held
+from dantian.games.seln.rules import Table
+from dantian.names import listed, match, same
+from dantian.numbers import counted
+
+PlainTopic = Literal["wear", "repairs", "defenses", "weakness", "empowerment", "value"]
+DeepTopic = Literal["history", "resonance"]
+Topic = PlainTopic | DeepTopic
+
+_MARGIN_PER_PICK = 5
+_MISJUDGED_PENALTY = 5
+
+
+class Construct(engine.Sheet, frozen=True, kw_only=True):
+    """An object, structure or settlement. Naming a new one in an action adds its sheet."""
+
+    section: ClassVar[str] = "objects"
+    defense: int | None = None
+    mundane: bool = True
+    facts: dict[Topic, str] = {}
+    learned: dict[Word, dict[Topic, str]] = {}
+    destroyed: bool = False
+    cover_up: int | None = None
+
+    @classmethod
+    def noun(cls) -> str:
+        return "object"
+
+    def derived(self, table: Table) -> Mapping[str, object]:
+        return known_to_sides(self.learned)
+
+    def card(self, table: Table) -> Mapping[str, Shown]:
+        return {"learned": None}
+
+    def audience(self, table: Table, field: str) -> Audience:
+        return EVERYONE if field in ("destroyed", "mundane") else knowers(table, field)
+
+
+class Target(Options, frozen=True, kw_only=True):
+    """What the storyteller says of an object. Its sheet remembers both.
+
+    Args:
+        defense: Its Defense. If its sheet has none either, the storyteller is asked.
+        mundane: Whether a single Challenge can destroy it, as with most things.
+    """
+
+    defense: int | None = None
+    mundane: bool | None = None
+
+
+class Analyzed(Attempt, frozen=True):
+    picks: int
+
+
+class Wrecked(Attempt, frozen=True):
+    destroyed: bool
+
+
+class Sabotaged(Wrecked, frozen=True):
+    stealth: int
+
+
+class Repaired(Struct, frozen=True):
+    downtime: int
+    reagent: str | None
+
+
+def _size_up(
+    table: Table, who: Cultivator, deed: str, name: str, target: Target, ruling: Ruling
+) -> tuple[Construct, Attempt]:
+    """Challenge Fire against an object's Defense."""
+    known = same(name, table.world.names(Construct.section))
+    thing = table.get(Construct, known) if known else table.add(Construct(name=name))
+    announce(table, who, f"{deed} {thing.name}")
+    require_able(table, who, ruling)
+    if thing.destroyed:
+        raise Illegal(f"{thing.name} is already destroyed. Name another object.")
+    # A Defense that was written down beforehand is the storyteller's secret.
+    written = thing.defense if target.defense is None else None
+    defense = named_difficulty(table, target.defense if written is None else written, "Defense")
+    mundane = thing.mundane if target.mundane is None else target.mundane
+    difficulty = Difficulty([Term(defense, "Defense")], EVERYONE if written is None else GM)
+    went = attempt(table, who, difficulty, ruling, twice=thing.name in who.weak_points)
+    return table.update(thing, defense=defense, mundane=mundane), went
+
+
+@action(by="who", open=["bonus_ki"])
+def analyze(
+    table: Table, who: Cultivator, object_: Name, *, target: Target, ruling: Ruling
+) -> Analyzed:
+    """Study an object. A Success earns one topic, and one more for each 5 over its Defense.
+
+    Args:
+        who: The engineer.
+        object_: The object. Any name will do.
+
+    Example:
+        Ilse "Toll Gate"
+        Ilse "Mill Wheel" --defense 10
+    """
+    thing, went = _size_up(table, who, "analyzes", object_, target, ruling)
+    if not went.succeeded:
+        table.say("Nothing is learned.")
+        return Analyzed(*went.parts, 0)
+    count = 1 + max(went.total - went.difficulty, 0) // _MARGIN_PER_PICK
+    picks = Picks(count, went.outcome == "flourish")
+    table.update(who, picks=who.picks | {thing.name: picks})
+    table.say(
+        f"Choose {counted(count, 'topic')} with `seln inquire`: {listed(_open(picks), 'or')}."
+    )
+    return Analyzed(*went.parts, count)
+
+
+def _open(picks: Picks) -> tuple[str, ...]:
+    return get_args(PlainTopic) + (get_args(DeepTopic) if picks.flourish else ())
+
+
+@action(by="who")
+def inquire(table: Table, who: Cultivator, object_: Construct, topic: Topic) -> None:
+    """Choose a topic that Analyze earned. The object's sheet answers, or else the storyteller.
+
+    Args:
+        who: Who analyzed it.
+        object_: The object.
+        topic: What to learn. History and resonance take a Flourish.
+
+    Example:
+        Ilse "Toll Gate" weakness
+    """
+    thing = object_
+    announce(table, who, f"learns about {thing.name}", among_allies=True)
+    if not (picks := who.picks.get(thing.name)):
+        raise Illegal(f"{who.name} has no topics left on {thing.name}. Use `seln analyze`.")
+    if topic not in _open(picks):
+        raise Illegal(f"That topic takes a Flourish. Choose {listed(_open(picks), 'or')}.")
+    unsaid = Policy("any answer", lambda: "an answer")
+    question = f"What does {who.name} learn of {thing.name}'s {topic}?"
+    fact = thing.facts.get(topic) or table.text(None, question, policy=unsaid)
+    learned = thing.learned.get(who.camp, {}) | {topic: fact}
+    table.update(thing, learned=thing.learned | {who.camp: learned})
+    rest = {name: held for name, held in who.picks.items() if name != thing.name}
+    left = {thing.name: Picks(picks.left - 1, picks.flourish)} if picks.left > 1 else {}
+    table.update(who, picks=rest | left)
+    table.say(f"{topic.title()}: {fact}")
+    table.say(f"Topics left {picks.left} -> {picks.left - 1}.")
+
+
+@action(by="who", open=["bonus_ki"])
+def destroy(
+    table: Table, who: Cultivator, object_: Name, *, target: Target, ruling: Ruling
+) -> Wrecked:
+    """Go for an object's weak points. Anything but a Disaster earns a Bonus Ki.
+
+    Args:
+        who: The engineer.
+        object_: The object. Any name will do.
+
+    Example:
+        Ilse "Toll Gate"
+    """
+    return _wreck(table, who, *_size_up(table, who, "sets about", object_, target, ruling))
+
+
+def _wreck(table: Table, who: Cultivator, thing: Construct, went: Attempt) -> Wrecked:
+    if went.outcome == "disaster":
+        table.update(who, next_penalty=_MISJUDGED_PENALTY)
+        table.say(f"Badly misjudged: Penalty {_MISJUDGED_PENALTY} on {who.name}'s next Challenge.")
+    else:
+        stocks.shift_bonus_ki(table, who, 1)
+    falls = thing.mundane and went.outcome in (table.rules.mundane_falls_to, "flourish")
+    if falls:
+        table.update(thing, destroyed=True)
+        table.say(f"{thing.name} is destroyed.", house="mundane_falls_to")
+    else:
+        table.say(f"{thing.name} still stands.")
+    if went.outcome == "flourish":
+        table.update(who, weak_points=adding(who.weak_points, thing.name))
+        if not falls:
+            table.say(f"This Scene, {who.name} rolls twice on it and keeps the better.")
+    return Wrecked(*went.parts, falls)
+
+
+@action(by="who", open=["bonus_ki"])
+def sabotage(
+    table: Table, who: Cultivator, object_: Name, *, target: Target, ruling: Ruling
+) -> Sabotaged:
+    """Destroy an object, then Challenge Fire again: that result is the Stealth of the cover-up.
+
+    Args:
+        who: The saboteur.
+        object_: The object. Any name will do.
+        bonus_ki: How many Bonus Ki to spend on the first roll.
+
+    Example:
+        Ilse "Ferry Winch" --defense 12
+    """
+    thing, went = _size_up(table, who, "sabotages", object_, target, ruling)
+    announce(table, who, "", among_allies=True)
+    wrecked = _wreck(table, who, thing, went)
+    rolled = roll(table, who, "fire", "Cover-up", structs.replace(ruling, bonus_ki=0))
+    tell(table, rolled, ": the Stealth of the cover-up")
+    table.update(thing, cover_up=rolled.total)
+    return Sabotaged(*went.parts, wrecked.destroyed, rolled.total)
+
+
+@action(by="who", open=["reagent"])
+def repair(
+    table: Table,
+    who: Cultivator,
+    item: Item,
+    *,
+    reagent: Annotated[str, From("reagents")] | None = None,
+    likeness: bool = False,
+) -> Repaired:
+    """Mend a damaged item, with no roll: a downtime action and a reagent, unless it is mundane.
+
+    Args:
+        who: Who holds it.
+        item: The item.
+        reagent: Which of its reagents to use up.
+        likeness: They have crafted something close enough to it.
+
+    Example:
+        Oren "Reed Flute"
+    """
+    announce(table, who, f"repairs {item.name}")
+    _require_damaged(table, who, item)
+    if item.mundane:
+        table.update(item, damage=None)
+        table.say("It is mundane, so this costs only time.")
+        return Repaired(0, None)
+    if not (likeness or (item.recipe or item.name) in who.crafted):
+        raise Illegal(
+            f"{who.name} has never crafted {item.name} or its likeness, so cannot repair it. "
+            "`seln scrap` learns from it instead."
+        )
+    usable = _usable_reagents(table, who, item)
+    if reagent:
+        used = match(reagent, usable, "usable reagent")
+    else:
+        used = table.pick(who, "Which reagent goes into the repair?", usable, topic="repair")
+    table.update(item, damage=None)
+    table.update(who, downtime_spent=who.downtime_spent + 1)
+    table.say(f"It is whole again, for one downtime action and one {used}.")
+    stocks.shift_reagent(table, who, used, -1)
+    return Repaired(1, used)
+
+
+def _usable_reagents(table: Table, who: Cultivator, item: Item) -> list[str]:
+    if not (parts := item.made_of(table)):
+        raise Illegal(f"A repair takes one of the reagents of {item.name}. List them on its sheet.")
+    least = max(part.price for part in parts) if item.damage == "badly damaged" else 0
+    wanted = [part.name for part in parts if part.price >= least]
+    if not (held := [name for name in wanted if stocks.reagents_held(who, name)]):
+        why = ", its dearest reagent, as it is badly damaged" if least else ""
+        raise Illegal(f"{item.name} takes {listed(wanted, 'or')}{why}, and {who.name} has none.")
+    return held
+
+
+@action(by="who")
+def scrap(table: Table, who: Cultivator, item: Item) -> None:
+    """Destroy a damaged item that one has never crafted, for a Bonus Ki toward crafting it.
+
+    Args:
+        who: Who holds it.
+        item: The item.
+
+    Example:
+        Ilse "Cracked Crossbow"
+    """
+    announce(table, who, f"scraps {item.name} to learn its secrets")
+    _require_damaged(table, who, item)
+    if (recipe := item.recipe or item.name) in who.crafted:
+        raise Illegal(
+            f"{who.name} has crafted {recipe}, so has nothing to learn. Use `seln repair`."
+        )
+    if item.cultivated:
+        raise Illegal(f"{item.name} is a cultivated weapon, which mundane means cannot destroy.")
+    destroy_item(table, who, item)
+    table.update(who, studied=adding(who.studied, recipe))
+    table.say(f"A Bonus Ki waits for the next synthesis of {recipe}.", house="scrap_aids_synthesis")
+
+
+def _require_damaged(table: Table, who: Cultivator, item: Item) -> None:
+    require_able(table, who)
+    require_held(who, item)
+    if not item.damage:
+        raise Illegal(f"{item.name} is not damaged. The storyteller marks that: `set` its damage.")

@@ -1,0 +1,172 @@
+"""Martial arts: gauging a foe, and copying the Arts that one suffers."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from dantian.dice import Sum
+from dantian.engine import EVERYONE, Audience, Word, action
+from dantian.errors import Illegal
+from dantian.games.seln.challenge import (
+    Attempt,
+    Difficulty,
+    Ruling,
+    announce,
+    attempt,
+    opposition,
+    require_able,
+)
+from dantian.games.seln.cultivator import Cultivator, Syncable, adding, members
+from dantian.games.seln.elements import Element, Term
+from dantian.games.seln.gear import Item, reveal
+from dantian.games.seln.rules import Table
+from dantian.names import listed
+
+
+class Art(Syncable, frozen=True, kw_only=True):
+    section: ClassVar[str] = "arts"
+    element: Element
+    path: Word | None = None
+    grace: Word | None = None
+    foe_only: bool = False
+
+    def audience(self, table: Table, field: str) -> Audience:
+        return EVERYONE
+
+
+class Gauged(Attempt, frozen=True):
+    learned: str | None
+    assessed: bool
+
+
+class Copied(Struct, frozen=True):
+    target: int
+    progress: int
+    copied: bool
+
+
+@action(by="who", open=["bonus_ki"])
+def gauge(
+    table: Table,
+    who: Cultivator,
+    foe: Cultivator,
+    *,
+    difficulty: int | None = None,
+    assessment: str = "",
+    ruling: Ruling,
+) -> Gauged:
+    """Watch a foe's martial arts, to learn one synced Art, item or ability.
+
+    Args:
+        who: Who watches.
+        foe: Who is watched.
+        difficulty: In place of the foe's Fire Standard Value.
+        assessment: What the Assess (Water) of a Flourish finds, to be recorded.
+
+    Example:
+        Ilse "Toll Captain"
+    """
+    announce(table, who, f"gauges {foe.name}")
+    require_able(table, who, ruling)
+    if foe.name == who.name:
+        raise Illegal(f"{who.name} must gauge someone else.")
+    if difficulty is None:
+        target = Difficulty([opposition(table, foe, "fire")], foe.private)
+    else:
+        target = Difficulty([Term(difficulty)])
+    went = attempt(table, who, target, ruling)
+    learned = _learn_one(table, who, foe) if went.succeeded else None
+    if went.outcome == "disaster":
+        table.say(f"It is {foe.name} who gains the insight.")
+        _learn_one(table, foe, who)
+    elif went.outcome == "failure":
+        table.say("No insight is gained.")
+    elif went.outcome == "flourish":
+        found = assessment or "the storyteller says what it finds"
+        _record(table, who, foe, f"Assessed: {assessment}" if assessment else "Assessed")
+        table.say(f"It is also a successful Assess (Water): {found}.", to=members(table, who.camp))
+    table.conceal("learned", to=members(table, who.camp))
+    return Gauged(*went.parts, learned, went.outcome == "flourish")
+
+
+def _learn_one(table: Table, who: Cultivator, of: Cultivator) -> str | None:
+    strengths = [*(name for names in of.synced.values() for name in names), *of.abilities]
+    new = next((name for name in strengths if name not in of.gauged.get(who.camp, ())), None)
+    told = f"{of.name} has {new}." if new else f"{of.name} shows nothing new."
+    table.say(told, to=members(table, who.camp))
+    if new:
+        _record(table, who, of, new)
+        if item := table.maybe(Item, new):
+            reveal(table, item, who)
+    return new
+
+
+def _record(table: Table, who: Cultivator, of: Cultivator, fact: str) -> None:
+    gauged = table.fresh(of).gauged
+    table.update(of, gauged=gauged | {who.camp: adding(gauged.get(who.camp, ()), fact)})
+
+
+@action(by="who")
+def copy_art(table: Table, who: Cultivator, art: Art) -> Copied:
+    """After being hit by an Art, add 2d6 toward copying it.
+
+    Args:
+        who: Who was hit.
+        art: The Art.
+
+    Example:
+        Ilse "Falling Embers"
+    """
+    announce(table, who, f"studies {art.name} the hard way", among_allies=not who.player)
+    _require_copyable(who, art)
+    target = 15 * art.circle - 10 * (art.element == who.primary)
+    was = who.copying.get(art.name, 0)
+    progress = was + table.roll(Sum(2, 6), "Exposure")
+    primary = " - 10 for the Primary element" * (art.element == who.primary)
+    table.say(f"Progress {was} -> {progress} of {target} (15 x Circle {art.circle}{primary}).")
+    if progress >= target:
+        table.update(who, copying=_others(who, art), copied=(*who.copied, art.name))
+        table.say("Copied. This is only the knowledge: the Art is still to be paid for.")
+    else:
+        table.update(who, copying=who.copying | {art.name: progress})
+    return Copied(target, progress, progress >= target)
+
+
+def _require_copyable(who: Cultivator, art: Art) -> None:
+    bars = {
+        "it is already copied": art.name in who.copied,
+        f"it is of Circle {art.circle}, above their {who.circle}": art.circle > who.circle,
+        "it is of their Bane element": art.element == who.bane,
+        "it belongs to another Path": art.path and art.path != who.path,
+        "it belongs to another Grace": art.grace and art.grace != who.grace,
+        "it is a foe-only power": art.foe_only,
+    }
+    if why := [reason for reason, holds in bars.items() if holds]:
+        raise Illegal(f"{who.name} cannot copy {art.name}: {listed(why)}.")
+    if len(_others(who, art)) > who.circle:
+        raise Illegal(
+            f"{who.name} can copy at most {who.circle + 1} Arts at once (Circle + 1). "
+            "Give one up with `seln drop-art`."
+        )
+
+
+def _others(who: Cultivator, art: Art) -> dict[str, int]:
+    return {name: progress for name, progress in who.copying.items() if name != art.name}
+
+
+@action(by="who")
+def drop_art(table: Table, who: Cultivator, art: Art) -> None:
+    """Give up copying an Art, to make room for another.
+
+    Args:
+        who: Who was copying it.
+        art: The Art.
+
+    Example:
+        Ilse "Falling Embers"
+    """
+    announce(table, who, f"gives up on {art.name}", among_allies=not who.player)
+    if art.name not in who.copying:
+        raise Illegal(f"{who.name} is not copying {art.name}.")
+    table.update(who, copying=_others(who, art))
+    table.say(f"Progress of {who.copying[art.name]} is lost.")

@@ -1,0 +1,261 @@
+"""Restraints: putting them on, and the four ways of getting them off."""
+
+from typing import cast
+
+from msgspec import Struct, structs
+
+from dantian.dice import Sum
+from dantian.engine import action
+from dantian.errors import Illegal
+from dantian.games.seln.challenge import (
+    Attempt,
+    Difficulty,
+    Rolled,
+    Ruling,
+    announce,
+    judge,
+    require_able,
+    roll,
+    tell,
+)
+from dantian.games.seln.cultivator import Bond, Cultivator
+from dantian.games.seln.elements import ELEMENTS, Element, Term
+from dantian.games.seln.gear import Item, Restraint, gain_item, lose_item, require_spare, reveal
+from dantian.games.seln.rules import Table
+from dantian.names import listed
+
+
+class Unbound(Attempt, frozen=True):
+    removed: bool
+    recovered: bool
+    stuck: bool
+
+
+class Worn(Struct, frozen=True):
+    left: int
+    broken: bool
+
+
+@action()
+def restrain(
+    table: Table,
+    who: Cultivator,
+    item: Item,
+    *,
+    element: Element | None = None,
+    by: Cultivator | None = None,
+) -> None:
+    """Put a restraint on someone: it locks an element's Chakra and is a standing Penalty there.
+
+    Args:
+        who: Who is bound.
+        item: The restraint.
+        element: The element, if the item's sheet does not fix it.
+        by: Who uses up a restraint of their own on this.
+
+    Example:
+        "Toll Captain" "Jade Shackle" --by Oren
+    """
+    announce(table, who, f"is bound by {item.name}")
+    if not item.restraint:
+        raise Illegal(f"{item.name} is no restraint. Make it one: `set` its restraint.element.")
+    fixed = item.restraint.element
+    if element and fixed and element != fixed:
+        raise Illegal(f"{item.name} restrains only {fixed.title()}. Leave out --element.")
+    if by:
+        require_able(table, by)
+        require_spare(by, item)
+        lose_item(table, by, item)
+    chosen = element or fixed or table.pick(by, "Which element is restrained?", ELEMENTS)
+    bind(table, who, item, cast(Element, chosen))
+
+
+def bind(table: Table, who: Cultivator, item: Item, element: Element | None = None) -> None:
+    """With no element named anywhere, it takes the first that is still free."""
+    who, rules, own = table.fresh(who), table.rules, item.restraint or Restraint()
+    free = next((e for e in ELEMENTS if e not in who.restrained), ELEMENTS[0])
+    usual = rules.restraint_difficulty * item.circle
+    bond = Bond(
+        item=item.name,
+        element=element or own.element or free,
+        penalty=rules.penalty if own.penalty is None else own.penalty,
+        difficulty=usual if own.difficulty is None else own.difficulty,
+    )
+    table.say(
+        f"{item.name} locks {who.name}'s {bond.element.title()} Chakra: Penalty {bond.penalty} "
+        f"there, and Difficulty {bond.difficulty} to remove.",
+        house=[
+            "penalty" * (own.penalty is None),
+            "restraint_difficulty" * (own.difficulty is None),
+        ],
+    )
+    if any(old.worn for old in who.restraints):
+        table.say("The wear on the other restraints is reset.")
+    who = table.update(
+        who, restraints=(*(structs.replace(b, worn=0) for b in who.restraints), bond)
+    )
+    reveal(table, item, who)
+    if why := who.why_helpless(table):
+        table.say(f"{who.name} {why}, and can take no Actions.")
+
+
+@action(by="who", open=["bonus_ki", "at", "element"])
+def remove_restraint(
+    table: Table,
+    who: Cultivator,
+    *,
+    at: Cultivator | None = None,
+    element: Element | None = None,
+    after_combat: bool = False,
+    ruling: Ruling,
+) -> Unbound:
+    """Challenge Fire, as an Action, to take a restraint off oneself or another.
+
+    Args:
+        who: Who tries.
+        at: Who wears it, if someone else.
+        element: Which restraint, if there are several.
+        after_combat: The one try that harder restraints allow: at least the Standard Value, and a
+            miss leaves it stuck.
+
+    Example:
+        Ilse --at Oren
+    """
+    wearer = at or who
+    announce(table, who, f"works at {wearer.name}'s restraint")
+    require_able(table, who, ruling)
+    if after_combat and not table.rules.harder_restraints:
+        raise Illegal("--after-combat belongs to the house rule harder_restraints, which is off.")
+    bond = _loose_bond(wearer, element)
+    rolled = roll(table, who, "fire", edge=ruling)
+    if after_combat and (standard := who.standard(table, "fire")) > rolled.total:
+        tell(table, rolled)
+        rolled = Rolled(standard, [Term(standard, "by Standard Value", "harder_restraints")])
+    went = judge(table, rolled, Difficulty([Term(bond.difficulty)]), ruling)
+    recovered, stuck = went.outcome == "flourish", after_combat and not went.succeeded
+    if went.succeeded:
+        _swap(table, wearer, bond, None)
+        table.say(f"{bond.item} comes off {'intact' if recovered else 'in pieces'}.")
+    else:
+        _swap(table, wearer, bond, structs.replace(bond, stuck=stuck))
+        table.say(f"{bond.item} {'is stuck until help is found' if stuck else 'holds'}.")
+    if recovered:
+        gain_item(table, who, table.get(Item, bond.item))
+    return Unbound(*went.parts, went.succeeded, recovered, stuck)
+
+
+@action(by="who", open=["at", "element"])
+def wear_down(
+    table: Table, who: Cultivator, *, at: Cultivator | None = None, element: Element | None = None
+) -> Worn:
+    """Spend an Action to take 1 from a restraint's counter, which is rolled the first time.
+
+    Args:
+        who: The wearer or an ally.
+        at: Who wears it, if someone else.
+        element: Which restraint, if there are several.
+
+    Example:
+        Ilse --at Oren
+    """
+    wearer = at or who
+    announce(table, who, f"wears down {wearer.name}'s restraint")
+    require_able(table, who)
+    if wearer.camp != who.camp:
+        raise Illegal(f"Only {wearer.name} or an ally can wear it down. Try remove-restraint.")
+    bond = _loose_bond(wearer, element)
+    counter = bond.counter or table.roll(Sum(table.get(Item, bond.item).circle, 4), "Counter")
+    left = max(counter - bond.worn - 1, 0)
+    worn = structs.replace(bond, counter=counter, worn=bond.worn + 1)
+    _swap(table, wearer, bond, worn if left else None)
+    table.say(f"{bond.item}: {left + 1} -> {left} of {counter}.{'' if left else ' It breaks.'}")
+    return Worn(left, not left)
+
+
+@action()
+def burn_out(
+    table: Table, who: Cultivator, *, element: Element | None = None, weaken: bool = False
+) -> None:
+    """One of the strongest foes burns out a restraint by sheer pressure, or weakens it.
+
+    Args:
+        who: A character whose might is "strongest".
+        element: Which restraint, if there are several.
+        weaken: Only lower its Penalty and its Difficulty.
+
+    Example:
+        "Toll Captain" --weaken
+    """
+    announce(table, who, "strains against a restraint")
+    if who.might != "strongest":
+        raise Illegal(f'Only the strongest can do that, and {who.name}\'s might is "{who.might}".')
+    bond = _bond(who, element)
+    if not weaken:
+        _swap(table, who, bond, None)
+        table.say(f"{bond.item} burns out.")
+        return
+    penalty, difficulty = (
+        max(n - table.rules.weakening, 0) for n in (bond.penalty, bond.difficulty)
+    )
+    _swap(table, who, bond, structs.replace(bond, penalty=penalty, difficulty=difficulty))
+    table.say(
+        f"{bond.item} weakens: Penalty {bond.penalty} -> {penalty}, "
+        f"Difficulty {bond.difficulty} -> {difficulty}.",
+        house="weakening",
+    )
+
+
+@action()
+def release(table: Table, who: Cultivator, *, element: Element | None = None) -> None:
+    """Take a restraint off with no roll, as when help is found for one that is stuck.
+
+    Args:
+        who: Who wears it.
+        element: Which restraint, if there are several.
+
+    Example:
+        Oren
+    """
+    announce(table, who, "is released")
+    bond = _bond(who, element)
+    _swap(table, who, bond, None)
+    table.say(f"{bond.item} comes off.")
+
+
+def shed_restraints(table: Table) -> None:
+    """At the end of a Scene, each side with someone who can act frees its own."""
+    if table.rules.harder_restraints:
+        return
+    everyone = table.all(Cultivator)
+    bound = [who for who in everyone if any(not bond.stuck for bond in who.restraints)]
+    sides = {who.camp for who in bound}
+    able = {who.camp for who in everyone if who.camp in sides and not who.why_helpless(table)}
+    for who in bound:
+        if who.camp in able:
+            table.update(who, restraints=tuple(bond for bond in who.restraints if bond.stuck))
+            shed = listed(bond.item for bond in who.restraints if not bond.stuck)
+            table.say(f"{who.name} is freed of {shed}.", to=who.seen_by(table))
+
+
+def _bond(who: Cultivator, element: Element | None) -> Bond:
+    if element is None and len(who.restrained) > 1:
+        bound = listed((e for e in ELEMENTS if e in who.restrained), "or")
+        raise Illegal(f"{who.name} wears several restraints. Say which with --element: {bound}.")
+    bonds = [bond for bond in who.restraints if element in (None, bond.element)]
+    if not bonds:
+        raise Illegal(
+            f"{who.name} wears no restraint{f' on {element.title()}' if element else ''}."
+        )
+    return min(bonds, key=lambda bond: bond.stuck)
+
+
+def _loose_bond(who: Cultivator, element: Element | None) -> Bond:
+    if (bond := _bond(who, element)).stuck:
+        raise Illegal(f"{bond.item} is stuck until help is found. Then use `seln release`.")
+    return bond
+
+
+def _swap(table: Table, who: Cultivator, old: Bond, new: Bond | None) -> None:
+    bonds = table.fresh(who).restraints
+    at = bonds.index(old)
+    table.update(who, restraints=(*bonds[:at], *([new] if new else []), *bonds[at + 1 :]))

@@ -1,0 +1,92 @@
+"""The built-in coach. Most matches are won by exhaustion, so it hoards Charge and hunts with its
+Breakers, and it shoots only when the shot is on."""
+
+from collections.abc import Iterable, Sequence
+
+from dantian.games.seln.elements import ELEMENTS, Element
+from dantian.games.seln.soccer.match import UPKEEP, Position
+from dantian.games.seln.soccer.pitch import Athlete, Pitch, Side
+
+_LONG_SHOT = 3
+"""How far short of a Difficulty a Standard Value may fall and still be worth the roll."""
+_PUMMELLING = 2
+"""What a Breaker usually costs each foe in its zone."""
+
+
+def position(who: Athlete, offered: Iterable[Position]) -> Position:
+    return max(offered, key=lambda position: who.charge[UPKEEP[position]])
+
+
+def payment(who: Athlete) -> Element:
+    """Upkeep's element goes last, and Fire, which guards the goal, next to last."""
+    held = (element for element in ELEMENTS if who.charge[element])
+    return min(held, key=lambda e: (e == UPKEEP[who.position], e == "fire", -who.charge[e]))
+
+
+def destination(pitch: Pitch, who: Athlete, offered: Iterable[int]) -> int:
+    """Staying comes first among the offers, and so wins a tie."""
+    return max(offered, key=lambda zone: _worth(pitch, who, zone) - pitch.fare(who, zone))
+
+
+def _worth(pitch: Pitch, who: Athlete, zone: int) -> int:
+    """Roughly, the Charge that standing here gains on the foes this round."""
+    foes = [
+        f for f in who.side.foes.playing if zone == (f.zone if f.heading is None else f.heading)
+    ]
+    worth = -_PUMMELLING * sum(foe.position == "breaker" for foe in foes)
+    if who.position == "breaker":
+        return worth + _PUMMELLING * len(foes)
+    if who.position == "striker" and zone in who.side.foes.half and shot_is_on(pitch, who):
+        return worth + _PUMMELLING + 1
+    return worth
+
+
+def threat(movers: Sequence[Athlete]) -> Athlete:
+    """Whom to stop first."""
+    return max(movers, key=lambda mover: (mover.position == "breaker", mover.position == "striker"))
+
+
+def neediest(athletes: Iterable[Athlete]) -> Athlete:
+    return min(athletes, key=lambda a: (a.stamina, a.charge[UPKEEP[a.position]]))
+
+
+def shot_is_on(pitch: Pitch, who: Athlete) -> bool:
+    foes = who.side.foes.playing
+    keeper = max((foe.sheet.standard(pitch.table, "fire") for foe in foes), default=0)
+    guard = sum(foe.charge["fire"] for foe in foes)
+    return who.sheet.standard(pitch.table, "fire") - guard + _LONG_SHOT >= keeper
+
+
+def top_up(ally: Athlete, offered: Iterable[Element]) -> Element:
+    def gain(element: Element) -> int:
+        return min(ally.sheet.charge_max[element] - ally.charge[element], 2)
+
+    return max(offered, key=lambda e: (gain(e), e == UPKEEP[ally.position], e == "fire"))
+
+
+def interference(pitch: Pitch, who: Athlete) -> Element | None:
+    """Play for Favor in the better element, unless a Disaster is too likely."""
+    useful: list[Element] = ["fire", "air"] if who.side.foes.favor > 0 else ["fire"]
+    best = max(useful, key=lambda element: who.sheet.standard(pitch.table, element))
+    able = who.sheet.standard(pitch.table, best) + _LONG_SHOT >= pitch.rules.referee_difficulty
+    return best if able else None
+
+
+def referee_zone(pitch: Pitch, side: Side) -> int:
+    """Where the referee watches the most foes and the fewest friends."""
+    return max(
+        pitch.standing,
+        key=lambda zone: sum(-1 if a.side is side else 1 for a in pitch.playing if a.zone == zone),
+    )
+
+
+def free_zone(pitch: Pitch, who: Athlete) -> int:
+    return max(pitch.standing, key=lambda zone: (_worth(pitch, who, zone), zone == who.zone))
+
+
+def free_mover(pitch: Pitch, side: Side) -> Athlete | None:
+    def gain(who: Athlete) -> int:
+        return _worth(pitch, who, free_zone(pitch, who)) - _worth(pitch, who, who.zone)
+
+    best = max(side.playing, key=gain)
+    return best if gain(best) else None

@@ -1,0 +1,139 @@
+"""Teams, and a match as it is saved between rounds."""
+
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Literal, Self, get_args
+
+from msgspec import Struct, structs
+
+from dantian import engine
+from dantian.engine import EVERYONE, Audience, Count, Ref, Shown
+from dantian.errors import Invalid
+from dantian.games.seln.elements import Element
+from dantian.games.seln.rules import Table
+
+PlayerName = Annotated[str, Ref("characters")]
+Position = Literal["breaker", "interceptor", "striker"]
+Zone = Literal["home goal", "home field", "midfield", "away field", "away goal"]
+Control = Literal["manual", "coach", "random"]
+
+ZONES: tuple[Zone, ...] = get_args(Zone)
+UPKEEP: dict[Position, Element] = {"breaker": "earth", "interceptor": "air", "striker": "fire"}
+FORMATION: tuple[Position, ...] = ("breaker", "interceptor", "interceptor", "striker", "striker")
+
+
+class Team(engine.Sheet, frozen=True, kw_only=True):
+    section: ClassVar[str] = "teams"
+    breaker: PlayerName
+    interceptors: tuple[PlayerName, PlayerName]
+    strikers: tuple[PlayerName, PlayerName]
+
+    @property
+    def roster(self) -> tuple[str, ...]:
+        return self.breaker, *self.interceptors, *self.strikers
+
+    def settle(self, table: Table) -> Self:
+        if len(set(self.roster)) < len(FORMATION):
+            raise Invalid("A team fields five different players.")
+        return self
+
+    def audience(self, table: Table, field: str) -> Audience:
+        return EVERYONE
+
+    def leave(self, table: Table) -> None:
+        if self.name in table.the(Match).teams:
+            table.save(Match())
+
+
+class Player(Struct, frozen=True, kw_only=True):
+    name: PlayerName
+    position: Position
+    zone: Zone
+    out: Literal["exhausted", "sent off"] | None = None
+    pinned: bool = False
+    """They are faking an injury, and may not move in the coming round."""
+
+
+class Squad(Struct, frozen=True, kw_only=True):
+    """A team in a match."""
+
+    team: Annotated[str, Ref("teams")]
+    players: tuple[Player, ...]
+    control: Control = "manual"
+    score: Count = 0
+    favor: int = 0
+    boon: Literal["no costs", "bonus ki"] | None = None
+    """The referee's gift for the coming round."""
+
+
+class Claim(Struct, frozen=True, kw_only=True):
+    """A hold on the referee for the coming round: called to a zone, or barred from a player's."""
+
+    called_to: Zone | None = None
+    barred_by: PlayerName | None = None
+
+
+class Match(engine.State, frozen=True, kw_only=True):
+    section: ClassVar[str] = "match"
+    home: Squad | None = None
+    away: Squad | None = None
+    rounds: Count = 0
+    """How many have been played."""
+    referee: Zone | None = None
+    claim: Claim | None = None
+    destroyed: tuple[Zone, ...] = ()
+    winner: Literal["home", "away", "draw"] | None = None
+
+    @property
+    def squads(self) -> tuple[Squad, ...]:
+        return (self.home, self.away) if self.home and self.away else ()
+
+    @property
+    def running(self) -> bool:
+        return bool(self.squads) and not self.winner
+
+    @property
+    def teams(self) -> list[str]:
+        return [squad.team for squad in self.squads]
+
+    @property
+    def zone_names(self) -> tuple[str, ...]:
+        home, away = self.teams
+        return f"{home} goal", f"{home} field", "midfield", f"{away} field", f"{away} goal"
+
+    @property
+    def victor(self) -> str:
+        if self.winner in ("home", "away"):
+            return self.teams[self.winner == "away"]
+        return self.winner or "undecided"
+
+    def fields(self, name: str) -> bool:
+        return any(player.name == name for squad in self.squads for player in squad.players)
+
+    def withdraw(self, table: Table, name: str) -> None:
+        """Before a player's sheet is removed. A finished match is forgotten; a live one objects."""
+        if self.winner and self.fields(name):
+            table.save(Match())
+
+    def settle(self, table: Table) -> Self:
+        if bool(self.home) != bool(self.away):
+            raise Invalid("A match has both a home and an away team.")
+        players = [player for squad in self.squads for player in squad.players]
+        if any(len(squad.players) != len(FORMATION) for squad in self.squads):
+            raise Invalid("Each team lists five players. Mark one who has left with `out`.")
+        if len({player.name for player in players}) < len(players):
+            raise Invalid("No one can play twice in one match.")
+        if ZONES[0] in self.destroyed or ZONES[-1] in self.destroyed:
+            raise Invalid("A goal is never destroyed.")
+        for player in players:
+            if player.zone in self.destroyed and not player.out:
+                raise Invalid(f"{player.name} cannot stand in {player.zone}, which is destroyed.")
+        return structs.replace(self, referee=None) if self.referee in self.destroyed else self
+
+    def card(self, table: Table) -> Mapping[str, Shown]:
+        return {
+            end: f"{squad.team}: score {squad.score}, Favor {squad.favor}, {squad.control}"
+            for end, squad in zip(("home", "away"), self.squads, strict=False)
+        }
+
+    def audience(self, table: Table, field: str) -> Audience:
+        return EVERYONE

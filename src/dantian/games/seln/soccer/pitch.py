@@ -1,0 +1,185 @@
+"""A match while it is being played: the saved records, unpacked so that the steps can move them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dantian.games.seln.challenge import Attempt, Outcome, opposition, outcome_of, roll, working
+from dantian.games.seln.cultivator import Cultivator
+from dantian.games.seln.elements import Element, Term
+from dantian.games.seln.rules import Table
+from dantian.games.seln.soccer.match import (
+    ZONES,
+    Control,
+    Match,
+    Player,
+    Position,
+    Squad,
+)
+from dantian.names import fold
+
+MIDFIELD = 2
+HOME_GOAL, AWAY_GOAL = 0, len(ZONES) - 1
+
+
+@dataclass(eq=False)
+class Athlete:
+    sheet: Cultivator
+    side: Side
+    position: Position
+    zone: int
+    """Counted from the home goal."""
+    charge: dict[Element, int]
+    out: Literal["exhausted", "sent off"] | None
+    pinned: bool
+    heading: int | None = None
+    """The zone that they have declared this round, until they get there or are stopped."""
+    watched: bool = False
+    orders: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    @property
+    def stamina(self) -> int:
+        """Their Charge in all elements."""
+        return sum(self.charge.values())
+
+
+@dataclass(eq=False)
+class Side:
+    name: str
+    goal: int
+    control: Control
+    score: int
+    favor: int
+    boon: Literal["no costs", "bonus ki"] | None
+    roster: list[Athlete] = field(default_factory=list)
+    foes: Side = field(init=False)
+    ordered: bool = False
+    """Its round was ordered in advance, so it is asked nothing."""
+
+    @property
+    def playing(self) -> list[Athlete]:
+        return [athlete for athlete in self.roster if not athlete.out]
+
+    @property
+    def own_field(self) -> int:
+        return (self.goal + MIDFIELD) // 2
+
+    @property
+    def half(self) -> tuple[int, int]:
+        return self.goal, self.own_field
+
+    def in_position(self, position: Position) -> list[Athlete]:
+        return [athlete for athlete in self.playing if athlete.position == position]
+
+    def start_of(self, position: Position) -> int:
+        return self.own_field if position == "breaker" else MIDFIELD
+
+
+class Pitch:
+    """It belongs to one run of one action, and nothing is kept until `save`."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.rules, self._match = table, table.rules, table.the(Match)
+        home, away = self._match.squads
+        self.home, self.away = self._side(home, HOME_GOAL), self._side(away, AWAY_GOAL)
+        self.home.foes, self.away.foes = self.away, self.home
+        self.sides = self.home, self.away
+        self.roster = [*self.home.roster, *self.away.roster]
+        self.zone_names = self._match.zone_names
+        self.round = self._match.rounds
+        self.referee = ZONES.index(self._match.referee) if self._match.referee else None
+        self.claim = self._match.claim
+        self.destroyed = {ZONES.index(zone) for zone in self._match.destroyed}
+        self.winner = self._match.winner
+        self.scored = False
+        self.overruled: dict[str, Outcome] = {}
+
+    def _side(self, squad: Squad, goal: int) -> Side:
+        side = Side(squad.team, goal, squad.control, squad.score, squad.favor, squad.boon)
+        for p in squad.players:
+            sheet, zone = self.table.get(Cultivator, p.name), ZONES.index(p.zone)
+            athlete = Athlete(sheet, side, p.position, zone, dict(sheet.charge), p.out, p.pinned)
+            side.roster.append(athlete)
+        return side
+
+    def save(self) -> None:
+        for athlete in self.roster:
+            self.table.update(athlete.sheet, charge=dict(athlete.charge))
+        home, away = map(_packed, self.sides, self._match.squads)
+        self.table.save(
+            Match(
+                home=home,
+                away=away,
+                rounds=self.round,
+                referee=None if self.referee is None else ZONES[self.referee],
+                claim=self.claim,
+                destroyed=tuple(ZONES[zone] for zone in sorted(self.destroyed)),
+                winner=self.winner,
+            )
+        )
+
+    @property
+    def playing(self) -> list[Athlete]:
+        return [athlete for athlete in self.roster if not athlete.out]
+
+    @property
+    def standing(self) -> list[int]:
+        return [zone for zone in range(len(ZONES)) if zone not in self.destroyed]
+
+    def named(self, zones: Iterable[int]) -> dict[str, int]:
+        return {self.zone_names[zone]: zone for zone in zones}
+
+    def fare(self, athlete: Athlete, zone: int) -> int:
+        """The Charge that a move costs: 1 for each zone."""
+        if athlete.side.boon == "no costs":
+            return 0
+        low, high = sorted((athlete.zone, zone))
+        ruins = sum(low < ruin < high for ruin in self.destroyed)
+        return high - low - (0 if self.rules.ruins_cost_charge else ruins)
+
+    def place(self, athlete: Athlete, zone: int) -> None:
+        """Put a player in a zone or, if that is destroyed, in the next one that stands."""
+        side = athlete.side if self.rules.displaced_toward == "their own" else athlete.side.foes
+        while zone in self.destroyed:
+            zone += 1 if side.goal > zone else -1
+        athlete.zone = zone
+
+    def against(self, foe: Athlete, element: Element) -> int:
+        return opposition(self.table, foe.sheet, element).value
+
+    def challenge(
+        self, who: Athlete, element: Element, deed: str, difficulty: int, *extras: Term
+    ) -> Attempt:
+        """A Challenge, told in one line since a round has so many."""
+        label, gift = f"{who.name} {deed}", int(who.side.boon == "bonus ki")
+        rolled = roll(self.table, who.sheet, element, label, extras=extras, gifted_ki=gift)
+        ruled = self.overruled.pop(fold(label), None) if self.overruled else None
+        outcome = ruled or outcome_of(self.rules, rolled.total, difficulty)
+        if self.table.narrating:
+            verdict = outcome.title() + (", by the storyteller's ruling" if ruled else "")
+            self.table.say(f"{working(rolled.terms)} against {difficulty}: {verdict}")
+        return Attempt(rolled.total, difficulty, outcome)
+
+    def step(self, name: str) -> None:
+        self.table.say(f"— Round {self.round}: {name} —")
+
+
+def _packed(side: Side, saved: Squad) -> Squad:
+    players = tuple(
+        Player(name=a.name, position=a.position, zone=ZONES[a.zone], out=a.out, pinned=a.pinned)
+        for a in side.roster
+    )
+    return Squad(
+        team=side.name,
+        players=players,
+        control=saved.control,
+        score=side.score,
+        favor=side.favor,
+        boon=side.boon,
+    )

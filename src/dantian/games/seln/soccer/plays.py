@@ -1,0 +1,113 @@
+"""The middle of a round: Breakers pummel, then Strikers score or reinforce."""
+
+from collections import Counter
+
+from dantian.games.seln.elements import ELEMENTS, Element, Term
+from dantian.games.seln.soccer import coach
+from dantian.games.seln.soccer.deciding import by_name, decide, pay
+from dantian.games.seln.soccer.match import Position
+from dantian.games.seln.soccer.pitch import Athlete, Pitch
+
+_BRUISES = {"disaster": 0, "failure": 0, "success": 1, "flourish": 2}
+_REINFORCEMENT = 2
+
+
+def _acting(pitch: Pitch, position: Position) -> list[Athlete]:
+    return [who for who in pitch.playing if who.position == position and not who.watched]
+
+
+def pummel(pitch: Pitch) -> None:
+    """Payments wait until every Breaker has rolled, so two can take each other out."""
+    blows = [
+        (breaker, foe)
+        for breaker in _acting(pitch, "breaker")
+        for foe in breaker.side.foes.playing
+        if foe.zone == breaker.zone
+    ]
+    if blows:
+        pitch.step("Breakers")
+    owed: Counter[Athlete] = Counter()
+    for breaker, foe in blows:
+        went = pitch.challenge(breaker, "earth", f"pummels {foe.name}", pitch.against(foe, "earth"))
+        owed[foe] += _BRUISES[went.outcome]
+    for foe, amount in owed.items():
+        if amount <= foe.stamina:
+            pay(pitch, foe, amount, "Pummelled")
+        else:
+            foe.out = "exhausted"
+            pitch.table.say(f"{foe.name} cannot pay {amount} Charge, and leaves the field.")
+
+
+def strike(pitch: Pitch) -> None:
+    if strikers := _acting(pitch, "striker"):
+        pitch.step("Strikers")
+    for striker in strikers:
+        play = _choose_play(pitch, striker)
+        if isinstance(play, Athlete):
+            _reinforce(pitch, striker, play)
+        elif play == "score":
+            _shoot(pitch, striker)
+        else:
+            pitch.table.say(f"{striker.name} holds back.")
+
+
+def _choose_play(pitch: Pitch, who: Athlete) -> Athlete | str:
+    in_range = who.zone in who.side.foes.half
+    allies = [ally for ally in who.side.playing if ally is not who and _room(pitch, ally)]
+    options: dict[str, Athlete | str] = {"score": "score"} if in_range else {}
+    options |= by_name(allies)
+    options["pass"] = "pass"
+
+    def advice() -> Athlete | str:
+        if in_range and (not allies or coach.shot_is_on(pitch, who)):
+            return "score"
+        return coach.neediest(allies) if allies else "pass"
+
+    def hint(play: Athlete | str) -> str:
+        if isinstance(play, Athlete):
+            return f"reinforce; has {play.stamina} Charge"
+        return f"shoot, at a Penalty of {_guard(who)}" if play == "score" else "do nothing"
+
+    return decide(pitch, who, "strike", f"What does {who.name} do?", options, advice, hint)
+
+
+def _guard(striker: Athlete) -> int:
+    return sum(foe.charge["fire"] for foe in striker.side.foes.playing)
+
+
+def _shoot(pitch: Pitch, who: Athlete) -> None:
+    foes = who.side.foes.playing
+    keeper = max(foes, key=lambda foe: foe.sheet.standard(pitch.table, "fire"), default=None)
+    difficulty = pitch.against(keeper, "fire") if keeper else 0
+    guard = Term(-_guard(who), "for the foes' Fire Charge")
+    if pitch.challenge(who, "fire", "shoots", difficulty, guard).succeeded:
+        who.side.score += 1
+        pitch.scored = True
+        score = ", ".join(f"{side.name} {side.score}" for side in pitch.sides)
+        pitch.table.say(f"{who.name} scores! {score}.")
+
+
+def _room(pitch: Pitch, ally: Athlete) -> list[Element]:
+    most, capped = ally.sheet.charge_max, not pitch.rules.reinforce_past_maximum
+    return [e for e in ELEMENTS if not capped or ally.charge[e] < most[e]]
+
+
+def _reinforce(pitch: Pitch, who: Athlete, ally: Athlete) -> None:
+    room, most = _room(pitch, ally), ally.sheet.charge_max
+    element = decide(
+        pitch,
+        who,
+        "grant",
+        f"Which Charge does {ally.name} gain?",
+        {element: element for element in room},
+        lambda: coach.top_up(ally, room),
+        lambda element: f"has {ally.charge[element]} of {most[element]}",
+    )
+    was = ally.charge[element]
+    over = was + _REINFORCEMENT > most[element]
+    capped = over and not pitch.rules.reinforce_past_maximum
+    now = ally.charge[element] = most[element] if capped else was + _REINFORCEMENT
+    pitch.table.say(
+        f"{who.name} reinforces {ally.name}: {element.title()} {was} -> {now} of {most[element]}.",
+        house="reinforce_past_maximum" * over,
+    )

@@ -1,0 +1,345 @@
+"""Traps: setting them, walking into them and disarming them."""
+
+from collections.abc import Mapping
+from itertools import count
+from typing import Annotated, ClassVar
+
+from msgspec import Struct, structs
+
+from dantian import engine
+from dantian.dice import Sum
+from dantian.engine import (
+    EVERYONE,
+    GM,
+    Audience,
+    Count,
+    Name,
+    Policy,
+    Ref,
+    Shown,
+    Word,
+    action,
+    knows,
+)
+from dantian.errors import Illegal
+from dantian.games.seln import stocks
+from dantian.games.seln.challenge import (
+    Attempt,
+    Difficulty,
+    Edge,
+    Ruling,
+    announce,
+    attempt,
+    require_able,
+    require_bonus_ki,
+    roll,
+    tell,
+)
+from dantian.games.seln.cultivator import Cultivator, ItemName, adding, members
+from dantian.games.seln.elements import Term
+from dantian.games.seln.gear import Effect, Item, gain_item, lose_item, require_spare
+from dantian.games.seln.geomancy import stray
+from dantian.games.seln.restraints import bind
+from dantian.games.seln.rules import Table
+from dantian.names import same
+
+
+class Trap(engine.Sheet, frozen=True, kw_only=True):
+    """A trap that lies in wait. Only the sides that set or spotted it know that it exists."""
+
+    section: ClassVar[str] = "traps"
+    zone: Name
+    stealth: int
+    defense: int
+    item: ItemName | None = None
+    effect: Effect = Effect()
+    set_by: tuple[Word, ...] = ()
+    spotted_by: tuple[Word, ...] = ()
+    unsafe: bool = False
+    fuse: Count = 0
+    """The turns until it goes off, once a delayed trap is triggered."""
+    victim: Annotated[str, Ref("characters")] | None = None
+
+    @property
+    def called(self) -> str:
+        return self.item or self.name
+
+    def known_by(self, who: Cultivator) -> bool:
+        # A player's view holds only the traps that their side knows.
+        return not knows(self, "spotted_by") or who.camp in (*self.set_by, *self.spotted_by)
+
+    def card(self, table: Table) -> Mapping[str, Shown]:
+        return {"effect": None} if self.effect == Effect() else {}
+
+    def seen_by(self, table: Table) -> Audience:
+        return members(table, *self.set_by, *self.spotted_by)
+
+    def audience(self, table: Table, field: str) -> Audience:
+        if field in ("zone", "item", "unsafe"):
+            return EVERYONE
+        return GM if field == "spotted_by" else members(table, *self.set_by)
+
+
+class Deployed(Struct, frozen=True):
+    stealth: int
+    defense: int
+
+
+class Moved(Struct, frozen=True):
+    zone: str
+    triggered: tuple[str, ...]
+    dodged: tuple[str, ...]
+    spotted: tuple[str, ...]
+    damage: int
+
+
+class Sprung(Struct, frozen=True):
+    triggered: bool
+    damage: int = 0
+
+
+class Disarmed(Attempt, frozen=True):
+    disarmed: bool
+    recovered: bool
+    damage: int
+
+
+@action(by="who", open=["bonus_ki", "zone", "condition", "delay"])
+def deploy(
+    table: Table,
+    who: Cultivator,
+    item: Item,
+    *,
+    zone: Name | None = None,
+    condition: str | None = None,
+    delay: Count | None = None,
+    edge: Edge,
+) -> Deployed:
+    """Set a trap: roll Fire twice, then choose which result is its Stealth and which its Defense.
+
+    Args:
+        who: Who holds the trap.
+        item: The trap, which is used up.
+        zone: Where it goes, if not where they stand.
+        condition: What must be so for it to go off. The storyteller then uses `seln spring`.
+        delay: The turns between triggering and going off.
+        bonus_ki: How many Bonus Ki to spend on the first roll.
+
+    Example:
+        Oren "Bramble Snare" --zone Ford
+    """
+    announce(table, who, f"deploys {item.name}", among_allies=True)
+    require_able(table, who, edge)
+    require_spare(who, item)
+    if not item.trap:
+        raise Illegal(f"{item.name} is no trap. An item is one if its sheet says trap = true.")
+    if not (zone := zone or who.zone):
+        raise Illegal(f"{who.name} is in no zone. Say where the trap goes with --zone.")
+    totals = []
+    for label, brought in (("Fire", edge), ("Second Fire", structs.replace(edge, bonus_ki=0))):
+        tell(table, rolled := roll(table, who, "fire", label, brought))
+        totals.append(rolled.total)
+    higher = Policy("the higher result is Stealth", lambda: str(max(totals)))
+    question = "Which result is its Stealth? The other is its Defense."
+    stealth = int(table.pick(who, question, map(str, totals), topic="stealth", policy=higher))
+    effect = structs.replace(
+        item.effect,
+        restraint=item.effect.restraint or (item.name if item.restraint else None),
+        condition=item.effect.condition if condition is None else condition,
+        delay=item.effect.delay if delay is None else delay,
+    )
+    lose_item(table, who, item)
+    trap = Trap(
+        name=_unused(table, Trap, f"{item.name} at {zone}"),
+        zone=zone,
+        stealth=stealth,
+        defense=sum(totals) - stealth,
+        item=item.name,
+        effect=effect,
+        set_by=(who.camp,),
+    )
+    table.add(trap)
+    table.say(f"{item.name} waits at {zone}: Stealth {trap.stealth}, Defense {trap.defense}.")
+    return Deployed(trap.stealth, trap.defense)
+
+
+def _unused(table: Table, kind: type[engine.Sheet], name: str) -> str:
+    taken = table.world.names(kind.section)
+    names = (f"{name} {number}" if number > 1 else name for number in count(1))
+    return next(name for name in names if not same(name, taken))
+
+
+@action(by="who", open=["bonus_ki", "airborne", "open_water"])
+def move(
+    table: Table,
+    who: Cultivator,
+    zone: Name,
+    *,
+    airborne: bool = False,
+    open_water: bool = False,
+    ruling: Ruling,
+) -> Moved:
+    """Move to a zone. Each unknown trap there starts a Fire Challenge against its Stealth.
+
+    Args:
+        who: Who moves.
+        zone: Where to. Any name will do.
+        airborne: They go over a kilometre without touching ground, and lose a ley line.
+        open_water: They cross a lake or a sea, and lose a ley line.
+        bonus_ki: How many Bonus Ki to spend on the first trap, if there is one.
+
+    Example:
+        Ilse Ford
+    """
+    zone = same(zone, [other.zone for other in table.all(Cultivator) if other.zone]) or zone
+    announce(table, who, f"moves to {zone}")
+    require_bonus_ki(who, ruling)
+    if zone == who.zone:
+        raise Illegal(f"{who.name} is already at {zone}. Name another zone.")
+    table.update(who, zone=zone)
+    table.say(f"{who.zone or 'Nowhere'} -> {zone}.")
+    if (airborne or open_water) and who.following:
+        stray(table, who, "in the air" if airborne else "at the shore")
+    met = []
+    for trap in table.all(Trap):
+        if same(zone, [trap.zone]) and _lies_in_wait(table, trap, who):
+            met.append((trap.called, *_meet(table, trap, who, ruling)))
+            ruling = structs.replace(ruling, bonus_ki=0)
+    table.conceal("spotted", to=members(table, who.camp))
+    return Moved(
+        zone,
+        triggered=tuple(name for name, went, _ in met if went.outcome != "flourish"),
+        dodged=tuple(name for name, went, _ in met if went.outcome == "success"),
+        spotted=tuple(name for name, went, _ in met if went.outcome == "flourish"),
+        damage=sum(damage for _, _, damage in met),
+    )
+
+
+def _lies_in_wait(table: Table, trap: Trap, who: Cultivator) -> bool:
+    if trap.known_by(who) and table.rules.known_traps_are_avoided:
+        told = f"{who.name} steps around {trap.called}."
+        table.say(told, to=members(table, who.camp), house="known_traps_are_avoided")
+        return False
+    if trap.effect.condition:
+        # Stopping to ask the storyteller would tell the players that something is here.
+        table.say(
+            f"{trap.name} has a condition: {trap.effect.condition}. See `seln spring`.", to=GM
+        )
+    return not (trap.effect.condition or trap.fuse)
+
+
+def _meet(table: Table, trap: Trap, who: Cultivator, ruling: Ruling) -> tuple[Attempt, int]:
+    with table.aside(members(table, who.camp, *trap.set_by)):
+        stealth = Difficulty([Term(trap.stealth, "Stealth")], members(table, *trap.set_by))
+        went = attempt(table, who, stealth, ruling)
+        if went.outcome == "flourish":
+            table.update(trap, spotted_by=adding(trap.spotted_by, who.camp))
+            table.say(f"{who.name} spots {trap.called} without triggering it.")
+            return went, 0
+    if went.outcome == "success":
+        table.say(f"{who.name} triggers {trap.called} and dodges clear.")
+        table.remove(trap)
+        return went, 0
+    if not trap.effect.delay:
+        return went, _go_off(table, trap, who)
+    spotted = adding(trap.spotted_by, who.camp)
+    table.update(trap, fuse=trap.effect.delay, victim=who.name, spotted_by=spotted)
+    table.say(f"{who.name} triggers {trap.called}. Nothing happens yet.")
+    table.say(f"Turns until it goes off: {trap.effect.delay}.", to=members(table, *trap.set_by))
+    return went, 0
+
+
+def _go_off(table: Table, trap: Trap, victim: Cultivator | None) -> int:
+    """There is no roll to hit."""
+    effect, damage = trap.effect, 0
+    table.remove(trap)
+    caught = f"on {victim.name}" if victim else "and catches no one"
+    table.say(f"{trap.called} goes off {caught}. {effect.text}".strip())
+    if victim and effect.damage:
+        rolled = table.roll(Sum(effect.damage.dice, effect.damage.sides), f"{trap.called} damage")
+        stocks.hurt(table, victim, damage := max(rolled + effect.damage.attribute, 0))
+    if victim and effect.restraint:
+        bind(table, victim, table.get(Item, effect.restraint))
+    return damage
+
+
+def burn_fuses(table: Table, turns: int | None) -> None:
+    """Let some turns pass for the delayed traps, or with None as many as they need."""
+    for trap in table.all(Trap):
+        if not (knows(trap, "fuse") and trap.fuse):
+            continue
+        if turns is not None and trap.fuse > turns:
+            table.update(trap, fuse=trap.fuse - turns)
+            continue
+        victim = table.maybe(Cultivator, trap.victim or "")
+        with table.aside(victim.seen_by(table) if victim else EVERYONE):
+            _go_off(
+                table, trap, victim if victim and same(trap.zone, [victim.zone or ""]) else None
+            )
+
+
+@action()
+def spring(table: Table, trap: Trap, who: Cultivator | None = None, *, ruling: Ruling) -> Sprung:
+    """A trap's condition is met, or it is set off from afar.
+
+    Args:
+        trap: The trap.
+        who: Who is in its way, and Challenges Fire against its Stealth. Without one it is wasted.
+
+    Example:
+        "Tripwire Bell" Oren
+    """
+    if who is None:
+        table.title("A trap goes off")
+        return Sprung(True, _go_off(table, trap, None))
+    announce(table, who, "is in a trap's way")
+    require_bonus_ki(who, ruling)
+    _require_beside(who, trap)
+    went, damage = _meet(table, trap, who, ruling)
+    if went.outcome == "flourish":
+        table.confide(table.fresh(trap).seen_by(table))
+    return Sprung(went.outcome != "flourish", damage)
+
+
+def _require_beside(who: Cultivator, trap: Trap) -> None:
+    if not same(trap.zone, [who.zone or ""]):
+        raise Illegal(f"{who.name} must be in the trap's zone, {trap.zone}. Use `seln move`.")
+
+
+@action(by="who", open=["bonus_ki"])
+def disarm(table: Table, who: Cultivator, trap: Trap, *, ruling: Ruling) -> Disarmed:
+    """Challenge Fire against the Defense of a trap that one's side knows.
+
+    Args:
+        who: Who tries.
+        trap: The trap.
+
+    Example:
+        Ilse "Tripwire Bell"
+    """
+    announce(table, who, f"works on {trap.called}")
+    table.confide(trap.seen_by(table))
+    require_able(table, who, ruling)
+    if not trap.known_by(who):
+        raise Illegal(f"{who.name}'s side has not detected that trap. It takes a Flourish to spot.")
+    _require_beside(who, trap)
+    if trap.unsafe:
+        raise Illegal(f"{trap.called} cannot be safely disarmed. Avoid it, or use `seln spring`.")
+    defense = Difficulty([Term(trap.defense, "Defense")], members(table, *trap.set_by))
+    went = attempt(table, who, defense, ruling)
+    damage = _go_off(table, trap, who) if went.outcome == "disaster" else 0
+    if went.outcome == "failure":
+        table.update(trap, unsafe=True)
+        table.say("It cannot be safely disarmed.")
+    if went.succeeded:
+        table.remove(trap)
+        table.say(f"It is disarmed, {'intact' if went.outcome == 'flourish' else 'and destroyed'}.")
+    if went.outcome == "flourish":
+        gain_item(table, who, _as_item(table, trap))
+    return Disarmed(*went.parts, went.succeeded, went.outcome == "flourish", damage)
+
+
+def _as_item(table: Table, trap: Trap) -> Item:
+    if trap.item:
+        return table.get(Item, trap.item)
+    return table.add(Item(name=_unused(table, Item, trap.name), trap=True, effect=trap.effect))
