@@ -13,7 +13,7 @@ from dantian.games.qi.house import Table
 from dantian.games.qi.limits import in_play, require_in_play, require_unblocked
 from dantian.games.qi.parts import Art, Running, bearing, named, put, without
 from dantian.games.qi.telling import change_qi, openly
-from dantian.games.qi.totals import Total, power_of
+from dantian.games.qi.totals import Total, power_of, use_up
 from dantian.names import listed
 from dantian.numbers import counted, rounded
 
@@ -50,19 +50,17 @@ def running(table: Table, cultivator: Cultivator, art: Art) -> Running | None:
 def activate(table: Table, user: Cultivator, art: Art, *, suppress: bool = False) -> Running:
     """Pay for an art, show its traits, and set it running if it endures."""
     require_usable(user, art)
-    if suppress:
-        table.say(f"{_suppressor(table, user)} holds back the traits.", to=user.privy)
-    elif art.qi or art.traits:
-        shows = f"{art.name} shows {listed(art.qi)} qi" if art.qi else f"{art.name} shows"
+    if not suppress and (art.qi or art.traits):
+        shows = f"{art.name} shows {listed(art.qi)} qi" if art.qi else art.name
         table.say(f"{shows}: {art.traits}" if art.traits else f"{shows}.")
     if art.cost:
         change_qi(table, user, -art.cost)
     power = power_of(table, user, art.name)
     run = _span(table, art, power)
-    if art.endures:
-        _set_running(table, user, run)
-        with table.aside(user.privy):
-            table.say(f"Power: {power}", house="modified_power" if power.modifiers else ())
+    with table.aside(user.privy):
+        table.say(f"Power: {power}", house="modified_power" if power.modifiers else ())
+        if art.endures:
+            _set_running(table, user, run)
             gives = bearing(run.power, art.aided) if art.aided else "It runs"
             table.say(f"{gives} for {counted(run.rounds, 'round')}.", house=_timing(art))
     return run
@@ -76,12 +74,12 @@ def _set_running(table: Table, user: Cultivator, run: Running) -> None:
     table.update(user, running=put(table.fresh(user).running, run))
 
 
-def _suppressor(table: Table, user: Cultivator) -> str:
+def hold_back_traits(table: Table, user: Cultivator) -> None:
     allowing = [item.name for item in user.gear(table) if item.suppresses]
     allowing += [effect.name for effect in user.effects if effect.suppresses]
     if not allowing:
         raise Illegal("An art's traits cannot be suppressed without an item or effect that may.")
-    return allowing[0]
+    table.say(f"{allowing[0]} holds back the traits.", to=user.privy)
 
 
 def draw_on(table: Table, user: Cultivator, rating: str) -> None:
@@ -108,7 +106,7 @@ def touch(
     if art.lays:
         laid = structs.replace(art.lays, rounds=art.lays.rounds or run.rounds)
         for target in {target.name: target for target in targets}.values():
-            lay(table, target, laid)
+            lay(table, target, laid, house=() if art.lays.rounds else _timing(art))
     if art.endures:
         # A hidden name must not reach a sheet that players read.
         names = [target.name for target in targets if not (target.hidden and user.privy)]
@@ -149,9 +147,10 @@ def use_art(
         raise Illegal(f"{used.name} strikes once, so there is nothing to keep up.")
     openly(table, f"{cultivator.name} uses {used.name}", cultivator)
     table.conceal(*Activated.__struct_fields__, to=cultivator.privy)
+    if suppress:
+        hold_back_traits(table, cultivator)
     run = activate(table, cultivator, used, suppress=suppress)
-    if not used.endures:
-        table.say(f"Power: {power_of(table, cultivator, used.name)}", to=cultivator.privy)
+    use_up(table, power_of(table, cultivator, used.name))
     touch(table, cultivator, used, structs.replace(run, keep=keep), at)
     return Activated(run.power, run.rounds, used.cost)
 

@@ -2,7 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from dantian.engine import ANYONE, Block, Fact, Gauge, Grid, Line, Panel, Panels, action, knows
+from dantian.engine import (
+    ANYONE,
+    EVERYONE,
+    GM,
+    Audience,
+    Block,
+    Fact,
+    Gauge,
+    Grid,
+    Line,
+    Panel,
+    Panels,
+    action,
+    knows,
+)
 from dantian.games.qi.cultivator import Cultivator
 from dantian.games.qi.degrees import RETRY
 from dantian.games.qi.house import Table
@@ -16,8 +30,11 @@ from dantian.numbers import signed
 def board(table: Table, chosen: Sequence[Cultivator] = ()) -> Iterator[Block]:
     yield Line(f"Round {table.the(Clock).round}")
     cultivators = chosen or sorted(table.all(Cultivator), key=lambda each: not each.player)
-    if cultivators:
-        yield Panels(tuple(_panel(table, each) for each in cultivators))
+    # A script's status is drawn from the true world and then read by players too.
+    panels: dict[Audience, list[Panel]] = {EVERYONE: [], GM: []}
+    for each in cultivators:
+        panels[each.privy if knows(each, "stage") else EVERYONE].append(_panel(table, each))
+    yield from (Panels(tuple(group), to=to) for to, group in panels.items() if group)
 
 
 def _panel(table: Table, who: Cultivator) -> Panel:

@@ -1,6 +1,6 @@
 """Checks against a difficulty, and contests between two cultivators."""
 
-from dantian.engine import GM, Name, action
+from dantian.engine import GM, Name, Policy, action
 from dantian.errors import Illegal
 from dantian.games.qi.arts import draw_on
 from dantian.games.qi.cultivator import Cultivator, RatingName
@@ -102,15 +102,18 @@ def contest(
     draw_on(table, cultivator, rating)
     ours = total_of(table, cultivator, rating, extra=extra)
     tell_total(table, cultivator.name, ours)
-    if against is None:
-        against = table.pick(
-            opponent, f"What do you set against {rating}?", opponent.ratings(table)
-        )
-    against = rating_named(table, opponent, against)
+    against = rating_named(table, opponent, against) if against else _ask(table, opponent, rating)
     draw_on(table, opponent, against)
     theirs = total_of(table, opponent, against, extra=sides.their_modifier)
     tell_total(table, opponent.name, theirs)
     return oppose(table, ours, theirs, sides.task)
+
+
+def _ask(table: Table, opponent: Cultivator, rating: str) -> str:
+    usable = [name for name in opponent.ratings(table) if not opponent.blocked(name)]
+    alike = Policy("the same skill", lambda: rating if rating in usable else usable[0])
+    question = f"What do you set against {rating}?"
+    return table.pick(opponent, question, usable, topic="contest", policy=alike)
 
 
 @action()

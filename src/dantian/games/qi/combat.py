@@ -2,7 +2,7 @@
 
 from dantian.engine import Policy, action
 from dantian.errors import Illegal
-from dantian.games.qi.arts import activate, draw_on, require_reach, running, touch
+from dantian.games.qi.arts import activate, draw_on, hold_back_traits, require_reach, running, touch
 from dantian.games.qi.checks import Opposition, oppose, require_rivals
 from dantian.games.qi.cultivator import Cultivator, RatingName
 from dantian.games.qi.degrees import Outcome, retry_bonus
@@ -11,7 +11,7 @@ from dantian.games.qi.limits import require_unblocked
 from dantian.games.qi.parts import Art
 from dantian.games.qi.telling import openly
 from dantian.games.qi.totals import Modifier, Total, rating_named, tell_total, total_of
-from dantian.games.qi.words import ATTACK, DEFENCE, DEFENCES, WEAPONS, achieved, covers
+from dantian.games.qi.words import ATTACK, DEFENCE, DEFENCES, WEAPONS, covers, reaches
 from dantian.names import listed
 
 
@@ -49,15 +49,25 @@ def attack(
         _require_spread(table, attacker, art, onlooker)
     extra = (*sides.modifier, *retry_bonus(attacker, sides.task))
     openly(table, f"{attacker.name} attacks {target.name} with {rating}", attacker, target)
+    if suppress:
+        hold_back_traits(table, attacker)
     run = art and (
         running(table, attacker, art) or activate(table, attacker, art, suppress=suppress)
     )
     ours = total_of(table, attacker, rating, ATTACK, extra)
     tell_total(table, "Attack", ours)
     outcome = oppose(table, ours, _defence(table, target, defend, sides.their_modifier), sides.task)
-    if art and run and not suppress and (achieved(outcome.degree) or not art.needs_hit):
+    if art and run and not suppress and _takes_hold(table, art, outcome):
         touch(table, attacker, art, run, (target, *onlooker))
     return outcome
+
+
+def _takes_hold(table: Table, art: Art, outcome: Outcome) -> bool:
+    if not art.needs_hit:
+        return True
+    holds = reaches(outcome.degree, table.rules.hit)
+    table.say(f"{art.name} {'takes' if holds else 'finds no'} hold.", house="hit")
+    return holds
 
 
 def _means(table: Table, attacker: Cultivator, rating: str) -> Art | None:

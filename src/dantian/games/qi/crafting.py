@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from dantian.engine import action
 from dantian.errors import Illegal
@@ -14,7 +14,7 @@ from dantian.games.qi.lore import Aura, Craft, Item
 from dantian.games.qi.paths import note_holder
 from dantian.games.qi.telling import privately
 from dantian.games.qi.treasures import gain, lose, require_carried
-from dantian.games.qi.words import SIZES, Degree, achieved
+from dantian.games.qi.words import SIZES, achieved
 from dantian.names import listed, same
 
 
@@ -29,11 +29,7 @@ class Work(Difficulty, frozen=True, kw_only=True):
     complication: str = ""
 
 
-class Made(Struct, frozen=True):
-    total: int
-    against: int
-    margin: int
-    degree: Degree
+class Made(Outcome, frozen=True):
     item: str | None = None
     count: int = 0
 
@@ -117,11 +113,7 @@ def _work(
     table: Table, cultivator: Cultivator, item: Item, skill: Craft, work: Work, dr: str | None
 ) -> Outcome:
     require_unblocked(cultivator, skill)
-    outcome = attempt(table, cultivator, skill, structs.replace(work, dr=work.dr or dr), item.name)
-    if not achieved(outcome.degree):
-        # Failing to get a hidden item does not reveal it.
-        table.confide(item.seen_by(table))
-    return outcome
+    return attempt(table, cultivator, skill, structs.replace(work, dr=work.dr or dr), item.name)
 
 
 def _yield(
@@ -129,7 +121,7 @@ def _yield(
 ) -> Made:
     """Hand over what the degree has earned: a finer item, the item, a lesser one or nothing."""
     if not achieved(outcome.degree):
-        return Made(*structs.astuple(outcome))
+        return Made(**structs.asdict(outcome))
     made, count, steps = item, 1, table.rules.grade_steps
     if outcome.degree == "critical success" and steps:
         made = _graded(table, item, steps)
@@ -141,7 +133,7 @@ def _yield(
         if made is item:
             table.say(f"There is a complication: {work.complication or 'the GM says what.'}")
     gain(table, who, made, count)
-    return Made(outcome.total, outcome.against, outcome.margin, outcome.degree, made.name, count)
+    return Made(**structs.asdict(outcome), item=made.name, count=count)
 
 
 def _graded(table: Table, item: Item, steps: int) -> Item:
@@ -166,4 +158,6 @@ def _graded(table: Table, item: Item, steps: int) -> Item:
         return table.get(Item, existing)
     # Grades of one item do not stack, and only the GM can set a DR to make one on purpose.
     source = item.source or item.name
-    return table.add(structs.replace(graded, name=name, source=source, craft_dr=None))
+    graded = structs.replace(graded, name=name, source=source, craft_dr=None)
+    # It stays hidden until a player holds one.
+    return table.add(structs.replace(graded, hidden=True))

@@ -1,19 +1,18 @@
-"""The core and its growth: cycling, Insight, new arts, and the core's fate at death."""
+"""The core and its growth: cycling, Insight, new arts and rewards."""
 
-from typing import Annotated, get_args
+from typing import Annotated
 
 from msgspec import Struct, structs
 
 from dantian.engine import Count, From, Name, Options, action
 from dantian.errors import Illegal, Invalid
-from dantian.games.qi.arts import end_art
-from dantian.games.qi.cultivator import Cultivator, Fate, RatingName
+from dantian.games.qi.cultivator import Cultivator, RatingName
 from dantian.games.qi.effects import lay
 from dantian.games.qi.house import Table
-from dantian.games.qi.limits import require_in_play, require_living, require_unblocked
-from dantian.games.qi.lore import Aura, Item
+from dantian.games.qi.limits import require_in_play, require_unblocked
+from dantian.games.qi.lore import Item
 from dantian.games.qi.parts import Art, Technique, named, put
-from dantian.games.qi.telling import change_qi, openly, privately
+from dantian.games.qi.telling import change_qi, privately
 from dantian.games.qi.totals import rating_named
 from dantian.games.qi.treasures import gain
 from dantian.games.qi.words import (
@@ -204,64 +203,3 @@ def reward(
         _raise(table, cultivator, rating_named(table, cultivator, name))
     for each in item:
         gain(table, cultivator, each)
-
-
-_FATES: dict[Fate, str] = {
-    "dissipated": "The core dissipates.",
-    "spirit": "The core lingers as a spirit.",
-    "treasure": "The core crystallises into a treasure.",
-}
-
-
-class Died(Struct, frozen=True):
-    core: Fate
-
-
-@action()
-def die(
-    table: Table,
-    cultivator: Cultivator,
-    *,
-    core: Fate | None = None,
-    treasure: Name | None = None,
-    to: Cultivator | None = None,
-) -> Died:
-    """Record a death, and what becomes of the core. A spirit can be ended the same way.
-
-    Args:
-        cultivator: Who dies.
-        core: The core's fate. Without it the GM is asked.
-        treasure: The name of the treasure that it becomes.
-        to: Who picks that treasure up.
-
-    Example:
-        "Warden Shi" --core treasure --to "Bo Tiexin"
-    """
-    if cultivator.fate != "spirit" or core == "spirit":
-        require_living(cultivator)
-    openly(table, f"{cultivator.name} dies", cultivator)
-    if treasure or to:
-        if core not in (None, "treasure"):
-            raise Invalid("--treasure and --to are for a core that becomes a treasure.")
-        core = "treasure"
-    fates = {fate: fate for fate in get_args(Fate)}
-    fate: Fate = core or fates[table.pick(None, "What becomes of the core?", fates)]
-    table.say(_FATES[fate], house="spirits_act" if fate == "spirit" else ())
-    for run in cultivator.running:
-        end_art(table, cultivator, run)
-    for aura in table.all(Aura):
-        if aura.holder == cultivator.name:
-            table.update(aura, holder=None)
-            table.say(f"{aura.name} lies unclaimed.", to=aura.seen_by(table))
-    table.update(cultivator, fate=fate, effects=())
-    if fate == "treasure":
-        _crystallise(table, cultivator, treasure or f"Core of {cultivator.name}", to)
-    return Died(fate)
-
-
-def _crystallise(table: Table, dead: Cultivator, name: str, finder: Cultivator | None) -> None:
-    core = table.add(Item(name=name, kind="treasure", qi=dead.core, hidden=dead.hidden))
-    table.say(f"{name} holds {listed(core.qi)} qi.")
-    if finder:
-        require_in_play(table, table.fresh(finder))
-    gain(table, finder or dead, core)

@@ -152,7 +152,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
             raise Invalid("The path lists a qi type twice.")
         if self.cycling and self.cycling.kind != "cycling":
             raise Invalid("A refining technique belongs under techniques, not cycling.")
-        self._check_abilities(table)
+        self._check_abilities()
         if self.privy:
             refuse_hidden(table, self.items)
         # An art that the GM takes off the sheet stops running.
@@ -164,7 +164,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
         )
         return structs.replace(self, qi=capacity if self.qi == FULL else self.qi, running=running)
 
-    def _check_abilities(self, table: Table) -> None:
+    def _check_abilities(self) -> None:
         arts = [art for art in (*self.arts, self.bloodline) if art]
         names = [each.name for each in arts] + [each.name for each in self.all_techniques]
         taken = set(SCOPES)
@@ -174,13 +174,17 @@ class Cultivator(Character, frozen=True, kw_only=True):
             taken.add(fold(name))
         scopes = [scope for scar in self.scars for scope in (*scar.on, *scar.blocks)]
         scopes += [scope for art in arts for scope in art.aids]
-        scopes += [scope for item in self.gear(table) for scope in item.on]
+        scopes += [scope for art in arts if art.lays for scope in art.lays.on]
         refuse_slips(scopes, names)
+        if art := next((art for art in self.arts if art.martial and art.lays), None):
+            raise Invalid(f"{art.name} is a martial art, which lays nothing on others.")
+
+    def give_up_auras(self, table: Table) -> list[Aura]:
+        held = [aura for aura in table.all(Aura) if aura.holder == self.name]
+        return [table.update(aura, holder=None) for aura in held]
 
     def leave(self, table: Table) -> None:
-        for aura in table.all(Aura):
-            if aura.holder == self.name:
-                table.update(aura, holder=None)
+        self.give_up_auras(table)
         for other in table.all(Cultivator):
             if any(self.name in run.targets for run in other.running):
                 running = tuple(

@@ -13,14 +13,14 @@ from dantian.games.qi.words import ALL, SCOPES, Scope
 from dantian.names import fold, match
 
 
-def lay(table: Table, cultivator: Cultivator, new: Effect) -> None:
+def lay(table: Table, cultivator: Cultivator, new: Effect, house: tuple[str, ...] = ()) -> None:
     """Put an effect on someone. Laying it again renews it, and never cuts it short."""
     effects = table.fresh(cultivator).effects
     for old in effects:
         if fold(old.name) == fold(new.name) and old.modifier == new.modifier and new.rounds:
             new = structs.replace(new, rounds=old.rounds and max(old.rounds, new.rounds))
     table.update(cultivator, effects=put(effects, new))
-    table.say(f"{new.name} on {cultivator.name}: {new}.", to=cultivator.seen_by(table))
+    table.say(f"{new.name} on {cultivator.name}: {new}.", to=cultivator.seen_by(table), house=house)
 
 
 def scopes_named(table: Table, cultivator: Cultivator, texts: tuple[str, ...]) -> tuple[str, ...]:

@@ -101,6 +101,18 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         Rounding,
         House("rounded {}", "A share of an art's power may not be a whole number of rounds."),
     ] = "up"
+    late_upkeep: Annotated[
+        bool,
+        House(
+            "an art can be maintained in the round after it runs out",
+            "The text does not say when upkeep is paid.",
+            "an art must be maintained before it runs out",
+        ),
+    ] = True
+    hit: Annotated[
+        Literal["setback", "total success"],
+        House("a {} is a hit", "The text does not say which degrees get past a defence."),
+    ] = "setback"
     modified_power: Annotated[
         bool,
         House(

@@ -10,7 +10,7 @@ from dantian.engine import EVERYONE, GM, Audience, Count, Positive, Ref, Sheet, 
 from dantian.errors import Illegal, Invalid
 from dantian.games.qi.house import Table
 from dantian.games.qi.parts import Alteration, bearing
-from dantian.games.qi.words import ALL, PRINCIPAL, QiType, Scope, Size
+from dantian.games.qi.words import ALL, PRINCIPAL, QiType, Scope, Size, refuse_slips
 from dantian.names import fold, listed
 from dantian.numbers import counted
 
@@ -58,8 +58,9 @@ class Item(Sheet, frozen=True, kw_only=True):
         return self.kind in ("treasure", "tool", "passive")
 
     def settle(self, table: Table) -> Self:
+        refuse_slips(self.on)
         if self.turns:
-            _refuse_reversal(table, self.turns.values())
+            _refuse_reversal(table)
         if not self.hidden:
             refuse_hidden(table, self.needs)
         return self
@@ -116,7 +117,7 @@ class Recipe(Sheet, frozen=True, kw_only=True):
     def settle(self, table: Table) -> Self:
         if len(set(self.qi)) == 1:
             raise Invalid("A recipe merges two different types. For one, give a treasure `turns`.")
-        _refuse_reversal(table, [fold(self.name)])
+        _refuse_reversal(table)
         if self.treasure and not self.hidden:
             refuse_hidden(table, [self.treasure])
         return self
@@ -148,12 +149,11 @@ def refinements(table: Table) -> Iterator[Refinement]:
             yield Refinement(frozenset({old}), new, item.name)
 
 
-def _refuse_reversal(table: Table, products: Iterable[str]) -> None:
-    for product in products:
-        if product in (*PRINCIPAL, "air"):
-            raise Illegal(f"Refining makes complex qi, never the reverse; {product} is principal.")
+def _refuse_reversal(table: Table) -> None:
     lineage = TopologicalSorter[str]()
     for way in refinements(table):
+        if way.into in (*PRINCIPAL, "air"):
+            raise Illegal(f"Refining makes complex qi, never the reverse; {way.into} is principal.")
         lineage.add(way.into, *way.qi)
     try:
         lineage.prepare()

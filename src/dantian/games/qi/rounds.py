@@ -10,7 +10,7 @@ from dantian.games.qi.arts import end_art, prolong
 from dantian.games.qi.cultivator import Cultivator
 from dantian.games.qi.house import Table
 from dantian.games.qi.lore import Clock
-from dantian.games.qi.parts import Running
+from dantian.games.qi.parts import Effect, Running
 
 
 class Passed(Struct, frozen=True):
@@ -43,8 +43,12 @@ def next_(
             _end_scene(table, cultivator)
         return Passed(table.update(clock, round=1).round)
     table.title(f"Round {clock.round + count}")
-    for _ in range(count):
+    for passed in range(1, count + 1):
+        if count > 1:
+            table.say(f"Round {clock.round + passed} begins.")
         _pass_round(table, busy)
+    for cultivator in busy:
+        _tell_what_remains(table, table.fresh(cultivator))
     return Passed(table.update(clock, round=clock.round + count).round)
 
 
@@ -72,13 +76,22 @@ def _tick(table: Table, who: Cultivator) -> None:
 
 
 def _run_out(table: Table, who: Cultivator, run: Running) -> None:
-    if not run.keep:
-        table.say(f"{who.name}'s {run.name} runs out, unless maintained.", to=who.privy)
-        return
-    try:
-        prolong(table, who, run)
-    except Illegal as reason:
-        table.say(f"{who.name}'s {run.name} runs out. {reason}", to=who.privy)
+    with table.aside(who.privy):
+        if run.keep:
+            try:
+                prolong(table, who, run)
+                return
+            except Illegal as reason:
+                table.say(str(reason))
+        table.say(f"{who.name}'s {run.name} runs out.", house="late_upkeep")
+    if not table.rules.late_upkeep:
+        end_art(table, who, run)
+
+
+def _tell_what_remains(table: Table, who: Cultivator) -> None:
+    timed: list[Running | Effect] = [*who.running, *who.effects]
+    if left := [f"{each.name} {each.rounds}" for each in timed if each.rounds]:
+        table.say(f"Rounds left for {who.name}: {', '.join(left)}.", to=who.privy)
 
 
 def _end_scene(table: Table, cultivator: Cultivator) -> None:

@@ -16,7 +16,6 @@ from dantian.games.qi.parts import Scar, named, put, without
 from dantian.games.qi.telling import privately
 from dantian.games.qi.totals import Total, rating_named, tell_total, total_of, use_up
 from dantian.games.qi.words import (
-    DEGREES,
     SEVERITIES,
     STAGES,
     TRIBULATION,
@@ -25,6 +24,7 @@ from dantian.games.qi.words import (
     Severity,
     Stage,
     achieved,
+    reaches,
 )
 from dantian.names import listed, match, same
 
@@ -79,7 +79,7 @@ def tribulation(
         _advance(table, cultivator, sought)
     else:
         table.say(f"{cultivator.name} stays at {cultivator.stage}.")
-    scarred = DEGREES.index(degree) <= DEGREES.index("setback")
+    scarred = not reaches(degree, "total success")
     if scarred:
         table.update(cultivator, scars=(*cultivator.scars, scar))
         table.say(f"{scar.name} remains: {scar}.", house="scars")

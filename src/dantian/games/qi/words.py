@@ -101,7 +101,7 @@ def covers(scopes: Iterable[str], names: Iterable[str]) -> bool:
     return not set(map(fold, scopes)).isdisjoint(map(fold, names))
 
 
-def refuse_slips(scopes: Iterable[str], arts: Iterable[str]) -> None:
+def refuse_slips(scopes: Iterable[str], arts: Iterable[str] = ()) -> None:
     """A scope may name an art that no one has yet, so only a near miss is taken for a slip."""
     for scope in scopes:
         meant = None if scope in SCOPES else nearest(scope, SCOPES, likeness=0.8)
@@ -115,6 +115,10 @@ Degree = Literal[
 DEGREES: Final[tuple[Degree, ...]] = get_args(Degree)
 
 
+def reaches(degree: Degree, least: Degree) -> bool:
+    return DEGREES.index(degree) >= DEGREES.index(least)
+
+
 def achieved(degree: Degree) -> bool:
-    """A setback still reaches the goal, though diminished or at a price."""
-    return DEGREES.index(degree) >= DEGREES.index("setback")
+    """A setback still attains the goal, though diminished or at a price."""
+    return reaches(degree, "setback")
