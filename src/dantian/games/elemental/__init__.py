@@ -1,9 +1,10 @@
 """Elemental Powers: the common rules for elemental spells in Aegyptvs."""
 
 from dantian.engine import Game
-from dantian.games.elemental import amounts, board, casting, created, encounters, planner
+from dantian.games.elemental import amounts, board, casting, created, dismissal, encounters, planner
 from dantian.games.elemental.house import Rules
-from dantian.games.elemental.sheets import Caster, Creature, Effect, Encounter, Group, Matter
+from dantian.games.elemental.setting import Encounter
+from dantian.games.elemental.sheets import Caster, Creature, Effect, Group, Matter
 
 GAME = Game(
     id="elemental",
@@ -13,7 +14,7 @@ GAME = Game(
     records=[Encounter, Caster, Creature, Group, Matter, Effect],
     rules=Rules,
     chapters={
-        "Spells": [planner.plan, casting.cast, casting.dismiss, amounts.matter],
+        "Spells": [planner.plan, casting.cast, dismissal.dismiss, amounts.matter],
         "The encounter": [
             encounters.status,
             encounters.begin,

@@ -12,7 +12,8 @@ from dantian.engine import ANYONE, Options, action
 from dantian.errors import Illegal, Invalid
 from dantian.games.elemental.drawing import drawing
 from dantian.games.elemental.house import Metres, Rules, Table
-from dantian.games.elemental.shapes import Kind, Measures, Shape, measure
+from dantian.games.elemental.pools import successes_text
+from dantian.games.elemental.shapes import LONGEST, Kind, Measures, Shape, measure
 from dantian.numbers import counted, figure
 
 BASE_VALUE: Final = 4
@@ -20,8 +21,6 @@ VALUE_WITH_ONE: Final = 8
 DISPERSAL: Final = Fraction(3, 2)
 ZONE: Final = 10
 """The matter successes that cover a zone."""
-
-_BEYOND_ANY_SHAPE: Final = 10**6
 
 Extra = Annotated[int, Meta(ge=0, le=500)]
 
@@ -109,7 +108,7 @@ class Amount:
             fault = f"Those measures leave nothing of the value of {figure(self.value)}"
         else:
             fault = f"That {shape.kind} is too big: {self._against(shape)}"
-        needed = counted(least_extra(self.rules, shape, self.dispersed), "success", "successes")
+        needed = successes_text(least_extra(self.rules, shape, self.dispersed))
         raise Illegal(f"{fault}. Make it smaller, or spend {needed} on matter.")
 
     def _against(self, shape: Shape) -> str:
@@ -120,10 +119,10 @@ class Amount:
         return f"{sides} = {measure(sum(shape.box))} against a value of {figure(self.value)}"
 
     def tell(self, table: Table, shape: Shape | None) -> None:
-        """Report the value, and how the shape uses it. No shape is a whole zone."""
+        """Report the value, and how a shape that was asked for uses it."""
         told = f"Matter value {BASE_VALUE}"
         if self.extra:
-            spent = counted(self.extra, "success", "successes")
+            spent = successes_text(self.extra)
             told += f" + {self._dense_value - BASE_VALUE} for {spent} = {self._dense_value}"
         if self.dispersed:
             told += f", x {figure(DISPERSAL)} dispersed = {figure(self.value)}"
@@ -138,10 +137,14 @@ def _plain_block(shape: Shape) -> bool:
     return shape.kind == "block" and not shape.hollow
 
 
-def least_extra(rules: Rules, shape: Shape, dispersed: bool) -> int:
-    """The fewest matter successes that the shape fits."""
-    extras = range(_BEYOND_ANY_SHAPE)
-    return bisect_left(extras, True, key=lambda n: Amount(rules, n, dispersed).holds(shape))
+def least_extra(rules: Rules, shape: Shape, dispersed: bool, room: Fraction | int = 0) -> int:
+    """The fewest matter successes that the shape fits, with this much room inside it."""
+
+    def enough(extra: int) -> bool:
+        amount = Amount(rules, extra, dispersed)
+        return amount.holds(shape) and shape.finished(amount.value).room >= room
+
+    return bisect_left(range(4 * LONGEST), True, key=enough)
 
 
 def shrunk(shape: Shape, fits: Callable[[Shape], bool]) -> Shape | None:

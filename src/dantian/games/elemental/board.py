@@ -11,7 +11,8 @@ from dantian.games.elemental.drawing import drawing
 from dantian.games.elemental.forms import ELEMENTS, Element
 from dantian.games.elemental.house import Table
 from dantian.games.elemental.pools import creating
-from dantian.games.elemental.sheets import Caster, Effect, Encounter, Matter, duration, supply_text
+from dantian.games.elemental.setting import Encounter, duration, supply_text
+from dantian.games.elemental.sheets import Caster, Effect, Matter, aware_of, being
 from dantian.games.elemental.sources import source_of
 from dantian.names import listed
 from dantian.numbers import signed
@@ -47,9 +48,7 @@ def _casters(table: Table) -> Iterator[Grid]:
     by_audience: dict[Audience, list[Caster]] = {EVERYONE: [], GM: []}
     for caster in table.all(Caster):
         if knows(caster, "creates"):
-            by_audience[
-                EVERYONE if caster.open_to == EVERYONE and not caster.hidden else GM
-            ].append(caster)
+            by_audience[GM if caster.hidden else caster.open_to].append(caster)
     for to, casters in by_audience.items():
         shown, more = casters[:_MOST_CASTERS], len(casters[_MOST_CASTERS:])
         rows = tuple((c.name, *(_readiness(table, c, each) for each in ELEMENTS)) for c in shown)
@@ -72,26 +71,24 @@ def _readiness(table: Table, caster: Caster, element: Element) -> str:
 
 
 def _matter(table: Table) -> Iterator[Block]:
-    truth = table.unveiled()
     by_audience: dict[Audience, list[Matter]] = {}
     for matter in table.all(Matter):
-        by_audience.setdefault(truth.fresh(matter).seen_by(truth), []).append(matter)
+        by_audience.setdefault(matter.known_to(table), []).append(matter)
     for to, listing in by_audience.items():
-        header = (
-            "Created matter" if to == EVERYONE else "Passing for real",
-            "Of",
-            "Time left",
-            "Now",
-        )
-        yield Grid(header, tuple(_row(truth, matter) for matter in listing), to=to)
+        caption = "" if to == EVERYONE else "Passing for real"
+        rows = tuple(_row(table, matter) for matter in listing)
+        yield Grid(("Created matter", "Of", "Time left", "Nature"), rows, caption, to=to)
+        if to != EVERYONE:
+            players = [name for name in to if being(table, name).player]
+            yield Line(f"Players who can tell: {listed(players)}.", to=GM)
         for matter in listing:
             yield structs.replace(drawing(matter.name, matter.shape), to=to)
 
 
-def _row(truth: Table, matter: Matter) -> tuple[str, ...]:
+def _row(table: Table, matter: Matter) -> tuple[str, ...]:
     now: list[str] = [matter.substance.nature]
     if matter.dismissed:
         now.append(f"{supply_text(matter.dismissed)} dismissed")
-    if truth.fresh(matter).audience(truth, "encloses") == EVERYONE and matter.encloses:
+    if knows(matter, "encloses") and matter.encloses and aware_of(table, matter.encloses):
         now.append(f"holds {listed(matter.encloses)}")
-    return matter.name, str(matter.substance), matter.time_left, "; ".join(now)
+    return matter.name, str(matter.substance), matter.time_left(table.rules), "; ".join(now)

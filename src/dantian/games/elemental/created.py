@@ -4,11 +4,12 @@ from itertools import count
 
 from msgspec import Struct
 
-from dantian.engine import GM, Name, Positive, Sheet, action
+from dantian.engine import GM, Name, Positive, Sheet, action, knows
 from dantian.errors import Illegal, Invalid
 from dantian.games.elemental.house import Table
 from dantian.games.elemental.pools import roll_listed, successes_text
-from dantian.games.elemental.sheets import Caster, Creature, Effect, Encounter, Matter, aware_of
+from dantian.games.elemental.setting import Encounter
+from dantian.games.elemental.sheets import Caster, Creature, Effect, Matter, aware_of
 from dantian.names import fold, listed
 
 
@@ -20,10 +21,10 @@ def free_name(table: Table, kind: type[Sheet], name: str) -> str:
 
 
 def vanish(table: Table, matter: Matter, how: str) -> None:
-    with table.aside(matter.seen_by(table)):
+    with table.aside(matter.known_to(table)):
         table.say(f"{matter.name} {how}.")
-        if held := table.unveiled().get(Matter, matter.name).encloses:
-            table.say(f"That frees {listed(held)}.", to=aware_of(table.unveiled(), held))
+        if knows(matter, "encloses") and (held := matter.encloses):
+            table.say(f"That frees {listed(held)}.", to=aware_of(table, held))
     table.remove(matter)
 
 
@@ -78,7 +79,7 @@ def extend(
         after = table.update(matter, seconds_left=left, extended=matter.extended + minutes)
     else:
         after = table.update(matter, seconds_left=None, permanent=True)
-    table.say(f"Time left: {matter.time_left} -> {after.time_left}.")
+    table.say(f"Time left: {matter.time_left(table.rules)} -> {after.time_left(table.rules)}.")
     return Extended(after.seconds_left, after.permanent)
 
 
@@ -106,11 +107,10 @@ def recognise(
     """
     table.title(f"{viewer.name} looks at {matter.name}")
     table.confide(aware_of(table, [viewer.name]))
-    table.confide(
-        GM if matter.hidden else matter.seen_by(table) if matter.witnessed else (viewer.name,)
-    )
-    if matter.obvious_to(viewer) or viewer.name in matter.recognised_by:
-        why = "can create it too" if matter.obvious_to(viewer) else "has seen through it before"
+    table.confide(matter.seen_by(table) if matter.hidden or matter.witnessed else viewer.alone)
+    adept = viewer.name in matter.obvious_to(table)
+    if adept or viewer.name in matter.recognised_by:
+        why = "can create it too" if adept else "has seen through it before"
         table.say(f"{viewer.name} {why}, and knows the {matter.substance} for created on sight.")
         return Recognised(True)
     needed = difficulty or table.rules.recognition_successes

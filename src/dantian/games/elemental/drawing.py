@@ -153,8 +153,8 @@ def _ball(size: _Size) -> Iterator[Outline]:
 def _cone(size: _Size) -> Iterator[Outline]:
     base = _level(_circle(size.radius), 0)
     apex = _seen(size.radius, size.radius, size.height)
+    yield _face(base)
     yield _face(_hull([*base, apex]))
-    yield _face([apex, *base[-len(base) // 6 :], base[0]])
     if size.cut_away:
         floor = _rectangle(size.width, size.height, size.walls)[:2]
         section = [*floor, (size.radius, size.height - size.walls)]
@@ -174,7 +174,7 @@ def _cylinder(size: _Size) -> Iterator[Outline]:
 
 def _tunnel(size: _Size) -> Iterator[Outline]:
     def ring(x: float, inset: float = 0) -> list[Point]:
-        return [_seen(x, depth, y) for depth, y in _circle(size.radius, inset)]
+        return [_seen(x, depth - size.radius, y) for depth, y in _circle(size.radius, inset)]
 
     yield _face(_hull([*ring(0), *ring(size.length)]))
     yield _face(ring(size.length))

@@ -10,16 +10,8 @@ from dantian.games.elemental.board import board, elements_grid
 from dantian.games.elemental.created import vanish
 from dantian.games.elemental.forms import ELEMENTS, Element
 from dantian.games.elemental.house import Table
-from dantian.games.elemental.sheets import (
-    Caster,
-    Encounter,
-    Matter,
-    Rating,
-    Supply,
-    aware_of,
-    duration,
-    supply_text,
-)
+from dantian.games.elemental.setting import Encounter, Rating, Supply, duration, supply_text
+from dantian.games.elemental.sheets import Caster, Matter, aware_of
 
 
 def _pairs(text: object) -> dict[str, str]:
@@ -136,8 +128,8 @@ def end(table: Table) -> None:
 
 def _start_fading(table: Table) -> None:
     for matter in table.all(Matter):
-        if (fading := table.save(matter.fading(table))) != matter:
-            told = f"{matter.name} will be gone in {fading.time_left}."
+        if (fading := table.save(matter.fading(table.rules))) != matter:
+            told = f"{matter.name} will be gone in {fading.time_left(table.rules)}."
             table.say(told, to=matter.seen_by(table), house="fading_minutes")
 
 
@@ -175,7 +167,9 @@ def next_(
             vanish(table, matter, "vanishes")
         elif matter.seconds_left:
             after = table.update(matter, seconds_left=matter.seconds_left - seconds)
-            told = f"{matter.name}: {matter.time_left} -> {after.time_left}."
+            told = (
+                f"{matter.name}: {matter.time_left(table.rules)} -> {after.time_left(table.rules)}."
+            )
             table.say(told, to=matter.seen_by(table))
     table.pretend(vanished=[each.name for each in vanished if each.seen_by(table) == EVERYONE])
     return Passed(now, tuple(each.name for each in vanished))

@@ -54,7 +54,8 @@ class Rules(engine.HouseRules, frozen=True):
         House("walls are {} m thick", "A tunnel or an enclosure needs a thickness for its volume."),
     ] = Fraction(1, 4)
     least_room: Annotated[
-        Annotated[Fraction, Meta(ge=0)],
+        Fraction,
+        Meta(ge=0, le=100),
         House(
             "an enclosure is at least {} m across inside",
             "A target that is being surrounded must be given room, and no figure is named.",
@@ -87,7 +88,10 @@ class Rules(engine.HouseRules, frozen=True):
     ] = True
     makeshift_volume: Annotated[
         Metres,
-        House("a makeshift source gives {} m³", "Its size is described only as small."),
+        House(
+            "a makeshift source gives {} m³",
+            "It is described only as small. A source that is no bigger cannot serve for groups.",
+        ),
     ] = Fraction(1)
     fluids_enter_solids: Annotated[
         bool,

@@ -63,7 +63,7 @@ def plan(
     needed, rolls = spell.overhead + matter, hits(table.rules, dice).distribution()
     chance, shape = _at_least(rolls, needed), spell.shape_with(matter)
     spell.tell_cost(table, f"It needs {successes_text(needed)}", matter)
-    spell.amount(matter).tell(table, shape)
+    spell.tell_amount(table, matter)
     table.show(drawing(str(spell.substance).capitalize(), shape))
     _warn_of_nature(table, spell)
     table.say(f"Chance of {needed} or more on {dice}d: {percent(chance)}.")
@@ -82,7 +82,7 @@ def _warn_of_nature(table: Table, spell: Spell) -> None:
     substance = spell.substance
     if substance.dispersed:
         table.say("Dispersed matter is harmless.")
-    elif not substance.confines and (spell.targets.encloses or not spell.targets.opposed):
+    elif not substance.confines and not spell.targets.attacks:
         form = None if substance.states else _TO_HOLD.get(substance.element)
         advice = f" With --form {form} it would keep its shape." if form else ""
         table.say(f"Left to itself, the {substance} {substance.nature}.{advice}")

@@ -8,7 +8,8 @@ from dantian.engine import Notation
 from dantian.errors import Illegal, Invalid
 from dantian.games.elemental.forms import Element
 from dantian.games.elemental.house import Rules, Table
-from dantian.games.elemental.sheets import Being, Caster, Encounter, Skill, skill_terms
+from dantian.games.elemental.setting import Encounter
+from dantian.games.elemental.sheets import Being, Caster, Skill, skill_terms
 from dantian.names import tidy
 from dantian.numbers import counted, parse_number, signed
 

@@ -16,7 +16,7 @@ Kind = Literal["block", "wall", "ball", "cone", "cylinder", "tunnel"]
 
 # A fraction, so that no float decides whether a source is big enough.
 _PI: Final = Fraction(245_850_922, 78_256_779)
-_LONGEST: Final = 100_000
+LONGEST: Final = 10_000_000
 _SPELLING = re.compile(r"(\w+) (\S+)(?: hollow (\S+)( roofless)?)?")
 
 
@@ -55,8 +55,8 @@ class Measures(Notation):
     @classmethod
     def parse(cls, text: str) -> Self:
         lengths = tuple(map(parse_number, re.split("[x×]", fold(text))))
-        if not all(0 < length <= _LONGEST for length in lengths):
-            raise Invalid(f"Each measure must be above 0 and at most {_LONGEST:,} m.")
+        if not all(0 < length <= LONGEST for length in lengths):
+            raise Invalid(f"Each measure must be above 0 and at most {LONGEST:,} m.")
         return cls(lengths)
 
     def __str__(self) -> str:
@@ -94,13 +94,17 @@ class Shape(Notation):
         wanted = _GEOMETRY[self.kind].measures
         if len(self.lengths) not in (len(wanted), len(wanted) - 1):
             raise Invalid(f"A {self.kind} is measured as {' x '.join(wanted)}, in metres.")
+        if self.roofless and self.kind not in ("block", "cylinder"):
+            raise Invalid("Only a block or a cylinder can be roofless.")
         if self.hollow is None:
+            if self.kind == "tunnel":
+                raise Invalid('A tunnel is hollow. Write it like "tunnel 2x5 hollow 0.25".')
             return
         if self.kind == "wall":
             raise Invalid("A winding wall is not hollow. Use a block for that.")
         if self.hollow <= 0:
             raise Invalid("The walls of a hollow shape need a thickness above 0.")
-        if not self.unfinished and min(self._inside) <= 0:
+        if not self.at_full_stretch.possible:
             raise Invalid(f"Walls of {measure(self.hollow)} m leave no hollow in that {self.kind}.")
 
     @property
@@ -131,6 +135,11 @@ class Shape(Notation):
         first, *rest = self.lengths
         left = value - sum(replace(self, lengths=(first, Fraction(0), *rest)).box)
         return replace(self, lengths=(first, left, *rest))
+
+    @property
+    def at_full_stretch(self) -> Self:
+        """The most that it could come to, with no limit on the value."""
+        return self.finished(Fraction(4 * LONGEST))
 
     def scaled(self, factor: Fraction) -> Self:
         lengths = tuple(length * factor for length in self.lengths)

@@ -1,4 +1,4 @@
-"""The encounter and those in it."""
+"""Those in the encounter, the matter that they have created, and what it leaves behind."""
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -7,79 +7,25 @@ from typing import Annotated, ClassVar, Final, Literal, Self
 from msgspec import Meta, Struct, structs
 
 from dantian import engine
-from dantian.engine import EVERYONE, GM, Audience, Count, Name, Positive, Ref, Shown
-from dantian.errors import Illegal, Invalid
+from dantian.engine import EVERYONE, GM, Audience, Name, Ref, Shown
+from dantian.errors import Invalid
 from dantian.games.elemental.forms import ELEMENTS, Element, Form, Substance
-from dantian.games.elemental.house import Dice, Table
-from dantian.games.elemental.shapes import Shape, measure
-from dantian.names import listed, same
-from dantian.numbers import signed
-
-Rating = (
-    Annotated[int, Meta(ge=1, le=4)] | Literal["balanced", "subordinate", "inferior", "impotent"]
+from dantian.games.elemental.house import Dice, Rules, Table
+from dantian.games.elemental.setting import (
+    Encounter,
+    Supply,
+    Time,
+    duration,
+    supplies_text,
+    supply_text,
 )
-"""A number is the bonus of the dominant element."""
-Supply = Annotated[Fraction, Meta(ge=0)] | Literal["plentiful", "makeshift"]
-"""A number is cubic metres."""
-Medium = Literal["air", "water", "fire", "solid", "creature"]
-Ruling = Literal["allow", "forbid"]
+from dantian.games.elemental.shapes import Shape
+from dantian.names import same
+
 Someone = Annotated[str, Ref("casters", "creatures")]
 
-_PENALTIES: Final = {"balanced": 0, "subordinate": -2, "inferior": -4, "impotent": -6}
 _SKILL_DICE: Final = 4
 _RANK_DICE: Final = {"basic": 0, "advanced": 1, "master": 2}
-
-
-def duration(seconds: int) -> str:
-    """As in "2 min 10 s"."""
-    parts = {"h": seconds // 3600, "min": seconds // 60 % 60, "s": seconds % 60}
-    return " ".join(f"{count} {unit}" for unit, count in parts.items() if count) or "0 s"
-
-
-def supply_text(supply: Supply | None) -> str:
-    return supply if isinstance(supply, str) else f"{measure(supply)} m³" if supply else "none"
-
-
-def _supplies_text(supplies: Mapping[Element, Supply]) -> str:
-    return ", ".join(f"{element} {supply_text(supply)}" for element, supply in supplies.items())
-
-
-class Encounter(engine.State, frozen=True, kw_only=True):
-    section: ClassVar[str] = "encounter"
-    name: str = ""
-    dominance: dict[Element, Rating] = {}
-    sources: dict[Element, Supply] = {}
-    wind: bool = False
-    rulings: dict[Medium, Ruling] = {}
-    """Whether matter can appear inside each of these, where the GM overrules the text."""
-    seconds: Count = 0
-    """The time since it began."""
-    over: bool = False
-
-    def settle(self, table: Table) -> Self:
-        dominant = [name for name, rating in self.dominance.items() if isinstance(rating, int)]
-        if len(dominant) > 1:
-            raise Illegal(f"At most one element is dominant, not {listed(dominant)}.")
-        return self
-
-    def rating(self, element: Element) -> tuple[str, int]:
-        """The element's standing here, and the dice that it adds."""
-        rating = self.dominance.get(element, "balanced")
-        return ("dominant", rating) if isinstance(rating, int) else (rating, _PENALTIES[rating])
-
-    def rating_text(self, element: Element) -> str:
-        word, dice = self.rating(element)
-        return f"{word} {signed(dice)}" if dice else word
-
-    def card(self, table: Table) -> Mapping[str, Shown]:
-        return {
-            "dominance": ", ".join(f"{each} {self.rating_text(each)}" for each in ELEMENTS),
-            "sources": _supplies_text(self.sources),
-            "seconds": duration(self.seconds),
-        }
-
-    def audience(self, table: Table, field: str) -> Audience:
-        return EVERYONE
 
 
 class Being(engine.Character, frozen=True, kw_only=True):
@@ -96,7 +42,12 @@ class Being(engine.Character, frozen=True, kw_only=True):
     @property
     def open_to(self) -> Audience:
         """Who knows this one's dice."""
-        return EVERYONE if self.player or self.known else (self.name,)
+        return EVERYONE if self.player or self.known else GM
+
+    @property
+    def alone(self) -> Audience:
+        """Who hears what only this one knows."""
+        return (self.name,) if self.player else GM
 
     def audience(self, table: Table, field: str) -> Audience:
         return EVERYONE if field in ("size", "known") else self.open_to
@@ -154,9 +105,16 @@ class Caster(Being, frozen=True, kw_only=True):
         return {
             "creates": spells(self.creates),
             "dismisses": spells(self.dismisses),
-            "carries": _supplies_text(self.carries),
+            "carries": supplies_text(self.carries),
             **super().card(table),
         }
+
+
+def _adepts(table: Table) -> dict[Element, list[str]]:
+    casters = table.all(Caster)
+    return {
+        each: [caster.name for caster in casters if each in caster.creates] for each in ELEMENTS
+    }
 
 
 def being(table: Table, name: str) -> Being:
@@ -200,9 +158,9 @@ class Matter(engine.Sheet, frozen=True, kw_only=True):
     """The cubic metres that have been taken out of it."""
     by: Annotated[str, Ref("casters")] | None = None
     encloses: tuple[Someone, ...] = ()
-    seconds_left: Positive | None = None
+    seconds_left: Time | None = None
     """Without it, the matter lasts while the encounter does."""
-    extended: Count = 0
+    extended: Time = 0
     """The minutes that other magic has added."""
     permanent: bool = False
     witnessed: bool = False
@@ -217,42 +175,50 @@ class Matter(engine.Sheet, frozen=True, kw_only=True):
     def volume(self) -> Fraction | None:
         return self.shape.volume - self.dismissed if self.shape else None
 
-    @property
-    def time_left(self) -> str:
+    def _afterlife(self, rules: Rules) -> int:
+        """The seconds by which it can outlast the encounter."""
+        return (rules.fading_minutes + self.extended) * 60
+
+    def time_left(self, rules: Rules) -> str:
         if self.permanent:
             return "permanent"
         if self.seconds_left:
             return duration(self.seconds_left)
-        return "the encounter" + f" + {duration(self.extended * 60)}" * bool(self.extended)
+        return f"the encounter + {duration(self._afterlife(rules))}"
 
-    def fading(self, table: Table) -> Self:
+    def fading(self, rules: Rules) -> Self:
         """As it stands once the encounter is over."""
-        most = (table.rules.fading_minutes + self.extended) * 60
+        most = self._afterlife(rules)
         left = None if self.permanent else min(self.seconds_left or most, most)
         return structs.replace(self, seconds_left=left)
 
-    def obvious_to(self, viewer: Being) -> bool:
+    def obvious_to(self, table: Table) -> list[str]:
         """Whoever can create an element knows its created matter on sight."""
-        return isinstance(viewer, Caster) and any(
-            element in viewer.creates for element in self.substance.elements
-        )
+        adepts = table.survey(_adepts)
+        return [name for element in self.substance.elements for name in adepts[element]]
 
     def settle(self, table: Table) -> Self:
         self.substance.check()
         if self.volume is not None and self.volume <= 0:
             raise Invalid("All of it has been dismissed. Remove it, or lower dismissed.")
+        if self.seconds_left == 0:
+            raise Invalid("With no seconds left it has vanished. Remove it.")
         if self.permanent or (table.the(Encounter).over and not self.seconds_left):
-            return self.fading(table)
+            return self.fading(table.rules)
         return self
 
     def derived(self, table: Table) -> Mapping[str, object]:
-        return {"volume": self.volume, "nature": self.substance.nature, "time_left": self.time_left}
+        return {
+            "volume": self.volume,
+            "nature": self.substance.nature,
+            "time_left": self.time_left(table.rules),
+        }
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         return {
             "element": str(self.substance),
             "volume": supply_text(self.volume) if self.volume else None,
-            "time_left": self.time_left,
+            "time_left": self.time_left(table.rules),
             "shape": self.shape.words if self.shape else "a zone",
             "dismissed": supply_text(self.dismissed) if self.dismissed else None,
             **dict.fromkeys(["forms", "dispersed", "seconds_left", "extended", "permanent"]),
@@ -262,8 +228,11 @@ class Matter(engine.Sheet, frozen=True, kw_only=True):
         # To be on this list is to be known as created, so others must not learn of the sheet.
         if self.hidden or self.witnessed:
             return super().seen_by(table)
-        adepts = (caster.name for caster in table.all(Caster) if self.obvious_to(caster))
-        return tuple(dict.fromkeys([*adepts, *self.recognised_by]))
+        return tuple(dict.fromkeys([*self.obvious_to(table), *self.recognised_by]))
+
+    def known_to(self, table: Table) -> Audience:
+        """Who may be told of it. A player's own view holds only matter that they know of."""
+        return EVERYONE if table.veiled else self.seen_by(table)
 
     def audience(self, table: Table, field: str) -> Audience:
         if field == "by" and self.by:

@@ -7,8 +7,9 @@ from typing import Final
 from dantian.errors import Illegal
 from dantian.games.elemental.forms import Element, Substance
 from dantian.games.elemental.house import Table
+from dantian.games.elemental.setting import Encounter, Medium, Ruling, Supply, supply_text
 from dantian.games.elemental.shapes import measure
-from dantian.games.elemental.sheets import Caster, Encounter, Medium, Ruling, Supply, supply_text
+from dantian.games.elemental.sheets import Caster
 
 _MEDIA: Final[dict[Medium, str]] = {"solid": "a solid", "creature": "a creature"}
 
@@ -61,10 +62,13 @@ def source_of(table: Table, caster: Caster, element: Element, *, group: bool = F
             f"There is no natural source of {element} in sight. "
             f"The GM adds one with: source {element} AMOUNT."
         )
-    usable = [each for each in found if not (group and each.supply == "makeshift")]
-    if not usable:
-        raise Illegal(f"A makeshift source of {element} serves against individuals, not groups.")
-    return max(usable, key=lambda each: (each.volume is None, each.volume or 0))
+    best = max(found, key=lambda each: (each.volume is None, each.volume or 0))
+    if group and best.volume is not None and best.volume <= rules.makeshift_volume:
+        raise Illegal(
+            f"A small or makeshift source of {element} serves against individuals, not groups. "
+            "Aim at one target, or link several."
+        )
+    return best
 
 
 def check_room(table: Table, substance: Substance, medium: Medium, ruling: Ruling | None) -> None:

@@ -11,14 +11,16 @@ from dantian.games.elemental.amounts import Amount, Extra, Shaping, least_extra,
 from dantian.games.elemental.forms import Element, Form, Substance
 from dantian.games.elemental.house import Rules, Table
 from dantian.games.elemental.pools import Modifiers, casting_dice, creating
+from dantian.games.elemental.setting import Medium, Ruling
 from dantian.games.elemental.shapes import Shape, measure
-from dantian.games.elemental.sheets import Caster, Medium, Ruling, aware_of
+from dantian.games.elemental.sheets import Caster, aware_of
 from dantian.games.elemental.sources import Source, check_room, source_of
 from dantian.games.elemental.targets import Aim, Targets
 
 TO_CAST: Final = 1
 FIRED: Final = 1
 TO_SPARE: Final = 1
+_FINEST: Final = 10**6
 
 
 class Cost(NamedTuple):
@@ -52,7 +54,8 @@ class Spell:
     @cached_property
     def least_matter(self) -> int:
         """The same successes pay for the shape and for covering the targets."""
-        shaped = self.shape and least_extra(self.rules, self.shape, self.substance.dispersed)
+        room = self.rules.least_room if self.targets.encloses else 0
+        shaped = self.shape and least_extra(self.rules, self.shape, self.substance.dispersed, room)
         return max(shaped or 0, self.targets.cover()[0])
 
     @property
@@ -79,7 +82,7 @@ class Spell:
         usual = amount.cube
         if self.targets.manner == "beside":
             usual = Shape("wall", tuple(amount.value * Fraction(part, 16) for part in (1, 10, 5)))
-        elif self.targets.opposed:
+        elif self.targets.attacks:
             usual = Shape("ball", (amount.value / 3,))
         return shrunk(usual, lambda shape: self._supplied(shape.volume)) or usual
 
@@ -112,6 +115,15 @@ class Spell:
         costs += [*self.options, *[Cost(attack, "attack")] * bool(attack)]
         told = " + ".join(f"{cost.successes} {cost.what}" for cost in costs)
         table.say(f"{lead}: {told}.", house=["form_cost"] * bool(self.substance.forms))
+
+    def tell_amount(self, table: Table, matter: int) -> None:
+        amount, shape = self.amount(matter), self.shape_with(matter)
+        amount.tell(table, shape if self.shape else None)
+        if shape and not self.shape:
+            table.say(
+                f"No shape was named, so it is a {shape.noun}.",
+                house=["wall_thickness"] * bool(shape.hollow),
+            )
 
 
 def _enclosing(rules: Rules, shape: Shape, targets: Targets) -> Shape:
@@ -155,7 +167,8 @@ class Making(Options, frozen=True, kw_only=True):
 
 
 PLAYERS_OPTIONS: Final = (
-    "matter", "form", "with_", "inside", *Shaping.__struct_fields__, *Aim.__struct_fields__,
+    "matter", "form", "with_", "inside", *Shaping.__struct_fields__,
+    *(option for option in Aim.__struct_fields__ if option != "willing"),
 )  # fmt: skip
 
 
@@ -165,9 +178,9 @@ def shape_for(rules: Rules, shaping: Shaping, targets: Targets) -> Shape | None:
         raise Invalid("A zone is covered whole. Give --zone or a shape, not both.")
     if shape and targets.encloses:
         shape = _enclosing(rules, shape, targets)
-        if not shape.unfinished:
-            _check_roomy(rules, shape)
-        shape.check()
+        _check_roomy(rules, shape.at_full_stretch)
+    if shape and any(each.denominator > _FINEST for each in (*shape.lengths, shape.hollow or 1)):
+        raise Invalid("Those measures are too fine to record. Use up to six decimal places.")
     return shape
 
 

@@ -53,9 +53,8 @@ def roll_and_spend(
     attack = left if chosen.targets.opposed else 0
     unused = f", {left - attack} unused" * (left > attack)
     chosen.tell_cost(table, successes_text(successes) + unused, matter, attack)
-    shape = chosen.shape_with(matter)
-    chosen.amount(matter).tell(table, shape)
-    return successes, Spent(chosen, matter, attack, shape)
+    chosen.tell_amount(table, matter)
+    return successes, Spent(chosen, matter, attack, chosen.shape_with(matter))
 
 
 def _settle_on(
@@ -69,18 +68,23 @@ def _settle_on(
     if short:
         versions = {"smaller": spell, **dict(_without_an_option(spell)), **dict(_narrowed(spell))}
     afforded = {name: paid for name, each in versions.items() if (paid := _within(each, successes))}
-    offers = {name: f"{each}, for {each.needed}" for name, each in afforded.items()}
+    offers = {name: _offer(each) for name, each in afforded.items()}
     question = f"{successes_text(successes)}, and the spell takes {spell.needed}. What is cast?"
     answer = table.pick(
         caster,
         question,
         offers | ({LET_GO: "make nothing"} if short else {}),
         topic="short" if short else "options",
-        policy=Policy("the spell as declared or not at all", lambda: LET_GO if short else WHOLE),
+        policy=Policy("no settling for a lesser spell", lambda: LET_GO if short else WHOLE),
     )
     if answer not in (WHOLE, LET_GO):
-        table.say(f"{caster.name} settles for less ({answer}): {afforded[answer]}.")
+        table.say(f"{caster.name} settles for less: {answer}.")
     return afforded.get(answer)
+
+
+def _offer(spell: Spell) -> str:
+    shape = spell.shape and spell.shape_with(spell.least_matter)
+    return f"{spell}{f', as {shape.words}' if shape else ''}; takes {spell.needed}"
 
 
 def _without_an_option(spell: Spell) -> Iterator[tuple[str, Spell]]:
@@ -128,7 +132,7 @@ def _divide(table: Table, caster: Caster, spell: Spell, successes: int, wish: in
     question = f"{successes_text(spare)} to divide. How many go to matter?"
     if opposed:
         question += " The rest go to the attack."
-        policy = Policy("the least matter, and the rest to the attack", lambda: least)
+        policy = Policy("only as much matter as is needed", lambda: least)
     else:
-        policy = Policy("all to matter", lambda: most)
+        policy = Policy("every spare success on matter", lambda: most)
     return table.number(caster, question, least, most, topic="matter", policy=policy)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Annotated, Final, Literal
+from typing import Annotated, Final, Literal, get_args
 
 from dantian.engine import Options, Shorthand
 from dantian.errors import Illegal, Invalid
@@ -44,6 +44,7 @@ class Targets:
     linked: tuple[Being, ...] = ()
     spared: tuple[Being, ...] = ()
     zone: bool = False
+    willing: bool = False
 
     def __str__(self) -> str:
         names = listed(target.name for target in self.affected)
@@ -68,9 +69,13 @@ class Targets:
         return self.manner in ("touch", "bodytouch")
 
     @property
+    def attacks(self) -> bool:
+        return self.manner in get_args(Delivery)
+
+    @property
     def opposed(self) -> bool:
         """Whether the targets defend, so that the spell needs attack successes."""
-        return self.manner not in ("passive", "beside", "around")
+        return (self.attacks or self.manner == "sealed") and not self.willing
 
     def cover(self) -> tuple[int, str]:
         """The matter successes that it takes to cover them, and why."""
@@ -105,6 +110,7 @@ class Aim(Options, frozen=True, kw_only=True):
         sealed: Put a roof on what surrounds them, which lets them Dodge.
         beside: Who is walled off along one side.
         zone: Cover a whole zone. For an attack, name those in it with --at.
+        willing: The targets do not defend, as when friends are given shelter.
     """
 
     at: tuple[Target, ...] = ()
@@ -115,12 +121,13 @@ class Aim(Options, frozen=True, kw_only=True):
     sealed: bool = False
     beside: tuple[Target, ...] = ()
     zone: bool = False
+    willing: bool = False
 
     def targets(self, table: Table) -> Targets:
         named = _beings(table, (*self.at, *self.around, *self.beside))
         spared, linked = _beings(table, self.spare), _beings(table, self.link)
         members = _beings(table, (*named, *spared))
-        targets = Targets(self._manner(), members, linked, spared, self.zone)
+        targets = Targets(self._manner(), members, linked, spared, self.zone, self.willing)
         if linked and not (self.at or self.around):
             raise Invalid("--link adds to a first target. Name that one with --at or --around.")
         if spared and not (self.at or self.around or self.zone):
@@ -172,6 +179,9 @@ def lands(rules: Rules, attack: int, defence: int) -> bool:
 
 def defend(table: Table, targets: Targets, attack: int) -> tuple[str, ...]:
     """Each target defends alone. Gives those whom the spell reaches."""
+    if not targets.opposed:
+        reaches = targets.attacks or targets.encloses
+        return tuple(target.name for target in targets.affected if reaches)
     if targets.manner == "sealed":
         label, caught, free = "Dodge", "is caught", "dodges clear"
     else:
