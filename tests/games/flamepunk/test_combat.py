@@ -203,7 +203,7 @@ def test_a_block_stops_that_foe_alone_round_after_round(gm):
         "flamepunk return Ash",
         "set Ash at Stair",
         "set Ash will 0",
-        "flamepunk next round --rule block_lasts=round",
+        "flamepunk next round --rule block_lasts=one-round",
         "remove Guard",
     ],
 )

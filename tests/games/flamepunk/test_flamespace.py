@@ -55,6 +55,13 @@ def test_a_second_failure(gm, stack, more):
     assert list(gm.show("Ash")["retries"].values()) == [more]
 
 
+def test_the_same_words_are_a_retry_however_they_are_typed(gm):
+    gm("flamepunk act Ash 'Pick a lock' --spend 1 --defence 0 --dice 1")
+    assert (
+        gm.result("flamepunk act Ash 'pick a LOCK' --spend 2 --defence 0 --dice 6,6")["hits"] == 1
+    )
+
+
 def test_returning_costs_one_die_and_no_roll(gm):
     assert gm("flamepunk return Ash")["rolls"] == []
     ash = gm.show("Ash")

@@ -66,7 +66,7 @@ def test_two_campaigns_that_differ_only_in_distal_things_look_the_same(start, sh
     second("flamepunk move Drake Roof --spend 4 --dice 6,6,6,6")
     assert first.show("Ash")["pool"] == 3
     first("set Imp will 1")
-    second("set Drake pool 4")
+    second("set Drake pool=4 at=Roof")
     for gm in (first, second):
         gm("flamepunk set-aside Guard")
     first("remove Imp")
@@ -128,6 +128,7 @@ def test_a_fight_next_door_is_not_seen_but_a_banishment_is_felt(gm):
     log = gm.text("log --as Imp")
     assert "Guard is gone from Porch" in log
     assert "Spear" not in log
+    assert "of 10" not in gm.text("log --as Ash")
 
 
 def test_a_ghosts_data_goes_to_its_reader_alone(gm):

@@ -112,7 +112,7 @@ def status(table: Table) -> Standing:
     """Draw the map and the order of initiative.
 
     Example:
-        --as Tinder
+        --note "Where do we stand?"
     """
     table.title("Flamespace")
     if not table.veiled:

@@ -169,7 +169,7 @@ def _wound(table: Table, strike: Strike, blow: Blow) -> None:
     hurt = table.update(target, will=max(target.will - blow.damage, 0))
     table.say(
         f"{target.name}: Will {target.will} -> {hurt.will} of {hurt.full_will(rules)}.",
-        to=hurt.audience(table, "will"),
+        to=hurt.audience(table, "max_will"),
     )
     if blow.out:
         _take_out(table, hurt)

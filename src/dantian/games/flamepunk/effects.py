@@ -6,9 +6,8 @@ from dantian.engine import Count, Name, Options, Policy
 from dantian.errors import Illegal, Invalid
 from dantian.games.flamepunk.house import Table
 from dantian.games.flamepunk.rolls import Term
-from dantian.games.flamepunk.sheets import Blockade, Entity, Node
+from dantian.games.flamepunk.sheets import Blockade, Entity, Node, key_in
 from dantian.games.flamepunk.travel import require_exit
-from dantian.names import fold
 
 BLOCKING: Final = "block an exit"
 
@@ -31,7 +30,7 @@ class Trick(Options, frozen=True, kw_only=True):
     @property
     def name(self) -> str:
         """What makes two tricks the same one. It is empty for a plain attack."""
-        return BLOCKING if self.block else fold(self.effect or "")
+        return BLOCKING if self.block else self.effect or ""
 
 
 def check_trick(table: Table, trick: Trick, attacker: Entity, target: Entity, node: str) -> None:
@@ -51,8 +50,9 @@ def try_trick(table: Table, trick: Trick, attacker: Entity) -> list[Term]:
         return []
     aim = f"block the way to {trick.block.name}" if trick.block else trick.effect
     table.say(f"Improvised effect: {aim}.")
-    rules, uses = table.rules, attacker.tricks.get(trick.name, 0)
-    table.update(attacker, tricks=attacker.tricks | {trick.name: uses + 1})
+    rules, name = table.rules, key_in(attacker.tricks, trick.name)
+    uses = attacker.tricks.get(name, 0)
+    table.update(attacker, tricks=attacker.tricks | {name: uses + 1})
     if trick.raise_ is not None:
         return [Term("effect", trick.raise_)]
     styles = {

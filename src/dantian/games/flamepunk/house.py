@@ -134,13 +134,15 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         ),
     ] = True
     block_lasts: Annotated[
-        Literal["stay", "round"],
-        House("a block lasts for the blocker's {}", "Nothing says when a blocked exit opens."),
-    ] = "stay"
+        Literal["while-there", "one-round"],
+        House("a block lasts {}", "Nothing says when a blocked exit opens."),
+    ] = "while-there"
 
     def settle(self, table: engine.Table[Self]) -> Self:
         if self.grades[0] >= self.grades[1]:
             raise Invalid("The third grade must begin above the second.").within("grades")
+        if not self.flames:
+            raise Invalid("Give at least one size of flame.").within("flames")
         return self
 
 

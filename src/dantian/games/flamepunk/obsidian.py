@@ -5,9 +5,9 @@ from dantian.errors import Illegal, Invalid
 from dantian.games.flamepunk.house import Table
 from dantian.games.flamepunk.rolls import Effort, Rolled, Term, attempt
 from dantian.games.flamepunk.rounds import end_turn, take_turn
-from dantian.games.flamepunk.sheets import Entity, Flame, Node
+from dantian.games.flamepunk.sheets import Entity, Flame, Node, key_in
 from dantian.games.flamepunk.travel import require_coterminous
-from dantian.names import fold, match
+from dantian.names import match
 
 
 @action(by="who", open=["spend"])
@@ -140,7 +140,7 @@ def act(
         table.say(f"It is done to the world, in the aura zone of {at.name}.")
     if defence is None:
         defence = table.number(None, "What is the defence?")
-    reading = attempt(table, who, effort, "Action", fold(task), Term("task", defence))
+    reading = attempt(table, who, effort, "Action", task, Term("task", defence))
     end_turn(table)
     return Rolled.of(reading, table.rules)
 
@@ -166,7 +166,7 @@ def _defences(table: Table, entity: Entity) -> list[Term]:
 def _learn(table: Table, who: Entity, source: Entity | Flame, field: str) -> None:
     """Copy a secret to the learner's own sheet, where it stays when its source is out of range."""
     if knows(source, field) and (secret := getattr(source, field)):
-        table.update(who, learned=who.learned | {source.name: secret})
+        table.update(who, learned=who.learned | {key_in(who.learned, source.name): secret})
         table.say(f"{who.name} learns: {secret}", to=who.own(table))
     else:
         table.say(f"The GM tells {who.name} what {source.name} gives up.")

@@ -24,7 +24,7 @@ from dantian.games.flamepunk.reading import (
     without,
 )
 from dantian.games.flamepunk.rounds import pay
-from dantian.games.flamepunk.sheets import Entity
+from dantian.games.flamepunk.sheets import Entity, key_in
 from dantian.games.flamepunk.traits import dice, faces
 from dantian.names import tidy
 from dantian.numbers import counted, parse_number
@@ -177,7 +177,7 @@ def _told(reading: Reading, target: HitTarget, rules: Rules) -> str:
 
 def retry(who: Entity, task: str) -> Term:
     """What an earlier failure at the same task adds."""
-    return Term("retry", who.retries.get(task, 0), ("retry_defence",))
+    return Term("retry", who.retries.get(key_in(who.retries, task), 0), ("retry_defence",))
 
 
 def remember(table: Table, who: Entity, task: str, reading: Reading) -> None:
@@ -185,7 +185,7 @@ def remember(table: Table, who: Entity, task: str, reading: Reading) -> None:
     if not reading.dice:
         return
     rules, retries = table.rules, dict(who.retries)
-    earlier = retries.pop(task, 0)
+    earlier = retries.pop(key_in(retries, task), 0)
     more = rules.retry_defence[reading.step(rules)] + earlier * rules.retries_stack
     if more and not reading.hits:
         retries[task] = more

@@ -133,7 +133,7 @@ def end_round(table: Table) -> None:
     for entity, witnesses in entities:
         if entity.will and entity.pool < entity.focus:
             table.announce(_recharge(table, entity), to=witnesses)
-        if entity.blocks and table.rules.block_lasts == "round":
+        if entity.blocks and table.rules.block_lasts == "one-round":
             table.update(entity, blocks=())
             table.announce(f"{entity.name}'s block ends.", to=witnesses, house="block_lasts")
 

@@ -42,6 +42,11 @@ _PRIVATE: Final = {"body", "blocks", "retries", "learned", "controller", "orders
 _SPOILERS: Final = {"data", "fate"}
 
 
+def key_in(entries: Mapping[str, object], words: str) -> str:
+    """The entry of a sheet that some words mean, however they are capitalised, or a new one."""
+    return same(words, entries) or words
+
+
 def space(table: Table) -> Space:
     return table.survey(_space)
 
@@ -150,7 +155,7 @@ class Entity(Character, frozen=True, kw_only=True):
     zone: NodeName | None = None
     """For an elemental that is out in the world, the node whose aura zone it is in."""
     focus: Annotated[int, Meta(ge=1, le=100)] = FULL
-    pyros: Count = FULL
+    pyros: Annotated[int, Meta(ge=0, le=10_000)] = FULL
     will: Count = FULL
     max_will: Positive | None = None
     pool: Count = FULL
@@ -170,7 +175,7 @@ class Entity(Character, frozen=True, kw_only=True):
     orders: str = ""
     conditions: tuple[str, ...] = ()
     blocks: tuple[Blockade, ...] = ()
-    tricks: dict[Word, Count] = {}
+    tricks: dict[Name, Count] = {}
     retries: dict[Name, Count] = {}
     learned: dict[Name, str] = {}
 
