@@ -1,0 +1,67 @@
+"""The Path Unending: a cultivation quest of dice pools, anam and techniques."""
+
+from dantian.engine import Game
+from dantian.games.unending import (
+    ascension,
+    board,
+    character,
+    checks,
+    crafting,
+    cycling,
+    learning,
+    market,
+    missions,
+    stress,
+    weeks,
+)
+from dantian.games.unending.combat import advice, clashes, duel, fighting, sides
+from dantian.games.unending.house import Rules
+from dantian.games.unending.sheets.artist import Artist
+from dantian.games.unending.sheets.fight import Fight
+from dantian.games.unending.sheets.technique import Technique
+from dantian.games.unending.sheets.world import Calendar, Step, Wonder
+from dantian.games.unending.terms import TRACKS
+
+GAME = Game(
+    id="unending",
+    title="The Path Unending",
+    credit="A forum quest by Vesvius on Sufficient Velocity.",
+    package=__name__,
+    records=[Artist, Technique, Wonder, Step, Calendar, Fight],
+    rules=Rules,
+    chapters={
+        "The week": [board.status, checks.check, weeks.week],
+        "Anam": [cycling.cycle, cycling.pill, cycling.channel, weeks.damage, ascension.ascend],
+        "Techniques": [learning.technique, learning.learn, learning.insight, learning.evolve],
+        "Combat": [
+            fighting.fight,
+            clashes.clash,
+            clashes.attack,
+            clashes.whole_round,
+            duel.duel,
+            advice.advise,
+            fighting.join,
+            fighting.leave,
+            fighting.yield_,
+            fighting.stop,
+            fighting.consequence,
+            fighting.copies,
+        ],
+        "Stress": [stress.stress, cycling.heal, stress.recover],
+        "The artist": [
+            checks.train,
+            checks.goal,
+            character.gain_trait,
+            character.change_trait,
+            character.lose_trait,
+            character.drive,
+            character.relationship,
+        ],
+        "Charms": [crafting.refine, crafting.design, crafting.construct, crafting.infuse],
+        "Goods": [market.wear, market.sell, market.sold, market.acquire, market.give],
+        "Missions": [missions.mission, missions.requisition, missions.debrief],
+    },
+    board=board.board,
+    after_edit=sides.carry_on,
+    risks=tuple(f"stress.{track}.filled" for track in TRACKS),
+)

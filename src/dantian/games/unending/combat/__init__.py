@@ -1,0 +1,1 @@
+"""Fights: the rules of one exchange, the actions built on them, and the solver."""

@@ -1,0 +1,172 @@
+"""An artist: anyone who rolls, beasts included."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Annotated, ClassVar, Self
+
+from msgspec import Meta, structs
+
+from dantian.engine import (
+    EVERYONE,
+    GM,
+    Audience,
+    Character,
+    Count,
+    Name,
+    Ref,
+    Shorthand,
+    Shown,
+    Word,
+)
+from dantian.errors import Invalid
+from dantian.games.unending.house import Table
+from dantian.games.unending.sheets import card
+from dantian.games.unending.sheets.fight import Fight
+from dantian.games.unending.sheets.parts import (
+    Attributes,
+    Charm,
+    Derived,
+    Goal,
+    Material,
+    Mission,
+    Override,
+    Pill,
+    Project,
+    Skill,
+    Stress,
+    Trait,
+)
+from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.sheets.technique import Study
+from dantian.games.unending.terms import BEST_TALENT, TRACKS, UNASPECTED, added, by_aspect
+from dantian.names import match, same
+
+MOST_DRIVE = 100
+
+
+class Artist(Character, frozen=True, kw_only=True):
+    section: ClassVar[str] = "artists"
+
+    revealed: bool = False
+    """Players may read this sheet, though it is the GM's."""
+    step: Name | None = None
+    attributes: Attributes = Attributes()
+    drive: Annotated[Fraction, Meta(ge=0, le=MOST_DRIVE)] = Fraction(1)
+    overrides: dict[Derived, Override] = {}
+    skills: dict[Name, Skill] = {}
+    traits: tuple[Trait, ...] = ()
+    goals: tuple[Goal, ...] = ()
+    relationships: dict[Name, Annotated[int, Meta(ge=-5, le=5)]] = {}
+
+    stress: Stress = Stress()
+    healing: Count = 0
+    """Points toward clearing the next physical box."""
+    hurt_this_week: bool = False
+    hardness: Count = 0
+    fights_with: Name | None = None
+    consequences: tuple[str, ...] = ()
+
+    anam: Annotated[dict[Word, Count], Shorthand(lambda amount: {UNASPECTED: amount})] = {}
+    attuned: tuple[Word, ...] = ()
+    techniques: dict[Annotated[str, Ref("techniques")], Study] = {}
+    ascension: dict[Word, Count] = {}
+    """Anam paid toward the next step."""
+    drawn: dict[Annotated[str, Ref("wonders")], Count] = {}
+    """This week, where each artist has a wonder's rating to themselves."""
+    teacher: bool = False
+    willing: bool = True
+    """Whether, as a Teacher, they let others cycle from them."""
+
+    money: Count = 0
+    supplies: Count = 0
+    pills: tuple[Pill, ...] = ()
+    materials: tuple[Material, ...] = ()
+    charms: tuple[Charm, ...] = ()
+    projects: tuple[Project, ...] = ()
+    mission: Mission | None = None
+    oversight: Count = 0
+    """All the points that they have ever spent on Cultivation requisitions."""
+
+    @property
+    def held(self) -> int:
+        return sum(self.anam.values())
+
+    @property
+    def readers(self) -> Audience:
+        """Who may know what is on this sheet."""
+        return EVERYONE if (self.player or self.revealed) and not self.hidden else GM
+
+    def settle(self, table: Table) -> Self:
+        profile = Profile(table, self)
+        self._check_skills()
+        self._check_limits(profile)
+        self._check_work()
+        skill = self.fights_with and match(self.fights_with, self.skills, "skill", prefix=False)
+        studies = {name: self._study(profile, name) for name in self.techniques}
+        return structs.replace(
+            self, anam=added(self.anam, {}), fights_with=skill, techniques=studies
+        )
+
+    def _check_skills(self) -> None:
+        for name, skill in self.skills.items():
+            if skill.level > (cap := self.attributes.skill_cap(skill.attribute)):
+                raise Invalid(
+                    f"{name} {skill.level} is over its cap of {cap}, five times "
+                    f"{skill.attribute.title()}. Lower the skill or raise the attribute."
+                )
+        for goal in self.goals:
+            if goal.trains:
+                match(goal.trains, self.skills, "skill", prefix=False)
+
+    def _check_limits(self, profile: Profile) -> None:
+        for track in TRACKS:
+            if (filled := self.stress.filled(track)) > (boxes := profile.boxes(track)):
+                raise Invalid(f"{filled} {track} boxes are filled, and the track has {boxes}.")
+        for key, override in self.overrides.items():
+            if key.endswith("talent") and override.value > BEST_TALENT:
+                raise Invalid(f"A talent runs from 1 to {BEST_TALENT}, not {override.value}.")
+        if self.mission and self.mission.left < 0:
+            raise Invalid(f"The requisitions cost more than the {self.mission.points} points.")
+
+    def _check_work(self) -> None:
+        for project in self.projects:
+            if same(project.name, (charm.name for charm in self.charms)):
+                raise Invalid(f"{project.name} is both a charm and a project. Rename one.")
+            if project.infused and not project.constructed:
+                raise Invalid(f"{project.name} is infused before it is built. Raise `built`.")
+            if project.infused >= project.build_target:
+                raise Invalid(f"{project.name} is fully infused. List it under `charms`.")
+
+    def _study(self, profile: Profile, name: str) -> Study:
+        (technique, figures), study = profile.techniques[name], self.techniques[name]
+        if study.phase > technique.phases:
+            raise Invalid(f"{name} has {technique.phases} phases, not {study.phase}.")
+        paid = added(study.paid, {})
+        if paid and technique.integrated(study):
+            raise Invalid(f"{name} has no phase left to pay for. Remove `paid`.")
+        if paid == figures.aspects or any(n > figures.aspects.get(a, 0) for a, n in paid.items()):
+            raise Invalid(
+                f"The next phase of {name} costs {by_aspect(figures.aspects)}, and `paid` must "
+                "be a part of that. Lower it, or raise the phase."
+            )
+        return technique.with_first_insight(structs.replace(study, paid=paid))
+
+    def derived(self, table: Table) -> Mapping[str, object]:
+        return card.derived(Profile(table, self))
+
+    def card(self, table: Table) -> Mapping[str, Shown]:
+        return card.printed(Profile(table, self))
+
+    def audience(self, table: Table, field: str) -> Audience:
+        return self.readers
+
+    def leave(self, table: Table) -> None:
+        fight = table.the(Fight).without(self.name)
+        owed = {a: b for a, b in fight.beaten_by.items() if self.name not in (a, b)}
+        table.save(structs.replace(fight, beaten_by=owed))
+
+
+def begin(table: Table, artist: Artist, deed: str) -> None:
+    """Head the report of something that only those who may read the artist's sheet hear of."""
+    table.title(f"{artist.name} {deed}")
+    table.confide(artist.readers)

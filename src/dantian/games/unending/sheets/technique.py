@@ -1,0 +1,171 @@
+"""A technique, and how far one artist has taken it."""
+
+import re
+from typing import Annotated, ClassVar, Self
+
+from msgspec import Meta, Struct, structs
+
+from dantian.engine import EVERYONE, Audience, Count, Grid, Positive, Sheet, Shown, Word
+from dantian.engine.shapes import fields_of, trusting
+from dantian.errors import Invalid
+from dantian.games.unending.effects import Effects, effects_text
+from dantian.games.unending.house import Rules, Table
+from dantian.games.unending.terms import Attribute, Grade, Track, added, by_aspect
+from dantian.names import tidy
+from dantian.numbers import rounded
+
+AS_WRITTEN = (
+    "The Sun's Regard (Appearance 2) Archer Technique 1 (Fire 20, Heavens 5) Cost: 1 Anam Phases: 3"
+)
+_WRITTEN = re.compile(
+    r"(?P<name>.+?) (?:\((?P<requires>[^()]*\d)\) ?)?(?P<type>\w+) Technique (?P<grade>\d+) ?"
+    r"\((?P<aspects>[^()]+)\) ?Cost: ?(?P<cost>\d+)(?: Anam)?,? Phases?: ?(?P<phases>\d+)"
+    r"(?: Description: ?(?P<description>.*))?",
+    re.IGNORECASE,
+)
+
+Aspects = dict[Word, Positive]
+
+
+class Upgrade(Struct, frozen=True, kw_only=True):
+    """What one phase brings, in place of the usual growth."""
+
+    aspects: Aspects = {}
+    """Added to those that the technique has."""
+    cost: Count | None = None
+    passive: Effects = ()
+
+
+class Study(Struct, frozen=True, kw_only=True):
+    """One artist's hold on a technique. `grade`, `aspects` and `cost` are their own figures."""
+
+    phase: Count = 0
+    paid: dict[Word, Count] = {}
+    """Toward the next phase."""
+    insights: tuple[str, ...] = ()
+    grade: Grade | None = None
+    aspects: Aspects | None = None
+    cost: Count | None = None
+
+    @classmethod
+    def shorthand(cls, phase: object) -> dict[str, object]:
+        return {"phase": phase}
+
+
+class Figures(Struct, frozen=True):
+    """A technique as it stands for one artist. The aspects are also the next phase's price."""
+
+    grade: int
+    aspects: dict[str, int]
+    cost: int
+    passive: Effects
+
+    @property
+    def dice(self) -> int:
+        return sum(self.aspects.values())
+
+
+class Technique(Sheet, frozen=True, kw_only=True):
+    section: ClassVar[str] = "techniques"
+
+    requires: dict[Attribute, Positive] = {}
+    type: Word
+    grade: Grade
+    aspects: Aspects
+    cost: Count
+    phases: Annotated[int, Meta(ge=1, le=100)]
+    track: Track | None = None
+    passive: Effects = ()
+    upgrades: dict[Annotated[int, Meta(ge=2)], Upgrade] = {}
+    integration: Effects = ()
+    first_insight: str = ""
+    insights: Positive | None = None
+    """How many it takes to evolve, the first included."""
+    description: str = ""
+
+    @staticmethod
+    def written(text: str) -> "Technique":
+        """Read a technique as the quest posts it."""
+        if not (parts := _WRITTEN.fullmatch(tidy(text.replace("*", "")))):
+            raise Invalid(f"Write a technique as the quest does: {AS_WRITTEN}")
+        fields: dict[str, object] = {key: text for key, text in parts.groupdict().items() if text}
+        fields |= {key: _rated(parts[key]) for key in ("requires", "aspects") if parts[key]}
+        technique: Technique = fields_of(Technique).read(fields, trusting)
+        return technique
+
+    def __str__(self) -> str:
+        needs = f" ({by_aspect(dict(self.requires.items())).title()})" if self.requires else ""
+        return (
+            f"{self.name}{needs} {self.type.title()} Technique {self.grade} "
+            f"({by_aspect(self.aspects).title()}) Cost: {self.cost} Anam Phases: {self.phases}"
+        )
+
+    def figures(self, study: Study, rules: Rules) -> Figures:
+        aspects, cost, passive = self.aspects, self.cost, self.passive if study.phase else ()
+        for phase in range(2, study.phase + 1):
+            upgrade = self.upgrade(phase, rules)
+            aspects, passive = added(aspects, upgrade.aspects), passive + upgrade.passive
+            cost = cost if upgrade.cost is None else upgrade.cost
+        return Figures(
+            study.grade or self.grade,
+            study.aspects or aspects,
+            cost if study.cost is None else study.cost,
+            passive + (self.integration if self.integrated(study) else ()),
+        )
+
+    def upgrade(self, phase: int, rules: Rules) -> Upgrade:
+        if phase in self.upgrades:
+            return self.upgrades[phase]
+        growth = {a: rounded(n * rules.phase_growth, "down") for a, n in self.aspects.items()}
+        return Upgrade(aspects={aspect: max(more, 1) for aspect, more in growth.items()})
+
+    def integrated(self, study: Study) -> bool:
+        return study.phase >= self.phases
+
+    def insights_to_evolve(self, rules: Rules) -> int:
+        return self.insights or rules.usual_insights
+
+    def with_first_insight(self, study: Study) -> Study:
+        """Integration brings the first insight."""
+        if study.insights or not self.integrated(study):
+            return study
+        return structs.replace(study, insights=(self.first_insight or "Won by integration",))
+
+    def settle(self, table: Table) -> Self:
+        if not self.aspects:
+            raise Invalid("A technique needs aspects, such as aspects = { fire = 20 }.")
+        if (last := max(self.upgrades, default=0)) > self.phases:
+            raise Invalid(f"There is an upgrade for phase {last}, and only {self.phases} phases.")
+        return self
+
+    def derived(self, table: Table) -> dict[str, object]:
+        return {"dice": sum(self.aspects.values())}
+
+    def card(self, table: Table) -> dict[str, Shown]:
+        rows = tuple(
+            (
+                str(phase),
+                by_aspect(upgrade.aspects),
+                "" if upgrade.cost is None else str(upgrade.cost),
+                effects_text(upgrade.passive),
+            )
+            for phase, upgrade in sorted(self.upgrades.items())
+        )
+        return {
+            "type": self.type,
+            "dice": f"{sum(self.aspects.values())}d10s{10 - self.grade}",
+            "cost": f"{self.cost} anam",
+            "upgrades": Grid(("Phase", "Adds", "Cost", "Passive"), rows) if rows else None,
+        }
+
+    def audience(self, table: Table, field: str) -> Audience:
+        return EVERYONE
+
+
+def _rated(text: str) -> dict[str, str]:
+    """Split "Fire 20, Heavens 5" into its names and numbers."""
+    pairs = [part.strip().rpartition(" ") for part in re.split("[,/]", text)]
+    rated = {name: number for name, _, number in pairs if name}
+    if len(rated) < len(pairs):
+        raise Invalid(f'Give each name once, with its number, like "Fire 20"; not "{text[:60]}".')
+    return rated

@@ -1,0 +1,187 @@
+"""What anam can be cycled into without being held: a technique, a charm, a step or a wound."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Final
+
+from msgspec import structs
+
+from dantian.errors import Illegal
+from dantian.games.unending.ascension import next_step, owed_for
+from dantian.games.unending.effects import effects_text
+from dantian.games.unending.house import Table
+from dantian.games.unending.learning import check_requirements, next_phase
+from dantian.games.unending.sheets.artist import Artist
+from dantian.games.unending.sheets.parts import Charm, Project, entry, swapped
+from dantian.games.unending.sheets.technique import Study, Technique
+from dantian.games.unending.sheets.world import Step
+from dantian.games.unending.stress import check_hurt, mend, points_to_heal
+from dantian.games.unending.terms import added, by_aspect, moved
+from dantian.names import match, same
+from dantian.numbers import rounded
+
+ANY: Final = "any"
+HEALING: Final = "healing"
+_POINTS_PER_ANAM = 2
+
+
+@dataclass
+class Vessel(ABC):
+    table: Table
+    owner: Artist
+    name: str
+    completed: bool = False
+    """Whether this action has finished a phase, a charm, a step's anam or a cure."""
+
+    @property
+    def artist(self) -> Artist:
+        return self.table.fresh(self.owner)
+
+    @abstractmethod
+    def check(self) -> None:
+        """Refuse if it can take no anam at all."""
+
+    @abstractmethod
+    def needs(self) -> dict[str, int]:
+        """What it still lacks by aspect, where `ANY` takes every aspect."""
+
+    @abstractmethod
+    def fill(self, aspect: str, amount: int) -> None:
+        """Put in anam toward one of its needs."""
+
+    def takes(self, aspect: str) -> bool:
+        return aspect in (needs := self.needs()) or ANY in needs
+
+    def check_takes(self, aspect: str) -> None:
+        if not self.takes(aspect):
+            raise Illegal(f"{self.name} needs {by_aspect(self.needs())} anam, and no {aspect}.")
+
+    def pour(self, aspect: str, amount: int) -> int:
+        """Put in as much as it needs, and give what is left."""
+        for need in (aspect, ANY):
+            if share := min(amount, self.needs().get(need, 0)):
+                self.fill(need, share)
+                amount -= share
+        return amount
+
+
+class Phase(Vessel):
+    @property
+    def technique(self) -> Technique:
+        return self.table.get(Technique, self.name)
+
+    @property
+    def study(self) -> Study:
+        return self.artist.techniques.get(self.name, Study())
+
+    def check(self) -> None:
+        if self.technique.integrated(self.study):
+            raise Illegal(f"{self.name} is integrated. Only insights take it further.")
+        if not self.study.phase:
+            check_requirements(self.table, self.artist, self.technique)
+
+    def _price(self) -> dict[str, int]:
+        return self.technique.figures(self.study, self.table.rules).aspects
+
+    def needs(self) -> dict[str, int]:
+        if self.technique.integrated(self.study):
+            return {}
+        return added(self._price(), {aspect: -n for aspect, n in self.study.paid.items()})
+
+    def fill(self, aspect: str, amount: int) -> None:
+        study, begun = self.study, self.name in self.artist.techniques
+        paid, price = added(study.paid, {aspect: amount}), self._price()
+        studies = self.artist.techniques | {self.name: structs.replace(study, paid=paid)}
+        self.table.update(self.owner, techniques=studies)
+        others = {a: n for a, n in self.needs().items() if a != aspect}
+        self.table.say(
+            f"{self.name}, toward phase {study.phase + 1}: {aspect} "
+            + moved(study.paid.get(aspect, 0), paid[aspect], price[aspect])
+            + (f"; it also lacks {by_aspect(others)}." if others else "."),
+            house="" if begun else "open_archive",
+        )
+        if not self.needs():
+            next_phase(self.table, self.artist, self.technique)
+            self.completed = True
+
+    def pour(self, aspect: str, amount: int) -> int:
+        left = super().pour(aspect, amount)
+        while left and self.table.rules.surplus_flows_on and self.takes(aspect):
+            left = super().pour(aspect, left)
+        return left
+
+
+class Infusion(Vessel):
+    @property
+    def project(self) -> Project:
+        return entry(self.artist.projects, self.name, "unfinished charm")
+
+    def check(self) -> None:
+        if not (project := self.project).constructed:
+            raise Illegal(
+                f"{self.name} is not built yet: {project.built} of {project.design} successes. "
+                "Use `construct` first."
+            )
+
+    def needs(self) -> dict[str, int]:
+        return {} if self.completed else {ANY: self.project.build_target - self.project.infused}
+
+    def fill(self, aspect: str, amount: int) -> None:
+        artist, project = self.artist, self.project
+        infused, target = project.infused + amount, project.build_target
+        self.table.say(f"{self.name}: infused {moved(project.infused, infused, target)}.")
+        self.completed = infused == target
+        unfinished = None if self.completed else structs.replace(project, infused=infused)
+        self.table.update(artist, projects=swapped(artist.projects, project, unfinished))
+        if self.completed:
+            charm = Charm(name=self.name, effects=project.effects, build_target=target)
+            self.table.update(artist, charms=(*artist.charms, charm))
+            does = f": {effects_text(charm.effects)}" if charm.effects else ""
+            self.table.say(f"{self.name} is complete{does}.")
+
+
+class Ascent(Vessel):
+    def check(self) -> None:
+        if not self.needs():
+            raise Illegal(f"The step of {self.name} needs no more anam. Use `ascend`.")
+
+    def needs(self) -> dict[str, int]:
+        return owed_for(self.artist, self.table.get(Step, self.name))
+
+    def fill(self, aspect: str, amount: int) -> None:
+        before, price = self.artist.ascension, self.table.get(Step, self.name).anam
+        after = self.table.update(self.owner, ascension=added(before, {aspect: amount})).ascension
+        told = moved(before.get(aspect, 0), after[aspect], price[aspect])
+        self.completed = not self.needs()
+        ready = " The step's anam is paid." * self.completed
+        self.table.say(f"Toward {self.name}: {aspect} {told}.{ready}")
+
+
+class Cure(Vessel):
+    def check(self) -> None:
+        check_hurt(self.artist, "physical")
+
+    def needs(self) -> dict[str, int]:
+        anam = rounded(Fraction(points_to_heal(self.table, self.artist), _POINTS_PER_ANAM), "up")
+        return {ANY: anam} if anam else {}
+
+    def fill(self, aspect: str, amount: int) -> None:
+        points = amount * _POINTS_PER_ANAM
+        self.table.say(f"{amount} anam x {_POINTS_PER_ANAM} = {points} points of healing.")
+        self.completed = not mend(self.table, self.artist, points).filled
+
+
+def vessel_named(table: Table, artist: Artist, text: str) -> Vessel:
+    """What the artist means to cycle into, if it can take anam."""
+    kinds: dict[str, type[Vessel]] = {HEALING: Cure}
+    if step := next_step(table, artist):
+        kinds[step.name] = Ascent
+    kinds |= dict.fromkeys((project.name for project in artist.projects), Infusion)
+    kinds |= dict.fromkeys(artist.techniques, Phase)
+    if table.rules.open_archive and not same(text, kinds):
+        kinds = {each.name: Phase for each in table.all(Technique) if not each.hidden} | kinds
+    name = match(text, kinds, "technique, unfinished charm or next step")
+    vessel = kinds[name](table, artist, name)
+    vessel.check()
+    return vessel

@@ -1,0 +1,94 @@
+"""The passing of weeks, and the wear on wonders."""
+
+from msgspec import Struct, structs
+
+from dantian.engine import Count, action
+from dantian.errors import Illegal
+from dantian.games.unending.house import Table
+from dantian.games.unending.sheets.artist import Artist
+from dantian.games.unending.sheets.parts import Charm
+from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.sheets.world import Calendar, Wonder
+from dantian.games.unending.stress import mend
+from dantian.games.unending.terms import Times, moved
+from dantian.numbers import counted
+
+
+class NewWeek(Struct, frozen=True):
+    week: int
+
+
+class Damaged(Struct, frozen=True):
+    rating: int
+
+
+@action()
+def week(table: Table, *, count: Times = 1) -> NewWeek:
+    """Begin a new week: wonders refill, the unhurt heal, and listed charms are marked down.
+
+    Args:
+        count: How many weeks pass.
+
+    Example:
+        --count 2
+    """
+    calendar = table.the(Calendar)
+    now = table.update(calendar, week=calendar.week + count).week
+    table.title(f"Week {now} begins")
+    for wonder in table.all(Wonder):
+        if wonder.drawn:
+            table.update(wonder, drawn=0)
+            refilled = f"{wonder.name} refills: {moved(wonder.left, wonder.rating)}."
+            table.say(refilled, to=wonder.seen_by(table))
+    for artist in table.all(Artist):
+        with table.aside(artist.readers):
+            _rest(table, artist, count)
+            charms = tuple(_marked_down(table, charm, count) for charm in artist.charms)
+        table.update(artist, hurt_this_week=False, drawn={}, charms=charms)
+    return NewWeek(now)
+
+
+def _rest(table: Table, artist: Artist, weeks: int) -> None:
+    if not artist.stress.physical.filled:
+        return
+    if artist.hurt_this_week:
+        table.say(f"{artist.name} was hurt in the week just ended, so it heals nothing.")
+    if quiet := weeks - artist.hurt_this_week:
+        constitution = Profile(table, artist).attribute("constitution")
+        rested = counted(quiet, "quiet week")
+        table.say(f"{artist.name} heals for {rested} at Constitution {constitution}.")
+        for _ in range(quiet):
+            if not mend(table, artist, constitution).filled:
+                break
+
+
+def _marked_down(table: Table, charm: Charm, weeks: int) -> Charm:
+    if not (before := charm.listing):
+        return charm
+    after = structs.replace(before, weeks=before.weeks + weeks)
+    old, new = before.price(table.rules), after.price(table.rules)
+    if old == new:
+        table.say(f"{charm.name} stays on sale at {new}.", house="lowest_price")
+    else:
+        table.say(f"{charm.name} is marked down: {moved(old, new)}.", house="markdown")
+    return structs.replace(charm, listing=after)
+
+
+@action()
+def damage(table: Table, wonder: Wonder, loss: Count) -> Damaged:
+    """Turn the strains on an overdrawn wonder into lasting damage.
+
+    Args:
+        wonder: The wonder.
+        loss: How much of its rating it loses. With 0 the strains are forgiven.
+
+    Example:
+        "Cold Kiln" 2
+    """
+    if loss > wonder.rating:
+        raise Illegal(f"{wonder.name} has a rating of {wonder.rating}, so it cannot lose {loss}.")
+    table.title(f"{wonder.name} {'is damaged' if loss else 'recovers'}")
+    table.confide(wonder.seen_by(table))
+    rating = table.update(wonder, rating=wonder.rating - loss, strains=0).rating
+    table.say(f"Rating {moved(wonder.rating, rating)}. Strains {moved(wonder.strains, 0)}.")
+    return Damaged(rating)
