@@ -12,7 +12,7 @@ from dantian.games.elemental.forms import ELEMENTS, Element
 from dantian.games.elemental.house import Table
 from dantian.games.elemental.pools import creating
 from dantian.games.elemental.setting import Encounter, duration, supply_text
-from dantian.games.elemental.sheets import Caster, Effect, Matter, aware_of, being
+from dantian.games.elemental.sheets import Caster, Effect, Matter, being
 from dantian.games.elemental.sources import source_of
 from dantian.names import listed
 from dantian.numbers import signed
@@ -44,7 +44,7 @@ def elements_grid(encounter: Encounter) -> Grid:
 
 
 def _casters(table: Table) -> Iterator[Grid]:
-    """Players' casters and the GM's are listed apart, since this may be read out as a post."""
+    """What each caster would roll here. Those whom only the GM knows are listed apart."""
     by_audience: dict[Audience, list[Caster]] = {EVERYONE: [], GM: []}
     for caster in table.all(Caster):
         if knows(caster, "creates"):
@@ -89,6 +89,6 @@ def _row(table: Table, matter: Matter) -> tuple[str, ...]:
     now: list[str] = [matter.substance.nature]
     if matter.dismissed:
         now.append(f"{supply_text(matter.dismissed)} dismissed")
-    if knows(matter, "encloses") and matter.encloses and aware_of(table, matter.encloses):
+    if knows(matter, "encloses") and matter.encloses:
         now.append(f"holds {listed(matter.encloses)}")
     return matter.name, str(matter.substance), matter.time_left(table.rules), "; ".join(now)

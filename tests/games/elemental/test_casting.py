@@ -1,0 +1,187 @@
+import pytest
+
+THROW = "elemental cast Ana earth --delivery thrown"
+
+
+def made(gm):
+    return {matter["name"]: matter for matter in gm("show")["matter"]}
+
+
+def test_four_or_more_is_a_success(gm):
+    assert gm.result("elemental cast Bo air --matter 0 --dice 1,3,4,5,6")["successes"] == 3
+
+
+def test_without_a_success_nothing_is_made(gm):
+    assert not gm.result("elemental cast Ana earth --totals 0")["created"]
+    assert made(gm) == {}
+
+
+@pytest.mark.parametrize(
+    ("defence", "rule", "hit"),
+    [(2, "false", ["Guard"]), (3, "false", []), (3, "true", ["Guard"]), (4, "true", [])],
+)
+def test_what_is_not_spent_on_matter_must_beat_the_defence(gm, defence, rule, hit):
+    cast = gm.result(f"{THROW} --at Guard --matter 1 --totals 5,{defence} --rule ties_hit={rule}")
+    assert (cast["attack"], cast["hit"], cast["created"]) == (3, hit, True)
+
+
+def test_each_member_of_a_group_defends_alone(gm):
+    assert gm.result(f"{THROW} --at Watch --matter 2 --totals 5,2,1")["hit"] == ["Archer"]
+
+
+def test_a_linked_target_defends_too(gm):
+    cast = gm.result(f"{THROW} --at Guard --link Hippo --matter 2 --totals 5,4,0")
+    assert cast["hit"] == ["Hippo"]
+
+
+def test_options_come_out_of_the_attack_and_the_spared_do_not_defend(gm):
+    spell = "earth --form stone --at Watch --spare Guard --delivery fired --matter 2"
+    cast = gm.result(f"elemental cast Ana {spell} --totals 8,0")
+    assert (cast["attack"], cast["hit"]) == (8 - 1 - 2 - 3, ["Archer"])
+
+
+@pytest.mark.parametrize("delivery", ["touch", "BodyTouch"])
+def test_a_stopped_touch_spell_fails(gm, delivery):
+    spell = f"elemental cast Ana earth --at Guard --delivery {delivery} --matter 1"
+    assert not gm.result(f"{spell} --totals 4,2")["created"]
+    assert made(gm) == {}
+    assert gm.result(f"{spell} --totals 4,1")["hit"] == ["Guard"]
+
+
+def test_a_sheet_without_a_defence_rolls_the_house_pool(gm):
+    rolls = gm(f"{THROW} --at Bo --matter 1 --totals 3,0 --rule unlisted_dice=6")["rolls"]
+    assert rolls[1]["notation"] == "6d6>=4"
+
+
+def test_the_caster_divides_after_seeing_the_roll(gm):
+    assert gm.pending(f"{THROW} --at Guard --totals 6")["who"] == "Ana"
+    assert "least is 1" in gm.refused("answer 0")
+    assert "most is 5" in gm.refused("answer 6")
+    cast = gm.result("answer 2 --totals 0")
+    assert (cast["matter"], cast["value"], cast["attack"]) == (2, 12, 3)
+
+
+def test_an_option_can_be_dropped_after_the_roll(gm):
+    question = gm.pending("elemental cast Ana earth --at Guard --delivery fired --totals 4")
+    assert question["options"] == ["as declared", "thrown"]
+    assert gm.result("answer thrown --choose 1 --totals 0")["attack"] == 2
+
+
+def test_more_matter_than_the_roll_allows_becomes_a_question(gm):
+    gm.pending("elemental cast Ana earth --block 1x2 --matter 5 --totals 3")
+    assert gm.result("answer 2")["volume"] == 1 * 2 * 9
+
+
+def test_a_short_roll_can_make_a_smaller_shape_or_nothing(gm):
+    spell = "elemental cast Ana earth --block 2x3x3 --totals 1"
+    assert not gm.result(spell, "--choose", "let go")["created"]
+    assert gm.result(f"{spell} --choose smaller")["volume"] == 1 * 1.5 * 1.5
+
+
+def test_a_short_roll_can_settle_for_one_target(gm):
+    question = gm.pending(f"{THROW} --at Watch --totals 2")
+    assert question["options"] == ["only Guard", "only Archer", "let go"]
+    rolls = gm("answer", "only Archer", "--totals", "0")["rolls"]
+    assert rolls[-1]["label"] == "Archer's defence"
+
+
+def test_one_success_cannot_cover_anyone(gm):
+    cast = gm.result(f"{THROW} --at Guard --matter 1 --totals 1")
+    assert (cast["created"], cast["hit"]) == (False, [])
+
+
+def test_a_ring_allows_no_dodge_and_has_no_roof(gm):
+    cast = gm.result("elemental cast Ana earth --form stone --around Guard --matter 1 --totals 3")
+    assert (cast["held"], cast["volume"]) == (["Guard"], (3 * 3 - 2.5 * 2.5) * 2)
+
+
+@pytest.mark.parametrize(("dodge", "held"), [(1, ["Guard"]), (2, [])])
+def test_sealing_allows_a_dodge(gm, dodge, held):
+    spell = "earth --form stone --around Guard --sealed --matter 1"
+    cast = gm(f"elemental cast Ana {spell} --totals 5,{dodge}")
+    assert cast["rolls"][1]["notation"] == "2d6>=4"
+    assert cast["result"]["held"] == made(gm)["Stone shell"]["encloses"] == held
+
+
+def test_the_willing_do_not_dodge(gm):
+    spell = "earth --form stone --around Bo --sealed --willing --matter 1"
+    assert gm.result(f"elemental cast Ana {spell} --totals 3")["held"] == ["Bo"]
+
+
+def test_loose_earth_holds_no_one(gm):
+    assert gm.result("elemental cast Ana earth --around Guard --matter 1 --totals 2")["held"] == []
+
+
+def test_a_zone_reaches_everyone_named_in_it(gm):
+    spell = "fire --zone --at Watch --at Hippo --delivery envelops --matter 10"
+    assert gm.result(f"elemental cast Ana {spell} --totals 13,1,2,0")["hit"] == ["Guard", "Hippo"]
+
+
+def test_dispersed_matter_is_larger_and_harmless(gm):
+    cast = gm.result("elemental cast Ana water --dispersed --matter 1 --totals 2")
+    assert (cast["value"], cast["volume"], cast["harmless"]) == (12, 64, True)
+
+
+@pytest.mark.parametrize(
+    ("spell", "nature", "seconds"),
+    [
+        ("earth", "slumps", None),
+        ("earth --form stone", "keeps its shape", None),
+        ("earth --dispersed", "drifts", 60),
+        ("water", "flows", None),
+        ("water --form ice", "keeps its shape", None),
+        ("water --with fire --form steam", "drifts", 60),
+        ("air", "drifts", 60),
+        ("air --rule drift_seconds=20", "drifts", 20),
+        ("air --form cohesion", "keeps its shape", None),
+        ("air --with water --form liquid", "flows", None),
+        ("fire --lasts 15", "burns out", 15),
+    ],
+)
+def test_matter_follows_its_nature(gm, spell, nature, seconds):
+    gm(f"elemental cast Ana {spell} --matter 0 --totals 2")
+    (matter,) = made(gm).values()
+    assert (matter["nature"], matter["seconds_left"]) == (nature, seconds)
+
+
+@pytest.mark.parametrize("element", ["fire", "air"])
+def test_fire_and_air_in_a_wind_are_gone_at_once_but_their_effects_stay(gm, element):
+    gm("set encounter wind=true")
+    assert gm.result(f"elemental cast Ana {element} --totals 1 --leaves Scars")["created"]
+    assert made(gm) == {}
+    assert gm.show("Scars")["place"] == "Field"
+
+
+def test_matter_of_one_kind_is_numbered(gm):
+    for _ in range(2):
+        gm("elemental cast Ana earth --totals 1")
+    assert list(made(gm)) == ["Earth block", "Earth block 2"]
+
+
+def test_dismissing_uses_the_same_amounts_and_needs_no_source(gm):
+    gm("elemental source earth 0")
+    spell = "elemental dismiss Ana earth --block 1x2 --matter 1 --totals 2"
+    assert gm.result(spell)["volume"] == 1 * 2 * 5
+    assert gm.result(f"{spell} --dispersed")["volume"] == 1 * 2 * 9
+    assert "source" in gm.refused(f"{spell} --rule dismissal_needs_source=true")
+
+
+def test_dismissing_can_be_a_spell_of_its_own(gm):
+    spell = "elemental dismiss Ana earth --totals 1 --rule create_dismisses=false"
+    assert "no spell that dismisses" in gm.refused(spell)
+    gm("set Ana dismisses.earth=3")
+    assert gm(spell)["rolls"][0]["notation"] == "3d6>=4"
+
+
+def test_created_matter_is_dismissed_in_part_or_whole(walled):
+    assert not walled.result("elemental dismiss Ana earth --of Wall --block 1x1x2 --totals 1")[
+        "gone"
+    ]
+    assert walled.show("Wall")["volume"] == 12 - 2
+    assert walled.result("elemental dismiss Ana earth --of Wall --totals 2")["gone"]
+    assert made(walled) == {}
+
+
+def test_dismissal_must_match_the_matter(walled):
+    assert "does nothing" in walled.refused("elemental dismiss Ana air --of Wall")
+    assert "not dispersed" in walled.refused("elemental dismiss Ana earth --of Wall --dispersed")
