@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -48,6 +49,6 @@ def test_play_never_stalls_and_never_names_the_distal(gm, seed):
         # Ash's own sheet remembers a foe once blocked and a ghost once read.
         remembered = {name for name in NAMES if name in str(sheets["Ash"])}
         unsensed = set(NAMES) - sensed - in_range(sheets) - remembered
-        assert [name for name in unsensed if name in ran.out] == [], line
+        assert not unsensed & set(re.findall(r"\w+", ran.out)), line
         board = gm.text("flamepunk status --as Ash")
         assert {name for name in NAMES if name in board} == in_range(sheets), line
