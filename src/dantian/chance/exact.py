@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from dantian.dice import Draw, TooWide
@@ -96,7 +96,7 @@ def advance(
     if sum(chance for _, chance in states) < _SETTLED:
         return []
     for state, start in states:
-        for after, chance in walk.each(lambda tape, state=state: step(state, tape), start):  # type: ignore[misc]
+        for after, chance in walk.each(partial(step, state), start):
             key = identity(after)
             merged[key] = after, chance + (merged[key][1] if key in merged else 0.0)
     return list(merged.values())

@@ -87,6 +87,9 @@ class Workers:
             yield result
 
 
+HERE = Workers()
+
+
 def _batch(trial: Trial, seed: int, numbers: range) -> tuple[Counter[Outcome], set[str], int]:
     outcomes: Counter[Outcome] = Counter()
     policies: set[str] = set()

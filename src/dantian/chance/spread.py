@@ -112,6 +112,8 @@ class Odds:
     policies: tuple[str, ...] = ()
     why: str = ""
     """Why they were simulated, when that was not asked for."""
+    reading: str = ""
+    """How a dice expression was understood."""
 
     @property
     def method(self) -> str:

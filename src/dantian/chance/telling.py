@@ -34,6 +34,7 @@ def label(value: Any) -> str:
 def odds_blocks(*compared: Odds) -> Iterator[Block]:
     """One set of odds, or several side by side."""
     yield Heading(" | ".join(odds.title for odds in compared), ("odds",))
+    yield from (Line(f"Read as: {odds.reading}") for odds in compared if odds.reading)
     methods = {odds.title: method_of(odds) for odds in compared}
     if len(set(methods.values())) == 1:
         yield Line(method_of(compared[0]))
@@ -110,6 +111,7 @@ def _bins(spreads: Sequence[Spread]) -> dict[str, list[Any]]:
 def fraction_blocks(odds: Odds) -> Iterator[Block]:
     """Every value with its chance as a fraction."""
     yield Heading(odds.title, ("odds",))
+    yield Line(f"Read as: {odds.reading}")
     yield Line(method_of(odds))
     for field, spread in odds.spreads.items():
         rows = tuple((label(v), percent(float(p)), str(p)) for v, p in spread.ordered)
@@ -120,8 +122,7 @@ def fraction_blocks(odds: Odds) -> Iterator[Block]:
 def odds_json(odds: Odds) -> dict[str, Any]:
     document: dict[str, Any] = {"title": odds.title, "method": odds.method}
     document |= {"trials": odds.trials} if odds.trials else {"tail": odds.tail}
-    if odds.why:
-        document["why"] = odds.why
+    document |= {key: text for key, text in (("why", odds.why), ("reading", odds.reading)) if text}
     if odds.policies:
         document["policy"] = ", ".join(odds.policies)
     document["odds"] = {}

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar
 
 from dantian.errors import Invalid
 
@@ -36,6 +36,10 @@ class Draw(Protocol[Value]):
     @property
     def notation(self) -> str: ...
 
+    @property
+    def shift(self) -> int:
+        """What turns a face as rolled, from 1 up, into the face as read. Fudge dice have -2."""
+
     def __hash__(self) -> int: ...
 
     def read(self, dice: Dice) -> Value:
@@ -58,20 +62,26 @@ def check_size(count: int, sides: int) -> None:
         raise Invalid(f"A die has 1 to {MOST_SIDES:,} sides, not {sides:,}.")
 
 
-def _possible(total: int, low: int, high: int, notation: str) -> int:
+def possible(total: int, low: int, high: int, notation: str) -> int:
     if not low <= total <= high:
         raise Invalid(f"{notation} cannot come to {total}: it gives {low} to {high}.")
     return total
 
 
-def _successes(count: int) -> str:
+def orderings(faces: Sequence[int]) -> int:
+    """In how many orders these faces can fall."""
+    return math.factorial(len(faces)) // math.prod(map(math.factorial, Counter(faces).values()))
+
+
+def successes(count: int) -> str:
     return f"{count} success{'' if count == 1 else 'es'}"
 
 
 @dataclass(frozen=True)
-class _Handful:
+class _Alike:
     count: int
     sides: int
+    shift: ClassVar[int] = 0
 
     def __post_init__(self) -> None:
         check_size(self.count, self.sides)
@@ -82,7 +92,7 @@ class _Handful:
 
 
 @dataclass(frozen=True)
-class Sum(_Handful):
+class Sum(_Alike):
     """The faces added up: `Sum(3, 8)` is 3d8."""
 
     def read(self, dice: Dice) -> int:
@@ -94,14 +104,14 @@ class Sum(_Handful):
         return Pmf.uniform(1, self.sides).times(self.count).chances()
 
     def from_total(self, total: int) -> int:
-        return _possible(total, self.count, self.count * self.sides, self.notation)
+        return possible(total, self.count, self.count * self.sides, self.notation)
 
     def describe(self, value: int) -> str:
         return str(value)
 
 
 @dataclass(frozen=True)
-class Hits(_Handful):
+class Hits(_Alike):
     """How many faces reach a target: `Hits(8, 6, 4)` is 8d6>=4."""
 
     target: int
@@ -120,14 +130,14 @@ class Hits(_Handful):
         return Pmf.of({0: misses, 1: self.sides - misses}).times(self.count).chances()
 
     def from_total(self, total: int) -> int:
-        return _possible(total, 0, self.count, self.notation)
+        return possible(total, 0, self.count, self.notation)
 
     def describe(self, value: int) -> str:
-        return _successes(value)
+        return successes(value)
 
 
 @dataclass(frozen=True)
-class Faces(_Handful):
+class Faces(_Alike):
     """The faces themselves, lowest first, for rules that look at sets."""
 
     def read(self, dice: Dice) -> tuple[int, ...]:
@@ -136,9 +146,9 @@ class Faces(_Handful):
     def distribution(self) -> Mapping[tuple[int, ...], float]:
         if math.comb(self.count + self.sides - 1, self.count) > _MOST_HANDS:
             raise TooWide
-        orders, rolls = math.factorial(self.count), self.sides**self.count
+        rolls = self.sides**self.count
         return {
-            hand: orders // math.prod(map(math.factorial, Counter(hand).values())) / rolls
+            hand: orderings(hand) / rolls
             for hand in combinations_with_replacement(range(1, self.sides + 1), self.count)
         }
 
@@ -164,6 +174,7 @@ class Pool:
     added_explode: bool = True
     added_subtract: bool = True
     floor: bool = True
+    shift: ClassVar[int] = 0
 
     def __post_init__(self) -> None:
         check_size(self.count, 10)
@@ -191,16 +202,16 @@ class Pool:
     def pmf(self, *, exact: bool = False) -> Pmf:
         from dantian.dice.pmf import Pmf, depth_for
 
-        def die(after_ten: Pmf, *, added: bool) -> Pmf:
+        def under_ten(*, added: bool) -> Pmf:
             scores = Counter(self._score(face, added=added) for face in range(1, 10))
-            return Pmf.mix([(9, Pmf.of(scores, exact=exact)), (1, after_ten.shifted(1))])
+            return Pmf.of(scores, exact=exact, scale=10)
 
+        ten = Pmf.of({1: 1}, exact=exact, scale=10)
         if self.added_explode:
-            scores = Counter(self._score(face, added=True) for face in range(1, 10))
-            extra = Pmf.run({1: 1}, scores, depth_for(0.1, self.count, exact=exact), exact=exact)
+            added = Pmf.run(ten, under_ten(added=True), depth_for(0.1, self.count, exact=exact))
         else:
-            extra = die(Pmf.of({0: 1}, exact=exact), added=True)
-        net = die(extra, added=False).times(self.count)
+            added = Pmf.union([ten, under_ten(added=True)])
+        net = Pmf.union([under_ten(added=False), ten + added]).times(self.count)
         return net.at_least(0) if self.floor else net
 
     def distribution(self) -> Mapping[int, float]:
@@ -208,7 +219,7 @@ class Pool:
 
     def from_total(self, total: int) -> int:
         low = 0 if self.floor or not self.ones_subtract else -self.count
-        return _possible(total, low, MOST_DICE * 10 if self.count else 0, self.notation)
+        return possible(total, low, MOST_DICE * 10 if self.count else 0, self.notation)
 
     def describe(self, value: int) -> str:
-        return _successes(value)
+        return successes(value)

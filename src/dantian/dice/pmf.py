@@ -7,8 +7,9 @@ its relative accuracy and none is ever negative.
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -61,10 +62,10 @@ class Pmf:
         """From the number of ways to reach each value, out of `scale` or else out of them all."""
         low = min(ways)
         weights = zeros(max(ways) - low + 1, exact=exact)
-        for value, count in ways.items():
-            weights[value - low] = count
         scale = scale or sum(ways.values())
-        return Pmf(low, weights, scale) if exact else Pmf(low, weights / scale)
+        for value, count in ways.items():
+            weights[value - low] = count if exact else count / scale
+        return Pmf(low, weights, scale if exact else 1)
 
     @staticmethod
     def uniform(low: int, high: int, *, exact: bool = False) -> Pmf:
@@ -74,45 +75,61 @@ class Pmf:
         return Pmf(low, np.full(sides, 1 / sides))
 
     @staticmethod
-    def mix(parts: Sequence[tuple[int, Pmf]]) -> Pmf:
-        """One of several distributions, chosen in proportion to its number."""
-        ways = sum(count for count, _ in parts)
-        common = math.lcm(*(part.scale for _, part in parts))
-        if parts[0][1].exact:
-            return Pmf.overlay([(n * common // p.scale, p) for n, p in parts], ways * common)
-        return Pmf.overlay([(count / ways, part) for count, part in parts], 1)
-
-    @staticmethod
-    def overlay(parts: Sequence[tuple[Any, Pmf]], scale: int) -> Pmf:
-        """The weighted sum of several sets of weights."""
-        low = min(part.low for _, part in parts)
-        weights = zeros(max(part.high for _, part in parts) - low + 1, exact=parts[0][1].exact)
-        for factor, part in parts:
-            weights[part.low - low : part.high - low + 1] += factor * part.weights
+    def union(parts: Sequence[Pmf]) -> Pmf:
+        """The cases of one distribution, put together."""
+        low, scale = min(part.low for part in parts), math.lcm(*(part.scale for part in parts))
+        weights = zeros(max(part.high for part in parts) - low + 1, exact=parts[0].exact)
+        for part in parts:
+            weights[part.low - low : part.high - low + 1] += part.weights * (scale // part.scale)
         return Pmf(low, weights, scale)
 
     @staticmethod
-    def run(again: Mapping[int, int], stop: Mapping[int, int], depth: int, *, exact: bool) -> Pmf:
-        """The total of a die that is rolled anew on the faces in `again`, up to `depth` times."""
-        sides = sum(again.values()) + sum(stop.values())
-        last = Pmf.of(stop, exact=exact, scale=sides)
-        if not again:
-            return last
-        if len(again) == 1:
-            # One exploding value: a geometric comb, with no loop over arrays.
-            ((step, ways),) = again.items()
-            if step:
-                comb = {step * n: ways**n * sides ** (depth - n) for n in range(depth + 1)}
-                if exact:
-                    return Pmf.of(comb, exact=True, scale=sides**depth) + last
-                teeth = zeros(abs(step) * depth + 1, exact=False)
-                teeth[::step] = (ways / sides) ** np.arange(depth + 1)
-                return Pmf(min(0, step * depth), teeth) + last
-        more, total = Pmf.of(again, exact=exact, scale=sides), last
+    def run(again: Pmf, stop: Pmf, depth: int) -> Pmf:
+        """The total of a die that is rolled anew in the cases of `again`, up to `depth` times."""
+        if not again.exact and len(again.weights) == 1 and again.low > 0:
+            teeth = zeros(again.low * depth + 1, exact=False)
+            teeth[:: again.low] = again.weights[0] ** np.arange(depth + 1)
+            return Pmf(0, teeth) + stop
+        if len(again.weights) * depth**2 > MOST_VALUES * 10:
+            raise TooWide
+        total = stop
         for _ in range(depth):
-            longer = more + total
-            total = Pmf.overlay([(longer.scale // last.scale, last), (1, longer)], longer.scale)
+            total = Pmf.union([stop, again + total])
         return total
+
+    def weighted(self, share: Fraction | float) -> Pmf:
+        """This as a case that comes about with some chance."""
+        if isinstance(share, float) or not self.exact:
+            return Pmf(self.low, self.weights * float(share))
+        return Pmf(self.low, self.weights * share.numerator, self.scale * share.denominator)
+
+    def split(self, test: Callable[[Weights], Weights]) -> tuple[Pmf, Pmf]:
+        """The cases that pass a test, and those that do not."""
+        passes = test(np.arange(self.low, self.high + 1))
+        met, unmet = (
+            _trimmed(self.low, self.weights * m, self.scale, 0) for m in (passes, ~passes)
+        )
+        return met, unmet
+
+    def mass(self) -> Pmf:
+        """The chance of these cases, as a case whose value is 0."""
+        return Pmf(0, self.weights.sum(keepdims=True), self.scale)
+
+    def whole(self) -> Pmf:
+        """The distribution given that one of these cases holds."""
+        total = self.weights.sum()
+        return (
+            Pmf(self.low, self.weights, total)
+            if self.exact
+            else Pmf(self.low, self.weights / total)
+        )
+
+    def mapped(self, function: Callable[[Weights], Weights]) -> Pmf:
+        values = function(np.arange(self.low, self.high + 1))
+        low = int(values.min())
+        weights = zeros(int(values.max()) - low + 1, exact=self.exact)
+        np.add.at(weights, values - low, self.weights)
+        return Pmf(low, weights, self.scale)
 
     def shifted(self, by: int) -> Pmf:
         return Pmf(self.low + by, self.weights, self.scale)
@@ -124,32 +141,34 @@ class Pmf:
         """The sum of two independent values."""
         low, scale = self.low + other.low, self.scale * other.scale
         if self.exact:
-            _afford(len(self.weights) + len(other.weights), scale)
-            return Pmf(low, _coefficients(_poly(self.weights) * _poly(other.weights)), scale)
+            afford(len(self.weights) + len(other.weights), scale)
+            return Pmf(low, coefficients(as_poly(self.weights) * as_poly(other.weights)), scale)
         if len(self.weights) * len(other.weights) > _MOST_PRODUCTS:
             raise TooWide
         if len(self.weights) + len(other.weights) < 400:
             return Pmf(low, np.convolve(self.weights, other.weights))
+        if max(self.weights.max(), other.weights.max()) > 1:
+            return Pmf(low, np.convolve(self.weights, other.weights))
         weights = np.convolve(self.weights * _LIFT, other.weights * _LIFT) * _LIFT**-2
-        held = np.flatnonzero(weights > _NEGLIGIBLE)
-        if not len(held):
-            return Pmf(low, np.zeros(1))
-        return Pmf(low + int(held[0]), weights[held[0] : held[-1] + 1])
+        return _trimmed(low, weights, 1, _NEGLIGIBLE)
 
     def times(self, count: int) -> Pmf:
         """The sum of `count` independent copies, by repeated squaring."""
         if not count:
             return Pmf.of({0: 1}, exact=self.exact)
+        if count == 1:
+            return self
         if self.exact:
-            _afford(len(self.weights) * count, self.scale**count)
-            power = _poly(self.weights) ** count
-            return Pmf(self.low * count, _coefficients(power), self.scale**count)
+            afford(len(self.weights) * count, self.scale**count)
+            power = as_poly(self.weights) ** count
+            return Pmf(self.low * count, coefficients(power), self.scale**count)
         total = self
         for bit in bin(count)[3:]:
             total += total
             if bit == "1":
                 total += self
-        return total
+        # Rounding in one die's weights is raised to the power too, so it is taken out again.
+        return total.whole() if abs(self.weights.sum() - 1) < 1e-14 else total
 
     def at_least(self, floor: int) -> Pmf:
         """The same, with every lower value raised to `floor`."""
@@ -169,22 +188,28 @@ class Pmf:
         }
 
 
+def _trimmed(low: int, weights: Weights, scale: int, least: float) -> Pmf:
+    held = np.flatnonzero(weights > least)
+    first, last = (int(held[0]), int(held[-1])) if len(held) else (0, 0)
+    return Pmf(low + first, weights[first : last + 1], scale)
+
+
 def zeros(length: int, *, exact: bool) -> Weights:
     if length > MOST_VALUES:
         raise TooWide
     return np.zeros(length, dtype=object if exact else float)
 
 
-def _afford(values: int, scale: int) -> None:
+def afford(values: int, scale: int) -> None:
     if values * scale.bit_length() > _MOST_EXACT_BITS:
         raise TooWide
 
 
-def _poly(weights: Weights) -> Any:
+def as_poly(weights: Any) -> Any:
     from flint import fmpz_poly
 
-    return fmpz_poly(weights.tolist())
+    return fmpz_poly(list(weights))
 
 
-def _coefficients(poly: Any) -> Weights:
+def coefficients(poly: Any) -> Weights:
     return np.array([int(weight) for weight in poly.coeffs()] or [0], dtype=object)

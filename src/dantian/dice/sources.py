@@ -3,19 +3,26 @@
 import os
 import random
 from collections.abc import Sequence
+from functools import cache
 
 from dantian.dice.draws import Dice
+
+_SYSTEM = random.SystemRandom()
+
+
+@cache
+def _byte_faces(sides: int) -> tuple[bytes, bytes]:
+    """Each byte's face, and the bytes to throw away because they would favour the low faces."""
+    return bytes(byte % sides + 1 for byte in range(256)), bytes(range(256 - 256 % sides, 256))
 
 
 def system_dice(count: int, sides: int) -> Sequence[int]:
     """Unbiased dice from the operating system."""
-    width, code = (1, "B") if sides <= 128 else (4, "I")
-    # Values past the last whole multiple of the sides would favour the low faces.
-    limit = 256**width - 256**width % sides
-    faces: list[int] = []
+    if sides > 255:
+        return [_SYSTEM.randrange(sides) + 1 for _ in range(count)]
+    faces = b""
     while len(faces) < count:
-        values = memoryview(os.urandom((count + 2) * width)).cast(code)  # type: ignore[call-overload]
-        faces += [value % sides + 1 for value in values if value < limit]
+        faces += os.urandom(count + 8).translate(*_byte_faces(sides))
     return faces[:count]
 
 

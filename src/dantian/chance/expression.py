@@ -1,0 +1,72 @@
+"""The odds of an expression of the dice language."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from dantian.chance.simulate import HERE, Workers, simulate
+from dantian.chance.spread import Odds, Outcome, Spread, outcome_of
+from dantian.dice import TooWide
+from dantian.dice.language import Expression, parse
+from dantian.dice.language.odds import Chances, Solver
+from dantian.dice.language.tree import Chain
+from dantian.engine.tape import Tape
+from dantian.errors import Invalid
+
+_FLOAT_TAIL = 1e-15
+
+
+@dataclass(frozen=True)
+class _Trial:
+    text: str
+
+    def __call__(self, tape: Tape) -> Outcome:
+        total, success = parse(self.text).once(lambda draw, label: tape.draw(draw, label, None)[0])
+        return outcome_of({"total": total} | ({} if success is None else {"success": success}))
+
+
+def expression_odds(
+    text: str,
+    *,
+    fractions: bool = False,
+    trials: int | None = None,
+    seed: int | None = None,
+    workers: Workers = HERE,
+) -> Odds:
+    """Exact odds where the work budget allows, and otherwise simulated ones, labelled so.
+
+    A repeated roll gives the odds of each one of its totals.
+    """
+    expression, why = parse(text), ""
+    if fractions and trials is not None:
+        raise Invalid("Give --exact or --simulate, not both.")
+    if trials is None:
+        try:
+            return _exact(expression, fractions)
+        except TooWide:
+            why = "exact odds would take too long"
+            if fractions:
+                raise Invalid(
+                    "Fractions for this would take too long. Leave out --exact."
+                ) from None
+    odds = simulate(_Trial(text), trials, seed, workers)
+    return replace(odds, title=expression.text, reading=expression.reading, why=why)
+
+
+def _exact(expression: Expression, fractions: bool) -> Odds:
+    solver = Solver(exact=fractions)
+    spreads = {"total": Spread(totals := solver.chances(expression.root))}
+    if expression.target:
+        margin = Spread(solver.chances(Chain(expression.root, (("-", expression.target),))))
+        fails = {value: chance for value, chance in margin.chances.items() if value < 0}
+        both = {"true": margin.at_least(0), "false": Spread(fails).at_most(0)}
+        spreads["success"] = Spread({word: chance for word, chance in both.items() if chance})
+    tail = _tail(expression, totals, fractions)
+    return Odds(spreads, expression.text, tail=tail, reading=expression.reading)
+
+
+def _tail(expression: Expression, totals: Chances, fractions: bool) -> float:
+    span = expression.root.span
+    if span.work <= span.dice:
+        return 0.0
+    # In floats the tail is below rounding error, so a bound is given in its place.
+    return float(1 - sum(totals.values(), Fraction())) if fractions else _FLOAT_TAIL

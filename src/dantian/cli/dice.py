@@ -1,0 +1,40 @@
+"""The odds of dice expressions."""
+
+from collections.abc import Sequence
+
+import click
+
+from dantian.cli.context import Context, command
+from dantian.cli.odds import ODDS_FORMATS, show_odds, simulation_options
+
+
+@command(
+    "odds",
+    click.Argument(["expressions"], nargs=-1, required=True),
+    click.Option(["--exact"], is_flag=True, help="Give fractions."),
+    click.Option(["--seed"], type=int, metavar="N", help="Repeatable trials."),
+    *simulation_options(),
+    examples=["40d10s7", '2d20kh1 "1d20+5" --format svg', "4d6kh3 --exact"],
+    formats=ODDS_FORMATS,
+)
+def odds(
+    context: Context,
+    expressions: Sequence[str],
+    exact: bool,
+    seed: int | None,
+    simulate: int | None,
+    workers: int | None,
+) -> None:
+    """The odds of an expression, or of several side by side. Quote each one that has spaces."""
+    from dantian.chance.expression import expression_odds
+    from dantian.cli.workers import workers as pool_of
+
+    with pool_of(workers) as pool:
+        compared = [
+            expression_odds(text, fractions=exact, trials=simulate, seed=seed, workers=pool)
+            for text in dict.fromkeys(expressions)
+        ]
+    show_odds(context, compared, fractions=exact)
+
+
+COMMANDS = [odds]

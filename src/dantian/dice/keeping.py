@@ -1,0 +1,123 @@
+"""The distribution of the dice that are kept, without listing the rolls."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from dantian.dice.draws import TooWide
+from dantian.dice.pmf import Pmf, Weights, afford, as_poly, coefficients, zeros
+
+_MOST_PRODUCTS = 4_000_000_000
+_MOST_CELLS = 4_000_000
+_MOST_STEPS = 150_000
+
+
+def keep_highest(die: Pmf, dice: int, keep: int) -> Pmf:
+    """The sum of the highest `keep` of `dice` like dice.
+
+    Fix the value t of the lowest kept die, and the number a of dice above it. The sum is then
+    keep * t plus the excess over t of a dice that are known to beat it. For each t, the sum over
+    a is a polynomial in that excess, which Horner's rule works out.
+    """
+    width = len(die.weights)
+    if keep > 1 and (width**3 * keep**2 > _MOST_PRODUCTS * 6 or width * keep > _MOST_STEPS):
+        raise TooWide
+    if die.exact:
+        return _keep_highest_exactly(die, dice, keep)
+    above = np.append(np.cumsum(die.weights[::-1])[-2::-1], 0.0)
+    shares = _shares(die.weights, above, dice, keep)
+    if keep == 1:
+        return Pmf(die.low, shares[:, 0])
+    total = zeros((width - 1) * keep + 1, exact=False)
+    for t in np.flatnonzero(die.weights).tolist():
+        excess = die.weights[t:] / (above[t] or 1.0)
+        excess[0] = 0.0
+        *lower, top = shares[t].tolist()
+        terms = np.array([top])
+        for share in reversed(lower):
+            terms = np.convolve(terms, excess)
+            terms[0] += share
+        total[t * keep : t * keep + len(terms)] += terms
+    return Pmf(die.low * keep, total)
+
+
+def _shares(equal: Weights, above: Weights, dice: int, keep: int) -> Weights:
+    """For each value t and each a below `keep`: the chance that exactly a dice beat t, and that
+    enough of the rest equal it to make it the lowest kept."""
+    if len(equal) * dice > _MOST_CELLS:
+        raise TooWide
+    below = np.append(0.0, np.cumsum(equal)[:-1])
+    not_above = np.maximum(equal + below, 1e-300)
+    logs = np.log(np.maximum([above, not_above, equal / not_above, below / not_above], 1e-300))
+    log_above, log_not_above, log_tie, log_under = logs[:, :, None]
+    spare, n = dice - keep, np.arange(dice + 1)
+    log_choose = np.append(0.0, np.cumsum(np.log((dice - n[:-1]) / n[1:])))
+    a = n[:keep]
+    beaten = np.exp(log_choose[:keep] + a * log_above + (dice - a) * log_not_above)
+    # At most `spare` of the other dice fall under t: for a = 0, then as each die is taken away.
+    under = np.exp(log_choose + n * log_under + (dice - n) * log_tie)
+    first = under[:, : spare + 1].sum(axis=1) / np.maximum(under.sum(axis=1), 1e-300)
+    ties = n[1:keep]
+    log_ways = np.cumsum(np.log((spare + ties) / ties))
+    gains = np.exp(log_ways + ties * log_tie + (spare + 1) * log_under)[:, ::-1]
+    enough = np.cumsum(np.column_stack([first, gains]), axis=1)
+    possible = (equal > 0)[:, None] & ((above > 0)[:, None] | (a == 0))
+    return np.asarray(beaten * enough * possible)
+
+
+def _keep_highest_exactly(die: Pmf, dice: int, keep: int) -> Pmf:
+    weights, spare, scale = die.weights.tolist(), dice - keep, die.scale**dice
+    afford(len(weights) ** 2 * keep**2 // 200 + len(weights) * keep, scale)
+    total, below = as_poly([]), 0
+    for t, equal in enumerate(weights):
+        if equal:
+            excess, terms = as_poly([0, *weights[t + 1 :]]), as_poly([])
+            enough, short = (equal + below) ** spare, below ** (spare + 1)
+            for ties, a in enumerate(reversed(range(keep))):
+                enough = enough * (equal + below) - math.comb(spare + ties, ties) * short
+                terms = terms * excess + math.comb(dice, a) * enough
+                short *= equal
+            total += terms.left_shift(t * keep)
+        below += equal
+    return Pmf(die.low * keep, coefficients(total), scale)
+
+
+def keep_ranks(die: Pmf, dice: int, ranks: range, score: Callable[[int], Pmf]) -> Pmf:
+    """The total score of the dice at some ranks, counted from the lowest.
+
+    Values are dealt out from the nearer end; a state is how many dice have had theirs.
+    """
+    values = [(v, w) for v, w in enumerate(die.weights.tolist(), die.low) if w]
+    if dice - ranks.start < ranks.stop:
+        values, ranks = values[::-1], range(dice - ranks.stop, dice - ranks.start)
+    if dice > 1000 or len(values) * ranks.stop * (ranks.stop + dice // 10) > _MOST_STEPS:
+        raise TooWide
+    nothing = Pmf.of({0: 1}, exact=die.exact)
+    states, done = {0: nothing}, []
+
+    def chance(weight: Any, power: int) -> Any:
+        return Fraction(weight, die.scale**power) if die.exact else weight
+
+    for index, (value, weight) in enumerate(values):
+        rest = sum(later for _, later in values[index + 1 :])
+        one, powers = score(value), [nothing]
+        for _ in ranks:
+            powers.append(powers[-1] + one)
+        onward: dict[int, list[Pmf]] = {}
+        for dealt, so_far in states.items():
+            left, needed, first = dice - dealt, ranks.stop - dealt, max(dealt, ranks.start)
+            for more in range(needed):
+                share = chance(math.comb(left, more) * weight**more, more)
+                gained = powers[max(dealt + more - first, 0)].weighted(share)
+                onward.setdefault(dealt + more, []).append(so_far + gained)
+            fills = sum(
+                math.comb(left, more) * weight**more * rest ** (left - more)
+                for more in range(needed, left + 1)
+            )
+            done.append(so_far + powers[ranks.stop - first].weighted(chance(fills, left)))
+        states = {dealt: Pmf.union(parts) for dealt, parts in onward.items()}
+        done = [Pmf.union(done)]
+    return done[0]

@@ -1,0 +1,124 @@
+"""The exact distribution of an expression."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from dantian.dice.draws import TooWide
+from dantian.dice.language.tree import (
+    FUNCTIONS,
+    OPERATORS,
+    Applied,
+    Chain,
+    Constant,
+    Group,
+    Node,
+    Thrown,
+)
+from dantian.dice.pmf import Pmf
+
+Chances = Mapping[Any, Any]
+"""Each value's chance, as a float or as a fraction."""
+
+_BUDGET = 1_500_000
+_FRACTION_COST = 5
+_DRAW_COST = 5_000
+
+
+class Solver:
+    """Whole numbers under + and - stay dense arrays. The rest goes pair by pair, on a budget."""
+
+    def __init__(self, *, exact: bool) -> None:
+        self._exact = exact
+        self._left = _BUDGET
+
+    def chances(self, node: Node) -> Chances:
+        return self._sparse(self._law(node))
+
+    def _spend(self, work: int) -> None:
+        self._left -= work
+        if self._left < 0:
+            raise TooWide
+
+    def _sparse(self, law: Pmf | Chances) -> Chances:
+        if not isinstance(law, Pmf):
+            return law
+        if not self._exact:
+            return law.chances()
+        return {v: Fraction(w, law.scale) for v, w in enumerate(law.weights.tolist(), law.low) if w}
+
+    def _law(self, node: Node) -> Pmf | Chances:
+        match node:
+            case Constant(int() as number):
+                return Pmf.of({number: 1}, exact=self._exact)
+            case Constant():
+                return {node.number: Fraction(1) if self._exact else 1.0}
+            case Thrown():
+                return self._thrown(node)
+            case Chain():
+                law = self._law(node.first)
+                for sign, operand in node.rest:
+                    law = self._operate(law, sign, self._law(operand))
+                return law
+            case Applied(name, (only,)):
+                return self._mapped(self.chances(only), FUNCTIONS[name][0])
+            case Applied():
+                laws = map(self.chances, node.arguments)
+                return reduce(lambda a, b: self._paired(a, b, FUNCTIONS[node.name][0]), laws)
+            case Group():
+                return self._group(node)
+
+    def _operate(self, left: Pmf | Chances, sign: str, right: Pmf | Chances) -> Pmf | Chances:
+        if sign in "+-" and isinstance(left, Pmf) and isinstance(right, Pmf):
+            self._spend(len(left.weights) * len(right.weights) // 4_000)
+            return left + (right if sign == "+" else -right)
+        return self._paired(self._sparse(left), self._sparse(right), OPERATORS[sign][0])
+
+    def _thrown(self, node: Thrown) -> Pmf | Chances:
+        sizes = self._paired(self.chances(node.count), self.chances(node.sides), lambda *both: both)
+        self._spend(_DRAW_COST * len(sizes))
+        cases = []
+        for (count, sides), chance in sizes.items():
+            pmf = node.make(int(count), int(sides)).pmf(exact=self._exact)
+            self._spend(len(pmf.weights) * (len(sizes) > 1) * 20 + len(pmf.weights) // 2)
+            cases.append(pmf.weighted(chance))
+        law = cases[0] if len(cases) == 1 else Pmf.union(cases)
+        return law if node.multiplier is None else self._mapped(self._sparse(law), node.multiplied)
+
+    def _group(self, group: Group) -> Pmf | Chances:
+        if not group.keeps:
+            laws = [self._law(item) for item in group.items]
+            if counting := group.counting:
+                laws = [self._mapped(self._sparse(law), counting.score) for law in laws]
+            return reduce(lambda a, b: self._operate(a, "+", b), laws)
+        first = group.keeps[0]
+
+        def gathered(held: tuple[Any, ...], value: Any) -> tuple[Any, ...]:
+            # What the first keep would let go can go at once, which merges states.
+            return tuple(sorted([*held, value]) if first.drop else first.apply([*held, value]))
+
+        states: Chances = {(): Fraction(1) if self._exact else 1.0}
+        for item in group.items:
+            self._spend(len(states) * 4)
+            states = self._paired(states, self.chances(item), gathered)
+        return self._mapped(states, lambda held: group.total(list(held)))
+
+    def _mapped(self, law: Chances, function: Callable[[Any], Hashable]) -> Chances:
+        return self._paired(law, {None: 1}, lambda value, _: function(value))
+
+    def _paired(
+        self, left: Chances, right: Chances, combine: Callable[[Any, Any], Hashable]
+    ) -> Chances:
+        slow = (
+            self._exact
+            or combine is Fraction
+            or any(isinstance(next(iter(law)), Fraction) for law in (left, right))
+        )
+        self._spend(len(left) * len(right) * (_FRACTION_COST if slow else 1))
+        combined: defaultdict[Hashable, Any] = defaultdict(int)
+        for a, first in left.items():
+            for b, second in right.items():
+                combined[combine(a, b)] += first * second
+        return combined

@@ -1,0 +1,194 @@
+"""Text to tree, by recursive descent. Nothing that is not understood is ever skipped."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+
+from dantian.dice.draws import Pool
+from dantian.dice.handful import Handful
+from dantian.dice.language.scanner import Scanner
+from dantian.dice.language.suffixes import TOP_FACE, Suffixes
+from dantian.dice.language.tree import (
+    FUNCTIONS,
+    Applied,
+    Chain,
+    Constant,
+    Expression,
+    Group,
+    Node,
+    Thrown,
+    with_label,
+)
+from dantian.dice.modifiers import Explode, Keep, Test
+from dantian.errors import Invalid
+from dantian.numbers import parse_number
+
+MOST_CHARACTERS = 1_000
+MOST_DEPTH = 50
+MOST_REPEATS = 100
+
+_DECIMAL = r"([0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
+_DIE = r"d(?=[0-9%(]|f)"
+
+
+@lru_cache(maxsize=512)
+def parse(text: str) -> Expression:
+    """Read an expression, or raise `Invalid` with the place and the fix.
+
+    >>> parse("4d6kh3 + 2").reading
+    '4d6 (keep the highest 3) plus 2'
+    """
+    if len(text) > MOST_CHARACTERS:
+        raise Invalid(f"An expression is limited to {MOST_CHARACTERS:,} characters.")
+    return _Parser(text.strip()).expression()
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.scan = Scanner(text)
+        self.depth = 0
+
+    def expression(self) -> Expression:
+        scan, repeat = self.scan, None
+        times = scan.take(r"([0-9]+)\s*#")
+        if times and not 1 <= (repeat := int(times[1])) <= MOST_REPEATS:
+            raise scan.error(f"A roll repeats 1 to {MOST_REPEATS} times.", 0)
+        root = self.sum()
+        target = self.sum() if scan.take(r"\s*vs\.?(?![a-ce-z])") else None
+        comment = scan.text[mark.end() :].strip() if (mark := scan.peek(r"\s*#")) else ""
+        if not mark and not scan.peek(r"\s*\Z"):
+            raise scan.error(self._leftover())
+        if target:
+            self._checked(Group((root, target)), 0)
+        return Expression(scan.text[: scan.at], root, target, repeat, comment)
+
+    def _leftover(self) -> str:
+        if self.scan.peek(r"\s*[<>=≥≤]"):
+            return "To compare a total with a target, write `vs`, as in 1d20+5 vs 15."
+        if self.scan.peek(r"\s*[)}\]]"):
+            return "This bracket closes nothing."
+        if self.scan.peek(rf"\s*([0-9(]|{_DIE})"):
+            return "Something is missing before this. Add + or *, or put a comment after #."
+        if self.scan.peek(r"\s*x\s*[0-9]"):
+            return "To multiply, write *."
+        return "This is not part of the dice language. Put a comment after #, or a label in [ ]."
+
+    def _checked(self, node: Node, start: int) -> Node:
+        with self.scan.blaming(start):
+            _ = node.span
+        return node
+
+    def sum(self) -> Node:
+        return self._chain(r"\s*([-+])", self.product)
+
+    def product(self) -> Node:
+        return self._chain(r"\s*(\*|//|/)", self.signed)
+
+    def _chain(self, signs: str, operand: Callable[[], Node]) -> Node:
+        start, first, rest = self.scan.at, operand(), []
+        while sign := self.scan.take(signs):
+            start = sign.start()
+            rest.append((sign[1], operand()))
+        return self._checked(Chain(first, tuple(rest)), start) if rest else first
+
+    def signed(self) -> Node:
+        sign = self.scan.take(r"\s*([-+]?)\s*")
+        start = self.scan.at
+        node = self._checked(self.atom(), start)
+        while self.scan.take(r"\s*\["):
+            label = self.scan.expect(r"([^\[\]]*)\]", "This label is not closed with ].")
+            node = with_label(node, self.scan.text[label.start() : label.end(1)].strip())
+        return Chain(Constant(0), (("-", node),)) if sign and sign[1] == "-" else node
+
+    def atom(self) -> Node:
+        scan, start = self.scan, self.scan.at
+        if name := scan.take(rf"({'|'.join(FUNCTIONS)})\s*\("):
+            arguments = self._listed(")")
+            if (len(arguments) > 1) != (name[1] in ("min", "max")):
+                wanted = "two or more values" if len(arguments) == 1 else "one value"
+                raise scan.error(f"{name[1]}() takes {wanted}.", start)
+            return Applied(name[1], arguments)
+        if scan.peek(_DIE):
+            return self.dice(Constant(1), start)
+        if opening := scan.take(r"[({]"):
+            items = self._listed(")" if opening[0] == "(" else "}")
+            if len(items) > 1:
+                return self.group(items, start)
+            if scan.peek("[kp]|d[lh]"):
+                raise scan.error(
+                    "Keep and drop go straight after dice, or after a list with commas."
+                )
+            node = items[0]
+        else:
+            node = self.number("Expected a number or dice here, such as 2d6.")
+        return self.dice(node, start) if scan.peek(_DIE) else node
+
+    def number(self, message: str) -> Constant:
+        start, digits = self.scan.at, self.scan.expect(_DECIMAL, message)
+        with self.scan.blaming(start):
+            if len(digits[0]) > 18:
+                raise Invalid("This number is too long.")
+            value = parse_number(digits[0])
+        return Constant(int(value) if value.denominator == 1 else value)
+
+    def _listed(self, closing: str) -> tuple[Node, ...]:
+        self.depth += 1
+        if self.depth > MOST_DEPTH:
+            raise self.scan.error(f"Brackets nest at most {MOST_DEPTH} levels deep.")
+        items = [self.sum()]
+        while self.scan.take(r"\s*,"):
+            items.append(self.sum())
+        self.scan.expect(rf"\s*\{closing}", f"Expected {closing} here.")
+        self.depth -= 1
+        return tuple(items)
+
+    def group(self, items: tuple[Node, ...], start: int) -> Node:
+        suffixes = Suffixes(self.scan)
+        suffixes.read()
+        keeps = tuple(m for m in suffixes.modifiers if isinstance(m, Keep))
+        if len(keeps) < len(suffixes.modifiers):
+            raise self.scan.error("A group can only keep, drop and count.", start)
+        if not keeps and not suffixes.counting and self.scan.plain[start] == "(":
+            raise self.scan.error("Say what to keep of this list, as in (2d6,1d12)kh1.", start)
+        return Group(items, keeps, suffixes.counting)
+
+    def dice(self, count: Node, start: int) -> Node:
+        scan = self.scan
+        scan.take("d")
+        shift = -2 if scan.take("f") else 0
+        sides: Node
+        if shift or scan.take("%"):
+            sides = Constant(3 if shift else 100)
+        elif scan.take(r"\("):
+            sides, *more = self._listed(")")
+            if more:
+                raise scan.error("A die has one number of sides.", start)
+        else:
+            sides = self.number("Expected the number of sides.")
+        if sides == Constant(10) and (target := scan.take(r"s([0-9]{1,9})")):
+            return self.quest_pool(count, int(target[1]))
+        top = int(sides.number) + shift if isinstance(sides, Constant) else None
+        begun, suffixes = scan.at, Suffixes(scan, 1 + shift, top)
+        suffixes.read()
+        if suffixes.bare_drop and suffixes.bare_drop >= count.span.high:
+            raise scan.error(
+                "This drops every die. To roll the number of dice, write (1d4)d6.", begun
+            )
+        written = "".join(scan.plain[begun : scan.at].split())
+
+        def make(dice: int, faces: int) -> Handful:
+            modifiers = tuple(
+                replace(m, test=Test("=", faces + shift))
+                if isinstance(m, Explode) and m.test == TOP_FACE
+                else m
+                for m in suffixes.modifiers
+            )
+            return Handful(dice, faces, modifiers, suffixes.counting, shift, written)
+
+        return Thrown(count, sides, make)
+
+    def quest_pool(self, count: Node, target: int) -> Node:
+        times = self.scan.take(rf"\s*\*\s*{_DECIMAL}(?![0-9.]*d)|\s*\(\s*{_DECIMAL}\s*\)")
+        with self.scan.blaming(times.start() if times else 0):
+            multiplier = parse_number(times[1] or times[2]) if times else None
+        return Thrown(count, Constant(10), lambda dice, _: Pool(dice, target), multiplier)

@@ -1,0 +1,56 @@
+"""Steps through an expression's text, and points at the place when it cannot be read."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from string import ascii_lowercase, ascii_uppercase
+
+from dantian.errors import Invalid
+
+# Each swap keeps the text's length, so that errors point at what was typed.
+_PLAIN = str.maketrans(
+    ascii_uppercase + "−–—×·÷" + "".join(map(chr, range(0xFF01, 0xFF5F))),
+    ascii_lowercase + "---**/" + "".join(map(chr, range(0x21, 0x7F))).lower(),
+)
+_SHOWN = 60
+
+
+class Misread(Invalid):
+    """An expression cannot be read. The message shows the place."""
+
+
+class Scanner:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.plain = text.translate(_PLAIN)
+        self.at = 0
+
+    def peek(self, pattern: str) -> re.Match[str] | None:
+        return re.compile(pattern).match(self.plain, self.at)
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        if found := self.peek(pattern):
+            self.at = found.end()
+        return found
+
+    def expect(self, pattern: str, message: str) -> re.Match[str]:
+        if found := self.take(pattern):
+            return found
+        raise self.error(message)
+
+    def error(self, message: str, at: int | None = None) -> Misread:
+        at = self.at if at is None else at
+        at += len(self.text[at:]) - len(self.text[at:].lstrip())
+        start = max(at - _SHOWN // 2, 0)
+        shown = re.sub(r"\s", " ", self.text[start : start + _SHOWN])
+        return Misread(f"{message}\n  {shown}\n  {' ' * (at - start)}^")
+
+    @contextmanager
+    def blaming(self, at: int) -> Iterator[None]:
+        """Point any refusal from this block at one place."""
+        try:
+            yield
+        except Misread:
+            raise
+        except Invalid as error:
+            raise self.error(error.message, at) from None
