@@ -71,14 +71,14 @@ def reads_alike(first: Entry, second: Entry, viewer: Viewer | None) -> bool:
     return told(first) == told(second)
 
 
-def entry_to_amend(history: History, number: int | None) -> Entry:
+def entry_to_amend(history: History, number: int | None, *, or_successor: bool = True) -> Entry:
     """The entry with this number, or the last. An answer stands for the action that asked."""
     if number is None and not history.head:
         raise Illegal("There is nothing to amend.")
     entry = history.entry(history.head if number is None else number)
     if entry.status != "live":
         newer = next((e.id for e in history.after(entry.id) if e.amends == entry.id), None)
-        if entry.status == "amended" and newer:
+        if entry.status == "amended" and newer and or_successor:
             return entry_to_amend(history, newer)
         raise Illegal(f"Entry {entry.id} is not part of the campaign as it stands.")
     earlier = entry.id
@@ -108,7 +108,7 @@ def amend(
         for later in amendment.old[1:]:
             own = bool(asking) and later.answered == asking
             try:
-                amendment.new.append(_replay(campaign, later, _untyped(later), what_if, rerun=True))
+                amendment.new.append(_replay(campaign, later, untyped(later), what_if, rerun=True))
             except Refused as error:
                 # The corrected action may ask something else now, or nothing at all.
                 if not own or len(later.reports) > 1:
@@ -129,7 +129,8 @@ def _misfit(entry: Entry, why: str) -> Illegal:
     return Illegal(f'Entry {entry.id}, "{title}", would no longer fit. {why} Nothing was changed.')
 
 
-def _untyped(entry: Entry) -> list[Call]:
+def untyped(entry: Entry) -> list[Call]:
+    """An entry's calls without their dice, which a rerun takes from its reports."""
     return [structs.replace(call, dice=None, totals=None, seed=None) for call in entry.calls]
 
 

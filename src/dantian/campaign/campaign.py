@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -18,9 +18,10 @@ from dantian.campaign.seal import Seals
 from dantian.campaign.seat import GM_SEAT, Seat, discreetly, permitted
 from dantian.campaign.store import Store
 from dantian.campaign.turn import Turn, check_script
-from dantian.engine import Table
+from dantian.engine import Sheet, Table
 from dantian.engine.game import Waiting
 from dantian.engine.report import Call
+from dantian.engine.sheets import Key, key_of
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.errors import Refused, Stale
@@ -40,6 +41,8 @@ class Request:
     """Sent again with the same ticket, a request gives its first result and rolls nothing."""
     seen: int | None = None
     """The revision that the asker was looking at."""
+    looked_at: Sequence[Key] = ()
+    """Records that must not have changed since then, besides those that the calls name."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ class Campaign:
 
     def act(self, request: Request) -> Done:
         """Play a request as one entry, which is saved before anyone sees it."""
-        if request.what_if or all(self._only_looks(call) for call in request.calls):
+        if request.what_if or self.only_looks(request.calls):
             return look(self.world(), request)
         with self.store.writing():
             if request.ticket and (earlier := self.history.with_ticket(request.ticket)):
@@ -100,8 +103,10 @@ class Campaign:
             raise failure
         return done
 
-    def _only_looks(self, call: Call) -> bool:
-        return call.action not in (ANSWER, CANCEL) and action_for(self.game, call.action).query
+    def only_looks(self, calls: Sequence[Call]) -> bool:
+        """Whether these are all queries, which are never logged."""
+        ids = [call.action for call in calls]
+        return all(id not in (ANSWER, CANCEL) and action_for(self.game, id).query for id in ids)
 
     def _act(self, request: Request) -> tuple[Done, BaseException | None]:
         world, seat = self.world(), request.seat
@@ -143,16 +148,9 @@ class Campaign:
         """Refuse an action whose sheets have changed since the asker last saw them."""
         if request.seen is None:
             return
-        keys = []
+        keys = list(request.looked_at)
         for call in calls:
-            if call.action in (ANSWER, CANCEL):
-                keys += [(Waiting.section, str(call.args.get("id")))]
-            elif not request.script:
-                table: Table[Any] = Table(world)
-                action_for(self.game, call.action).bind(call.args, table)
-                keys += table.reads or (world.every_key() if "." in call.action else ())
-            else:
-                keys += world.every_key()
+            keys += world.every_key() if request.script else _concerned(call, world)
         if any(self.store.revision_of(key) > request.seen for key in keys):
             raise Stale("The table has changed since this page was drawn. Look, then try again.")
 
@@ -187,3 +185,13 @@ def look(world: World, request: Request) -> Done:
         turn.play(calls)
     entry = Entry(calls=calls, reports=tuple(turn.reports), what_if=request.what_if)
     return Done(entry, turn.result)
+
+
+def _concerned(call: Call, world: World) -> Iterable[Key]:
+    """The sheet of whoever acts; else those that the call names; else, for a rule, all of them."""
+    if call.action in (ANSWER, CANCEL):
+        return [(Waiting.section, str(call.args.get("id")))]
+    action, table = action_for(world.game, call.action), Table[Any](world)
+    if isinstance(actor := action.bind(call.args, table).get(str(action.by)), Sheet):
+        return [key_of(actor)]
+    return table.reads or (world.every_key() if call.action in world.game.actions else ())

@@ -16,6 +16,7 @@ COMMON: dict[str, Action[..., Any]] = {
         edits.note,
         edits.add,
         edits.set_,
+        edits.write,
         edits.remove,
         edits.import_,
         edits.set_rule,

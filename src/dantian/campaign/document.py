@@ -94,7 +94,7 @@ def merge(table: Table[Any], document: Mapping[str, Any]) -> list[Key]:
             kept = (
                 {k: v for k, v in plain(old, exact=True).items() if k not in given} if old else {}
             )
-            stated = {k: key[1] if key[1] and fold(k) == "name" else v for k, v in raw.items()}
+            stated = dict(raw) | ({same("name", raw) or "name": key[1]} if key[1] else {})
             record = table.save(shape.read(kept | stated, lookup))
             if isinstance(record, Waiting):
                 suspended(record)
@@ -145,6 +145,8 @@ def _name(kind: type[Record], raw: Mapping[str, Any], place: str) -> str:
         if (key := same("name", raw)) is None:
             for stray in raw:
                 shape.field(stray)
+            if issubclass(kind, Sheet) and (supplied := kind.unnamed(raw)):
+                return tidy(supplied)
             raise Invalid('The key "name" is missing.')
         return tidy(shape.shapes["name"].read(raw[key], trusting))
     except Refused as error:
@@ -153,7 +155,7 @@ def _name(kind: type[Record], raw: Mapping[str, Any], place: str) -> str:
 
 def settle(table: Table[Any], keys: Iterable[Key]) -> None:
     """Let each record fill in what was left out and check itself, sheets before states."""
-    game = table.world.game
+    game, table.rules = table.world.game, table.the(HouseRules)
     for section, name in sorted(keys, key=lambda key: (not key[1], key[0] in game.characters)):
         if (record := table.read((section, name))) is not None:
             try:

@@ -83,11 +83,30 @@ def set_(table: Table[Any], name: str, fields: Words) -> None:
         changed = paths.edited(record, _assignments(fields), lookup)
     except Refused as error:
         raise error.within(_called(record)) from None
-    if key_of(changed) == key_of(record):
-        table.save(changed)
-    else:
-        _rename(table, record, changed)
+    _replace(table, record, changed)
     _finish(table, before, f"The GM edits {_called(changed)}", [key_of(changed)])
+
+
+@action()
+def write(table: Table[Any], section: str, values: object, *, was: str | None = None) -> None:
+    """Save a whole sheet, as a form gives it. Keys that are left out go back to their defaults.
+
+    Args:
+        section: The kind of record, as a sheets file names it.
+        values: All its keys.
+        was: The name of the sheet that it replaces.
+    """
+    before, game = table.world.fork(), table.world.game
+    sections = [each for each in game.kinds if each != Waiting.section]
+    kind = game.kinds[match(section, sections, "kind of sheet", prefix=False)]
+    record = fields_of(kind).read(values, partial(table.world.lookup, prefix=False))
+    old = table.get(kind, was) if was and issubclass(kind, Sheet) else None
+    if isinstance(record, Sheet) and old is None:
+        table.add(record)
+    else:
+        _replace(table, old or record, record)
+    verb = "adds" if isinstance(record, Sheet) and old is None else "edits"
+    _finish(table, before, f"The GM {verb} {_called(record)}", [key_of(record)])
 
 
 @action()
@@ -173,7 +192,11 @@ def _assignments(words: tuple[str, ...]) -> tuple[str, ...]:
     return ("".join(words),) if len(words) == 3 and words[1] in ("=", "+=", "-=") else words
 
 
-def _rename(table: Table[Any], old: Any, new: Any) -> None:
+def _replace(table: Table[Any], old: Any, new: Any) -> None:
+    """Save a record in place of another. If its name differs, whatever named it follows."""
+    if key_of(old) == key_of(new):
+        table.save(new)
+        return
     table.remove(old)
     table.add(new)
     document.reread(
@@ -192,10 +215,11 @@ def _finish(table: Table[Any], before: World, title: str, keys: Sequence[Key]) -
     world = table.world
     # Much can hang on a technique or a house rule; only the states hang on one character.
     narrow = all(isinstance(world.get(key), Character) for key in keys)
-    table.rules = table.the(HouseRules)
-    document.settle(
-        table, [key for key in world.every_key() if not narrow or key in keys or not key[1]]
-    )
+    table.rules, edited = table.the(HouseRules), set(keys)
+    others = [key for key in world.every_key() if key not in edited and not (narrow and key[1])]
+    for record in filter(None, map(table.read, others)):
+        table.save(record.refit(table))
+    document.settle(table, [*keys, *others])
     told = len(table.blocks)
     world.game.after_edit(table)
     if not table.narrating:
@@ -208,8 +232,8 @@ def _finish(table: Table[Any], before: World, title: str, keys: Sequence[Key]) -
     if not changes:
         table.say("Nothing differs.")
     table.show(*carried_on)
-    records = [(Table(w), w.get(key)) for key in keys for w in (before, world)]
-    unseen = any(record and record.seen_by(at) != EVERYONE for at, record in records)
+    records = [(at, at.get(key)) for key in keys for at in (before, world)]
+    unseen = any(record and record.seen_by(Table(at)) != EVERYONE for at, record in records)
     # Others may hear of what followed the edit without knowing of the sheet itself.
     overheard = unseen and (carried_on or len({change.who for change in changes}) > 1)
     table.title("The GM edits the campaign" if overheard else title)

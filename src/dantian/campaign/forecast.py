@@ -12,7 +12,7 @@ from dantian.campaign.catalogue import ANSWER, CANCEL, action_for
 from dantian.campaign.paths import house_rules
 from dantian.campaign.seat import GM_SEAT, Seat, permitted
 from dantian.chance.exact import Walk
-from dantian.chance.simulate import Sample, Workers, simulate
+from dantian.chance.simulate import HERE, Sample, Workers, simulate
 from dantian.chance.spread import Odds, Outcome, Spread, outcome_of, spreads_of, worded
 from dantian.dice import TooWide
 from dantian.engine import EVERYONE, Action, Table
@@ -24,8 +24,6 @@ from dantian.engine.tape import Tape
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.errors import Forbidden, Invalid
-
-HERE = Workers()
 
 
 @dataclass(frozen=True)
@@ -96,6 +94,11 @@ def forecast(
     Past the work budget they are simulated after all, with `otherwise` trials or what it allows.
     """
     check_unrolled(call)
+    if call.action == "roll":
+        from dantian.chance.expression import expression_odds
+
+        words = action_for(world.game, "roll").canonical(call.args, Table(world))["expression"]
+        return expression_odds(" ".join(words), trials=trials, seed=call.seed, workers=workers)
     trial = _Trial(world, permitted(seat, call, world), seat.viewer)
     # One run first: it raises any refusal, and titles the odds.
     table, _ = trial.run(Sample(""))

@@ -92,7 +92,7 @@ class Live(Tape):
     def draw(self, draw: Draw[Any], label: str, summary: Any) -> tuple[Any, Roll]:
         self._seen[label] += 1
         kept = self._kept.pop((label, self._seen[label]), None)
-        hand = _Hand(self.supply, f"{label} {draw.notation}".strip(), kept)
+        hand = _Hand(self.supply, f"{label} {draw.notation}".strip(), kept, draw.shift)
         total = hand.total(draw)
         value = draw.read(hand.wave) if total is None else draw.from_total(total)
         roll = Roll(
@@ -123,8 +123,8 @@ def numbered(rolls: Iterable[Roll]) -> dict[tuple[str, int], Roll]:
 class _Hand:
     """The dice of one roll as they are gathered."""
 
-    def __init__(self, supply: Supply, name: str, kept: Roll | None) -> None:
-        self._supply, self._name, self._kept = supply, name, kept
+    def __init__(self, supply: Supply, name: str, kept: Roll | None, shift: int) -> None:
+        self._supply, self._name, self._kept, self._shift = supply, name, kept, shift
         self.waves: list[Wave] = []
         self.origins = dict.fromkeys(kept.origins if kept else ())
         self.stretches = list(kept.stretches if kept else ())
@@ -157,7 +157,7 @@ class _Hand:
             typing = self._supply.option == "--dice"
             faces += self._typed(missing, sides) if typing else self._fresh(missing, sides)
         self.waves.append(Wave(sides, tuple(faces)))
-        return faces
+        return [face - self._shift for face in faces]
 
     def spare(self) -> tuple[Wave, ...]:
         return tuple(self._old) if any(wave.faces for wave in self._old) else ()
@@ -170,8 +170,9 @@ class _Hand:
             raise BadDice(f"--dice has too few faces: {self._name} needs {needed}.")
         faces = [queue.popleft() if queue else None for _ in range(count)]
         for face in faces:
-            if face is not None and not 1 <= face <= sides:
-                raise BadDice(f"{face} is not a face of a d{sides}, in {self._name}.")
+            if face is not None and not 1 <= face - self._shift <= sides:
+                faces_run = f"{1 + self._shift} to {sides + self._shift}"
+                raise BadDice(f"{face} is not a face in {self._name}: they run {faces_run}.")
         if faces.count(None) < count:
             self.origins["typed"] = None
         fresh = iter(self._fresh(faces.count(None), sides) if None in faces else ())
@@ -185,7 +186,7 @@ class _Hand:
             if self.stretches and self.stretches[-1][1] == source.drawn:
                 first = self.stretches.pop()[0]
             self.stretches.append((first, source.drawn + count))
-        return source.roll(count, sides)
+        return [face + self._shift for face in source.roll(count, sides)]
 
 
 def _rejoined(roll: Roll) -> list[Wave]:

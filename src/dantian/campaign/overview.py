@@ -87,14 +87,20 @@ def rules_json(world: World) -> dict[str, dict[str, Any]]:
     }
 
 
+def rules_in_words(world: World) -> list[tuple[str, str, str, str]]:
+    """Each house rule's key, value, default and reason."""
+    return [
+        (key, value_text(rule["value"]), value_text(rule["default"]), rule["why"])
+        for key, rule in rules_json(world).items()
+    ]
+
+
 def rules_blocks(world: World) -> Iterator[Block]:
     yield Heading(f"House rules for {world.game.title}")
     yield Line("These are rulings where the game's text is silent. They are not the game's own.")
-    for key, rule in rules_json(world).items():
-        changed = rule["value"] != rule["default"]
-        mark = f"default {value_text(rule['default'])}" if changed else "default"
-        yield Heading(f"{key} = {value_text(rule['value'])}", (mark,))
-        yield Line(rule["why"])
+    for key, value, usual, why in rules_in_words(world):
+        yield Heading(f"{key} = {value}", ("default" if value == usual else f"default {usual}",))
+        yield Line(why)
 
 
 def known_export(world: World, viewer: Viewer) -> dict[str, Any]:

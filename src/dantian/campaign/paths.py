@@ -9,10 +9,12 @@ from dantian.engine.house import HouseRules
 from dantian.engine.plain import plain
 from dantian.engine.shapes import (
     Either,
+    Expanded,
     Fields,
     Keyed,
     Lookup,
     Many,
+    Maybe,
     Shape,
     Text,
     bare,
@@ -79,7 +81,7 @@ def assignment(text: str) -> tuple[str, str, str]:
     return parts[1], parts[2], parts[3].strip()
 
 
-def _typed(shape: Shape, text: str) -> object:
+def typed_value(shape: Shape, text: str) -> object:
     """A typed value: TOML where a list or table is wanted, and otherwise the text itself."""
     if isinstance(bare(shape), Text):
         return text
@@ -120,13 +122,24 @@ def _reach(values: Any, shape: Shape, path: str) -> tuple[Any, Any, Shape]:
     return values, *_step(values, shape, last)
 
 
+def _short_for(shape: Shape) -> str | None:
+    """The one part of a table that a bare number is shorthand for, if there is one."""
+    shape = shape.shape if isinstance(shape, Maybe) else shape
+    short = getattr(shape.struct, "shorthand", None) if isinstance(shape, Fields) else None
+    expand = shape.expand if isinstance(shape, Expanded) else short
+    parts = expand(1) if expand else None
+    return next(iter(parts)) if isinstance(parts, dict) and len(parts) == 1 else None
+
+
 def assign(values: dict[str, Any], shape: Shape, text: str) -> None:
     """Carry out FIELD=VALUE, FIELD+=VALUE or FIELD-=VALUE on a record's plain values."""
     path, operator, typed = assignment(text)
     try:
         holder, key, inner = _reach(values, shape, path)
-        new = _typed(inner, typed)
+        new = typed_value(inner, typed)
         old = holder[key] if isinstance(holder, list) else holder.get(key)
+        if operator != "=" and isinstance(old, dict) and (part := _short_for(inner)):
+            holder, key, old = old, part, old.get(part)
         if operator == "=":
             holder[key] = new
         elif isinstance(bare(inner), Many) and operator == "+=":

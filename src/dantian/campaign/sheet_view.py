@@ -1,14 +1,14 @@
 """A record as one viewer may read it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from dantian.engine import Block, Fact, Facts, Gauge, Grid, Heading, Sheet, Shown, Table
 from dantian.engine.audience import Viewer
 from dantian.engine.plain import by_name, defaults, plain
 from dantian.engine.report import Change, values_of
-from dantian.engine.sheets import Record
-from dantian.engine.veil import known_to
+from dantian.engine.sheets import Key, Record
+from dantian.engine.veil import known_to, knows
 from dantian.engine.world import World
 from dantian.numbers import figure
 
@@ -65,6 +65,21 @@ def glance(world: World, record: Record, viewer: Viewer | None) -> str:
         if isinstance(text, str) and len(text) <= 40 and field != "notes"
     ]
     return "; ".join(parts + short[: max(_GLANCE - len(parts), 0)])
+
+
+def gauges_of(world: World, record: Record, viewer: Viewer | None) -> list[Gauge]:
+    return [gauge for value in _shown(world, record, viewer).values() for gauge in _gauges(value)]
+
+
+def names_in(known: World, key: Key, fields: Sequence[str]) -> list[str]:
+    """The names that some fields of a record hold, as far as they are known."""
+    record, names = known.get(key), []
+    for field in fields:
+        if record and field in record.__struct_fields__ and knows(record, field):
+            held = getattr(record, field)
+            for item in held if isinstance(held, tuple | dict) else filter(None, [held]):
+                names.append(str(getattr(item, "name", item)))
+    return names
 
 
 def _gauges(shown: Shown) -> tuple[Gauge, ...]:

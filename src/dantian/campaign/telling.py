@@ -1,17 +1,18 @@
 """Log entries as blocks and as JSON, for one viewer."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from msgspec import structs, to_builtins
 
 from dantian.campaign.entry import Entry
 from dantian.campaign.seat import asked
-from dantian.engine import Block, Grid, Heading, Line
-from dantian.engine.audience import Viewer
+from dantian.engine import EVERYONE, Audience, Block, Grid, Heading, Line
+from dantian.engine.audience import Viewer, both
 from dantian.engine.blocks import Folded, Roll
 from dantian.engine.choices import Question
-from dantian.engine.report import Change, Report
+from dantian.engine.report import Call, Change, Report
 from dantian.names import listed
 
 
@@ -22,10 +23,12 @@ def heard_reports(entry: Entry, viewer: Viewer | None) -> list[Report]:
         mine = question is not None and viewer is not None and asked(viewer, question.who)
         heard = report.as_heard(viewer)
         if heard is None and mine and viewer and len(viewer.names) == 1:
-            heard = Report(call=type(report.call)("answer"), title="A question", question=question)
-            heard = structs.replace(heard, waiting=report.waiting)
+            heard = Report(call=Call("answer"), title="A question")
+        if heard is not None and (mine or heard.question):
+            question = heard_question(question, viewer)
+            heard = structs.replace(heard, question=question, waiting=report.waiting)
         if heard is not None:
-            reports.append(structs.replace(heard, question=heard_question(question, viewer)))
+            reports.append(heard)
     return reports
 
 
@@ -49,19 +52,37 @@ def marks_of(entry: Entry) -> tuple[str, ...]:
     return tuple(mark for mark, holds in marks.items() if holds)
 
 
-def entry_blocks(entry: Entry, viewer: Viewer | None, *, numbered: bool = False) -> Iterator[Block]:
+def entry_blocks(
+    entry: Entry, viewer: Viewer | None, *, numbered: bool = False, prompts: bool = True
+) -> Iterator[Block]:
     for report in heard_reports(entry, viewer):
         marks: tuple[str, ...] = (f"entry {entry.id}",) if numbered and entry.id else ()
-        marks += marks_of(entry) + (() if report.to else ("secret",))
+        marks += marks_of(entry) + _secrecy(report)
         yield Heading(report.title, marks)
         if report.call.note:
             yield Line(report.call.note)
         if report.call.rules:
             yield Line(f"House rules for this action only: {', '.join(report.call.rules)}")
-        yield from report.blocks
+        yield from (_within(block, report.to) for block in report.blocks)
         yield from _dropped(report)
         if report.question:
-            yield from question_blocks(report.question)
+            yield from islice(question_blocks(report.question), None if prompts else 1)
+
+
+def _within(block: Block, to: Audience) -> Block:
+    """The block, unmarked if all who hear the report hear it too."""
+    aloud = isinstance(block, Line) and block.aloud
+    return structs.replace(block, to=EVERYONE) if both(to, block.to) == to and not aloud else block
+
+
+def _secrecy(report: Report) -> tuple[str, ...]:
+    if report.to == EVERYONE:
+        return ()
+    return (
+        f"{', '.join(report.to[:6])}{', ...' * (len(report.to) > 6)} only"
+        if report.to
+        else "secret",
+    )
 
 
 def _dropped(report: Report) -> Iterator[Block]:

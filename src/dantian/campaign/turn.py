@@ -146,7 +146,9 @@ class Turn:
         self._advance = [tape.advance.pop() for _ in range(unused)][::-1]
         report = structs.replace(report_of(played, action, call, tape), dropped=tape.dropped)
         if action.query:
-            report = structs.replace(report, changes=())
+            # In a script a query is logged, and it was answered from what the GM knows.
+            logged = call.line and not played.table.veiled
+            report = structs.replace(report, changes=(), to=GM if logged else report.to)
         self.world, self.result = world if action.query else played.world, played.result
         if played.question:
             report = self._suspend(report, played, tape, rules)

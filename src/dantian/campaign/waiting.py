@@ -71,13 +71,13 @@ def suspend(world: World, held: Suspended) -> tuple[World, str]:
     taken = world.names(Waiting.section)
     id = next(str(number) for number in count(1) if str(number) not in taken)
     world = world.fork()
-    world.changes[Waiting.section, id] = Waiting(name=id, saved=json.encode(held).decode())
+    world.put((Waiting.section, id), Waiting(name=id, saved=json.encode(held).decode()))
     return world, id
 
 
 def release(world: World, id: str) -> World:
     world = world.fork()
-    world.changes[Waiting.section, id] = None
+    world.put((Waiting.section, id), None)
     return world
 
 

@@ -70,7 +70,8 @@ def _play_action(game: Game, id: str, action: Action[..., Any], /, **values: Any
         world = campaign.world()
     with workers(values["workers"]) as pool:
         seat = Seat(context.viewer(world) if values["as_"] or game.id else None)
-        odds = forecast(world, call, seat=seat, trials=values["simulate"], workers=pool)
+        with context.offering_gm():
+            odds = forecast(world, call, seat=seat, trials=values["simulate"], workers=pool)
     show_odds(context, [odds])
     return 0
 
@@ -82,8 +83,9 @@ def play(
     world, what_if = campaign.world(), bool(context.values.get("what_if"))
     viewer = context.viewer(world)
     # The GM who asks for a post still hears refusals whole, and tries what-ifs on the truth.
-    seat = Seat(viewer if context.values["as_"] else None)
-    entry = campaign.act(Request(calls, script, seat, what_if)).entry
+    seat = Seat(viewer if context.values["as_"] or campaign.only_looks(calls) else None)
+    with context.offering_gm():
+        entry = campaign.act(Request(calls, script, seat, what_if)).entry
     while True:
         show_entry(context, entry, viewer, saved=not campaign.scratch)
         if not entry.waits:
@@ -128,7 +130,8 @@ def _how_to_go_on(entry: Entry, campaign: Campaign) -> str:
     if entry.what_if or campaign.scratch:
         return "Nothing was saved. Give the answer in advance with --choose VALUE."
     id = entry.reports[-1].waiting
-    return f"The dice are saved. Go on with `dantian answer VALUE{f' --id {id}' * (id != '1')}`."
+    saved = "The dice are saved. " if entry.reports[-1].rolls else ""
+    return f"{saved}Go on with `dantian answer VALUE{f' --id {id}' * (id != '1')}`."
 
 
 def action_command(game: Game, id: str, action: Action[..., Any]) -> click.Command:

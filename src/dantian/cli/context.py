@@ -18,7 +18,7 @@ from dantian.commands.grammar import Command
 from dantian.engine import Block
 from dantian.engine.audience import Viewer
 from dantian.engine.world import World
-from dantian.errors import Invalid
+from dantian.errors import Forbidden, Invalid, Refused, Unknown
 from dantian.names import listed
 from dantian.render.text import Terminal
 
@@ -111,6 +111,20 @@ class Context:
             return viewer_named(world, self.values["as_"])
         return players(world) if self.format in POSTS and not self.values["gm"] else None
 
+    @contextmanager
+    def offering_gm(self) -> Iterator[None]:
+        """When a post cannot be made from what the players know, say how to get the GM's."""
+        try:
+            yield
+        except Refused as error:
+            if (
+                isinstance(error, Forbidden | Unknown)
+                and self.format in POSTS
+                and not (self.values["gm"] or self.values["as_"])
+            ):
+                error.message += " A post is the players' version; --gm gives yours."
+            raise
+
     def show(
         self, blocks: Iterable[Block], document: Callable[[], object], *, unfold: bool = False
     ) -> None:
@@ -150,5 +164,6 @@ def remark(text: str) -> None:
     click.echo(text, err=True)
 
 
-def interactive() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
+def interactive(*, output: bool = True) -> bool:
+    """Whether someone is there to answer and, if `output` matters, has seen what was printed."""
+    return sys.stdin.isatty() and (sys.stdout.isatty() or not output)

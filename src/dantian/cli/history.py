@@ -7,7 +7,7 @@ import click
 
 from dantian.campaign import log as pages
 from dantian.campaign.amend import amend as amend_entry
-from dantian.campaign.amend import entry_to_amend
+from dantian.campaign.amend import entry_to_amend, untyped
 from dantian.campaign.seat import Seat, discreetly
 from dantian.campaign.telling import entry_json
 from dantian.cli import WAITING
@@ -109,7 +109,7 @@ def amend(
         viewer = context.viewer(campaign.world())
         with campaign.store.reading():
             entry = entry_to_amend(campaign.history, number)
-        calls = corrected(entry.calls, campaign.game, words[number is not None :], line, without)
+        calls = corrected(untyped(entry), campaign.game, words[number is not None :], line, without)
         seat = Seat(viewer if context.values["as_"] else None)
         with discreetly(seat, (), campaign.world()):
             amended = amend_entry(campaign, entry, calls, what_if=what_if)

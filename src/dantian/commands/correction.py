@@ -20,7 +20,7 @@ def corrected(
     line: int | None,
     without: Sequence[str],
 ) -> tuple[Call, ...]:
-    """The calls of an entry with one corrected. Dice are typed only where they are typed anew."""
+    """The calls of an entry with one corrected."""
     lines = [call.line for call in calls]
     if line not in lines and (line is not None or len(calls) > 1):
         numbers = listed(map(str, lines), "or")
@@ -32,7 +32,6 @@ def corrected(
     if not words and not without:
         raise Invalid("Give the options as they should have been.")
     index = lines.index(line) if line is not None else 0
-    calls = [structs.replace(call, dice=None, totals=None, seed=None) for call in calls]
     return (*calls[:index], _corrected(calls[index], game, words, without), *calls[index + 1 :])
 
 

@@ -75,15 +75,16 @@ def read_script(text: str, game: Game) -> list[Call]:
     return calls
 
 
-def read_command(words: Sequence[str], game: Game) -> Call:
-    """The call that some words stand for, with its syntax checked."""
+def read_command(words: Sequence[str], game: Game, *, whole: bool = True) -> Call:
+    """The call that some words stand for. Unless `whole`, arguments may be left for later."""
     words = list(words[1:] if words and fold(words[0]) == "dantian" else words)
     id, rest = _named(words, game)
     if id in (ANSWER, CANCEL):
         return call_from(id, parse(answer_command() if id == ANSWER else cancel_command(), rest))
     action = action_for(game, id)
-    call = call_from(id, parse(action_command(action), rest))
-    action.read(call.args, trusting)
+    call = call_from(id, parse(action_command(action, lenient=not whole), rest))
+    if whole:
+        action.read(call.args, trusting)
     return call
 
 
@@ -98,7 +99,7 @@ def parse(command: click.Command, words: Sequence[str]) -> dict[str, Any]:
 def _named(words: Sequence[str], game: Game) -> tuple[str, Sequence[str]]:
     """The id of the action that the first words name, and the words after those."""
     # A script may come from a browser, so it never reads a file: `import` is left out.
-    ids = [*(id for id in COMMON if id != "import"), ANSWER, CANCEL, *game.actions]
+    ids = [*(id for id in COMMON if id not in ("import", "write")), ANSWER, CANCEL, *game.actions]
     path: list[str] = []
     while ".".join(path) not in ids:
         lead = "".join(f"{word}." for word in path)

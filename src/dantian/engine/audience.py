@@ -17,7 +17,7 @@ def both(first: Audience, second: Audience) -> Audience:
         return second
     if second == EVERYONE:
         return first
-    return tuple(name for name in first if name in second)
+    return tuple(filter(set(second).__contains__, first))
 
 
 class Viewer(Struct, frozen=True):

@@ -30,6 +30,8 @@ class Line(_Block, frozen=True, tag="line"):
     text: str
     house: tuple[str, ...] = ()
     """The house rules that mattered to this line, in words."""
+    aloud: bool = False
+    """It reaches its audience even when the rest of the report is kept from them."""
 
 
 class Wave(Struct, frozen=True, array_like=True):

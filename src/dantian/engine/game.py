@@ -52,6 +52,8 @@ class Game:
     """The state of play at a glance. For a player it is drawn from the veiled world."""
     after_edit: Callable[[Table[Any]], None] = lambda table: None
     """Carries play on after the GM's hand, such as ending a round that no one is left in."""
+    risks: Sequence[str] = ()
+    """The paths in a character's shown values that a plan always reports, such as stress."""
 
     @cached_property
     def kinds(self) -> dict[str, type[Record]]:

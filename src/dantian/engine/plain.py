@@ -16,9 +16,9 @@ def plain(value: object, *, exact: bool = False, terse: bool = False) -> Any:
     `exact` writes a fraction that no decimal equals as text, so that it reads back the same.
     `terse` leaves out the fields that are at their defaults.
     """
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, str | bool | float):
         return value
-    if isinstance(value, Fraction):
+    if isinstance(value, int | Fraction):
         if value.denominator == 1:
             return int(value)
         return str(value) if exact and Fraction(str(float(value))) != value else float(value)
@@ -35,7 +35,8 @@ def plain(value: object, *, exact: bool = False, terse: bool = False) -> Any:
         return {str(key): plain(held, exact=exact, terse=terse) for key, held in value.items()}
     if isinstance(value, tuple | list):
         return [plain(held, exact=exact, terse=terse) for held in value]
-    raise TypeError(f"{value!r} has no plain form.")
+    # Formatting a veiled value raises the refusal that a player should get.
+    raise TypeError(f"{value} has no plain form.")
 
 
 @cache

@@ -35,6 +35,8 @@ def play(
     action: Action[..., Any], call: Call, world: World, tape: Tape, rules: HouseRules | None = None
 ) -> Played:
     table = Table(world, tape, rules)
+    if call.secret:
+        table.confide(GM)
     arguments = action.bind(call.args, table)
     try:
         return Played(world, table, action.run(table, arguments), None)
@@ -56,7 +58,7 @@ def report_of(played: Played, action: Action[..., Any], call: Call, tape: Tape) 
         blocks=tuple(blocks),
         result=plain(played.result) or {},
         changes=changes,
-        to=GM if call.secret else table.to,
+        to=table.to,
         concealed=table.concealed,
         pretence=plain(table.pretence),
         answers=tuple(tape.answers),

@@ -8,12 +8,12 @@ from typing import Any
 from msgspec import Struct, structs
 
 from dantian.engine.audience import EVERYONE, Audience, Viewer, both
-from dantian.engine.blocks import Block, Folded, Roll, rolls_in
+from dantian.engine.blocks import Block, Folded, Line, Roll, rolls_in
 from dantian.engine.choices import Question
 from dantian.engine.plain import differences, plain
 from dantian.engine.sheets import Key, Record, Sheet
 from dantian.engine.table import Table
-from dantian.engine.veil import known_to
+from dantian.engine.veil import VEILED, known_to
 
 
 class Call(Struct, frozen=True, omit_defaults=True):
@@ -68,8 +68,14 @@ class Report(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """The report with everything that the viewer may not know taken out."""
         if viewer is None:
             return self
+        changes = tuple(_public(change) for change in self.changes if viewer.hears(change.to))
         if not viewer.hears(self.to):
-            return None
+            aloud = [block for block in self.blocks if isinstance(block, Line) and block.aloud]
+            if self.call.secret or not (overheard := tuple(heard(aloud, viewer))):
+                return None
+            return Report(
+                call=Call("meanwhile"), title="Meanwhile", blocks=overheard, changes=changes
+            )
         result = {
             field: value
             if viewer.hears(self.concealed.get(field, EVERYONE))
@@ -82,7 +88,7 @@ class Report(Struct, frozen=True, kw_only=True, omit_defaults=True):
             title=self.title,
             blocks=tuple(heard(self.blocks, viewer)),
             result=result,
-            changes=tuple(_public(c) for c in self.changes if viewer.hears(c.to)),
+            changes=changes,
             question=self.question,
             waiting=self.waiting,
             dropped=tuple(_public(r) for r in self.dropped if viewer.hears(r.to)),
@@ -106,7 +112,8 @@ def heard(blocks: Iterable[Block], viewer: Viewer | None) -> Iterator[Block]:
 
 def values_of(table: Table[Any], record: Record) -> dict[str, Any]:
     """A record's fields with its derived values laid over them."""
-    values: dict[str, Any] = plain(record) | plain(record.derived(table))
+    fields = {field: held for field, held in structs.asdict(record).items() if held is not VEILED}
+    values: dict[str, Any] = plain(fields) | plain(record.derived(table))
     return values
 
 

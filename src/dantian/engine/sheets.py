@@ -37,6 +37,10 @@ class Record(Struct, frozen=True, kw_only=True):
         """
         return self
 
+    def refit(self, table: Table[Any]) -> Self:
+        """After the GM has changed something else, such as a house rule: fit within new limits."""
+        return self
+
     def derived(self, table: Table[Any]) -> Mapping[str, object]:
         """Values worked out from the record, which `show` lays over its fields."""
         return {}
@@ -70,6 +74,11 @@ class Sheet(Record, frozen=True, kw_only=True):
     def noun(cls) -> str:
         """What one is called in messages."""
         return "".join(f" {c.lower()}" if c.isupper() else c for c in cls.__name__).strip()
+
+    @classmethod
+    def unnamed(cls, raw: Mapping[str, Any]) -> str | None:
+        """The name of a sheet that a file gives without one, if its other keys supply it."""
+        return None
 
     def seen_by(self, table: Table[Any]) -> Audience:
         return GM if self.hidden else EVERYONE

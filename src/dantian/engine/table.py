@@ -21,6 +21,7 @@ from dantian.errors import Illegal, Unknown
 from dantian.names import same
 
 Rules = TypeVar("Rules", bound=HouseRules, covariant=True)
+T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 S = TypeVar("S", bound=Sheet)
 One = TypeVar("One", bound=State)
@@ -90,7 +91,7 @@ class Table(Generic[Rules]):
         return self.save(structs.replace(self.fresh(record), **fields))
 
     def save(self, record: R) -> R:
-        self.world.changes[key_of(record)] = record
+        self.world.put(key_of(record), record)
         return record
 
     def add(self, sheet: S) -> S:
@@ -103,7 +104,22 @@ class Table(Generic[Rules]):
         return self.save(sheet)
 
     def remove(self, sheet: Sheet) -> None:
-        self.world.changes[key_of(sheet)] = None
+        self.world.put(key_of(sheet), None)
+
+    def survey(self, look: Callable[[Table[Any]], T]) -> T:
+        """What `look` finds, worked out once and remembered until some record changes."""
+        if look not in self.world.surveys:
+            table = Table(self.world, rules=self.rules)
+            self.world.surveys[look] = look(table), table.reads
+        found, reads = self.world.surveys[look]
+        if self._tape:
+            self.reads |= reads
+        return cast(T, found)
+
+    @property
+    def veiled(self) -> bool:
+        """Whether this is the world as a player knows it."""
+        return self.world.unveiled() is not self.world
 
     def unveiled(self) -> Table[Rules]:
         """For a player's board or query: the true state. What is read here must not be shown."""
@@ -240,9 +256,18 @@ class Table(Generic[Rules]):
     def say(self, text: str, *, to: Audience = EVERYONE, house: str | Iterable[str] = ()) -> None:
         """Add a line. `house` gives the keys of the house rules that mattered to it."""
         if self.narrating:
-            keys = [house] if isinstance(house, str) else house
-            cited = tuple(self.rules.cite(key) for key in dict.fromkeys(keys) if key)
-            self.show(Line(text, cited, to=to))
+            self.show(Line(text, self._cited(house), to=to))
+
+    def announce(
+        self, text: str, *, to: Audience = EVERYONE, house: str | Iterable[str] = ()
+    ) -> None:
+        """Add a line that reaches its audience even if the report is confided to others."""
+        if self.narrating:
+            self.blocks.append(Line(text, self._cited(house), aloud=True, to=to))
+
+    def _cited(self, house: str | Iterable[str]) -> tuple[str, ...]:
+        keys = [house] if isinstance(house, str) else house
+        return tuple(self.rules.cite(key) for key in dict.fromkeys(keys) if key)
 
     def show(self, *blocks: Block) -> None:
         if self.narrating:

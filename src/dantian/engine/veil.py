@@ -35,7 +35,8 @@ def _refuse_attribute(_: object, name: str) -> NoReturn:
 _Veiled = type(
     "_Veiled",
     (),
-    {f"__{use}__": _refuse for use in _USES.split()} | {"__getattr__": _refuse_attribute},
+    {f"__{use}__": _refuse for use in _USES.split()}
+    | {"__getattr__": _refuse_attribute, "__reduce__": lambda _: "VEILED"},
 )
 VEILED: Final[Any] = _Veiled()
 

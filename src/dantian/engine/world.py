@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
 from typing import TYPE_CHECKING, Self
 
 from msgspec import json
@@ -31,14 +30,22 @@ class World:
     def __init__(self, game: Game, stored: Stored | None = None) -> None:
         self.game = game
         self.changes: dict[Key, Record | None] = {}
+        self.surveys: dict[object, tuple[object, set[Key]]] = {}
         self._stored = stored or {}
         self._decoded: dict[Key, Record | None] = {}
 
     def fork(self) -> Self:
         """A world that can be changed without touching this one."""
-        other = copy(self)
-        other.changes = dict(self.changes)
+        other = object.__new__(type(self))
+        other.__dict__ = self.__dict__ | {"changes": dict(self.changes)}
         return other
+
+    def put(self, key: Key, record: Record | None) -> None:
+        self.changes[key] = record
+        self.surveys = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"surveys": {}}
 
     def get(self, key: Key) -> Record | None:
         if key in self.changes:

@@ -1,6 +1,7 @@
 """Blocks for a terminal or a pipe."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from dantian.engine.blocks import (
     Grid,
     Heading,
     Line,
+    Link,
     Network,
     Panels,
     Place,
@@ -220,25 +222,41 @@ def _zones(places: Sequence[Place], width: int) -> Iterator[str]:
 
 
 def _network(network: Network, width: int) -> Iterator[str]:
-    """Each connected part as a tree; a link that closes a loop points back by name."""
-    places, links = {place.name: place for place in network.places}, list(network.links)
-
-    def node(name: str, lead: str, inset: str) -> Iterator[str]:
-        place = places.pop(name)
+    """Each connected part as a tree, by distance. A link that closes a loop points back by name."""
+    places, branches = {place.name: place for place in network.places}, _branches(network)
+    stack = [(name, True, "", "") for name, _, _ in reversed(branches[None])]
+    while stack:
+        name, drawn_here, lead, inset = stack.pop()
+        if not drawn_here:
+            yield f"{lead}to {one_line(name)}"
+            continue
+        place, onward = places[name], branches[name]
         told = "  ".join(filter(None, (f"[{name}]", words.tokens_text(place), place.detail)))
-        onward = [link for link in links if name in (link.start, link.end)]
-        first, *rest = wrap(one_line(told), max(width - width_of(lead), _LEAST_COLUMN))
+        first, *rest = wrap(one_line(told), max(width - width_of(lead), 2 * _LEAST_COLUMN))
         yield lead + first
         yield from (inset + ("│ " if onward else "  ") + line for line in rest)
-        links[:] = [link for link in links if link not in onward]
-        for link in onward:
-            last, other = link is onward[-1], link.end if link.start == name else link.start
-            detail = link.detail and f" {one_line(link.detail)} ─"
-            branch = f"{inset}{'└' if last else '├'}─{detail} "
-            if other in places:
-                yield from node(other, branch, inset + ("   " if last else "│  "))
-            else:
-                yield f"{branch}to {one_line(other)}"
+        for number, (other, detail, here) in enumerate(reversed(onward)):
+            fork, under = ("├", "│  ") if number else ("└", "   ")
+            label = detail and f" {one_line(detail)} ─"
+            stack.append((other, here, f"{inset}{fork}─{label} ", inset + under))
 
-    while places:
-        yield from node(next(iter(places)), "", "")
+
+def _branches(network: Network) -> dict[str | None, list[tuple[str, str, bool]]]:
+    """What hangs under each place, and under None the roots: name, detail, and if it is new."""
+    ends = defaultdict[str, list[tuple[str, Link]]](list)
+    for link in network.links:
+        ends[link.start].append((link.end, link))
+        ends[link.end].append((link.start, link))
+    branches: dict[str | None, list[tuple[str, str, bool]]] = {None: []}
+    used = set()
+    for root in (place.name for place in network.places if place.name not in branches):
+        branches[None].append((root, "", True))
+        branches[root], queue = [], [root]
+        for name in queue:
+            for other, link in (end for end in ends[name] if end[1] not in used):
+                used.add(link)
+                branches[name].append((other, link.detail, other not in branches))
+                if other not in branches:
+                    branches[other] = []
+                    queue.append(other)
+    return branches

@@ -1,0 +1,265 @@
+"""What should I do? The spread of a script's end state, and the time that it takes to a goal."""
+
+from __future__ import annotations
+
+import math
+import operator
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+from dantian.campaign.catalogue import action_for
+from dantian.campaign.forecast import check_unrolled, unanswerable
+from dantian.campaign.paths import house_rules, locate_field, value_at
+from dantian.campaign.seat import GM_SEAT, Seat, players
+from dantian.campaign.turn import check_script
+from dantian.chance.exact import Walk, advance
+from dantian.chance.simulate import HERE, Sample, Workers, simulate
+from dantian.chance.spread import Odds, Outcome, outcome_of, spreads_of, worded
+from dantian.dice import TooWide
+from dantian.engine import Table
+from dantian.engine.choices import Pause
+from dantian.engine.plain import differences
+from dantian.engine.play import play
+from dantian.engine.report import Call, values_of
+from dantian.engine.sheets import Key
+from dantian.engine.tape import Tape
+from dantian.engine.veil import as_known
+from dantian.engine.world import World
+from dantian.errors import Forbidden, Invalid, Refused
+from dantian.names import fold
+from dantian.numbers import parse_number
+
+USUAL_CAP = 100
+MOST_CAP = 10_000
+_BUDGET = 30_000
+_SCOUTS = 30
+_MOST_WATCHED = 16
+_GOAL = re.compile(r"(.+?)\s*(>=|<=|!=|==|=|>|<)\s*(.+)")
+_SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+
+
+@dataclass(frozen=True)
+class Watch:
+    """One value of one sheet, as `show` gives it."""
+
+    key: Key
+    path: str
+
+    @staticmethod
+    def parse(world: World, text: str) -> Watch:
+        return Watch(*locate_field(world, text))
+
+    def read(self, world: World, *, known: bool = False) -> Any:
+        record = world.get(self.key)
+        return record and value_at(values_of(Table(world), record), self.path, known=known)
+
+    def __str__(self) -> str:
+        return f"{self.key[1] or self.key[0]}.{self.path}"
+
+
+@dataclass(frozen=True)
+class Goal:
+    watch: Watch
+    sign: str
+    wanted: str
+
+    @staticmethod
+    def parse(world: World, text: str) -> Goal:
+        field, sign, wanted = (
+            parts.groups() if (parts := _GOAL.fullmatch(text)) else (text, "=", "true")
+        )
+        if sign in _SIGNS:
+            parse_number(wanted)
+        return Goal(Watch.parse(world, field), sign, wanted)
+
+    def met(self, world: World) -> bool:
+        value = self.watch.read(world)
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            compare = _SIGNS.get(self.sign, operator.ne if self.sign == "!=" else operator.eq)
+            return bool(compare(parse_number(str(value)), parse_number(self.wanted)))
+        if isinstance(value, dict):
+            raise Invalid(f"{self.watch} has parts. Name one: {', '.join(value)}.")
+        words = [fold(str(worded(v))) for v in (value if isinstance(value, list) else [value])]
+        return self.sign not in _SIGNS and (fold(self.wanted) in words) != (self.sign == "!=")
+
+
+@dataclass(frozen=True)
+class _Position:
+    world: World
+    refused: int = 0
+    """The line that the rules refused, which ends the plan."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A script that is played once, or over and over until a goal is met."""
+
+    world: World
+    calls: Sequence[Call]
+    goal: Goal | None = None
+    cap: int = USUAL_CAP
+    watches: Sequence[Watch] = ()
+
+    @cached_property
+    def _rules(self) -> list[Any]:
+        return [house_rules(self.world, call.rules) if call.rules else None for call in self.calls]
+
+    def _step(self, index: int, at: _Position, tape: Tape) -> _Position:
+        call = self.calls[index]
+        if at.refused:
+            return at
+        tape.advance = list(call.choose)
+        try:
+            played = play(
+                action_for(self.world.game, call.action), call, at.world, tape, self._rules[index]
+            )
+        except Forbidden:
+            raise
+        except Refused:
+            return _Position(at.world, call.line or index + 1)
+        if played.question:
+            raise unanswerable(Pause(played.question), None)
+        return _Position(played.world)
+
+    def _ended(self, at: _Position, repeats: int) -> bool:
+        if self.goal is None:
+            return repeats == 1
+        return bool(at.refused) or repeats == self.cap or self.goal.met(at.world)
+
+    def _outcome(self, at: _Position, repeats: int) -> Outcome:
+        found: dict[str, Any] = {}
+        if self.goal:
+            reached = self.goal.met(at.world)
+            found = {"repeats": repeats if reached else "not reached", "reached": reached}
+        found["refused"] = f"at line {at.refused}" if at.refused else None
+        return outcome_of(found | {str(watch): watch.read(at.world) for watch in self.watches})
+
+    def sample(self, tape: Tape) -> tuple[_Position, int]:
+        at, repeats = _Position(self.world), 0
+        while not self._ended(at, repeats):
+            for index in range(len(self.calls)):
+                at = self._step(index, at, tape)
+            repeats += 1
+            if isinstance(tape, Sample):
+                tape.work += 100 * len(self.calls)
+        return at, repeats
+
+    def __call__(self, tape: Tape) -> Outcome:
+        return self._outcome(*self.sample(tape))
+
+    def _identity(self, at: _Position) -> Hashable:
+        return at.refused, repr(sorted(at.world.changes.items()))
+
+    def chained(self) -> Odds:
+        """Exact odds, a line at a time, with equal states merged."""
+        walk, weights = Walk(_BUDGET), defaultdict[Outcome, float](float)
+        states, repeats = [(_Position(self.world), 1.0)], 0
+        while states:
+            going = []
+            for at, chance in states:
+                if self._ended(at, repeats):
+                    weights[self._outcome(at, repeats)] += chance
+                else:
+                    going.append((at, chance))
+            for index in range(len(self.calls)):
+                going = advance(walk, going, partial(self._step, index), self._identity)
+            states, repeats = going, repeats + 1
+        tail = max(1 - math.fsum(weights.values()), 0.0)
+        return Odds(spreads_of(weights), tail=tail, policies=tuple(sorted(walk.policies)))
+
+
+def _scouted(plan: Plan) -> Iterator[World]:
+    return (plan.sample(Sample(f"scout {number}"))[0].world for number in range(_SCOUTS))
+
+
+def _worth_watching(plans: Sequence[Plan]) -> list[Watch]:
+    """The players' numbers that any plan changes, and the stocks that the game counts as risks."""
+    world, found = plans[0].world, dict[Watch, None]()
+    ours = players(world).names
+    for end in (end for plan in plans for end in _scouted(plan)):
+        for key in end.changes:
+            old, new = world.get(key), end.get(key)
+            if old and new and key[0] in world.game.characters and (key[1] in ours or not ours):
+                found |= {Watch(key, path): None for path in world.game.risks}
+                was, now = values_of(Table(world), old), values_of(Table(end), new)
+                for path, _, value in differences(was, now, ""):
+                    if isinstance(value, int | float):
+                        found[Watch(key, path[1:])] = None
+    return sorted(found, key=lambda w: w.path not in world.game.risks)[:_MOST_WATCHED]
+
+
+def _check_spelling(plans: Sequence[Plan], watch: Watch) -> None:
+    """A value may not exist until a plan makes it, so the plans' ends are searched as well."""
+    try:
+        watch.read(plans[0].world, known=True)
+    except Invalid:
+        if all(watch.read(end) is None for plan in plans for end in _scouted(plan)):
+            raise
+
+
+def plans_for(
+    world: World,
+    scripts: Sequence[Sequence[Call]],
+    until: str | None = None,
+    watch: Sequence[str] = (),
+    cap: int = USUAL_CAP,
+) -> list[Plan]:
+    """Plans that all watch the same values, so that they can stand side by side."""
+    if not 1 <= cap <= MOST_CAP:
+        raise Invalid(f"A plan repeats 1 to {MOST_CAP:,} times.")
+    for calls in scripts:
+        for call in calls:
+            check_unrolled(call)
+        check_script(calls, world)
+        first = calls[0]
+        play(
+            action_for(world.game, first.action),
+            first,
+            world,
+            Sample(""),
+            house_rules(world, first.rules),
+        )
+    goal = Goal.parse(world, until) if until else None
+    plans = [Plan(world, calls, goal, cap) for calls in scripts]
+    watches = [Watch.parse(world, text) for text in watch]
+    for watched in [*watches, *([goal.watch] if goal else [])]:
+        _check_spelling(plans, watched)
+    if not watches:
+        watches = [w for w in _worth_watching(plans) if not goal or w.path in world.game.risks]
+    return [replace(plan, watches=watches) for plan in plans]
+
+
+def plan_odds(
+    plan: Plan, *, trials: int | None = None, seed: int | None = None, workers: Workers = HERE
+) -> Odds:
+    why = ""
+    if trials is None:
+        try:
+            return plan.chained()
+        except TooWide as wide:
+            why = str(wide) or "exact odds would take too long"
+    return replace(simulate(plan, trials, seed, workers), why=why)
+
+
+def compare(
+    world: World,
+    scripts: Mapping[str, Sequence[Call]],
+    *,
+    until: str | None = None,
+    watch: Sequence[str] = (),
+    cap: int = USUAL_CAP,
+    trials: int | None = None,
+    seed: int | None = None,
+    workers: Workers = HERE,
+    seat: Seat = GM_SEAT,
+) -> list[Odds]:
+    """The odds of each named script."""
+    plans = plans_for(as_known(world, seat.viewer), list(scripts.values()), until, watch, cap)
+    return [
+        replace(plan_odds(plan, trials=trials, seed=seed, workers=workers), title=name)
+        for name, plan in zip(scripts, plans, strict=True)
+    ]

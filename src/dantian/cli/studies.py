@@ -1,0 +1,151 @@
+"""Commands that compare plans and sweep for balance."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec import structs
+
+from dantian.campaign.document import read_text
+from dantian.campaign.seat import Seat
+from dantian.cli.context import Context, command, write
+from dantian.cli.odds import ODDS_FORMATS, show_odds, simulation_options
+from dantian.engine.report import Call
+from dantian.engine.world import World
+from dantian.errors import Invalid, Refused
+
+
+def _seed() -> click.Option:
+    return click.Option(["--seed"], type=int, metavar="N", help="Repeatable trials.")
+
+
+def show_plans(
+    context: Context, world: World, scripts: Mapping[str, Sequence[Call]], **how: Any
+) -> None:
+    from dantian.campaign.plans import compare
+    from dantian.cli.workers import workers
+
+    with workers(context.values["workers"]) as pool, context.offering_gm():
+        trials, seat = context.values["simulate"], Seat(context.viewer(world))
+        compared = compare(world, scripts, trials=trials, workers=pool, seat=seat, **how)
+    show_odds(context, compared)
+
+
+@command(
+    "plan",
+    click.Argument(["scripts"], nargs=-1, type=click.Path(path_type=Path)),
+    click.Option(
+        ["--do"],
+        multiple=True,
+        metavar="COMMAND",
+        help="A line of one more plan, in place of a file.",
+    ),
+    click.Option(["--until"], metavar="NAME.FIELD>=N", help="Repeat each plan until this holds."),
+    click.Option(
+        ["--watch"], multiple=True, metavar="NAME.FIELD", help="A value to report. Repeatable."
+    ),
+    click.Option(
+        ["--cap"], type=int, default=100, metavar="N", help="The most repeats; 100 if not given."
+    ),
+    _seed(),
+    *simulation_options(),
+    examples=[
+        "train.txt explore.txt",
+        """--do "unending cycle Zi --at Forge" --do "unending week" --until "Zi.anam>=36\"""",
+    ],
+    formats=ODDS_FORMATS,
+)
+def plan(
+    context: Context,
+    scripts: Sequence[Path],
+    do: Sequence[str],
+    simulate: object,
+    workers: object,
+    **how: Any,
+) -> None:
+    """Compare scripts by how they may end, or by how many repeats each takes to reach a goal.
+
+    Nothing is saved. Without --watch it reports the players' numbers that a plan changes.
+    """
+    from dantian.commands.script import read_script
+
+    texts = {
+        path.stem if len({p.stem for p in scripts}) == len(scripts) else str(path): read_text(path)
+        for path in scripts
+    }
+    texts |= {"; ".join(do): "\n".join(do)} if do else {}
+    if not texts:
+        raise Invalid("Give one or more scripts, or the lines of one with --do.")
+    with context.campaign() as campaign:
+        world = campaign.world()
+    read = {}
+    for name, text in texts.items():
+        try:
+            read[name] = read_script(text, world.game)
+        except Refused as error:
+            raise error.within(name) from None
+    show_plans(context, world, read, **how)
+
+
+@command(
+    "sweep",
+    click.Argument(["words"], nargs=-1, required=True, metavar="GAME ACTION ..."),
+    click.Option(
+        ["--vary"],
+        multiple=True,
+        required=True,
+        metavar="WHAT=VALUES",
+        help="NAME.FIELD, rules.KEY or an option; then 1..5, 0.5..2:0.25 or a,b,c. Repeatable.",
+    ),
+    click.Option(
+        ["--result"], multiple=True, metavar="FIELD", help="Report only this. Repeatable."
+    ),
+    _seed(),
+    *simulation_options(),
+    examples=[
+        'unending duel "Zi Chen" "Teng Huan" --vary "Teng Huan.anam=8..24:4" --result winner'
+    ],
+    formats=ODDS_FORMATS,
+)
+def sweep(
+    context: Context,
+    words: Sequence[str],
+    vary: Sequence[str],
+    result: Sequence[str],
+    seed: int | None,
+    simulate: int | None,
+    workers: int | None,
+) -> None:
+    """An action's odds while a sheet's field, one of its options or a house rule varies."""
+    from dantian.campaign import sweep as sweeps
+    from dantian.chance.telling import odds_json
+    from dantian.cli.workers import workers as pool_of
+    from dantian.commands.script import read_command
+    from dantian.games import load_game
+    from dantian.render.spreadsheet import as_csv
+    from dantian.render.svg import charts_svg
+
+    if context.path() is None:
+        world = World(load_game(words[0]))
+    else:
+        with context.campaign() as campaign:
+            world = campaign.world()
+    call = structs.replace(read_command(words, world.game, whole=False), seed=seed)
+    with pool_of(workers) as pool, context.offering_gm():
+        seat = Seat(context.viewer(world))
+        swept = sweeps.sweep(
+            world, call, vary, fields=result, trials=simulate, workers=pool, seat=seat
+        )
+    if context.format in ("csv", "svg"):
+        write(as_csv(swept.rows()) if context.format == "csv" else charts_svg(swept.blocks()))
+    else:
+        points = [{"values": values} | odds_json(odds) for values, odds in swept.points]
+        context.show(
+            swept.blocks(), lambda: {"vary": [d.target for d in swept.dials], "points": points}
+        )
+
+
+sweep.ignore_unknown_options = True
+
+COMMANDS = [plan, sweep]
