@@ -29,6 +29,8 @@ def test_will_and_pyros_are_house_rules(start):
     """)
     assert gm.show("Hero")["will"] == 2 * 6 + 3 * 5
     assert gm.show("Extra")["will"] == 2 * 4 + 3 * 1
+    gm("rules set will_per_pyros 0")
+    assert stats(gm.show("Hero")) == [6, 5, 12, 12, 6]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec import Struct, structs
 
-from dantian.engine import GM, Count, From, Grid, Positive, action, knows
+from dantian.engine import Count, From, Grid, Positive, action, knows
 from dantian.errors import Illegal
 from dantian.games.flamepunk.blows import MOST_WEIGHED, POLICY, Blow, Strike, decimal, hands
 from dantian.games.flamepunk.combat import attack_task, attack_trait, trained
@@ -79,8 +79,6 @@ def advise(
         raise Illegal(f"{attacker.name} cannot attack themself. Name someone else.")
     traits = [attack_trait(attacker, trait)] if trait else list(trained(attacker).values())
     table.title(f"{attacker.name} weighs an attack on {target.name}")
-    if not table.veiled:
-        table.confide(GM)
     supposed, will_known = _supposed(table, target, will), bool(will) or knows(target, "will")
     most = attacker.pool or attacker.focus
     if most > MOST_WEIGHED:

@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from dantian.engine import (
     ANYONE,
-    GM,
     Block,
     Grid,
     Line,
@@ -115,8 +114,6 @@ def status(table: Table) -> Standing:
         --note "Where do we stand?"
     """
     table.title("Flamespace")
-    if not table.veiled:
-        table.confide(GM)  # A script's report is logged, where players could read it.
     if table.narrating:
         table.show(*board(table))
     order = tuple(entity.name for entity in initiative(table) if entity.pool and not entity.dormant)

@@ -182,7 +182,7 @@ def dormant(table: Table, who: Entity) -> None:
         who: Who sits the turns out.
 
     Example:
-        "Slag Hound"
+        Bailiff
     """
     _rouse(table, who, dormant=True)
 

@@ -210,6 +210,9 @@ class Entity(Character, frozen=True, kw_only=True):
             filled = structs.replace(filled, max_will=filled.will)
         return filled.placed()
 
+    def refit(self, table: Table) -> Self:
+        return structs.replace(self, will=min(self.will, self.full_will(table.rules)))
+
     def _filled(self, rules: Rules) -> Self:
         def given(value: int, usual: int) -> int:
             return usual if value == FULL else value
