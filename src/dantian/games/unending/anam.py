@@ -25,7 +25,7 @@ def hold(table: Table, artist: Artist, aspect: str, amount: int) -> int:
     before = table.fresh(artist)
     after = table.update(before, anam=added(before.anam, {aspect: amount}))
     threshold = Profile(table, after).anam_threshold
-    table.say(f"Holds {amount} more {aspect}. Anam {moved(before.held, after.held, threshold)}.")
+    table.say(f"{amount} {aspect} anam is held. Anam {moved(before.held, after.held, threshold)}.")
     boxes = limits_passed(after.held, threshold)
     if table.rules.overload_on == "crossing":
         boxes -= limits_passed(before.held, threshold)

@@ -23,7 +23,7 @@ from dantian.engine import (
 from dantian.errors import Refused
 from dantian.games.unending.combat.position import QUICK_WORK, winning_chances
 from dantian.games.unending.combat.ring import Ring
-from dantian.games.unending.combat.sides import sides_text
+from dantian.games.unending.combat.sides import bout_between, sides_text
 from dantian.games.unending.combat.tactics import describe
 from dantian.games.unending.house import Table
 from dantian.games.unending.sheets import card
@@ -48,10 +48,12 @@ def _known_fight(table: Table) -> Fight:
     return fight if knows(fight, "first") and fight.running else Fight()
 
 
-def _duel(fight: Fight) -> Bout | None:
-    return (
-        fight.bouts[0].facing(fight.first[0]) if len(fight.fighters) == 2 and fight.bouts else None
-    )
+def _duel(table: Table, fight: Fight) -> Bout | None:
+    """The bout of a fight of two. Before they have met, only their sheets tell the tempo."""
+    with suppress(Refused):
+        if len(fight.fighters) == 2:
+            return bout_between(table, (fight.first[0], fight.second[0]))
+    return None
 
 
 def board(table: Table) -> Iterator[Block]:
@@ -71,7 +73,7 @@ def board(table: Table) -> Iterator[Block]:
 
 
 def _fight(table: Table, fight: Fight) -> Iterator[Block]:
-    ring, duel = Ring(table), _duel(fight)
+    ring, duel = Ring(table), _duel(table, fight)
     chances: dict[str, float] = {}
     if duel:
         # A viewer who cannot read both sheets gets no chances, and nor does a long duel.
@@ -98,7 +100,7 @@ def _profile(table: Table, artist: Artist) -> Profile | None:
 
 
 def _fighting(ring: Ring, fight: Fight, name: str, tone: Tone, chance: float | None) -> Panel:
-    artist, duel = ring.artist(name), _duel(fight)
+    artist, duel = ring.artist(name), _duel(ring.table, fight)
     profile = _profile(ring.table, artist)
     gauges: list[Gauge] = []
     facts = [] if chance is None else [Fact("Wins at best play", percent(chance))]
@@ -143,11 +145,11 @@ def status(table: Table) -> Status:
     """Show the fight, with the chance of winning where it is quick to solve, or else the week.
 
     Example:
-        --as "Lan Yue"
+        --note "before the vote"
     """
     table.title("Status")
     if table.narrating:
         table.show(*board(table))
     fight = _known_fight(table)
-    tempo, tallies = (duel.tempo, duel.tallies) if (duel := _duel(fight)) else (None, None)
+    tempo, tallies = (duel.tempo, duel.tallies) if (duel := _duel(table, fight)) else (None, None)
     return Status(table.the(Calendar).week, fight.fighters, tempo, tallies)

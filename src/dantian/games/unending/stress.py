@@ -8,7 +8,7 @@ from dantian.games.unending.combat.sides import carry_on
 from dantian.games.unending.house import Table
 from dantian.games.unending.sheets.artist import Artist, begin
 from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.terms import TRACKS, Track, moved
+from dantian.games.unending.terms import Track, moved
 from dantian.numbers import counted
 
 _COLLAPSES = {
@@ -49,12 +49,8 @@ def suffer(table: Table, artist: Artist, track: Track, boxes: int) -> bool:
 
 
 def refit(table: Table, artist: Artist) -> None:
-    """After losing something that lengthened a track: no more boxes are filled than there are."""
-    artist = table.fresh(artist)
-    profile, stress = Profile(table, artist), artist.stress
-    for track in TRACKS:
-        stress = stress.at(track, min(stress.filled(track), profile.boxes(track)))
-    table.update(artist, stress=stress)
+    """After a change of effects, which can shorten a track and so put a fighter out."""
+    table.save(table.fresh(artist).refit(table))
     carry_on(table)
 
 

@@ -52,7 +52,7 @@ def _rest(table: Table, artist: Artist, weeks: int) -> None:
     if not artist.stress.physical.filled:
         return
     if artist.hurt_this_week:
-        table.say(f"{artist.name} was hurt in the week just ended, so it heals nothing.")
+        table.say(f"{artist.name} does not heal in a week that brought new physical stress.")
     if quiet := weeks - artist.hurt_this_week:
         constitution = Profile(table, artist).attribute("constitution")
         rested = counted(quiet, "quiet week")

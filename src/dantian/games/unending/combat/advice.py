@@ -11,7 +11,7 @@ from dantian.games.unending.combat.ring import Ring
 from dantian.games.unending.combat.tactics import promise
 from dantian.games.unending.house import Table
 from dantian.games.unending.sheets.artist import Artist
-from dantian.games.unending.sheets.fight import Bout, Fight
+from dantian.games.unending.sheets.fight import Fight
 from dantian.numbers import percent
 
 
@@ -36,12 +36,12 @@ def advise(table: Table, artists: tuple[Artist, ...] = ()) -> Advice:
     Example:
         "Lan Yue" "Gu Wen"
     """
-    bout = _bout(table, artists)
-    position = Ring(table).position(bout)
-    holder, other = bout.tempo, bout.pair[1 - position.tempo]
+    position = _position(Table(table.world, rules=table.rules), artists)
+    names = [corner.fighter.name for corner in position.corners]
+    holder, other = names[position.tempo], names[1 - position.tempo]
     table.title(f"Advice: {holder} has the tempo against {other}")
     # The chances come from both sheets, and would give them away.
-    for name in bout.pair:
+    for name in names:
         table.confide(table.get(Artist, name).readers)
     try:
         values, exact = outlook(position), True
@@ -64,7 +64,8 @@ def advise(table: Table, artists: tuple[Artist, ...] = ()) -> Advice:
     return Advice("exact" if exact else "greedy", holder, next(iter(picks)), picks, answers)
 
 
-def _bout(table: Table, artists: tuple[Artist, ...]) -> Bout:
+def _position(table: Table, artists: tuple[Artist, ...]) -> Position:
+    """Where two stand in the running fight, or else would stand at the start of one."""
     names = tuple(artist.name for artist in artists) or sides.running(table).fighters
     if len(set(names)) != 2 or len(names) != 2:
         raise Invalid("Advice is for one against one. Name the two fighters.")
@@ -72,7 +73,7 @@ def _bout(table: Table, artists: tuple[Artist, ...]) -> Bout:
     if not set(names) <= set(fight.fighters):
         table.save(Fight())
         sides.enter(table, artists[:1], artists[1:])
-    return sides.bout_between(table, (names[0], names[1]))
+    return Ring(table).position(sides.bout_between(table, (names[0], names[1])))
 
 
 def _margins(position: Position) -> Chances:

@@ -168,14 +168,13 @@ def pair_off(fight: Fight, tactics: Mapping[str, Tactic]) -> list[Order]:
     return [(pair, [tactics[name] for name in pair]) for pair in pairs]
 
 
-def play_round(ring: Ring, orders: list[Order]) -> list[Clashed]:
+def play_round(ring: Ring, orders: list[Order], heading: str = "") -> list[Clashed]:
     """A clash is passed over if one of its pair has fallen by then."""
     table, results = ring.table, []
     for pair, tactics in orders:
         standing = table.the(Fight).fighters
         if pair[0] in standing and pair[1] in standing:
-            if len(orders) > 1:
-                table.say(f"{pair[0]} against {pair[1]}:")
+            ring.lead_in = heading + f"{pair[0]} against {pair[1]}: " * (len(standing) > 2)
             results.append(ring.clash(pair, tactics))
     return results
 

@@ -74,7 +74,7 @@ def duel(
     if waiting and rounds:
         raise Illegal("Another fight is running, so this one must be played to its end.")
     table.title(sides.sides_text(fight))
-    match = _Match(Ring(table), styles(fight, first, second))
+    match = _Match(Ring(table), fight, styles(fight, first, second))
     ended = table.loop(match.step, cap=min(rounds or MOST_ROUNDS, MOST_ROUNDS))
     if match.stalled:
         table.say("The fight is going nowhere.", house="stalemate")
@@ -83,17 +83,15 @@ def duel(
     if match.stalled or not (ended or rounds):
         sides.end(table, ())
     if waiting:
-        table.update(table.the(Fight), **structs.asdict(waiting) | _victories(table))
+        table.save(structs.replace(waiting, beaten_by=table.the(Fight).beaten_by))
     return Duelled(listed(fight.foes(match.last_down)) if match.last_down else None, match.rounds)
 
 
-def _victories(table: Table) -> dict[str, object]:
-    return {"beaten_by": table.the(Fight).beaten_by}
-
-
 class _Match:
-    def __init__(self, ring: Ring, tactics: dict[str, Tactic]) -> None:
+    def __init__(self, ring: Ring, named: Fight, tactics: dict[str, Tactic]) -> None:
         self.ring, self.tactics = ring, tactics
+        self.standing = named
+        """The sides in the order that the duel named them, which is the order of the dice."""
         self.rounds = self.idle = 0
         self.last_down: str | None = None
         """Whose fall ended the fight."""
@@ -107,11 +105,12 @@ class _Match:
         ring, table, fight = self.ring, self.ring.table, self.ring.table.the(Fight)
         spent, hits = ring.spent, ring.hits
         self.rounds += 1
-        if table.narrating:
-            table.say(f"Round {fight.rounds + 1 if len(self.tactics) == 2 else self.rounds}")
-        results = play_round(ring, pair_off(fight, self.tactics))
+        number = fight.rounds + 1 if len(self.tactics) == 2 else self.rounds
+        results = play_round(ring, pair_off(self.standing, self.tactics), f"Round {number}. ")
         self.idle = self.idle + 1 if (spent, hits) == (ring.spent, ring.hits) else 0
-        if not table.the(Fight).running:
+        for fallen in filter(None, (each.defeated for each in results)):
+            self.standing = self.standing.without(fallen)
+        if not self.standing.running:
             self.last_down = results[-1].defeated
         if self.last_down or self.stalled:
             return Step.DONE

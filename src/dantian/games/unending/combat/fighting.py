@@ -69,7 +69,7 @@ def join(table: Table, artists: Artists, *, with_: Artist) -> None:
     Example:
         "Bo Shan" --with "Lan Yue"
     """
-    running = sides.running(table)
+    running = sides.current(table)
     sides.check_fighting(running, with_)
     table.title(f"{listed(a.name for a in artists)} join{'s' * (len(artists) == 1)} the fight")
     joined = sides.enter(table, *((artists, ()) if with_.name in running.first else ((), artists)))

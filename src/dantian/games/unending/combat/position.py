@@ -17,7 +17,7 @@ MOST_ROUNDS: Final = 10_000
 """A fight that is played out stops here."""
 
 MOST_WORK: Final = 2_000_000_000
-QUICK_WORK: Final = 50_000_000
+QUICK_WORK: Final = 100_000_000
 """Work is counted in weighings: one pair of techniques tried in one state."""
 
 MOST_HELD: Final = 50_000_000

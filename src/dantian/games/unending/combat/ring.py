@@ -67,6 +67,9 @@ class Ring:
         """Once someone has asked for best play: the solution, or why there is none."""
         self.spent = 0
         self.hits = 0
+        self.lead_in = ""
+        """Words that open the next clash in the report, such as its round."""
+        self._announced: set[tuple[str, Move]] = set()
 
     def artist(self, name: str) -> Artist:
         return self.table.get(Artist, name)
@@ -118,14 +121,17 @@ class Ring:
             return
         artist = self.artist(name)
         what = f"{move.name} ({move.type})" if move.type else artist.fights_with or "bare hands"
-        told = f"{name} {'has the tempo and uses' if leading else 'answers with'} {what}."
+        told = f"{name} answers with {what}."
+        if leading:
+            told = f"{self.lead_in}{name} has the tempo and uses {what}."
         if artist.readers:
             table.say(f"{told} {paid}".strip())
         else:
             table.say(told)
             if paid:
-                table.say(paid, to=artist.readers)
-        if move.throw.modifiers or move.throw.house:
+                table.say(f"{name}: {paid}", to=artist.readers)
+        if (move.throw.modifiers or move.throw.house) and (name, move) not in self._announced:
+            self._announced.add((name, move))
             move.throw.announce(table, artist.readers)
 
     def _score(self, name: str, net: int, move: Move, against: Move) -> int:

@@ -14,11 +14,16 @@ from dantian.names import listed
 Pair = tuple[str, str]
 
 
-def running(table: Table) -> Fight:
-    """The fight, whose report goes to those who know of it."""
+def current(table: Table) -> Fight:
     carry_on(table)
     if not (fight := table.the(Fight)).running:
         raise Illegal("No fight is running. Start one with `fight`.")
+    return fight
+
+
+def running(table: Table) -> Fight:
+    """The current fight, with the report kept to those who know of it."""
+    fight = current(table)
     table.confide(fight.audience(table, "first"))
     return fight
 

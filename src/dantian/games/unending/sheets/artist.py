@@ -107,6 +107,13 @@ class Artist(Character, frozen=True, kw_only=True):
             self, anam=added(self.anam, {}), fights_with=skill, techniques=studies
         )
 
+    def refit(self, table: Table) -> Self:
+        """A track can be shortened under its filled boxes, as when a charm is taken off."""
+        profile, stress = Profile(table, self), self.stress
+        for track in TRACKS:
+            stress = stress.at(track, min(stress.filled(track), profile.boxes(track)))
+        return structs.replace(self, stress=stress)
+
     def _check_skills(self) -> None:
         for name, skill in self.skills.items():
             if skill.level > (cap := self.attributes.skill_cap(skill.attribute)):

@@ -1,0 +1,294 @@
+"""The duel solver, against a brute force that shares no code with it, and against real play."""
+
+import math
+import random
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cache
+
+import pytest
+
+from dantian.campaign.document import world_from
+from dantian.engine import Table
+from dantian.games.unending.combat import position as positions
+from dantian.games.unending.combat import solver
+from dantian.games.unending.combat.ring import Ring
+from dantian.games.unending.combat.sides import bout_between
+from dantian.games.unending.combat.solver import Solution
+
+BEATS = {"archer": "defender", "defender": "warrior", "warrior": "archer", "monk": "scholar"}
+BARE = ("bare", "", 0, 1, 0)
+
+
+@dataclass(frozen=True)
+class Side:
+    moves: tuple  # Each is a name, type, grade, dice and cost.
+    anam: int
+    threshold: int
+    hardness: int
+    boxes: tuple  # Physical and mental.
+
+
+@dataclass(frozen=True)
+class Duel:
+    sides: tuple
+    tally_carries: bool
+    tie_passes_tempo: bool
+    must_use_technique: bool
+
+    @staticmethod
+    def drawn(seed):
+        draw = random.Random(seed)
+
+        def side(name):
+            kinds = draw.sample([*BEATS, "scholar"], 2)
+            moves = tuple(
+                (f"{name} {kind}", kind, draw.randint(2, 5), draw.randint(2, 4), draw.randint(0, 2))
+                for kind in kinds
+            )
+            boxes = draw.choice([(2, 1), (1, 2), (2, 2)])
+            return Side(
+                moves, draw.randint(1, 3), draw.randint(2, 3), draw.choice([0, 0, 1]), boxes
+            )
+
+        return Duel((side("A"), side("B")), *(draw.random() < 0.5 for _ in range(3)))
+
+    def sheets(self):
+        lines = ['game = "unending"', "[rules]"]
+        for rule in ("tally_carries", "tie_passes_tempo", "must_use_technique"):
+            lines.append(f"{rule} = {getattr(self, rule)}")
+        for name, side in zip("AB", self.sides, strict=True):
+            lines += ["[[artists]]", f'name = "{name}"', f"anam = {side.anam}"]
+            lines += [f"hardness = {side.hardness}"]
+            lines += [f'techniques."{move[0]}" = 1' for move in side.moves]
+            keys = ("damage_threshold", "physical_boxes", "mental_boxes")
+            for key, value in zip(keys, (side.threshold, *side.boxes), strict=True):
+                lines.append(f'overrides.{key} = {{ value = {value}, why = "small" }}')
+            for move, kind, grade, dice, cost in side.moves:
+                lines += ["[[techniques]]", f'name = "{move}"', f'type = "{kind}"', "phases = 1"]
+                lines += [f"grade = {grade}", f"aspects.fire = {dice}", f"cost = {cost}"]
+        return "\n".join(lines)
+
+    def position(self):
+        table = Table(world_from(self.sheets()))
+        return Ring(table).position(bout_between(table, ("A", "B")))
+
+
+@cache
+def successes(dice, grade):
+    die = Counter()
+    for tens in range(13):
+        for face in range(1, 10):
+            die[tens + (face >= 10 - grade) - (face == 1)] += 0.1 ** (tens + 1)
+    total = {0: 1.0}
+    for _ in range(dice):
+        before, total = total, Counter()
+        for net, chance in before.items():
+            for more, its in die.items():
+                total[net + more] += chance * its
+    return [(max(net, 0), chance) for net, chance in total.items()]
+
+
+@cache
+def margins(ours, theirs):
+    def score(net, move, against):
+        return math.ceil(net * 1.5) if BEATS.get(move[1]) == against[1] else net
+
+    leads = Counter()
+    for a, p in successes(ours[3], ours[2]):
+        for b, q in successes(theirs[3], theirs[2]):
+            # No threshold here is above 3, so every lead of 6 or more does the same.
+            leads[max(min(score(a, ours, theirs) - score(b, theirs, ours), 6), -6)] += p * q
+    return leads
+
+
+class BruteForce:
+    """A's chance from each state: for each side, its anam, its boxes left and the tally against it.
+
+    `narrow` can cut down the picks that a side considers.
+    """
+
+    def __init__(self, duel, narrow=lambda state, tempo, side, options, against: options):
+        self.duel, self.narrow, self.values = duel, narrow, cache(self._values)
+        self.start = tuple((side.anam, side.boxes, 0) for side in duel.sides)
+
+    def options(self, state, side):
+        paid = [move for move in self.duel.sides[side].moves if move[4] <= state[side][0]]
+        return paid if paid and self.duel.must_use_technique else [*paid, BARE]
+
+    def after(self, state, moves, lead):
+        state = [(anam - move[4], *rest) for (anam, *rest), move in zip(state, moves, strict=True)]
+        loser = int(lead > 0)
+        sheet, (anam, boxes, tally) = self.duel.sides[loser], state[loser]
+        if abs(lead) > sheet.hardness:
+            tally += abs(lead)
+        if tally >= sheet.threshold:
+            mental = moves[1 - loser][1] in ("monk", "scholar")
+            boxes = (boxes[0] - (not mental), boxes[1] - mental)
+            tally = min(tally - sheet.threshold, sheet.threshold - 1) * self.duel.tally_carries
+        state[loser] = anam, boxes, tally
+        return tuple(state)
+
+    def weigh(self, state, tempo, pick, answer):
+        """The value of the ways out of this state, and the chances of staying, by tempo."""
+        moves = (answer, pick) if tempo else (pick, answer)
+        out, stay = 0.0, [0.0, 0.0]
+        for lead, chance in margins(*moves).items():
+            holder = int(lead < 0) if lead else tempo ^ self.duel.tie_passes_tempo
+            if (later := self.after(state, moves, lead)) == state:
+                stay[holder] += chance
+            else:
+                out += chance * self.values(later)[holder]
+        return out, *stay
+
+    def _values(self, state):
+        for side, (_, boxes, _) in enumerate(state):
+            if 0 in boxes:
+                return side, side
+        tables = [
+            [
+                [
+                    self.weigh(state, tempo, pick, answer)
+                    for answer in self.narrow(
+                        state, tempo, 1 - tempo, self.options(state, 1 - tempo), pick
+                    )
+                ]
+                for pick in self.narrow(state, tempo, tempo, self.options(state, tempo), None)
+            ]
+            for tempo in (0, 1)
+        ]
+        a, b, before = 0.5, 0.5, (9, 9)
+        while abs(a - before[0]) + abs(b - before[1]) > 1e-12:
+            before = a, b
+            a = max(min(out + x * a + y * b for out, x, y in row) for row in tables[0])
+            b = min(max(out + x * a + y * b for out, x, y in row) for row in tables[1])
+        return a, b
+
+
+def at(start, state, tempo):
+    corners = (
+        replace(corner, anam=anam, boxes_left=(*boxes, corner.boxes_left[2]), tally=tally)
+        for corner, (anam, boxes, tally) in zip(start.corners, state, strict=True)
+    )
+    return replace(start, corners=tuple(corners), tempo=tempo)
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_every_pick_and_answer_agrees_with_brute_force(seed):
+    duel = Duel.drawn(seed)
+    brute, start = BruteForce(duel), duel.position()
+    values = brute.values(brute.start)
+    for tempo in (0, 1):
+        chances = Solution(start).chances(replace(start, tempo=tempo))
+        for pick in brute.options(brute.start, tempo):
+            for answer in brute.options(brute.start, 1 - tempo):
+                out, x, y = brute.weigh(brute.start, tempo, pick, answer)
+                wanted = abs(tempo - (out + x * values[0] + y * values[1]))
+                assert chances[pick[0]][answer[0]] == pytest.approx(wanted, abs=1e-8)
+
+
+@pytest.mark.parametrize(("seed", "side"), [(1, 0), (2, 1), (3, 0), (5, 1)])
+def test_no_policy_beats_it(seed, side):
+    """Against the solver's picks, the best of all replies gets only the value of the duel."""
+    duel = Duel.drawn(seed)
+    start = duel.position()
+    solution = Solution(start)
+
+    def narrow(state, tempo, picker, options, against):
+        if picker != side:
+            return options
+        chances = solution.chances(at(start, state, tempo))
+        if against:
+            return [min(options, key=lambda move: chances[against[0]][move[0]])]
+        return [max(options, key=lambda move: min(chances[move[0]].values()))]
+
+    brute = BruteForce(duel, narrow)
+    promised = positions.winning_chances(start)["A"]
+    assert brute.values(brute.start)[0] == pytest.approx(promised, abs=1e-8)
+
+
+def test_the_middle_of_a_fight_agrees_with_brute_force(start):
+    duel = replace(Duel.drawn(4), tally_carries=False)
+    duel = replace(duel, sides=tuple(replace(s, boxes=(2, 2), threshold=3) for s in duel.sides))
+    fight = '[fight]\nfirst = "A"\nsecond = "B"\n'
+    bout = 'bouts = [{ pair = ["B", "A"], tempo = "B", tallies = [2, 1] }]'
+    gm = start(f"{duel.sheets()}\n{fight}{bout}")
+    gm("set B stress.physical=1")
+    state = (duel.sides[0].anam, (2, 2), 2), (duel.sides[1].anam, (1, 2), 1)
+    wanted = BruteForce(duel).values(state)[1]
+    for line in ("unending duel", "unending duel B A"):
+        assert gm.odds(line)["winner"]["distribution"]["A"] == pytest.approx(wanted, abs=1e-8)
+
+
+def test_forgetting_spent_purses_changes_nothing(monkeypatch):
+    moves = tuple((f"{name} fist", "warrior", 3, 4, 1) for name in "AB")
+    sides = tuple(
+        Side((move,), anam, 3, 0, (2, 2)) for move, anam in zip(moves, (9, 8), strict=True)
+    )
+    start = Duel(sides, False, False, False).position()
+    whole = Solution(start).chances(start)
+    monkeypatch.setattr(solver, "MOST_HELD", 0)
+    assert Solution(start).chances(start) == whole
+
+
+@pytest.fixture
+def rivals(gm):
+    """The quest's rivals, with skills to fall back on so that their duels are short."""
+    for name in ("Zi", "Teng"):
+        gm(f"set {name} stress.physical=2", 'skills.Fist={ level = 20, attribute = "strength" }')
+        gm(f"set {name} fights_with=Fist")
+    return gm
+
+
+def zi_wins(gm, options):
+    played = gm(f"unending duel Zi Teng {options} --workers 1 --seed 1")
+    return played["odds"]["winner"]["distribution"]["Zi Chen"]
+
+
+def test_it_agrees_with_the_real_rules_played_out(rivals):
+    rivals("set Sandal type=sage cost=0 aspects.wood=26")
+    rivals("set Zi hardness=1")
+    exact = zi_wins(rivals, "--odds")
+    assert 0.2 < exact < 0.8
+    assert zi_wins(rivals, "--simulate 1500") == pytest.approx(exact, abs=0.04)
+
+
+@pytest.mark.parametrize("policy", ["greedy", "random"])
+def test_a_simpler_policy_does_no_better_in_real_play(rivals, policy):
+    exact = zi_wins(rivals, "--odds")
+    assert zi_wins(rivals, f"--first {policy} --simulate 400") < exact + 0.06
+    assert zi_wins(rivals, f"--second {policy} --simulate 400") > exact - 0.06
+
+
+def test_advice_ranks_picks_and_answers_by_the_duels_odds(rivals):
+    advice = rivals.result("unending advise Zi Teng")
+    assert (advice["method"], advice["tempo"]) == ("exact", "Zi Chen")
+    assert advice["picks"][advice["best"]] == pytest.approx(zi_wins(rivals, "--odds"))
+    for pick, answers in advice["answers"].items():
+        assert list(answers.values()) == sorted(answers.values(), reverse=True)
+        assert next(iter(answers.values())) == pytest.approx(1 - advice["picks"][pick])
+
+
+@pytest.mark.parametrize(
+    ("edits", "why"),
+    [
+        (["set Zi anam=9000", "set Teng anam=9000"], "budget"),
+        (["set Zi hardness=90", "set Teng hardness=90"], "undecided"),
+        (["rules set injury_waits false"], "an injury bites at once"),
+        (["rules set answer_sees_roll true"], "rolls before the answer"),
+    ],
+)
+def test_what_cannot_be_solved_is_said_and_left_to_greed(rivals, edits, why):
+    for edit in [*edits, "rules set stalemate 40"]:
+        rivals(edit)
+    told = " ".join(rivals.text("unending duel Zi Teng --simulate 10 --workers 1").split())
+    assert "greedy" in told
+    assert why in " ".join(rivals.text("unending advise Zi Teng").split())
+
+
+def test_odds_past_the_solver_are_simulated(gm):
+    gm("set Kong hardness=90")
+    gm("set Tortoise hardness=90")
+    gm("rules set stalemate 1")
+    odds = gm("unending duel Kong Tortoise --odds --workers 1")
+    assert (odds["method"], odds["odds"]["winner"]["distribution"]) == ("simulated", {"none": 1})
