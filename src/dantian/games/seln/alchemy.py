@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from dantian.engine import Name, Policy, action
 from dantian.errors import Illegal
@@ -21,7 +21,14 @@ from dantian.games.seln.challenge import (
 )
 from dantian.games.seln.cultivator import Cultivator, adding
 from dantian.games.seln.elements import Crystal, Crystals, Term
-from dantian.games.seln.gear import Item, Recipe, destroy_item, gain_item, require_spare
+from dantian.games.seln.gear import (
+    Item,
+    Recipe,
+    destroy_item,
+    gain_item,
+    require_spare,
+    unused_name,
+)
 from dantian.games.seln.rules import Table
 from dantian.names import listed, same
 
@@ -151,18 +158,24 @@ def synthesize(
         stocks.shift_reagent(table, who, name, -count)
     studied = tuple(name for name in who.studied if not same(name, [recipe.name]))
     table.update(who, crafted=adding(who.crafted, recipe.name), studied=studied)
-    known = same(recipe.name, table.world.names(Item.section))
-    item = (
-        table.get(Item, known) if known else table.add(Item(name=recipe.name, circle=recipe.circle))
-    )
-    gain_item(table, who, item)
+    gain_item(table, who, item := _product(table, recipe))
     return Synthesized(item.name, standard, recipe.standard)
+
+
+def _product(table: Table, recipe: Recipe) -> Item:
+    """Copies share the sheet that bears the recipe's name, unless that one is damaged."""
+    if not (name := same(recipe.name, table.world.names(Item.section))):
+        return table.add(Item(name=recipe.name, circle=recipe.circle))
+    if not (item := table.get(Item, name)).damage:
+        return item
+    name = unused_name(table, Item, name)
+    return table.add(structs.replace(item, name=name, recipe=recipe.name, damage=None))
 
 
 def _mastery(table: Table, who: Cultivator, recipe: Recipe, hearth: bool) -> list[Term]:
     """Only what is the crafter's own counts: no Bonus Ki, and no passing bonus."""
     fire = who.ki["fire"]
-    terms = [Term(fire.standard, f"from {fire}"), *who.boosts(table, "fire")]
+    terms = [Term(fire.standard, f"({fire})"), *who.boosts(table, "fire")]
     if hearth:
         if "fire" not in who.hearth:
             raise Illegal(f"{who.name} has no Hearth with a Fire bonus. Leave out --hearth.")
@@ -226,7 +239,7 @@ def deconstruct(
         raise Illegal(f"{item.name} is {why} immune to Deconstruct. Choose another item.")
     tier = item.tier or item.circle * table.rules.tier_per_circle
     has_metal = metal or item.metal or any(part.metal for part in item.made_of(table))
-    terms = [Term(8 * tier, f"for tier {tier}", "" if item.tier else "tier_per_circle")]
+    terms = [Term(8 * tier, f"(tier {tier})", "" if item.tier else "tier_per_circle")]
     terms += applying(
         (hurry, 5, "hurry"),
         (silent, 5, "silent"),
@@ -250,7 +263,7 @@ def _salvage(
 ) -> str | None:
     if not (parts := item.made_of(table)):
         question = (
-            f"{item.name} has no recipe. Which reagent of Circle {item.circle} does it yield?"
+            f"{item.name} lists no reagents. Which reagent of Circle {item.circle} does it yield?"
         )
         return named or table.text(
             None, question, policy=Policy("any reagent", lambda: "a reagent")

@@ -24,7 +24,7 @@ from dantian.games.seln.elements import ELEMENTS
 from dantian.games.seln.geomancy import LeyLine
 from dantian.games.seln.rules import Table
 from dantian.games.seln.soccer.match import Match
-from dantian.games.seln.soccer.picture import match_blocks
+from dantian.games.seln.soccer.picture import match_blocks, score_line
 from dantian.games.seln.traps import Trap
 from dantian.names import fold, listed
 
@@ -39,6 +39,8 @@ def board(table: Table) -> Iterator[Block]:
     if match.running:
         yield from match_blocks(table)
         return
+    if match.winner:
+        yield score_line(match)
     everyone = table.all(Cultivator)
     places = _places(table, everyone)
     for start in range(0, len(places), _ZONES_IN_A_ROW):
@@ -56,7 +58,7 @@ def status(table: Table) -> None:
     """Show the clock, the zones with their traps and ley lines, and everyone's stocks.
 
     Example:
-        --as Ilse
+        --note "Where do we stand?"
     """
     table.title("The Scene")
     table.show(*board(table))

@@ -1,5 +1,6 @@
 """The Challenge: every roll of Ki in the game goes through here."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal, NamedTuple, Self
@@ -30,10 +31,9 @@ class Modifier(Notation):
     @classmethod
     def parse(cls, text: str) -> Self:
         label, _, number = text.replace("−", "-").rpartition("=")
-        try:
-            return cls(tidy(label), int(number[:7]))
-        except ValueError:
-            raise Invalid(f'Write "{text[:40]}" as LABEL=VALUE, such as tailwind=2.') from None
+        if not re.fullmatch(r"[+-]?\d{1,6}", number.strip()):
+            raise Invalid(f'Write "{text[:40]}" as LABEL=VALUE, such as tailwind=2.')
+        return cls(tidy(label), int(number))
 
     def __str__(self) -> str:
         return self.label if self.value is None else f"{self.label}={self.value}"
@@ -144,8 +144,8 @@ def named_difficulty(table: Table, given: int | None, what: str = "Difficulty") 
 
 def opposition(table: Table, foe: Cultivator, element: Element) -> Term:
     """The Difficulty of a Challenge against a person."""
-    why = f"{foe.name}'s {element.title()}"
-    if table.rules.opposition == "standard":
+    why = f"({foe.name}'s {element.title()})"
+    if table.rules.opposition == "Standard Value":
         return Term(foe.standard(table, element), why, "opposition")
     with table.aside(foe.private):
         rolled = roll(table, foe, element, f"{foe.name} opposes")

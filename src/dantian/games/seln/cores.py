@@ -75,7 +75,7 @@ def identify_cores(
     if item.inspected == today:
         raise Illegal(f"{item.name} can be inspected once a day, by anyone. Use `seln next day`.")
     disguise = disguised or item.disguised or _LEAST_DISGUISE * bool(same("Disguised", item.cores))
-    terms = [Term(10 * item.circle, f"for Circle {item.circle}")]
+    terms = [Term(10 * item.circle, f"(Circle {item.circle})")]
     terms += applying(
         (legendary, -10, "legendary"),
         (marked, -5, "marked"),

@@ -14,7 +14,6 @@ from dantian.engine import (
     Audience,
     Count,
     Gauge,
-    Grid,
     Name,
     Positive,
     Ref,
@@ -179,6 +178,12 @@ class Cultivator(engine.Character, frozen=True, kw_only=True):
             health_max=health_max,
         )
 
+    def refit(self, table: Table) -> Self:
+        if table.rules.reinforce_past_maximum:
+            return self
+        charge = {e: min(held, self.charge_max.get(e, held)) for e, held in self.charge.items()}
+        return structs.replace(self, charge=charge)
+
     def _new_ki(self, element: Element) -> Ki:
         return Ki(2, {self.bane: 6, self.primary: 10}.get(element, 8))
 
@@ -206,7 +211,8 @@ class Cultivator(engine.Character, frozen=True, kw_only=True):
                 for e in ELEMENTS
                 if self.charge_max[e]
             ),
-            "ki": Grid(("", *map(str.title, ELEMENTS)), (("Ki", *map(str, self.ki.values())),)),
+            "ki": ", ".join(f"{e.title()} {ki}" for e, ki in self.ki.items()),
+            "standard": ", ".join(f"{e.title()} {self.standard(table, e)}" for e in ELEMENTS),
             "restraints": ", ".join(map(bond_text, self.restraints)),
             "might": None if self.might == "strong" else self.might,
             "speed_now": str(self.speed * 2) if self.following and self.speed else None,

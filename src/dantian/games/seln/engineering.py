@@ -1,12 +1,12 @@
-"""Engineering: analyzing, destroying, sabotaging and repairing things."""
+"""Engineering: analyzing, destroying and sabotaging objects."""
 
 from collections.abc import Mapping
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import ClassVar, Literal, get_args
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from dantian import engine
-from dantian.engine import EVERYONE, GM, Audience, From, Name, Options, Policy, Shown, Word, action
+from dantian.engine import EVERYONE, GM, Audience, Name, Options, Policy, Shown, Word, action
 from dantian.errors import Illegal
 from dantian.games.seln import stocks
 from dantian.games.seln.challenge import (
@@ -22,9 +22,8 @@ from dantian.games.seln.challenge import (
 )
 from dantian.games.seln.cultivator import Cultivator, Picks, adding, knowers, known_to_sides
 from dantian.games.seln.elements import Term
-from dantian.games.seln.gear import Item, destroy_item, require_held
 from dantian.games.seln.rules import Table
-from dantian.names import listed, match, same
+from dantian.names import listed, same
 from dantian.numbers import counted
 
 PlainTopic = Literal["wear", "repairs", "defenses", "weakness", "empowerment", "value"]
@@ -84,18 +83,13 @@ class Sabotaged(Wrecked, frozen=True):
     stealth: int
 
 
-class Repaired(Struct, frozen=True):
-    downtime: int
-    reagent: str | None
-
-
 def _size_up(
     table: Table, who: Cultivator, deed: str, name: str, target: Target, ruling: Ruling
 ) -> tuple[Construct, Attempt]:
     """Challenge Fire against an object's Defense."""
     known = same(name, table.world.names(Construct.section))
     thing = table.get(Construct, known) if known else table.add(Construct(name=name))
-    announce(table, who, f"{deed} {thing.name}")
+    announce(table, who, f"{deed} {thing.name}", among_allies=deed == "sabotages")
     require_able(table, who, ruling)
     if thing.destroyed:
         raise Illegal(f"{thing.name} is already destroyed. Name another object.")
@@ -103,7 +97,7 @@ def _size_up(
     written = thing.defense if target.defense is None else None
     defense = named_difficulty(table, target.defense if written is None else written, "Defense")
     mundane = thing.mundane if target.mundane is None else target.mundane
-    difficulty = Difficulty([Term(defense, "Defense")], EVERYONE if written is None else GM)
+    difficulty = Difficulty([Term(defense, "(Defense)")], EVERYONE if written is None else GM)
     went = attempt(table, who, difficulty, ruling, twice=thing.name in who.weak_points)
     return table.update(thing, defense=defense, mundane=mundane), went
 
@@ -219,94 +213,8 @@ def sabotage(
         Ilse "Ferry Winch" --defense 12
     """
     thing, went = _size_up(table, who, "sabotages", object_, target, ruling)
-    announce(table, who, "", among_allies=True)
     wrecked = _wreck(table, who, thing, went)
     rolled = roll(table, who, "fire", "Cover-up", structs.replace(ruling, bonus_ki=0))
     tell(table, rolled, ": the Stealth of the cover-up")
     table.update(thing, cover_up=rolled.total)
     return Sabotaged(*went.parts, wrecked.destroyed, rolled.total)
-
-
-@action(by="who", open=["reagent"])
-def repair(
-    table: Table,
-    who: Cultivator,
-    item: Item,
-    *,
-    reagent: Annotated[str, From("reagents")] | None = None,
-    likeness: bool = False,
-) -> Repaired:
-    """Mend a damaged item, with no roll: a downtime action and a reagent, unless it is mundane.
-
-    Args:
-        who: Who holds it.
-        item: The item.
-        reagent: Which of its reagents to use up.
-        likeness: They have crafted something close enough to it.
-
-    Example:
-        Oren "Reed Flute"
-    """
-    announce(table, who, f"repairs {item.name}")
-    _require_damaged(table, who, item)
-    if item.mundane:
-        table.update(item, damage=None)
-        table.say("It is mundane, so this costs only time.")
-        return Repaired(0, None)
-    if not (likeness or (item.recipe or item.name) in who.crafted):
-        raise Illegal(
-            f"{who.name} has never crafted {item.name} or its likeness, so cannot repair it. "
-            "`seln scrap` learns from it instead."
-        )
-    usable = _usable_reagents(table, who, item)
-    if reagent:
-        used = match(reagent, usable, "usable reagent")
-    else:
-        used = table.pick(who, "Which reagent goes into the repair?", usable, topic="repair")
-    table.update(item, damage=None)
-    table.update(who, downtime_spent=who.downtime_spent + 1)
-    table.say(f"It is whole again, for one downtime action and one {used}.")
-    stocks.shift_reagent(table, who, used, -1)
-    return Repaired(1, used)
-
-
-def _usable_reagents(table: Table, who: Cultivator, item: Item) -> list[str]:
-    if not (parts := item.made_of(table)):
-        raise Illegal(f"A repair takes one of the reagents of {item.name}. List them on its sheet.")
-    least = max(part.price for part in parts) if item.damage == "badly damaged" else 0
-    wanted = [part.name for part in parts if part.price >= least]
-    if not (held := [name for name in wanted if stocks.reagents_held(who, name)]):
-        why = ", its dearest reagent, as it is badly damaged" if least else ""
-        raise Illegal(f"{item.name} takes {listed(wanted, 'or')}{why}, and {who.name} has none.")
-    return held
-
-
-@action(by="who")
-def scrap(table: Table, who: Cultivator, item: Item) -> None:
-    """Destroy a damaged item that one has never crafted, for a Bonus Ki toward crafting it.
-
-    Args:
-        who: Who holds it.
-        item: The item.
-
-    Example:
-        Ilse "Cracked Crossbow"
-    """
-    announce(table, who, f"scraps {item.name} to learn its secrets")
-    _require_damaged(table, who, item)
-    if (recipe := item.recipe or item.name) in who.crafted:
-        raise Illegal(
-            f"{who.name} has crafted {recipe}, so has nothing to learn. Use `seln repair`."
-        )
-    if item.cultivated:
-        raise Illegal(f"{item.name} is a cultivated weapon, which mundane means cannot destroy.")
-    destroy_item(table, who, item)
-    table.update(who, studied=adding(who.studied, recipe))
-    table.say(f"A Bonus Ki waits for the next synthesis of {recipe}.", house="scrap_aids_synthesis")
-
-
-def _require_damaged(table: Table, who: Cultivator, item: Item) -> None:
-    require_able(table, who)
-    require_held(who, item)
-    if not item.damage:
-        raise Illegal(f"{item.name} is not damaged. The storyteller marks that: `set` its damage.")

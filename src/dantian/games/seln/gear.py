@@ -1,13 +1,14 @@
 """Items and recipes, and how they pass into and out of a character's hands."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Literal
+from itertools import count
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import Meta, Struct
 
 from dantian import engine
 from dantian.engine import EVERYONE, GM, Audience, Count, Name, Positive, Ref, Shown, Word, knows
-from dantian.errors import Illegal
+from dantian.errors import Illegal, Invalid
 from dantian.games.seln.cultivator import (
     Circle,
     Cultivator,
@@ -21,7 +22,7 @@ from dantian.games.seln.cultivator import (
 )
 from dantian.games.seln.elements import Crystals, Element, Ki
 from dantian.games.seln.rules import Table
-from dantian.names import listed
+from dantian.names import fold, listed, same
 from dantian.numbers import counted
 
 _OPEN = {
@@ -56,6 +57,20 @@ class Effect(Struct, frozen=True):
     restraint: ItemName | None = None
     condition: str = ""
     delay: Count = 0
+
+    def __str__(self) -> str:
+        parts = {
+            f"{self.damage} damage": self.damage,
+            f"binds with {self.restraint}": self.restraint,
+            f"only if {self.condition}": self.condition,
+            f"after {counted(self.delay, 'turn')}": self.delay,
+            self.text: self.text,
+        }
+        return "; ".join(part for part, holds in parts.items() if holds)
+
+    def check(self, table: Table) -> None:
+        if self.restraint and not table.get(Item, self.restraint).restraint:
+            raise Invalid(f"{self.restraint} needs a `restraint` table to be a trap's effect.")
 
 
 class Reading(Struct, frozen=True):
@@ -120,6 +135,12 @@ class Item(Syncable, frozen=True, kw_only=True):
         recipe = self.made_by(table)
         return self.reagents or (recipe.reagents if recipe else ())
 
+    def settle(self, table: Table) -> Self:
+        self.effect.check(table)
+        if len(set(map(fold, self.cores))) < len(self.cores):
+            raise Invalid('Give each Core its own name, such as "Keen" and "Keen II".')
+        return self
+
     def derived(self, table: Table) -> Mapping[str, object]:
         return known_to_sides(self.readings)
 
@@ -128,7 +149,7 @@ class Item(Syncable, frozen=True, kw_only=True):
             "reagents": _reagents_text(self.reagents),
             "inspected": f"day {self.inspected}" if self.inspected else None,
             "readings": None,
-            **({"effect": None} if self.effect == Effect() else {}),
+            "effect": str(self.effect),
             **{field: str(reading) for field, reading in self.derived(table).items()},
         }
 
@@ -158,6 +179,12 @@ def _holders(table: Table) -> dict[str, list[Cultivator]]:
 
 def _reagents_text(reagents: tuple[Reagent, ...]) -> str | None:
     return ", ".join(r.name + " (metal)" * r.metal for r in reagents) or None
+
+
+def unused_name(table: Table, kind: type[engine.Sheet], name: str) -> str:
+    taken = table.world.names(kind.section)
+    names = (f"{name} {number}" if number > 1 else name for number in count(1))
+    return next(name for name in names if not same(name, taken))
 
 
 def require_held(who: Cultivator, item: Item) -> None:
@@ -193,9 +220,12 @@ def lose_item(table: Table, who: Cultivator, item: Item) -> None:
 
 
 def destroy_item(table: Table, who: Cultivator, item: Item) -> None:
-    """The sheet goes too, unless there is another copy or a way to make one."""
+    """The sheet goes too, unless there is another copy, or it is the pattern for more."""
     lose_item(table, who, item)
     table.say(f"{item.name} is destroyed.")
-    others = item.name in table.survey(_holders)
-    if not (others or item.trap or item.restraint or table.maybe(Recipe, item.name)):
+    if item.name in table.survey(_holders):
+        return
+    if item.trap or item.restraint or table.maybe(Recipe, item.name):
+        table.update(item, damage=None)
+    else:
         table.remove(item)

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, structs
 
 from dantian import engine
 from dantian.dice import Sum
-from dantian.engine import GM, Audience, Count, Name, Word, action, knows
+from dantian.engine import EVERYONE, GM, Audience, Count, Name, Word, action, knows
 from dantian.errors import Illegal, Invalid
 from dantian.games.seln import stocks
 from dantian.games.seln.challenge import (
@@ -67,6 +67,9 @@ class LeyLine(engine.Sheet, frozen=True, kw_only=True):
         return structs.replace(
             self, dry=not self.reserve, fouling_known_to=known, known_fouled=bool(known)
         )
+
+    def seen_by(self, table: Table) -> Audience:
+        return members(table, *self.identified_by) if self.hidden else EVERYONE
 
     def audience(self, table: Table, field: str) -> Audience:
         if field in ("elements", "zone", "surfaces", "dry"):

@@ -122,7 +122,7 @@ def remove_restraint(
         Ilse --at Oren
     """
     wearer = at or who
-    announce(table, who, f"works at {wearer.name}'s restraint")
+    announce(table, who, f"works at a restraint{f' on {at.name}' if at else ''}")
     require_able(table, who, ruling)
     if after_combat and not table.rules.harder_restraints:
         raise Illegal("--after-combat belongs to the house rule harder_restraints, which is off.")
@@ -159,7 +159,7 @@ def wear_down(
         Ilse --at Oren
     """
     wearer = at or who
-    announce(table, who, f"wears down {wearer.name}'s restraint")
+    announce(table, who, f"wears down a restraint{f' on {at.name}' if at else ''}")
     require_able(table, who)
     if wearer.camp != who.camp:
         raise Illegal(f"Only {wearer.name} or an ally can wear it down. Try remove-restraint.")

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Literal
 
+from msgspec import Meta
+
 from dantian import engine
 from dantian.engine import Count, House, Positive
 
@@ -14,15 +16,17 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         Positive, House("a Disaster is {} or more under", "The game's threshold was not found.")
     ] = 5
     bonus_ki_dice: Annotated[
-        Literal[1, 2, 3], House("a Bonus Ki adds {} die", "The chapter never defines a Bonus Ki.")
+        int,
+        Meta(ge=1, le=10),
+        House("dice per Bonus Ki: {}", "The chapter never defines a Bonus Ki."),
     ] = 1
     penalty: Annotated[
         Count, House("an unnumbered Penalty is {}", "Some Penalties come without a number.")
     ] = 2
     opposition: Annotated[
-        Literal["standard", "roll"],
+        Literal["Standard Value", "roll"],
         House("a person opposes with their {}", "The chapter gives no Difficulty for a person."),
-    ] = "standard"
+    ] = "Standard Value"
     open_difficulties: Annotated[
         bool,
         House(

@@ -1,8 +1,7 @@
 """Traps: setting them, walking into them and disarming them."""
 
 from collections.abc import Mapping
-from itertools import count
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 from msgspec import Struct, structs
 
@@ -21,7 +20,7 @@ from dantian.engine import (
     action,
     knows,
 )
-from dantian.errors import Illegal
+from dantian.errors import Illegal, Invalid
 from dantian.games.seln import stocks
 from dantian.games.seln.challenge import (
     Attempt,
@@ -37,8 +36,7 @@ from dantian.games.seln.challenge import (
 )
 from dantian.games.seln.cultivator import Cultivator, ItemName, adding, members
 from dantian.games.seln.elements import Term
-from dantian.games.seln.gear import Effect, Item, gain_item, lose_item, require_spare
-from dantian.games.seln.geomancy import stray
+from dantian.games.seln.gear import Effect, Item, gain_item, lose_item, require_spare, unused_name
 from dantian.games.seln.restraints import bind
 from dantian.games.seln.rules import Table
 from dantian.names import same
@@ -68,11 +66,17 @@ class Trap(engine.Sheet, frozen=True, kw_only=True):
         # A player's view holds only the traps that their side knows.
         return not knows(self, "spotted_by") or who.camp in (*self.set_by, *self.spotted_by)
 
+    def settle(self, table: Table) -> Self:
+        self.effect.check(table)
+        if self.item and not table.get(Item, self.item).trap:
+            raise Invalid(f"{self.item} must say trap = true to be deployed.")
+        return self
+
     def card(self, table: Table) -> Mapping[str, Shown]:
-        return {"effect": None} if self.effect == Effect() else {}
+        return {"effect": str(self.effect)}
 
     def seen_by(self, table: Table) -> Audience:
-        return members(table, *self.set_by, *self.spotted_by)
+        return EVERYONE if table.veiled else members(table, *self.set_by, *self.spotted_by)
 
     def audience(self, table: Table, field: str) -> Audience:
         if field in ("zone", "item", "unsafe"):
@@ -83,14 +87,6 @@ class Trap(engine.Sheet, frozen=True, kw_only=True):
 class Deployed(Struct, frozen=True):
     stealth: int
     defense: int
-
-
-class Moved(Struct, frozen=True):
-    zone: str
-    triggered: tuple[str, ...]
-    dodged: tuple[str, ...]
-    spotted: tuple[str, ...]
-    damage: int
 
 
 class Sprung(Struct, frozen=True):
@@ -150,7 +146,7 @@ def deploy(
     )
     lose_item(table, who, item)
     trap = Trap(
-        name=_unused(table, Trap, f"{item.name} at {zone}"),
+        name=unused_name(table, Trap, f"{item.name} at {zone}"),
         zone=zone,
         stealth=stealth,
         defense=sum(totals) - stealth,
@@ -163,74 +159,10 @@ def deploy(
     return Deployed(trap.stealth, trap.defense)
 
 
-def _unused(table: Table, kind: type[engine.Sheet], name: str) -> str:
-    taken = table.world.names(kind.section)
-    names = (f"{name} {number}" if number > 1 else name for number in count(1))
-    return next(name for name in names if not same(name, taken))
-
-
-@action(by="who", open=["bonus_ki", "airborne", "open_water"])
-def move(
-    table: Table,
-    who: Cultivator,
-    zone: Name,
-    *,
-    airborne: bool = False,
-    open_water: bool = False,
-    ruling: Ruling,
-) -> Moved:
-    """Move to a zone. Each unknown trap there starts a Fire Challenge against its Stealth.
-
-    Args:
-        who: Who moves.
-        zone: Where to. Any name will do.
-        airborne: They go over a kilometre without touching ground, and lose a ley line.
-        open_water: They cross a lake or a sea, and lose a ley line.
-        bonus_ki: How many Bonus Ki to spend on the first trap, if there is one.
-
-    Example:
-        Ilse Ford
-    """
-    zone = same(zone, [other.zone for other in table.all(Cultivator) if other.zone]) or zone
-    announce(table, who, f"moves to {zone}")
-    require_bonus_ki(who, ruling)
-    if zone == who.zone:
-        raise Illegal(f"{who.name} is already at {zone}. Name another zone.")
-    table.update(who, zone=zone)
-    table.say(f"{who.zone or 'Nowhere'} -> {zone}.")
-    if (airborne or open_water) and who.following:
-        stray(table, who, "in the air" if airborne else "at the shore")
-    met = []
-    for trap in table.all(Trap):
-        if same(zone, [trap.zone]) and _lies_in_wait(table, trap, who):
-            met.append((trap.called, *_meet(table, trap, who, ruling)))
-            ruling = structs.replace(ruling, bonus_ki=0)
-    table.conceal("spotted", to=members(table, who.camp))
-    return Moved(
-        zone,
-        triggered=tuple(name for name, went, _ in met if went.outcome != "flourish"),
-        dodged=tuple(name for name, went, _ in met if went.outcome == "success"),
-        spotted=tuple(name for name, went, _ in met if went.outcome == "flourish"),
-        damage=sum(damage for _, _, damage in met),
-    )
-
-
-def _lies_in_wait(table: Table, trap: Trap, who: Cultivator) -> bool:
-    if trap.known_by(who) and table.rules.known_traps_are_avoided:
-        told = f"{who.name} steps around {trap.called}."
-        table.say(told, to=members(table, who.camp), house="known_traps_are_avoided")
-        return False
-    if trap.effect.condition:
-        # Stopping to ask the storyteller would tell the players that something is here.
-        table.say(
-            f"{trap.name} has a condition: {trap.effect.condition}. See `seln spring`.", to=GM
-        )
-    return not (trap.effect.condition or trap.fuse)
-
-
-def _meet(table: Table, trap: Trap, who: Cultivator, ruling: Ruling) -> tuple[Attempt, int]:
+def meet(table: Table, trap: Trap, who: Cultivator, ruling: Ruling) -> tuple[Attempt, int]:
+    """Someone is in a trap's way. Gives their Challenge to detect it, and the damage taken."""
     with table.aside(members(table, who.camp, *trap.set_by)):
-        stealth = Difficulty([Term(trap.stealth, "Stealth")], members(table, *trap.set_by))
+        stealth = Difficulty([Term(trap.stealth, "(Stealth)")], members(table, *trap.set_by))
         went = attempt(table, who, stealth, ruling)
         if went.outcome == "flourish":
             table.update(trap, spotted_by=adding(trap.spotted_by, who.camp))
@@ -295,7 +227,7 @@ def spring(table: Table, trap: Trap, who: Cultivator | None = None, *, ruling: R
     announce(table, who, "is in a trap's way")
     require_bonus_ki(who, ruling)
     _require_beside(who, trap)
-    went, damage = _meet(table, trap, who, ruling)
+    went, damage = meet(table, trap, who, ruling)
     if went.outcome == "flourish":
         table.confide(table.fresh(trap).seen_by(table))
     return Sprung(went.outcome != "flourish", damage)
@@ -325,7 +257,7 @@ def disarm(table: Table, who: Cultivator, trap: Trap, *, ruling: Ruling) -> Disa
     _require_beside(who, trap)
     if trap.unsafe:
         raise Illegal(f"{trap.called} cannot be safely disarmed. Avoid it, or use `seln spring`.")
-    defense = Difficulty([Term(trap.defense, "Defense")], members(table, *trap.set_by))
+    defense = Difficulty([Term(trap.defense, "(Defense)")], members(table, *trap.set_by))
     went = attempt(table, who, defense, ruling)
     damage = _go_off(table, trap, who) if went.outcome == "disaster" else 0
     if went.outcome == "failure":
@@ -342,4 +274,4 @@ def disarm(table: Table, who: Cultivator, trap: Trap, *, ruling: Ruling) -> Disa
 def _as_item(table: Table, trap: Trap) -> Item:
     if trap.item:
         return table.get(Item, trap.item)
-    return table.add(Item(name=_unused(table, Item, trap.name), trap=True, effect=trap.effect))
+    return table.add(Item(name=unused_name(table, Item, trap.name), trap=True, effect=trap.effect))

@@ -121,7 +121,7 @@ def play(
 
     Example:
         Kingfishers Millstones
-        Kingfishers Millstones --random Millstones --simulate 200
+        Kingfishers Millstones --random Millstones --rounds 4
     """
     match = table.the(Match)
     if home and not away:
@@ -140,7 +140,7 @@ def status(table: Table) -> Standing:
     """Draw the pitch, with the score and the Favor.
 
     Example:
-        --as Ilse
+        --note "Half time"
     """
     if not table.the(Match).squads:
         raise Illegal("There is no match. Line one up with `seln soccer start`.")

@@ -1,5 +1,8 @@
-"""The built-in coach. Most matches are won by exhaustion, so it hoards Charge and hunts with its
-Breakers, and it shoots only when the shot is on."""
+"""The built-in coach.
+
+Most matches are won by exhaustion, so it hoards Charge, hunts with its Breakers, and shoots only
+when the shot is on.
+"""
 
 from collections.abc import Iterable, Sequence
 

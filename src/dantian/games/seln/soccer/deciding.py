@@ -31,7 +31,7 @@ def decide(
         if order in options:
             return options[order]
         if topic != "pay":
-            table.say(f'{who.name}\'s order to {topic} ("{order}") can no longer be carried out.')
+            table.say(f"{who.name}'s order ({order}) cannot be carried out as things stand.")
     offered = list(options.values())
     if len(offered) == 1:
         return offered[0]

@@ -48,11 +48,11 @@ def give_orders(pitch: Pitch, orders: Iterable[str]) -> None:
 
 def _read(pitch: Pitch, who: Athlete, wish: str) -> tuple[str, str]:
     """The topic of the decision that an order settles, and the option that it picks."""
-    if bare := _BARE.get(wish.replace("-", " ")):
-        return bare
     verb, _, rest = wish.partition(" ")
     if verb not in _VERBS:
-        return _BARE.get(near := match(wish, [*_BARE, *_VERBS], "order")) or _read(pitch, who, near)
+        verb = match(wish.replace("-", " "), [*_BARE, *_VERBS], "order")
+    if verb in _BARE:
+        return _BARE[verb]
     if verb in ("move", "send"):
         return verb, _zone(pitch, who, rest.removeprefix("to "), verb)
     if verb == "intercept":

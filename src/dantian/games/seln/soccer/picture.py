@@ -13,10 +13,7 @@ _BOONS = {"no costs": "no upkeep or movement cost", "bonus ki": "a Bonus Ki on e
 
 def match_blocks(table: Table, *, in_play: bool = False) -> Iterator[Block]:
     match = table.the(Match)
-    home, away = match.squads
-    when = f"{'In' if in_play else 'After'} round {match.rounds}" if match.rounds else "Kick-off"
-    over = f"; {'a draw' if match.winner == 'draw' else f'{match.victor} won'}" * bool(match.winner)
-    yield Line(f"{when}: {home.team} {home.score}, {away.team} {away.score}{over}.")
+    yield score_line(match, in_play=in_play)
     yield Zones(tuple(_place(table, match, number) for number in range(len(ZONES))))
     facts = [Fact(squad.team, _squad_text(squad)) for squad in match.squads]
     if match.claim and match.claim.called_to:
@@ -25,7 +22,14 @@ def match_blocks(table: Table, *, in_play: bool = False) -> Iterator[Block]:
     elif match.claim:
         facts.append(Fact("Referee", f"barred from {match.claim.barred_by}'s zone"))
     key = "Breaker, Interceptor or Striker, then Air/Water/Earth/Fire Charge"
-    yield Facts((*facts, Fact("Key", f"{key}; * plays for {away.team}")))
+    yield Facts((*facts, Fact("Key", f"{key}; * plays for {match.teams[1]}")))
+
+
+def score_line(match: Match, *, in_play: bool = False) -> Line:
+    home, away = match.squads
+    when = f"{'In' if in_play else 'After'} round {match.rounds}" if match.rounds else "Kick-off"
+    over = f"; {'a draw' if match.winner == 'draw' else f'{match.victor} won'}" * bool(match.winner)
+    return Line(f"{when}: {home.team} {home.score}, {away.team} {away.score}{over}.")
 
 
 def _place(table: Table, match: Match, number: int) -> Place:

@@ -66,10 +66,9 @@ def _random_player(pitch: Pitch, label: str) -> Athlete:
 
 
 def interfere(pitch: Pitch) -> None:
+    pitch.step("interference and Favor")
     near = [who for who in pitch.playing if who.zone == pitch.referee]
     near = [who for who in near if not who.watched or pitch.rules.watched_may_interfere]
-    if near:
-        pitch.step("interference")
     claims: list[tuple[int, Athlete, Claim]] = []
     for who in near:
         if element := _choose_interference(pitch, who):
@@ -136,7 +135,6 @@ def _shift_favor(pitch: Pitch, side: Side, amount: int) -> None:
 
 
 def play_favorites(pitch: Pitch) -> None:
-    pitch.step("Favor")
     level = pitch.home.favor == pitch.away.favor
     if level:
         pitch.table.say(f"Favor is level at {pitch.home.favor}.", house="equal_favor")

@@ -1,0 +1,107 @@
+"""Repair: mending what one knows how to make, and scrapping what one does not."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from dantian.engine import From, action
+from dantian.errors import Illegal
+from dantian.games.seln import stocks
+from dantian.games.seln.challenge import (
+    announce,
+    require_able,
+)
+from dantian.games.seln.cultivator import Cultivator, adding
+from dantian.games.seln.gear import Item, destroy_item, require_held
+from dantian.games.seln.rules import Table
+from dantian.names import listed, match
+
+
+class Repaired(Struct, frozen=True):
+    downtime: int
+    reagent: str | None
+
+
+@action(by="who", open=["reagent"])
+def repair(
+    table: Table,
+    who: Cultivator,
+    item: Item,
+    *,
+    reagent: Annotated[str, From("reagents")] | None = None,
+    likeness: bool = False,
+) -> Repaired:
+    """Mend a damaged item, with no roll: a downtime action and a reagent, unless it is mundane.
+
+    Args:
+        who: Who holds it.
+        item: The item.
+        reagent: Which of its reagents to use up.
+        likeness: They have crafted something close enough to it.
+
+    Example:
+        Oren "Reed Flute"
+    """
+    announce(table, who, f"repairs {item.name}")
+    _require_damaged(table, who, item)
+    if item.mundane:
+        table.update(item, damage=None)
+        table.say("It is mundane, so this costs only time.")
+        return Repaired(0, None)
+    if not (likeness or (item.recipe or item.name) in who.crafted):
+        raise Illegal(
+            f"{who.name} has never crafted {item.name} or its likeness, so cannot repair it. "
+            "`seln scrap` learns from it instead."
+        )
+    usable = _usable_reagents(table, who, item)
+    if reagent:
+        used = match(reagent, usable, "usable reagent")
+    else:
+        used = table.pick(who, "Which reagent goes into the repair?", usable, topic="repair")
+    table.update(item, damage=None)
+    table.update(who, downtime_spent=who.downtime_spent + 1)
+    table.say(f"It is whole again, for one downtime action and one {used}.")
+    stocks.shift_reagent(table, who, used, -1)
+    return Repaired(1, used)
+
+
+def _usable_reagents(table: Table, who: Cultivator, item: Item) -> list[str]:
+    if not (parts := item.made_of(table)):
+        raise Illegal(f"A repair takes one of the reagents of {item.name}. List them on its sheet.")
+    least = max(part.price for part in parts) if item.damage == "badly damaged" else 0
+    wanted = [part.name for part in parts if part.price >= least]
+    if not (held := [name for name in wanted if stocks.reagents_held(who, name)]):
+        why = ", its dearest reagent, as it is badly damaged" if least else ""
+        raise Illegal(f"{item.name} takes {listed(wanted, 'or')}{why}, and {who.name} has none.")
+    return held
+
+
+@action(by="who")
+def scrap(table: Table, who: Cultivator, item: Item) -> None:
+    """Destroy a damaged item that one has never crafted, for a Bonus Ki toward crafting it.
+
+    Args:
+        who: Who holds it.
+        item: The item.
+
+    Example:
+        Ilse "Cracked Crossbow"
+    """
+    announce(table, who, f"scraps {item.name} to learn its secrets")
+    _require_damaged(table, who, item)
+    if (recipe := item.recipe or item.name) in who.crafted:
+        raise Illegal(
+            f"{who.name} has crafted {recipe}, so has nothing to learn. Use `seln repair`."
+        )
+    if item.cultivated:
+        raise Illegal(f"{item.name} is a cultivated weapon, which mundane means cannot destroy.")
+    destroy_item(table, who, item)
+    table.update(who, studied=adding(who.studied, recipe))
+    table.say(f"A Bonus Ki waits for the next synthesis of {recipe}.", house="scrap_aids_synthesis")
+
+
+def _require_damaged(table: Table, who: Cultivator, item: Item) -> None:
+    require_able(table, who)
+    require_held(who, item)
+    if not item.damage:
+        raise Illegal(f"{item.name} is not damaged. The storyteller marks that: `set` its damage.")

@@ -1,0 +1,166 @@
+import pytest
+
+
+@pytest.fixture
+def laid(gm):
+    gm("seln deploy Ada Snare --zone Bridge --totals 15,20 --choose 20")
+    return gm
+
+
+def traps(gm):
+    return gm("show")["traps"]
+
+
+def test_deploying_uses_the_trap_up_and_assigns_the_two_results(gm):
+    assert "no trap" in gm.refused("seln deploy Ada Ring")
+    assert gm.pending("seln deploy Ada Snare --totals 15,20")["options"] == ["15", "20"]
+    assert gm.result("answer 15") == {"stealth": 15, "defense": 20}
+    assert "does not hold" in gm.refused("seln deploy Ada Snare")
+
+
+@pytest.mark.parametrize(
+    ("totals", "triggered", "damage"),
+    [("15,3", True, 4), ("19,3", True, 4), ("20", True, 0), ("25", False, 0)],
+)
+def test_walking_into_a_trap(laid, totals, triggered, damage):
+    result = laid.result(f"seln move Foe bridge --totals {totals}")
+    assert (result["triggered"] == ["Snare"], result["damage"]) == (triggered, damage)
+    assert laid.show("Foe")["aura"] == 5 - damage
+    assert len(traps(laid)) == (not triggered)
+
+
+def test_a_side_steps_around_its_own_trap(laid):
+    assert laid("seln move Bo Bridge")["rolls"] == []
+    careless = "seln move Ada Bridge --totals 20 --rule known_traps_are_avoided=false"
+    assert laid.result(careless)["dodged"] == ["Snare"]
+
+
+def test_a_conditional_trap_waits_for_the_storyteller(laid):
+    laid("set 'Snare at Bridge' effect.condition=running")
+    assert "must be in the trap's zone" in laid.refused("seln spring Snare Foe")
+    assert laid.result("seln move Foe Bridge")["triggered"] == []
+    assert laid.result("seln spring Snare Foe --totals 4,6") == {"triggered": True, "damage": 7}
+
+
+@pytest.mark.parametrize(
+    ("line", "dice", "aura"), [("note waits", "--dice 2", 2), ("seln move Foe Road", "", 5)]
+)
+def test_a_delayed_trap_catches_a_victim_who_stays(gm, line, dice, aura):
+    gm("seln deploy Ada Snare --zone Bridge --delay 2 --totals 20,20")
+    gm("seln move Foe Bridge --totals 4")
+    assert gm("seln next turn")["rolls"] == []
+    gm(line)
+    gm(f"seln next turn {dice}")
+    assert (gm.show("Foe")["aura"], traps(gm)) == (aura, [])
+
+
+@pytest.mark.parametrize(
+    ("totals", "damage", "remains", "recovered"),
+    [
+        ("10,1", 2, False, False),
+        ("14", 0, True, False),
+        ("15", 0, False, False),
+        ("20", 0, False, True),
+    ],
+)
+def test_disarming(laid, totals, damage, remains, recovered):
+    assert "not detected" in laid.refused("seln disarm Foe Snare")
+    laid("seln move Foe Bridge --totals 25")
+    assert laid.result(f"seln disarm Foe Snare --totals {totals}")["damage"] == damage
+    assert (bool(traps(laid)), "Snare" in laid.show("Foe")["items"]) == (remains, recovered)
+    if remains:
+        assert "cannot be safely disarmed" in laid.refused("seln disarm Foe Snare")
+    if recovered:
+        assert laid.result("seln deploy Foe Snare --totals 9,9")["stealth"] == 9
+
+
+def test_a_restraint_can_be_a_traps_effect(laid):
+    laid("set 'Snare at Bridge' effect.restraint=Cuff")
+    laid("seln move Foe Bridge --totals 4,1")
+    assert [bond["item"] for bond in laid.show("Foe")["restraints"]] == ["Cuff"]
+
+
+def bind(gm, who, *elements):
+    for element in elements:
+        gm(f"seln restrain {who} Cuff --element {element}")
+
+
+def test_a_restraint_bites_on_every_roll_and_locks_the_chakra(gm):
+    gm("seln sync Ada Ring air")
+    bind(gm, "Ada", "air")
+    assert gm.result("seln challenge Ada air --difficulty 9 --totals 10")["total"] == 8
+    assert gm.result("seln challenge Ada fire --difficulty 9 --totals 10")["total"] == 10
+    assert "locks" in gm.refused("seln unsync Ada Ring")
+    assert "locks" in gm.refused("seln sync Ada Spark air")
+
+
+def test_four_restraints_stop_all_actions_and_one_stops_the_weak(gm):
+    bind(gm, "Ada", "air", "water", "earth", "fire")
+    assert "all four" in gm.refused("seln remove-restraint Ada --element air")
+    assert "Say which" in gm.refused("seln remove-restraint Bo --at Ada")
+    gm("set Foe might=weak")
+    gm("seln restrain Foe Cuff --element air")
+    assert "weak" in gm.refused("seln wear-down Foe")
+
+
+def test_only_the_strongest_weaken_and_burn_out(gm):
+    bind(gm, "Foe", "air")
+    assert "Only the strongest" in gm.refused("seln burn-out Foe")
+    gm("set Foe might=strongest")
+    gm("seln burn-out Foe --weaken --rule weakening=1")
+    (bond,) = gm.show("Foe")["restraints"]
+    assert (bond["penalty"], bond["difficulty"]) == (1, 11)
+    gm("seln burn-out Foe")
+    assert "wears no restraint" in gm.refused("seln release Foe")
+
+
+@pytest.mark.parametrize(
+    ("total", "bound", "items"), [(7, 1, []), (11, 1, []), (12, 0, []), (17, 0, ["Cuff"])]
+)
+def test_removing_a_restraint(gm, total, bound, items):
+    gm("seln restrain Bo Cuff --element air --by Ada")
+    assert gm.result(f"seln remove-restraint Bo --totals {total}")["difficulty"] == 12
+    assert (len(gm.show("Bo")["restraints"]), gm.show("Bo")["items"]) == (bound, items)
+    assert "Cuff" not in gm.show("Ada")["items"]
+
+
+def test_a_restraints_own_numbers_beat_the_house_rule(gm):
+    gm("seln restrain Bo Cuff --element air --rule restraint_difficulty=10")
+    gm("set Cuff restraint.element=fire restraint.difficulty=7 restraint.penalty=4")
+    gm("seln restrain Bo Cuff")
+    bonds = [(b["element"], b["penalty"], b["difficulty"]) for b in gm.show("Bo")["restraints"]]
+    assert bonds == [("air", 2, 20), ("fire", 4, 7)]
+
+
+def test_wearing_down_and_the_reset_by_a_new_restraint(gm):
+    bind(gm, "Bo", "air")
+    assert "ally" in gm.refused("seln wear-down Foe --at Bo")
+    assert gm.result("seln wear-down Bo --dice 1,2")["left"] == 2
+    assert gm.result("seln wear-down Ada --at Bo")["left"] == 1
+    bind(gm, "Bo", "fire")
+    assert [gm.result("seln wear-down Bo --element air")["left"] for _ in range(3)] == [2, 1, 0]
+    assert [bond["element"] for bond in gm.show("Bo")["restraints"]] == ["fire"]
+
+
+def test_only_a_side_that_can_act_sheds_its_restraints(gm):
+    gm("set Foe might=weak")
+    gm("set Bo might=weak")
+    bind(gm, "Foe", "air")
+    bind(gm, "Bo", "air")
+    gm("seln next scene")
+    assert (len(gm.show("Bo")["restraints"]), len(gm.show("Foe")["restraints"])) == (0, 1)
+
+
+def test_harder_restraints(gm):
+    bind(gm, "Bo", "air", "earth")
+    line = "seln remove-restraint Ada --at Bo --after-combat --totals 4 --element"
+    assert "harder_restraints" in gm.refused(line, "air")
+    gm("rules set harder_restraints true")
+    gm("seln next scene")
+    assert gm.result(line, "air")["total"] == 20
+    gm("set Ada ki.fire=2d6")
+    assert gm.result(line, "earth")["stuck"] is True
+    assert "stuck" in gm.refused("seln remove-restraint Bo")
+    assert "stuck" in gm.refused("seln wear-down Bo")
+    gm("seln release Bo")
+    assert gm.show("Bo")["restraints"] == []
