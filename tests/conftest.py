@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.kit import GM
+from tests.sheets import QUEST, VAULT
 
 settings.register_profile(
     "seeded",
@@ -29,3 +30,25 @@ def start(tmp_path):
 def bare():
     """A GM with no campaign."""
     return GM()
+
+
+@pytest.fixture
+def quest(start):
+    return start(QUEST)
+
+
+@pytest.fixture
+def vault(start):
+    return start(VAULT)
+
+
+@pytest.fixture
+def written(tmp_path):
+    """Write a file, and give its path."""
+
+    def write(content, name="script.txt"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write

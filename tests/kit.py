@@ -3,7 +3,10 @@
 import contextlib
 import io
 import json
+import os
 import shlex
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +14,7 @@ from dantian.cli import run
 from dantian.games import load_game
 
 ROOT = Path(__file__).parent.parent
+COMMAND = [str(Path(sys.executable).with_name("dantian"))]
 
 
 @dataclass
@@ -80,3 +84,18 @@ class GM:
         message = self._expect(2, line, *more).err
         assert before == (self.path and (self.text("export"), self("log -n 1")))
         return message
+
+
+def spawn(*words, under=(), env=None, **how):
+    """Run the command in a process of its own."""
+    done = subprocess.run(
+        [*under, *COMMAND, *map(str, words)],
+        capture_output=True,
+        stdin=subprocess.DEVNULL,
+        env=os.environ | (env or {}),
+        timeout=120,
+        **how,
+    )
+    return Ran(
+        done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
+    )

@@ -109,7 +109,9 @@ class Campaign:
         ids = {each: id for id, each in (COMMON | self._core.game.actions).items()}
         if action not in ids:
             raise Invalid(f"{self._core.game.title} has no action {action.name}.")
-        _, *given = inspect.signature(action.function).bind(None, *args, **kwargs).arguments.items()
+        _, *given = (
+            inspect.signature(action.function).bind_partial(None, *args, **kwargs).arguments.items()
+        )
         values: dict[str, object] = {}
         for name, value in given:
             values |= structs.asdict(value) if isinstance(value, Options) else {name: value}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from dantian.campaign import document, paths
 from dantian.campaign.sheet_view import change_text
@@ -198,6 +198,8 @@ def _replace(table: Table[Any], old: Any, new: Any) -> None:
         table.save(new)
         return
     table.remove(old)
+    if isinstance(new, Character):
+        new = structs.replace(new, formerly=tuple(dict.fromkeys([*new.formerly, old.name])))
     table.add(new)
     document.reread(
         table,

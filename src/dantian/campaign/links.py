@@ -3,9 +3,7 @@
 import secrets
 
 from dantian.campaign.campaign import Campaign
-from dantian.campaign.seat import GM_SEAT, Seat, players
-from dantian.engine import Character
-from dantian.engine.audience import Viewer
+from dantian.campaign.seat import GM_SEAT, Seat, characters_named, players, viewer_of
 
 GM_LINK = ""
 
@@ -42,7 +40,5 @@ def seat_for(campaign: Campaign, token: str) -> Seat | None:
     name = next((s for t, s in rows if secrets.compare_digest(t.encode(), token.encode())), None)
     if name is None or name == GM_LINK:
         return None if name is None else GM_SEAT
-    world = campaign.world()
-    sheets = (world.get((section, name)) for section in world.game.characters)
-    playing = any(isinstance(sheet, Character) and sheet.player for sheet in sheets)
-    return Seat(Viewer((name,)), player=True) if playing else None
+    playing = [sheet for sheet in characters_named(campaign.world(), name) if sheet.player]
+    return Seat(viewer_of(playing), player=True) if playing else None

@@ -65,10 +65,14 @@ class Supply:
                 )
         return Supply(source, option, deque(None if p == "?" else int(p) for p in pieces))
 
-    def finish(self) -> None:
+    def finish(self, question: Question | None) -> None:
         if self.typed:
             extra = ", ".join("?" if n is None else str(n) for n in list(self.typed)[:10])
-            raise BadDice(f"{self.option} has too many numbers: nothing was rolled for {extra}.")
+            told = f"{self.option} has too many numbers: nothing was rolled for {extra}."
+            if question:
+                told += f' The action stops to ask "{question.text}" Answer that in advance with'
+                told += " --choose, or give the later dice with `dantian answer`."
+            raise BadDice(told)
 
 
 class Live(Tape):

@@ -11,13 +11,12 @@ from dantian.campaign.entry import Entry
 from dantian.campaign.log import changes_block, entry_title, net_changes
 from dantian.campaign.overview import title_of
 from dantian.campaign.sealing import sealed_uses
-from dantian.campaign.seat import players
+from dantian.campaign.seat import characters_named, players
 from dantian.campaign.sheet_view import known_values, sheet_blocks
 from dantian.campaign.telling import change_json, entry_blocks, entry_json, heard_reports
-from dantian.engine import Block, Grid, Heading, Line
+from dantian.engine import Block, Character, Grid, Heading, HouseRules, Line
 from dantian.engine.audience import Viewer
 from dantian.engine.report import Change
-from dantian.engine.sheets import Record
 from dantian.engine.world import World
 from dantian.errors import Illegal
 
@@ -45,10 +44,9 @@ class Post:
     def empty(self) -> bool:
         return not (self.entries or self.corrections or self.changes or self.sealed)
 
-    def _sheets(self) -> list[Record]:
-        keys = ((s, name) for name in players(self.world).names for s in self.world.game.characters)
-        records = filter(None, map(self.world.get, keys))
-        return [record for record in records if known_values(self.world, record, self.viewer)]
+    def _sheets(self) -> list[Character]:
+        ours = (character for character in characters_named(self.world) if character.player)
+        return [sheet for sheet in ours if known_values(self.world, sheet, self.viewer)]
 
     def blocks(self, *, sheets: bool = True) -> Iterator[Block]:
         yield Heading(title_of(self.world), ("update",))
@@ -101,7 +99,7 @@ def gather(campaign: Campaign, viewer: Viewer | None, *, again: bool = False) ->
             viewer,
             shown,
             list(_corrections(campaign, left, entered, since, viewer)),
-            net_changes(left, entered, viewer),
+            [c for c in net_changes(left, entered, viewer) if _worth_posting(campaign, c)],
             list(_stretches(new, players(campaign.world()))),
             Mark(history.last, history.head),
         )
@@ -113,6 +111,12 @@ def mark_posted(campaign: Campaign, mark: Mark) -> None:
         if mark != Mark(store["post_last"], store["post_head"]):
             for part, value in (("last", mark.last), ("head", mark.head)):
                 store[f"before_post_{part}"], store[f"post_{part}"] = store[f"post_{part}"], value
+
+
+def _worth_posting(campaign: Campaign, change: Change) -> bool:
+    """The reports tell how a fight or a round went, so of the states only counts are repeated."""
+    state = change.who in campaign.game.kinds and change.who != HouseRules.section
+    return not state or (isinstance(change.before, int) and isinstance(change.after, int))
 
 
 def _tells_something(

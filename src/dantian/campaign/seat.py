@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -52,14 +52,24 @@ class Seat:
 GM_SEAT = Seat()
 
 
+def viewer_of(characters: Iterable[Character]) -> Viewer:
+    formerly = {character.name: character.formerly for character in characters}
+    return Viewer(tuple(formerly), formerly)
+
+
+def characters_named(world: World, name: str | None = None) -> list[Character]:
+    """The character with exactly this name, if there is one; or, without a name, all of them."""
+    keys = ((s, n) for s in world.game.characters for n in ([name] if name else world.names(s)))
+    return [sheet for sheet in map(world.get, keys) if isinstance(sheet, Character)]
+
+
 def players(world: World) -> Viewer:
     """All the players at once, as they read a post."""
-    sheets = (world.get((s, name)) for s in world.game.characters for name in world.names(s))
-    return Viewer(tuple(s.name for s in sheets if isinstance(s, Character) and s.player))
+    return viewer_of(character for character in characters_named(world) if character.player)
 
 
 def viewer_named(world: World, name: str) -> Viewer:
-    return Viewer((world.lookup(world.game.characters, name),))
+    return viewer_of(characters_named(world, world.lookup(world.game.characters, name)))
 
 
 def permitted(seat: Seat, call: Call, world: World) -> Call:

@@ -9,7 +9,7 @@ from msgspec import structs, to_builtins
 from dantian.campaign.entry import Entry
 from dantian.campaign.seat import asked
 from dantian.engine import EVERYONE, Audience, Block, Grid, Heading, Line
-from dantian.engine.audience import Viewer, both
+from dantian.engine.audience import Viewer, both, only
 from dantian.engine.blocks import Folded, Roll
 from dantian.engine.choices import Question
 from dantian.engine.report import Call, Change, Report
@@ -57,7 +57,7 @@ def entry_blocks(
 ) -> Iterator[Block]:
     for report in heard_reports(entry, viewer):
         marks: tuple[str, ...] = (f"entry {entry.id}",) if numbered and entry.id else ()
-        marks += marks_of(entry) + _secrecy(report)
+        marks += marks_of(entry) + (tuple(only(report.to)) if report.to else ("secret",))
         yield Heading(report.title, marks)
         if report.call.note:
             yield Line(report.call.note)
@@ -73,16 +73,6 @@ def _within(block: Block, to: Audience) -> Block:
     """The block, unmarked if all who hear the report hear it too."""
     aloud = isinstance(block, Line) and block.aloud
     return structs.replace(block, to=EVERYONE) if both(to, block.to) == to and not aloud else block
-
-
-def _secrecy(report: Report) -> tuple[str, ...]:
-    if report.to == EVERYONE:
-        return ()
-    return (
-        f"{', '.join(report.to[:6])}{', ...' * (len(report.to) > 6)} only"
-        if report.to
-        else "secret",
-    )
 
 
 def _dropped(report: Report) -> Iterator[Block]:

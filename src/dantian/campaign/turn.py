@@ -66,7 +66,7 @@ class Turn:
                 if not done or isinstance(error, BadDice):
                     raise
                 self._halt(call, error)
-        self._shared.finish()
+        self._shared.finish(self.reports[-1].question)
 
     def _step(self, call: Call) -> None:
         Text().read(call.note, trusting)
@@ -131,7 +131,7 @@ class Turn:
         try:
             played = play(action, call, world, tape, rules)
             if supply is not self._shared:
-                supply.finish()
+                supply.finish(played.question)
             waiting.check_not_held(world, played.world, played.world.changed_from(world))
         except BaseException:
             if supply.source.drawn > start:

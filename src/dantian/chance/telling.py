@@ -45,10 +45,12 @@ def odds_blocks(*compared: Odds) -> Iterator[Block]:
         spreads = {odds.title: odds[field] for odds in compared if field in odds.spreads}
         name = field.replace("_", " ")
         values = {value for spread in spreads.values() for value in spread.chances}
-        if len(values) == 1:
-            certain.append(f"{name} {label(values.pop())}")
-        else:
+        if len(values) > 1:
             yield from _field_blocks(name[0].upper() + name[1:], spreads)
+        elif values != {"none"} or len(compared[0].spreads) == 1:
+            certain.append(f"{name} {label(values.pop())}")
+    if not any(odds.spreads for odds in compared):
+        yield Line("Nothing here is left to chance.")
     if certain:
         yield Line(f"{'In every trial' if compared[0].trials else 'Always'}: {'; '.join(certain)}.")
 

@@ -27,6 +27,7 @@ from dantian.engine.choices import Policy
 from dantian.engine.game import Game
 from dantian.engine.house import House, HouseRules
 from dantian.engine.marks import Count, From, Name, Notation, Positive, Ref, Shorthand, Word
+from dantian.engine.modifier import Modifier, labelled
 from dantian.engine.sheets import FULL, Character, Sheet, Shown, State
 from dantian.engine.table import Step, Table
 from dantian.engine.veil import knows
@@ -34,7 +35,8 @@ from dantian.engine.veil import knows
 __all__ = [
     "ANYONE", "EVERYONE", "FULL", "GM", "Action", "Audience", "Block", "Character", "Chart",
     "Count", "Drawing", "Fact", "Facts", "From", "Game", "Gauge", "Grid", "Heading", "House",
-    "HouseRules", "Line", "Link", "Name", "Network", "Notation", "Options", "Outline", "Panel",
+    "HouseRules", "Line", "Link", "Modifier", "Name", "Network", "Notation", "Options", "Outline", "Panel",
     "Panels", "Place", "Policy", "Positive", "Ref", "Series", "Sheet", "Shorthand", "Shown",
     "Solved", "State", "Step", "Table", "Token", "Tone", "Word", "Zones", "action", "knows",
+    "labelled",
 ]  # fmt: skip

@@ -67,6 +67,7 @@ class Sheet(Record, frozen=True, kw_only=True):
 
     name: Name
     hidden: bool = False
+    """Players do not know that it exists."""
     notes: str = ""
     """The GM's own; no player ever sees them."""
 
@@ -91,8 +92,11 @@ class Character(Sheet, frozen=True, kw_only=True):
     """Someone who can act, be asked and know things. Only a player's sheet is open to players."""
 
     player: bool = False
+    """A player's character has a link at the web table, and its sheet is open to the players."""
     standing: dict[Word, str] = {}
     """Answers given once and for all, by the topic of the question."""
+    formerly: tuple[Name, ...] = ()
+    """Earlier names, so that what this character was told stays theirs."""
 
     def audience(self, table: Table[Any], field: str) -> Audience:
         return EVERYONE if self.player else GM

@@ -43,8 +43,15 @@ VEILED: Final[Any] = _Veiled()
 
 def known_to(table: Table[Any], record: Record, field: str) -> Audience:
     """Who knows one field or derived value of a record."""
-    if isinstance(record, Sheet) and field in ("name", "player", "hidden", "notes", "standing"):
-        own = {"hidden": GM, "notes": GM, "standing": (record.name,)}
+    if isinstance(record, Sheet) and field in (
+        "name",
+        "player",
+        "hidden",
+        "notes",
+        "standing",
+        "formerly",
+    ):
+        own = {"hidden": GM, "notes": GM, "formerly": GM, "standing": (record.name,)}
         return both(record.seen_by(table), own.get(field, EVERYONE))
     return both(record.seen_by(table), record.audience(table, field))
 
@@ -79,7 +86,7 @@ class VeiledWorld(World):
         }
         if isinstance(record, Sheet):
             # No rule turns on these, and the engine reads them of everyone.
-            blank = {"hidden": False, "notes": "", "standing": {}}
+            blank = {"hidden": False, "notes": "", "standing": {}, "formerly": ()}
             unknown |= {field: value for field, value in blank.items() if field in unknown}
         return structs.replace(record, **unknown)
 

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from dantian.render.text import width_of
-from dantian.render.words import one_line
+from dantian.render.words import one_line, row_text
 
 _BREAK = "\u200b"
 
@@ -125,13 +125,7 @@ class Discord(Markdown):
                 for row in cells
             )
             return "\n".join(["```", *map(str.rstrip, lines), "```"])
-        return "\n".join(
-            "- "
-            + self.text(
-                "; ".join(f"{h} {c}".strip() for h, c in zip(header, row, strict=True) if c)
-            )
-            for row in rows
-        )
+        return "\n".join("- " + self.text(row_text(header, row)) for row in rows)
 
     def spoiler(self, title: str, markup: str) -> str:
         return f"{title}: ||{markup}||"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from dantian.engine.audience import EVERYONE
+from dantian.engine.audience import only
 from dantian.engine.blocks import Block, Facts, Folded, Grid, Heading, Line, Roll
 from dantian.render import words
 from dantian.render.dialects import DIALECTS, Dialect
@@ -71,7 +71,7 @@ class _Writer:
         yield from [whole] if length(whole) <= self.limit else parts
 
     def pieces(self, block: Block) -> Iterator[str]:
-        secret = [] if block.to == EVERYONE else [f"{', '.join(block.to) or 'GM'} only"]
+        secret = only(block.to)
         match block:
             case Heading():
                 shorter = _Writer(self.dialect, self.limit - 1)
@@ -105,9 +105,7 @@ class _Writer:
             yield from parts
             return
         for row in grid.rows:
-            yield from self.line(
-                "; ".join(f"{h} {c}" for h, c in zip(grid.header, row, strict=True) if c)
-            )
+            yield from self.line(words.row_text(grid.header, row))
 
     def roll(self, roll: Roll, marks: str) -> Iterator[str]:
         """As a quest's readers know it: the check, the notation, the dice rolled, the successes."""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from dantian.engine.audience import EVERYONE
+from dantian.engine.audience import only
 from dantian.engine.blocks import (
     Block,
     Chart,
@@ -107,7 +107,7 @@ class Terminal:
         return self._noted(one_line(block.text), ", ".join(block.marks), width, _BOLD)
 
     def _lines(self, block: Block, width: int) -> Iterator[str]:
-        secret = [] if block.to == EVERYONE else [f"{', '.join(block.to) or 'GM'} only"]
+        secret = only(block.to)
         match block:
             case Heading():
                 yield from self._heading(block, width)
@@ -146,7 +146,13 @@ class Terminal:
         yield ""
         if grid.caption:
             yield from wrap(grid.caption, width)
-        yield from self._columns([grid.header, *grid.rows], width, header=True)
+        columns = zip(grid.header, *grid.rows, strict=True)
+        longest = (max(map(width_of, " ".join(cells).split()), default=0) for cells in columns)
+        if sum(min(word, _LEAST_COLUMN) + 2 for word in longest) - 2 <= width:
+            yield from self._columns([grid.header, *grid.rows], width, header=True)
+        else:
+            for row in grid.rows:
+                yield from self._noted(words.row_text(grid.header, row), "", width)
         yield ""
 
     def _columns(

@@ -1,7 +1,7 @@
 """What every format says in the same words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from dantian.engine.blocks import (
@@ -74,6 +74,13 @@ def all_facts(block: Facts) -> list[Fact]:
 
 def tokens_text(place: Place) -> str:
     return ", ".join(f"{t.name} ({t.detail})" if t.detail else t.name for t in place.tokens)
+
+
+def row_text(header: Sequence[str], row: Sequence[str]) -> str:
+    """A row of a table that is too wide to be set as one."""
+    return "; ".join(
+        f"{name} {cell}".strip() for name, cell in zip(header, row, strict=True) if cell
+    )
 
 
 def chart_grid(chart: Chart) -> Grid:

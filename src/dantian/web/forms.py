@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import ast
+import inspect
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import pairwise
 from typing import Any
 
-from msgspec import json
+from msgspec import Struct, json
 
 from dantian.campaign.paths import typed_value
 from dantian.engine import FULL
@@ -74,9 +79,9 @@ class Builder:
                 made.kind, made.value = "check", bool(usual if value is None else value)
             case Choice():
                 made.kind, made.options = "select", [str(word) for word in shape.words]
-            case Named() | Text() if sections := _sections(shape):
+            case Named() | Text() if sections_of(shape):
                 made.kind = "select"
-                made.options = [n for section in sections for n in self.known.names(section)]
+                made.options = self._suggestions(shape)
             case Number():
                 made.kind = "number" if shape.whole else "decimal"
             case Spelled():
@@ -87,9 +92,17 @@ class Builder:
                 made.kind, made.children = "group", self.fields(shape, name, value or {})
             case Many() | Keyed() | Maybe():
                 self._rows(made, shape, plain(usual) if value is None else value)
-            case Either() if isinstance(value, dict | list):
-                made.value = _inline(value)
+            case Either():
+                made.value = _inline(value) if isinstance(value, dict | list) else value
+                made.among = {"": self._suggestions(shape)}
         return made
+
+    def _suggestions(self, shape: Shape) -> list[str]:
+        parts = shape.shapes if isinstance(shape, Either) else ()
+        words = [str(word) for part in parts if isinstance(part, Choice) for word in part.words]
+        return [
+            name for section in sections_of(shape) for name in self.known.names(section)
+        ] + words
 
     def fields(self, shape: Fields, name: str, values: Mapping[str, Any]) -> list[Control]:
         controls = []
@@ -97,6 +110,8 @@ class Builder:
             usual = defaults(shape.struct).get(key)
             controls.append(self.control(inner, f"{name}.{key}", key, values.get(key), usual))
             controls[-1].required = key in shape.required
+            if name == PREFIX:
+                controls[-1].help = _field_docs(shape.struct).get(key, "")
         return controls
 
     def _rows(self, made: Control, shape: Many | Keyed | Maybe, value: Any) -> None:
@@ -126,8 +141,30 @@ class Builder:
         made.template = row(made.slot, None)
 
 
-def _sections(shape: Named | Text) -> Sequence[str]:
-    return shape.sections if isinstance(shape, Named) else shape.ref.sections if shape.ref else ()
+@cache
+def _field_docs(struct: type) -> dict[str, str]:
+    """The docstring under each field, which Python keeps only in the source."""
+    docs = {}
+    for base in reversed(struct.__mro__[: struct.__mro__.index(Struct)]):
+        (tree,) = ast.parse(textwrap.dedent(inspect.getsource(base))).body
+        assert isinstance(tree, ast.ClassDef)
+        for pair in pairwise(tree.body):
+            match pair:
+                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str() as doc)):
+                    docs[name] = " ".join(doc.replace("`", "").split())
+    return docs
+
+
+def sections_of(shape: Shape) -> Sequence[str]:
+    """The sections whose sheets a value can name."""
+    match shape:
+        case Named():
+            return shape.sections
+        case Text() if shape.ref:
+            return shape.ref.sections
+        case Either():
+            return [section for part in shape.shapes for section in sections_of(part)]
+    return ()
 
 
 def _placeholder(usual: object) -> str:

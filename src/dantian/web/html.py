@@ -6,6 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from dantian.engine.audience import only
 from dantian.render import svg, words
 
 _PAGES = Environment(
@@ -18,6 +19,7 @@ _PAGES = Environment(
 )
 _PAGES.globals |= {
     "words": words,
+    "heard_by": only,
     "ticket": lambda: secrets.token_urlsafe(12),
     "chart_svg": lambda chart: Markup(svg.chart_svg(chart)),
     "drawing_svg": lambda drawing: Markup(svg.drawing_svg(drawing)),

@@ -8,8 +8,8 @@ from dantian.campaign.catalogue import COMMON
 from dantian.campaign.entry import Entry
 from dantian.campaign.telling import entry_blocks
 from dantian.engine import Action, Block, Sheet
-from dantian.engine.shapes import Named
 from dantian.engine.sheets import Record, key_of
+from dantian.web.forms import sections_of
 from dantian.web.visit import Visit
 
 
@@ -54,9 +54,7 @@ def concerning(visit: Visit, record: Record) -> Iterator[tuple[str, Action[..., 
         assert isinstance(record, Sheet)
         for id, action in actions.items():
             for name, parameter in action.parameters.items():
-                takes = (
-                    isinstance(parameter.item, Named) and record.section in parameter.item.sections
-                )
+                takes = record.section in sections_of(parameter.item)
                 anothers = (
                     visit.seat.player and name == action.by and record.name != visit.seat.name
                 )

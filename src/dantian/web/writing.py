@@ -25,13 +25,7 @@ from dantian.web.acting import played
 from dantian.web.reading import asked_record
 from dantian.web.visit import Visit, route
 
-_LAST = ("standing", "notes", "hidden")
-_HELP = {
-    "player": "A player's character gets a link, and its sheet is open to the table.",
-    "hidden": "Players do not know that it exists.",
-    "notes": "For the GM alone.",
-    "standing": "Answers given once and for all, by the question's topic.",
-}
+_LAST = ("standing", "formerly", "notes", "hidden")
 
 
 def start(visit: Visit) -> Response:
@@ -70,10 +64,10 @@ def editor(visit: Visit) -> Response:
     whys = (
         {k: mark.why for k, mark in house_marks(kind).items()}
         if issubclass(kind, HouseRules)
-        else _HELP
+        else {}
     )
     for control in controls:
-        control.help = whys.get(control.label, "")
+        control.help = whys.get(control.label, control.help)
     controls.sort(key=lambda c: (c.label != "name", c.label in _LAST, c.kind in ("group", "rows")))
     name = record.name if isinstance(record, Sheet) else None
     noun = visit.world.game.noun(kind.section)

@@ -23,7 +23,11 @@ document.addEventListener("submit", async (event) => {
   form.ariaBusy = output.ariaBusy = "true";
   const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
   const { ok, next, html } = await post(url, form, submitter);
-  if (next && next !== location.pathname + location.search) return location.assign(next);
+  if (next && (next !== location.pathname + location.search || !document.body.dataset.events)) {
+    // On a phone the result is below the board, unless a question now waits above it.
+    const below = matchMedia("(max-width: 56rem)").matches && next.endsWith("/");
+    return location.assign(below ? `${next}#latest-title` : next);
+  }
   output.innerHTML = html;
   if (ok) {
     if ("clear" in form.dataset) form.reset();
@@ -109,3 +113,4 @@ document.addEventListener("change", ({ target }) => target.form && suggest(targe
 all("form").forEach(suggest);
 all("form[data-odds]").forEach(followForm);
 if (document.body.dataset.events) followCampaign();
+if (location.hash && document.querySelector(".waiting form")) addEventListener("load", () => scrollTo(0, 0));

@@ -1,0 +1,153 @@
+"""The update for a thread, and sealed dice."""
+
+import hashlib
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.kit import ROOT
+from tests.sheets import ATTACK, CYCLE
+
+
+def test_a_post_gathers_what_is_new_once(quest):
+    quest(f"{CYCLE} --dice 6,7,2,3")
+    quest(f"{CYCLE} --seed 1")
+    quest("undo")
+    assert quest("post --draft")["entries"]
+    text = quest.text("post --format bbcode")
+    assert (
+        "[B]Cycling:[/B] 4d10s6. Dice rolled: 6 7 2 3. Result: 2 successes. [I](typed)[/I]" in text
+    )
+    assert all(part in text for part in ("seeded", "undone", "anam 10 -> 12", "12 of 32"))
+    assert quest("post")["entries"] == []
+    assert len(quest("post --again")["entries"]) == 2
+
+
+def test_undo_does_not_unpost_and_the_next_post_says_so(quest):
+    quest(f"{CYCLE} --totals 2")
+    quest("post")
+    quest("undo")
+    post = quest("post")
+    assert post["corrections"] == ["Entry 1, Mei cycles at Spring, was undone."]
+    assert {"who": "Mei", "field": "anam", "before": 12, "after": 10} in post["changes"]
+    quest("redo")
+    assert "stands after all" in quest("post")["corrections"][0]
+
+
+def test_the_next_post_tells_of_an_amendment_and_not_of_what_came_out_the_same(quest):
+    quest(f"{CYCLE} --dice 6,7,2,3")
+    quest("roll 1d6")
+    quest("post")
+    quest("amend 1 --modifier Incense=x2")
+    post = quest("post")
+    assert post["corrections"] == [
+        "Entry 1, Mei cycles at Spring, was amended. Entry 3 replaces it."
+    ]
+    assert [entry["entry"] for entry in post["entries"]] == [3]
+
+
+def test_a_roll_that_waited_is_posted_once(vault):
+    vault.pending(f"{ATTACK} --dice 5,5")
+    vault("answer none")
+    assert vault.text("post").count("2d6") == 1
+
+
+@pytest.fixture
+def sealed(quest):
+    quest.commitment = quest.result("seal")["commitment"]
+    assert "--phrase" in quest.refused("roll 1d6")
+    quest("seal --phrase 'Vote: the spring'")
+    quest.faces = quest("roll 3d1000")["rolls"][0]["faces"]
+    quest("roll 2d1000 --secret --note Ambush")
+    quest("roll 1d1000")
+    quest("undo")
+    quest("roll 9d6 --what-if")
+    quest("roll 1d6 --dice 4")
+    quest("seal --phrase 第二")
+    quest("roll 2d1000")
+    return quest
+
+
+def test_posts_account_for_every_sealed_die(sealed):
+    stretches = [(s["first"], s["last"], s["use"].split(",")[0]) for s in sealed("post")["sealed"]]
+    assert stretches == [(1, 3, "public"), (4, 5, "secret"), (6, 6, "undone"), (7, 8, "public")]
+
+
+def test_the_secret_is_nowhere_until_it_is_revealed(sealed):
+    shown = "".join(
+        sealed.text(line)
+        for line in ("export", "post --gm", "log --json", "show", "log --format csv")
+    )
+    assert "Ambush" not in (refusal := sealed.refused("reveal"))
+    assert "2d1000" in refusal
+    proof = sealed.text("reveal --yes")
+    secret = json.loads(proof)["secret"]
+    assert hashlib.sha256(secret.encode()).hexdigest() == sealed.commitment
+    assert secret not in shown
+    assert "Ambush" not in proof
+    assert [die["face"] for die in json.loads(proof)["dice"][:3]] == sealed.faces
+    assert sealed.text("reveal") == proof
+    assert sealed("roll 1d6")["rolls"][0]["dice"] == "rolled"
+
+
+def change_face(proof):
+    proof["dice"][1]["face"] += 1
+
+
+def skip(proof):
+    del proof["dice"][3]
+
+
+def skip_the_last(proof):
+    del proof["dice"][-1]
+
+
+def swap(proof):
+    proof["dice"][:2] = proof["dice"][1::-1]
+
+
+def swap_faces(proof):
+    dice = sorted(proof["dice"], key=lambda die: die["face"])
+    dice[0]["face"], dice[-1]["face"] = dice[-1]["face"], dice[0]["face"]
+
+
+def wrong_secret(proof):
+    proof["secret"] = "0" * 64
+
+
+def no_sides(proof):
+    proof["dice"][0]["sides"] = 0
+
+
+FORGERIES = {
+    change_face: "Changed face: die 2",
+    skip: "Skipped roll: die 4",
+    skip_the_last: "Skipped roll: die 8",
+    swap: "Swapped order",
+    swap_faces: "Swapped order",
+    wrong_secret: "Wrong secret",
+    no_sides: "damaged",
+}
+
+
+def test_verify_and_the_printed_checker_catch_each_forgery(sealed, bare, written):
+    page = (ROOT / "docs" / "sealed-dice.md").read_text(encoding="utf-8")
+    checker = written(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], "check.py")
+
+    def independently(path):
+        return subprocess.run([sys.executable, checker, path], capture_output=True).returncode
+
+    text = sealed.text("reveal --yes")
+    honest = written(text, "proof.json")
+    assert bare("verify", honest, "--commitment", sealed.commitment)["dice"] == 8
+    assert independently(honest) == 0
+    assert "Wrong commitment" in bare.refused("verify", honest, "--commitment", "ab")
+    for forge, name in FORGERIES.items():
+        forge(proof := json.loads(text))
+        forged = written(json.dumps(proof), "forged.json")
+        assert name in bare.refused("verify", forged)
+        assert independently(forged) != 0
+    assert "damaged" in bare.refused("verify", written(text[:-40], "cut.json"))

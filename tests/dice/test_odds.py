@@ -1,0 +1,185 @@
+import math
+from fractions import Fraction
+
+import icepool
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+import dantian
+from dantian.dice.language import parse
+from dantian.errors import Invalid
+from tests.dice.brute import assert_close, brute_force
+
+MODIFIERS = "kh1 kh2 kl1 kl2 dl1 dh1 !o !o>=2 ro1 ro>2 min2 max2 ! !! !p !1 !>=3 rr1".split()  # noqa: SIM905
+COUNTS = ["", "", "", "cs>=2", "cs=2", "cs>=3f1"]
+
+
+def handfuls(most_dice, modifiers):
+    return st.builds(
+        lambda count, sides, chosen, counting: f"{count}d{sides}{' '.join(chosen)}{counting}",
+        st.integers(0, most_dice),
+        st.sampled_from([2, 3, 4, "F"]),
+        st.lists(st.sampled_from(modifiers), max_size=3),
+        st.sampled_from(COUNTS),
+    )
+
+
+def joined(inner):
+    forms = [
+        "({}+{})",
+        "({}-{})",
+        "({}*{})",
+        "max({},{})",
+        "{{{},{}}}kl1",
+        "{{{},{},2}}dl1",
+        "{{{},{}}}>=2",
+    ]
+    single = ["round({}/2)", "abs({})", "({}//2)", "({}/3)", "(min(abs({}),2))d2"]
+    return st.builds(str.format, st.sampled_from(forms + single), inner, inner)
+
+
+EXPRESSIONS = st.recursive(
+    handfuls(2, MODIFIERS[:12]) | st.sampled_from(["2", "0.5"]), joined, max_leaves=3
+)
+
+
+def check_against_brute_force(text, least):
+    try:
+        expression = parse(text)
+    except Invalid:
+        assume(False)
+    found = dantian.odds(text)
+    assume(found.method == "exact")
+    brute = brute_force(lambda dice: expression.root.value(lambda draw, _: draw.read(dice)), least)
+    assert_close(found.chances, brute)
+    assert math.fsum(found.chances.values()) == pytest.approx(1, abs=1e-12)
+    span = expression.root.span
+    assert all(span.low <= value <= span.high for value in brute)
+    if sum(brute.values()) == 1:
+        assert dantian.odds(text, exact=True).chances == brute
+
+
+@settings(max_examples=150)
+@given(handfuls(3, MODIFIERS))
+def test_modifiers_agree_with_brute_force(text):
+    check_against_brute_force(text, Fraction(1, 20_000))
+
+
+@settings(max_examples=100)
+@given(EXPRESSIONS)
+def test_expressions_agree_with_brute_force(text):
+    check_against_brute_force(text, Fraction(1, 20_000))
+
+
+@settings(max_examples=60)
+@given(st.integers(1, 14), st.integers(2, 12), st.integers(1, 14), st.data())
+def test_keeping_agrees_with_icepool(count, sides, keep, data):
+    die, keep = icepool.d(sides), min(keep, count)
+    before, die = data.draw(
+        st.sampled_from(
+            [
+                ("", die),
+                ("ro1", die.reroll([1], depth=1)),
+                ("rr1", die.reroll([1], depth="inf")),
+                ("min2", die.clip(2)),
+            ]
+        )
+    )
+    after, theirs = data.draw(
+        st.sampled_from(
+            [
+                (f"kh{keep}", die.highest(count, keep)),
+                (f"kl{keep}", die.lowest(count, keep)),
+                (f"dh1kh{keep}", die.pool(count).highest(keep, drop=1).sum()),
+                (
+                    f"kh{keep}>=2",
+                    die.pool(count).highest(keep).keep_outcomes(lambda v: v >= 2).size(),
+                ),
+            ]
+        )
+    )
+    text = f"{count}d{sides}{before}{after}"
+    expected = {value: theirs.probability(value) for value in theirs if theirs.quantity(value)}
+    assert dantian.odds(text, exact=True).chances == expected
+    assert_close(dantian.odds(text).chances, {v: expected.get(v, 0) for v in range(200)})
+
+
+@pytest.mark.parametrize(
+    ("text", "theirs"),
+    [
+        ("3d6!", lambda: 3 @ icepool.d6.explode(depth=20)),
+        ("5d10!!kh3", lambda: icepool.d10.explode(depth=14).highest(5, 3)),
+        ("4d6!kh3", lambda: icepool.d6.explode_to_pool(4, depth=18).highest(3).sum()),
+    ],
+)
+def test_explosions_agree_with_icepool(text, theirs):
+    theirs = theirs()
+    for ours in (dantian.odds(text), dantian.odds(text, exact=True)):
+        assert ours.method == "exact"
+        assert 0 < ours.tail <= 1e-12
+        for value in theirs:
+            assert ours.probability(value) == pytest.approx(theirs.probability(value), abs=1e-12)
+
+
+def test_tiny_tails_keep_their_relative_accuracy():
+    assert dantian.odds("300d6").probability(300) == pytest.approx(6.0**-300, rel=1e-10)
+    assert dantian.odds("100d10kh50").probability(50) == pytest.approx(1e-100, rel=1e-10)
+    assert dantian.odds("100d6").at_least(599) == pytest.approx(101 / 6**100, rel=1e-10)
+
+
+@pytest.mark.parametrize(
+    "text", ["400d10s8", "1000d6", "100d100", "50d20kh10", "100d10kh50", "1000d6kh3", "10d10!!kh5"]
+)
+def test_floats_are_within_a_trillionth_of_the_fractions(text):
+    floats, fractions = dantian.odds(text), dantian.odds(text, exact=True)
+    assert floats.method == "exact"
+    assert min(floats.chances.values()) > 0
+    assert max(abs(floats.probability(v) - float(p)) for v, p in fractions.chances.items()) < 1e-12
+
+
+def test_what_is_too_wide_is_simulated_and_says_so(bare):
+    found = bare("odds 30d6!okh5ro1kl2 --seed 1 --workers 1")
+    assert (found["method"], found["trials"]) == ("simulated", 10_000)
+    assert "Leave out --exact" in bare.refused("odds 30d6!okh5ro1kl2 --exact")
+
+
+def test_targets_fractions_and_formats(bare):
+    assert dantian.odds("1d20 vs 1d20", exact=True).success == Fraction(21, 40)
+    assert bare("odds 2d6 --exact")["odds"]["total"]["fractions"]["7"] == "1/6"
+    assert bare("roll 2d6 --odds")["odds"]["total"]["mean"] == pytest.approx(7)
+    assert len(bare("odds 2d6 1d12")["compared"]) == 2
+    assert bare.text("odds 1d4 --format csv").splitlines()[2] == "1d4,exact,total,2,0.25,0.75,0.5"
+    assert bare.text("odds 1d4 1d6 --format svg").count("<rect") == 2 * 6 + 2
+
+
+PIECES = st.sampled_from(
+    [
+        *"0123456789dddd!!kh+-*/(){},<>=#[]%F. ",
+        "10",
+        "vs",
+        "s",
+        "ro",
+        "rr",
+        "max",
+        "999999",
+        "kl",
+        "p",
+        "f",
+    ]
+)
+
+
+@settings(max_examples=1500)
+@given(st.lists(PIECES, max_size=14).map("".join) | st.text(max_size=20))
+def test_any_text_is_rolled_or_refused(text):
+    try:
+        rolled = dantian.roll(text, seed=1)
+    except Invalid as refusal:
+        message = str(refusal)
+    else:
+        message, span = rolled.reading, rolled.expression.root.span
+        assert all(span.low <= total <= span.high for total in rolled.totals)
+        if span.high - span.low < 500:
+            assert dantian.odds(text).probability(rolled.totals[0]) > 0
+    assert message

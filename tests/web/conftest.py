@@ -1,0 +1,96 @@
+import os
+import shutil
+import subprocess
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from starlette.testclient import TestClient
+
+from dantian.campaign.campaign import Campaign
+from dantian.campaign.links import links
+from dantian.web.house import House
+from dantian.web.server import application
+from tests.kit import COMMAND
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def serve():
+    """Run `dantian serve` on a free port, and give each seat's link."""
+    with ExitStack() as stack:
+
+        def start(gm=None):
+            words = [*COMMAND, "serve", "--port", "0", *(["-c", gm.path] if gm else [])]
+            process = subprocess.Popen(
+                words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+            )
+            stack.enter_context(process)
+            stack.callback(process.terminate)
+            found = {}
+            while ": http" in (line := process.stdout.readline()):
+                seat, link = line.strip().rsplit(": ", 1)
+                found[seat] = link
+            assert found, line
+            return found
+
+        yield start
+
+
+@dataclass
+class Seated:
+    """One seat at a table that is served in this process."""
+
+    client: TestClient
+    token: str
+
+    def get(self, path, **query):
+        return self.client.get(f"/t/{self.token}/{path}", params=query or None)
+
+    def post(self, path, data=None, **how):
+        headers = {"X-Fragment": "1"} | how.pop("headers", {})
+        return self.client.post(f"/t/{self.token}/{path}", data=data, headers=headers, **how)
+
+    def api(self, path, body=None):
+        headers = {"Authorization": f"Bearer {self.token}"}
+        return self.client.request(
+            "GET" if body is None else "POST", f"/api/{path}", json=body, headers=headers
+        )
+
+
+@pytest.fixture
+def seats():
+    def seat(gm):
+        client = TestClient(application(House(gm.path, "http://testserver")))
+        with Campaign.open(gm.path) as campaign:
+            return {name or "GM": Seated(client, token) for name, token in links(campaign).items()}
+
+    return seat
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium from CHROMIUM or the PATH, or else the one from `playwright install chromium`."""
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    with sync_playwright() as playwright:
+        path = next(filter(None, map(shutil.which, names)), None)
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a link in a browser of its own. A script error or a dialog fails the test."""
+    faults = []
+    with ExitStack() as stack:
+
+        def open_(link, **settings):
+            page = stack.enter_context(browser.new_context(**settings)).new_page()
+            page.on("pageerror", lambda error: faults.append(error))
+            page.on("dialog", lambda dialog: faults.append(dialog))
+            page.goto(link)
+            return page
+
+        yield open_
+    assert faults == []

@@ -1,0 +1,224 @@
+"""Tokens, other sites, limits, and what a player's link can reach."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from time import sleep
+
+import httpx
+import pytest
+from openapi_spec_validator import validate
+
+from dantian.errors import Invalid
+from dantian.games import BUILT_IN
+from dantian.web.heavy import Thinker
+from tests.sheets import QUEST
+from tests.web.pages import Page
+
+CYCLE = {"args": {"artist": "Mei", "at": "Spring"}}
+FORM = {"f.artist": "Mei", "f.at": "Spring"}
+
+
+def test_it_listens_on_loopback_and_every_route_needs_a_token(quest, serve, seats):
+    assert serve(quest)["GM"].startswith("http://127.0.0.1:")
+    client = seats(quest)["GM"].client
+    for mount in client.app.routes[1:3]:
+        for route in mount.routes:
+            path = re.sub("{.*?}", "x", mount.path + route.path)
+            method = "POST" if "POST" in route.methods else "GET"
+            assert client.request(method, path).status_code == 401, path
+    assert client.get("/").status_code == 401
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Origin": "http://other.example"}, {"Origin": "null"}, {"Sec-Fetch-Site": "cross-site"}],
+)
+def test_another_site_cannot_act(quest, seats, headers):
+    assert seats(quest)["GM"].post("act/unending.cycle", FORM, headers=headers).status_code == 403
+    assert quest("log")["entries"] == []
+
+
+def test_bodies_have_a_limit(quest, seats):
+    table = seats(quest)
+    assert table["Mei"].post("act/note", {"f.text.0": "x" * 300_000}).status_code == 413
+    assert table["GM"].post("run", {"script": "x" * 11_000_000}).status_code == 413
+
+
+def test_a_link_can_be_revoked(quest, seats):
+    table = seats(quest)
+    assert table["Mei"].get("").status_code == 200
+    table["GM"].post("revoke", {"seat": "Mei"})
+    assert table["Mei"].get("").status_code == 401
+    assert seats(quest)["Mei"].get("").status_code == 200
+
+
+def test_a_player_is_kept_to_their_own_hand(quest, seats):
+    mei = seats(quest)["Mei"]
+    for path in (
+        "undo",
+        "redo",
+        "cancel",
+        "run",
+        "plan",
+        "sweep",
+        "edit",
+        "remove",
+        "import",
+        "seal",
+        "reveal",
+        "revoke",
+    ):
+        assert mei.post(path).status_code == 403, path
+    for path in ("desk", "edit", "post", "sheets.toml", "backup.dantian", "proof.json"):
+        assert mei.get(path).status_code == 403, path
+    for more in (
+        {"dice": "9,9,9,9"},
+        {"seed": "1"},
+        {"f.artist": "Ruan"},
+        {"f.modifier.0": "luck=+9"},
+        {"amend": "1"},
+    ):
+        assert mei.post("act/unending.cycle", FORM | more).status_code == 403, more
+    assert mei.api("actions/unending.week", {}).status_code == 403
+    assert mei.api("actions/unending.cycle", CYCLE).json()["entry"] == 1
+
+
+def test_a_ticket_rolls_once_and_a_stale_page_not_at_all(quest, seats):
+    gm = seats(quest)["GM"]
+    seen = gm.api("campaign").json()["revision"]
+    first, second = (
+        gm.api("actions/unending.cycle", CYCLE | {"ticket": "a", "seen": seen, "totals": [2]})
+        for _ in "12"
+    )
+    assert first.json() == second.json()
+    assert (
+        gm.api("actions/unending.cycle", CYCLE | {"ticket": "b", "seen": seen}).status_code == 409
+    )
+    assert gm.api("undo", {"seen": seen}).status_code == 409
+    assert len(quest("log")["entries"]) == 1
+
+
+def test_a_stale_editor_does_not_overwrite_play(quest, seats):
+    gm = seats(quest)["GM"]
+    ((_, values),) = Page(gm.get("edit", section="artists", name="Mei").text).forms
+    quest("set Mei money 5")
+    assert gm.post("edit?section=artists&name=Mei", values).status_code == 409
+
+
+def test_the_api_plays_waits_and_gives_odds(vault, seats):
+    table = seats(vault)
+    (name,) = (
+        table["GM"]
+        .api("openapi.json")
+        .json()["paths"]["/actions/flamepunk.check"]["post"]["requestBody"]["content"][
+            "application/json"
+        ]["schema"]["properties"]["args"]["required"]
+    )
+    check = {"args": {name: 1}}
+    assert table["GM"].api("actions/flamepunk.check/odds", check).json()["odds"]["hits"][
+        "mean"
+    ] == pytest.approx(1 / 3)
+    script = {"script": "flamepunk attack Ash Brand Dart --spend 2 --dice 5,5"}
+    assert table["GM"].api("run", script).status_code == 202
+    assert table["Brand"].api("campaign").json()["waiting"][0]["options"] == ["Ward", "none"]
+    assert table["Brand"].api("answer", {"value": "none"}).json()["result"]["damage"] == 4
+    assert "sed" in table["GM"].api("answer", {"value": "x", "sed": 1}).json()["error"]
+
+
+@pytest.mark.parametrize("game", BUILT_IN)
+def test_the_openapi_document_is_valid(start, seats, game):
+    gm, player, *_ = (seat.api("openapi.json").json() for seat in seats(start(game)).values())
+    validate(gm)
+    assert {"/answer"} < set(player["paths"]) < set(gm["paths"])
+
+
+def test_a_question_past_the_budget_is_stopped():
+    with pytest.raises(Invalid, match="seconds"):
+        Thinker(0.2).ask("GM", partial(sleep, 600))
+
+
+SECRETS = ("Owl", "Cave", "Ambush", "73519", "Adder")
+HIDDEN = '\n[[wonders]]\nname = "Cave"\naspects = ["shadow"]\nrating = 73519\nhidden = true\n'
+
+
+def test_nothing_that_a_player_can_reach_holds_a_secret(start, serve):
+    gm = start(QUEST + HIDDEN)
+    gm("set Ruan money=73519 'skills.Adder={ level = 1, attribute = \"wits\" }'")
+    gm("unending fight Mei Ruan")
+    gm("seal")
+    gm("seal --phrase vote")
+    link = serve(gm)["Mei"]
+    root, token = link.split("/t/")[0], link.split("/")[-2]
+    web = httpx.Client(
+        base_url=root, headers={"Authorization": f"Bearer {token}"}, timeout=60, trust_env=False
+    )
+    with web, web.stream("GET", link + "events") as events:
+        lines = events.iter_lines()
+        heard = [next(lines), next(lines)]
+        gm("roll 73519 --secret --note Ambush")
+        gm("unending cycle Ruan --at Cave --secret")
+        heard.append(next(lines))
+        todo = [
+            link,
+            *(
+                f"/api/{path}"
+                for path in ("campaign", "log", "rules", "openapi.json", "sheets/Ruan", "sheets/C")
+            ),
+        ]
+        todo += [
+            f"{link}{path}={n}"
+            for n in range(1, 8)
+            for path in ("post?gm=1&entry", "act/roll?like", "act/roll?amend")
+        ]
+        todo += [f"{link}{page}?gm=1&section=wonders&name=Cav" for page in ("sheet", "post")]
+        asked = set()
+        for url in todo:
+            heard.append((response := web.get(url)).text)
+            assert response.status_code < 500, url
+            page = Page(response.text if "html" in response.headers["content-type"] else "")
+            todo += [
+                found
+                for found in dict.fromkeys(page.links)
+                if found[0] == "/" and found not in todo
+            ]
+            for form, values in page.forms:
+                if "data-odds" in form and form["data-odds"] not in asked:
+                    asked.add(form["data-odds"])
+                    filled = {
+                        k: v or "Ruan" * k.startswith("f.")
+                        for k, v in values.items()
+                        if not k.endswith("none")
+                    }
+                    for probe in (filled, values | {"f.at": "Cav"}):
+                        heard.append(web.post(form["action"], data=probe | {"what_if": "1"}).text)
+                    heard.append(web.post(form["data-odds"], data=filled).text)
+    secret = json.loads(gm.text("reveal --yes"))["secret"]
+    assert len(todo) > 60
+    assert [word for word in (*SECRETS, secret) if any(word in text for text in heard)] == []
+
+
+def test_twenty_viewers_and_five_actors(quest, serve):
+    links = serve(quest)
+    web = httpx.Client(timeout=60, trust_env=False)
+
+    def viewer():
+        with web.stream("GET", links["Mei"] + "events") as events:
+            for line in events.iter_lines():
+                if line.startswith("data") and "The End" in (
+                    page := web.get(links["Mei"] + "log").text
+                ):
+                    return page
+        return ""
+
+    def actor(number):
+        sent = ({"f.text.0": f"act-{number}-{n}", "ticket": f"{number}.{n}"} for n in range(4))
+        return [web.post(links["Mei"] + "act/note", data=data).status_code for data in sent]
+
+    with web, ThreadPoolExecutor(25) as threads:
+        viewers = [threads.submit(viewer) for _ in range(20)]
+        assert list(threads.map(actor, range(5))) == [[303] * 4] * 5
+        quest("note The End")
+        assert [len(set(re.findall(r"act-\d-\d", v.result()))) for v in viewers] == [20] * 20
+    assert len(quest("log --all")["entries"]) == 21
