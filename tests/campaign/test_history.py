@@ -42,6 +42,11 @@ def test_amending_keeps_faces_and_draws_only_what_is_missing(quest):
     assert statuses(quest) == ["amended", "live"]
 
 
+def test_the_missing_dice_can_be_typed(quest):
+    quest(f"{CYCLE} --dice 6,7,2,3")
+    assert quest(f"amend {MORE} --dice 8,9")["rolls"][0]["faces"] == [6, 7, 2, 3, 8, 9]
+
+
 def test_dropped_dice_are_shown_and_come_back(quest):
     quest(f"{CYCLE} {MORE} --dice 6,7,2,3,8,9")
     amended = quest("amend --without modifier")

@@ -1,9 +1,12 @@
 """The generated forms can say everything that the command line can."""
 
+import json
+
 import pytest
 from msgspec import structs
 
 from dantian.campaign.campaign import Campaign, Request
+from dantian.engine.plain import differences
 from dantian.games import load_game
 from tests.tours import TOURS
 from tests.web.pages import Page
@@ -41,11 +44,10 @@ def test_forms_give_back_what_they_were_filled_with(start, seats, tour):
 
 
 def _editors_change_nothing(campaign, web):
-    before = campaign.store.records()
     for section, name in campaign.world().every_key():
         if section != "waiting":
             ((form, values),) = Page(web.get("edit", section=section, name=name).text).forms
             saved = web.post(form["action"].split("/", 3)[3], values)
             assert saved.status_code == 204, (name, saved.text)
-            assert campaign.history.entry(campaign.history.head).reports[0].changes == ()
-            assert campaign.store.records() == before, name
+            for fact in campaign.history.facts(campaign.history.head):
+                assert [*differences(json.loads(fact.before), json.loads(fact.after), name)] == []

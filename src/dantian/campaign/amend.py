@@ -11,13 +11,13 @@ from dantian.campaign.campaign import Campaign
 from dantian.campaign.catalogue import ANSWER
 from dantian.campaign.entry import Entry
 from dantian.campaign.history import History
-from dantian.campaign.live import Source
+from dantian.campaign.live import BadDice, Source
 from dantian.campaign.log import changes_block, net_changes
 from dantian.campaign.telling import change_json, entry_blocks, entry_json, heard_reports
 from dantian.campaign.turn import Turn
 from dantian.engine import Block, Heading, Line
 from dantian.engine.audience import Viewer
-from dantian.engine.report import Call
+from dantian.engine.report import Call, Report
 from dantian.errors import Illegal, Refused, Stale
 from dantian.numbers import counted
 
@@ -137,19 +137,25 @@ def untyped(entry: Entry) -> list[Call]:
 def _replay(
     campaign: Campaign, old: Entry, calls: Sequence[Call], what_if: bool, *, rerun: bool
 ) -> Entry:
-    world, source = campaign.world(), Source() if what_if else campaign.seals.source()
-    retyped = {call.line for call in calls if (call.dice, call.totals) != (None, None)}
-    kept = [
-        structs.replace(report, blocks=(), dropped=()) if report.call.line in retyped else report
-        for report in old.reports
-    ]
+    world = campaign.world()
     # Answers that were given for a whole script are known only from its reports.
     given = {r.call.line: r.answers for r in old.reports if r.call.line}
     calls = [structs.replace(c, choose=c.choose or given.get(c.line, ())) for c in calls]
-    turn = Turn(world, source, old=kept)
-    turn.play(calls)
-    for index, (report, was) in enumerate(zip(turn.reports, old.reports, strict=False)):
-        if was.call.line in retyped:
-            turn.reports[index] = structs.replace(report, dropped=tuple(was.rolls))
+
+    def attempt(retyped: set[int]) -> tuple[Turn, Source]:
+        source = Source() if what_if else campaign.seals.source()
+        kept = [Report(call=r.call, title="") if r.call.line in retyped else r for r in old.reports]
+        turn = Turn(world, source, old=kept)
+        turn.play(calls)
+        for index, (report, was) in enumerate(zip(turn.reports, old.reports, strict=False)):
+            if was.call.line in retyped:
+                turn.reports[index] = structs.replace(report, dropped=tuple(was.rolls))
+        return turn, source
+
+    # Typed dice are the missing ones if they fit as such, and otherwise the whole roll over again.
+    try:
+        turn, source = attempt(set())
+    except BadDice:
+        turn, source = attempt({c.line for c in calls if (c.dice, c.totals) != (None, None)})
     entry = Entry(calls=tuple(calls), by=old.by, amends=old.id, rerun=rerun)
     return campaign.keep(turn, source, entry, world)

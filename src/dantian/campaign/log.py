@@ -78,7 +78,7 @@ def net_changes(
 
 def changes_block(changes: Sequence[Change]) -> Facts:
     by_sheet: dict[str, list[str]] = {}
-    for change in changes:
+    for change in [change for change in changes if not change.told] or changes:
         by_sheet.setdefault(change.who, []).append(change_text(change))
     return Facts(tuple(Fact(who, "; ".join(told)) for who, told in by_sheet.items()))
 

@@ -190,7 +190,11 @@ def value_at(values: Any, path: str, *, known: bool = True) -> Any:
                 for number, item in enumerate(values, 1)
             }
         keys = list(values) if isinstance(values, dict) else []
-        key = same(step, keys) or next((k for k in keys if fold(k) == spelled_key(step)), None)
+        key = (
+            step
+            if step in keys
+            else same(step, keys) or next((k for k in keys if fold(k) == spelled_key(step)), None)
+        )
         if key is None and not known:
             return None
         values = values[key or match(step, keys, "field")]

@@ -36,10 +36,15 @@ from dantian.numbers import parse_number
 USUAL_CAP = 100
 MOST_CAP = 10_000
 _BUDGET = 30_000
+_LINE_WORK = 400
 _SCOUTS = 30
 _MOST_WATCHED = 16
 _GOAL = re.compile(r"(.+?)\s*(>=|<=|!=|==|=|>|<)\s*(.+)")
 _SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+
+
+def _shown(world: World, key: Key) -> dict[str, Any]:
+    return values_of(Table(world), record) if (record := world.get(key)) else {}
 
 
 @dataclass(frozen=True)
@@ -54,8 +59,7 @@ class Watch:
         return Watch(*locate_field(world, text))
 
     def read(self, world: World, *, known: bool = False) -> Any:
-        record = world.get(self.key)
-        return record and value_at(values_of(Table(world), record), self.path, known=known)
+        return value_at(_shown(world, self.key), self.path, known=known)
 
     def __str__(self) -> str:
         return f"{self.key[1] or self.key[0]}.{self.path}"
@@ -136,7 +140,9 @@ class Plan:
             reached = self.goal.met(at.world)
             found = {"repeats": repeats if reached else "not reached", "reached": reached}
         found["refused"] = f"at line {at.refused}" if at.refused else None
-        return outcome_of(found | {str(watch): watch.read(at.world) for watch in self.watches})
+        shown = {key: _shown(at.world, key) for key in {watch.key for watch in self.watches}}
+        watched = {str(w): value_at(shown[w.key], w.path, known=False) for w in self.watches}
+        return outcome_of(found | watched)
 
     def sample(self, tape: Tape) -> tuple[_Position, int]:
         at, repeats = _Position(self.world), 0
@@ -145,7 +151,7 @@ class Plan:
                 at = self._step(index, at, tape)
             repeats += 1
             if isinstance(tape, Sample):
-                tape.work += 100 * len(self.calls)
+                tape.work += _LINE_WORK * len(self.calls)
         return at, repeats
 
     def __call__(self, tape: Tape) -> Outcome:
@@ -177,19 +183,24 @@ def _scouted(plan: Plan) -> Iterator[World]:
 
 
 def _worth_watching(plans: Sequence[Plan]) -> list[Watch]:
-    """The players' numbers that any plan changes, and the stocks that the game counts as risks."""
-    world, found = plans[0].world, dict[Watch, None]()
-    ours = players(world).names
-    for end in (end for plan in plans for end in _scouted(plan)):
+    """The stocks that the game counts as risks, and the players' numbers that any plan changes."""
+    world, ours = plans[0].world, players(plans[0].world).names
+    risks: dict[Watch, None] = {}
+    moves = defaultdict[Watch, list[tuple[int, Any]]](list)
+    for number, end in enumerate(end for plan in plans for end in _scouted(plan)):
         for key in end.changes:
             old, new = world.get(key), end.get(key)
             if old and new and key[0] in world.game.characters and (key[1] in ours or not ours):
-                found |= {Watch(key, path): None for path in world.game.risks}
-                was, now = values_of(Table(world), old), values_of(Table(end), new)
-                for path, _, value in differences(was, now, ""):
-                    if isinstance(value, int | float):
-                        found[Watch(key, path[1:])] = None
-    return sorted(found, key=lambda w: w.path not in world.game.risks)[:_MOST_WATCHED]
+                risks |= {Watch(key, path): None for path in world.game.risks}
+                shown = values_of(Table(world), old), values_of(Table(end), new)
+                for path, was, now in differences(*shown, ""):
+                    if type(now) in (int, float) and isinstance(was or 0, int | float):
+                        moves[Watch(key, path[1:])].append((number, now - (was or 0)))
+    # Of values that always move together, such as a stock and its one part, the first will do.
+    distinct: dict[Hashable, Watch] = {}
+    for watch in sorted(moves, key=lambda watch: watch.path.count(".")):
+        distinct.setdefault((watch.key, *moves[watch]), watch)
+    return list(risks | dict.fromkeys(distinct.values()))[:_MOST_WATCHED]
 
 
 def _check_spelling(plans: Sequence[Plan], watch: Watch) -> None:

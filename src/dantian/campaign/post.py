@@ -14,7 +14,7 @@ from dantian.campaign.sealing import sealed_uses
 from dantian.campaign.seat import characters_named, players
 from dantian.campaign.sheet_view import known_values, sheet_blocks
 from dantian.campaign.telling import change_json, entry_blocks, entry_json, heard_reports
-from dantian.engine import Block, Character, Grid, Heading, HouseRules, Line
+from dantian.engine import Block, Character, Grid, Heading, Line
 from dantian.engine.audience import Viewer
 from dantian.engine.report import Change
 from dantian.engine.world import World
@@ -99,7 +99,7 @@ def gather(campaign: Campaign, viewer: Viewer | None, *, again: bool = False) ->
             viewer,
             shown,
             list(_corrections(campaign, left, entered, since, viewer)),
-            [c for c in net_changes(left, entered, viewer) if _worth_posting(campaign, c)],
+            [c for c in net_changes(left, entered, viewer) if not c.told],
             list(_stretches(new, players(campaign.world()))),
             Mark(history.last, history.head),
         )
@@ -111,12 +111,6 @@ def mark_posted(campaign: Campaign, mark: Mark) -> None:
         if mark != Mark(store["post_last"], store["post_head"]):
             for part, value in (("last", mark.last), ("head", mark.head)):
                 store[f"before_post_{part}"], store[f"post_{part}"] = store[f"post_{part}"], value
-
-
-def _worth_posting(campaign: Campaign, change: Change) -> bool:
-    """The reports tell how a fight or a round went, so of the states only counts are repeated."""
-    state = change.who in campaign.game.kinds and change.who != HouseRules.section
-    return not state or (isinstance(change.before, int) and isinstance(change.after, int))
 
 
 def _tells_something(

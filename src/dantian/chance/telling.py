@@ -9,7 +9,7 @@ from dantian.engine.blocks import Block, Chart, Grid, Heading, Line, Series
 from dantian.names import listed
 from dantian.numbers import figure, percent
 
-_MOST_BARS = 40
+_MOST_BARS = 30
 _TRIMMED = 0.0005
 _QUANTILES = {"5%": 0.05, "25%": 0.25, "50%": 0.5, "75%": 0.75, "95%": 0.95}
 
@@ -72,7 +72,7 @@ def _field_blocks(name: str, spreads: Mapping[str, Spread]) -> Iterator[Block]:
         for title, s in spreads.items()
     )
     yield Chart(name, tuple(bins), series, cumulative=numeric)
-    if numeric and len(spreads) > 1:
+    if numeric and len(spreads) > 1 and len(bins) > 5:
         rows = tuple(
             (title, f"{float(s.mean):.2f}", f"{s.deviation:.2f}", *_quantile_labels(s))
             for title, s in spreads.items()

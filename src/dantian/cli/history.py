@@ -101,7 +101,8 @@ def amend(
     """Correct the last action, or an earlier entry, on the dice it had.
 
     Give the action's own options as they should have been; each replaces the old one. Only
-    missing dice are drawn, and dropped ones are shown. Later entries are rerun on their dice.
+    missing dice are drawn, and dropped ones are shown; --dice gives the missing faces, or all of
+    them anew. Later entries are rerun on their dice.
     One undo takes the whole amendment back.
     """
     number = int(words[0]) if words and words[0].isdecimal() else None

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from dantian.errors import Unknown
-from dantian.games import BUILT_IN, game_ids, load_game
+from dantian.games import game_ids, load_game
 from dantian.names import match
 
 _COMMANDS = {
@@ -59,8 +59,13 @@ class Chapters(click.Group):
 
 
 class _Root(Chapters):
-    chapters = {"Games": BUILT_IN} | {title: list(group) for title, group in _COMMANDS.items()}
     example = "new quest.dantian --game unending --starter"
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.chapters = {"Games": game_ids()} | {
+            title: [*names] for title, names in _COMMANDS.items()
+        }
+        super().format_commands(ctx, formatter)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*game_ids(), *_MODULES]

@@ -35,8 +35,8 @@ from dantian.engine.veil import knows
 __all__ = [
     "ANYONE", "EVERYONE", "FULL", "GM", "Action", "Audience", "Block", "Character", "Chart",
     "Count", "Drawing", "Fact", "Facts", "From", "Game", "Gauge", "Grid", "Heading", "House",
-    "HouseRules", "Line", "Link", "Modifier", "Name", "Network", "Notation", "Options", "Outline", "Panel",
-    "Panels", "Place", "Policy", "Positive", "Ref", "Series", "Sheet", "Shorthand", "Shown",
-    "Solved", "State", "Step", "Table", "Token", "Tone", "Word", "Zones", "action", "knows",
-    "labelled",
+    "HouseRules", "Line", "Link", "Modifier", "Name", "Network", "Notation", "Options", "Outline",
+    "Panel", "Panels", "Place", "Policy", "Positive", "Ref", "Series", "Sheet", "Shorthand",
+    "Shown", "Solved", "State", "Step", "Table", "Token", "Tone", "Word", "Zones", "action",
+    "knows", "labelled",
 ]  # fmt: skip

@@ -10,8 +10,9 @@ from msgspec import Struct, structs
 from dantian.engine.audience import EVERYONE, Audience, Viewer, both
 from dantian.engine.blocks import Block, Folded, Line, Roll, rolls_in
 from dantian.engine.choices import Question
+from dantian.engine.house import HouseRules
 from dantian.engine.plain import differences, plain
-from dantian.engine.sheets import Key, Record, Sheet
+from dantian.engine.sheets import Key, Record, Sheet, State
 from dantian.engine.table import Table
 from dantian.engine.veil import VEILED, known_to
 
@@ -41,6 +42,8 @@ class Change(Struct, frozen=True):
     before: Any
     after: Any
     to: Audience = EVERYONE
+    told: bool = False
+    """It is a detail of a fight or a round, which the report's own lines tell better."""
 
 
 class Report(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -129,9 +132,11 @@ def changes_between(before: Table[Any], after: Table[Any], keys: Iterable[Key]) 
 
 
 def _field_changes(who: str, records: Mapping[Table[Any], Record]) -> Iterator[Change]:
+    scene = all(isinstance(r, State) and not isinstance(r, HouseRules) for r in records.values())
     old, new = (values_of(table, record) for table, record in records.items())
     for field in {**old, **new}:
         if old.get(field) != new.get(field):
             to = both(*(known_to(table, record, field) for table, record in records.items()))
             for path, was, now in differences(old.get(field), new.get(field), field):
-                yield Change(who, path, was, now, to)
+                counts = isinstance(was, int) and isinstance(now, int)
+                yield Change(who, path, was, now, to, told=scene and not counts)

@@ -77,14 +77,16 @@ class Markdown(Dialect):
 
     limit = 65_000
     between = "\n\n"
-    _PUNCTUATION = re.compile(r"[\\`*_\[\]<|~&$]|^[#>+=:-]|(?<=\d)[.)](?=\s|$)")
+    _PUNCTUATION = re.compile(r"[\\`*_\[\]<|~&$]|^[#>+=:-]")
+    _NUMBERED = re.compile(r"^\d+(?=[.)](\s|$))")
     # These link even when escaped.
     _LINK = re.compile(
         r"(?<=@)(?=\S)|(?<=#)(?=\d)|(?<=:)(?=//)|(?<=www)(?=\.)|(?<=:)(?=\w+:)", re.I
     )
 
     def text(self, text: str) -> str:
-        return self._PUNCTUATION.sub(r"\\\g<0>", self._LINK.sub(_BREAK, one_line(text).strip()))
+        text = self._PUNCTUATION.sub(r"\\\g<0>", self._LINK.sub(_BREAK, one_line(text).strip()))
+        return self._NUMBERED.sub(r"\g<0>\\", text)
 
     def bold(self, markup: str) -> str:
         return f"**{markup}**"

@@ -28,7 +28,7 @@ _BOLD, _DIM, _CYAN, _YELLOW = "1", "2", "36", "33"
 _NUMERIC = re.compile(r"[<>≤≥+-]?[\d.,/]+%?( to -?[\d.]+)?|")
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _LEAST_COLUMN = 10
-_BAR = 30
+_BAR, _LEAST_BAR = 30, 4
 _UNWRAPPED = 10_000
 
 
@@ -180,29 +180,22 @@ class Terminal:
 
     def _chart(self, chart: Chart, width: int) -> Iterator[str]:
         grid = words.chart_grid(chart)
-        lines = list(Terminal()._columns([grid.header, *grid.rows], width, header=True))
-        used = max(map(width_of, lines))
+        columns = [*zip(grid.header, *grid.rows, strict=True)]
+        used = sum(max(width_of(one_line(cell)) for cell in column) + 2 for column in columns)
         room = min((width - used) // len(chart.series) - 2, _BAR // min(len(chart.series), 3))
-        if room < 4 or len(lines) != len(grid.rows) + 1:
-            yield from self._grid(grid, width)
-            return
-        top = max(
-            (abs(value or 0) for series in chart.series for value in series.values), default=0
-        )
-        yield ""
-        yield from wrap(chart.caption, width)
-        yield self._styled(lines[0], _DIM)
-        for index, line in enumerate(lines[1:]):
-            bars = (
-                _bar(abs(series.values[index] or 0) / (top or 1), room) for series in chart.series
-            )
-            yield f"{_pad(line, used)}  {self._styled('  '.join(bars).rstrip(), _CYAN)}"
-        yield ""
+        top = max(abs(value or 0) for series in chart.series for value in series.values) or 1
+        # Each series' bars follow its numbers, and a lone series has all the columns.
+        for place, series in reversed([*enumerate(chart.series, len(columns) - len(chart.series))]):
+            if room >= _LEAST_BAR:
+                bars = (_bar(abs(value or 0) / top, room) for value in series.values)
+                columns.insert(place + 1, ("", *bars))
+        header, *rows = zip(*columns, strict=True)
+        yield from self._grid(Grid(header, tuple(rows), chart.caption), width)
 
 
 def _bar(share: float, room: int) -> str:
     whole, part = divmod(round(share * room * 8), 8)
-    return ("█" * whole + _EIGHTHS[part].strip()).ljust(room)
+    return "█" * whole + _EIGHTHS[part].strip()
 
 
 def _zones(places: Sequence[Place], width: int) -> Iterator[str]:

@@ -17,7 +17,7 @@ from dantian.campaign.telling import entry_blocks
 from dantian.chance.telling import odds_blocks
 from dantian.engine import Action, Table
 from dantian.engine.report import Call
-from dantian.engine.shapes import Flag, Named
+from dantian.engine.shapes import Flag, Named, trusting
 from dantian.engine.veil import as_known
 from dantian.errors import Forbidden, Invalid
 from dantian.names import match
@@ -98,12 +98,9 @@ def _call(visit: Visit, id: str, action: Action[..., Any]) -> Call:
     given, args = forms.submitted(visit.form), {}
     for name, parameter in action.parameters.items():
         value = forms.read(parameter.shape, given.get(name))
-        if isinstance(parameter.item, Flag):
-            value = (
-                None
-                if value is None or (value == "true") == bool(parameter.default)
-                else value == "true"
-            )
+        if isinstance(parameter.item, Flag) and value is not None:
+            ticked = parameter.item.read(value, trusting)
+            value = None if ticked == parameter.default else ticked
         if value not in (None, [], {}):
             args[name] = value
     return _with_options(visit, id, args)

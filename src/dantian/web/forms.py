@@ -74,7 +74,11 @@ class Builder:
         self, shape: Shape, name: str, label: str, value: Any, usual: Any = None
     ) -> Control:
         made = Control("text", name, label, value, placeholder=_placeholder(usual))
+        optional = isinstance(shape, Maybe)
         match shape := _rows_of(shape):
+            case Flag() if optional:
+                made.kind, made.options = "select", ["yes", "no"]
+                made.value = {True: "yes", False: "no"}.get(value)
             case Flag():
                 made.kind, made.value = "check", bool(usual if value is None else value)
             case Choice():
@@ -202,7 +206,11 @@ def submitted(form: Mapping[str, object]) -> dict[str, Any]:
 
 def read(shape: Shape, given: Any) -> Any:
     """What was filled in, as a sheets file would hold it. Whatever was left blank is None."""
-    shape = _rows_of(shape)
+    value = _filled_in(_rows_of(shape), given)
+    return None if isinstance(shape, Maybe) and value in ([], {}) else value
+
+
+def _filled_in(shape: Shape, given: Any) -> Any:
     if not isinstance(given, dict):
         text = (given or "").strip()
         if isinstance(shape, Many | Keyed) and given is not None:

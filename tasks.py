@@ -1,0 +1,61 @@
+"""Try or check dantian from a clone, with nothing installed but Python 3.11 or later.
+
+    python3 tasks.py demo [OPTIONS]    play a week of an example quest; options go to `dantian run`
+    python3 tasks.py check             run every check and test
+
+Both set up `.venv` the first time.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+BROWSERS = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+
+
+def run(tool: str, *words: str, **how: object) -> None:
+    if status := subprocess.call([BIN / tool, *words], cwd=ROOT, **how):
+        sys.exit(status)
+
+
+def install(target: str) -> None:
+    """Install the project, unless it is already there as pyproject.toml now describes it."""
+    stamp = VENV / f"installed{target[1:]}"
+    wanted = (ROOT / "pyproject.toml").read_bytes()
+    if stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print("Setting up .venv ...", file=sys.stderr)
+    if not (VENV / "pyvenv.cfg").exists():
+        venv.create(VENV, with_pip=True)
+    run("python", "-m", "pip", "install", "-qq", "--editable", target, stdout=sys.stderr)
+    stamp.write_bytes(wanted)
+
+
+def demo(*options: str) -> None:
+    install(".")
+    quest = "examples/unending"
+    run("dantian", "run", f"{quest}/week.txt", "-c", f"{quest}/sheets.toml", *options)
+
+
+def check(*options: str) -> None:
+    install(".[dev]")
+    if not any(map(shutil.which, BROWSERS)):
+        run("playwright", "install", "chromium")
+    run("ruff", "check")
+    run("ruff", "format", "--check")
+    run("mypy")
+    run("lint-imports")
+    run("pytest", "-q", "-n", "auto", "--dist", "worksteal", *options)
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("dantian needs Python 3.11 or later.")
+    task = {"demo": demo, "check": check}.get("".join(sys.argv[1:2]))
+    sys.exit(task(*sys.argv[2:]) if task else __doc__)
