@@ -18,10 +18,12 @@ from functools import cache
 # Name: type, grade, dice, cost.
 TECHNIQUES = {
     "Arrow": ("archer", 2, 15, 1),
-    "Wall": ("defender", 2, 20, 2),
-    "Fist": ("warrior", 2, 25, 5),
+    "Wall": ("defender", 2, 25, 5),
+    "Fist": ("warrior", 2, 20, 2),
     "Spark": ("archer", 3, 3, 1),
 }
+# The second fighter starts with this tally, or an even duel would come to 0.5 by any method.
+HEAD_START = 2
 BEATS = {"archer": "defender", "defender": "warrior", "warrior": "archer"}
 
 # Techniques, each side's anam, damage threshold, boxes.
@@ -40,7 +42,7 @@ RUNS = [
 
 
 def sheets(names, anam, threshold, boxes):
-    """Two artists who differ only in their anam. The first holds the tempo."""
+    """Two artists who differ only in their anam."""
     known = ", ".join(f"{name} = 1" for name in names)
     text = 'game = "unending"\n'
     for name, held in zip("AB", anam, strict=True):
@@ -70,13 +72,13 @@ def with_dantian(*duel):
     from dantian.engine import Table
     from dantian.games.unending.combat.position import worth
     from dantian.games.unending.combat.ring import Ring
-    from dantian.games.unending.combat.sides import bout_between
     from dantian.games.unending.combat.solver import Solution
+    from dantian.games.unending.sheets.fight import Bout
 
     table = Table(world_from(sheets(*duel)))
 
     def solve():
-        position = Ring(table).position(bout_between(table, ("A", "B")))
+        position = Ring(table).position(Bout(pair=("A", "B"), tempo="A", tallies=(0, HEAD_START)))
         # The product stops at its budget; here that is lifted, to measure the growth.
         solution = Solution(position, work=10**12)
         return max(map(worth, solution.chances(position).values())), solution.survey.states
@@ -144,7 +146,7 @@ def with_sketch(names, anam, threshold, boxes):
         )
         return np.stack([options[:, :, 0].min(1).max(0), options[:, :, 1].max(0).min(0)])
 
-    return lambda: (value(*anam)[0, 0, 0], value.cache_info().currsize * 2 * size**2)
+    return lambda: (value(*anam)[0, HEAD_START, 0], value.cache_info().currsize * 2 * size**2)
 
 
 def with_icepool(names, anam, threshold, boxes):
@@ -179,7 +181,7 @@ def with_icepool(names, anam, threshold, boxes):
                 lambda lead: (*left, struck(dealt, lead), struck(taken, -lead))
             )
 
-        end = icepool.Die([(*anam, 0, 0)]).map(step, star=True, repeat="inf")
+        end = icepool.Die([(*anam, 0, HEAD_START)]).map(step, star=True, repeat="inf")
         return float(end.marginals[2].probability(threshold * boxes)), None
 
     return solve

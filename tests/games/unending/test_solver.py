@@ -246,7 +246,7 @@ def zi_wins(gm, options):
 
 
 def test_it_agrees_with_the_real_rules_played_out(rivals):
-    rivals("set Sandal type=sage cost=0 aspects.wood=26")
+    rivals("set Sandal type=sage cost=0 aspects.wood=31")
     rivals("set Zi hardness=1")
     exact = zi_wins(rivals, "--odds")
     assert 0.2 < exact < 0.8

@@ -14,7 +14,7 @@ from dantian.games.unending.sheets.parts import Trait, entry, swapped
 from dantian.games.unending.stress import refit
 from dantian.games.unending.terms import RELATIONSHIPS, moved
 from dantian.names import nearest, same
-from dantian.numbers import figure, signed
+from dantian.numbers import figure
 
 _TYPO = 0.8
 
@@ -160,6 +160,6 @@ def relationship(
     before = artist.relationships.get(other, 0)
     after = min(max(before + change, min(RELATIONSHIPS)), max(RELATIONSHIPS))
     table.update(artist, relationships=artist.relationships | {other: after})
-    ranks = (f"{RELATIONSHIPS[rank]} ({signed(rank)})" for rank in (before, after))
+    ranks = (f"{RELATIONSHIPS[rank]} ({rank})" for rank in (before, after))
     table.say(f"{moved(*ranks)}." + " The scale ends there." * (after != before + change))
     return Related(after, RELATIONSHIPS[after])

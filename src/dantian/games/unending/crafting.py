@@ -17,7 +17,7 @@ from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.world import Wonder
 from dantian.games.unending.terms import CHARM_CRAFT, Times, moved
 from dantian.names import listed, same
-from dantian.numbers import counted, signed
+from dantian.numbers import counted
 
 Unfinished = Annotated[str, From("projects")]
 
@@ -146,8 +146,8 @@ def design(
     for each in used:
         materials = recounted(materials, each, -1)
     table.update(artist, materials=materials, projects=(*artist.projects, project))
-    scores = "".join(f", {signed(each.worth)} {each.name}" for each in used)
-    table.say(f"Build target {target}" + (f": {worked}{scores}." if used else "."))
+    scores = "".join(f" {'+-'[each.worth < 0]} {abs(each.worth)} {each.name}" for each in used)
+    table.say(f"{worked} for the design{scores} = build target {target}.")
     table.say(
         f"Construction will take {craft} and {counted(needed, 'unit')} of supplies.",
         house="" if supplies else "usual_supplies",

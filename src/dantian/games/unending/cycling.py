@@ -145,16 +145,17 @@ def _draw(table: Table, artist: Artist, wonder: Wonder, wanted: int) -> int:
         table.update(wonder, drawn=wonder.drawn + drawn)
     else:
         table.update(artist, drawn=added(artist.drawn, {wonder.name: drawn}))
+    told = f"{wonder.name}: {moved(left, left - drawn, wonder.rating)} this week."
     if drawn < wanted:
-        table.say(f"{wonder.name} has only {left} left this week.", house="shared_wonders")
+        table.say(f"{told} It gives only {drawn}.", house="shared_wonders")
     else:
-        table.say(f"{wonder.name}: {moved(left, left - drawn, wonder.rating)} this week.")
+        table.say(told)
     return drawn
 
 
 def _receive(table: Table, artist: Artist, aspect: str, amount: int, vessel: Vessel | None) -> None:
     if vessel and (amount := vessel.pour(aspect, amount)):
-        table.say(f"{vessel.name} has no use for the other {amount}.", house="surplus_flows_on")
+        table.say(f"{amount} is left over.", house="surplus_flows_on")
     hold(table, artist, aspect, amount)
 
 

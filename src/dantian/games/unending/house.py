@@ -43,7 +43,7 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         ),
     ] = True
     least_dice: Annotated[
-        Count, House("a pool keeps at least {}", "Penalties could leave a pool with no dice.")
+        Count, House("the fewest dice in a pool: {}", "Penalties could leave a pool with no dice.")
     ] = 1
     rounding: Annotated[
         Rounding, House("round {}", "Drive and other multipliers leave fractions of a success.")
@@ -232,7 +232,7 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
     # Crafts and the sect
     usual_supplies: Annotated[
         Positive,
-        House("a design needs {} of supplies", "For a design that the GM gives no number."),
+        House("a design's supplies are {}", "For a design that the GM gives no number."),
     ] = 1
     least_grade: Annotated[
         Count,
@@ -250,7 +250,7 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
     ] = "down"
     failed_ascension: Annotated[
         Count,
-        House("a failed ascension fills {} mental", "For a step whose sheet gives no number."),
+        House("mental boxes for a failed ascension: {}", "For a step whose sheet gives no number."),
     ] = 1
     failure_keeps_anam: Annotated[
         bool,
@@ -260,6 +260,9 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
             "a failure wastes the anam paid",
         ),
     ] = True
+
+    def cite(self, key: str) -> str:
+        return super().cite(key).replace(" nearest", " to nearest")
 
 
 Table = engine.Table[Rules]

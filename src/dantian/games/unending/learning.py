@@ -175,7 +175,7 @@ def evolve(table: Table, artist: Artist, technique: Held, *, into: Name) -> Writ
     artist = table.update(artist, techniques=others)
     begun = new.with_first_insight(Study(phase=min(rules.evolved_phase, new.phases)))
     _take_up(table, artist, new, begun)
-    table.say(f"It becomes {new}", house="evolved_phase")
+    table.say(f"It becomes: {new}", house="evolved_phase")
     if boons := tuple(map(_lasting, old.figures(study, rules).passive)):
         name = f"Legacy of {old.name}"
         kept = (trait for trait in artist.traits if trait.name != name)

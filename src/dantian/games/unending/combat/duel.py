@@ -67,7 +67,7 @@ def duel(
         rounds: Stop after this many rounds, and leave the fight running.
 
     Example:
-        "Lan Yue" "Gu Wen" --odds
+        "Lan Yue" "Gu Wen"
         "Lan Yue" "Bo Shan" --against "Mire Boar" --first greedy
     """
     fight, waiting = staged(table, artists, against)
@@ -102,7 +102,7 @@ class _Match:
 
     def step(self) -> Step:
         """A round is quiet if it spends no anam and fills no box, and idle if it hurts no one."""
-        ring, table, fight = self.ring, self.ring.table, self.ring.table.the(Fight)
+        ring, fight = self.ring, self.ring.table.the(Fight)
         spent, hits = ring.spent, ring.hits
         self.rounds += 1
         number = fight.rounds + 1 if len(self.tactics) == 2 else self.rounds

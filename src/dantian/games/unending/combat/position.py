@@ -20,7 +20,7 @@ MOST_WORK: Final = 2_000_000_000
 QUICK_WORK: Final = 100_000_000
 """Work is counted in weighings: one pair of techniques tried in one state."""
 
-MOST_HELD: Final = 50_000_000
+MOST_HELD: Final = 40_000_000
 """The states whose values are in memory at once."""
 
 Chances = dict[str, dict[str, float]]
@@ -52,6 +52,8 @@ def worth(answers: dict[str, float]) -> float:
 def _solved(position: Position) -> Solution:
     from dantian.games.unending.combat.solver import Solution
 
+    # The last solution goes before the next is built, so that two are never in memory.
+    _solved.cache_clear()
     return Solution(position)
 
 

@@ -13,7 +13,7 @@ from dantian.games.unending.combat.position import MOST_HELD, MOST_WORK, Chances
 from dantian.games.unending.combat.survey import Purse, Survey
 from dantian.games.unending.combat.tables import Pairing, Values
 
-_SETTLED = 1e-13
+_SETTLED = 1e-12
 
 
 class Reach(NamedTuple):
@@ -46,18 +46,27 @@ class Solution:
         for (pairing, left), out in zip(exchanges, weighed, strict=True):
             if pairing.free:
                 free.append((pairing, out))
-                out.fill(0.5)
             else:
                 _weigh(pairing, self._values[left], out)
-        values = _choose(by_move)
-        while free:
-            reach = self._lay_out(values)
+        return self._lay_out(self._fixed_point(by_move, free) if free else _choose(by_move))
+
+    def _fixed_point(self, by_move: Values, free: list[tuple[Pairing, Values]]) -> Values:
+        """`free` are the pairings that lead back to this purse, with their places in `by_move`."""
+        bounds = []
+        for extreme in (0, 1):
+            for _, out in free:
+                out.fill(extreme)
+            bounds.append(_choose(by_move))
+        low, high = bounds
+        values = (low + high) / 2
+        while True:
+            before, reach = values, self._lay_out(values)
             for pairing, out in free:
                 _weigh(pairing, reach, out)
-            before, values = values, _choose(by_move)
+            # Maxima and minima of a single unknown can only hold it between two bounds.
+            values = _choose(by_move) if free[1:] else np.minimum(np.maximum(out, low), high)
             if np.abs(values - before).max() < _SETTLED:
-                break
-        return self._lay_out(values)
+                return values
 
     def _lay_out(self, values: Values) -> Reach:
         ours, theirs = self.survey.wounds

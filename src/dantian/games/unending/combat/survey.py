@@ -13,6 +13,7 @@ Purse = tuple[int, int]
 _OVERHEAD = 4_000
 """However few the states, a pass over them costs about this many weighings."""
 _USUAL_TALLIES = 40
+_USUAL_SWEEPS = 60
 _MOST_TALLIES = 500
 _UNLIKELY = 1e-9
 
@@ -107,7 +108,10 @@ class Survey:
             pairing.rounds > MOST_ROUNDS / 2
         ):
             raise TooWide("the two can barely hurt each other, so the duel may end undecided")
-        return 1 + 2 * pairing.rounds * (1 - float(pairing.harmless.diagonal().min()))
+        sweeps = 1 + 2 * pairing.rounds * (1 - float(pairing.harmless.diagonal().min()))
+        # Unless the tempo can pass back and forth for nothing, every sweep settles more states.
+        circles = pairing.harmless[0, 1] and pairing.harmless[1, 0]
+        return sweeps if circles else min(sweeps, _USUAL_SWEEPS)
 
     def expiring(self) -> dict[Purse, list[Purse]]:
         """The purses that can be forgotten once each one is solved."""
