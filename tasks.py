@@ -39,8 +39,15 @@ def install(target: str) -> None:
 
 def demo(*options: str) -> None:
     install(".")
-    quest = "examples/unending"
-    run("dantian", "run", f"{quest}/week.txt", "-c", f"{quest}/sheets.toml", *options)
+    quest, players_view = "examples/unending", ("--as", "Mei Lin")
+    run(
+        "dantian",
+        "run",
+        f"{quest}/week.txt",
+        "-c",
+        f"{quest}/sheets.toml",
+        *(options or players_view),
+    )
 
 
 def check(*options: str) -> None:

@@ -151,3 +151,11 @@ def test_verify_and_the_printed_checker_catch_each_forgery(sealed, bare, written
         assert name in bare.refused("verify", forged)
         assert independently(forged) != 0
     assert "damaged" in bare.refused("verify", written(text[:-40], "cut.json"))
+
+
+def test_a_forgotten_secret_can_be_amended_away(sealed):
+    sealed("roll 1d1000 --note Assassin")
+    sealed("amend --secret")
+    post = sealed("post")
+    assert "Assassin" not in str(post) + sealed.text("log --as Mei")
+    assert post["sealed"][-1] == {"seal": 1, "first": 9, "last": 9, "use": "secret"}

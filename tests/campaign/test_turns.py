@@ -178,3 +178,9 @@ def test_a_toml_campaign_is_scratch(bare, written):
     ran = bare.run(f"{ATTACK} --dice 5,5 --choose none -c", sheets)
     assert (ran.status, sheets.read_text()) == (0, VAULT)
     assert "nothing is saved" in ran.err
+
+
+def test_a_hash_in_a_scripts_words_is_not_a_comment(quest, written):
+    assert quest("run", written("#one\nnote Room #3 is dark # two"))["steps"][0]["lines"] == [
+        "Room #3 is dark"
+    ]

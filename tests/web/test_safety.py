@@ -222,3 +222,13 @@ def test_twenty_viewers_and_five_actors(quest, serve):
         quest("note The End")
         assert [len(set(re.findall(r"act-\d-\d", v.result()))) for v in viewers] == [20] * 20
     assert len(quest("log --all")["entries"]) == 21
+
+
+def test_a_backup_can_be_uploaded_to_a_new_table(quest, serve, bare):
+    quest("note Long ago")
+    link = serve()["GM"]
+    with httpx.Client(trust_env=False, timeout=60) as web:
+        assert web.post(link + "start", files={"file": b"SQLite, or so it says"}).status_code == 400
+        assert web.post(link + "start", files={"file": quest.path.read_bytes()}).status_code == 303
+        assert "Long ago" in web.get(link).text
+    assert bare("show")["title"] == "Plum Hill"

@@ -76,10 +76,8 @@ def entry_to_amend(history: History, number: int | None, *, or_successor: bool =
     if number is None and not history.head:
         raise Illegal("There is nothing to amend.")
     entry = history.entry(history.head if number is None else number)
+    entry = history.standing(entry) if or_successor else entry
     if entry.status != "live":
-        newer = next((e.id for e in history.after(entry.id) if e.amends == entry.id), None)
-        if entry.status == "amended" and newer and or_successor:
-            return entry_to_amend(history, newer)
         raise Illegal(f"Entry {entry.id} is not part of the campaign as it stands.")
     earlier = entry.id
     while entry.calls[0].action == ANSWER and (earlier := history.parent(earlier)):

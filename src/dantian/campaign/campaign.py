@@ -115,7 +115,7 @@ class Campaign:
         with discreetly(seat, calls, world):
             self._check_fresh(request, calls, world)
             if request.script:
-                check_script(calls, world)
+                check_script(calls, world, request.script)
             turn = Turn(world, source, request.script)
         try:
             with discreetly(seat, calls, world):
@@ -180,7 +180,7 @@ def look(world: World, request: Request) -> Done:
     with discreetly(seat, calls, world):
         known = world if resumes else as_known(world, seat.viewer)
         if request.script:
-            check_script(calls, known)
+            check_script(calls, known, request.script)
         turn = Turn(known, Source(), request.script)
         turn.play(calls)
     entry = Entry(calls=calls, reports=tuple(turn.reports), what_if=request.what_if)

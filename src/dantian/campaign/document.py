@@ -21,10 +21,12 @@ from dantian.names import fold, listed, match, same, tidy
 
 MOST_BYTES = 10_000_000
 
+# TOML wants its flags in lower case. Strings and comments are matched so as to be passed over.
 _FLAG_OUTSIDE_TEXT = re.compile(
-    r'''"""(?:\\.|[^\\])*?"""|'{3}.*?'{3}|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+'|#[^\n]*+'''
-    r"|(?<![\w-])(true|false)(?![\w-])",
-    re.IGNORECASE | re.DOTALL,
+    r""" "{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,5} | '{3}(?:[^']++|'(?!''))*+'{0,5}
+       | "(?:[^"\\\n]++|\\.)*+"? | '[^'\n]*+'? | \#[^\n]*+
+       | (?<![\w-])(true|false)(?![\w-]) """,
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 
 

@@ -56,6 +56,17 @@ class History:
         for status, body in self._db.execute(f"SELECT status, body FROM log {where}", values):
             yield structs.replace(_ENTRY.decode(body), status=status)
 
+    def standing(self, entry: Entry) -> Entry:
+        """The entry, or whichever has replaced it through amendments."""
+        while entry.status == "amended":
+            later = (
+                e for e in self.after(entry.id) if e.amends == entry.id and e.status != "undone"
+            )
+            if (successor := next(later, None)) is None:
+                break
+            entry = successor
+        return entry
+
     def parent(self, number: int) -> int:
         return int(self._store.one("SELECT parent FROM log WHERE id = ?", number))
 

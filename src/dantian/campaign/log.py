@@ -9,14 +9,14 @@ from msgspec import structs
 from dantian.campaign.entry import Entry
 from dantian.campaign.history import History
 from dantian.campaign.sheet_view import change_text
-from dantian.campaign.telling import change_json, entry_blocks, heard_reports, marks_of
+from dantian.campaign.telling import change_json, entry_blocks, heard_reports, in_log, marks_of
 from dantian.engine import Block, Fact, Facts, Heading, Line
 from dantian.engine.audience import Viewer
 from dantian.engine.report import Change
 
 
 def stretch(history: History, viewer: Viewer | None, first: int, last: int | None) -> list[Entry]:
-    return [entry for entry in history.after(first - 1, last) if heard_reports(entry, viewer)]
+    return [entry for entry in history.after(first - 1, last) if in_log(entry, viewer)]
 
 
 def latest(
@@ -24,7 +24,7 @@ def latest(
 ) -> list[Entry]:
     """The newest entries that a viewer knows of, oldest first."""
     newest = takewhile(lambda entry: entry.id >= first, history.newest_first(last and last + 1))
-    return list(islice((entry for entry in newest if heard_reports(entry, viewer)), count))[::-1]
+    return list(islice((entry for entry in newest if in_log(entry, viewer)), count))[::-1]
 
 
 def log_blocks(entries: Sequence[Entry], viewer: Viewer | None) -> Iterator[Block]:

@@ -100,7 +100,7 @@ def gather(campaign: Campaign, viewer: Viewer | None, *, again: bool = False) ->
             shown,
             list(_corrections(campaign, left, entered, since, viewer)),
             [c for c in net_changes(left, entered, viewer) if not c.told],
-            list(_stretches(new, players(campaign.world()))),
+            list(_stretches(campaign, new, players(campaign.world()))),
             Mark(history.last, history.head),
         )
 
@@ -117,13 +117,11 @@ def _tells_something(
     campaign: Campaign, entry: Entry, new: Sequence[Entry], since: Mark, viewer: Viewer | None
 ) -> bool:
     """Each roll is told once: not again in a rerun, nor before the answer that retells it."""
-    if not heard_reports(entry, viewer):
+    if entry.status == "amended" or not heard_reports(entry, viewer):
         return False
     if entry.rerun and entry.status == "live" and _first_telling(campaign, entry) <= since.last:
         return not reads_alike(entry, campaign.history.entry(entry.amends), viewer)
     later = [other for other in new if other.id > entry.id and other.status == "live"]
-    if entry.status == "amended":
-        return not any(o.amends == entry.id and reads_alike(o, entry, viewer) for o in later)
     if entry.status == "live" and entry.waits and len(entry.reports) == 1:
         answer = next((o for o in later if o.answered == entry.reports[0].waiting), None)
         return answer is None or answer.reports[0].call.action != entry.reports[0].call.action
@@ -162,11 +160,13 @@ def _corrections(
             yield f"Entry {entry.id}, {title}, stands after all."
 
 
-def _stretches(entries: Sequence[Entry], readers: Viewer) -> Iterator[tuple[int, int, int, str]]:
+def _stretches(
+    campaign: Campaign, entries: Sequence[Entry], readers: Viewer
+) -> Iterator[tuple[int, int, int, str]]:
     for entry in entries:
-        uses = sealed_uses(entry, readers)
+        uses = sealed_uses(entry, standing := campaign.history.standing(entry), readers)
         for use, run in groupby(uses, uses.__getitem__):
             assert entry.stretch
             first, *rest = run
-            told = use if use == "secret" else f"{use}, entry {entry.id}"
+            told = use if use == "secret" else f"{use}, entry {standing.id}"
             yield entry.stretch.seal, first, (rest or [first])[-1], told

@@ -54,20 +54,25 @@ def set_phrase(campaign: Campaign, phrase: str) -> Entry:
         return _announce(campaign, "A new phrase", lines, phrase=phrase, first=active.drawn + 1)
 
 
-def sealed_uses(entry: Entry, readers: Viewer) -> dict[int, Use]:
-    """What became of each sealed die that an entry drew, as the players may know it."""
+def sealed_uses(entry: Entry, standing: Entry, readers: Viewer) -> dict[int, Use]:
+    """What became of each sealed die that an entry drew, going by the entry as it now stands."""
     if entry.stretch is None:
         return {}
-    rolls = [roll for report in heard_reports(entry, readers) for roll in report.rolls]
+    rolls = [
+        r for report in heard_reports(standing, readers) for r in (*report.rolls, *report.dropped)
+    ]
     told = {n for roll in rolls for first, last in roll.stretches for n in range(first, last + 1)}
     counters = range(entry.stretch.first, entry.stretch.last + 1)
-    if entry.status in ("undone", "aside"):
+    if standing.status != "live":
         return dict.fromkeys(counters, "undone")
     return {counter: "public" if counter in told else "secret" for counter in counters}
 
 
-def _entries(campaign: Campaign, of: Seal) -> Iterator[Entry]:
-    return (e for e in campaign.history.after(of.entry) if e.stretch and e.stretch.seal == of.id)
+def _entries(campaign: Campaign, of: Seal) -> Iterator[tuple[Entry, Entry]]:
+    """Each entry that drew on a seal, with the entry as it now stands."""
+    for entry in list(campaign.history.after(of.entry)):
+        if entry.stretch and entry.stretch.seal == of.id:
+            yield entry, campaign.history.standing(entry)
 
 
 def _latest(campaign: Campaign) -> Seal:
@@ -80,7 +85,7 @@ def still_secret(campaign: Campaign) -> list[str]:
     """The rolls whose dice a reveal would make known."""
     with campaign.store.reading():
         latest, readers, found = _latest(campaign), players(campaign.world()), []
-        for entry in () if latest.revealed else _entries(campaign, latest):
+        for _, entry in () if latest.revealed else _entries(campaign, latest):
             heard = {r.stretches for report in heard_reports(entry, readers) for r in report.rolls}
             found += [
                 f"Entry {entry.id}, {report.title}: {roll.label} {roll.notation}"
@@ -88,7 +93,7 @@ def still_secret(campaign: Campaign) -> list[str]:
                 for roll in report.rolls
                 if roll.stretches and roll.stretches not in heard
             ]
-        return found
+        return list(dict.fromkeys(found))
 
 
 def reveal(campaign: Campaign) -> Proof:
@@ -107,9 +112,9 @@ def proof(campaign: Campaign) -> Proof:
         if not latest.revealed:
             raise Illegal("There is no proof until the seal has been revealed.")
         uses = {
-            counter: (use, entry.id if use != "secret" else None)
-            for entry in _entries(campaign, latest)
-            for counter, use in sealed_uses(entry, readers).items()
+            counter: (use, standing.id if use != "secret" else None)
+            for entry, standing in _entries(campaign, latest)
+            for counter, use in sealed_uses(entry, standing, readers).items()
         }
         phrases: dict[str, int] = {}
         dice = tuple(

@@ -32,6 +32,11 @@ def heard_reports(entry: Entry, viewer: Viewer | None) -> list[Report]:
     return reports
 
 
+def in_log(entry: Entry, viewer: Viewer | None) -> bool:
+    """Players read an amended entry only as corrected, since the mistake may have been a secret."""
+    return bool(heard_reports(entry, viewer)) and (viewer is None or entry.status != "amended")
+
+
 def heard_question(question: Question | None, viewer: Viewer | None) -> Question | None:
     """A question is read by whoever must answer it. Others learn only that play waits."""
     if question is None or asked(viewer, question.who):

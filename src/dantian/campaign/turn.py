@@ -232,8 +232,14 @@ def _rehearse_for_holds(call: Call, world: World, rules: HouseRules) -> None:
         waiting.check_not_held(world, after, after.changed_from(world))
 
 
-def check_script(calls: Sequence[Call], world: World) -> None:
+def check_script(calls: Sequence[Call], world: World, script: Call | None = None) -> None:
     """Refuse a script with a line that is bad input however the earlier lines' dice fall."""
+    if script and (script.dice or script.totals or script.seed is not None):
+        # On given dice a line may name something that chance would seldom have made.
+        with suppress(Refused):
+            (turn := Turn(world, Source.seeded(0), script)).play(calls)
+            if not turn.reports[-1].question:
+                return
     faults = []
     for number in range(_REHEARSALS * 4):
         if (fault := _first_fault(calls, world, number)) is None:

@@ -20,20 +20,20 @@ MOST_LINES = 10_000
 # An apostrophe inside a word is an apostrophe: only one that opens a word or a value quotes.
 _PIECE = re.compile(
     r"""  "((?:\\.|[^"\\])*+)"  |  “([^”]*+)”  |  (?<![^\s="])'([^']*+)'(?![^\s"])
-        | (?<![^\s=])‘(.*?)’(?!\S)  |  ([^\s"“]) """,
+        | (?<![^\s=])‘(.*?)’(?!\S)  |  ([^\s"“'‘]+|['‘]) """,
     re.VERBOSE,
 )
 
 
 def split(line: str) -> list[str]:
-    """A line's words. Straight or curly quotes hold words together, and # starts a comment."""
+    """A line's words. Straight or curly quotes hold words together, and a lone # starts a comment."""
     words: list[str] = []
     position = 0
     while position < len(line):
         if line[position].isspace():
             position += 1
             continue
-        if line[position] == "#":
+        if line[position] == "#" and not (words and line[position + 1 : position + 2].strip()):
             break
         parts = []
         while position < len(line) and not line[position].isspace():

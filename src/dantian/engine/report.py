@@ -87,7 +87,7 @@ class Report(Struct, frozen=True, kw_only=True, omit_defaults=True):
             if viewer.hears(self.concealed.get(field, EVERYONE)) or field in self.pretence
         }
         return Report(
-            call=Call(self.call.action, note=self.call.note),
+            call=Call(self.call.action, rules=self.call.rules, note=self.call.note),
             title=self.title,
             blocks=tuple(heard(self.blocks, viewer)),
             result=result,

@@ -71,7 +71,7 @@ class World:
 
     def lookup(self, sections: Sequence[str], text: str, *, prefix: bool = True) -> str:
         names = dict.fromkeys(name for section in sections for name in self.names(section))
-        what = listed(map(self.game.noun, sections), "or")
+        what = listed(map(self.game.noun, sections), "or") if sections else "character"
         return match(text, names, what, prefix=prefix)
 
     def changed_from(self, earlier: World) -> list[Key]:

@@ -124,7 +124,7 @@ def played(visit: Visit, calls: list[Call], script: Call | None = None, to: str 
     """Play for a form. What is saved leads to the table; anything else is shown in place."""
     ticket, what_if = visit.ticket(visit["ticket"]), bool(visit["what_if"])
     request = Request(calls, script, visit.seat, what_if, ticket, visit.number("seen"))
-    entry = visit.campaign.act(request).entry
+    entry = visit.act(request)
     if entry.id and not visit["stay"]:
         return visit.go(to)
     return visit.reply("output.html", blocks=list(entry_blocks(entry, visit.viewer)))
@@ -151,7 +151,7 @@ def odds(visit: Visit) -> Response:
     id, action = _action(visit)
     call = structs.replace(_call(visit, id, action), dice=None, totals=None)
     if action.query:
-        entry = visit.campaign.act(Request([call], seat=visit.seat)).entry
+        entry = visit.act(Request([call], seat=visit.seat))
         return visit.reply("output.html", blocks=list(entry_blocks(entry, visit.viewer)))
     found = visit.think(
         partial(forecast, visit.world, call, seat=visit.seat, otherwise=PREVIEW_TRIALS)

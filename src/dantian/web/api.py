@@ -33,7 +33,7 @@ def _payload(visit: Visit, kind: type[Payload]) -> Payload:
 
 def _played(visit: Visit, calls: list[Call], how: Saving, script: Call | None = None) -> Response:
     request = Request(calls, script, visit.seat, how.what_if, visit.ticket(how.ticket), how.seen)
-    entry = visit.campaign.act(request).entry
+    entry = visit.act(request)
     return JSONResponse(entry_json(entry, visit.viewer), 202 if entry.waits else 200)
 
 

@@ -15,6 +15,8 @@ class House:
     path: Path | None
     """None until the GM has started a campaign."""
     url: str
+    wanted: Path | None = None
+    """Where a new campaign is to be saved, if the GM said."""
     first_token: str = field(default_factory=links.new_token)
     """The GM's link while there is no campaign to keep it in."""
     thinker: Thinker = field(default_factory=Thinker)

@@ -5,7 +5,7 @@ from starlette.responses import Response
 from dantian.campaign import post, sealing
 from dantian.campaign.seat import players
 from dantian.campaign.sheet_view import sheet_blocks
-from dantian.campaign.telling import entry_blocks
+from dantian.campaign.telling import entry_blocks, in_log
 from dantian.dice.sealed import commitment
 from dantian.errors import Illegal
 from dantian.names import match
@@ -20,7 +20,8 @@ def page(visit: Visit) -> Response:
     viewer = visit.viewer or (None if visit["gm"] else players(visit.world))
     if number := visit.number("entry"):
         with campaign.store.reading():
-            blocks = list(entry_blocks(campaign.history.entry(number), viewer))
+            entry = campaign.history.entry(number)
+        blocks = list(entry_blocks(entry, viewer)) if in_log(entry, viewer) else []
     elif visit["section"]:
         record = asked_record(visit, viewer)
         blocks = list(sheet_blocks(visit.world, record, viewer))

@@ -46,7 +46,8 @@ class Server(uvicorn.Server):
         if ipaddress.ip_address(address).is_unspecified:
             host = socket.gethostname()
         shown = f"[{host}]" if ":" in host else host
-        self.house = House(path, (url or f"http://{shown}:{port}").rstrip("/"))
+        url = (url or f"http://{shown}:{port}").rstrip("/")
+        self.house = House(path, url) if path and path.exists() else House(None, url, path)
         # Tokens are in the path, so no access log is kept.
         settings = uvicorn.Config(
             application(self.house), log_level="warning", access_log=False, server_header=False

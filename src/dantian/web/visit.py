@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 from urllib.parse import urlencode, urlsplit
 
@@ -18,7 +18,9 @@ from starlette.routing import Route
 from starlette.types import Message
 
 from dantian.campaign import document
-from dantian.campaign.campaign import Campaign
+from dantian.campaign.campaign import Campaign, look
+from dantian.campaign.campaign import Request as Asked
+from dantian.campaign.entry import Entry
 from dantian.campaign.overview import title_of
 from dantian.campaign.seat import Seat
 from dantian.engine.audience import Viewer
@@ -112,6 +114,12 @@ class Visit:
 
     def think(self, question: Callable[[], T]) -> T:
         return self.house.thinker.ask(self.seat.name, question)
+
+    def act(self, request: Asked) -> Entry:
+        """Play a request. One that saves nothing may be a heavy question, and is treated as one."""
+        if request.what_if or self.campaign.only_looks(request.calls):
+            return self.think(partial(look, self.world, request)).entry
+        return self.campaign.act(request).entry
 
     def url(self, path: str = "", **query: object) -> str:
         given = {key: value for key, value in query.items() if value is not None}

@@ -3,21 +3,21 @@
 import re
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from starlette.responses import Response
 
 from dantian.campaign import document, links
 from dantian.campaign.campaign import Campaign, Request
 from dantian.campaign.overview import title_of
-from dantian.engine import HouseRules, Sheet, Table
-from dantian.engine.game import About
+from dantian.engine import HouseRules, Sheet
 from dantian.engine.house import house_marks
 from dantian.engine.plain import plain
 from dantian.engine.report import Call
 from dantian.engine.shapes import fields_of
 from dantian.engine.sheets import Record, key_of
 from dantian.engine.world import World
-from dantian.errors import Illegal, Invalid
+from dantian.errors import Illegal
 from dantian.games import load_game
 from dantian.names import fold, match
 from dantian.web import forms
@@ -31,21 +31,27 @@ _LAST = ("standing", "formerly", "notes", "hidden")
 def start(visit: Visit) -> Response:
     if visit.opened:
         raise Illegal("This table already has its campaign.")
-    if text := visit.upload("file"):
-        world = document.world_from(text)
-    elif visit["game"]:
+    if visit["game"]:
         game = load_game(visit["game"])
         world = World(game) if visit["blank"] else document.world_from(game.starter())
+    elif visit.upload.startswith(b"SQLite"):
+        with TemporaryDirectory() as folder:
+            (copy := Path(folder) / "upload").write_bytes(visit.upload)
+            with Campaign.open(copy) as backup:
+                return _house(visit, backup)
     else:
-        raise Invalid("Choose a sheets file to upload.")
-    table: Table[HouseRules] = Table(world)
-    if visit["title"]:
-        table.save(fields_of(About).read({"title": visit["title"]}, world.lookup))
-    stem = re.sub(r"\W+", "-", fold(title_of(table.world)))[:40].strip("-") or "campaign"
+        world = document.world_from(document.decode(visit.upload, "The file"))
+    with Campaign.create(None, world) as campaign:
+        return _house(visit, campaign)
+
+
+def _house(visit: Visit, campaign: Campaign) -> Response:
+    """Save a campaign as the table's own, under the link that the GM already has."""
+    stem = re.sub(r"\W+", "-", fold(title_of(campaign.world())))[:40].strip("-") or "campaign"
     paths = (Path(f"{stem}{f'-{n}' * (n > 1)}.dantian") for n in count(1))
-    path = next(path for path in paths if not path.exists())
-    with Campaign.create(path, table.world) as campaign:
-        links.relink(campaign, links.GM_LINK, visit.house.first_token)
+    path = visit.house.wanted or next(path for path in paths if not path.exists())
+    links.relink(campaign, links.GM_LINK, visit.house.first_token)
+    campaign.store.backup(path)
     visit.house.path = path
     return visit.go()
 
@@ -97,8 +103,7 @@ def remove(visit: Visit) -> Response:
 
 
 def import_(visit: Visit) -> Response:
-    if not (text := visit.upload("file")):
-        raise Invalid("Choose a sheets file to upload.")
+    text = document.decode(visit.upload, "The file")
     return played(visit, [Call("import", {"sheets": text, "update": bool(visit["update"])})])
 
 
