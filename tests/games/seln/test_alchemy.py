@@ -178,3 +178,24 @@ def test_true_readings_crowd_out_a_false_one(gm):
     assert false != "Keen"
     gm("seln next day")
     assert gm.result("seln identify-cores Ada Jian --totals 21")["cores"] == ["Keen"]
+
+
+def test_no_ki_is_a_standard_value_of_nothing_even_at_a_hearth(gm):
+    gm("set Ada ki.fire=0d8+5")
+    assert "has 0." in gm.refused("seln synthesize Ada Lamp --hearth")
+
+
+def test_the_reagent_can_be_named_beforehand(gm):
+    assert "no reagent" in gm.refused("seln deconstruct Ada Sabre --reagent Gold")
+    line = "seln deconstruct Ada Sabre --totals 11 --reagent"
+    assert gm.result(line, "hide")["reagent"] == "Hide"
+    gm("undo")
+    assert gm.pending(line, "Iron")["options"] == ["Oak", "Hide"]
+
+
+def test_an_unworded_false_reading_borrows_a_core_that_the_side_has_read(gm):
+    gm("set Ring cores=Gleaming,Unread")
+    gm("seln identify-cores Ada Ring --totals 10")
+    assert gm.result("seln identify-cores Ada Jian --totals 5")["cores"] == ["Gleaming"]
+    gm("seln next day")
+    assert "Unread" not in gm.result("seln identify-cores Ada Jian --totals 5")["cores"]

@@ -83,9 +83,8 @@ def test_with_no_ki_the_result_is_zero(gm):
 
 
 def test_modifiers_and_penalties(gm):
-    line = (
-        "seln challenge Ada --difficulty 9 --modifier wind=4 --penalty mud --penalty 3 --totals 20"
-    )
+    line = "seln challenge Ada --difficulty 9 --modifier wind=4 --penalty mud --totals 20"
+    line += " --penalty ice=3"
     assert gm.result(line)["total"] == 20 + 4 - 2 - 3
     assert gm.result(line, "--rule", "penalty=6")["total"] == 20 + 4 - 6 - 3
 

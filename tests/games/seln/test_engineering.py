@@ -93,3 +93,9 @@ def test_scrapping_adds_half_a_die_to_the_next_synthesis_only(gm):
         "required": 25,
     }
     assert "has 20" in gm.refused("seln synthesize Ada Sabre")
+
+
+def test_an_object_is_found_by_the_start_of_its_name(gm):
+    gm("add object 'Toll Gate' defense=12")
+    assert gm.result("seln analyze Ada toll --totals 12")["difficulty"] == 12
+    assert "analyzes Toll\n" in gm.text("seln analyze Ada Toll --defense 5 --totals 4")

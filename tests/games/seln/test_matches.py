@@ -77,5 +77,13 @@ def test_the_board_draws_the_pitch(start):
     gm = start(CUP)
     gm("seln soccer play Otters Magpies --rounds 4 --seed 1")
     board = gm.text("show --as Sorrel")
-    for drawn in ("After round 4", "Otters goal", "destroyed", "Favor", "*Flint B"):
+    for drawn in ("After round 4", "Otters goal", "destroyed", "Favor", "← Flint"):
         assert drawn in board
+
+
+def test_a_match_traces_its_difficulties_unless_they_are_hidden(start):
+    gm = start(CUP)
+    gm("seln soccer start Otters Magpies --coach Otters --coach Magpies")
+    line = "seln soccer round --seed 1 --as Sorrel"
+    assert "against 11 (the referee)" in gm.text(line)
+    assert "(the referee)" not in gm.text(line, "--rule", "open_difficulties=false")

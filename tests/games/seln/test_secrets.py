@@ -149,3 +149,29 @@ def test_players_still_get_the_odds_of_what_is_open(gm):
 def test_readings_can_be_rolled_in_the_open(gm):
     line = "seln identify-cores Ada Jian --totals 4 --rule open_readings=true --as Ada"
     assert gm.result(line)["outcome"] == "disaster"
+
+
+def test_a_foes_own_business_with_gear_that_no_player_knows(gm):
+    gm("set Club mundane=true damage=damaged")
+    gm("seln repair Foe Club")
+    gm("seln harvest Foe AirFire")
+    gm("seln deconstruct Foe Pit --totals 20 --reagent Rope")
+    told = gm.text("log --as Ada")
+    assert [word for word in ("Club", "Pit", "Rope", "AirFire") if word in told] == []
+
+
+def test_a_foes_bane(gm):
+    gm("set Foe bane=air")
+    assert "Bane" not in gm.text("seln jury-rig Foe air --difficulty 9 --as Ada")
+
+
+def test_a_hidden_line_is_nameless_until_it_is_identified(gm):
+    gm("set Vein hidden=true")
+    assert "Vein" not in gm.text("seln identify-ley Ada Vein --totals 14 --as Ada")
+    assert "Vein" in gm.text("seln identify-ley Ada Vein --totals 15 --as Ada")
+
+
+def test_a_false_reading_borrows_nothing_from_unread_items(alike):
+    lines = ["seln identify-cores Ada Jian --totals 4"]
+    sheets = changed('name = "Ring"', 'name = "Ring"\ncores = ["Gleaming"]')
+    assert "3 Cores" in alike(sheets, (lines, lines), ["Jian", "Ring"])

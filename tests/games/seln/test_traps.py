@@ -164,3 +164,50 @@ def test_harder_restraints(gm):
     assert "stuck" in gm.refused("seln wear-down Bo")
     gm("seln release Bo")
     assert gm.show("Bo")["restraints"] == []
+
+
+def test_a_restraint_that_outlasts_the_scene_allows_only_the_one_try(gm):
+    gm("rules set harder_restraints true")
+    gm("set Bo ki.fire=2d6")
+    bind(gm, "Bo", "air")
+    assert "one try left" in gm.text("seln next scene")
+    assert "one try" in gm.refused("seln wear-down Bo")
+    result = gm.result("seln remove-restraint Bo --totals 2")
+    assert (result["total"], result["stuck"]) == (6, True)
+
+
+@pytest.mark.parametrize(("lowers", "standard"), [("true", 18), ("false", 20)])
+def test_a_restraint_lowers_the_standard_value(gm, lowers, standard):
+    gm(f"rules set restraints_lower_standard {lowers}")
+    bind(gm, "Foe", "fire")
+    assert gm.result("seln challenge Ada --against Foe --totals 9")["difficulty"] == standard
+    assert gm.result("seln challenge Foe --difficulty 9 --totals 9")["total"] == 7
+
+
+def test_a_fire_restraint_hinders_synthesis(gm):
+    bind(gm, "Ada", "fire")
+    assert "has 18" in gm.refused("seln synthesize Ada Lamp")
+
+
+@pytest.mark.parametrize(("afar", "left"), [("true", 0), ("false", 1)])
+def test_a_captive_is_freed_by_an_ally_elsewhere(gm, afar, left):
+    gm("set Bo might=weak zone=Cell")
+    bind(gm, "Bo", "air")
+    gm(f"seln next scene --rule freed_from_afar={afar}")
+    assert len(gm.show("Bo")["restraints"]) == left
+
+
+@pytest.mark.parametrize("damage", ["3", "0d6+3"])
+def test_a_trap_can_deal_flat_damage(laid, damage):
+    laid(f"set 'Snare at Bridge' effect.damage={damage}")
+    assert laid.result("seln move Foe Bridge --totals 4")["damage"] == 3
+
+
+def test_a_traps_damage_is_itemised(laid):
+    assert "Damage 2 + 1 = 3" in laid.text("seln move Foe Bridge --totals 4,2")
+
+
+def test_a_lit_trap_is_not_sprung_again(gm):
+    gm("seln deploy Ada Snare --zone Bridge --delay 2 --totals 20,20")
+    gm("seln move Foe Bridge --totals 4")
+    assert "already triggered" in gm.refused("seln spring Snare Foe")

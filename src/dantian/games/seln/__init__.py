@@ -5,6 +5,7 @@ from dantian.games.seln import (
     alchemy,
     basics,
     board,
+    chakra,
     clock,
     cores,
     engineering,
@@ -13,11 +14,13 @@ from dantian.games.seln import (
     moving,
     repairs,
     restraints,
+    supplies,
     traps,
 )
 from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.gear import Item, Recipe
-from dantian.games.seln.rules import Rules
+from dantian.games.seln.house import Rules
+from dantian.games.seln.objects import Construct
 from dantian.games.seln.soccer import actions as soccer
 from dantian.games.seln.soccer.match import Match, Team
 
@@ -35,7 +38,7 @@ GAME = Game(
         martial.Art,
         geomancy.LeyLine,
         traps.Trap,
-        engineering.Construct,
+        Construct,
         Team,
     ],
     rules=Rules,
@@ -46,11 +49,12 @@ GAME = Game(
             board.status,
             moving.move,
             clock.next_,
-            basics.spend,
-            basics.damage,
-            basics.give,
-            basics.sync,
-            basics.unsync,
+            supplies.spend,
+            supplies.damage,
+            supplies.damage_item,
+            supplies.give,
+            chakra.sync,
+            chakra.unsync,
         ],
         "Alchemy": [
             alchemy.jury_rig,

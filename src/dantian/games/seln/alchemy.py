@@ -3,34 +3,28 @@
 from collections import Counter
 from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from dantian.engine import Name, Policy, action
 from dantian.errors import Illegal
 from dantian.games.seln import stocks
+from dantian.games.seln.acting import announce, require_able
+from dantian.games.seln.belongings import destroy_item, gain_item, new_copy, require_spare
 from dantian.games.seln.challenge import (
     Attempt,
     Difficulty,
-    Ruling,
-    announce,
     applying,
     attempt,
     named_difficulty,
-    require_able,
     working,
 )
-from dantian.games.seln.cultivator import Cultivator, adding
+from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.elements import Crystal, Crystals, Term
-from dantian.games.seln.gear import (
-    Item,
-    Recipe,
-    destroy_item,
-    gain_item,
-    require_spare,
-    unused_name,
-)
-from dantian.games.seln.rules import Table
-from dantian.names import listed, same
+from dantian.games.seln.gear import Item, Recipe
+from dantian.games.seln.house import Table
+from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.tuples import adding
+from dantian.names import listed, match, same
 
 
 class Rigged(Attempt, frozen=True):
@@ -61,7 +55,7 @@ def jury_rig(
     serious_hurry: bool = False,
     tainted: bool = False,
     worn: bool = False,
-    ruling: Ruling,
+    ruling: Ruling = PLAIN,
 ) -> Rigged:
     """Roll Fire in place of another element, once a Scene.
 
@@ -98,7 +92,8 @@ def jury_rig(
         (tainted, 3, "tainted"),
         (worn, 5, "worn"),
     )
-    went = attempt(table, who, Difficulty(terms), ruling)
+    # The terms show their Bane, which only their own sheet tells.
+    went = attempt(table, who, Difficulty(terms, who.private), ruling)
     table.update(who, jury_rigged=True)
     table.say(f"Read it as a {went.outcome.title()} in {element.title()}.")
     return Rigged(*went.parts, element)
@@ -115,7 +110,7 @@ def harvest(table: Table, who: Cultivator, cores: Crystals) -> None:
     Example:
         Ilse "WaterEarth x2"
     """
-    announce(table, who, f"harvests {cores}")
+    announce(table, who, f"harvests {cores}", among_allies=not who.player)
     if table.rules.harvest_by_circle and cores.kind.circle > who.circle:
         raise Illegal(
             f"{cores.kind} cores are harvested from Circle {cores.kind.circle}, and {who.name} is "
@@ -154,8 +149,8 @@ def synthesize(
     table.say(f"Standard Value {working(terms)}, and {recipe.standard} is needed.", house=houses)
     for kind, count in cores.items():
         stocks.shift_cores(table, who, kind, -count)
-    for name, count in reagents.items():
-        stocks.shift_reagent(table, who, name, -count)
+    for name in reagents:
+        stocks.shift_reagent(table, who, name, -1)
     studied = tuple(name for name in who.studied if not same(name, [recipe.name]))
     table.update(who, crafted=adding(who.crafted, recipe.name), studied=studied)
     gain_item(table, who, item := _product(table, recipe))
@@ -163,19 +158,16 @@ def synthesize(
 
 
 def _product(table: Table, recipe: Recipe) -> Item:
-    """Copies share the sheet that bears the recipe's name, unless that one is damaged."""
-    if not (name := same(recipe.name, table.world.names(Item.section))):
-        return table.add(Item(name=recipe.name, circle=recipe.circle))
-    if not (item := table.get(Item, name)).damage:
-        return item
-    name = unused_name(table, Item, name)
-    return table.add(structs.replace(item, name=name, recipe=recipe.name, damage=None))
+    if name := same(recipe.name, table.world.names(Item.section)):
+        return new_copy(table, table.get(Item, name))
+    return table.add(Item(name=recipe.name, circle=recipe.circle))
 
 
 def _mastery(table: Table, who: Cultivator, recipe: Recipe, hearth: bool) -> list[Term]:
     """Only what is the crafter's own counts: no Bonus Ki, and no passing bonus."""
-    fire = who.ki["fire"]
-    terms = [Term(fire.standard, f"({fire})"), *who.boosts(table, "fire")]
+    if not (fire := who.ki["fire"]).dice:
+        return [Term(0, "with no Ki")]
+    terms = [Term(fire.standard, f"({fire})"), *who.lasting(table, "fire")]
     if hearth:
         if "fire" not in who.hearth:
             raise Illegal(f"{who.name} has no Hearth with a Fire bonus. Leave out --hearth.")
@@ -185,7 +177,7 @@ def _mastery(table: Table, who: Cultivator, recipe: Recipe, hearth: bool) -> lis
     return terms
 
 
-def _ingredients(who: Cultivator, recipe: Recipe) -> tuple[Counter[Crystal], Counter[str]]:
+def _ingredients(who: Cultivator, recipe: Recipe) -> tuple[Counter[Crystal], list[str]]:
     cores = Counter(each.kind for each in recipe.cores for _ in range(each.count))
     if short := cores - Counter(who.cores):
         lacks = listed(str(Crystals(kind, count)) for kind, count in short.items())
@@ -193,7 +185,7 @@ def _ingredients(who: Cultivator, recipe: Recipe) -> tuple[Counter[Crystal], Cou
             f"The crystal cores of {recipe.name} must match exactly, and {who.name} lacks {lacks}. "
             "Gain more with `seln harvest`."
         )
-    reagents = Counter(reagent.name for reagent in recipe.reagents)
+    reagents = [reagent.name for reagent in recipe.reagents]
     if missing := [name for name in reagents if not stocks.reagents_held(who, name)]:
         raise Illegal(
             f"{who.name} lacks {listed(missing)} for {recipe.name}. Reagents come from "
@@ -214,7 +206,7 @@ def deconstruct(
     bane: bool = False,
     in_combat: bool = False,
     reagent: Name | None = None,
-    ruling: Ruling,
+    ruling: Ruling = PLAIN,
 ) -> Deconstructed:
     """Break down an unused item for one of its reagents.
 
@@ -226,19 +218,23 @@ def deconstruct(
         metal: It has metal parts, though its sheet shows none: +3.
         bane: It holds their Bane, though its sheet does not show it: +2.
         in_combat: In combat: +10.
-        reagent: What an item without a recipe yields. Without it the storyteller is asked.
+        reagent: The reagent to salvage, or what an item that lists none yields.
 
     Example:
         Ilse "Cracked Crossbow" --silent
     """
     announce(table, who, f"deconstructs {item.name}")
+    table.confide(item.seen_by(table))
     require_able(table, who, ruling)
     require_spare(who, item)
     if item.cultivated or item.immune:
         why = "a cultivated weapon, and so" if item.cultivated else "marked as"
         raise Illegal(f"{item.name} is {why} immune to Deconstruct. Choose another item.")
+    parts = item.made_of(table)
+    if reagent and parts:
+        reagent = match(reagent, [part.name for part in parts], f"reagent in {item.name} called")
     tier = item.tier or item.circle * table.rules.tier_per_circle
-    has_metal = metal or item.metal or any(part.metal for part in item.made_of(table))
+    has_metal = metal or item.metal or any(part.metal for part in parts)
     terms = [Term(8 * tier, f"(tier {tier})", "" if item.tier else "tier_per_circle")]
     terms += applying(
         (hurry, 5, "hurry"),
@@ -247,7 +243,7 @@ def deconstruct(
         (bane or who.bane in item.elements, 2, "Bane"),
         (in_combat, 10, "in combat"),
     )
-    went = attempt(table, who, Difficulty(terms), ruling)
+    went = attempt(table, who, Difficulty(terms, who.private), ruling)
     salvaged = _salvage(table, who, item, went, reagent) if went.succeeded else None
     if went.outcome == "failure":
         table.say(f"Nothing comes loose, and {item.name} is left whole.")
@@ -272,4 +268,6 @@ def _salvage(
     if not offered:
         table.say("Its reagents are all metal, which takes a Flourish.")
         return None
+    if named in offered:
+        return named
     return table.pick(who, "Which reagent is salvaged?", offered, topic="reagent")

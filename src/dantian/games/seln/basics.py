@@ -1,33 +1,27 @@
-"""The actions that the chapter assumes: plain Challenges, stocks, Chakra and gifts."""
+"""The plain Challenge and the Standard Value, which the chapter assumes."""
 
 from typing import Annotated
 
 from msgspec import Struct
 
-from dantian.engine import ANYONE, Count, From, Name, Positive, Ref, action
-from dantian.errors import Illegal, Invalid
-from dantian.games.seln import stocks
+from dantian.engine import ANYONE, Ref, action
+from dantian.errors import Invalid
+from dantian.games.seln.acting import announce, require_able, require_bonus_ki
 from dantian.games.seln.challenge import (
     Attempt,
     Difficulty,
-    Ruling,
-    announce,
     applying,
     judge,
     named_difficulty,
     opposition,
-    require_able,
-    require_bonus_ki,
     roll,
     throw,
 )
-from dantian.games.seln.cultivator import Cultivator, without
+from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.elements import Element, Ki, Term
-from dantian.games.seln.engineering import Construct
-from dantian.games.seln.gear import Item, gain_item, lose_item, require_held, require_spare
-from dantian.games.seln.martial import Art
-from dantian.games.seln.rules import Table
-from dantian.names import match
+from dantian.games.seln.house import Table
+from dantian.games.seln.objects import Construct
+from dantian.games.seln.rulings import PLAIN, Ruling
 
 
 class Standard(Struct, frozen=True):
@@ -45,7 +39,7 @@ def challenge(
     at: Construct | None = None,
     exposure: bool = False,
     passive: bool = False,
-    ruling: Ruling,
+    ruling: Ruling = PLAIN,
 ) -> Attempt:
     """Challenge an element: a character's, or bare Ki such as 3d8+5.
 
@@ -64,24 +58,30 @@ def challenge(
     """
     if against and difficulty is not None:
         raise Invalid("Give --difficulty or --against, not both.")
-    roller = table.get(Cultivator, who) if isinstance(who, str) else None
-    if roller:
-        announce(table, roller, f"Challenges {element.title()}")
-        require_bonus_ki(roller, ruling) if passive else require_able(table, roller, ruling)
-    table.title(f"Challenge {who}")
-    if against:
-        target = Difficulty([opposition(table, against, element)], against.private)
-    else:
-        target = Difficulty([Term(named_difficulty(table, difficulty))])
     if isinstance(who, Ki):
+        table.title(f"Challenge {who}")
+        target = _difficulty(table, difficulty, against, element)
         terms = [Term(who.attribute), *ruling.terms(table.rules)]
         return judge(table, throw(table, who, ruling.bonus_ki, "Ki", terms), target, ruling)
-    assert roller
+    roller = table.get(Cultivator, who)
+    announce(table, roller, f"Challenges {element.title()}")
+    if passive:
+        require_bonus_ki(roller, ruling)
+    else:
+        require_able(table, roller, ruling)
+    target = _difficulty(table, difficulty, against, element)
     extras = applying((exposure and roller.following, roller.circle, "ley line"))
     twice = bool(at and at.name in roller.weak_points)
-    return judge(
-        table, roll(table, roller, element, "", ruling, extras, twice=twice), target, ruling
-    )
+    rolled = roll(table, roller, element, "", ruling, extras, twice=twice)
+    return judge(table, rolled, target, ruling)
+
+
+def _difficulty(
+    table: Table, named: int | None, against: Cultivator | None, element: Element
+) -> Difficulty:
+    if against:
+        return Difficulty([opposition(table, against, element)], against.private)
+    return Difficulty([Term(named_difficulty(table, named))])
 
 
 @action(by=ANYONE, query=True, standalone=True)
@@ -97,127 +97,3 @@ def standard(table: Table, ki: Ki) -> Standard:
     table.title(f"Standard Value of {ki}")
     table.say(str(ki.standard))
     return Standard(ki.standard)
-
-
-@action(by="who")
-def spend(table: Table, who: Cultivator, element: Element, amount: Positive = 1) -> None:
-    """Spend Charge, on an Art or anything else outside this chapter.
-
-    Args:
-        who: Whose Charge.
-        element: Its element.
-        amount: How much.
-
-    Example:
-        Ilse fire 2
-    """
-    announce(table, who, f"spends {element.title()} Charge")
-    if amount > who.charge[element]:
-        raise Illegal(
-            f"{who.name} has {who.charge[element]} {element.title()} Charge, not {amount}. "
-            "It refills with `seln next scene`."
-        )
-    stocks.shift_charge(table, who, element, -amount)
-
-
-@action()
-def damage(table: Table, who: Cultivator, amount: Positive) -> None:
-    """Deal damage, which comes off Aura before Health.
-
-    Args:
-        who: Who is hurt.
-        amount: How much.
-
-    Example:
-        Ilse 3
-    """
-    announce(table, who, "is hurt")
-    stocks.hurt(table, who, amount)
-
-
-@action()
-def give(
-    table: Table,
-    who: Cultivator,
-    item: Item | None = None,
-    *,
-    from_: Cultivator | None = None,
-    reagent: tuple[Name, ...] = (),
-    bonus_ki: Count = 0,
-) -> None:
-    """Give a character an item, reagents or Bonus Ki.
-
-    Args:
-        who: Who gains.
-        item: The item.
-        from_: Who loses the item, by gift or theft. Without it the item is a new copy.
-        reagent: One of this reagent.
-        bonus_ki: This many Bonus Ki.
-
-    Example:
-        Ilse "Captain's Glaive" --from "Toll Captain"
-        Ilse --reagent "Lamp Oil" --bonus-ki 1
-    """
-    announce(table, who, "gains something")
-    if not (item or reagent or bonus_ki) or (from_ and not item):
-        raise Invalid("Name an item, a --reagent or some --bonus-ki. --from goes with an item.")
-    if item and from_:
-        require_held(from_, item)
-        lose_item(table, from_, item)
-        table.say(f"{from_.name} no longer holds {item.name}.", to=from_.private)
-    if item:
-        with table.aside(item.seen_by(table) if item.hidden else who.private):
-            gain_item(table, who, item)
-    for name in reagent:
-        stocks.shift_reagent(table, who, name, 1)
-    if bonus_ki:
-        stocks.shift_bonus_ki(table, who, bonus_ki)
-    table.confide(from_.private if from_ and from_.player else who.private)
-
-
-@action()
-def sync(table: Table, who: Cultivator, thing: Art | Item, element: Element) -> None:
-    """Sync an Art or a held item to a Chakra, so that it is in use and its bonus counts.
-
-    Args:
-        who: Whose Chakra.
-        thing: The Art or item.
-        element: The Chakra's element.
-
-    Example:
-        Ilse "Brass Astrolabe" air
-    """
-    announce(table, who, f"syncs {thing.name}")
-    table.confide(who.private)
-    held = who.synced.get(element, ())
-    if any(thing.name in names for names in who.synced.values()):
-        raise Illegal(f"{thing.name} is already synced. Free it with `seln unsync`.")
-    if isinstance(thing, Item):
-        require_spare(who, thing)
-    if element in who.restrained:
-        raise Illegal(f"A restraint locks {who.name}'s {element.title()} Chakra. Remove it first.")
-    if element in who.chakra and len(held) >= who.chakra[element]:
-        raise Illegal(f"{who.name} has no {element.title()} Chakra free. Use `seln unsync`.")
-    table.update(who, synced=who.synced | {element: (*held, thing.name)})
-    table.say(f"It is in use, on a Chakra of {element.title()}.")
-
-
-@action(by="who")
-def unsync(table: Table, who: Cultivator, thing: Annotated[str, From("items")]) -> None:
-    """Stop using an Art or an item.
-
-    Args:
-        who: Whose Chakra.
-        thing: The Art or item.
-
-    Example:
-        Ilse "Smith's Gloves"
-    """
-    chakra = {name: element for element, names in who.synced.items() for name in names}
-    name = match(thing, chakra, "synced Art or item")
-    announce(table, who, f"unsyncs {name}")
-    table.confide(who.private)
-    if (element := chakra[name]) in who.restrained:
-        raise Illegal(f"A restraint locks {who.name}'s {element.title()} Chakra. Remove it first.")
-    table.update(who, synced=who.synced | {element: without(who.synced[element], name)})
-    table.say("It is no longer in use.")

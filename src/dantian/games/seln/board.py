@@ -14,6 +14,7 @@ from dantian.engine import (
     Panels,
     Place,
     Token,
+    Tone,
     Zones,
     action,
     knows,
@@ -22,11 +23,12 @@ from dantian.games.seln.clock import Clock
 from dantian.games.seln.cultivator import Cultivator, bond_text
 from dantian.games.seln.elements import ELEMENTS
 from dantian.games.seln.geomancy import LeyLine
-from dantian.games.seln.rules import Table
+from dantian.games.seln.house import Table
 from dantian.games.seln.soccer.match import Match
 from dantian.games.seln.soccer.picture import match_blocks, score_line
 from dantian.games.seln.traps import Trap
 from dantian.names import fold, listed
+from dantian.numbers import counted
 
 _MOST_PANELS = 12
 _MOST_TOKENS = 12
@@ -50,7 +52,9 @@ def board(table: Table) -> Iterator[Block]:
     present = [who for who in everyone if knows(who, "ki") and (who.zone or who.player)]
     present.sort(key=lambda who: not who.player)
     if present:
-        yield Panels(tuple(map(_panel, present[:_MOST_PANELS])))
+        yield Panels(tuple(_panel(table, who) for who in present[:_MOST_PANELS]))
+    if len(present) > _MOST_PANELS:
+        yield Line(f"And {len(present) - _MOST_PANELS} more: see each with `dantian show NAME`.")
 
 
 @action(by=ANYONE, query=True)
@@ -73,24 +77,31 @@ def _places(table: Table, everyone: list[Cultivator]) -> list[Place]:
 
     for line in table.all(LeyLine):
         for zone in line.places if knows(line, "zone") else ():
-            put(zone, Token(line.name, "(ley line)", "accent"))
+            put(zone, Token(line.name, "ley line", "accent"))
     for trap in table.all(Trap):
         put(trap.zone, Token(trap.called, _trap_text(trap), "accent"))
     for who in everyone:
         if who.zone:
-            bound = "(bound)" * bool(who.restraints)
-            put(who.zone, Token(who.name, bound, "first" if who.player else "second"))
+            put(who.zone, Token(who.name, "bound" * bool(who.restraints), _tone(table, who)))
     return [
         Place(zone, tuple(here[:_MOST_TOKENS]), f"{len(here)} in all" * (len(here) > _MOST_TOKENS))
         for zone, here in tokens.items()
     ]
 
 
+def _tone(table: Table, who: Cultivator) -> Tone:
+    return "first" if who.camp in table.survey(_players_sides) else "second"
+
+
+def _players_sides(table: Table) -> set[str]:
+    return {who.camp for who in table.all(Cultivator) if who.player}
+
+
 def _trap_text(trap: Trap) -> str:
     if not knows(trap, "stealth"):
-        return "(trap)"
-    fuse = f", goes off in {trap.fuse}" if trap.fuse else ""
-    return f"(trap: Stealth {trap.stealth}, Defense {trap.defense}{fuse})"
+        return "trap"
+    fuse = f", goes off in {counted(trap.fuse, 'turn')}" if trap.fuse else ""
+    return f"trap: Stealth {trap.stealth}, Defense {trap.defense}{fuse}"
 
 
 def _ley_text(line: LeyLine) -> str:
@@ -106,7 +117,7 @@ def _ley_text(line: LeyLine) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _panel(who: Cultivator) -> Panel:
+def _panel(table: Table, who: Cultivator) -> Panel:
     tags = {
         f"{who.bonus_ki} Bonus Ki": who.bonus_ki,
         f"Penalty {who.next_penalty} next": who.next_penalty,
@@ -125,5 +136,5 @@ def _panel(who: Cultivator) -> Panel:
             Gauge("Health", who.health, who.health_max, True),
         ),
         (Fact("Charge", ", ".join(charge)),),
-        "first" if who.player else "second",
+        _tone(table, who),
     )

@@ -1,93 +1,19 @@
 """The Challenge: every roll of Ki in the game goes through here."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Annotated, ClassVar, Literal, NamedTuple, Self
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from dantian.dice import Sum
-from dantian.engine import EVERYONE, GM, Audience, Notation, Options
-from dantian.errors import Illegal, Invalid
-from dantian.games.seln.cultivator import Cultivator, members
+from dantian.engine import EVERYONE, GM, Audience
+from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.elements import ATTRIBUTES, Element, Ki, Term
-from dantian.games.seln.rules import Rules, Table
+from dantian.games.seln.house import Rules, Table
+from dantian.games.seln.rulings import PLAIN, Edge, Outcome, Ruling
 from dantian.games.seln.stocks import shift_bonus_ki
-from dantian.names import tidy
 
-Outcome = Literal["disaster", "failure", "success", "flourish"]
 _MARGINS = {"flourish": "flourish_margin", "disaster": "disaster_margin"}
-
-
-@dataclass(frozen=True)
-class Modifier(Notation):
-    """A number with a label: "high ground=2", or a bare "2"."""
-
-    example: ClassVar[str] = "LABEL=VALUE"
-    label: str
-    value: int | None
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        label, _, number = text.replace("−", "-").rpartition("=")
-        if not re.fullmatch(r"[+-]?\d{1,6}", number.strip()):
-            raise Invalid(f'Write "{text[:40]}" as LABEL=VALUE, such as tailwind=2.')
-        return cls(tidy(label), int(number))
-
-    def __str__(self) -> str:
-        return self.label if self.value is None else f"{self.label}={self.value}"
-
-
-@dataclass(frozen=True)
-class Penalty(Modifier):
-    """The same, but a label alone is an unnumbered Penalty."""
-
-    example: ClassVar[str] = "LABEL[=VALUE]"
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        if "=" not in text and text[:1].isalpha():
-            return cls(tidy(text), None)
-        return super().parse(text)
-
-
-class Edge(Options, frozen=True, kw_only=True):
-    """What is brought to a roll.
-
-    Args:
-        bonus_ki: How many Bonus Ki to spend on the roll.
-        modifier: Something added to the result.
-        penalty: Something taken from the result. A label alone is an unnumbered Penalty.
-    """
-
-    bonus_ki: Annotated[int, Meta(ge=0, le=99)] = 0
-    modifier: tuple[Modifier, ...] = ()
-    penalty: tuple[Penalty, ...] = ()
-
-    def terms(self, rules: Rules) -> Iterator[Term]:
-        for modifier in self.modifier:
-            yield Term(modifier.value or 0, modifier.label or "modifier")
-        for penalty in self.penalty:
-            if penalty.value is None:
-                yield Term(-rules.penalty, penalty.label, "penalty")
-            else:
-                yield Term(-abs(penalty.value), penalty.label or "Penalty")
-
-
-class Ruling(Edge, frozen=True, kw_only=True):
-    """The storyteller's say over a Challenge.
-
-    Args:
-        outcome: Overrule the dice.
-        hide_difficulty: Keep the Difficulty from the players.
-    """
-
-    outcome: Outcome | None = None
-    hide_difficulty: bool = False
-
-
-PLAIN = Ruling()
 
 
 class Difficulty(NamedTuple):
@@ -115,36 +41,13 @@ class Rolled(NamedTuple):
     terms: Sequence[Term]
 
 
-def announce(table: Table, who: Cultivator, deed: str, *, among_allies: bool = False) -> None:
-    """Head the report. No one hears of a hidden character, nor foes of what is among allies."""
-    table.title(f"{who.name} {deed}")
-    table.confide(who.seen_by(table))
-    if among_allies:
-        table.confide(members(table, who.camp))
-
-
-def require_able(table: Table, who: Cultivator, edge: Edge = PLAIN) -> None:
-    """Refuse an Action by someone who can take none, or with Bonus Ki that they lack."""
-    if why := who.why_helpless(table):
-        raise Illegal(f"{who.name} {why}, and so can take no Actions until someone helps.")
-    require_bonus_ki(who, edge)
-
-
-def require_bonus_ki(who: Cultivator, edge: Edge) -> None:
-    if edge.bonus_ki and edge.bonus_ki > who.bonus_ki:
-        raise Illegal(
-            f"{who.name} has {who.bonus_ki} Bonus Ki, not {edge.bonus_ki}. "
-            "The storyteller can add some with `seln give --bonus-ki`."
-        )
-
-
 def named_difficulty(table: Table, given: int | None, what: str = "Difficulty") -> int:
     return table.number(None, f"What is the {what}?") if given is None else given
 
 
 def opposition(table: Table, foe: Cultivator, element: Element) -> Term:
     """The Difficulty of a Challenge against a person."""
-    why = f"({foe.name}'s {element.title()})"
+    why = f"({foe.name}'s {element.title()}{', restrained' * (element in foe.restrained)})"
     if table.rules.opposition == "Standard Value":
         return Term(foe.standard(table, element), why, "opposition")
     with table.aside(foe.private):
@@ -187,9 +90,8 @@ def roll(
     """A character's result in an element, with all that their sheet brings to it."""
     who = table.fresh(who)
     ki = who.ki[element]
-    terms = [Term(ki.attribute, ATTRIBUTES[element]), *who.boosts(table, element), *extras]
-    terms += [Term(-b.penalty, b.item) for b in who.restraints if b.element == element]
-    terms += edge.terms(table.rules)
+    terms = [Term(ki.attribute, ATTRIBUTES[element]), *who.lasting(table, element, rolled=True)]
+    terms += [*extras, *edge.terms(table.rules)]
     if who.next_penalty:
         terms.append(Term(-who.next_penalty, "carried Penalty"))
         table.update(who, next_penalty=0)
@@ -216,9 +118,8 @@ def judge(table: Table, rolled: Rolled, difficulty: Difficulty, ruling: Ruling =
         if not against or len(difficulty.terms) > 1 or difficulty.terms[0].why:
             houses = [term.house for term in difficulty.terms]
             table.say(f"Difficulty {working(difficulty.terms)}", to=to, house=houses)
-        verdict = outcome.title() + (", by the storyteller's ruling" if ruling.outcome else "")
         margin = "" if ruling.outcome else _MARGINS.get(outcome, "")
-        tell(table, rolled, f"{against}: {verdict}", margin)
+        tell(table, rolled, f"{against}: {verdict(outcome, ruling.outcome)}", margin)
     return Attempt(rolled.total, target, outcome)
 
 
@@ -234,6 +135,10 @@ def attempt(
     """Challenge Fire, as nearly everything in this chapter does."""
     rolled = roll(table, who, "fire", "", ruling, extras, twice=twice)
     return judge(table, rolled, difficulty, ruling)
+
+
+def verdict(outcome: Outcome, ruled: Outcome | None) -> str:
+    return outcome.title() + (", by the storyteller's ruling" if ruled else "")
 
 
 def tell(table: Table, rolled: Rolled, ending: str = "", house: str = "") -> None:

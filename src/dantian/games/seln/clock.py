@@ -10,8 +10,8 @@ from dantian.engine import EVERYONE, Audience, Positive, action
 from dantian.errors import Illegal
 from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.gear import Item
+from dantian.games.seln.house import Table
 from dantian.games.seln.restraints import shed_restraints
-from dantian.games.seln.rules import Table
 from dantian.games.seln.soccer.match import Match
 from dantian.games.seln.traps import burn_fuses
 from dantian.numbers import counted
@@ -32,6 +32,7 @@ class Clock(engine.State, frozen=True, kw_only=True):
     turn: Positive = 1
     scene: Positive = 1
     day: Positive = 1
+    """Counted from the campaign's first dawn. The season follows from it."""
 
     def time(self, table: Table) -> Time:
         return Time(self.turn, self.scene, self.day, (self.day - 1) // table.rules.season_days + 1)

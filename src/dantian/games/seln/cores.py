@@ -1,30 +1,26 @@
 """Identify Cores, where a false reading has to look just like a true one."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from msgspec import Meta, structs
 
 from dantian.engine import EVERYONE, GM, Name, action
 from dantian.errors import Illegal
-from dantian.games.seln.challenge import (
-    Attempt,
-    Difficulty,
-    Ruling,
-    announce,
-    applying,
-    attempt,
-    require_able,
-)
+from dantian.games.seln.acting import announce, require_able
+from dantian.games.seln.belongings import holders_near, reveal, single_out
+from dantian.games.seln.challenge import Attempt, Difficulty, applying, attempt
 from dantian.games.seln.clock import Clock
 from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.elements import Term
-from dantian.games.seln.gear import Item, Reading, reveal
-from dantian.games.seln.rules import Table
+from dantian.games.seln.gear import Item, Reading
+from dantian.games.seln.house import Table
+from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.tuples import adding
 from dantian.names import listed, same
 
 _LEAST_DISGUISE = 5
-# Borrowing from the campaign's other items would give away Cores that no one has identified.
-_DECOYS = (
+_STOCK_CORES = (
     *("Reach", "Cursed", "Concealed", "Metal Cutter", "Returning", "Featherlight"),
     *("Thirsting", "Brittle", "Warding", "Silent", "Venomous", "Unbreaking"),
 )
@@ -50,13 +46,13 @@ def identify_cores(
     counterfeited: bool = False,
     disguised: Annotated[int, Meta(ge=5)] | None = None,
     false_reading: Name | None = None,
-    ruling: Ruling,
+    ruling: Ruling = PLAIN,
 ) -> Identified:
     """Read the Cores of an item, for one's whole side. Players see neither dice nor outcome.
 
     Args:
         who: Who inspects it.
-        item: The item.
+        item: The item. Of several copies it is their own, or else an ally's.
         legendary: It is renowned in legend: -10.
         marked: It bears well-known markings: -5.
         recently_used: It was used lately: -5.
@@ -90,12 +86,21 @@ def identify_cores(
     with table.aside(witnesses):
         clouded = Term(-item.attempts, "for earlier attempts")
         went = attempt(table, who, Difficulty(terms, GM), ruling, [clouded])
+    if holders := holders_near(table, item, who):
+        item = single_out(table, holders[0], item)
     table.update(item, attempts=item.attempts + 1, inspected=today)
     reveal(table, item, who)
     if went.outcome == "failure":
         table.say("Nothing can be made out, not even how many Cores there are.")
         return Identified(*went.parts)
-    reading = _read(item, item.readings.get(who.camp), went, false_reading)
+    before = item.readings.get(who.camp)
+    if went.outcome == "disaster":
+        worded = (false_reading,) if false_reading else ()
+        reading = _misread(item, before, [*worded, *item.false_reading, *_decoys(table, who, went)])
+    elif went.outcome == "success":
+        reading = _one_more(item, before or Reading(0))
+    else:
+        reading = Reading(len(item.cores), item.cores, item.last_wielder)
     table.update(item, readings=item.readings | {who.camp: reading})
     table.say(f"{item.name} has {reading}.", house="open_readings")
     if false := [core for core in reading.cores if core not in item.cores]:
@@ -104,15 +109,18 @@ def identify_cores(
     return Identified(*went.parts, reading.count, reading.cores, signature)
 
 
-def _read(item: Item, before: Reading | None, went: Attempt, worded: str | None) -> Reading:
-    if went.outcome == "flourish":
-        return Reading(len(item.cores), item.cores, item.last_wielder)
-    if went.outcome == "success":
-        return _one_more(item, before or Reading(0))
+def _decoys(table: Table, who: Cultivator, went: Attempt) -> Iterator[str]:
+    """Other Cores' names: those that the side has read, since an unread one is still a secret."""
+    readings = [item.readings[who.camp] for item in table.all(Item) if who.camp in item.readings]
+    for names in (adding(core for reading in readings for core in reading.cores), _STOCK_CORES):
+        # The hidden result varies the choice, so that a Disaster draws no more dice than a Success.
+        start = went.total % max(len(names), 1)
+        yield from (*names[start:], *names[:start])
+
+
+def _misread(item: Item, before: Reading | None, lies: list[str]) -> Reading:
     # The count stays true where it can, so that no later reading contradicts it.
     before = before or Reading(max(len(item.cores), 1))
-    turn = went.total % len(_DECOYS)
-    lies = (*filter(None, [worded]), *item.false_reading, *_DECOYS[turn:], *_DECOYS[:turn])
     fresh = [lie for lie in lies if not same(lie, (*item.cores, *before.cores))]
     return structs.replace(before, cores=(*before.cores, *fresh[:1])[: before.count])
 

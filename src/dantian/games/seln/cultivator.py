@@ -1,8 +1,7 @@
-"""A character's sheet, and the sides that share what they learn."""
+"""A character's sheet."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
-from typing import Annotated, ClassVar, Literal, Self, cast
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Literal, Self, cast
 
 from msgspec import Meta, Struct, structs
 
@@ -10,7 +9,6 @@ from dantian import engine
 from dantian.engine import (
     EVERYONE,
     FULL,
-    GM,
     Audience,
     Count,
     Gauge,
@@ -22,19 +20,18 @@ from dantian.engine import (
 )
 from dantian.errors import Invalid
 from dantian.games.seln.elements import ELEMENTS, Crystal, Element, Ki, Term
-from dantian.games.seln.rules import Table
+from dantian.games.seln.house import Table
+from dantian.games.seln.sides import KNOWN_TO, Member, knowers, known_to_sides
 from dantian.games.seln.soccer.match import Match
-from dantian.names import fold
+from dantian.names import same
 
 Circle = Annotated[int, Meta(ge=1, le=99)]
 ArtName = Annotated[str, Ref("arts")]
 ItemName = Annotated[str, Ref("items")]
 ObjectName = Annotated[str, Ref("objects")]
 
-_KNOWN_TO = "known_to_"
 _PLAIN_TO_SEE = ("side", "zone", "restraints")
 _NEW_AURA, _NEW_HEALTH, _NEW_CHARGE = 5, 2, 1
-_folded = lru_cache(maxsize=256)(fold)
 
 
 class Syncable(engine.Sheet, frozen=True, kw_only=True):
@@ -42,6 +39,7 @@ class Syncable(engine.Sheet, frozen=True, kw_only=True):
 
     circle: Circle = 1
     bonus: dict[Element, int] = {}
+    """What it adds to each element while it is synced."""
 
 
 class Bond(Struct, frozen=True, kw_only=True):
@@ -50,11 +48,17 @@ class Bond(Struct, frozen=True, kw_only=True):
     item: ItemName
     element: Element
     penalty: Count
+    """Taken from every Challenge in that element."""
     difficulty: Count
+    """The number to meet to remove it."""
     counter: Count = 0
     """What wearing it down was rolled to take; 0 until someone tries."""
     worn: Count = 0
+    """The Actions spent so far on wearing it down."""
+    outlasted: bool = False
+    """It outlasted a Scene under harder restraints, so there is one try left at it."""
     stuck: bool = False
+    """The one try failed, and it stays on until help is found."""
 
 
 class Picks(Struct, frozen=True):
@@ -62,74 +66,90 @@ class Picks(Struct, frozen=True):
 
     left: Positive
     flourish: bool = False
+    """History and resonance can be chosen too."""
 
 
-class Cultivator(engine.Character, frozen=True, kw_only=True):
-    section: ClassVar[str] = "characters"
-
-    side: Name | None = None
+class Cultivator(Member, frozen=True, kw_only=True):
     circle: Circle = 2
     primary: Element | None = None
     secondary: Element | None = None
     bane: Element | None = None
+    """The element that they can never draw on or copy Arts from."""
     ki: dict[Element, Ki] = {}
+    """The dice and attribute of each element, such as 3d8+5."""
     charge: dict[Element, Count] = {}
+    """The Charge held now. Left out, it is full."""
     charge_max: dict[Element, Count] = {}
+    """The Charge that each new Scene refills to."""
     aura: Count = FULL
+    """Takes damage before Health does."""
     aura_max: Count = FULL
     health: Count = FULL
     health_max: Count = FULL
     zone: Name | None = None
+    """Where they stand. Any name will do."""
     speed: Count = 0
+    """Doubled while they follow a ley line."""
     might: Literal["weak", "strong", "strongest"] = "strong"
+    """The weak fall to one restraint, and the strongest can burn one out."""
     evil: bool = False
+    """A fouled ley line feeds them instead of draining them."""
     path: Word | None = None
+    """Their Path, whose Arts they may copy."""
     grace: Word | None = None
+    """Their Grace, whose Arts they may copy."""
 
     chakra: dict[Element, Count] = {}
+    """How many things each element can have synced. Left out, there is no limit."""
     synced: dict[Element, tuple[Annotated[str, Ref("arts", "items")], ...]] = {}
+    """The Arts and items in use, by the element of their Chakra."""
     abilities: tuple[Name, ...] = ()
+    """A simplified foe's powers, which Gauge reveals one at a time."""
     hearth: dict[Element, int] = {}
+    """What their Hearth adds. Its Fire bonus counts in Synthesis."""
     items: tuple[ItemName, ...] = ()
+    """What they hold. Name an item twice for two copies."""
     cores: dict[Crystal, Count] = {}
+    """Crystal cores in hand, by kind, such as AirFire."""
     reagents: dict[Name, Count] = {}
+    """Reagents in hand, by name."""
     crafted: tuple[Annotated[str, Ref("recipes")], ...] = ()
+    """The recipes that they have made, and so can repair."""
     studied: tuple[Name, ...] = ()
     """What they scrapped to learn from. It may not have a recipe yet."""
     downtime_spent: Count = 0
+    """The downtime actions that repairs have taken."""
     copying: dict[ArtName, Count] = {}
+    """The running total toward each Art that they are copying."""
     copied: tuple[ArtName, ...] = ()
+    """Arts that they know by copying, and have still to pay for."""
 
     bonus_ki: Count = 0
+    """Bonus Ki saved up, to be declared before a roll."""
     next_penalty: Count = 0
+    """Taken from their next Challenge, and then gone."""
     restraints: tuple[Bond, ...] = ()
     following: Annotated[str, Ref("ley_lines")] | None = None
+    """The ley line that they are walking."""
     drew: bool = False
+    """They have drawn on a ley line this turn."""
     jury_rigged: bool = False
+    """They have jury rigged this Scene."""
     weak_points: tuple[ObjectName, ...] = ()
+    """Objects on which they roll twice this Scene."""
     picks: dict[ObjectName, Picks] = {}
+    """Topics that Analyze has earned, by object."""
     gauged: dict[Word, tuple[str, ...]] = {}
     """What each side has learned of them."""
-
-    @classmethod
-    def noun(cls) -> str:
-        return "character"
-
-    @property
-    def camp(self) -> str:
-        """Their side, spelled as knowledge is filed."""
-        return _folded(self.side or "")
-
-    @property
-    def private(self) -> Audience:
-        """Who may read their sheet."""
-        return EVERYONE if self.player else (self.name,)
 
     @property
     def restrained(self) -> set[Element]:
         return {bond.element for bond in self.restraints}
 
-    def boosts(self, table: Table, element: Element) -> Iterator[Term]:
+    def stands_in(self, *zones: str) -> bool:
+        return bool(self.zone and same(self.zone, zones))
+
+    def _boosts(self, table: Table, element: Element) -> Iterator[Term]:
         """What their Arts and equipment add to an element."""
         for chakra, names in self.synced.items():
             for name in () if chakra in self.restrained else names:
@@ -140,11 +160,18 @@ class Cultivator(engine.Character, frozen=True, kw_only=True):
                     # Naming a foe's Art would do Gauge's work for free.
                     yield Term(bonus, name if self.player else "synced")
 
+    def lasting(self, table: Table, element: Element, *, rolled: bool = False) -> Iterator[Term]:
+        """What stays with them from one Challenge to the next: Arts, equipment and restraints."""
+        yield from self._boosts(table, element)
+        for bond in self.restraints:
+            if bond.element == element and (rolled or table.rules.restraints_lower_standard):
+                yield Term(-bond.penalty, bond.item, "" if rolled else "restraints_lower_standard")
+
     def standard(self, table: Table, element: Element) -> int:
         ki = self.ki[element]
-        if not (ki.dice and self.synced):
+        if not (ki.dice and (self.synced or self.restraints)):
             return ki.standard
-        return ki.standard + sum(term.value for term in self.boosts(table, element))
+        return ki.standard + sum(term.value for term in self.lasting(table, element))
 
     def why_helpless(self, table: Table) -> str:
         """Why they can take no Actions, or "" if they can."""
@@ -220,7 +247,7 @@ class Cultivator(engine.Character, frozen=True, kw_only=True):
         }
 
     def audience(self, table: Table, field: str) -> Audience:
-        if field == "gauged" or field.startswith(_KNOWN_TO):
+        if field == "gauged" or field.startswith(KNOWN_TO):
             return knowers(table, field)
         if field in _PLAIN_TO_SEE:
             return EVERYONE
@@ -241,39 +268,7 @@ def _stock(now: int, most: int, usual: int) -> tuple[int, int]:
 
 
 def bond_text(bond: Bond) -> str:
-    notes = [f"{bond.element.title()} -{bond.penalty}", "stuck" * bond.stuck]
+    notes = [f"{bond.element.title()} -{bond.penalty}"]
+    notes.append("stuck" if bond.stuck else "one try left" * bond.outlasted)
     notes.append(f"{bond.counter - bond.worn} to break" if bond.counter else "")
     return f"{bond.item} ({', '.join(filter(None, notes))})"
-
-
-def members(table: Table, *sides: str) -> Audience:
-    """Everyone on these sides."""
-    camps = table.survey(_camps) if sides else {}
-    return tuple(name for side in dict.fromkeys(sides) for name in camps.get(side, ()))
-
-
-def _camps(table: Table) -> dict[str, list[str]]:
-    camps: dict[str, list[str]] = {}
-    for who in table.all(Cultivator):
-        camps.setdefault(who.camp, []).append(who.name)
-    return camps
-
-
-def known_to_sides(knowledge: Mapping[str, object]) -> dict[str, object]:
-    """Each side's knowledge as a derived value of its own, so that each has its own audience."""
-    return {_KNOWN_TO + side: known for side, known in knowledge.items()}
-
-
-def knowers(table: Table, field: str) -> Audience:
-    """The side that one of `known_to_sides` belongs to. Any other field is the GM's."""
-    return members(table, field.removeprefix(_KNOWN_TO)) if field.startswith(_KNOWN_TO) else GM
-
-
-def adding(held: Iterable[str], *more: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys((*held, *more)))
-
-
-def without(held: tuple[str, ...], name: str) -> tuple[str, ...]:
-    """The names with one copy of this one taken out, if it is there."""
-    at = held.index(name) if name in held else len(held)
-    return held[:at] + held[at + 1 :]

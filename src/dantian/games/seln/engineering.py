@@ -1,62 +1,28 @@
 """Engineering: analyzing, destroying and sabotaging objects."""
 
-from collections.abc import Mapping
-from typing import ClassVar, Literal, get_args
+from typing import get_args
 
 from msgspec import structs
 
-from dantian import engine
-from dantian.engine import EVERYONE, GM, Audience, Name, Options, Policy, Shown, Word, action
+from dantian.engine import EVERYONE, GM, Name, Options, Policy, action
 from dantian.errors import Illegal
 from dantian.games.seln import stocks
-from dantian.games.seln.challenge import (
-    Attempt,
-    Difficulty,
-    Ruling,
-    announce,
-    attempt,
-    named_difficulty,
-    require_able,
-    roll,
-    tell,
-)
-from dantian.games.seln.cultivator import Cultivator, Picks, adding, knowers, known_to_sides
+from dantian.games.seln.acting import announce, require_able
+from dantian.games.seln.belongings import destroy_item, holders_near
+from dantian.games.seln.challenge import Attempt, Difficulty, attempt, named_difficulty, roll, tell
+from dantian.games.seln.cultivator import Cultivator, Picks
 from dantian.games.seln.elements import Term
-from dantian.games.seln.rules import Table
-from dantian.names import listed, same
+from dantian.games.seln.gear import Item
+from dantian.games.seln.house import Table
+from dantian.games.seln.objects import Construct, DeepTopic, PlainTopic, Topic, find_object
+from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.sides import members
+from dantian.games.seln.tuples import adding
+from dantian.names import listed
 from dantian.numbers import counted
-
-PlainTopic = Literal["wear", "repairs", "defenses", "weakness", "empowerment", "value"]
-DeepTopic = Literal["history", "resonance"]
-Topic = PlainTopic | DeepTopic
 
 _MARGIN_PER_PICK = 5
 _MISJUDGED_PENALTY = 5
-
-
-class Construct(engine.Sheet, frozen=True, kw_only=True):
-    """An object, structure or settlement. Naming a new one in an action adds its sheet."""
-
-    section: ClassVar[str] = "objects"
-    defense: int | None = None
-    mundane: bool = True
-    facts: dict[Topic, str] = {}
-    learned: dict[Word, dict[Topic, str]] = {}
-    destroyed: bool = False
-    cover_up: int | None = None
-
-    @classmethod
-    def noun(cls) -> str:
-        return "object"
-
-    def derived(self, table: Table) -> Mapping[str, object]:
-        return known_to_sides(self.learned)
-
-    def card(self, table: Table) -> Mapping[str, Shown]:
-        return {"learned": None}
-
-    def audience(self, table: Table, field: str) -> Audience:
-        return EVERYONE if field in ("destroyed", "mundane") else knowers(table, field)
 
 
 class Target(Options, frozen=True, kw_only=True):
@@ -71,6 +37,9 @@ class Target(Options, frozen=True, kw_only=True):
     mundane: bool | None = None
 
 
+AS_WRITTEN = Target()
+
+
 class Analyzed(Attempt, frozen=True):
     picks: int
 
@@ -83,13 +52,17 @@ class Sabotaged(Wrecked, frozen=True):
     stealth: int
 
 
+def _approach(table: Table, who: Cultivator, deed: str, name: str, target: Target) -> Construct:
+    # A Defense is given for something new, whose name may well begin another's.
+    thing = find_object(table, who, name, prefix=target.defense is None)
+    announce(table, who, f"{deed} {thing.name}")
+    return thing
+
+
 def _size_up(
-    table: Table, who: Cultivator, deed: str, name: str, target: Target, ruling: Ruling
+    table: Table, who: Cultivator, thing: Construct, target: Target, ruling: Ruling
 ) -> tuple[Construct, Attempt]:
     """Challenge Fire against an object's Defense."""
-    known = same(name, table.world.names(Construct.section))
-    thing = table.get(Construct, known) if known else table.add(Construct(name=name))
-    announce(table, who, f"{deed} {thing.name}", among_allies=deed == "sabotages")
     require_able(table, who, ruling)
     if thing.destroyed:
         raise Illegal(f"{thing.name} is already destroyed. Name another object.")
@@ -104,7 +77,12 @@ def _size_up(
 
 @action(by="who", open=["bonus_ki"])
 def analyze(
-    table: Table, who: Cultivator, object_: Name, *, target: Target, ruling: Ruling
+    table: Table,
+    who: Cultivator,
+    object_: Name,
+    *,
+    target: Target = AS_WRITTEN,
+    ruling: Ruling = PLAIN,
 ) -> Analyzed:
     """Study an object. A Success earns one topic, and one more for each 5 over its Defense.
 
@@ -116,7 +94,8 @@ def analyze(
         Ilse "Toll Gate"
         Ilse "Mill Wheel" --defense 10
     """
-    thing, went = _size_up(table, who, "analyzes", object_, target, ruling)
+    thing = _approach(table, who, "analyzes", object_, target)
+    thing, went = _size_up(table, who, thing, target, ruling)
     if not went.succeeded:
         table.say("Nothing is learned.")
         return Analyzed(*went.parts, 0)
@@ -165,21 +144,41 @@ def inquire(table: Table, who: Cultivator, object_: Construct, topic: Topic) -> 
 
 @action(by="who", open=["bonus_ki"])
 def destroy(
-    table: Table, who: Cultivator, object_: Name, *, target: Target, ruling: Ruling
+    table: Table,
+    who: Cultivator,
+    object_: Name,
+    *,
+    held_by: Cultivator | None = None,
+    target: Target = AS_WRITTEN,
+    ruling: Ruling = PLAIN,
 ) -> Wrecked:
     """Go for an object's weak points. Anything but a Disaster earns a Bonus Ki.
 
     Args:
         who: The engineer.
-        object_: The object. Any name will do.
+        object_: The object. Any name will do, an item's too.
+        held_by: Whose copy, of an item that several hold. Without it, a foe's.
 
     Example:
         Ilse "Toll Gate"
     """
-    return _wreck(table, who, *_size_up(table, who, "sets about", object_, target, ruling))
+    thing = _approach(table, who, "sets about", object_, target)
+    return _wreck(table, who, thing, held_by, target, ruling)
 
 
-def _wreck(table: Table, who: Cultivator, thing: Construct, went: Attempt) -> Wrecked:
+def _wreck(
+    table: Table,
+    who: Cultivator,
+    thing: Construct,
+    held_by: Cultivator | None,
+    target: Target,
+    ruling: Ruling,
+) -> Wrecked:
+    item = table.maybe(Item, thing.name)
+    holders = holders_near(table, item, who) if item else []
+    if held_by and held_by not in holders:
+        raise Illegal(f"{held_by.name} does not hold {thing.name}. Leave out --held-by.")
+    thing, went = _size_up(table, who, thing, target, ruling)
     if went.outcome == "disaster":
         table.update(who, next_penalty=_MISJUDGED_PENALTY)
         table.say(f"Badly misjudged: Penalty {_MISJUDGED_PENALTY} on {who.name}'s next Challenge.")
@@ -187,34 +186,46 @@ def _wreck(table: Table, who: Cultivator, thing: Construct, went: Attempt) -> Wr
         stocks.shift_bonus_ki(table, who, 1)
     falls = thing.mundane and went.outcome in (table.rules.mundane_falls_to, "flourish")
     if falls:
-        table.update(thing, destroyed=True)
-        table.say(f"{thing.name} is destroyed.", house="mundane_falls_to")
+        table.say(f"{thing.name} gives way.", house="mundane_falls_to")
+        if item and holders:
+            destroy_item(table, held_by or holders[-1], item)
+        # While an item's sheet remains, there can be another copy to destroy.
+        table.update(thing, destroyed=not (holders and table.maybe(Item, thing.name)))
+    elif went.succeeded and not thing.mundane:
+        table.say(f"{thing.name} is not mundane, and takes more than one Challenge.")
     else:
-        table.say(f"{thing.name} still stands.")
-    if went.outcome == "flourish":
+        table.say(f"{thing.name} still stands.", house="mundane_falls_to" * went.succeeded)
+    if went.outcome == "flourish" and not falls:
         table.update(who, weak_points=adding(who.weak_points, thing.name))
-        if not falls:
-            table.say(f"This Scene, {who.name} rolls twice on it and keeps the better.")
+        table.say(f"This Scene, {who.name} rolls twice on it and keeps the better.")
     return Wrecked(*went.parts, falls)
 
 
 @action(by="who", open=["bonus_ki"])
 def sabotage(
-    table: Table, who: Cultivator, object_: Name, *, target: Target, ruling: Ruling
+    table: Table,
+    who: Cultivator,
+    object_: Name,
+    *,
+    held_by: Cultivator | None = None,
+    target: Target = AS_WRITTEN,
+    ruling: Ruling = PLAIN,
 ) -> Sabotaged:
     """Destroy an object, then Challenge Fire again: that result is the Stealth of the cover-up.
 
     Args:
         who: The saboteur.
-        object_: The object. Any name will do.
+        object_: The object. Any name will do, an item's too.
+        held_by: Whose copy, of an item that several hold. Without it, a foe's.
         bonus_ki: How many Bonus Ki to spend on the first roll.
 
     Example:
         Ilse "Ferry Winch" --defense 12
     """
-    thing, went = _size_up(table, who, "sabotages", object_, target, ruling)
-    wrecked = _wreck(table, who, thing, went)
+    thing = _approach(table, who, "sabotages", object_, target)
+    table.confide(members(table, who.camp))
+    wrecked = _wreck(table, who, thing, held_by, target, ruling)
     rolled = roll(table, who, "fire", "Cover-up", structs.replace(ruling, bonus_ki=0))
     tell(table, rolled, ": the Stealth of the cover-up")
     table.update(thing, cover_up=rolled.total)
-    return Sabotaged(*went.parts, wrecked.destroyed, rolled.total)
+    return Sabotaged(*wrecked.parts, wrecked.destroyed, rolled.total)

@@ -1,40 +1,33 @@
-"""Items and recipes, and how they pass into and out of a character's hands."""
+"""The sheets of items and recipes."""
 
 from collections.abc import Mapping
-from itertools import count
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from dantian import engine
 from dantian.engine import EVERYONE, GM, Audience, Count, Name, Positive, Ref, Shown, Word, knows
-from dantian.errors import Illegal, Invalid
-from dantian.games.seln.cultivator import (
-    Circle,
-    Cultivator,
-    ItemName,
-    Syncable,
-    adding,
-    knowers,
-    known_to_sides,
-    members,
-    without,
-)
+from dantian.errors import Invalid
+from dantian.games.seln.cultivator import Circle, Cultivator, ItemName, Syncable
 from dantian.games.seln.elements import Crystals, Element, Ki
-from dantian.games.seln.rules import Table
-from dantian.names import fold, listed, same
+from dantian.games.seln.house import Table
+from dantian.games.seln.sides import knowers, known_to_sides, members
+from dantian.names import fold, listed
 from dantian.numbers import counted
 
 _OPEN = {
     *("circle", "tier", "bonus", "elements", "metal", "reagents", "recipe", "mundane", "damage"),
     *("cultivated", "immune", "trap", "effect", "restraint", "attempts", "inspected"),
+    "copy_of",
 }
 
 
 class Reagent(Struct, frozen=True):
     name: Name
     metal: bool = False
+    """Salvaging it takes a Flourish."""
     price: Count = 0
+    """Only the order matters: a badly damaged item takes its dearest reagent."""
 
     @classmethod
     def shorthand(cls, name: Any) -> object:
@@ -45,18 +38,26 @@ class Restraint(Struct, frozen=True):
     """What an item does to whoever it binds. Whatever is left out is a house rule or a choice."""
 
     element: Element | None = None
+    """The element that it locks. Left blank, it is chosen when it is put on."""
     penalty: Count | None = None
+    """Taken from every Challenge in that element."""
     difficulty: Count | None = None
+    """The number to meet to remove it."""
 
 
 class Effect(Struct, frozen=True):
     """What a trap does, and when."""
 
     text: str = ""
-    damage: Ki | None = None
+    """What is told when it goes off."""
+    damage: Count | Ki = 0
+    """A number, or dice such as 1d6+1."""
     restraint: ItemName | None = None
+    """The restraint that it puts on its victim."""
     condition: str = ""
+    """What must be so. The storyteller is reminded, and springs it by hand."""
     delay: Count = 0
+    """The turns between triggering and going off."""
 
     def __str__(self) -> str:
         parts = {
@@ -79,6 +80,7 @@ class Reading(Struct, frozen=True):
     count: Count
     cores: tuple[Name, ...] = ()
     signature: str = ""
+    """The last wielder, which a Flourish reads."""
 
     def __str__(self) -> str:
         unread = [f"{n} unread"] if (n := self.count - len(self.cores)) > 0 else []
@@ -92,9 +94,12 @@ class Recipe(engine.Sheet, frozen=True, kw_only=True):
 
     section: ClassVar[str] = "recipes"
     standard: Count
+    """The Fire Standard Value that it takes."""
     circle: Circle = 1
     cores: tuple[Crystals, ...] = ()
+    """The crystal cores that it spends, such as AirFire x2."""
     reagents: tuple[Reagent, ...] = ()
+    """The reagents that it spends."""
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         return {"reagents": _reagents_text(self.reagents)}
@@ -106,33 +111,62 @@ class Recipe(engine.Sheet, frozen=True, kw_only=True):
 class Item(Syncable, frozen=True, kw_only=True):
     section: ClassVar[str] = "items"
     tier: Positive | None = None
+    """Deconstruct's Difficulty is 8 times this. Left blank, it follows the Circle."""
     elements: tuple[Element, ...] = ()
+    """It is harder to deconstruct for someone whose Bane is among these."""
     metal: bool = False
+    """It has metal parts, though none of its reagents is metal."""
     reagents: tuple[Reagent, ...] = ()
+    """What it is made of. Left empty, its recipe says."""
     recipe: Annotated[str, Ref("recipes")] | None = None
+    """The recipe that makes it, if that has another name."""
     mundane: bool = False
+    """Repairing it costs only time."""
     damage: Literal["damaged", "badly damaged"] | None = None
     cultivated: bool = False
+    """A cultivated weapon, which mundane means cannot destroy."""
     immune: bool = False
+    """It cannot be deconstructed."""
     trap: bool = False
+    """It can be deployed as a trap."""
     effect: Effect = Effect()
+    """What it does as a trap."""
     restraint: Restraint | None = None
+    """Fill this in to make it a restraint."""
 
     cores: tuple[Name, ...] = ()
+    """Its special properties, which are secret until identified."""
     disguised: Annotated[int, Meta(ge=5)] | None = None
+    """What its Disguised Core adds to the Difficulty of identifying it."""
     last_wielder: str = ""
+    """The Ki signature that a Flourish reads."""
     false_reading: tuple[Name, ...] = ()
+    """The Cores that Disasters seem to find, in order."""
     attempts: Count = 0
+    """Attempts to identify it since it last rested. Each is -1 on the next."""
     inspected: Count = 0
     """The day of the last attempt to identify it."""
     readings: dict[Word, Reading] = {}
+    """What each side believes of its Cores."""
     revealed_to: tuple[Word, ...] = ()
+    """The sides that know of it without holding it."""
+    copy_of: Name | None = None
+    """The item whose sheet it shared before it had a history of its own."""
 
-    def made_by(self, table: Table) -> Recipe | None:
-        return table.maybe(Recipe, self.recipe or self.name)
+    @property
+    def design(self) -> str:
+        """The name of its recipe, whether or not that has been written."""
+        return self.recipe or self.copy_of or self.name
+
+    def as_new(self) -> Self:
+        return structs.replace(self, damage=None, attempts=0, inspected=0, readings={})
+
+    def holders(self, table: Table) -> list[Cultivator]:
+        """Who holds it, once for each copy, as far as the viewer knows."""
+        return list(table.survey(_holders).get(self.name, ()))
 
     def made_of(self, table: Table) -> tuple[Reagent, ...]:
-        recipe = self.made_by(table)
+        recipe = table.maybe(Recipe, self.design)
         return self.reagents or (recipe.reagents if recipe else ())
 
     def settle(self, table: Table) -> Self:
@@ -159,7 +193,7 @@ class Item(Syncable, frozen=True, kw_only=True):
             return GM
         if table.veiled:
             return EVERYONE
-        holders = table.survey(_holders).get(self.name, [])
+        holders = self.holders(table)
         if any(who.player for who in holders):
             return EVERYONE
         return members(table, *self.revealed_to, *(who.camp for who in holders))
@@ -169,7 +203,6 @@ class Item(Syncable, frozen=True, kw_only=True):
 
 
 def _holders(table: Table) -> dict[str, list[Cultivator]]:
-    """Who holds each item, as far as the viewer knows."""
     holders: dict[str, list[Cultivator]] = {}
     for who in table.all(Cultivator):
         for name in who.items if knows(who, "items") else ():
@@ -179,53 +212,3 @@ def _holders(table: Table) -> dict[str, list[Cultivator]]:
 
 def _reagents_text(reagents: tuple[Reagent, ...]) -> str | None:
     return ", ".join(r.name + " (metal)" * r.metal for r in reagents) or None
-
-
-def unused_name(table: Table, kind: type[engine.Sheet], name: str) -> str:
-    taken = table.world.names(kind.section)
-    names = (f"{name} {number}" if number > 1 else name for number in count(1))
-    return next(name for name in names if not same(name, taken))
-
-
-def require_held(who: Cultivator, item: Item) -> None:
-    if item.name not in who.items:
-        raise Illegal(f"{who.name} does not hold {item.name}. Hand it over with `seln give`.")
-
-
-def require_spare(who: Cultivator, item: Item) -> None:
-    """Refuse unless they hold a copy that they are not using."""
-    require_held(who, item)
-    if who.items.count(item.name) <= sum(held.count(item.name) for held in who.synced.values()):
-        raise Illegal(f"{who.name} is using {item.name}. Put it away with `seln unsync` first.")
-
-
-def reveal(table: Table, item: Item, who: Cultivator) -> None:
-    """Let their side know of the item from now on, whoever holds it."""
-    if not table.veiled:
-        table.update(item, revealed_to=adding(table.fresh(item).revealed_to, who.camp))
-
-
-def gain_item(table: Table, who: Cultivator, item: Item) -> None:
-    table.update(who, items=(*table.fresh(who).items, item.name))
-    table.say(f"{who.name} now holds {item.name}.", to=who.private)
-
-
-def lose_item(table: Table, who: Cultivator, item: Item) -> None:
-    who = table.fresh(who)
-    items, synced = without(who.items, item.name), who.synced
-    if item.name not in items:
-        synced = {e: without(names, item.name) for e, names in synced.items()}
-    table.update(who, items=items, synced=synced)
-    reveal(table, item, who)
-
-
-def destroy_item(table: Table, who: Cultivator, item: Item) -> None:
-    """The sheet goes too, unless there is another copy, or it is the pattern for more."""
-    lose_item(table, who, item)
-    table.say(f"{item.name} is destroyed.")
-    if item.name in table.survey(_holders):
-        return
-    if item.trap or item.restraint or table.maybe(Recipe, item.name):
-        table.update(item, damage=None)
-    else:
-        table.remove(item)

@@ -9,25 +9,22 @@ from dantian.dice import Sum
 from dantian.engine import EVERYONE, GM, Audience, Count, Name, Word, action, knows
 from dantian.errors import Illegal, Invalid
 from dantian.games.seln import stocks
-from dantian.games.seln.challenge import (
-    Attempt,
-    Difficulty,
-    Ruling,
-    announce,
-    attempt,
-    named_difficulty,
-    require_able,
-)
-from dantian.games.seln.cultivator import Cultivator, adding, members
+from dantian.games.seln.acting import announce, require_able
+from dantian.games.seln.challenge import Attempt, Difficulty, attempt, named_difficulty
+from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.elements import Element, Term
-from dantian.games.seln.rules import Table
-from dantian.names import listed, same
+from dantian.games.seln.house import Table
+from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.sides import members
+from dantian.games.seln.tuples import adding
+from dantian.names import listed
 
 _NO_ONE = "no one"
 
 
 class Fouling(Struct, frozen=True):
     stealth: int
+    """A result must exceed this to notice the fouling."""
 
     @classmethod
     def shorthand(cls, stealth: Any) -> object:
@@ -37,19 +34,27 @@ class Fouling(Struct, frozen=True):
 class LeyLine(engine.Sheet, frozen=True, kw_only=True):
     section: ClassVar[str] = "ley_lines"
     elements: Annotated[tuple[Element, ...], Meta(min_length=1)]
+    """The Charge that it gives. No one draws on a line that holds their Bane."""
     zone: Name
     """Its strong point."""
     surfaces: tuple[Name, ...] = ()
+    """Other zones where it can be drawn on."""
     difficulty: int | None = None
+    """The number to meet to identify it. Left blank, the storyteller is asked."""
     reserve: Count
+    """The Charge that it can give before it runs dry."""
     dry: bool = False
-    """Kept beside the reserve because those who identified the line know this much of it."""
+    """It has run dry. This follows the reserve, and is all that players learn of it."""
     fouled: Fouling | None = None
+    """Fill this in, and it drains whoever draws on it, unless they are evil."""
     identified_by: tuple[Word, ...] = ()
+    """The sides that have identified it."""
     fouling_known_to: tuple[Word, ...] = ()
+    """The sides that know that it is fouled."""
     known_fouled: bool = False
-    """Likewise: what those sides know of the fouling, which leaves out its Stealth."""
+    """Some side knows of the fouling. This follows the list of those sides."""
     occluded_for: tuple[Word, ...] = ()
+    """The sides that take a Penalty to identify it, after a Disaster."""
 
     @property
     def places(self) -> tuple[str, ...]:
@@ -61,6 +66,10 @@ class LeyLine(engine.Sheet, frozen=True, kw_only=True):
         return (
             who.camp in self.identified_by if knows(self, "identified_by") else knows(self, "zone")
         )
+
+    def called_by(self, who: Cultivator) -> str:
+        """A hidden line has no name for those who have not identified it."""
+        return "a ley line" if self.hidden and not self.known_by(who) else self.name
 
     def settle(self, table: Table) -> Self:
         known = self.fouling_known_to if self.fouled else ()
@@ -91,7 +100,12 @@ class Surveyed(Attempt, frozen=True):
 
 @action(by="who", open=["bonus_ki"])
 def identify_ley(
-    table: Table, who: Cultivator, line: LeyLine, *, difficulty: int | None = None, ruling: Ruling
+    table: Table,
+    who: Cultivator,
+    line: LeyLine,
+    *,
+    difficulty: int | None = None,
+    ruling: Ruling = PLAIN,
 ) -> Surveyed:
     """Find a ley line's strong point, for one's whole side.
 
@@ -103,7 +117,7 @@ def identify_ley(
     Example:
         Ilse "Kiln Run"
     """
-    announce(table, who, f"seeks the ley line {line.name}", among_allies=True)
+    announce(table, who, f"seeks {line.called_by(who)}", among_allies=True)
     require_able(table, who, ruling)
     occluded = Term(-table.rules.penalty * (who.camp in line.occluded_for), "occluded", "penalty")
     base = named_difficulty(table, line.difficulty if difficulty is None else difficulty)
@@ -117,7 +131,7 @@ def identify_ley(
     line = table.update(line, identified_by=adding(line.identified_by, who.camp))
     kinds = listed(map(str.title, line.elements))
     surfaces = f", and surfaces at {listed(line.surfaces)}" if line.surfaces else ""
-    table.say(f"A line of {kinds}. It is strongest at {line.zone}{surfaces}.")
+    table.say(f"{line.name} is a line of {kinds}. It is strongest at {line.zone}{surfaces}.")
     noticed = bool(line.fouled and went.total > line.fouled.stealth)
     if noticed:
         line = _learn_fouling(table, who, line)
@@ -205,7 +219,7 @@ def surge(table: Table, who: Cultivator, line: LeyLine, *, element: Element | No
     Example:
         Ilse "Kiln Run"
     """
-    announce(table, who, f"is caught in a surge of {line.name}", among_allies=True)
+    announce(table, who, f"is caught in a surge of {line.called_by(who)}", among_allies=True)
     _require_in_reach(who, line)
     return _tap(table, who, line, _element(table, who, line, element), who.circle, forced=True)
 
@@ -218,7 +232,7 @@ def _require_identified(who: Cultivator, line: LeyLine) -> None:
 def _require_in_reach(who: Cultivator, line: LeyLine) -> None:
     if who.bane in line.elements:
         raise Illegal(f"{line.name} holds {who.name}'s Bane, and so can never be drawn on by them.")
-    if not same(who.zone or "", line.places):
+    if not who.stands_in(*line.places):
         raise Illegal(
             f"{who.name} must be in the zone of its strong point or where it surfaces: "
             f"{listed(line.places, 'or')}. Use `seln move`."
@@ -271,6 +285,6 @@ def _burn(table: Table, who: Cultivator, charges: int, label: str) -> int:
 
 
 def _learn_fouling(table: Table, who: Cultivator, line: LeyLine) -> LeyLine:
-    table.say(f"{line.name} is fouled.")
+    table.say("The line is fouled.")
     sides = adding(line.fouling_known_to, who.camp)
     return table.update(line, fouling_known_to=sides, known_fouled=True)

@@ -7,19 +7,16 @@ from msgspec import Struct
 from dantian.dice import Sum
 from dantian.engine import EVERYONE, Audience, Word, action
 from dantian.errors import Illegal
-from dantian.games.seln.challenge import (
-    Attempt,
-    Difficulty,
-    Ruling,
-    announce,
-    attempt,
-    opposition,
-    require_able,
-)
-from dantian.games.seln.cultivator import Cultivator, Syncable, adding, members
+from dantian.games.seln.acting import announce, require_able
+from dantian.games.seln.belongings import reveal
+from dantian.games.seln.challenge import Attempt, Difficulty, attempt, opposition
+from dantian.games.seln.cultivator import Cultivator, Syncable
 from dantian.games.seln.elements import Element, Term
-from dantian.games.seln.gear import Item, reveal
-from dantian.games.seln.rules import Table
+from dantian.games.seln.gear import Item
+from dantian.games.seln.house import Table
+from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.sides import members
+from dantian.games.seln.tuples import adding
 from dantian.names import listed
 
 
@@ -27,8 +24,11 @@ class Art(Syncable, frozen=True, kw_only=True):
     section: ClassVar[str] = "arts"
     element: Element
     path: Word | None = None
+    """Only someone of this Path can copy it."""
     grace: Word | None = None
+    """Only someone of this Grace can copy it."""
     foe_only: bool = False
+    """A foe's own power, which no one can copy."""
 
     def audience(self, table: Table, field: str) -> Audience:
         return EVERYONE
@@ -53,7 +53,7 @@ def gauge(
     *,
     difficulty: int | None = None,
     assessment: str = "",
-    ruling: Ruling,
+    ruling: Ruling = PLAIN,
 ) -> Gauged:
     """Watch a foe's martial arts, to learn one synced Art, item or ability.
 

@@ -2,20 +2,14 @@
 
 from msgspec import Struct, structs
 
-from dantian.engine import (
-    GM,
-    Name,
-    action,
-)
+from dantian.engine import GM, Name, action
 from dantian.errors import Illegal
-from dantian.games.seln.challenge import (
-    Ruling,
-    announce,
-    require_bonus_ki,
-)
-from dantian.games.seln.cultivator import Cultivator, members
+from dantian.games.seln.acting import announce, require_bonus_ki
+from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.geomancy import stray
-from dantian.games.seln.rules import Table
+from dantian.games.seln.house import Table
+from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.sides import members
 from dantian.games.seln.traps import Trap, meet
 from dantian.names import same
 
@@ -36,7 +30,7 @@ def move(
     *,
     airborne: bool = False,
     open_water: bool = False,
-    ruling: Ruling,
+    ruling: Ruling = PLAIN,
 ) -> Moved:
     """Move to a zone. Each unknown trap there starts a Fire Challenge against its Stealth.
 

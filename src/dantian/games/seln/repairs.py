@@ -7,13 +7,12 @@ from msgspec import Struct
 from dantian.engine import From, action
 from dantian.errors import Illegal
 from dantian.games.seln import stocks
-from dantian.games.seln.challenge import (
-    announce,
-    require_able,
-)
-from dantian.games.seln.cultivator import Cultivator, adding
-from dantian.games.seln.gear import Item, destroy_item, require_held
-from dantian.games.seln.rules import Table
+from dantian.games.seln.acting import announce, require_able
+from dantian.games.seln.belongings import destroy_item, require_held, single_out
+from dantian.games.seln.cultivator import Cultivator
+from dantian.games.seln.gear import Item
+from dantian.games.seln.house import Table
+from dantian.games.seln.tuples import adding
 from dantian.names import listed, match
 
 
@@ -45,10 +44,10 @@ def repair(
     announce(table, who, f"repairs {item.name}")
     _require_damaged(table, who, item)
     if item.mundane:
-        table.update(item, damage=None)
-        table.say("It is mundane, so this costs only time.")
+        table.update(single_out(table, who, item), damage=None)
+        table.say("It is whole again. Being mundane, it costs only time.")
         return Repaired(0, None)
-    if not (likeness or (item.recipe or item.name) in who.crafted):
+    if not (likeness or item.design in who.crafted):
         raise Illegal(
             f"{who.name} has never crafted {item.name} or its likeness, so cannot repair it. "
             "`seln scrap` learns from it instead."
@@ -58,7 +57,7 @@ def repair(
         used = match(reagent, usable, "usable reagent")
     else:
         used = table.pick(who, "Which reagent goes into the repair?", usable, topic="repair")
-    table.update(item, damage=None)
+    table.update(single_out(table, who, item), damage=None)
     table.update(who, downtime_spent=who.downtime_spent + 1)
     table.say(f"It is whole again, for one downtime action and one {used}.")
     stocks.shift_reagent(table, who, used, -1)
@@ -89,7 +88,7 @@ def scrap(table: Table, who: Cultivator, item: Item) -> None:
     """
     announce(table, who, f"scraps {item.name} to learn its secrets")
     _require_damaged(table, who, item)
-    if (recipe := item.recipe or item.name) in who.crafted:
+    if (recipe := item.design) in who.crafted:
         raise Illegal(
             f"{who.name} has crafted {recipe}, so has nothing to learn. Use `seln repair`."
         )
@@ -97,11 +96,13 @@ def scrap(table: Table, who: Cultivator, item: Item) -> None:
         raise Illegal(f"{item.name} is a cultivated weapon, which mundane means cannot destroy.")
     destroy_item(table, who, item)
     table.update(who, studied=adding(who.studied, recipe))
-    table.say(f"A Bonus Ki waits for the next synthesis of {recipe}.", house="scrap_aids_synthesis")
+    told = f"A Bonus Ki waits for the next synthesis of {recipe}."
+    table.say(told, to=who.private, house="scrap_aids_synthesis")
 
 
 def _require_damaged(table: Table, who: Cultivator, item: Item) -> None:
+    table.confide(item.seen_by(table))
     require_able(table, who)
     require_held(who, item)
     if not item.damage:
-        raise Illegal(f"{item.name} is not damaged. The storyteller marks that: `set` its damage.")
+        raise Illegal(f"{item.name} is not damaged. Mark it with `seln damage-item`.")

@@ -7,22 +7,15 @@ from msgspec import Struct, structs
 from dantian.dice import Sum
 from dantian.engine import action
 from dantian.errors import Illegal
-from dantian.games.seln.challenge import (
-    Attempt,
-    Difficulty,
-    Rolled,
-    Ruling,
-    announce,
-    judge,
-    require_able,
-    roll,
-    tell,
-)
+from dantian.games.seln.acting import announce, require_able
+from dantian.games.seln.belongings import gain_item, lose_item, require_spare, reveal, spare_copy
+from dantian.games.seln.challenge import Attempt, Difficulty, Rolled, judge, roll, tell
 from dantian.games.seln.cultivator import Bond, Cultivator
 from dantian.games.seln.elements import ELEMENTS, Element, Term
-from dantian.games.seln.gear import Item, Restraint, gain_item, lose_item, require_spare, reveal
-from dantian.games.seln.rules import Table
-from dantian.names import listed
+from dantian.games.seln.gear import Item, Restraint
+from dantian.games.seln.house import Table
+from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.names import fold, listed
 
 
 class Unbound(Attempt, frozen=True):
@@ -107,7 +100,7 @@ def remove_restraint(
     at: Cultivator | None = None,
     element: Element | None = None,
     after_combat: bool = False,
-    ruling: Ruling,
+    ruling: Ruling = PLAIN,
 ) -> Unbound:
     """Challenge Fire, as an Action, to take a restraint off oneself or another.
 
@@ -116,7 +109,7 @@ def remove_restraint(
         at: Who wears it, if someone else.
         element: Which restraint, if there are several.
         after_combat: The one try that harder restraints allow: at least the Standard Value, and a
-            miss leaves it stuck.
+            miss leaves it stuck. Once the Scene has ended, every try is this one.
 
     Example:
         Ilse --at Oren
@@ -127,6 +120,7 @@ def remove_restraint(
     if after_combat and not table.rules.harder_restraints:
         raise Illegal("--after-combat belongs to the house rule harder_restraints, which is off.")
     bond = _loose_bond(wearer, element)
+    after_combat = after_combat or (bond.outlasted and table.rules.harder_restraints)
     rolled = roll(table, who, "fire", edge=ruling)
     if after_combat and (standard := who.standard(table, "fire")) > rolled.total:
         tell(table, rolled)
@@ -140,7 +134,7 @@ def remove_restraint(
         _swap(table, wearer, bond, structs.replace(bond, stuck=stuck))
         table.say(f"{bond.item} {'is stuck until help is found' if stuck else 'holds'}.")
     if recovered:
-        gain_item(table, who, table.get(Item, bond.item))
+        gain_item(table, who, spare_copy(table, table.get(Item, bond.item)))
     return Unbound(*went.parts, went.succeeded, recovered, stuck)
 
 
@@ -162,8 +156,13 @@ def wear_down(
     announce(table, who, f"wears down a restraint{f' on {at.name}' if at else ''}")
     require_able(table, who)
     if wearer.camp != who.camp:
-        raise Illegal(f"Only {wearer.name} or an ally can wear it down. Try remove-restraint.")
+        raise Illegal("Only the wearer or an ally can wear it down. Use `seln remove-restraint`.")
     bond = _loose_bond(wearer, element)
+    if bond.outlasted and table.rules.harder_restraints:
+        raise Illegal(
+            f"{bond.item} outlasted the Scene, and harder restraints leave one try at it. "
+            "Use `seln remove-restraint`."
+        )
     counter = bond.counter or table.roll(Sum(table.get(Item, bond.item).circle, 4), "Counter")
     left = max(counter - bond.worn - 1, 0)
     worn = structs.replace(bond, counter=counter, worn=bond.worn + 1)
@@ -224,17 +223,31 @@ def release(table: Table, who: Cultivator, *, element: Element | None = None) ->
 
 def shed_restraints(table: Table) -> None:
     """At the end of a Scene, each side with someone who can act frees its own."""
-    if table.rules.harder_restraints:
-        return
-    everyone = table.all(Cultivator)
-    bound = [who for who in everyone if any(not bond.stuck for bond in who.restraints)]
-    sides = {who.camp for who in bound}
-    able = {who.camp for who in everyone if who.camp in sides and not who.why_helpless(table)}
+    everyone, rules = table.all(Cultivator), table.rules
+
+    def company(who: Cultivator) -> tuple[str, str]:
+        return who.camp, "" if rules.freed_from_afar else fold(who.zone or "")
+
+    bound = [who for who in everyone if not all(bond.stuck for bond in who.restraints)]
+    needy = set(map(company, bound))
+    able = {company(w) for w in everyone if company(w) in needy and not w.why_helpless(table)}
     for who in bound:
-        if who.camp in able:
-            table.update(who, restraints=tuple(bond for bond in who.restraints if bond.stuck))
-            shed = listed(bond.item for bond in who.restraints if not bond.stuck)
-            table.say(f"{who.name} is freed of {shed}.", to=who.seen_by(table))
+        with table.aside(who.seen_by(table)):
+            _shed(table, who, helped=company(who) in able)
+
+
+def _shed(table: Table, who: Cultivator, *, helped: bool) -> None:
+    loose = listed(bond.item for bond in who.restraints if not bond.stuck)
+    by_allies = "freed_from_afar" if who.why_helpless(table) else ""
+    if table.rules.harder_restraints:
+        bonds = tuple(structs.replace(bond, outlasted=True) for bond in who.restraints)
+        table.update(who, restraints=bonds)
+        table.say(f"{who.name} still wears {loose}, with one try left.", house="harder_restraints")
+    elif helped:
+        table.update(who, restraints=tuple(bond for bond in who.restraints if bond.stuck))
+        table.say(f"{who.name} is freed of {loose}.", house=by_allies)
+    else:
+        table.say(f"{who.name} still wears {loose}, with no one to help.", house=by_allies)
 
 
 def _bond(who: Cultivator, element: Element | None) -> Bond:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.elements import Crystal, Element
-from dantian.games.seln.rules import Table
+from dantian.games.seln.house import Table
 from dantian.names import same
 
 K = TypeVar("K")
@@ -28,12 +28,12 @@ def hurt(table: Table, who: Cultivator, damage: int) -> None:
     health = max(who.health - (damage - (who.aura - aura)), 0)
     table.update(who, aura=aura, health=health)
     table.say(f"{who.name} takes {damage} damage.")
-    table.say(
-        f"Aura {who.aura} -> {aura} of {who.aura_max}. "
-        f"Health {who.health} -> {health} of {who.health_max}.",
-        to=who.private,
-        house="" if health else "down_at_no_health",
-    )
+    with table.aside(who.private):
+        if aura < who.aura:
+            table.say(f"Aura {who.aura} -> {aura} of {who.aura_max}.")
+        if damage > who.aura:
+            told = f"Health {who.health} -> {health} of {who.health_max}."
+            table.say(told, house="" if health else "down_at_no_health")
 
 
 def shift_bonus_ki(table: Table, who: Cultivator, amount: int) -> None:

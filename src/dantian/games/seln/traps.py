@@ -22,24 +22,23 @@ from dantian.engine import (
 )
 from dantian.errors import Illegal, Invalid
 from dantian.games.seln import stocks
-from dantian.games.seln.challenge import (
-    Attempt,
-    Difficulty,
-    Edge,
-    Ruling,
-    announce,
-    attempt,
-    require_able,
-    require_bonus_ki,
-    roll,
-    tell,
+from dantian.games.seln.acting import announce, require_able, require_bonus_ki
+from dantian.games.seln.belongings import (
+    gain_item,
+    lose_item,
+    require_spare,
+    spare_copy,
+    unused_name,
 )
-from dantian.games.seln.cultivator import Cultivator, ItemName, adding, members
-from dantian.games.seln.elements import Term
-from dantian.games.seln.gear import Effect, Item, gain_item, lose_item, require_spare, unused_name
+from dantian.games.seln.challenge import Attempt, Difficulty, attempt, roll, tell, working
+from dantian.games.seln.cultivator import Cultivator, ItemName
+from dantian.games.seln.elements import Ki, Term
+from dantian.games.seln.gear import Effect, Item
+from dantian.games.seln.house import Table
 from dantian.games.seln.restraints import bind
-from dantian.games.seln.rules import Table
-from dantian.names import same
+from dantian.games.seln.rulings import PLAIN, Edge, Ruling
+from dantian.games.seln.sides import members
+from dantian.games.seln.tuples import adding
 
 
 class Trap(engine.Sheet, frozen=True, kw_only=True):
@@ -48,15 +47,22 @@ class Trap(engine.Sheet, frozen=True, kw_only=True):
     section: ClassVar[str] = "traps"
     zone: Name
     stealth: int
+    """The number to meet to detect it."""
     defense: int
+    """The number to meet to disarm it."""
     item: ItemName | None = None
+    """The item that it was, and is again if it is recovered."""
     effect: Effect = Effect()
     set_by: tuple[Word, ...] = ()
+    """The sides that set it, and so know all about it."""
     spotted_by: tuple[Word, ...] = ()
+    """The other sides that know that it is there."""
     unsafe: bool = False
+    """An attempt failed, and it can no longer be disarmed."""
     fuse: Count = 0
     """The turns until it goes off, once a delayed trap is triggered."""
     victim: Annotated[str, Ref("characters")] | None = None
+    """Who triggered it, while a delayed trap waits to go off."""
 
     @property
     def called(self) -> str:
@@ -109,7 +115,7 @@ def deploy(
     zone: Name | None = None,
     condition: str | None = None,
     delay: Count | None = None,
-    edge: Edge,
+    edge: Edge = PLAIN,
 ) -> Deployed:
     """Set a trap: roll Fire twice, then choose which result is its Stealth and which its Defense.
 
@@ -188,11 +194,19 @@ def _go_off(table: Table, trap: Trap, victim: Cultivator | None) -> int:
     caught = f"on {victim.name}" if victim else "and catches no one"
     table.say(f"{trap.called} goes off {caught}. {effect.text}".strip())
     if victim and effect.damage:
-        rolled = table.roll(Sum(effect.damage.dice, effect.damage.sides), f"{trap.called} damage")
-        stocks.hurt(table, victim, damage := max(rolled + effect.damage.attribute, 0))
+        stocks.hurt(table, victim, damage := _damage(table, effect.damage, trap.called))
     if victim and effect.restraint:
         bind(table, victim, table.get(Item, effect.restraint))
     return damage
+
+
+def _damage(table: Table, amount: int | Ki, source: str) -> int:
+    if isinstance(amount, int):
+        return amount
+    rolled = table.roll(Sum(amount.dice, amount.sides), f"{source} damage") if amount.dice else 0
+    if amount.attribute:
+        table.say(f"Damage {working([Term(rolled), Term(amount.attribute)])}")
+    return max(rolled + amount.attribute, 0)
 
 
 def burn_fuses(table: Table, turns: int | None) -> None:
@@ -205,13 +219,13 @@ def burn_fuses(table: Table, turns: int | None) -> None:
             continue
         victim = table.maybe(Cultivator, trap.victim or "")
         with table.aside(victim.seen_by(table) if victim else EVERYONE):
-            _go_off(
-                table, trap, victim if victim and same(trap.zone, [victim.zone or ""]) else None
-            )
+            _go_off(table, trap, victim if victim and victim.stands_in(trap.zone) else None)
 
 
 @action()
-def spring(table: Table, trap: Trap, who: Cultivator | None = None, *, ruling: Ruling) -> Sprung:
+def spring(
+    table: Table, trap: Trap, who: Cultivator | None = None, *, ruling: Ruling = PLAIN
+) -> Sprung:
     """A trap's condition is met, or it is set off from afar.
 
     Args:
@@ -227,6 +241,8 @@ def spring(table: Table, trap: Trap, who: Cultivator | None = None, *, ruling: R
     announce(table, who, "is in a trap's way")
     require_bonus_ki(who, ruling)
     _require_beside(who, trap)
+    if trap.fuse:
+        raise Illegal(f"{trap.called} is already triggered. It goes off with `seln next turn`.")
     went, damage = meet(table, trap, who, ruling)
     if went.outcome == "flourish":
         table.confide(table.fresh(trap).seen_by(table))
@@ -234,12 +250,12 @@ def spring(table: Table, trap: Trap, who: Cultivator | None = None, *, ruling: R
 
 
 def _require_beside(who: Cultivator, trap: Trap) -> None:
-    if not same(trap.zone, [who.zone or ""]):
+    if not who.stands_in(trap.zone):
         raise Illegal(f"{who.name} must be in the trap's zone, {trap.zone}. Use `seln move`.")
 
 
 @action(by="who", open=["bonus_ki"])
-def disarm(table: Table, who: Cultivator, trap: Trap, *, ruling: Ruling) -> Disarmed:
+def disarm(table: Table, who: Cultivator, trap: Trap, *, ruling: Ruling = PLAIN) -> Disarmed:
     """Challenge Fire against the Defense of a trap that one's side knows.
 
     Args:
@@ -273,5 +289,5 @@ def disarm(table: Table, who: Cultivator, trap: Trap, *, ruling: Ruling) -> Disa
 
 def _as_item(table: Table, trap: Trap) -> Item:
     if trap.item:
-        return table.get(Item, trap.item)
+        return spare_copy(table, table.get(Item, trap.item))
     return table.add(Item(name=unused_name(table, Item, trap.name), trap=True, effect=trap.effect))

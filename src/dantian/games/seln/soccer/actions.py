@@ -6,9 +6,9 @@ from msgspec import Meta, Struct
 
 from dantian.engine import ANYONE, GM, Options, action
 from dantian.errors import Illegal, Invalid
-from dantian.games.seln.challenge import require_able
+from dantian.games.seln.acting import require_able
 from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.rules import Table
+from dantian.games.seln.house import Table
 from dantian.games.seln.soccer.match import FORMATION, Control, Match, Player, Squad, Team, Zone
 from dantian.games.seln.soccer.orders import give_orders, overrule
 from dantian.games.seln.soccer.picture import match_blocks
@@ -48,6 +48,9 @@ class Benches(Options, frozen=True, kw_only=True):
         return found
 
 
+AS_USUAL = Benches()
+
+
 class Standing(Struct, frozen=True):
     winner: str
     """A team's name, "draw" or "undecided"."""
@@ -58,7 +61,7 @@ class Standing(Struct, frozen=True):
 
 
 @action(name="soccer start")
-def start(table: Table, home: Team, away: Team, *, benches: Benches) -> Standing:
+def start(table: Table, home: Team, away: Team, *, benches: Benches = AS_USUAL) -> Standing:
     """Line up a match, to be played round by round. Teams are manual unless you say otherwise.
 
     Args:
@@ -75,7 +78,11 @@ def start(table: Table, home: Team, away: Team, *, benches: Benches) -> Standing
 
 @action(name="soccer round")
 def round_(
-    table: Table, *, order: tuple[str, ...] = (), outcome: tuple[str, ...] = (), benches: Benches
+    table: Table,
+    *,
+    order: tuple[str, ...] = (),
+    outcome: tuple[str, ...] = (),
+    benches: Benches = AS_USUAL,
 ) -> Standing:
     """Play the next round. A manual team is asked each decision, unless it is given orders.
 
@@ -110,7 +117,7 @@ def play(
     away: Team | None = None,
     *,
     rounds: Annotated[int, Meta(ge=1, le=1000)] = _MOST_ROUNDS,
-    benches: Benches,
+    benches: Benches = AS_USUAL,
 ) -> Standing:
     """Play a whole match, or the rest of one. The coach runs the teams unless you say otherwise.
 

@@ -54,10 +54,9 @@ def neediest(athletes: Iterable[Athlete]) -> Athlete:
 
 
 def shot_is_on(pitch: Pitch, who: Athlete) -> bool:
-    foes = who.side.foes.playing
-    keeper = max((foe.sheet.standard(pitch.table, "fire") for foe in foes), default=0)
-    guard = sum(foe.charge["fire"] for foe in foes)
-    return who.sheet.standard(pitch.table, "fire") - guard + _LONG_SHOT >= keeper
+    keeper = pitch.keeper(who.side.foes)
+    shot = who.sheet.standard(pitch.table, "fire") - who.side.foes.guard
+    return not keeper or shot + _LONG_SHOT >= keeper.sheet.standard(pitch.table, "fire")
 
 
 def top_up(ally: Athlete, offered: Iterable[Element]) -> Element:

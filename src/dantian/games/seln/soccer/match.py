@@ -9,7 +9,7 @@ from dantian import engine
 from dantian.engine import EVERYONE, Audience, Count, Ref, Shown
 from dantian.errors import Invalid
 from dantian.games.seln.elements import Element
-from dantian.games.seln.rules import Table
+from dantian.games.seln.house import Table
 
 PlayerName = Annotated[str, Ref("characters")]
 Position = Literal["breaker", "interceptor", "striker"]
@@ -49,6 +49,7 @@ class Player(Struct, frozen=True, kw_only=True):
     position: Position
     zone: Zone
     out: Literal["exhausted", "sent off"] | None = None
+    """Why they have left the field."""
     pinned: bool = False
     """They are faking an injury, and may not move in the coming round."""
 
@@ -59,6 +60,7 @@ class Squad(Struct, frozen=True, kw_only=True):
     team: Annotated[str, Ref("teams")]
     players: tuple[Player, ...]
     control: Control = "manual"
+    """Who makes its decisions: the table, the built-in coach or chance."""
     score: Count = 0
     favor: int = 0
     boon: Literal["no costs", "bonus ki"] | None = None
@@ -79,8 +81,11 @@ class Match(engine.State, frozen=True, kw_only=True):
     rounds: Count = 0
     """How many have been played."""
     referee: Zone | None = None
+    """The zone that the referee is in."""
     claim: Claim | None = None
+    """How interference has bound the referee for the coming round."""
     destroyed: tuple[Zone, ...] = ()
+    """The zones that no one may stand in any more."""
     winner: Literal["home", "away", "draw"] | None = None
 
     @property

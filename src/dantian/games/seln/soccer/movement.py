@@ -113,7 +113,7 @@ def _intercept(pitch: Pitch, side: Side, free: list[Athlete]) -> None:
     for mover, who in marked.items():
         if mover.heading is None:
             continue
-        went = pitch.challenge(who, "air", f"intercepts {mover.name}", pitch.against(mover, "air"))
+        went = pitch.challenge(who, "air", f"intercepts {mover.name}", mover)
         if went.succeeded:
             _stop(pitch, mover)
         if went.outcome == "flourish" and (second := _mark(pitch, who, "stop", _moving(side))):

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import cast, get_args
 
+from dantian.engine import labelled
 from dantian.errors import Illegal, Invalid, Refused
-from dantian.games.seln.challenge import Outcome
 from dantian.games.seln.elements import ELEMENTS
+from dantian.games.seln.rulings import Outcome
 from dantian.games.seln.soccer.deciding import by_name
 from dantian.games.seln.soccer.match import UPKEEP
 from dantian.games.seln.soccer.pitch import Athlete, Pitch
@@ -101,7 +102,5 @@ def _check(pitch: Pitch, who: Athlete) -> None:
 def overrule(pitch: Pitch, rulings: Iterable[str]) -> None:
     """Each is a roll's label and its outcome: "Wren shoots=success"."""
     for text in rulings:
-        label, equals, outcome = text.rpartition("=")
-        if not (equals and label.strip()):
-            raise Invalid(f'Write "{text[:40]}" as a roll and an outcome: "Wren shoots=success".')
+        label, outcome = labelled(text, '"Wren shoots=success"')
         pitch.overruled[fold(label)] = cast(Outcome, match(outcome, get_args(Outcome), "outcome"))

@@ -6,18 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dantian.games.seln.challenge import Attempt, Outcome, opposition, outcome_of, roll, working
+from dantian.engine import GM
+from dantian.games.seln.challenge import Attempt, opposition, outcome_of, roll, verdict, working
 from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.elements import Element, Term
-from dantian.games.seln.rules import Table
-from dantian.games.seln.soccer.match import (
-    ZONES,
-    Control,
-    Match,
-    Player,
-    Position,
-    Squad,
-)
+from dantian.games.seln.house import Table
+from dantian.games.seln.rulings import Outcome
+from dantian.games.seln.soccer.match import ZONES, Control, Match, Player, Position, Squad
 from dantian.names import fold
 
 MIDFIELD = 2
@@ -73,6 +68,11 @@ class Side:
     @property
     def half(self) -> tuple[int, int]:
         return self.goal, self.own_field
+
+    @property
+    def guard(self) -> int:
+        """The Penalty on a shot at this team."""
+        return sum(athlete.charge["fire"] for athlete in self.playing)
 
     def in_position(self, position: Position) -> list[Athlete]:
         return [athlete for athlete in self.playing if athlete.position == position]
@@ -150,21 +150,29 @@ class Pitch:
             zone += 1 if side.goal > zone else -1
         athlete.zone = zone
 
-    def against(self, foe: Athlete, element: Element) -> int:
-        return opposition(self.table, foe.sheet, element).value
+    def keeper(self, side: Side) -> Athlete | None:
+        """Whom a shot at this team is made against."""
+        return max(side.playing, key=lambda a: a.sheet.standard(self.table, "fire"), default=None)
 
     def challenge(
-        self, who: Athlete, element: Element, deed: str, difficulty: int, *extras: Term
+        self, who: Athlete, element: Element, deed: str, foe: Athlete | None, *extras: Term
     ) -> Attempt:
-        """A Challenge, told in one line since a round has so many."""
+        """Against a foe, or else the referee. It is told in one line, since a round has so many."""
+        if foe:
+            difficulty = opposition(self.table, foe.sheet, element)
+        else:
+            difficulty = Term(self.rules.referee_difficulty, "(the referee)")
         label, gift = f"{who.name} {deed}", int(who.side.boon == "bonus ki")
         rolled = roll(self.table, who.sheet, element, label, extras=extras, gifted_ki=gift)
         ruled = self.overruled.pop(fold(label), None) if self.overruled else None
-        outcome = ruled or outcome_of(self.rules, rolled.total, difficulty)
+        outcome = ruled or outcome_of(self.rules, rolled.total, difficulty.value)
         if self.table.narrating:
-            verdict = outcome.title() + (", by the storyteller's ruling" if ruled else "")
-            self.table.say(f"{working(rolled.terms)} against {difficulty}: {verdict}")
-        return Attempt(rolled.total, difficulty, outcome)
+            against = f" against {working([difficulty])}"
+            if not self.rules.open_difficulties:
+                self.table.say(f"Difficulty {working([difficulty])}", to=GM)
+                against = ""
+            self.table.say(f"{working(rolled.terms)}{against}: {verdict(outcome, ruled)}")
+        return Attempt(rolled.total, difficulty.value, outcome)
 
     def step(self, name: str) -> None:
         self.table.say(f"— Round {self.round}: {name} —")

@@ -28,7 +28,7 @@ def pummel(pitch: Pitch) -> None:
         pitch.step("Breakers")
     owed: Counter[Athlete] = Counter()
     for breaker, foe in blows:
-        went = pitch.challenge(breaker, "earth", f"pummels {foe.name}", pitch.against(foe, "earth"))
+        went = pitch.challenge(breaker, "earth", f"pummels {foe.name}", foe)
         owed[foe] += _BRUISES[went.outcome]
     for foe, amount in owed.items():
         if amount <= foe.stamina:
@@ -66,21 +66,15 @@ def _choose_play(pitch: Pitch, who: Athlete) -> Athlete | str:
     def hint(play: Athlete | str) -> str:
         if isinstance(play, Athlete):
             return f"reinforce; has {play.stamina} Charge"
-        return f"shoot, at a Penalty of {_guard(who)}" if play == "score" else "do nothing"
+        return f"shoot, at a Penalty of {who.side.foes.guard}" if play == "score" else "do nothing"
 
     return decide(pitch, who, "strike", f"What does {who.name} do?", options, advice, hint)
 
 
-def _guard(striker: Athlete) -> int:
-    return sum(foe.charge["fire"] for foe in striker.side.foes.playing)
-
-
 def _shoot(pitch: Pitch, who: Athlete) -> None:
-    foes = who.side.foes.playing
-    keeper = max(foes, key=lambda foe: foe.sheet.standard(pitch.table, "fire"), default=None)
-    difficulty = pitch.against(keeper, "fire") if keeper else 0
-    guard = Term(-_guard(who), "for the foes' Fire Charge")
-    if pitch.challenge(who, "fire", "shoots", difficulty, guard).succeeded:
+    keeper = pitch.keeper(who.side.foes)
+    guard = Term(-who.side.foes.guard, "for the foes' Fire Charge")
+    if not keeper or pitch.challenge(who, "fire", "shoots", keeper, guard).succeeded:
         who.side.score += 1
         pitch.scored = True
         score = ", ".join(f"{side.name} {side.score}" for side in pitch.sides)

@@ -34,7 +34,7 @@ def watch(pitch: Pitch) -> None:
         return
     for who in pitch.playing:
         if who.zone == pitch.referee:
-            went = pitch.challenge(who, "water", "acts innocent", pitch.rules.referee_difficulty)
+            went = pitch.challenge(who, "water", "acts innocent", None)
             who.watched = not went.succeeded
             if who.watched:
                 pitch.table.say(f"{who.name} is watched, and loses this round's action.")
@@ -72,7 +72,7 @@ def interfere(pitch: Pitch) -> None:
     claims: list[tuple[int, Athlete, Claim]] = []
     for who in near:
         if element := _choose_interference(pitch, who):
-            went = pitch.challenge(who, element, _DEEDS[element], pitch.rules.referee_difficulty)
+            went = pitch.challenge(who, element, _DEEDS[element], None)
             if claim := _sway(pitch, who, element, went):
                 claims.append((went.total, who, claim))
     if claims:

@@ -118,6 +118,22 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
             "The strongest foes weaken restraints, by no number.",
         ),
     ] = 2
+    restraints_lower_standard: Annotated[
+        bool,
+        House(
+            "a restraint's Penalty lowers the Standard Value",
+            "The Penalty is on Challenges, and a Standard Value stands in for one.",
+            "a restraint's Penalty is only on rolls",
+        ),
+    ] = True
+    freed_from_afar: Annotated[
+        bool,
+        House(
+            "an ally in any zone frees the bound",
+            "Allies free each other as a Scene ends, and nothing says how near they must be.",
+            "only an ally in the same zone frees the bound",
+        ),
+    ] = True
     harder_restraints: Annotated[
         bool,
         House(

@@ -1,0 +1,71 @@
+"""The options that every Challenge takes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Literal, Self
+
+from msgspec import Meta
+
+from dantian.engine import Modifier, Notation, Options
+from dantian.games.seln.elements import Term
+from dantian.games.seln.house import Rules
+from dantian.names import tidy
+
+Outcome = Literal["disaster", "failure", "success", "flourish"]
+
+
+@dataclass(frozen=True)
+class Penalty(Notation):
+    """A modifier that counts against the result. A label alone is an unnumbered Penalty."""
+
+    example: ClassVar[str] = "LABEL[=N]"
+    label: str
+    value: int | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        if "=" not in text and text[:1].isalpha():
+            return cls(tidy(text))
+        numbered = Modifier.parse(text)
+        return cls(numbered.label, abs(numbered.value))
+
+    def __str__(self) -> str:
+        return self.label if self.value is None else f"{self.label}={self.value}"
+
+
+class Edge(Options, frozen=True, kw_only=True):
+    """What is brought to a roll.
+
+    Args:
+        bonus_ki: How many Bonus Ki to spend on the roll.
+        modifier: Something added to the result.
+        penalty: Something taken from the result. A label alone is an unnumbered Penalty.
+    """
+
+    bonus_ki: Annotated[int, Meta(ge=0, le=99)] = 0
+    modifier: tuple[Modifier, ...] = ()
+    penalty: tuple[Penalty, ...] = ()
+
+    def terms(self, rules: Rules) -> Iterator[Term]:
+        for modifier in self.modifier:
+            yield Term(modifier.value, modifier.label)
+        for penalty in self.penalty:
+            if penalty.value is None:
+                yield Term(-rules.penalty, penalty.label, "penalty")
+            else:
+                yield Term(-penalty.value, penalty.label)
+
+
+class Ruling(Edge, frozen=True, kw_only=True):
+    """The storyteller's say over a Challenge.
+
+    Args:
+        outcome: Overrule the dice.
+        hide_difficulty: Keep the Difficulty from the players.
+    """
+
+    outcome: Outcome | None = None
+    hide_difficulty: bool = False
+
+
+PLAIN = Ruling()
