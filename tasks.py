@@ -34,6 +34,7 @@ def install(target: str) -> None:
     if not (VENV / "pyvenv.cfg").exists():
         venv.create(VENV, with_pip=True)
     run("python", "-m", "pip", "install", "-qq", "--editable", target, stdout=sys.stderr)
+    run("python", "-m", "compileall", "-q", "src")
     stamp.write_bytes(wanted)
 
 

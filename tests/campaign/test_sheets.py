@@ -138,3 +138,8 @@ def test_import_changes_existing_sheets_only_when_told(quest, written):
         quest.show("Well")["rating"],
     ) == (1.5, 12, 3)
     assert "Qi" in quest.refused("import", written('game = "qi"', "q.toml"))
+
+
+def test_play_cannot_save_a_sheet_that_would_not_load(quest):
+    quest("set Mei money 5")
+    assert "too high" in quest.refused("unending acquire Mei money --count 1000000000")

@@ -10,10 +10,10 @@ from dantian.campaign import document, overview
 from dantian.campaign.campaign import Campaign, Request, look
 from dantian.campaign.catalogue import ANSWER, CANCEL, action_for
 from dantian.campaign.forecast import forecast
+from dantian.campaign.rehearsal import rehearse
 from dantian.campaign.seat import Seat, players
 from dantian.campaign.sheet_view import sheet_blocks
 from dantian.campaign.telling import entry_blocks
-from dantian.campaign.turn import rehearse
 from dantian.commands.grammar import call_options
 from dantian.commands.script import read_command, split
 from dantian.engine.audience import Viewer

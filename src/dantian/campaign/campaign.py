@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from dantian.campaign import document
 from dantian.campaign.catalogue import ANSWER, CANCEL, action_for
 from dantian.campaign.entry import Entry
 from dantian.campaign.history import History
 from dantian.campaign.live import Source
+from dantian.campaign.proofread import check_script
 from dantian.campaign.seal import Seals
 from dantian.campaign.seat import GM_SEAT, Seat, discreetly, permitted
 from dantian.campaign.store import Store
-from dantian.campaign.turn import Turn, check_script
+from dantian.campaign.turn import Turn
 from dantian.engine import Sheet, Table
 from dantian.engine.game import Waiting
 from dantian.engine.report import Call
@@ -28,8 +28,7 @@ from dantian.errors import Refused, Stale
 from dantian.games import load_game
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """One command or one script."""
 
     calls: Sequence[Call]
@@ -45,8 +44,7 @@ class Request:
     """Records that must not have changed since then, besides those that the calls name."""
 
 
-@dataclass(frozen=True)
-class Done:
+class Done(Struct, frozen=True):
     entry: Entry
     result: Any = None
     """The last action's result as its rule returned it."""

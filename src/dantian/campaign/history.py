@@ -9,9 +9,6 @@ from dantian.campaign.entry import Entry, Fact, Status
 from dantian.campaign.store import Store, as_text
 from dantian.errors import Illegal, Unknown
 
-_ENTRY = json.Decoder(Entry)
-_FACTS = json.Decoder(list[Fact])
-
 
 class History:
     def __init__(self, store: Store) -> None:
@@ -54,7 +51,7 @@ class History:
 
     def _select(self, where: str, *values: object) -> Iterator[Entry]:
         for status, body in self._db.execute(f"SELECT status, body FROM log {where}", values):
-            yield structs.replace(_ENTRY.decode(body), status=status)
+            yield structs.replace(json.decode(body, type=Entry), status=status)
 
     def standing(self, entry: Entry) -> Entry:
         """The entry, or whichever has replaced it through amendments."""
@@ -71,7 +68,9 @@ class History:
         return int(self._store.one("SELECT parent FROM log WHERE id = ?", number))
 
     def facts(self, number: int) -> list[Fact]:
-        return _FACTS.decode(self._store.one("SELECT facts FROM log WHERE id = ?", number))
+        return json.decode(
+            self._store.one("SELECT facts FROM log WHERE id = ?", number), type=list[Fact]
+        )
 
     def path(self, start: int, end: int) -> tuple[list[int], list[int]]:
         """The entries that are left, newest first, and then entered, between two heads."""

@@ -14,8 +14,8 @@ from typing import Any
 from dantian.campaign.catalogue import action_for
 from dantian.campaign.forecast import check_unrolled, unanswerable
 from dantian.campaign.paths import house_rules, locate_field, value_at
+from dantian.campaign.proofread import check_script
 from dantian.campaign.seat import GM_SEAT, Seat, players
-from dantian.campaign.turn import check_script
 from dantian.chance.exact import Walk, advance
 from dantian.chance.simulate import HERE, Sample, Workers, simulate
 from dantian.chance.spread import Odds, Outcome, outcome_of, spreads_of, worded

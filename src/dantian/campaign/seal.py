@@ -1,7 +1,8 @@
 """Sealed dice: a stream fixed by a secret that the GM commits to, and a phrase from the players."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from dantian.campaign.entry import Stretch
 from dantian.campaign.live import Source
@@ -9,8 +10,7 @@ from dantian.campaign.store import Store
 from dantian.errors import Illegal
 
 
-@dataclass(frozen=True)
-class Seal:
+class Seal(Struct, frozen=True):
     id: int
     secret: str
     phrase: str | None

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from dantian.campaign import waiting
 from dantian.campaign.catalogue import ANSWER, CANCEL, action_for
 from dantian.campaign.live import BadDice
-from dantian.campaign.turn import rehearse
+from dantian.campaign.rehearsal import rehearse
 from dantian.engine import ANYONE, Action, Character, Table
 from dantian.engine.audience import Viewer
 from dantian.engine.report import Call
@@ -21,8 +20,7 @@ from dantian.engine.world import World
 from dantian.errors import Forbidden, Illegal, Refused, Stale
 
 
-@dataclass(frozen=True)
-class Seat:
+class Seat(Struct, frozen=True):
     """The GM by default. With a viewer, the GM looking through that viewer's eyes; with
     `player` too, that character's player, who may act for them alone."""
 

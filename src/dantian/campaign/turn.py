@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import Any
 
 from msgspec import json, structs
@@ -13,20 +12,21 @@ from dantian.campaign import waiting
 from dantian.campaign.catalogue import ANSWER, CANCEL, action_for
 from dantian.campaign.live import BadDice, Live, Source, Supply, numbered
 from dantian.campaign.paths import house_rules
+from dantian.campaign.rehearsal import rehearse_for_holds
 from dantian.campaign.waiting import Suspended
-from dantian.chance.simulate import Rehearsal
 from dantian.engine import GM, HouseRules, Line, Table
 from dantian.engine.blocks import Folded, Roll
 from dantian.engine.choices import Question
+from dantian.engine.plain import plain
 from dantian.engine.play import Played, play, report_of
 from dantian.engine.report import Call, Report
 from dantian.engine.shapes import Text, fields_of, trusting
+from dantian.engine.sheets import Key
 from dantian.engine.tape import AUTO
 from dantian.engine.world import World, encode
-from dantian.errors import Invalid, Refused, Unknown
+from dantian.errors import Illegal, Invalid, Refused
 from dantian.names import fold
 
-_REHEARSALS = 6
 _RETOLD = 12
 _GOING_ON = {
     "retry": "run the line again, after you have put things right",
@@ -125,14 +125,16 @@ class Turn:
     ) -> None:
         action = action_for(world.game, call.action)
         if waiting.all_waiting(world) and not held:
-            _rehearse_for_holds(call, world, rules)
+            rehearse_for_holds(call, world, rules)
         tape = Live(supply, [*answers, *self._advance], self._kept(call, held))
         start = supply.source.drawn
         try:
             played = play(action, call, world, tape, rules)
             if supply is not self._shared:
                 supply.finish(played.question)
-            waiting.check_not_held(world, played.world, played.world.changed_from(world))
+            changed = played.world.changed_from(world)
+            waiting.check_not_held(world, played.world, changed)
+            _check_readable(played.world, changed)
         except BaseException:
             if supply.source.drawn > start:
                 self.reports.append(_void(call, tape))
@@ -200,6 +202,16 @@ class Turn:
         self.reports.append(Report(call=call, title=title, to=GM, question=question, waiting=id))
 
 
+def _check_readable(world: World, keys: Iterable[Key]) -> None:
+    """Never save what could not be loaded again, such as a stock past the largest number."""
+    for key in keys:
+        if record := world.get(key):
+            try:
+                fields_of(type(record)).read(plain(record, exact=True), trusting)
+            except Invalid as error:
+                raise Illegal(f"That would leave {key[1] or key[0]} with {error}") from None
+
+
 def _void(call: Call, tape: Live) -> Report:
     told = Line("The action stopped after dice were drawn, so they count for nothing.")
     # The rule never said who may see them.
@@ -212,67 +224,3 @@ def _retold(report: Report, shown: int) -> Report:
         return report
     earlier = Folded("What came before", report.blocks[:shown])
     return structs.replace(report, blocks=(earlier, *report.blocks[shown:]))
-
-
-def rehearse(call: Call, world: World, number: int, rules: HouseRules | None = None) -> Played:
-    """Play a call on dice that count for nothing."""
-    tape = Rehearsal(str(number))
-    tape.advance = list(call.choose)
-    rules = rules or house_rules(world, call.rules)
-    return play(action_for(world.game, call.action), call, world, tape, rules)
-
-
-def _rehearse_for_holds(call: Call, world: World, rules: HouseRules) -> None:
-    """Refuse before the dice what would otherwise be refused on only some of them."""
-    for number in range(_REHEARSALS):
-        try:
-            after = rehearse(call, world, number, rules).world
-        except Refused:
-            return
-        waiting.check_not_held(world, after, after.changed_from(world))
-
-
-def check_script(calls: Sequence[Call], world: World, script: Call | None = None) -> None:
-    """Refuse a script with a line that is bad input however the earlier lines' dice fall."""
-    if script and (script.dice or script.totals or script.seed is not None):
-        # On given dice a line may name something that chance would seldom have made.
-        with suppress(Refused):
-            (turn := Turn(world, Source.seeded(0), script)).play(calls)
-            if not turn.reports[-1].question:
-                return
-    faults = []
-    for number in range(_REHEARSALS * 4):
-        if (fault := _first_fault(calls, world, number)) is None:
-            return
-        faults.append(fault)
-    raise max(faults, key=lambda fault: fault[0])[1]
-
-
-def _first_fault(calls: Sequence[Call], world: World, number: int) -> tuple[int, Refused] | None:
-    derailed = False
-    for call in calls:
-        try:
-            Supply.of(call, Source())
-            if call.action in (ANSWER, CANCEL):
-                derailed = True
-                continue
-            if (call.dice, call.totals, call.seed) == (None, None, None):
-                world = rehearse(call, world, number * len(calls) + call.line).world
-            else:
-                world = _as_typed(call, world, number)
-        except Refused as error:
-            # After a line that did not run, a name may be missing for that reason alone.
-            slip = isinstance(error, Unknown) and error.nearest is not None
-            if isinstance(error, Invalid) and (slip or not derailed):
-                return call.line, error.within(f"line {call.line}")
-            derailed = True
-    return None
-
-
-def _as_typed(call: Call, world: World, number: int) -> World:
-    turn = Turn(world, Source.seeded(number))
-    turn.play([structs.replace(call, line=0)])
-    if turn.reports[-1].question:
-        with suppress(Refused):
-            return rehearse(call, world, number).world
-    return turn.world

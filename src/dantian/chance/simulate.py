@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from dantian.chance.spread import Odds, Outcome, spreads_of
 from dantian.dice import Draw
 from dantian.dice.sources import seeded_dice
-from dantian.engine.choices import Policy, Question
+from dantian.engine.choices import Pause, Policy, Question
 from dantian.engine.tape import Tape
 from dantian.errors import Invalid
 
@@ -65,7 +65,9 @@ class Rehearsal(Sample):
             return policy.choose()
         if question.kind == "division":
             return question.accept(f"{question.options[0]}={question.high}")
-        return question.low if question.kind == "number" else "something"
+        if question.kind == "number":
+            return question.low
+        raise Pause(question)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,16 @@
 """Printing odds, in any format."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
-from dantian.chance.spread import Odds
-from dantian.chance.telling import fraction_blocks, odds_blocks, odds_json, odds_rows
 from dantian.cli.context import FORMATS, Context, write
+
+if TYPE_CHECKING:
+    from dantian.chance.spread import Odds
 
 ODDS_FORMATS = (*FORMATS, "csv", "svg")
 
@@ -24,6 +28,8 @@ def simulation_options() -> list[click.Parameter]:
 
 
 def show_odds(context: Context, compared: Sequence[Odds], *, fractions: bool = False) -> None:
+    from dantian.chance.telling import fraction_blocks, odds_blocks, odds_json, odds_rows
+
     if context.format == "csv":
         from dantian.render.spreadsheet import as_csv
 

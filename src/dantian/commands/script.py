@@ -26,7 +26,7 @@ _PIECE = re.compile(
 
 
 def split(line: str) -> list[str]:
-    """A line's words. Straight or curly quotes hold words together, and a lone # starts a comment."""
+    """A line's words. Straight or curly quotes hold words together; a lone # starts a comment."""
     words: list[str] = []
     position = 0
     while position < len(line):

@@ -9,9 +9,10 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar
+
+from msgspec import Struct
 
 from dantian.errors import Invalid
 
@@ -77,8 +78,7 @@ def successes(count: int) -> str:
     return f"{count} success{'' if count == 1 else 'es'}"
 
 
-@dataclass(frozen=True)
-class _Alike:
+class _Alike(Struct, frozen=True):
     count: int
     sides: int
     shift: ClassVar[int] = 0
@@ -91,8 +91,7 @@ class _Alike:
         return f"{self.count}d{self.sides}"
 
 
-@dataclass(frozen=True)
-class Sum(_Alike):
+class Sum(_Alike, frozen=True):
     """The faces added up: `Sum(3, 8)` is 3d8."""
 
     def read(self, dice: Dice) -> int:
@@ -110,8 +109,7 @@ class Sum(_Alike):
         return str(value)
 
 
-@dataclass(frozen=True)
-class Hits(_Alike):
+class Hits(_Alike, frozen=True):
     """How many faces reach a target: `Hits(8, 6, 4)` is 8d6>=4."""
 
     target: int
@@ -136,8 +134,7 @@ class Hits(_Alike):
         return successes(value)
 
 
-@dataclass(frozen=True)
-class Faces(_Alike):
+class Faces(_Alike, frozen=True):
     """The faces themselves, lowest first, for rules that look at sets."""
 
     def read(self, dice: Dice) -> tuple[int, ...]:
@@ -159,8 +156,7 @@ class Faces(_Alike):
         return ""
 
 
-@dataclass(frozen=True)
-class Pool:
+class Pool(Struct, frozen=True):
     """The quest pool, 6d10s7: d10s that score at the target, where a 1 takes a success away
     and a 10 adds a die.
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from dantian.dice.draws import Dice, check_size, possible, successes
 from dantian.dice.modifiers import Clamp, Counting, Explode, Keep, Modifier, Reroll, Test
@@ -24,8 +25,7 @@ class Kept(int):
     dice: Sequence[int]
 
 
-@dataclass(frozen=True)
-class Reach:
+class Reach(Struct, frozen=True):
     """How far a handful can go. An open-ended one is followed to a chance of 1e-18."""
 
     low: int
@@ -34,8 +34,7 @@ class Reach:
     """How many dice it takes on average, added ones included."""
 
 
-@dataclass(frozen=True)
-class Handful:
+class Handful(Struct, frozen=True, dict=True):
     count: int
     sides: int
     modifiers: tuple[Modifier, ...] = ()

@@ -2,9 +2,10 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
+
+from msgspec import Struct
 
 Roller = Callable[[int], Sequence[int]]
 """Rolls a wave of more dice like those in the handful."""
@@ -18,8 +19,7 @@ _SIGNS = {
 }
 
 
-@dataclass(frozen=True)
-class Test:
+class Test(Struct, frozen=True, dict=True):
     """A comparison with a number. It works on one value or on an array of them."""
 
     __test__ = False
@@ -50,8 +50,7 @@ class Test:
         return _SIGNS[self.sign][1].format(self.number)
 
 
-@dataclass(frozen=True)
-class Keep:
+class Keep(Struct, frozen=True):
     count: int
     highest: bool
     drop: bool = False
@@ -69,8 +68,7 @@ class Keep:
         return f"{'drop' if self.drop else 'keep'} the {end} {self.count}"
 
 
-@dataclass(frozen=True)
-class Explode:
+class Explode(Struct, frozen=True):
     test: Test
     kind: Literal["repeat", "once", "compound", "penetrate"]
 
@@ -100,8 +98,7 @@ class Explode:
         }[self.kind].format(self.test if self.test.sign == "=" else f"die of {self.test}")
 
 
-@dataclass(frozen=True)
-class Reroll:
+class Reroll(Struct, frozen=True):
     test: Test
     once: bool
 
@@ -118,8 +115,7 @@ class Reroll:
         return f"reroll {self.test} {'once' if self.once else 'until it stops'}"
 
 
-@dataclass(frozen=True)
-class Clamp:
+class Clamp(Struct, frozen=True):
     bound: int
     floor: bool
 
@@ -134,8 +130,7 @@ class Clamp:
 Modifier = Keep | Explode | Reroll | Clamp
 
 
-@dataclass(frozen=True)
-class Counting:
+class Counting(Struct, frozen=True):
     """Count successes, less failures, in place of adding up."""
 
     success: Test

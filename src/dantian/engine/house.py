@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, get_args
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from dantian.engine.audience import EVERYONE, Audience
 from dantian.engine.plain import plain
@@ -16,8 +15,7 @@ if TYPE_CHECKING:
     from dantian.engine.table import Table
 
 
-@dataclass(frozen=True)
-class House:
+class House(Struct, frozen=True):
     """Marks a field of a game's `HouseRules`.
 
     `says` is how a report cites it, with `{}` for the value. A flag gives `otherwise` as well,

@@ -2,49 +2,40 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from dantian.names import fold, tidy
 
 
-@dataclass(frozen=True)
-class Spelling:
+class Spelling(Struct, frozen=True):
     """Text that is not blank, put into one spelling."""
 
     spell: Callable[[str], str]
 
 
-@dataclass(frozen=True, init=False)
 class Ref:
     """The name of a sheet in one of these sections. A dangling one is refused."""
 
-    sections: tuple[str, ...]
-
     def __init__(self, *sections: str) -> None:
-        object.__setattr__(self, "sections", sections)
+        self.sections = sections
 
 
-@dataclass(frozen=True)
-class Shorthand:
+class Shorthand(Struct, frozen=True):
     """A short way to write a value: `expand` turns anything but a table into the long form."""
 
     expand: Callable[[Any], object]
 
 
-@dataclass(frozen=True, init=False)
 class From:
     """An option that names something in these fields of the action's first sheet.
 
     Forms offer those names; the rule still matches the text itself.
     """
 
-    fields: tuple[str, ...]
-
     def __init__(self, *fields: str) -> None:
-        object.__setattr__(self, "fields", fields)
+        self.fields = fields
 
 
 class Notation(ABC):

@@ -1,9 +1,8 @@
 """Runs one action on one tape."""
 
-from dataclasses import dataclass
 from typing import Any
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from dantian.engine.action import Action
 from dantian.engine.audience import GM
@@ -18,8 +17,7 @@ from dantian.engine.world import World
 from dantian.names import listed
 
 
-@dataclass(frozen=True)
-class Played:
+class Played(Struct, frozen=True):
     before: World
     table: Table[Any]
     result: Any

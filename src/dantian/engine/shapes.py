@@ -6,9 +6,7 @@ and refuses everything else with the place and the nearest right spelling.
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
 from types import NoneType, UnionType
@@ -37,10 +35,10 @@ def trusting(sections: Sequence[str], text: str) -> str:
     return text
 
 
-class Shape(ABC):
-    @abstractmethod
+class Shape(Struct, frozen=True):
     def read(self, raw: object, lookup: Lookup) -> Any:
         """The typed value, or `Invalid`."""
+        raise NotImplementedError
 
 
 def _expected(what: str, raw: object) -> Invalid:
@@ -53,8 +51,7 @@ def spelled_key(key: str) -> str:
     return fold(key).replace("-", "_").replace(" ", "_")
 
 
-@dataclass(frozen=True)
-class Text(Shape):
+class Text(Shape, frozen=True):
     spelling: Spelling | None = None
     ref: Ref | None = None
 
@@ -71,8 +68,7 @@ class Text(Shape):
         return lookup(self.ref.sections, text) if self.ref else text
 
 
-@dataclass(frozen=True)
-class Number(Shape):
+class Number(Shape, frozen=True):
     whole: bool
     bounds: Meta
 
@@ -93,15 +89,14 @@ class Number(Shape):
         return int(value) if self.whole else Fraction(value)
 
 
-class Flag(Shape):
+class Flag(Shape, frozen=True):
     def read(self, raw: object, lookup: Lookup) -> bool:
         if (flag := _FLAGS.get(fold(str(raw)))) is None:
             raise _expected("true or false", raw)
         return flag
 
 
-@dataclass(frozen=True)
-class Choice(Shape):
+class Choice(Shape, frozen=True):
     words: tuple[Any, ...]
 
     def read(self, raw: object, lookup: Lookup) -> Any:
@@ -109,8 +104,7 @@ class Choice(Shape):
         return words[match(Text().read(raw, lookup), words, "choice", prefix=False)]
 
 
-@dataclass(frozen=True)
-class Spelled(Shape):
+class Spelled(Shape, frozen=True):
     notation: type[Notation]
 
     def read(self, raw: object, lookup: Lookup) -> Notation:
@@ -119,8 +113,7 @@ class Spelled(Shape):
         return self.notation.parse(Text().read(raw, lookup))
 
 
-@dataclass(frozen=True)
-class Many(Shape):
+class Many(Shape, frozen=True):
     item: Shape
     bounds: Meta
 
@@ -155,8 +148,7 @@ def entry_place(entry: Mapping[str, object], number: int) -> str:
     return f'"{name[:80]}"' if isinstance(name, str) else f"entry {number}"
 
 
-@dataclass(frozen=True)
-class Keyed(Shape):
+class Keyed(Shape, frozen=True):
     key: Shape
     value: Shape
 
@@ -176,8 +168,7 @@ class Keyed(Shape):
         return values
 
 
-@dataclass(frozen=True)
-class Fields(Shape):
+class Fields(Shape, frozen=True, dict=True):
     """A struct. One with a `shorthand` classmethod can also be written as a bare value."""
 
     struct: type[Struct]
@@ -219,8 +210,7 @@ class Fields(Shape):
         return self.struct(**values)
 
 
-@dataclass(frozen=True)
-class Either(Shape):
+class Either(Shape, frozen=True):
     shapes: tuple[Shape, ...]
 
     def read(self, raw: object, lookup: Lookup) -> Any:
@@ -235,16 +225,14 @@ class Either(Shape):
         raise errors[0] if len(errors) == 1 else Invalid(" ".join(map(str, errors)))
 
 
-@dataclass(frozen=True)
-class Maybe(Shape):
+class Maybe(Shape, frozen=True):
     shape: Shape
 
     def read(self, raw: object, lookup: Lookup) -> Any:
         return None if raw is None else self.shape.read(raw, lookup)
 
 
-@dataclass(frozen=True)
-class Expanded(Shape):
+class Expanded(Shape, frozen=True):
     shape: Shape
     expand: Callable[[Any], object]
 
@@ -252,13 +240,12 @@ class Expanded(Shape):
         return self.shape.read(raw if isinstance(raw, Mapping) else self.expand(raw), lookup)
 
 
-class Anything(Shape):
+class Anything(Shape, frozen=True):
     def read(self, raw: object, lookup: Lookup) -> object:
         return raw
 
 
-@dataclass(frozen=True)
-class Named(Shape):
+class Named(Shape, frozen=True):
     """A sheet as an action's argument. It reads as the name; binding fetches the sheet."""
 
     kinds: tuple[type[Sheet], ...]
@@ -332,11 +319,11 @@ def _marked(shape: Shape, mark: object) -> Shape:
         case Maybe(), _:
             return Maybe(_marked(shape.shape, mark))
         case Number() | Many(), Meta() as bounds:
-            return replace(shape, bounds=bounds)
+            return structs.replace(shape, bounds=bounds)
         case Text(), Spelling() as spelling:
-            return replace(shape, spelling=spelling)
+            return structs.replace(shape, spelling=spelling)
         case Text(), Ref() as ref:
-            return replace(shape, ref=ref)
+            return structs.replace(shape, ref=ref)
         case _, Shorthand() as short:
             return Expanded(shape, short.expand)
         case _, Meta() | Ref() | Spelling():

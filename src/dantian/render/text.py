@@ -209,8 +209,14 @@ def _zones(places: Sequence[Place], width: int) -> Iterator[str]:
         return left + middle.join("─" * (room + 2) for _ in places) + right
 
     def inside(place: Place) -> list[str]:
-        texts = [place.detail, *(f"{token.name} {token.detail}".strip() for token in place.tokens)]
-        lines = [line for text in texts if text for line in wrap(text, room)]
+        lines = wrap(place.detail, room) if place.detail else []
+        for token in place.tokens:
+            whole = words.token_text(token)
+            parts = [
+                *wrap(token.name, room),
+                *(f" {line}" for line in wrap(token.detail, room - 1)),
+            ]
+            lines += [one_line(whole)] if width_of(whole) <= room else filter(str.strip, parts)
         return ["░" * room, *lines] if place.closed else lines
 
     yield rule("┌", "┬", "┐")

@@ -18,6 +18,7 @@ from dantian.engine.blocks import (
     Panels,
     Place,
     Roll,
+    Token,
     Zones,
 )
 from dantian.numbers import figure, percent
@@ -50,9 +51,9 @@ def span_text(first: int, last: int) -> str:
     return str(first) if first == last else f"{first}-{last}"
 
 
-def roll_text(roll: Roll, faces: str | None = None) -> str:
+def roll_text(roll: Roll) -> str:
     """A roll in one line, without its label: "6d10s6: 10 9 4 + 7 = 3 successes"."""
-    faces = faces_text(roll) if faces is None else faces
+    faces = faces_text(roll)
     shown = f": {faces}" if faces else ""
     return roll.notation + shown + (f" = {roll.reading}" if roll.reading else "")
 
@@ -72,8 +73,12 @@ def all_facts(block: Facts) -> list[Fact]:
     return [*(Fact(gauge.label, gauge_text(gauge)) for gauge in block.gauges), *block.facts]
 
 
+def token_text(token: Token) -> str:
+    return f"{token.name} ({token.detail})" if token.detail else token.name
+
+
 def tokens_text(place: Place) -> str:
-    return ", ".join(f"{t.name} ({t.detail})" if t.detail else t.name for t in place.tokens)
+    return ", ".join(map(token_text, place.tokens))
 
 
 def row_text(header: Sequence[str], row: Sequence[str]) -> str:

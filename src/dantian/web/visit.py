@@ -26,7 +26,7 @@ from dantian.campaign.seat import Seat
 from dantian.engine.audience import Viewer
 from dantian.engine.shapes import shape_of, trusting
 from dantian.engine.world import World
-from dantian.errors import Forbidden, Illegal, Refused, Stale, StorageFault
+from dantian.errors import Forbidden, Illegal, Invalid, Refused, Stale, StorageFault
 from dantian.web.heavy import Busy
 from dantian.web.house import House
 from dantian.web.html import render
@@ -102,11 +102,12 @@ class Visit:
         except Refused as error:
             raise error.within(key) from None
 
-    def upload(self, key: str) -> str:
-        file = self.form.get(key)
-        return (
-            document.decode(file.file.read(), file.filename) if isinstance(file, UploadFile) else ""
-        )
+    @cached_property
+    def upload(self) -> bytes:
+        file = self.form.get("file")
+        if not isinstance(file, UploadFile) or not (data := file.file.read()):
+            raise Invalid("Choose a file to upload.")
+        return data
 
     def ticket(self, given: str | None) -> str | None:
         # Kept apart by seat, so that no one can fetch another's result by its ticket.

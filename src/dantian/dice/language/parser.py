@@ -1,8 +1,9 @@
 """Text to tree, by recursive descent. Nothing that is not understood is ever skipped."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec import structs
 
 from dantian.dice.draws import Pool
 from dantian.dice.handful import Handful
@@ -178,7 +179,7 @@ class _Parser:
 
         def make(dice: int, faces: int) -> Handful:
             modifiers = tuple(
-                replace(m, test=Test("=", faces + shift))
+                structs.replace(m, test=Test("=", faces + shift))
                 if isinstance(m, Explode) and m.test == TOP_FACE
                 else m
                 for m in suffixes.modifiers

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct, structs
 
 from dantian.dice.draws import MOST_DICE, Draw, Pool
 from dantian.dice.handful import Handful
@@ -40,8 +41,7 @@ FUNCTIONS: dict[str, tuple[Callable[..., Any], str]] = {
 }
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(Struct, frozen=True):
     """Bounds on a node, so that whatever could go wrong is refused before any die is rolled."""
 
     low: Number
@@ -64,8 +64,7 @@ class Span:
         return Span(min(values), max(values), whole, dice, work)
 
 
-@dataclass(frozen=True)
-class Constant:
+class Constant(Struct, frozen=True, dict=True):
     number: Number
     label: str = ""
 
@@ -80,8 +79,7 @@ class Constant:
         return _labelled(figure(self.number), self.label)
 
 
-@dataclass(frozen=True)
-class Thrown:
+class Thrown(Struct, frozen=True, dict=True):
     """Dice whose count and sides may themselves be rolled, as in (1d4)d6."""
 
     count: Node
@@ -142,8 +140,7 @@ class Thrown:
         )
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Struct, frozen=True, dict=True):
     items: tuple[Node, ...]
     keeps: tuple[Keep, ...] = ()
     counting: Counting | None = None
@@ -178,8 +175,7 @@ class Group:
         return _labelled(told, self.label)
 
 
-@dataclass(frozen=True)
-class Chain:
+class Chain(Struct, frozen=True, dict=True):
     """Operators of one rank, applied from the left. It is flat, so a long sum needs no depth."""
 
     first: Node
@@ -214,8 +210,7 @@ class Chain:
         return _labelled(rest.strip() if negated else _enclosed(self.first) + rest, self.label)
 
 
-@dataclass(frozen=True)
-class Applied:
+class Applied(Struct, frozen=True, dict=True):
     name: str
     arguments: tuple[Node, ...]
     label: str = ""
@@ -250,11 +245,10 @@ def _labelled(told: str, label: str) -> str:
 
 
 def with_label(node: Node, label: str) -> Node:
-    return replace(node, label=f"{node.label}, {label}" if node.label else label)
+    return structs.replace(node, label=f"{node.label}, {label}" if node.label else label)
 
 
-@dataclass(frozen=True)
-class Expression:
+class Expression(Struct, frozen=True, dict=True):
     text: str
     root: Node
     target: Node | None = None
