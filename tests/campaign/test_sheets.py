@@ -16,6 +16,8 @@ SAVED_AS = {
     ),
     "upper-case values": lambda text: re.sub(r'"[a-z]+"|true', lambda m: m[0].upper(), text),
     "quoted numbers": lambda text: re.sub(r"= (\d+)", r'= "\1"', text),
+    "curly delimiters": lambda text: re.sub('"(.*?)"', r"“\1”", text),
+    "no-break spaces": lambda text: text.replace(" = ", "\xa0=\xa0"),
     "curly quotes": lambda text: text.replace("'", "’"),
     "references in another case": lambda text: text.replace("{ \"Crane's Beak", '{ "crane’s  beak'),
 }

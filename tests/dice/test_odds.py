@@ -138,6 +138,14 @@ def test_floats_are_within_a_trillionth_of_the_fractions(text):
     assert max(abs(floats.probability(v) - float(p)) for v, p in fractions.chances.items()) < 1e-12
 
 
+def test_rounding_does_not_build_up_over_many_dice():
+    none_miss = math.exp(10_000 * math.log1p(-3e-6))
+    assert dantian.odds("10000d1000000>=4").probability(10_000) == pytest.approx(
+        none_miss, abs=1e-12
+    )
+    assert dantian.odds("10000d6kh3").probability(18) == pytest.approx(1, abs=1e-14)
+
+
 def test_what_is_too_wide_is_simulated_and_says_so(bare):
     found = bare("odds 30d6!okh5ro1kl2 --seed 1 --workers 1")
     assert (found["method"], found["trials"]) == ("simulated", 10_000)

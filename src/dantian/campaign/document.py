@@ -21,13 +21,18 @@ from dantian.names import fold, listed, match, same, tidy
 
 MOST_BYTES = 10_000_000
 
-# TOML wants its flags in lower case. Strings and comments are matched so as to be passed over.
-_FLAG_OUTSIDE_TEXT = re.compile(
+# What people type and TOML refuses. Strings and comments are matched so as to be passed over.
+_SLIP = re.compile(
     r""" "{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,5} | '{3}(?:[^']++|'(?!''))*+'{0,5}
        | "(?:[^"\\\n]++|\\.)*+"? | '[^'\n]*+'? | \#[^\n]*+
-       | (?<![\w-])(true|false)(?![\w-]) """,
+       | (?<![\w-])(?P<flag>true|false)(?![\w-]) | “(?P<curly>[^“”"\n]*+)” | (?P<space>\xa0) """,
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
+
+
+def _mended(slip: re.Match[str]) -> str:
+    mends = {"flag": slip[0].lower(), "curly": f'"{slip["curly"]}"', "space": " "}
+    return mends.get(slip.lastgroup or "", slip[0])
 
 
 def decode(data: bytes, name: object) -> str:
@@ -51,12 +56,11 @@ def read_text(path: Path) -> str:
 def parse(text: str) -> dict[str, Any]:
     """A sheets file as plain data, with its top-level keys in one spelling."""
     try:
-        raw = tomllib.loads(_FLAG_OUTSIDE_TEXT.sub(lambda m: m[0].lower() if m[1] else m[0], text))
+        raw = tomllib.loads(_SLIP.sub(_mended, text))
     except RecursionError:
         raise Invalid("The sheets nest lists or tables too deeply.") from None
     except ValueError as error:
-        hint = ' Text goes between straight quotes, "like this".' if "“" in text else ""
-        raise Invalid(f"The sheets are not valid TOML: {error}.{hint}") from None
+        raise Invalid(f"The sheets are not valid TOML: {error}.") from None
     document: dict[str, Any] = {}
     for key, value in raw.items():
         held = document.setdefault(spelled_key(key), value)
@@ -197,7 +201,6 @@ def export(world: World) -> dict[str, Any]:
 
 
 def as_toml(document: Mapping[str, Any]) -> str:
-    """Each record under its own heading, with one line for each of its keys."""
     import tomli_w
 
     return tomli_w.dumps(document)

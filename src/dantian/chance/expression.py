@@ -1,7 +1,6 @@
 """The odds of an expression of the dice language."""
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from dantian.chance.simulate import HERE, Workers, simulate
 from dantian.chance.spread import Odds, Outcome, Spread, outcome_of
@@ -69,4 +68,4 @@ def _tail(expression: Expression, totals: Chances, fractions: bool) -> float:
     if span.work <= span.dice:
         return 0.0
     # In floats the tail is below rounding error, so a bound is given in its place.
-    return float(1 - sum(totals.values(), Fraction())) if fractions else _FLOAT_TAIL
+    return float(1 - Spread(totals).mass) if fractions else _FLOAT_TAIL

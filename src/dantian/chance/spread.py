@@ -67,6 +67,11 @@ class Spread:
         mean = float(self.mean)
         return math.sqrt(math.fsum((v - mean) ** 2 * float(p) for v, p in self.ordered))
 
+    @property
+    def mass(self) -> Any:
+        """All the chances together: 1, less the tail."""
+        return _total(self.chances.values())
+
     def probability(self, value: Any) -> Any:
         return self.chances.get(worded(value), 0)
 
@@ -97,7 +102,11 @@ class Spread:
 
 def _total(terms: Iterable[Any]) -> Any:
     terms = list(terms)
-    return sum(terms) if terms and isinstance(terms[0], Fraction) else math.fsum(terms)
+    if not terms or not isinstance(terms[0], Fraction):
+        return math.fsum(terms)
+    # One common denominator, since adding huge fractions reduces the sum at every step.
+    common = math.lcm(*{term.denominator for term in terms})
+    return Fraction(sum(term.numerator * (common // term.denominator) for term in terms), common)
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ class _Odds:
     def score(self, die: Pmf, modifiers: Sequence[Modifier]) -> Pmf:
         """What one die, with all the dice that it earns, adds to the result."""
         if not modifiers:
-            return die.mapped(self.hand.counting.score) if self.hand.counting else die
+            return die.scored(self.hand.counting.score) if self.hand.counting else die
         modifier, *rest = modifiers
         if not isinstance(modifier, Explode) or not _splits(modifier):
             return self.score(self.changed(die, modifier), rest)

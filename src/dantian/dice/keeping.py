@@ -30,7 +30,7 @@ def keep_highest(die: Pmf, dice: int, keep: int) -> Pmf:
     above = np.append(np.cumsum(die.weights[::-1])[-2::-1], 0.0)
     shares = _shares(die.weights, above, dice, keep)
     if keep == 1:
-        return Pmf(die.low, shares[:, 0])
+        return Pmf(die.low, shares[:, 0]).like(die)
     total = zeros((width - 1) * keep + 1, exact=False)
     for t in np.flatnonzero(die.weights).tolist():
         excess = die.weights[t:] / (above[t] or 1.0)
@@ -41,7 +41,7 @@ def keep_highest(die: Pmf, dice: int, keep: int) -> Pmf:
             terms = np.convolve(terms, excess)
             terms[0] += share
         total[t * keep : t * keep + len(terms)] += terms
-    return Pmf(die.low * keep, total)
+    return Pmf(die.low * keep, total).like(die)
 
 
 def _shares(equal: Weights, above: Weights, dice: int, keep: int) -> Weights:

@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Rational
 from typing import Any
 
 import numpy as np
@@ -124,12 +125,15 @@ class Pmf:
             else Pmf(self.low, self.weights / total)
         )
 
-    def mapped(self, function: Callable[[Weights], Weights]) -> Pmf:
-        values = function(np.arange(self.low, self.high + 1))
-        low = int(values.min())
-        weights = zeros(int(values.max()) - low + 1, exact=self.exact)
-        np.add.at(weights, values - low, self.weights)
-        return Pmf(low, weights, self.scale)
+    def scored(self, score: Callable[[Weights], Weights]) -> Pmf:
+        """The distribution of a score of -1, 0 or 1 for each value."""
+        scores = score(np.arange(self.low, self.high + 1))
+        sums = [self.weights[scores == each].sum() for each in (-1, 0, 1)]
+        return _trimmed(-1, np.array(sums, dtype=self.weights.dtype), self.scale, 0)
+
+    def like(self, die: Pmf) -> Pmf:
+        """This result of many dice, with the rounding taken out if the die leaves no tail."""
+        return self.whole() if abs(die.weights.sum() - 1) < 1e-14 else self
 
     def shifted(self, by: int) -> Pmf:
         return Pmf(self.low + by, self.weights, self.scale)
@@ -167,8 +171,7 @@ class Pmf:
             total += total
             if bit == "1":
                 total += self
-        # Rounding in one die's weights is raised to the power too, so it is taken out again.
-        return total.whole() if abs(self.weights.sum() - 1) < 1e-14 else total
+        return total.like(self)
 
     def at_least(self, floor: int) -> Pmf:
         """The same, with every lower value raised to `floor`."""
@@ -179,6 +182,17 @@ class Pmf:
         weights[0] = self.weights[: cut + 1].sum()
         return Pmf(floor, weights, self.scale)
 
+    def fractions(self) -> dict[int, Fraction]:
+        """Each possible value with its exact chance."""
+        from flint import fmpq
+
+        found = {}
+        for value, weight in enumerate(self.weights.tolist(), self.low):
+            if weight:
+                chance = fmpq(weight, self.scale)
+                found[value] = Fraction(_Reduced(int(chance.p), int(chance.q)))  # type: ignore[call-overload]
+        return found
+
     def chances(self) -> dict[int, float]:
         """Each possible value with its chance."""
         return {
@@ -186,6 +200,15 @@ class Pmf:
             for value, weight in enumerate(self.weights.tolist(), self.low)
             if weight
         }
+
+
+@Rational.register
+@dataclass(slots=True)
+class _Reduced:
+    """A ratio in lowest terms, which spares `Fraction` its slow gcd of huge numbers."""
+
+    numerator: int
+    denominator: int
 
 
 def _trimmed(low: int, weights: Weights, scale: int, least: float) -> Pmf:
@@ -201,7 +224,7 @@ def zeros(length: int, *, exact: bool) -> Weights:
 
 
 def afford(values: int, scale: int) -> None:
-    if values * scale.bit_length() > _MOST_EXACT_BITS:
+    if values * max(scale.bit_length(), 1000) > _MOST_EXACT_BITS:
         raise TooWide
 
 

@@ -45,9 +45,8 @@ class Solver:
     def _sparse(self, law: Pmf | Chances) -> Chances:
         if not isinstance(law, Pmf):
             return law
-        if not self._exact:
-            return law.chances()
-        return {v: Fraction(w, law.scale) for v, w in enumerate(law.weights.tolist(), law.low) if w}
+        self._spend(len(law.weights) * _FRACTION_COST * self._exact)
+        return law.fractions() if self._exact else law.chances()
 
     def _law(self, node: Node) -> Pmf | Chances:
         match node:
@@ -72,7 +71,11 @@ class Solver:
 
     def _operate(self, left: Pmf | Chances, sign: str, right: Pmf | Chances) -> Pmf | Chances:
         if sign in "+-" and isinstance(left, Pmf) and isinstance(right, Pmf):
-            self._spend(len(left.weights) * len(right.weights) // 4_000)
+            sizes, bits = (
+                (len(left.weights), len(right.weights)),
+                (left.scale * right.scale).bit_length(),
+            )
+            self._spend(sum(sizes) * bits // 300 if self._exact else sizes[0] * sizes[1] // 4_000)
             return left + (right if sign == "+" else -right)
         return self._paired(self._sparse(left), self._sparse(right), OPERATORS[sign][0])
 
