@@ -168,3 +168,31 @@ def test_refusals(gm):
         "next scene 2": "one at a time",
     }.items():
         assert word in gm.refused(f"qi {line}")
+
+
+def test_an_art_used_as_the_defence_adds_its_power_only_by_house_rule(gm):
+    attack = "qi attack Jai sword Wei --defend Ancient --what-if"
+    assert gm.result(attack)["against"] == 2 + 3
+    assert gm.result(f"{attack} --rule art_aids_itself=true")["against"] == 2 + 3 + 5
+    told = gm.text(attack)
+    assert "Wei Shu activates Ancient Tree's Bark." in told
+    assert "does not add its power too" in told
+
+
+MIRE = '[{ name = "Mire", kind = "controller", lays = { name = "Stuck", modifier = -2 } }]'
+
+
+def test_an_art_that_is_activated_again_still_holds_its_first_target(gm):
+    gm("set Jai arts", MIRE)
+    gm("qi art Jai Mire --at Wei")
+    gm("qi art Jai Mire --at Han")
+    gm("qi release Jai Mire")
+    assert (gm.show("Wei")["effects"], gm.show("Han")["effects"]) == ([], [])
+
+
+def test_players_hear_that_a_foes_hold_on_them_is_renewed(gm):
+    gm("set Jai arts", MIRE)
+    gm("qi art Jai Mire --at Wei --keep")
+    seen = gm.text("qi next round 2 --as Wei")
+    assert "Stuck on Wei Shu: -2 to all totals, 2 rounds." in seen
+    assert "Jai" not in seen

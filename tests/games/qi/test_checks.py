@@ -130,7 +130,23 @@ def test_refusals(gm):
         "check Wei alchemy --dr -1": "whole number",
         "check Wei alchemy --dr 2.5": "whole number",
         "check Wei alchemy --dr 6 --modifier fire=3": '"3"',
-        "check Wei alchemy --dr 6 --modifier minor": "source",
+        "check Wei alchemy --dr 6 --modifier minor": "furnace=minor",
         "contest Wei sword Wei --against sword": "someone else",
     }.items():
         assert word in gm.refused(f"qi {line}")
+
+
+def test_the_gm_can_answer_with_a_named_difficulty(gm):
+    assert "hard 8" in gm.pending("qi check Wei alchemy")["question"]
+    assert "no difficulty" in gm.refused("answer steep")
+    assert gm.result("answer hard")["against"] == 8
+
+
+def test_two_scars_add_up_unless_they_are_ruled_one_source(gm):
+    scars = (
+        '[{ name = "Tremor", severity = "minor", on = ["alchemy"] },'
+        ' { name = "Fog", severity = "major", on = ["alchemy"] }]'
+    )
+    gm("set Wei scars", scars)
+    assert (total(gm), total(gm, "--rule scars_stack=false")) == (5 - 2 - 4, 5 - 4)
+    assert "house rule: scars add up" in gm.text("qi check Wei alchemy --dr 6")

@@ -105,3 +105,8 @@ def test_impossible_sheets_are_refused(gm):
         "'items=Thunder Gods Horn'": "hidden",
     }.items():
         assert word in gm.refused(f"set Wei {edit}")
+
+
+def test_lowering_capacity_spills_only_what_no_longer_fits(gm):
+    gm("rules set capacity 1")
+    assert [gm.show(name)["qi"] for name in ("Jai", "Han", "Wei")] == [1 + 6, 1 + 4, 3]

@@ -77,3 +77,17 @@ def test_refusals(gm):
         "add recipe ice qi=water,water": "different",
     }.items():
         assert word in gm.refused(line)
+
+
+def test_a_house_rule_can_demand_a_refining_technique(gm):
+    gm("rules set untrained_refining false")
+    for command in ("qi refine Han earth water", "qi cultivate Han fire --at Crag"):
+        assert "no refining technique" in gm.refused(command)
+    gm("qi learn Han Sieve --kind refining --free")
+    assert "Refining technique: Sieve (I)." in gm.text("qi refine Han earth water")
+
+
+def test_a_scar_that_blocks_the_only_refining_technique_stops_refining(gm):
+    gm("qi learn Han Sieve --kind refining --free")
+    gm("set Han scars", '[{ name = "Knot", severity = "minor", blocks = ["Sieve"] }]')
+    assert "Knot blocks Sieve" in gm.refused("qi refine Han earth water")

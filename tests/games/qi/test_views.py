@@ -62,3 +62,10 @@ def test_the_bridge_scene_keeps_the_bandits_sheet_from_players(start):
     assert "9 against 4, margin +5: critical success" in seen
     assert "Falling Axe" not in seen
     assert gm.show("Crane")["holder"] == "Su Ming"
+
+
+def test_a_scripts_queries_are_not_posted(gm, written):
+    gm("run", written("qi status\nqi totals Jai\nqi next round"))
+    seen = gm.text("log --as Wei")
+    assert "Round 2" in seen
+    assert "silver" not in seen

@@ -11,6 +11,7 @@ from dantian.games.qi import (
     death,
     effects,
     paths,
+    remedies,
     rounds,
     treasures,
     tribulations,
@@ -39,7 +40,7 @@ GAME = Game(
         ],
         "Paths": [paths.found, paths.cultivate, paths.refine, paths.claim],
         "Treasures": [crafting.harvest, crafting.craft, treasures.use, treasures.give],
-        "Tribulations": [tribulations.meet, tribulations.tribulation, tribulations.remedy],
+        "Tribulations": [tribulations.meet, tribulations.tribulation, remedies.remedy],
     },
     board=board.board,
 )

@@ -57,6 +57,8 @@ def activate(table: Table, user: Cultivator, art: Art, *, suppress: bool = False
         change_qi(table, user, -art.cost)
     power = power_of(table, user, art.name)
     run = _span(table, art, power)
+    if earlier := running(table, user, art):
+        run = structs.replace(run, targets=earlier.targets, keep=earlier.keep)
     with table.aside(user.privy):
         table.say(f"Power: {power}", house="modified_power" if power.modifiers else ())
         if art.endures:
@@ -87,6 +89,7 @@ def draw_on(table: Table, user: Cultivator, rating: str) -> None:
     require_unblocked(user, rating)
     art = user.all_arts(table).get(rating)
     if art and not running(table, user, art):
+        table.say(f"{user.name} activates {art.name}.")
         activate(table, user, art)
 
 
@@ -151,7 +154,7 @@ def use_art(
         hold_back_traits(table, cultivator)
     run = activate(table, cultivator, used, suppress=suppress)
     use_up(table, power_of(table, cultivator, used.name))
-    touch(table, cultivator, used, structs.replace(run, keep=keep), at)
+    touch(table, cultivator, used, structs.replace(run, keep=keep or run.keep), at)
     return Activated(run.power, run.rounds, used.cost)
 
 

@@ -4,9 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from dantian.engine import (
     ANYONE,
-    EVERYONE,
-    GM,
-    Audience,
     Block,
     Fact,
     Gauge,
@@ -21,7 +18,6 @@ from dantian.games.qi.cultivator import Cultivator
 from dantian.games.qi.degrees import RETRY
 from dantian.games.qi.house import Table
 from dantian.games.qi.lore import Clock
-from dantian.games.qi.telling import privately
 from dantian.games.qi.totals import total_of
 from dantian.games.qi.words import ALL, ATTACK, DEFENCE, DEFENCES, WEAPONS
 from dantian.numbers import signed
@@ -30,11 +26,8 @@ from dantian.numbers import signed
 def board(table: Table, chosen: Sequence[Cultivator] = ()) -> Iterator[Block]:
     yield Line(f"Round {table.the(Clock).round}")
     cultivators = chosen or sorted(table.all(Cultivator), key=lambda each: not each.player)
-    # A script's status is drawn from the true world and then read by players too.
-    panels: dict[Audience, list[Panel]] = {EVERYONE: [], GM: []}
-    for each in cultivators:
-        panels[each.privy if knows(each, "stage") else EVERYONE].append(_panel(table, each))
-    yield from (Panels(tuple(group), to=to) for to, group in panels.items() if group)
+    if cultivators:
+        yield Panels(tuple(_panel(table, each) for each in cultivators))
 
 
 def _panel(table: Table, who: Cultivator) -> Panel:
@@ -86,7 +79,7 @@ def totals(table: Table, cultivator: Cultivator) -> None:
     Example:
         "Lan Yue"
     """
-    privately(table, f"{cultivator.name}'s totals", cultivator)
+    table.title(f"{cultivator.name}'s totals")
     mystic = [name for name, art in cultivator.all_arts(table).items() if not art.martial]
     purposes = dict.fromkeys([*WEAPONS, *mystic], ATTACK) | dict.fromkeys(DEFENCES, DEFENCE)
     rows = []

@@ -1,10 +1,13 @@
 """Checks against a difficulty, and contests between two cultivators."""
 
+from typing import Final
+
 from dantian.engine import GM, Name, Policy, action
 from dantian.errors import Illegal
 from dantian.games.qi.arts import draw_on
 from dantian.games.qi.cultivator import Cultivator, RatingName
 from dantian.games.qi.degrees import (
+    UNRATED,
     Circumstances,
     Difficulty,
     Outcome,
@@ -31,13 +34,16 @@ class Opposition(Circumstances, frozen=True, kw_only=True):
     task: Name | None = None
 
 
+EVEN: Final = Opposition()
+
+
 @action(by="cultivator", open=["task"])
 def check(
     table: Table,
     cultivator: Cultivator,
     rating: RatingName,
     *,
-    difficulty: Difficulty,
+    difficulty: Difficulty = UNRATED,
     task: Name | None = None,
 ) -> Outcome:
     """Set a total against a difficulty rating.
@@ -82,7 +88,7 @@ def contest(
     opponent: Cultivator,
     *,
     against: str | None = None,
-    sides: Opposition,
+    sides: Opposition = EVEN,
 ) -> Outcome:
     """Set a total against an opponent's. The degree is that of the one named first.
 

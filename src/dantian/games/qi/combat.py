@@ -3,7 +3,7 @@
 from dantian.engine import Policy, action
 from dantian.errors import Illegal
 from dantian.games.qi.arts import activate, draw_on, hold_back_traits, require_reach, running, touch
-from dantian.games.qi.checks import Opposition, oppose, require_rivals
+from dantian.games.qi.checks import EVEN, Opposition, oppose, require_rivals
 from dantian.games.qi.cultivator import Cultivator, RatingName
 from dantian.games.qi.degrees import Outcome, retry_bonus
 from dantian.games.qi.house import Table
@@ -25,7 +25,7 @@ def attack(
     defend: str | None = None,
     onlooker: tuple[Cultivator, ...] = (),
     suppress: bool = False,
-    sides: Opposition,
+    sides: Opposition = EVEN,
 ) -> Outcome:
     """Attack with a weapon skill or a mystic art, against a defensive total.
 
@@ -121,8 +121,7 @@ def _ask_defence(table: Table, target: Cultivator, extra: tuple[Modifier, ...]) 
     if answer not in raised:
         return answer
     skill, art = raised[answer]
-    table.say(f"{target.name} raises {art.name}.")
-    activate(table, target, art)
+    draw_on(table, target, art.name)
     return skill
 
 

@@ -1,6 +1,7 @@
 """Alchemy and Qismithing: making and harvesting items, read by degree."""
 
 from collections import Counter
+from typing import Final
 
 from msgspec import structs
 
@@ -29,13 +30,16 @@ class Work(Difficulty, frozen=True, kw_only=True):
     complication: str = ""
 
 
+ROUTINE: Final = Work()
+
+
 class Made(Outcome, frozen=True):
     item: str | None = None
     count: int = 0
 
 
 @action(by="cultivator")
-def craft(table: Table, cultivator: Cultivator, item: Item, *, work: Work) -> Made:
+def craft(table: Table, cultivator: Cultivator, item: Item, *, work: Work = ROUTINE) -> Made:
     """Brew an elixir or a pill, or forge a spirit tool or a treasure, from its materials.
 
     Args:
@@ -72,7 +76,7 @@ def harvest(
     *,
     at: Aura,
     skill: Craft | None = None,
-    work: Work,
+    work: Work = ROUTINE,
 ) -> Made:
     """Gather one of an Aura's materials, which grow back, or take one of its treasures.
 

@@ -65,22 +65,34 @@ class Cultivator(Character, frozen=True, kw_only=True):
     """Players may read this sheet, though it is the GM's."""
     stage: Stage = "foundation"
     path: Path | None = None
+    """Without a path, the core is still pure qi."""
     qi: Count = FULL
+    """The qi in the core now."""
     insight: Count = 0
+    """Spent to raise ratings and to learn arts."""
     skills: dict[Skill, Rating] = {}
+    """Each is rated 0 to 5. One that is left out is 0."""
     arts: tuple[Art, ...] = ()
     bloodline: Bloodline | None = None
+    """An inherited art that costs no qi. Its rating is the stage."""
     cycling: Technique | None = None
+    """The usual technique for restoring qi."""
     techniques: tuple[Technique, ...] = ()
     """Refining techniques, and cycling ones beside the usual."""
     items: Annotated[dict[ItemName, Positive], Shorthand(_one_of_each)] = {}
+    """What they carry, and how many of each."""
     running: tuple[Running, ...] = ()
+    """The arts that are active now."""
     effects: tuple[Effect, ...] = ()
+    """Passing bonuses and penalties."""
     scars: tuple[Scar, ...] = ()
+    """Lasting harm from tribulations."""
     conditions: tuple[Name, ...] = ()
     """What the GM still asks before the next tribulation."""
     retries: tuple[Name, ...] = ()
+    """Tasks whose next try gains +2, after a conditional failure."""
     barred: tuple[Name, ...] = ()
+    """Tasks that they may not try again."""
     fate: Fate | None = None
     """What became of the core at death."""
 
@@ -163,6 +175,9 @@ class Cultivator(Character, frozen=True, kw_only=True):
             if (name := same(run.name, arts))
         )
         return structs.replace(self, qi=capacity if self.qi == FULL else self.qi, running=running)
+
+    def refit(self, table: Table) -> Self:
+        return structs.replace(self, qi=min(self.qi, self.capacity(table)))
 
     def _check_abilities(self) -> None:
         arts = [art for art in (*self.arts, self.bloodline) if art]

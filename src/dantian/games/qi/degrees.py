@@ -1,5 +1,7 @@
 """Difficulty, the five degrees of success, and second tries."""
 
+from typing import Final
+
 from msgspec import Struct
 
 from dantian.engine import GM, Options
@@ -11,7 +13,7 @@ from dantian.games.qi.words import DEGREES, SIZES, Degree, achieved
 from dantian.names import fold, match, same
 from dantian.numbers import parse_number, signed
 
-RETRY = Modifier("retry", SIZES["minor"])
+RETRY: Final = Modifier("retry", SIZES["minor"])
 
 
 class Circumstances(Options, frozen=True, kw_only=True):
@@ -34,6 +36,9 @@ class Difficulty(Circumstances, frozen=True, kw_only=True):
     dr: str | None = None
 
 
+UNRATED: Final = Difficulty()
+
+
 class Outcome(Struct, frozen=True):
     total: int
     against: int
@@ -46,7 +51,7 @@ def read_dr(table: Table, text: str | None) -> tuple[int, str]:
     names = table.rules.difficulties
     if text is None:
         scale = ", ".join(f"{name} {dr}" for name, dr in names.items())
-        return table.number(None, f"What is the DR? ({scale})"), ""
+        text = table.text(None, f"What is the DR? A number, or one of: {scale}.")
     if fold(text) in names or text[:1].isalpha():
         name = match(text, names, "difficulty")
         return names[name], name

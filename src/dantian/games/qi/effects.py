@@ -1,8 +1,10 @@
 """Passing modifiers: how they are laid and ended."""
 
+from typing import Annotated
+
 from msgspec import structs
 
-from dantian.engine import Name, Positive, action
+from dantian.engine import From, Name, Positive, action
 from dantian.games.qi.cultivator import Cultivator
 from dantian.games.qi.house import Table
 from dantian.games.qi.limits import require_in_play
@@ -53,9 +55,9 @@ def effect(
         "Lan Yue" "Scalded hands=-minor" --on alchemy --rounds 3
     """
     require_in_play(table, cultivator)
-    privately(table, f"{modifier.name} falls on {cultivator.name}", cultivator)
+    privately(table, f"{modifier.label} falls on {cultivator.name}", cultivator)
     laid = Effect(
-        name=modifier.name,
+        name=modifier.label,
         modifier=modifier.value,
         on=scopes_named(table, cultivator, on) or (ALL,),
         source=source or "",
@@ -66,7 +68,7 @@ def effect(
 
 
 @action()
-def dispel(table: Table, cultivator: Cultivator, effect: str) -> None:
+def dispel(table: Table, cultivator: Cultivator, effect: Annotated[str, From("effects")]) -> None:
     """End an effect before its time.
 
     Args:

@@ -60,6 +60,14 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         Literal["cancel", "bonus", "penalty"],
         House("ties: {}", "One source can give an equal bonus and penalty."),
     ] = "cancel"
+    scars_stack: Annotated[
+        bool,
+        House(
+            "scars add up",
+            "The text does not say whether two scars are similar sources.",
+            "only the worst scar counts",
+        ),
+    ] = True
     retry_spent: Annotated[
         bool,
         House(
@@ -86,6 +94,14 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
             "anyone can cycle at rating 0",
             "A sheet may name no cycling technique.",
             "cycling takes a technique",
+        ),
+    ] = True
+    untrained_refining: Annotated[
+        bool,
+        House(
+            "anyone can refine without a technique",
+            "A sheet may name no refining technique.",
+            "refining takes a technique",
         ),
     ] = True
     insight_cost: Annotated[
@@ -121,6 +137,14 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
             "power takes no modifiers",
         ),
     ] = True
+    art_aids_itself: Annotated[
+        bool,
+        House(
+            "an art used as the rating adds its power too",
+            "An art can be the rating of a total, and can also add to that total while it runs.",
+            "an art used as the rating does not add its power too",
+        ),
+    ] = False
     arts_follow: Annotated[
         bool,
         House(

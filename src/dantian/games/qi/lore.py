@@ -31,22 +31,35 @@ class Item(Sheet, frozen=True, kw_only=True):
 
     section: ClassVar[str] = "items"
     kind: Literal["treasure", "tool", "passive", "elixir", "pill", "material"] = "material"
+    """Treasures, tools and passives work while carried; elixirs and pills when used."""
     qi: tuple[QiType, ...] = ()
+    """The qi types that it holds."""
     modifier: Size | None = None
+    """Minor (2), major (4) or overwhelming (6), with a minus for a penalty."""
     on: tuple[Scope, ...] = (ALL,)
+    """The totals that it bears on: skills, arts, attack, defence, tribulation or all."""
     source: str = ""
+    """What it does not stack with. By default it is a source of its own."""
     rounds: Positive | None = None
     """How long an elixir or a pill works. Without it, the modifier serves one total."""
     suppresses: bool = False
+    """It lets its bearer hold back the traits of their arts."""
     restores: Count = 0
+    """The qi that using it restores."""
     remedy: Count = 0
     """The steps by which it lowers a scar."""
     bloodline: Alteration | None = None
+    """How it changes a bloodline ability: while carried, or for good if swallowed."""
     turns: dict[QiType, QiType] = {}
+    """A qi type that its bearer can refine, and the complex qi that this becomes."""
     needs: tuple[ItemName, ...] = ()
+    """The materials that crafting it uses up."""
     skill: Craft | None = None
+    """The skill that makes or gathers it, if not the usual one for its kind."""
     craft_dr: Word | None = None
+    """The DR to make it: a number or a name. Without one the GM is asked."""
     harvest_dr: Word | None = None
+    """The DR to gather it: a number or a name. Without one the GM is asked."""
 
     @property
     def swallowed(self) -> bool:
@@ -89,11 +102,13 @@ def refuse_hidden(table: Table, names: Iterable[str]) -> None:
 class Aura(Sheet, frozen=True, kw_only=True):
     section: ClassVar[str] = "auras"
     qi: Annotated[tuple[QiType, ...], Meta(min_length=1)]
+    """The qi types that can be cultivated here."""
     materials: tuple[ItemName, ...] = ()
-    """These grow back."""
+    """What can be harvested here. These grow back."""
     treasures: tuple[ItemName, ...] = ()
     """Each can be taken once. Players do not know what lies here."""
     holder: Annotated[str, Ref("cultivators")] | None = None
+    """Who has claimed it."""
 
     def settle(self, table: Table) -> Self:
         if not self.hidden:
@@ -112,7 +127,9 @@ class Recipe(Sheet, frozen=True, kw_only=True):
 
     section: ClassVar[str] = "recipes"
     qi: tuple[QiType, QiType]
+    """The two types that merge into the complex qi that this is named for."""
     treasure: ItemName | None = None
+    """A treasure that the cultivator must carry to do it."""
 
     def settle(self, table: Table) -> Self:
         if len(set(self.qi)) == 1:

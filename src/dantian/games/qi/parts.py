@@ -29,6 +29,7 @@ from dantian.numbers import counted, signed
 class Path(Struct, frozen=True, kw_only=True):
     name: Name
     qi: Annotated[tuple[QiType, ...], Meta(min_length=1, max_length=MOST_TYPES)]
+    """Its one to three qi types."""
 
     def __str__(self) -> str:
         return f"{self.name} ({', '.join(self.qi)})"
@@ -44,10 +45,13 @@ class Effect(Struct, frozen=True, kw_only=True):
 
     name: Name
     modifier: Size | None = None
+    """Minor (2), major (4) or overwhelming (6), with a minus for a penalty."""
     on: tuple[Scope, ...] = (ALL,)
+    """The totals that it bears on: skills, arts, attack, defence, tribulation or all."""
     source: str = ""
     """What it does not stack with. By default it is a source of its own."""
     rounds: Positive | None = None
+    """The rounds that it lasts. An art's trait without them goes by the art's power."""
     once: bool = False
     """The first total that it bears on uses it up."""
     suppresses: bool = False
@@ -69,12 +73,15 @@ class Ability(Struct, frozen=True, kw_only=True):
     name: Name
     kind: ArtKind
     qi: tuple[QiType, ...] = ()
+    """The qi types that it uses, all of which the core must hold."""
     traits: str = ""
+    """How it shows itself, told each time that it is activated."""
     rounds: Positive | None = None
     """How long it lasts, if not by its power."""
     aids: tuple[Scope, ...] = ()
     """The totals that its power is added to while it runs, if not those of its kind."""
     source: str = ""
+    """What it does not stack with. By default it is a source of its own."""
     lays: Effect | None = None
     """The timed modifier that its trait lays on others."""
     needs_hit: bool = False
@@ -95,8 +102,11 @@ class Ability(Struct, frozen=True, kw_only=True):
 
 class Art(Ability, frozen=True, kw_only=True):
     rating: ArtRating = 0
+    """0 to 5, or I to V. Stage + rating is its power."""
     cost: Count = 1
+    """The qi to activate it."""
     upkeep: Count = 1
+    """The qi to maintain it for another span of rounds."""
 
     def __str__(self) -> str:
         return f"{self.name} ({numeral(self.rating)})"
@@ -106,8 +116,11 @@ class Alteration(Struct, frozen=True, kw_only=True):
     """What an item does to a bloodline ability."""
 
     augment: int = 0
+    """Added to the ability's rating."""
     kind: ArtKind | None = None
+    """The kind of art that the ability becomes."""
     traits: str = ""
+    """How the ability shows itself from then on."""
 
 
 class Bloodline(Ability, frozen=True, kw_only=True):
@@ -130,8 +143,10 @@ class Bloodline(Ability, frozen=True, kw_only=True):
 class Technique(Struct, frozen=True, kw_only=True):
     name: Name
     kind: TechniqueKind = "cycling"
+    """Cycling restores qi. Refining draws on Auras and merges qi types."""
     rating: ArtRating = 0
     side_effect: Effect | None = None
+    """What cycling with it does to the mind or body."""
 
     def __str__(self) -> str:
         return f"{self.name} ({numeral(self.rating)})"
@@ -142,9 +157,11 @@ class Running(Struct, frozen=True, kw_only=True):
 
     name: Name
     power: Count
+    """Stage + rating, as it stood when the art was paid for."""
     rounds: Count
     """At 0 it has run out and does nothing, but can be maintained until the round ends."""
     targets: tuple[Annotated[str, Ref("cultivators")], ...] = ()
+    """Those on whom its trait is renewed when it is maintained."""
     keep: bool = False
     """It is maintained without asking, while qi lasts."""
 
@@ -153,7 +170,9 @@ class Scar(Struct, frozen=True, kw_only=True):
     name: Name
     severity: Severity
     on: tuple[Scope, ...] = ()
+    """The skills or arts that it weakens."""
     blocks: tuple[Scope, ...] = ()
+    """What it forbids: cycling, refining, or a skill, art or technique by name."""
 
     @property
     def penalty(self) -> int:

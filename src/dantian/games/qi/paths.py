@@ -61,7 +61,7 @@ def cultivate(
     Example:
         "Bo Tiexin" fire --at "Kiln Hollow" --rename "Path of the Buried Forge"
     """
-    _require_refining(cultivator)
+    _draw_on_refining(table, cultivator)
     qi, path = match(qi, at.qi, f"qi at {at.name} called"), cultivator.path
     if path and qi in path.qi:
         raise Illegal(f"{path.name} already has {qi} qi.")
@@ -93,7 +93,7 @@ def refine(
     Example:
         "Lan Yue" water wind --rename "Path of the Grey Morning"
     """
-    _require_refining(cultivator)
+    _draw_on_refining(table, cultivator)
     if cultivator.path is None:
         raise Illegal(f"{cultivator.name} has no path yet. Cultivate at an Aura first.")
     if lacking := cultivator.lacks(qi):
@@ -109,9 +109,18 @@ def refine(
     return _change(table, cultivator, rename or cultivator.path.name, lost=qi, gained=(way.into,))
 
 
-def _require_refining(cultivator: Cultivator) -> None:
+def _draw_on_refining(table: Table, cultivator: Cultivator) -> None:
+    """Say which technique is used, or refuse someone who can use none."""
     require_living(cultivator)
     require_unblocked(cultivator, "refining")
+    if known := [each for each in cultivator.techniques if each.kind == "refining"]:
+        used = next((each for each in known if not cultivator.blocked(each.name)), known[0])
+        require_unblocked(cultivator, used.name)
+        table.say(f"Refining technique: {used}.")
+    elif table.rules.untrained_refining:
+        table.say("No refining technique is listed.", house="untrained_refining")
+    else:
+        raise Illegal(f"{cultivator.name} has no refining technique. Learn one first.")
 
 
 def _refinement(

@@ -76,14 +76,13 @@ def _tick(table: Table, who: Cultivator) -> None:
 
 
 def _run_out(table: Table, who: Cultivator, run: Running) -> None:
-    with table.aside(who.privy):
-        if run.keep:
-            try:
-                prolong(table, who, run)
-                return
-            except Illegal as reason:
-                table.say(str(reason))
-        table.say(f"{who.name}'s {run.name} runs out.", house="late_upkeep")
+    if run.keep:
+        try:
+            prolong(table, who, run)
+            return
+        except Illegal as reason:
+            table.say(str(reason), to=who.privy)
+    table.say(f"{who.name}'s {run.name} runs out.", to=who.privy, house="late_upkeep")
     if not table.rules.late_upkeep:
         end_art(table, who, run)
 

@@ -7,32 +7,24 @@ from typing import ClassVar, Self
 
 from msgspec import Struct
 
-from dantian.engine import Notation
-from dantian.errors import Invalid
+from dantian import engine
 from dantian.games.qi.cultivator import Cultivator
 from dantian.games.qi.house import Rules, Table
 from dantian.games.qi.words import ALL, covers, read_size
-from dantian.names import fold, listed, match, tidy
+from dantian.names import fold, listed, match
 from dantian.numbers import signed
 
 
 @dataclass(frozen=True)
-class Modifier(Notation):
+class Modifier(engine.Modifier):
     example: ClassVar[str] = "SOURCE=SIZE"
-    name: str
-    value: int
     source: str = ""
-    """What it does not stack with, if that is not simply its name."""
+    """What it does not stack with, if that is not simply its label."""
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        name, _, size = text.rpartition("=")
-        if not tidy(name):
-            raise Invalid(f'Give "{text[:40]}" a source and a size, like furnace=minor or din=-2.')
-        return cls(tidy(name), read_size(size))
-
-    def __str__(self) -> str:
-        return f"{self.name}={self.value}"
+        label, size = engine.labelled(text, "furnace=minor or din=-2")
+        return cls(label, read_size(size))
 
 
 class Stack(Struct, frozen=True):
@@ -60,7 +52,7 @@ class Stack(Struct, frozen=True):
         return ("largest", "ties") if max(values) == -min(values) else ("largest",)
 
     def __str__(self) -> str:
-        offered = listed(f"{each.name} {signed(each.value)}" for each in self.offered)
+        offered = listed(f"{each.label} {signed(each.value)}" for each in self.offered)
         outcome = f"only {signed(self.counted.value)} counts" if self.counted else "they cancel"
         return f"One source gives {offered}: {outcome}."
 
@@ -71,6 +63,8 @@ class Total(Struct, frozen=True):
     rating: int
     stacks: tuple[Stack, ...]
     scopes: tuple[str, ...]
+    rulings: tuple[str, ...]
+    """The house rules that decided what could count."""
 
     @property
     def modifiers(self) -> list[Modifier]:
@@ -82,7 +76,7 @@ class Total(Struct, frozen=True):
 
     def __str__(self) -> str:
         terms = [f"{self.who.stage} {self.who.rank} + {self.name} {self.rating}"]
-        terms += [f"{'-' if m.value < 0 else '+'} {m.name} {abs(m.value)}" for m in self.modifiers]
+        terms += [f"{'-' if m.value < 0 else '+'} {m.label} {abs(m.value)}" for m in self.modifiers]
         return f"{' '.join(terms)} = {self.value}"
 
 
@@ -115,9 +109,18 @@ def _summed(
     sources = defaultdict[str, list[Modifier]](list)
     carried = (modifier for on, modifier in _carried(table, who, rating) if covers(on, scopes))
     for modifier in (*carried, *extra):
-        sources[fold(modifier.source or modifier.name)].append(modifier)
+        sources[fold(modifier.source or modifier.label)].append(modifier)
     stacks = tuple(Stack.of(offered, table.rules) for offered in sources.values())
-    return Total(who, rating, who.ratings(table)[rating], stacks, scopes)
+    rulings = tuple(_rulings(table, who, rating, scopes))
+    return Total(who, rating, who.ratings(table)[rating], stacks, scopes, rulings)
+
+
+def _rulings(table: Table, who: Cultivator, rating: str, scopes: tuple[str, ...]) -> Iterator[str]:
+    runs = any(run.rounds and run.name == rating for run in who.running)
+    if runs and covers(who.art(table, rating).aided, scopes):
+        yield "art_aids_itself"
+    if sum(covers(scar.on, scopes) for scar in who.scars) > 1:
+        yield "scars_stack"
 
 
 def _carried(
@@ -125,8 +128,7 @@ def _carried(
 ) -> Iterator[tuple[tuple[str, ...], Modifier]]:
     """Every modifier on the sheet, with what it bears on."""
     for run in who.running:
-        # An art that is itself the rating is not counted a second time.
-        if run.rounds and run.power and run.name != rating:
+        if run.rounds and run.power and (run.name != rating or table.rules.art_aids_itself):
             art = who.art(table, run.name)
             yield art.aided, Modifier(art.name, run.power, art.source)
     for item in who.gear(table):
@@ -136,7 +138,7 @@ def _carried(
         if effect.modifier:
             yield effect.on, Modifier(effect.name, effect.modifier, effect.source)
     for scar in who.scars:
-        yield scar.on, Modifier(scar.name, scar.penalty)
+        yield scar.on, Modifier(scar.name, scar.penalty, "" if table.rules.scars_stack else "scars")
 
 
 def tell_total(table: Table, label: str, total: Total) -> None:
@@ -144,7 +146,7 @@ def tell_total(table: Table, label: str, total: Total) -> None:
     if not total.who.privy:
         table.say(f"{label}: {total.value}")
     with table.aside(total.who.privy):
-        table.say(f"{label}: {total}" if total.who.privy else str(total))
+        table.say(f"{label}: {total}" if total.who.privy else str(total), house=total.rulings)
         for stack in total.stacks:
             if len(stack.offered) > 1:
                 table.say(str(stack), house=stack.rulings)

@@ -10,8 +10,8 @@ from dantian.games.qi.house import Table
 from dantian.games.qi.limits import require_in_play
 from dantian.games.qi.lore import Item
 from dantian.games.qi.parts import Alteration, Effect
+from dantian.games.qi.remedies import ScarName, ease
 from dantian.games.qi.telling import change_qi, openly, privately
-from dantian.games.qi.tribulations import ScarName, ease
 from dantian.names import match
 
 Carried = Annotated[str, From("items")]

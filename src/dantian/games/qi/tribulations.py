@@ -1,22 +1,21 @@
-"""Advancing a stage, the scars that it can leave, and their cure."""
+"""Advancing a stage, and the scar that it can leave."""
 
 from itertools import count
-from typing import Annotated
+from typing import Annotated, Final
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
-from dantian.engine import From, Name, Positive, action
+from dantian.engine import From, Name, action
 from dantian.errors import Illegal, Invalid
 from dantian.games.qi.cultivator import Cultivator, RatingName
 from dantian.games.qi.degrees import Circumstances, Outcome, judge, record_try, retry_bonus
 from dantian.games.qi.effects import scopes_named
 from dantian.games.qi.house import Table
 from dantian.games.qi.limits import require_living, require_unblocked
-from dantian.games.qi.parts import Scar, named, put, without
+from dantian.games.qi.parts import Scar
 from dantian.games.qi.telling import privately
 from dantian.games.qi.totals import Total, rating_named, tell_total, total_of, use_up
 from dantian.games.qi.words import (
-    SEVERITIES,
     STAGES,
     TRIBULATION,
     Degree,
@@ -27,8 +26,6 @@ from dantian.games.qi.words import (
     reaches,
 )
 from dantian.names import listed, match, same
-
-ScarName = Annotated[str, From("scars")]
 
 
 class Ordeal(Circumstances, frozen=True, kw_only=True):
@@ -45,6 +42,9 @@ class Ordeal(Circumstances, frozen=True, kw_only=True):
     blocks: tuple[Scope, ...] = ()
 
 
+USUAL: Final = Ordeal()
+
+
 class Endured(Struct, frozen=True):
     degree: Degree
     advanced: bool
@@ -54,7 +54,7 @@ class Endured(Struct, frozen=True):
 
 @action()
 def tribulation(
-    table: Table, cultivator: Cultivator, ratings: tuple[RatingName, ...], *, ordeal: Ordeal
+    table: Table, cultivator: Cultivator, ratings: tuple[RatingName, ...], *, ordeal: Ordeal = USUAL
 ) -> Endured:
     """Face the tests that lead to the next stage.
 
@@ -172,42 +172,3 @@ def meet(
     left = tuple(each for each in cultivator.conditions if each != met)
     table.update(cultivator, conditions=left)
     table.say(f"Still to meet: {listed(left)}." if left else "The tribulation can begin.")
-
-
-def ease(table: Table, cultivator: Cultivator, name: str | None, steps: int) -> Severity | None:
-    """Lower a scar, and give what is left of it."""
-    if not (scars := cultivator.scars):
-        raise Illegal(f"{cultivator.name} has no scar to ease.")
-    name = name or table.pick(cultivator, "Which scar?", {scar.name: str(scar) for scar in scars})
-    scar = named(scars, name, "scar")
-    if (step := SEVERITIES.index(scar.severity) - steps) < 0:
-        table.update(cultivator, scars=without(scars, scar.name))
-        table.say(f"{scar.name} is healed.")
-        return None
-    table.update(cultivator, scars=put(scars, structs.replace(scar, severity=SEVERITIES[step])))
-    table.say(f"{scar.name}: {scar.severity} -> {SEVERITIES[step]}.")
-    return SEVERITIES[step]
-
-
-class Eased(Struct, frozen=True):
-    scar: Severity | None
-    healed: bool
-
-
-@action()
-def remedy(
-    table: Table, cultivator: Cultivator, scar: ScarName | None = None, *, steps: Positive = 1
-) -> Eased:
-    """Lower a scar by a remedy that is not on the sheet. Below minor, it is healed.
-
-    Args:
-        cultivator: Who is treated.
-        scar: Which, if they have several.
-        steps: How far it is lowered.
-
-    Example:
-        "Warden Shi"
-    """
-    privately(table, f"{cultivator.name} takes a remedy", cultivator)
-    left = ease(table, cultivator, scar, steps)
-    return Eased(left, left is None)
