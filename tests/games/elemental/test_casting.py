@@ -185,3 +185,17 @@ def test_created_matter_is_dismissed_in_part_or_whole(walled):
 def test_dismissal_must_match_the_matter(walled):
     assert "does nothing" in walled.refused("elemental dismiss Ana air --of Wall")
     assert "not dispersed" in walled.refused("elemental dismiss Ana earth --of Wall --dispersed")
+
+
+def test_an_enclosure_takes_the_matter_that_gives_its_captive_room(gm):
+    # One matter success gives 2.5 m inside, and two give 4 m.
+    gm("rules set least_room 3")
+    assert gm.result("elemental plan Ana earth --around Guard")["needed"] == 3
+    short = gm.result("elemental cast Ana earth --around Guard --matter 2 --totals 2")
+    assert not short["created"]
+
+
+def test_the_caster_is_told_when_the_source_limits_the_matter(gm):
+    gm("elemental source earth 10")
+    asked = gm.pending("elemental cast Ana earth --block 1x1 --totals 8")
+    assert "The source allows at most 2." in asked["question"]

@@ -83,3 +83,23 @@ def test_a_player_casts_but_does_not_rule(gm, option):
     assert cast().entry.reports[0].title == "Ana creates earth"
     with pytest.raises(Forbidden, match="Only the GM"):
         cast(**option)
+
+
+def test_what_a_secret_action_leaves_is_hidden(gm):
+    gm("elemental effect Mud --secret")
+    gm("elemental cast Witch earth --totals 1 --unseen --leaves Rubble")
+    gm("elemental effect Soot")
+    assert "Real and lasting: Soot." in gm.text("elemental status --as Bo")
+    assert "Mud (hidden); Rubble (hidden); Soot." in gm.text("elemental status")
+
+
+def test_the_gms_board_says_who_is_not_fooled(trap):
+    assert "passes for real, except to Ana" in trap.text("elemental status")
+    assert "passes for real" not in trap.text("elemental status --as Ana")
+
+
+def test_a_post_keeps_the_spells_and_defences_of_the_gms_characters(gm):
+    post = "--format bbcode"
+    assert "Create Earth" not in gm.text(f"elemental dismiss Witch earth --totals 1 {post}")
+    assert "Chance to hit" not in gm.text(f"elemental plan Ana earth --at Guard {post}")
+    assert "Witch" not in gm.text(f"elemental status {post}")

@@ -16,7 +16,7 @@ GAME = Game(
     chapters={
         "Spells": [planner.plan, casting.cast, dismissal.dismiss, amounts.matter],
         "The encounter": [
-            encounters.status,
+            board.status,
             encounters.begin,
             encounters.rate,
             encounters.source,

@@ -13,7 +13,15 @@ from dantian.errors import Illegal, Invalid
 from dantian.games.elemental.drawing import drawing
 from dantian.games.elemental.house import Metres, Rules, Table
 from dantian.games.elemental.pools import successes_text
-from dantian.games.elemental.shapes import LONGEST, Kind, Measures, Shape, measure
+from dantian.games.elemental.shapes import (
+    LONGEST,
+    Kind,
+    Measures,
+    RoundMeasures,
+    Shape,
+    WallMeasures,
+    measure,
+)
 from dantian.numbers import counted, figure
 
 BASE_VALUE: Final = 4
@@ -40,11 +48,11 @@ class Shaping(Options, frozen=True, kw_only=True):
     """
 
     block: Measures | None = None
-    wall: Measures | None = None
+    wall: WallMeasures | None = None
     ball: Metres | None = None
-    cone: Measures | None = None
-    cylinder: Measures | None = None
-    tunnel: Measures | None = None
+    cone: RoundMeasures | None = None
+    cylinder: RoundMeasures | None = None
+    tunnel: RoundMeasures | None = None
     hollow: Metres | None = None
     dispersed: bool = False
 
@@ -66,6 +74,9 @@ class Shaping(Options, frozen=True, kw_only=True):
         for shape in shapes:
             shape.check()
         return shapes[0] if shapes else None
+
+
+UNSHAPED: Final = Shaping()
 
 
 @dataclass(frozen=True)
@@ -137,14 +148,14 @@ def _plain_block(shape: Shape) -> bool:
     return shape.kind == "block" and not shape.hollow
 
 
-def least_extra(rules: Rules, shape: Shape, dispersed: bool, room: Fraction | int = 0) -> int:
-    """The fewest matter successes that the shape fits, with this much room inside it."""
-
-    def enough(extra: int) -> bool:
-        amount = Amount(rules, extra, dispersed)
-        return amount.holds(shape) and shape.finished(amount.value).room >= room
-
+def fewest(enough: Callable[[int], bool]) -> int:
+    """The fewest matter successes that are enough, where more would be too."""
     return bisect_left(range(4 * LONGEST), True, key=enough)
+
+
+def least_extra(rules: Rules, shape: Shape, dispersed: bool) -> int:
+    """The fewest matter successes that the shape fits."""
+    return fewest(lambda extra: Amount(rules, extra, dispersed).holds(shape))
 
 
 def shrunk(shape: Shape, fits: Callable[[Shape], bool]) -> Shape | None:
@@ -162,7 +173,7 @@ class Measured(Struct, frozen=True):
 
 
 @action(by=ANYONE, open=["extra", *Shaping.__struct_fields__], query=True, standalone=True)
-def matter(table: Table, *, extra: Extra | None = None, shaping: Shaping) -> Measured:
+def matter(table: Table, *, extra: Extra | None = None, shaping: Shaping = UNSHAPED) -> Measured:
     """Work out a matter value, and the volume of a shape within it.
 
     Without a shape it gives the cube, which holds the most.

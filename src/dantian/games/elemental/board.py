@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Final
 
-from msgspec import structs
+from msgspec import Struct
 
-from dantian.engine import EVERYONE, GM, Audience, Block, Grid, Heading, Line, knows
+from dantian.engine import ANYONE, EVERYONE, Block, Grid, Heading, Line, action, knows
 from dantian.errors import Illegal
 from dantian.games.elemental.drawing import drawing
 from dantian.games.elemental.forms import ELEMENTS, Element
@@ -29,7 +29,7 @@ def board(table: Table) -> Iterator[Block]:
         yield Line(f"The GM's ruling on matter inside {medium}: {ruling}.")
     yield from _casters(table)
     yield from _matter(table)
-    if effects := [effect.name for effect in table.all(Effect) if not effect.hidden]:
+    if effects := [_marked(effect) for effect in table.all(Effect)]:
         yield Line(f"Real and lasting: {'; '.join(effects)}.")
 
 
@@ -43,18 +43,19 @@ def elements_grid(encounter: Encounter) -> Grid:
     return Grid(("Element", "Rating", "Dice", "Source in sight"), tuple(rows))
 
 
+def _marked(sheet: Caster | Effect) -> str:
+    return f"{sheet.name} (hidden)" if sheet.hidden else sheet.name
+
+
 def _casters(table: Table) -> Iterator[Grid]:
-    """What each caster would roll here. Those whom only the GM knows are listed apart."""
-    by_audience: dict[Audience, list[Caster]] = {EVERYONE: [], GM: []}
-    for caster in table.all(Caster):
-        if knows(caster, "creates"):
-            by_audience[GM if caster.hidden else caster.open_to].append(caster)
-    for to, casters in by_audience.items():
-        shown, more = casters[:_MOST_CASTERS], len(casters[_MOST_CASTERS:])
-        rows = tuple((c.name, *(_readiness(table, c, each) for each in ELEMENTS)) for c in shown)
-        if rows:
-            header = ("Caster" if to else "GM's caster", *map(str.title, ELEMENTS))
-            yield Grid(header, rows, f"{more} more are not shown." if more else "", to=to)
+    """What each caster would roll here, with the players first."""
+    casters = [caster for caster in table.all(Caster) if knows(caster, "creates")]
+    casters.sort(key=lambda caster: not caster.player)
+    shown, more = casters[:_MOST_CASTERS], len(casters[_MOST_CASTERS:])
+    rows = tuple((_marked(c), *(_readiness(table, c, each) for each in ELEMENTS)) for c in shown)
+    if rows:
+        header = ("Caster", *map(str.title, ELEMENTS))
+        yield Grid(header, rows, f"{more} more are not shown." if more else "")
 
 
 def _readiness(table: Table, caster: Caster, element: Element) -> str:
@@ -71,18 +72,10 @@ def _readiness(table: Table, caster: Caster, element: Element) -> str:
 
 
 def _matter(table: Table) -> Iterator[Block]:
-    by_audience: dict[Audience, list[Matter]] = {}
-    for matter in table.all(Matter):
-        by_audience.setdefault(matter.known_to(table), []).append(matter)
-    for to, listing in by_audience.items():
-        caption = "" if to == EVERYONE else "Passing for real"
+    if listing := table.all(Matter):
         rows = tuple(_row(table, matter) for matter in listing)
-        yield Grid(("Created matter", "Of", "Time left", "Nature"), rows, caption, to=to)
-        if to != EVERYONE:
-            players = [name for name in to if being(table, name).player]
-            yield Line(f"Players who can tell: {listed(players)}.", to=GM)
-        for matter in listing:
-            yield structs.replace(drawing(matter.name, matter.shape), to=to)
+        yield Grid(("Created matter", "Of", "Time left", "Nature"), rows)
+        yield from (drawing(matter.name, matter.shape) for matter in listing)
 
 
 def _row(table: Table, matter: Matter) -> tuple[str, ...]:
@@ -91,4 +84,29 @@ def _row(table: Table, matter: Matter) -> tuple[str, ...]:
         now.append(f"{supply_text(matter.dismissed)} dismissed")
     if knows(matter, "encloses") and matter.encloses:
         now.append(f"holds {listed(matter.encloses)}")
+    if matter.hidden:
+        now.append("hidden")
+    elif (aware := matter.known_to(table)) != EVERYONE:
+        players = [name for name in aware if being(table, name).player]
+        now.append(
+            f"passes for real, except to {listed(players)}" if players else "passes for real"
+        )
     return matter.name, str(matter.substance), matter.time_left(table.rules), "; ".join(now)
+
+
+class Status(Struct, frozen=True):
+    seconds: int
+    over: bool
+
+
+@action(by=ANYONE, query=True)
+def status(table: Table) -> Status:
+    """Show the encounter, each caster's dice in it, and the created matter with its time left.
+
+    Example:
+        --note "Where do we stand?"
+    """
+    encounter = table.the(Encounter)
+    table.title("The scene")
+    table.show(*board(table))
+    return Status(encounter.seconds, encounter.over)

@@ -6,16 +6,16 @@ from typing import Final
 from msgspec import Struct, structs
 
 from dantian.engine import EVERYONE, Name, Options, Positive, action
-from dantian.games.elemental.amounts import Shaping
+from dantian.games.elemental.amounts import UNSHAPED, Shaping
 from dantian.games.elemental.created import free_name, leave_effect
 from dantian.games.elemental.drawing import drawing
 from dantian.games.elemental.forms import Element, Nature, Substance
 from dantian.games.elemental.house import Table
 from dantian.games.elemental.setting import Encounter
 from dantian.games.elemental.sheets import Caster, Matter
-from dantian.games.elemental.spells import PLAYERS_OPTIONS, Making, declare
+from dantian.games.elemental.spells import PLAYERS_OPTIONS, UNALTERED, Making, declare
 from dantian.games.elemental.spending import Spent, roll_and_spend
-from dantian.games.elemental.targets import Aim, defend
+from dantian.games.elemental.targets import PASSIVE, Aim, defend
 from dantian.names import listed
 
 _BEHAVIOUR: Final[dict[Nature, str]] = {
@@ -43,6 +43,9 @@ class Aftermath(Options, frozen=True, kw_only=True):
     unseen: bool = False
 
 
+UNREMARKABLE: Final = Aftermath()
+
+
 class Cast(Struct, frozen=True):
     successes: int
     created: bool = False
@@ -61,10 +64,10 @@ def cast(
     caster: Caster,
     element: Element,
     *,
-    aim: Aim,
-    shaping: Shaping,
-    making: Making,
-    aftermath: Aftermath,
+    aim: Aim = PASSIVE,
+    shaping: Shaping = UNSHAPED,
+    making: Making = UNALTERED,
+    aftermath: Aftermath = UNREMARKABLE,
 ) -> Cast:
     """Create matter, passively or as an attack.
 

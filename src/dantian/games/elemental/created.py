@@ -4,7 +4,7 @@ from itertools import count
 
 from msgspec import Struct
 
-from dantian.engine import GM, Name, Positive, Sheet, action, knows
+from dantian.engine import EVERYONE, GM, Name, Positive, Sheet, action, knows
 from dantian.errors import Illegal, Invalid
 from dantian.games.elemental.house import Table
 from dantian.games.elemental.pools import roll_listed, successes_text
@@ -30,7 +30,7 @@ def vanish(table: Table, matter: Matter, how: str) -> None:
 
 def leave_effect(table: Table, what: str, cause: str | None) -> None:
     name, place = free_name(table, Effect, what), table.the(Encounter).name
-    table.add(Effect(name=name, cause=cause, place=place or None))
+    table.add(Effect(name=name, cause=cause, place=place or None, hidden=table.to != EVERYONE))
     table.say(f"Real and lasting: {name}.")
 
 

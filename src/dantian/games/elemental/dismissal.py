@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from dantian.engine import EVERYONE, Name, action
 from dantian.errors import Illegal, Invalid
-from dantian.games.elemental.amounts import Extra, Shaping
+from dantian.games.elemental.amounts import UNSHAPED, Extra, Shaping
 from dantian.games.elemental.created import leave_effect, vanish
 from dantian.games.elemental.drawing import drawing
 from dantian.games.elemental.forms import Element, Substance
@@ -38,7 +38,7 @@ def dismiss(
     element: Element,
     *,
     of: Matter | None = None,
-    shaping: Shaping,
+    shaping: Shaping = UNSHAPED,
     zone: bool = False,
     matter: Extra | None = None,
     modifier: Modifiers = (),
@@ -74,9 +74,13 @@ def dismiss(
     if of and of.known_to(table) != EVERYONE:
         table.confide(of.known_to(table))
         table.confide(caster.alone)
-    dice = casting_dice(table, caster, dismissing(table, caster, element, modifier))
-    borrowed = ["create_dismisses"] * (element not in caster.dismisses)
-    table.say("It takes one action.", house=["dismissal_needs_source", *borrowed])
+    pool = dismissing(table, caster, element, modifier)
+    with table.aside(caster.open_to):
+        source = str(spell.sources[0]) if spell.sources else "No source is needed."
+        table.say(source, house="dismissal_needs_source")
+        if element not in caster.dismisses:
+            table.say(f"It is done with Create {element.title()}.", house="create_dismisses")
+    dice = casting_dice(table, caster, pool)
     successes, spent = roll_and_spend(table, caster, spell, dice, matter)
     if not spent:
         return Dismissed(successes)

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from dantian.engine import ANYONE, EVERYONE, Name, Shorthand, action
+from dantian.engine import EVERYONE, Name, Shorthand, action
 from dantian.errors import Illegal, Invalid
-from dantian.games.elemental.board import board, elements_grid
+from dantian.games.elemental.board import elements_grid
 from dantian.games.elemental.created import vanish
 from dantian.games.elemental.forms import ELEMENTS, Element
 from dantian.games.elemental.house import Table
@@ -173,21 +173,3 @@ def next_(
             table.say(told, to=matter.seen_by(table))
     table.pretend(vanished=[each.name for each in vanished if each.seen_by(table) == EVERYONE])
     return Passed(now, tuple(each.name for each in vanished))
-
-
-class Status(Struct, frozen=True):
-    seconds: int
-    over: bool
-
-
-@action(by=ANYONE, query=True)
-def status(table: Table) -> Status:
-    """Show the encounter, each caster's dice in it, and the created matter with its time left.
-
-    Example:
-        --note "Where do we stand?"
-    """
-    encounter = table.the(Encounter)
-    table.title("The scene")
-    table.show(*board(table))
-    return Status(encounter.seconds, encounter.over)

@@ -8,16 +8,16 @@ from typing import Final
 
 from msgspec import Struct, structs
 
-from dantian.engine import EVERYONE, Grid, action, knows
-from dantian.games.elemental.amounts import Shaping
+from dantian.engine import Grid, action, knows
+from dantian.games.elemental.amounts import UNSHAPED, Shaping
 from dantian.games.elemental.drawing import drawing
 from dantian.games.elemental.forms import Element
 from dantian.games.elemental.house import Table
 from dantian.games.elemental.pools import hits, or_unlisted, successes_text
 from dantian.games.elemental.shapes import measure
 from dantian.games.elemental.sheets import Being, Caster
-from dantian.games.elemental.spells import PLAYERS_OPTIONS, Making, Spell, declare
-from dantian.games.elemental.targets import Aim, lands
+from dantian.games.elemental.spells import PLAYERS_OPTIONS, UNALTERED, Making, Spell, declare
+from dantian.games.elemental.targets import PASSIVE, Aim, lands
 from dantian.numbers import percent
 
 Chances = Mapping[int, float]
@@ -39,7 +39,13 @@ class Plan(Struct, frozen=True):
 
 @action(by="caster", open=PLAYERS_OPTIONS, query=True)
 def plan(
-    table: Table, caster: Caster, element: Element, *, aim: Aim, shaping: Shaping, making: Making
+    table: Table,
+    caster: Caster,
+    element: Element,
+    *,
+    aim: Aim = PASSIVE,
+    shaping: Shaping = UNSHAPED,
+    making: Making = UNALTERED,
 ) -> Plan:
     """Say how many successes a spell needs, and how likely the caster is to get them here.
 
@@ -58,7 +64,6 @@ def plan(
         aim = structs.replace(aim, delivery="thrown")
     spell, dice = declare(table, caster, element, making, shaping, aim)
     table.title(f"{caster.name} plans {spell}")
-    table.confide(caster.open_to)
     matter = spell.least_matter if making.matter is None else making.matter
     needed, rolls = spell.overhead + matter, hits(table.rules, dice).distribution()
     chance, shape = _at_least(rolls, needed), spell.shape_with(matter)
@@ -106,9 +111,7 @@ def _landing(table: Table, spell: Spell, rolls: Chances, needed: int) -> dict[st
             continue
         chances[target.name] = chance = chance_against(target)
         verb = "catch" if spell.targets.encloses else "hit"
-        table.say(f"Chance to {verb} {target.name}: {percent(chance)}.", to=target.open_to)
-        if target.open_to != EVERYONE:
-            table.conceal("lands")
+        table.say(f"Chance to {verb} {target.name}: {percent(chance)}.")
     return chances
 
 

@@ -1,37 +1,18 @@
 """The dice that casters and their targets roll."""
 
 from dataclasses import dataclass
-from typing import Final, Self
+from typing import Final
 
 from dantian.dice import Hits
-from dantian.engine import Notation
-from dantian.errors import Illegal, Invalid
+from dantian.engine import Modifier
+from dantian.errors import Illegal
 from dantian.games.elemental.forms import Element
 from dantian.games.elemental.house import Rules, Table
 from dantian.games.elemental.setting import Encounter
 from dantian.games.elemental.sheets import Being, Caster, Skill, skill_terms
-from dantian.names import tidy
-from dantian.numbers import counted, parse_number, signed
+from dantian.numbers import counted
 
 _THE_DIE: Final = ("die_sides", "success_on")
-
-
-@dataclass(frozen=True)
-class Modifier(Notation):
-    example = "LABEL=DICE"
-    label: str
-    dice: int
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        label, _, number = text.rpartition("=")
-        if not label.strip() or (dice := parse_number(number)).denominator != 1:
-            raise Invalid("Write a modifier as a label and whole dice, such as wounded=-1.")
-        return cls(tidy(label), int(dice))
-
-    def __str__(self) -> str:
-        return f"{self.label}={signed(self.dice)}"
-
 
 Modifiers = tuple[Modifier, ...]
 
@@ -65,7 +46,7 @@ def _pool(
     table: Table, verb: str, element: Element, skill: Skill | int, modifiers: Modifiers
 ) -> Pool:
     rating = table.the(Encounter).rating(element)
-    extras = [(modifier.label, modifier.dice) for modifier in modifiers]
+    extras = [(modifier.label, modifier.value) for modifier in modifiers]
     return Pool(f"{verb} {element}", (*skill_terms(skill), *[rating] * bool(rating[1]), *extras))
 
 

@@ -46,13 +46,17 @@ class Encounter(engine.State, frozen=True, kw_only=True):
     section: ClassVar[str] = "encounter"
     name: str = ""
     dominance: dict[Element, Rating] = {}
+    """Each element's rating. A number, 1 to 4, is the dice that the dominant one adds."""
     sources: dict[Element, Supply] = {}
+    """What is in sight of each element: cubic metres, plentiful or makeshift."""
     wind: bool = False
+    """A wind blows, and scatters created air at once."""
     rulings: dict[Medium, Ruling] = {}
     """Whether matter can appear inside each of these, where the GM overrules the text."""
     seconds: Time = 0
     """The time since it began."""
     over: bool = False
+    """It has ended, so created matter is fading."""
 
     def settle(self, table: Table) -> Self:
         dominant = [name for name, rating in self.dominance.items() if isinstance(rating, int)]

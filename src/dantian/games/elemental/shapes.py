@@ -49,7 +49,7 @@ def measure(amount: Fraction | int) -> str:
 class Measures(Notation):
     """Lengths in metres, such as 1x3x4."""
 
-    example = "AxB"
+    example = "1x3x4"
     lengths: tuple[Fraction, ...]
 
     @classmethod
@@ -61,6 +61,16 @@ class Measures(Notation):
 
     def __str__(self) -> str:
         return "x".join(str(plain(length, exact=True)) for length in self.lengths)
+
+
+class WallMeasures(Measures):
+    example = "0.5x7x2"
+
+
+class RoundMeasures(Measures):
+    """A diameter, and a height or a length."""
+
+    example = "2x4"
 
 
 @dataclass(frozen=True)

@@ -32,10 +32,13 @@ class Being(engine.Character, frozen=True, kw_only=True):
     """Anyone that a spell can be aimed at."""
 
     size: Annotated[int, Meta(ge=-20, le=100)] = 0
+    """0 is a person. A larger target takes more matter to cover."""
     defence: Dice | None = None
+    """The dice rolled against an attack."""
     dodge: Dice | None = None
-    """Against being sealed in. Without it, the defence serves."""
+    """The dice rolled against being sealed in. Without them, the defence serves."""
     perception: Dice | None = None
+    """The dice rolled to tell created matter from real."""
     known: bool = False
     """The players have this one's measure, and see its numbers."""
 
@@ -76,7 +79,9 @@ class Creature(Being, frozen=True, kw_only=True):
 
 class Skill(Struct, frozen=True, kw_only=True):
     rank: Literal["basic", "advanced", "master"] = "basic"
+    """The skill gives 4 dice; advanced adds 1, and master 2."""
     characteristic: Annotated[int, Meta(ge=-2, le=3)] = 0
+    """The dice that the caster's characteristic adds, from -2 to 3."""
 
 
 def skill_terms(skill: Skill | int) -> list[tuple[str, int]]:
@@ -94,9 +99,11 @@ def skill_dice(skill: Skill | int) -> int:
 class Caster(Being, frozen=True, kw_only=True):
     section: ClassVar[str] = "casters"
     creates: dict[Element, Dice | Skill] = {}
+    """The Create spells known: for each element, its dice or how they are made up."""
     dismisses: dict[Element, Dice | Skill] = {}
+    """The same for dismissing, where that is a spell of its own."""
     carries: dict[Element, Supply] = {}
-    """Sources that the caster has brought."""
+    """Sources that the caster has brought: cubic metres, plentiful or makeshift."""
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         def spells(skills: Mapping[Element, Skill | int]) -> str:
@@ -150,22 +157,29 @@ class Matter(engine.Sheet, frozen=True, kw_only=True):
     section: ClassVar[str] = "matter"
     element: Element
     forms: tuple[Form, ...] = ()
+    """The changes made to the element, such as stone or ice."""
     combined: Element | None = None
+    """A second element, which lends its properties."""
     dispersed: bool = False
+    """It is dust, thin air, mist or heat, and harmless."""
     shape: Shape | None = None
-    """Without one it covers a zone."""
+    """Its shape, with measures in metres. Without one it covers a zone."""
     dismissed: Annotated[Fraction, Meta(ge=0)] = Fraction(0)
     """The cubic metres that have been taken out of it."""
     by: Annotated[str, Ref("casters")] | None = None
+    """Who cast it."""
     encloses: tuple[Someone, ...] = ()
+    """Those whom it holds."""
     seconds_left: Time | None = None
-    """Without it, the matter lasts while the encounter does."""
+    """The time until it vanishes. Without it, the matter lasts while the encounter does."""
     extended: Time = 0
     """The minutes that other magic has added."""
     permanent: bool = False
+    """Other magic keeps it for good."""
     witnessed: bool = False
     """The players saw it cast, so they know what it is."""
     recognised_by: tuple[Someone, ...] = ()
+    """Those who have seen by a perception roll that it was created."""
 
     @property
     def substance(self) -> Substance:
@@ -247,7 +261,9 @@ class Effect(engine.Sheet, frozen=True, kw_only=True):
 
     section: ClassVar[str] = "effects"
     cause: Name | None = None
+    """The created matter that did it. Players do not see this."""
     place: Name | None = None
+    """The encounter in which it happened."""
 
     def audience(self, table: Table, field: str) -> Audience:
         return GM if field == "cause" else EVERYONE

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from dantian.engine import Options
 from dantian.errors import Illegal, Invalid
-from dantian.games.elemental.amounts import Amount, Extra, Shaping, least_extra, shrunk
+from dantian.games.elemental.amounts import Amount, Extra, Shaping, fewest, shrunk
 from dantian.games.elemental.forms import Element, Form, Substance
 from dantian.games.elemental.house import Rules, Table
 from dantian.games.elemental.pools import Modifiers, casting_dice, creating
@@ -54,9 +54,14 @@ class Spell:
     @cached_property
     def least_matter(self) -> int:
         """The same successes pay for the shape and for covering the targets."""
-        room = self.rules.least_room if self.targets.encloses else 0
-        shaped = self.shape and least_extra(self.rules, self.shape, self.substance.dispersed, room)
-        return max(shaped or 0, self.targets.cover()[0])
+        shaped = fewest(self._takes_shape) if self.shape or self.targets.encloses else 0
+        return max(shaped, self.targets.cover()[0])
+
+    def _takes_shape(self, matter: int) -> bool:
+        if self.shape and not self.amount(matter).holds(self.shape):
+            return False
+        shape = self.shape_with(matter)
+        return _roomy(self.rules, shape) if shape and self.targets.encloses else True
 
     @property
     def needed(self) -> int:
@@ -138,8 +143,12 @@ def _enclosing(rules: Rules, shape: Shape, targets: Targets) -> Shape:
     return replace(shape, hollow=shape.hollow or rules.wall_thickness, roofless=not sealed)
 
 
+def _roomy(rules: Rules, shape: Shape) -> bool:
+    return shape.possible and shape.room >= rules.least_room
+
+
 def _check_roomy(rules: Rules, shape: Shape) -> None:
-    if not shape.possible or shape.room < rules.least_room:
+    if not _roomy(rules, shape):
         raise Illegal(
             f"That {shape.kind} leaves a moving target too little room. An enclosure is at least "
             f"{measure(rules.least_room)} m across inside (house rule). Make it larger."
@@ -165,6 +174,8 @@ class Making(Options, frozen=True, kw_only=True):
     ruling: Ruling | None = None
     modifier: Modifiers = ()
 
+
+UNALTERED: Final = Making()
 
 PLAYERS_OPTIONS: Final = (
     "matter", "form", "with_", "inside", *Shaping.__struct_fields__,

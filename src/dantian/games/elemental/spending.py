@@ -130,6 +130,8 @@ def _divide(table: Table, caster: Caster, spell: Spell, successes: int, wish: in
     if wish is None and (least == most or not (opposed or spell.grows)):
         return least
     question = f"{successes_text(spare)} to divide. How many go to matter?"
+    if most < spare:
+        question += f" The source allows at most {most}."
     if opposed:
         question += " The rest go to the attack."
         policy = Policy("only as much matter as is needed", lambda: least)

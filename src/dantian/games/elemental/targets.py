@@ -161,6 +161,9 @@ class Aim(Options, frozen=True, kw_only=True):
         return self.delivery or ("beside" if self.beside else "passive")
 
 
+PASSIVE: Final = Aim()
+
+
 def _beings(table: Table, named: Iterable[Being | Group]) -> tuple[Being, ...]:
     found: dict[str, Being] = {}
     for each in named:
