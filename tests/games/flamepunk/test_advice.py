@@ -84,3 +84,31 @@ def test_refusals(gm):
     assert "no untrained attack" in gm.refused("flamepunk advise Shade Ash")
     gm("set Guard will 0")
     assert "already banished" in gm.refused("flamepunk advise Ash Guard")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "Spear --spend 4",
+        "Drag --spend 3 --extra-defence smoke=1",
+        "Jab --spend 4 --block Stair --cinematic --rule effect_damage=false",
+        "Sure --spend 3 --hits 3,6 --rule removal=highest-faces",
+    ],
+)
+def test_the_quick_odds_are_those_of_playing_out_every_roll(gm, options):
+    attack = f"flamepunk attack Ash Guard {options}"
+    # An answer in advance has the rule itself rerun for each hand.
+    quick, played = gm.odds(attack), gm.odds(f"{attack} --choose auto")
+    assert quick.keys() == played.keys()
+    for field, odds in played.items():
+        assert quick[field]["distribution"] == pytest.approx(odds["distribution"])
+
+
+def test_odds_follow_a_standing_answer(gm):
+    gm("set Guard standing.defence none")
+    odds = gm.odds("flamepunk attack Ash Guard Jab --spend 2")
+    assert odds["success"]["distribution"]["true"] == pytest.approx(1 - (4 / 6) ** 2)
+
+
+def test_a_player_who_cannot_have_the_odds_is_sent_to_advise(gm):
+    assert "advise" in gm.refused("flamepunk attack Ash Guard Jab --spend 2 --odds --as Ash")

@@ -203,7 +203,7 @@ def test_a_block_stops_that_foe_alone_round_after_round(gm):
         "flamepunk return Ash",
         "set Ash at Stair",
         "set Ash will 0",
-        "flamepunk next round --rule block_lasts=one-round",
+        "flamepunk next round --rule brief_blocks=true",
         "remove Guard",
     ],
 )
@@ -220,3 +220,9 @@ def test_banishing_the_blocker_opens_the_way(gm):
     gm("flamepunk attack Guard Ash Club --spend 4 --dice 5,5,5,5 --choose none")
     gm("flamepunk set-aside Imp")
     assert gm.result(ESCAPE)["moved"]
+
+
+def test_slowdown_without_a_six_takes_nothing(gm):
+    told = gm.text("flamepunk attack Ash Guard Drag --spend 2 --dice 5,5 --choose none")
+    assert "Slowdown takes no dice" in told
+    assert gm.show("Guard")["pool"] == 5

@@ -55,8 +55,8 @@ def test_a_roll_is_read(bare, faces, hits, magnitude, level, failure_level, grad
         ("--defence 1 --pick-dice --choose 1", 6),
         ("--defence 2 --rule removal=ask --choose 6 --choose 1", 4),
         ("--defence 2 --pick-dice --choose auto --choose auto", 1),
-        ("--defence 3 --modifier luck=-2", 2),
-        ("--modifier luck=-2", 6),
+        ("--defence 3 --extra-defence luck=-2", 2),
+        ("--extra-defence luck=-2", 6),
         ("--hits 1,5,6", 8),
         ("--after significant", 2),
         ("--after botched", 1),
@@ -83,8 +83,8 @@ def test_the_grades_are_a_house_rule(bare):
         ("0", "too low"),
         ("2 --totals 7", "--dice"),
         ("2 --hits 7", "too high"),
-        ("2 --modifier smoke", "label"),
-        ("2 --modifier smoke=0.5", "whole"),
+        ("2 --extra-defence smoke", "LABEL=VALUE"),
+        ("2 --extra-defence smoke=0.5", "whole"),
     ],
 )
 def test_bad_input(bare, options, word):

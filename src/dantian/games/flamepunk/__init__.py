@@ -1,7 +1,7 @@
 """Flamerunning, the chapter of Flamepunk about raids through the Realm of Flame."""
 
 from dantian.engine import Game
-from dantian.games.flamepunk import advice, board, combat, obsidian, rolls, rounds, travel
+from dantian.games.flamepunk import advice, board, combat, damage, obsidian, rolls, rounds, travel
 from dantian.games.flamepunk.house import Rules
 from dantian.games.flamepunk.sheets import Entity, Flame, Node, Pathway, Round
 
@@ -17,7 +17,7 @@ GAME = Game(
         "Rounds": [board.status, rounds.set_aside, rounds.dormant, rounds.wake, rounds.next_],
         "Flamespace": [travel.enter, travel.sense, travel.move, travel.return_],
         "Ghosts, elementals and flames": [obsidian.read, obsidian.control, obsidian.spy],
-        "Combat": [combat.attack, advice.advise, combat.fate],
+        "Combat": [combat.attack, advice.advise, damage.fate],
     },
     board=board.board,
     after_edit=rounds.carry_on,

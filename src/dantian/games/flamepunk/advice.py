@@ -1,6 +1,5 @@
 """How many dice to spend on an attack, and whether a defence is worth its die."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Annotated
@@ -9,7 +8,7 @@ from msgspec import Struct, structs
 
 from dantian.engine import Count, From, Grid, Positive, action, knows
 from dantian.errors import Illegal
-from dantian.games.flamepunk.blows import MOST_WEIGHED, POLICY, Blow, Strike, decimal, hands
+from dantian.games.flamepunk.blows import MOST_WEIGHED, POLICY, Blow, Strike, decimal
 from dantian.games.flamepunk.combat import attack_task, attack_trait, trained
 from dantian.games.flamepunk.house import Table
 from dantian.games.flamepunk.reading import SIX
@@ -116,9 +115,7 @@ def _supposed(table: Table, target: Entity, will: int | None) -> Entity:
 
 
 def _prospect(strike: Strike, spend: int, *, will_known: bool) -> Prospect:
-    falls = Counter[tuple[Blow, ...]]()
-    for hand, ways in hands(spend).items():
-        falls[tuple(strike.blows(hand))] += ways
+    falls = strike.falls(spend)
     chosen = {blows: strike.best(blows) for blows in falls}
 
     def mean(value: Callable[[tuple[Blow, ...]], int]) -> Fraction:

@@ -115,6 +115,13 @@ class Strike:
             blows.append(self.blow(read(left, self.attack.hits), reflex))
         return blows
 
+    def falls(self, spend: int) -> Counter[tuple[Blow, ...]]:
+        """Each way that this many dice can fall, with the number of rolls that give it."""
+        falls = Counter[tuple[Blow, ...]]()
+        for hand, ways in hands(spend).items():
+            falls[tuple(self.blows(hand))] += ways
+        return falls
+
     def best(self, blows: Iterable[Blow]) -> Blow:
         """The defender's policy: stay in the fight, and then lose the least.
 

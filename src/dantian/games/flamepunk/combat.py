@@ -1,22 +1,32 @@
-"""Attacks, the defender's answer, damage, and being taken out of action."""
+"""Attacks, and the defender's answer to them."""
 
+from collections import defaultdict
 from typing import Annotated
 
 from msgspec import structs
 
-from dantian.engine import GM, From, Name, Policy, action, knows
-from dantian.errors import Illegal
-from dantian.games.flamepunk.blows import POLICY, Blow, Strike, damage_steps, decimal
-from dantian.games.flamepunk.effects import Trick, check_trick, land_trick, try_trick
-from dantian.games.flamepunk.house import Table
-from dantian.games.flamepunk.reading import Hand
-from dantian.games.flamepunk.rolls import Effort, Rolled, Term, remember, resolve, retry, roll
+from dantian.engine import From, Policy, Solved, action, knows
+from dantian.errors import Forbidden, Illegal
+from dantian.games.flamepunk.blows import MOST_WEIGHED, POLICY, Blow, Strike, decimal
+from dantian.games.flamepunk.damage import slow, wound
+from dantian.games.flamepunk.effects import NO_TRICK, Trick, check_trick, land_trick, try_trick
+from dantian.games.flamepunk.house import Rules, Table
+from dantian.games.flamepunk.reading import SIX, Hand
+from dantian.games.flamepunk.rolls import (
+    REMOVALS,
+    Effort,
+    Rolled,
+    Term,
+    remember,
+    resolve,
+    retry,
+    roll,
+)
 from dantian.games.flamepunk.rounds import end_turn, pay, take_turn
 from dantian.games.flamepunk.sheets import Entity
 from dantian.games.flamepunk.traits import UNDEFENDED, Attack, Reflex, dice
-from dantian.games.flamepunk.travel import glimpse, relocate, require_coterminous
-from dantian.names import match
-from dantian.numbers import counted
+from dantian.games.flamepunk.travel import glimpse, require_coterminous
+from dantian.names import fold, match
 
 
 class Attacked(Rolled, frozen=True, kw_only=True):
@@ -52,7 +62,7 @@ def attack(
     trait: Annotated[str, From("attacks")],
     *,
     effort: Effort,
-    trick: Trick,
+    trick: Trick = NO_TRICK,
 ) -> Attacked:
     """Attack a coterminous foe, who chooses a defence after seeing the roll.
 
@@ -65,16 +75,8 @@ def attack(
         Tinder Bailiff "Ember Dart" --spend 4
         Tinder Bailiff "Ember Dart" --spend 5 --block "Tally Hall" --cinematic
     """
-    _unmask(table, attacker, target)
-    node = take_turn(table, table.fresh(attacker), effort.spend)
-    require_coterminous(table, attacker, target, "attack")
-    used, rules = attack_trait(attacker, trait), table.rules
-    used, task = structs.replace(used, hits=effort.hits or used.hits), attack_task(used, target)
-    check_trick(table, trick, attacker, target, node)
-    table.title(f"{attacker.name} attacks {target.name} with {used.name}")
-
-    terms = [*try_trick(table, trick, attacker), retry(attacker, task), *effort.modifier]
-    strike = Strike(used, target, rules, sum(term.value for term in terms), bool(trick.name))
+    strike, terms = _declare(table, attacker, target, trait, effort, trick)
+    used = strike.attack
     hand = roll(table, attacker, effort.spend, used.name)
     reflex = _react(table, strike, hand)
     own = [
@@ -83,20 +85,66 @@ def attack(
     ]
     pick = effort.pick_dice or target.picks_dice
     reading = resolve(table, hand, used.hits, own + terms, pick=pick, defender=target)
-    if rules.retry_attacks:
-        remember(table, attacker, task, reading)
+    if table.rules.retry_attacks:
+        remember(table, attacker, attack_task(used, target), reading)
 
     blow = strike.blow(reading, reflex)
     if used.slowdown:
-        reason = f"loses {dice(blow.slowed)} to {counted(reading.sixes, 'six', 'sixes')}"
-        pay(table, target, blow.slowed, reason)
+        slow(table, target, blow)
     if reading.hits:
-        land_trick(table, trick, attacker, target, node)
-        _wound(table, strike, blow)
+        land_trick(table, trick, attacker, target)
+        wound(table, strike, blow)
     end_turn(table)
-    return Attacked.of(
-        reading, rules, defence=reflex.name, damage=blow.damage, slowed=blow.slowed, out=blow.out
-    )
+    return _attacked(blow, table.rules)
+
+
+@attack.solver
+def _solve(
+    table: Table, attacker: Entity, target: Entity, trait: str, *, effort: Effort, trick: Trick
+) -> Solved | None:
+    """Weigh each hand against the one strike, without playing on to the end of the turn."""
+    rules = table.rules
+    picks = effort.pick_dice or target.picks_dice or rules.removal == "ask"
+    habit = fold(target.standing.get("defence", "auto")) != "auto"
+    if picks or habit or trick.unjudged or effort.spend > MOST_WEIGHED:
+        return None
+    strike, _ = _declare(table, attacker, target, trait, effort, trick)
+    odds = defaultdict[str, defaultdict[object, float]](lambda: defaultdict(float))
+    removes = False
+    for blows, ways in strike.falls(effort.spend).items():
+        blow = strike.best(blows)
+        removes |= 0 < blow.reading.dice < effort.spend
+        for field, value in structs.asdict(_attacked(blow, rules)).items():
+            odds[field][value] += ways / SIX**effort.spend
+    assumed = [POLICY] * (len(strike.reflexes) > 1) + [REMOVALS[rules.removal]] * removes
+    return Solved(odds, " and ".join(assumed))
+
+
+def _declare(
+    table: Table, attacker: Entity, target: Entity, trait: str, effort: Effort, trick: Trick
+) -> tuple[Strike, list[Term]]:
+    """Refuse an attack that cannot be made. Else give it, with what circumstances defend."""
+    _unmask(table, attacker, target)
+    node = take_turn(table, table.fresh(attacker), effort.spend)
+    require_coterminous(table, attacker, target, "attack")
+    used = attack_trait(attacker, trait)
+    used = structs.replace(used, hits=effort.hits or used.hits)
+    check_trick(table, trick, attacker, target, node)
+    if not knows(target, "defences"):
+        raise Forbidden(
+            f"Only the GM knows {target.name}'s traits. `advise` gives an attack's prospects "
+            "on what you know or guess."
+        )
+    table.title(f"{attacker.name} attacks {target.name} with {used.name}")
+    again = retry(attacker, attack_task(used, target))
+    terms = [*try_trick(table, trick, attacker), again, *effort.terms]
+    defence = sum(term.value for term in terms)
+    return Strike(used, target, table.rules, defence, bool(trick.name)), terms
+
+
+def _attacked(blow: Blow, rules: Rules) -> Attacked:
+    more = {"damage": blow.damage, "slowed": blow.slowed, "out": blow.out}
+    return Attacked.of(blow.reading, rules, defence=blow.reflex.name, **more)
 
 
 def _unmask(table: Table, *fighters: Entity) -> None:
@@ -145,67 +193,3 @@ def _hints(strike: Strike, hand: Hand) -> dict[str, str]:
         return f"{told} (advised)" if blow is best else told
 
     return {blow.reflex.name: hint(blow) for blow in blows}
-
-
-def _wound(table: Table, strike: Strike, blow: Blow) -> None:
-    target, rules = strike.defender, table.rules
-    if not strike.harms:
-        harmless = not strike.attack.harms(rules)
-        ruled = "slowdown_damage" * (strike.attack.damage is None) if harmless else "effect_damage"
-        table.say("No damage.", house=ruled)
-        return
-    steps = list(damage_steps(blow.reading.level, strike.attack, strike.deduct, rules))
-    working = "".join(f", {step} = {after}" for step, after in steps)
-    table.say(
-        f"Damage {blow.damage}" + f": level {blow.reading.level}{working}" * bool(steps) + ".",
-        house=[
-            "damage_order" * (len(steps) > 1),
-            "resistance" * (strike.deduct > target.deduct),
-            "effect_damage" * strike.effect,
-        ],
-    )
-    if not blow.damage:
-        return
-    hurt = table.update(target, will=max(target.will - blow.damage, 0))
-    table.say(
-        f"{target.name}: Will {target.will} -> {hurt.will} of {hurt.full_will(rules)}.",
-        to=hurt.audience(table, "max_will"),
-    )
-    if blow.out:
-        _take_out(table, hurt)
-
-
-def _take_out(table: Table, entity: Entity) -> None:
-    if entity.kind == "blazer":
-        table.say(f"{entity.name} is banished from Flamespace, back to the body.")
-        relocate(table, entity, None)
-    elif knows(entity, "fate") and entity.fate:
-        table.say(f"{entity.name} is out of action: {entity.fate}")
-    else:
-        table.say(f"{entity.name} is out of action.")
-        table.say("Say what becomes of it with `fate`.", to=GM)
-    table.update(entity, pool=0, aside=0, blocks=())
-
-
-@action()
-def fate(table: Table, who: Entity, effect: Name) -> None:
-    """Name what becomes of a ghost, an elemental or another being that is out of action.
-
-    Args:
-        who: Who has run out of Will.
-        effect: What happens to it.
-
-    Example:
-        "Slag Hound" "It cools to a heap of clinker."
-    """
-    if who.kind == "blazer":
-        raise Illegal(f"{who.name} is a blazer, whose fate at 0 Will is to be banished.")
-    if who.will:
-        raise Illegal(
-            f"{who.name} still has {who.will} Will. "
-            f'To name its fate in advance: dantian set "{who.name}" fate TEXT.'
-        )
-    table.title(f"The fate of {who.name}")
-    table.confide(who.witnesses(table))
-    table.update(who, fate=effect)
-    table.say(effect)

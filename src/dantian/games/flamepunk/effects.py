@@ -32,6 +32,14 @@ class Trick(Options, frozen=True, kw_only=True):
         """What makes two tricks the same one. It is empty for a plain attack."""
         return BLOCKING if self.block else self.effect or ""
 
+    @property
+    def unjudged(self) -> bool:
+        """Whether the GM has yet to say how hard it is."""
+        return bool(self.name) and self.cinematic is None and self.raise_ is None
+
+
+NO_TRICK: Final = Trick()
+
 
 def check_trick(table: Table, trick: Trick, attacker: Entity, target: Entity, node: str) -> None:
     if trick.effect and trick.block:
@@ -59,7 +67,7 @@ def try_trick(table: Table, trick: Trick, attacker: Entity) -> list[Term]:
         "cinematic": Term("cinematic effect", rules.cinematic_raise, ("cinematic_raise",)),
         "advantage": Term("grab for advantage", rules.advantage_raise, ("advantage_raise",)),
     }
-    if trick.cinematic is None:
+    if trick.unjudged:
         hints = {style: f"defence +{term.value}" for style, term in styles.items()}
         stern = Policy("an effect is a grab for advantage", lambda: "advantage")
         style = table.pick(None, "Is it cinematic, or a grab for advantage?", hints, policy=stern)
@@ -68,12 +76,12 @@ def try_trick(table: Table, trick: Trick, attacker: Entity) -> list[Term]:
     return [styles[style], Term("used before", uses * rules.repeat_raise, ("repeat_raise",))]
 
 
-def land_trick(table: Table, trick: Trick, attacker: Entity, target: Entity, node: str) -> None:
-    if trick.block:
-        block = Blockade(foe=target.name, exit=trick.block.name, at=node)
+def land_trick(table: Table, trick: Trick, attacker: Entity, target: Entity) -> None:
+    if trick.block and attacker.at:
+        block = Blockade(foe=target.name, exit=trick.block.name, at=attacker.at)
         table.update(attacker, blocks=(*attacker.blocks, block))
         told = f"{attacker.name} blocks {target.name}'s way to {block.exit}."
-        table.say(told, house="block_lasts")
+        table.say(told, house="brief_blocks")
     elif trick.effect:
         table.update(target, conditions=tuple(dict.fromkeys((*target.conditions, trick.effect))))
         table.say(f"The effect takes hold on {target.name}: {trick.effect}.")

@@ -15,7 +15,7 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
     # Reading a roll
     removal: Annotated[
         Literal["lowest-level", "highest-faces", "ask"],
-        House("removal {}", "The defender picks the dice to remove; this picks when they do not."),
+        House("dice go by {}", "The defender picks the dice to remove, or else this does."),
     ] = "lowest-level"
     grades: Annotated[
         tuple[Positive, Positive],
@@ -133,10 +133,14 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
             "an effect takes the place of damage",
         ),
     ] = True
-    block_lasts: Annotated[
-        Literal["while-there", "one-round"],
-        House("a block lasts {}", "Nothing says when a blocked exit opens."),
-    ] = "while-there"
+    brief_blocks: Annotated[
+        bool,
+        House(
+            "a block also ends with the round",
+            "Nothing says when a blocked exit opens.",
+            "a block lasts until the blocker moves or is out",
+        ),
+    ] = False
 
     def settle(self, table: engine.Table[Self]) -> Self:
         if self.grades[0] >= self.grades[1]:

@@ -1,15 +1,13 @@
 """An action's roll: spend dice, let the defence remove some, and read the rest."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Final, Literal, Self
 
 from msgspec import Meta, Struct
 
 from dantian.dice import MOST_DICE, Faces
-from dantian.engine import ANYONE, Count, Notation, Options, Policy, Positive, action
-from dantian.errors import Invalid
+from dantian.engine import ANYONE, Count, Modifier, Options, Policy, Positive, action
 from dantian.games.flamepunk.house import Rules, Table
 from dantian.games.flamepunk.reading import (
     FAILURES,
@@ -26,28 +24,21 @@ from dantian.games.flamepunk.reading import (
 from dantian.games.flamepunk.rounds import pay
 from dantian.games.flamepunk.sheets import Entity, key_in
 from dantian.games.flamepunk.traits import dice, faces
-from dantian.names import tidy
-from dantian.numbers import counted, parse_number
+from dantian.numbers import counted
+
+REMOVALS: Final = {
+    "lowest-level": "the dice that go leave the lowest level",
+    "highest-faces": "the highest dice go",
+}
+"""How odds name each way of removing dice."""
 
 
-@dataclass(frozen=True)
-class Term(Notation):
+class Term(Struct, frozen=True):
     """One labelled part of a defence."""
 
-    example: ClassVar[str] = "LABEL=N"
     label: str
     value: int
     house: tuple[str, ...] = ()
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        label, _, value = text.rpartition("=")
-        if not tidy(label) or (number := parse_number(value)).denominator != 1:
-            raise Invalid('Write a label and a whole number, such as "smoke=1".')
-        return cls(tidy(label), int(number))
-
-    def __str__(self) -> str:
-        return f"{self.label}={self.value}"
 
 
 def total(terms: Iterable[Term]) -> int:
@@ -59,13 +50,20 @@ class Circumstances(Options, frozen=True, kw_only=True):
 
     Args:
         hits: The faces that hit, such as 4,5,6, in place of the usual ones.
-        modifier: More defence, or less, with its reason.
+        extra_defence: More defence against the roll, with its reason. A minus makes it easier.
         pick_dice: Ask the defender which dice to remove.
     """
 
     hits: HitTarget | None = None
-    modifier: tuple[Term, ...] = ()
+    extra_defence: tuple[Modifier, ...] = ()
     pick_dice: bool = False
+
+    @property
+    def terms(self) -> list[Term]:
+        return [Term(extra.label, extra.value) for extra in self.extra_defence]
+
+
+ORDINARY: Final = Circumstances()
 
 
 class Effort(Circumstances, frozen=True, kw_only=True):
@@ -123,7 +121,7 @@ def resolve(
         left = defended(hand, target, defence, rules)
     automatic = choice and not named
     if automatic:
-        table.assume(f"removal {rules.removal}")
+        table.assume(REMOVALS[rules.removal])
     reading = read(left, target)
     if table.narrating and terms:
         parts = ", ".join(f"{term.label} {term.value}" for term in terms)
@@ -141,20 +139,18 @@ def _named_dice(
     table: Table, hand: Hand, target: HitTarget, defence: int, defender: Entity | None
 ) -> Hand:
     for owed in range(defence, 0, -1):
-        hints = {
-            str(
-                face
-            ): f"level {read(weakest(without(hand, [face]), target, owed - 1), target).level}"
-            + " at best" * (owed > 1)
-            for face in hand
-        }
+        hints = {str(face): _hint(without(hand, [face]), target, owed - 1) for face in hand}
         best = str(without(hand, weakest(hand, target, owed))[-1])
         question = f"Which die goes from {_shown(hand)}? ({owed} to remove)"
-        policy = Policy("removal lowest-level", partial(str, best))
-        hand = without(
-            hand, [int(table.pick(defender, question, hints, topic="die", policy=policy))]
-        )
+        policy = Policy(REMOVALS["lowest-level"], partial(str, best))
+        gone = table.pick(defender, question, hints, topic="die", policy=policy)
+        hand = without(hand, [int(gone)])
     return hand
+
+
+def _hint(left: Hand, target: HitTarget, owed: int) -> str:
+    level = read(weakest(left, target, owed), target).level
+    return f"level {level} at best" if owed else f"level {level}"
 
 
 def _shown(hand: Hand) -> str:
@@ -201,7 +197,7 @@ def attempt(
 ) -> Reading:
     """An action against a defence that does not react. `task` is what a retry would repeat."""
     hand = roll(table, who, effort.spend, label)
-    defence = [*terms, retry(who, task), *effort.modifier]
+    defence = [*terms, retry(who, task), *effort.terms]
     reading = resolve(table, hand, effort.hits or USUAL_HITS, defence, pick=effort.pick_dice)
     remember(table, who, task, reading)
     return reading
@@ -214,7 +210,7 @@ def check(
     *,
     defence: Count = 0,
     after: Literal["significant", "botched", "catastrophic"] | None = None,
-    given: Circumstances,
+    given: Circumstances = ORDINARY,
 ) -> Rolled:
     """Roll and read some dice, outside anyone's pool and turn.
 
@@ -228,7 +224,7 @@ def check(
     """
     table.title(f"A check with {dice(count)}")
     again = table.rules.retry_defence[FAILURES.index(after)] if after else 0
-    terms = [Term("given", defence), Term("retry", again, ("retry_defence",)), *given.modifier]
+    terms = [Term("given", defence), Term("retry", again, ("retry_defence",)), *given.terms]
     hand = table.roll(Faces(count, SIX), "Check")
     reading = resolve(table, hand, given.hits or USUAL_HITS, terms, pick=given.pick_dice)
     return Rolled.of(reading, table.rules)

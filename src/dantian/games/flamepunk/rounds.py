@@ -133,9 +133,9 @@ def end_round(table: Table) -> None:
     for entity, witnesses in entities:
         if entity.will and entity.pool < entity.focus:
             table.announce(_recharge(table, entity), to=witnesses)
-        if entity.blocks and table.rules.block_lasts == "one-round":
+        if entity.blocks and table.rules.brief_blocks:
             table.update(entity, blocks=())
-            table.announce(f"{entity.name}'s block ends.", to=witnesses, house="block_lasts")
+            table.announce(f"{entity.name}'s block ends.", to=witnesses, house="brief_blocks")
 
 
 def _recharge(table: Table, entity: Entity) -> str:

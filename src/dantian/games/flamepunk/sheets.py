@@ -68,8 +68,11 @@ class Round(State, frozen=True):
 class Node(Sheet, frozen=True, kw_only=True):
     section: ClassVar[str] = "nodes"
     videra: str = ""
+    """How the node looks from inside Flamespace."""
     pathstone: str = ""
+    """The stone that stands for it in the world."""
     aura: str = ""
+    """How far that stone's aura zone reaches in the world."""
 
     def seen_by(self, table: Table) -> Audience:
         if self.hidden:
@@ -89,6 +92,7 @@ class Pathway(Sheet, frozen=True, kw_only=True):
     section: ClassVar[str] = "pathways"
     between: tuple[NodeName, NodeName]
     defence: Count = 0
+    """Against moving along it: 0 is clear, 1 to 3 difficult, 4 or more guarded."""
 
     @classmethod
     def unnamed(cls, raw: Mapping[str, Any]) -> str | None:
@@ -118,12 +122,15 @@ class Pathway(Sheet, frozen=True, kw_only=True):
 
 
 class Flame(Sheet, frozen=True, kw_only=True):
-    """A fire in the world. One with a `zone` can be found only from that node."""
+    """A fire in the world."""
 
     section: ClassVar[str] = "flames"
     size: Word
+    """Bonfire, hearth, torch, candle or match. The smaller, the harder to spy through."""
     zone: NodeName | None = None
+    """The only node from which it can be found. Without one, any will do."""
     shows: str = ""
+    """What a spy sees through it."""
 
     def settle(self, table: Table) -> Self:
         return structs.replace(self, size=match(self.size, table.rules.flames, "size of flame"))
@@ -149,35 +156,58 @@ class Entity(Character, frozen=True, kw_only=True):
     section: ClassVar[str] = "entities"
     kind: Literal["blazer", "ghost", "elemental", "other"] = "blazer"
     avatar: str = ""
+    """How it looks in Flamespace, even from the next node."""
     at: NodeName | None = None
+    """The node that it is in. A blazer without one is in the body."""
     body: tuple[NodeName, ...] | None = None
     """The nodes whose aura zones cover a blazer's body."""
     zone: NodeName | None = None
     """For an elemental that is out in the world, the node whose aura zone it is in."""
     focus: Annotated[int, Meta(ge=1, le=100)] = FULL
+    """The size of the action pool: 6 for a player and 4 for others, unless given."""
     pyros: Annotated[int, Meta(ge=0, le=10_000)] = FULL
+    """Adds to Will. If it is left out, a house rule gives it."""
     will: Count = FULL
+    """What damage comes off. At 0 it is out of action."""
     max_will: Positive | None = None
+    """Full Will, if that is not Focus + Pyros."""
     pool: Count = FULL
+    """The action dice in hand."""
     aside: Count = 0
+    """The dice set aside until the round ends."""
     attacks: tuple[Attack, ...] = ()
     defences: tuple[Defence, ...] = ()
+    """Reflexive defences. At most one answers each attack."""
     resistance: Count = 0
+    """Intrinsic resistance: dice removed for free from rolls against it."""
     deduct: Count = 0
+    """Damage taken off each hit against it."""
     defence: Count = 0
     """Against being read, for a ghost, or controlled, for an elemental."""
     data: str = ""
+    """What a ghost gives up to whoever reads it."""
     fate: str = ""
+    """What becomes of it at 0 Will, if it is not a blazer."""
     dormant: bool = False
+    """It passes its turns by itself, but can still defend."""
     revealed: bool = False
+    """Those in its node know its Will and traits."""
     picks_dice: bool = False
+    """It is always asked which dice its defence removes."""
     controller: EntityName | None = None
+    """Who has taken control of this elemental."""
     orders: str = ""
+    """What its controller has told it to do."""
     conditions: tuple[str, ...] = ()
+    """Improvised effects that have taken hold on it in this fight."""
     blocks: tuple[Blockade, ...] = ()
+    """The exits that it keeps foes from."""
     tricks: dict[Name, Count] = {}
+    """How often it has tried each improvised effect in this fight."""
     retries: dict[Name, Count] = {}
+    """Tasks that it has failed, with the defence that another try adds."""
     learned: dict[Name, str] = {}
+    """What it has read from ghosts or seen through flames."""
 
     @property
     def status(self) -> str:

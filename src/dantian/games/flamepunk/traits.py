@@ -31,10 +31,15 @@ class Trait(Struct, frozen=True, kw_only=True):
 
 class Attack(Trait, frozen=True, kw_only=True):
     hits: HitTarget = USUAL_HITS
+    """The Hit Target: the faces that count as hits."""
     add: Count = 0
+    """Added to the damage of a hit."""
     multiply: Positive = 1
+    """Multiplies the damage of a hit."""
     slowdown: bool = False
+    """Each six left after the defence takes a die from the target's pool."""
     damage: bool | None = None
+    """Whether it deals damage. If left out, all attacks but Slowdown do."""
 
     def harms(self, rules: Rules) -> bool:
         if self.damage is None:
@@ -54,7 +59,9 @@ class Attack(Trait, frozen=True, kw_only=True):
 
 class Defence(Trait, frozen=True, kw_only=True):
     cost: Count | None = None
+    """The dice that it takes from the defender's pool."""
     removes: Count | None = None
+    """The dice that it removes from the attack roll."""
 
     def reflex(self, rules: Rules) -> "Reflex":
         return Reflex(

@@ -56,7 +56,7 @@ def relocate(table: Table, who: Entity, to: str | None) -> None:
     who = table.fresh(who)
     before = who.seen_by(table) if who.at else ()
     if knows(who, "blocks") and who.blocks:
-        table.say(f"{who.name} no longer blocks the way.", house="block_lasts")
+        table.say(f"{who.name} no longer blocks the way.", house="brief_blocks")
     moved = table.update(who, at=to, blocks=())
     after = moved.seen_by(table) if to else ()
     lost, gained = set(before) - set(after), set(after) - set(before)
