@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 from msgspec import structs
 
-from dantian.campaign import document, overview
+from dantian.campaign import document
 from dantian.campaign.amend import amend, entry_to_amend, untyped
 from dantian.campaign.campaign import Campaign, Request
 from dantian.campaign.seat import players
-from dantian.campaign.sheet_view import gauges_of
+from dantian.campaign.views import overview
+from dantian.campaign.views.sheet import gauges_of
 from dantian.campaign.waiting import all_waiting
 from dantian.engine.plain import plain
 from dantian.engine.report import Call

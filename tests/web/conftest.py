@@ -9,8 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 from starlette.testclient import TestClient
 
 from dantian.campaign.campaign import Campaign
-from dantian.campaign.links import links
 from dantian.web.house import House
+from dantian.web.links import links
 from dantian.web.server import application
 from tests.kit import COMMAND
 

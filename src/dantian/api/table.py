@@ -14,13 +14,10 @@ from dantian.campaign import campaign as core
 from dantian.campaign import document
 from dantian.campaign.catalogue import ANSWER, COMMON
 from dantian.campaign.entry import Entry
-from dantian.campaign.forecast import forecast
-from dantian.campaign.overview import known_record
-from dantian.campaign.plans import USUAL_CAP, compare
 from dantian.campaign.seat import players
-from dantian.campaign.sheet_view import known_values
-from dantian.campaign.sweep import Sweep, sweep
-from dantian.campaign.telling import entry_blocks, entry_json
+from dantian.campaign.views.entries import entry_blocks, entry_json
+from dantian.campaign.views.overview import known_record
+from dantian.campaign.views.sheet import known_values
 from dantian.chance.simulate import Workers
 from dantian.chance.spread import Odds
 from dantian.commands.script import read_command, read_script, split
@@ -32,6 +29,9 @@ from dantian.engine.report import Call
 from dantian.errors import Invalid
 from dantian.render.posts import as_posts
 from dantian.render.text import Terminal
+from dantian.studies.forecast import forecast
+from dantian.studies.plans import USUAL_CAP, compare
+from dantian.studies.sweep import Sweep, sweep
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -12,9 +12,9 @@ from dantian.campaign.catalogue import ANSWER
 from dantian.campaign.entry import Entry
 from dantian.campaign.history import History
 from dantian.campaign.live import BadDice, Source
-from dantian.campaign.log import changes_block, net_changes
-from dantian.campaign.telling import change_json, entry_blocks, entry_json, heard_reports
 from dantian.campaign.turn import Turn
+from dantian.campaign.views.entries import change_json, entry_blocks, entry_json, heard_reports
+from dantian.campaign.views.log import changes_block, net_changes
 from dantian.engine import Block, Heading, Line
 from dantian.engine.audience import Viewer
 from dantian.engine.report import Call, Report

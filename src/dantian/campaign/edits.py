@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta, structs
 
 from dantian.campaign import document, paths
-from dantian.campaign.sheet_view import change_text
+from dantian.campaign.views.sheet import change_text
 from dantian.engine import ANYONE, EVERYONE, GM, Character, HouseRules, Sheet, Table, action
 from dantian.engine.game import About, Waiting
 from dantian.engine.plain import plain

@@ -93,7 +93,7 @@ class Live(Tape):
     def unanswered(self, question: Question, policy: Policy[Any] | None) -> Any:
         raise Pause(question)
 
-    def draw(self, draw: Draw[Any], label: str, summary: Any) -> tuple[Any, Roll]:
+    def draw(self, draw: Draw[Any], label: str) -> tuple[Any, Roll]:
         self._seen[label] += 1
         kept = self._kept.pop((label, self._seen[label]), None)
         hand = _Hand(self.supply, f"{label} {draw.notation}".strip(), kept, draw.shift)
@@ -111,7 +111,7 @@ class Live(Tape):
             tuple(hand.stretches),
         )
         self.rolls.append(roll)
-        return summary(value) if summary else value, roll
+        return value, roll
 
 
 def numbered(rolls: Iterable[Roll]) -> dict[tuple[str, int], Roll]:

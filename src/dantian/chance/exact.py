@@ -1,7 +1,6 @@
 """Exact odds, by rerunning a rule down every branch of its dice."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache, partial
 from typing import Any, TypeVar
@@ -37,10 +36,10 @@ class Walk(Tape):
         self._taken: list[int] = []
         self._depth = 0
 
-    def draw(self, draw: Draw[Any], label: str, summary: Any) -> tuple[Any, None]:
+    def draw(self, draw: Draw[Any], label: str) -> tuple[Any, None]:
         self._spend(1)
         if self._depth == len(self._forks):
-            self._forks.append(_merged(_branches(draw), summary) if summary else _branches(draw))
+            self._forks.append(_branches(draw))
             self._taken.append(0)
         self._depth += 1
         return self._forks[self._depth - 1][self._taken[self._depth - 1]][0], None
@@ -76,13 +75,6 @@ class Walk(Tape):
         self._left -= work
         if self._left < 0:
             raise TooWide
-
-
-def _merged(branches: Branches, summary: Callable[[Any], Hashable]) -> Branches:
-    merged: defaultdict[Hashable, float] = defaultdict(float)
-    for value, chance in branches:
-        merged[summary(value)] += chance
-    return sorted(merged.items(), key=lambda item: -item[1])
 
 
 def advance(

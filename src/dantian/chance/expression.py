@@ -19,7 +19,7 @@ class _Trial:
     text: str
 
     def __call__(self, tape: Tape) -> Outcome:
-        total, success = parse(self.text).once(lambda draw, label: tape.draw(draw, label, None)[0])
+        total, success = parse(self.text).once(lambda draw, label: tape.draw(draw, label)[0])
         return outcome_of({"total": total} | ({} if success is None else {"success": success}))
 
 

@@ -41,10 +41,9 @@ class Sample(Tape):
         self._source = seeded_dice(seed)
         self.work = 0
 
-    def draw(self, draw: Draw[Any], label: str, summary: Any) -> tuple[Any, None]:
+    def draw(self, draw: Draw[Any], label: str) -> tuple[Any, None]:
         self.work += _DRAW_WORK
-        value = draw.read(self._dice)
-        return summary(value) if summary else value, None
+        return draw.read(self._dice), None
 
     def _dice(self, count: int, sides: int) -> Any:
         self.work += count

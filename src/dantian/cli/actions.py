@@ -14,11 +14,11 @@ from dantian.campaign.catalogue import ANSWER, CANCEL, COMMON, NO_GAME
 from dantian.campaign.document import read_text
 from dantian.campaign.entry import Entry
 from dantian.campaign.seat import Seat
-from dantian.campaign.telling import entry_blocks, entry_json
+from dantian.campaign.views.entries import entry_blocks, entry_json
 from dantian.cli import WAITING
+from dantian.cli.chapters import Chapters
 from dantian.cli.context import Context, interactive, output_options, remark
 from dantian.cli.odds import ODDS_FORMATS, show_odds, simulation_options
-from dantian.cli.root import Chapters
 from dantian.commands import grammar
 from dantian.engine import Action, Game
 from dantian.engine.audience import Viewer
@@ -64,8 +64,8 @@ def _play_action(game: Game, id: str, action: Action[..., Any], /, **values: Any
     with campaign_for(context, game, action) as campaign:
         if not _wants_odds(context):
             return play(context, campaign, [call])
-        from dantian.campaign.forecast import forecast
         from dantian.cli.workers import workers
+        from dantian.studies.forecast import forecast
 
         world = campaign.world()
     with workers(values["workers"]) as pool:

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
-from dantian.campaign import document, overview
+from dantian.campaign import document
 from dantian.campaign.campaign import Campaign
 from dantian.campaign.catalogue import COMMON, NO_GAME
-from dantian.campaign.sheet_view import known_values, sheet_blocks
+from dantian.campaign.views import overview
+from dantian.campaign.views.sheet import known_values, sheet_blocks
 from dantian.cli.actions import action_command, play
 from dantian.cli.context import Context, command, write
 from dantian.engine import Line

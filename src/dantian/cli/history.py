@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import click
 
-from dantian.campaign import log as pages
 from dantian.campaign.amend import amend as amend_entry
 from dantian.campaign.amend import entry_to_amend, untyped
 from dantian.campaign.seat import Seat, discreetly
-from dantian.campaign.telling import entry_json
+from dantian.campaign.views import log as pages
+from dantian.campaign.views.entries import entry_json
 from dantian.cli import WAITING
 from dantian.cli.context import FORMATS, Context, command, write
 from dantian.commands.correction import corrected

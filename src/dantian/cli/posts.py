@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
-from dantian.campaign import post as posts
-from dantian.campaign import proof as proofs
-from dantian.campaign import sealing
 from dantian.campaign.document import read_text
 from dantian.campaign.seat import players
 from dantian.cli.actions import show_entry
 from dantian.cli.context import Context, command, interactive, remark, write
 from dantian.engine import Block, Heading, Line
 from dantian.errors import Illegal
+from dantian.forum import post as posts
+from dantian.forum import proof as proofs
+from dantian.forum import sealing
 from dantian.names import listed
 from dantian.render.words import printable
 

@@ -1,14 +1,12 @@
 """The top of the command tree. Each command's module loads only when it is used."""
 
-from collections.abc import Mapping, Sequence
 from importlib import import_module
-from typing import Any
 
 import click
 
+from dantian.cli.chapters import Chapters
 from dantian.errors import Unknown
 from dantian.games import game_ids, load_game
-from dantian.names import match
 
 _COMMANDS = {
     "Dice": {"roll": "actions", "odds": "dice"},
@@ -31,31 +29,6 @@ _COMMANDS = {
     "What should I do?": {"plan": "studies", "sweep": "studies"},
 }
 _MODULES = {name: module for group in _COMMANDS.values() for name, module in group.items()}
-
-
-class Chapters(click.Group):
-    """A group whose help lists its commands under headings."""
-
-    chapters: Mapping[str, Sequence[str]] = {}
-    example = ""
-
-    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        named = not ctx.resilient_parsing and not args[0].startswith("-")
-        if named and self.get_command(ctx, args[0].lower()) is None:
-            match(args[0], self.list_commands(ctx), "command", prefix=False)
-        return super().resolve_command(ctx, args)
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in self.chapters.items():
-            commands = {name: self.get_command(ctx, name) for name in names}
-            with formatter.section(title):
-                formatter.write_dl(
-                    [(n, c.get_short_help_str(200)) for n, c in commands.items() if c]
-                )
-
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Example"):
-            formatter.write(f"  dantian {self.example}\n")
 
 
 class _Root(Chapters):

@@ -23,8 +23,8 @@ def _seed() -> click.Option:
 def show_plans(
     context: Context, world: World, scripts: Mapping[str, Sequence[Call]], **how: Any
 ) -> None:
-    from dantian.campaign.plans import compare
     from dantian.cli.workers import workers
+    from dantian.studies.plans import compare
 
     with workers(context.values["workers"]) as pool, context.offering_gm():
         trials, seat = context.values["simulate"], Seat(context.viewer(world))
@@ -118,13 +118,13 @@ def sweep(
     workers: int | None,
 ) -> None:
     """An action's odds while a sheet's field, one of its options or a house rule varies."""
-    from dantian.campaign import sweep as sweeps
     from dantian.chance.telling import odds_json
     from dantian.cli.workers import workers as pool_of
     from dantian.commands.script import read_command
     from dantian.games import load_game
     from dantian.render.spreadsheet import as_csv
     from dantian.render.svg import charts_svg
+    from dantian.studies import sweep as sweeps
 
     if context.path() is None:
         world = World(load_game(words[0]))

@@ -26,7 +26,6 @@ R = TypeVar("R", bound=Record)
 S = TypeVar("S", bound=Sheet)
 One = TypeVar("One", bound=State)
 Value = TypeVar("Value", bound=Hashable)
-Summary = TypeVar("Summary", bound=Hashable)
 
 ANY_NAME = "*"
 _LEAST_FOLDED = 3
@@ -129,21 +128,7 @@ class Table(Generic[Rules]):
 
     def roll(self, draw: Draw[Value], label: str, *, to: Audience = EVERYONE) -> Value:
         """Roll and report. An amended action keeps the faces of each roll with the same label."""
-        return cast(Value, self._draw(draw, label, None, to))
-
-    def roll_for(
-        self,
-        draw: Draw[Value],
-        label: str,
-        summary: Callable[[Value], Summary],
-        *,
-        to: Audience = EVERYONE,
-    ) -> Summary:
-        """Roll when only a summary matters, so that odds branch on that and not on each total."""
-        return cast(Summary, self._draw(draw, label, summary, to))
-
-    def _draw(self, draw: Draw[Value], label: str, summary: Any, to: Audience) -> Any:
-        value, roll = self._playing().draw(draw, label, summary)
+        value, roll = self._playing().draw(draw, label)
         if roll:
             self.show(structs.replace(roll, to=to))
         return value

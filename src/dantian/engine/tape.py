@@ -1,7 +1,7 @@
 """Where a rule's dice and answers come from."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any, TypeVar
 
 from dantian.dice import Draw
@@ -11,7 +11,6 @@ from dantian.errors import Invalid
 from dantian.names import fold
 
 Value = TypeVar("Value", bound=Hashable)
-Summary = TypeVar("Summary", bound=Hashable)
 
 AUTO = "auto"
 
@@ -28,10 +27,8 @@ class Tape(ABC):
         self.policies: set[str] = set()
 
     @abstractmethod
-    def draw(
-        self, draw: Draw[Value], label: str, summary: Callable[[Value], Summary] | None
-    ) -> tuple[Any, Roll | None]:
-        """The draw's value, or its summary if one is asked for, and the roll to report."""
+    def draw(self, draw: Draw[Value], label: str) -> tuple[Value, Roll | None]:
+        """The draw's value, and the roll to report."""
 
     def enter_loop(self) -> None:  # noqa: B027
         """A rule is about to repeat a step an unknown number of times."""

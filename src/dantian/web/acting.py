@@ -11,9 +11,8 @@ from dantian.campaign.amend import amend, entry_to_amend, untyped
 from dantian.campaign.campaign import Request
 from dantian.campaign.catalogue import ANSWER, CANCEL
 from dantian.campaign.entry import Entry
-from dantian.campaign.forecast import forecast
-from dantian.campaign.sheet_view import names_in
-from dantian.campaign.telling import entry_blocks
+from dantian.campaign.views.entries import entry_blocks
+from dantian.campaign.views.sheet import names_in
 from dantian.chance.telling import odds_blocks
 from dantian.engine import Action, Table
 from dantian.engine.report import Call
@@ -21,6 +20,7 @@ from dantian.engine.shapes import Flag, Named, trusting
 from dantian.engine.veil import as_known
 from dantian.errors import Forbidden, Invalid
 from dantian.names import match
+from dantian.studies.forecast import forecast
 from dantian.web import forms, views
 from dantian.web.visit import Visit, route
 

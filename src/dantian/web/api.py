@@ -6,16 +6,16 @@ from typing import TypeVar
 from msgspec import DecodeError, Struct, json
 from starlette.responses import JSONResponse, Response
 
-from dantian.campaign import log, overview
 from dantian.campaign.campaign import Request
 from dantian.campaign.catalogue import ANSWER, CANCEL
-from dantian.campaign.forecast import forecast
-from dantian.campaign.sheet_view import known_values
-from dantian.campaign.telling import entry_json
+from dantian.campaign.views import log, overview
+from dantian.campaign.views.entries import entry_json
+from dantian.campaign.views.sheet import known_values
 from dantian.chance.telling import odds_json
 from dantian.commands.script import read_script
 from dantian.engine.report import Call
 from dantian.errors import Invalid
+from dantian.studies.forecast import forecast
 from dantian.web.openapi import openapi
 from dantian.web.payloads import Answer, Cancel, Move, Play, Question, Saving, Script
 from dantian.web.views import usable

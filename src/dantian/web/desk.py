@@ -7,8 +7,7 @@ from tempfile import TemporaryDirectory
 
 from starlette.responses import Response
 
-from dantian.campaign import document, links, plans
-from dantian.campaign.sweep import sweep
+from dantian.campaign import document
 from dantian.chance.expression import expression_odds
 from dantian.chance.spread import Odds
 from dantian.chance.telling import odds_blocks
@@ -16,6 +15,9 @@ from dantian.commands.script import read_command, read_script, split
 from dantian.engine.report import Call
 from dantian.errors import Invalid
 from dantian.names import match
+from dantian.studies import plans
+from dantian.studies.sweep import sweep
+from dantian.web import links
 from dantian.web.acting import played
 from dantian.web.visit import Visit, download, route
 

@@ -4,9 +4,9 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dantian.campaign import links
 from dantian.campaign.campaign import Campaign
 from dantian.campaign.seat import GM_SEAT, Seat
+from dantian.web import links
 from dantian.web.heavy import Thinker
 
 

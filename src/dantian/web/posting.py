@@ -2,12 +2,12 @@
 
 from starlette.responses import Response
 
-from dantian.campaign import post, sealing
 from dantian.campaign.seat import players
-from dantian.campaign.sheet_view import sheet_blocks
-from dantian.campaign.telling import entry_blocks, in_log
+from dantian.campaign.views.entries import entry_blocks, in_log
+from dantian.campaign.views.sheet import sheet_blocks
 from dantian.dice.sealed import commitment
 from dantian.errors import Illegal
+from dantian.forum import post, sealing
 from dantian.names import match
 from dantian.render.dialects import DIALECTS
 from dantian.render.posts import as_posts

@@ -5,9 +5,9 @@ from itertools import groupby
 
 from starlette.responses import Response
 
-from dantian.campaign import log, overview
-from dantian.campaign.sheet_view import gauges_of, glance, sheet_blocks
-from dantian.campaign.telling import entry_json
+from dantian.campaign.views import log, overview
+from dantian.campaign.views.entries import entry_json
+from dantian.campaign.views.sheet import gauges_of, glance, sheet_blocks
 from dantian.engine import Sheet
 from dantian.engine.audience import Viewer
 from dantian.engine.sheets import Record

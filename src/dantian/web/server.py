@@ -10,10 +10,9 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from dantian.campaign import links
 from dantian.campaign.campaign import Campaign
 from dantian.errors import Invalid
-from dantian.web import acting, api, desk, events, posting, reading, writing
+from dantian.web import acting, api, desk, events, links, posting, reading, writing
 from dantian.web.house import House
 
 

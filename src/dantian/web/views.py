@@ -6,7 +6,7 @@ from typing import Any
 
 from dantian.campaign.catalogue import COMMON
 from dantian.campaign.entry import Entry
-from dantian.campaign.telling import entry_blocks
+from dantian.campaign.views.entries import entry_blocks
 from dantian.engine import Action, Block, Sheet
 from dantian.engine.sheets import Record, key_of
 from dantian.web.forms import sections_of

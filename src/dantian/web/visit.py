@@ -21,8 +21,8 @@ from dantian.campaign import document
 from dantian.campaign.campaign import Campaign, look
 from dantian.campaign.campaign import Request as Asked
 from dantian.campaign.entry import Entry
-from dantian.campaign.overview import title_of
 from dantian.campaign.seat import Seat
+from dantian.campaign.views.overview import title_of
 from dantian.engine.audience import Viewer
 from dantian.engine.shapes import shape_of, trusting
 from dantian.engine.world import World

@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 from starlette.responses import Response
 
-from dantian.campaign import document, links
+from dantian.campaign import document
 from dantian.campaign.campaign import Campaign, Request
-from dantian.campaign.overview import title_of
+from dantian.campaign.views.overview import title_of
 from dantian.engine import HouseRules, Sheet
 from dantian.engine.house import house_marks
 from dantian.engine.plain import plain
@@ -20,7 +20,7 @@ from dantian.engine.world import World
 from dantian.errors import Illegal
 from dantian.games import load_game
 from dantian.names import fold, match
-from dantian.web import forms
+from dantian.web import forms, links
 from dantian.web.acting import played
 from dantian.web.reading import asked_record
 from dantian.web.visit import Visit, route

@@ -8,17 +8,17 @@ from typing import Any
 from dantian.campaign.amend import reads_alike
 from dantian.campaign.campaign import Campaign
 from dantian.campaign.entry import Entry
-from dantian.campaign.log import changes_block, entry_title, net_changes
-from dantian.campaign.overview import title_of
-from dantian.campaign.sealing import sealed_uses
 from dantian.campaign.seat import characters_named, players
-from dantian.campaign.sheet_view import known_values, sheet_blocks
-from dantian.campaign.telling import change_json, entry_blocks, entry_json, heard_reports
+from dantian.campaign.views.entries import change_json, entry_blocks, entry_json, heard_reports
+from dantian.campaign.views.log import changes_block, entry_title, net_changes
+from dantian.campaign.views.overview import title_of
+from dantian.campaign.views.sheet import known_values, sheet_blocks
 from dantian.engine import Block, Character, Grid, Heading, Line
 from dantian.engine.audience import Viewer
 from dantian.engine.report import Change
 from dantian.engine.world import World
 from dantian.errors import Illegal
+from dantian.forum.sealing import sealed_uses
 
 
 @dataclass(frozen=True)

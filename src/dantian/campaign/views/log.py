@@ -8,8 +8,14 @@ from msgspec import structs
 
 from dantian.campaign.entry import Entry
 from dantian.campaign.history import History
-from dantian.campaign.sheet_view import change_text
-from dantian.campaign.telling import change_json, entry_blocks, heard_reports, in_log, marks_of
+from dantian.campaign.views.entries import (
+    change_json,
+    entry_blocks,
+    heard_reports,
+    in_log,
+    marks_of,
+)
+from dantian.campaign.views.sheet import change_text
 from dantian.engine import Block, Fact, Facts, Heading, Line
 from dantian.engine.audience import Viewer
 from dantian.engine.report import Change

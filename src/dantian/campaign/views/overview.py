@@ -5,8 +5,8 @@ from typing import Any
 
 from dantian.campaign.paths import locate
 from dantian.campaign.seat import asked
-from dantian.campaign.sheet_view import glance, known_values, value_text
-from dantian.campaign.telling import heard_question, question_blocks, question_json
+from dantian.campaign.views.entries import heard_question, question_blocks, question_json
+from dantian.campaign.views.sheet import glance, known_values, value_text
 from dantian.campaign.waiting import Suspended, all_waiting
 from dantian.engine import Block, Fact, Facts, Heading, HouseRules, Line, State, Table
 from dantian.engine.audience import Viewer

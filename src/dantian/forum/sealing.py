@@ -6,16 +6,16 @@ from typing import Literal
 
 from dantian.campaign.campaign import Campaign
 from dantian.campaign.entry import Entry
-from dantian.campaign.proof import Die, Proof
 from dantian.campaign.seal import Seal
 from dantian.campaign.seat import players
-from dantian.campaign.telling import heard_reports
+from dantian.campaign.views.entries import heard_reports
 from dantian.dice.sealed import commitment
 from dantian.engine import Line
 from dantian.engine.audience import Viewer
 from dantian.engine.report import Call, Report
 from dantian.engine.shapes import Text, trusting
 from dantian.errors import Illegal, Invalid
+from dantian.forum.proof import Die, Proof
 
 Use = Literal["public", "secret", "undone"]
 

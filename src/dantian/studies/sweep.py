@@ -11,7 +11,6 @@ from msgspec import structs
 
 from dantian.campaign import edits
 from dantian.campaign.catalogue import action_for
-from dantian.campaign.forecast import forecast
 from dantian.campaign.paths import locate_field
 from dantian.campaign.seat import GM_SEAT, Seat
 from dantian.chance.simulate import HERE, Sample, Workers
@@ -24,6 +23,7 @@ from dantian.engine.world import World
 from dantian.errors import Invalid, Refused
 from dantian.names import match
 from dantian.numbers import figure, parse_number
+from dantian.studies.forecast import forecast
 
 MOST_POINTS = 200
 _RANGE = re.compile(r"(.+?)\.\.(.+?)(?::(.+))?")

@@ -12,7 +12,6 @@ from functools import cached_property, partial
 from typing import Any
 
 from dantian.campaign.catalogue import action_for
-from dantian.campaign.forecast import check_unrolled, unanswerable
 from dantian.campaign.paths import house_rules, locate_field, value_at
 from dantian.campaign.proofread import check_script
 from dantian.campaign.seat import GM_SEAT, Seat, players
@@ -32,6 +31,7 @@ from dantian.engine.world import World
 from dantian.errors import Forbidden, Invalid, Refused
 from dantian.names import fold
 from dantian.numbers import parse_number
+from dantian.studies.forecast import check_unrolled, unanswerable
 
 USUAL_CAP = 100
 MOST_CAP = 10_000

@@ -1,0 +1,1 @@
+"""Sheets, entries and the log as one viewer may read them, in blocks and in JSON."""

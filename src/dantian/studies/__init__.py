@@ -1,0 +1,1 @@
+"""Questions about a campaign that change nothing: odds, plans and sweeps."""
