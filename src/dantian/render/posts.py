@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeVar
 
 from dantian.engine.audience import only
@@ -93,8 +94,7 @@ class _Writer:
                 yield from self.line(block.caption)
                 yield from self.grid(block)
             case Folded():
-                yield from self.line(block.summary)
-                yield from self.folded("In full", (p for b in block.blocks for p in self._inner(b)))
+                yield from self.stretch(block)
             case _:
                 for part in words.simplified(block):
                     yield from self.pieces(part)
@@ -123,9 +123,13 @@ class _Writer:
     def _tighter(self) -> "_Writer":
         return _Writer(self.dialect, self.limit - length(self.dialect.spoiler("Dice rolled", "")))
 
-    def _inner(self, block: Block) -> Iterator[str]:
-        # Discord's spoilers do not nest, and a long one is no shorter than its text.
-        return iter(()) if self.dialect.most_faces else self._tighter().pieces(block)
+    def stretch(self, folded: Folded) -> Iterator[str]:
+        """A summary, with the detail in a spoiler if that fits one post and spoilers nest."""
+        pieces = (piece for block in folded.blocks for piece in self._tighter().pieces(block))
+        detail = [] if self.dialect.most_faces else list(islice(self.folded("In full", pieces), 2))
+        fits = len(detail) == 1
+        yield from self.line(folded.summary, "", "" if fits else "in full in the log")
+        yield from detail if fits else ()
 
     def folded(self, title: str, pieces: Iterable[str]) -> Iterator[str]:
         return (self.dialect.spoiler(title, part) for part in self._tighter().packed(pieces))

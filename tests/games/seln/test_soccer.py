@@ -32,7 +32,7 @@ class Scripted(Tape):
         self.rolls = {k: list(v) if isinstance(v, tuple) else [v] for k, v in rolls.items()}
         self.drawn = {}
 
-    def draw(self, draw, label, summary):
+    def draw(self, draw, label):
         self.drawn[label] = draw.notation
         usual = 1 if draw.count == 1 else SUCCESS if "innocent" in label else FAILURE
         return self.rolls[label].pop(0) if self.rolls.get(label) else usual, None
