@@ -233,3 +233,19 @@ def test_a_failed_ascension_costs_mental_stress(ladder):
     rules = "--rule failed_ascension=2 --rule failure_keeps_anam=false"
     ladder(f"unending ascend Zi --outcome failure {rules}")
     assert (filled(ladder), ladder.show("Zi")["ascension"]) == ([0, 3, 0], {})
+
+
+@pytest.mark.parametrize(
+    ("cycled", "told"),
+    [(17, "more than the threshold: 1 box"), (34, "at least 1.5 x the threshold: 2")],
+)
+def test_an_overload_names_the_limit_that_was_passed(gm, cycled, told):
+    gm("set Zi drive=1")
+    assert told in gm.text(f"unending cycle Zi --at House --totals {cycled}")
+
+
+def test_a_medicine_that_only_heals_can_be_acquired(gm):
+    gm("set Zi stress.physical=1")
+    gm("unending acquire Zi pill Salve --grade 1 --heals 16")
+    assert gm.result("unending pill Zi Salve")["anam"] == 0
+    assert gm.show("Zi")["stress"]["physical"]["filled"] == 0

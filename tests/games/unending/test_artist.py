@@ -232,3 +232,28 @@ def test_an_effect_reads_back_as_it_is_written(form, amount):
     effect = Effect.parse(form.format(amount))
     assert effect.kind != "text"
     assert Effect.parse(str(effect)) == effect
+
+
+def test_a_relationship_finds_a_known_person_by_the_start_of_their_name(gm):
+    gm("unending relationship Kong zi 1")
+    gm("unending relationship Kong Teng 2 --new")
+    assert gm.show("Kong")["relationships"] == {"Zi Chen": 1, "Teng": 2}
+
+
+@pytest.mark.parametrize(("helps", "successes"), [("true", 1), ("false", 0)])
+def test_talent_for_the_unskilled_is_a_house_rule(gm, helps, successes):
+    line = "unending check Zi Pottery --modifier 'luck=+1 talent' --dice 9"
+    played = gm(line, f"--rule=talent_helps_unskilled={helps}")
+    assert played["result"]["successes"] == successes
+    assert "helps the unskilled" in played["house_rules"][0]
+
+
+def test_a_report_says_when_talent_can_go_no_higher(gm):
+    line = "unending check Zi Survival --totals 1 --modifier"
+    assert "The target stops at 2." in gm.text(line, "luck=+6 talent")
+    assert "stops" not in gm.text(line, "luck=+5 talent")
+
+
+def test_a_full_track_is_not_filled_again(gm):
+    assert "flees in shame" in gm.text("unending stress Zi social --boxes 3")
+    assert gm("unending stress Zi social")["lines"] == ["Zi Chen's social track is already full."]

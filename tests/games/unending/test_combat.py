@@ -2,6 +2,15 @@
 
 import pytest
 
+from dantian.campaign.campaign import Campaign
+from dantian.campaign.catalogue import action_for
+from dantian.campaign.paths import house_rules
+from dantian.chance.simulate import Sample
+from dantian.engine.play import play
+from dantian.engine.report import Call
+from dantian.games.unending.sheets.artist import Artist
+from dantian.games.unending.sheets.fight import Fight
+
 SPEAR_CLOAK = "unending clash Humming Sandal"
 
 
@@ -259,3 +268,54 @@ def test_a_group_fight_plays_out_and_simulates(pack):
     odds = pack("unending duel --simulate 20 --workers 1 --seed 1")["odds"]["winner"]
     assert odds["distribution"] == {"Tortoise 1, Tortoise 2 and Teng Huan": 1}
     assert "only one against one" in pack.text("unending duel --seed 1")
+
+
+def test_best_play_does_not_mind_who_is_named_first(duel):
+    line = "unending round --first best --second best --totals 0,0,0,0 --what-if"
+    turned, plain = (duel(line, "Zi vs Teng", again) for again in ("Teng vs Zi", "Zi vs Teng"))
+    assert [r["notation"] for r in turned["rolls"][2:]] == [
+        r["notation"] for r in reversed(plain["rolls"][2:])
+    ]
+
+
+@pytest.mark.parametrize("line", ["duel --seed 1", "clash best best", "round --first best"])
+def test_a_report_admits_to_greed_and_keeps_the_reason_for_the_gm(duel, line):
+    # Free techniques make the first rounds quiet, and the admission must not be folded with them.
+    for name in ("Humming", "Monsoon", "Sandal", "Viper"):
+        duel(f"set {name} cost=0 grade=1")
+    line = f"unending {line} --rule injury_waits=false --what-if"
+    assert "an injury bites at once" in duel.text(line)
+    post = duel.text(line, "--format=bbcode")
+    assert "Greedy picks stood in for best play." in post
+    assert "That is because" not in post
+
+
+def test_a_named_pick_that_can_no_longer_be_paid_for_is_reported(duel):
+    duel("set Zi anam=15")
+    told = duel.text("unending round --seed 1", "Zi vs Teng", "Zi with Monsoon vs Teng")
+    assert "Zi Chen can no longer pay for Monsoon's Skin" in told
+
+
+def test_a_clash_says_which_aspects_paid(duel):
+    duel("set Zi", "anam={ unaspected = 2, fire = 9, water = 4 }")
+    assert "Paid in unaspected 2, fire 3. (house rule" in duel.text(f"{SPEAR_CLOAK} --totals 0,0")
+
+
+@pytest.mark.parametrize(
+    ("options", "rules"),
+    [({}, []), ({}, ["tie_passes_tempo=true"]), ({}, ["stalemate=9"]), ({"rounds": 50}, [])],
+)
+def test_a_trial_that_hurries_over_ties_ends_as_the_played_duel_does(gm, options, rules):
+    gm("set Teng hardness=1")
+    with Campaign.open(gm.path) as campaign:
+        world = campaign.world()
+    call = Call("unending.duel", {"artists": ["Zi Chen", "Teng Huan"], **options})
+    ends = []
+    for narrating in (True, False):
+        tape = Sample("1")
+        tape.narrating = narrating
+        played = play(
+            action_for(world.game, call.action), call, world, tape, house_rules(world, rules)
+        )
+        ends.append((played.result, played.table.the(Fight), played.table.all(Artist)))
+    assert ends[0] == ends[1]

@@ -153,3 +153,38 @@ def test_requisitions(gm):
     assert "still on Granary" in gm.refused("unending mission Kong Weir --points 1")
     gm("unending debrief Kong")
     assert [gm.show("Kong")[key] for key in ("mission", "oversight")] == [None, 6]
+
+
+@pytest.mark.parametrize(
+    ("successes", "told"),
+    [(6, "Not above grade 6"), (9, "the other at 9 - 6 - 1"), (12, "At least twice grade 6")],
+)
+def test_refining_says_which_outcome_applies(gm, successes, told):
+    assert told in gm.text(f"unending refine Kong Root --keep wood --totals {successes}")
+
+
+def test_drive_on_every_check_includes_the_crafts(designed):
+    designed("set Kong drive=2")
+    designed("rules set drive_on_checks true")
+    assert designed.result("unending construct Kong Float --totals 5")["built"] == 10
+    refined = designed("unending refine Kong Root --keep wood --totals 6")
+    assert refined["result"]["grades"] == {"wood": 5, "earth": 5}
+    assert refined["house_rules"] == ["drive multiplies every check"]
+
+
+@pytest.mark.parametrize("name", ["Monsoon's Skin", "Healing"])
+def test_a_charm_is_not_named_after_something_else_that_takes_anam(gm, name):
+    assert "another name" in gm.refused("unending design Kong", name)
+
+
+def test_a_finished_charm_can_shorten_a_track(gm):
+    gm("set Kong stress.physical=4 anam=5")
+    gm("unending design Kong Leech --effect '-2 constitution' --totals 1,0")
+    gm("unending construct Kong Leech --totals 1")
+    gm("unending infuse Kong Leech")
+    assert gm.show("Kong")["stress"]["physical"] == {"filled": 3, "boxes": 3}
+
+
+def test_acquiring_refuses_a_detail_that_it_would_ignore(gm):
+    line = "unending acquire Kong material Bone --grade 2 --effect '+1 wits'"
+    assert "--effect is not for material" in gm.refused(line)

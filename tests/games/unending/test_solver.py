@@ -282,7 +282,7 @@ def test_what_cannot_be_solved_is_said_and_left_to_greed(rivals, edits, why):
     for edit in [*edits, "rules set stalemate 40"]:
         rivals(edit)
     told = " ".join(rivals.text("unending duel Zi Teng --simulate 10 --workers 1").split())
-    assert "greedy" in told
+    assert "greedy picks in place of best play" in told
     assert why in " ".join(rivals.text("unending advise Zi Teng").split())
 
 

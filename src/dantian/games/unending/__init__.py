@@ -8,11 +8,14 @@ from dantian.games.unending import (
     checks,
     crafting,
     cycling,
+    goods,
     learning,
     market,
     missions,
+    pills,
     stress,
     weeks,
+    wonders,
 )
 from dantian.games.unending.combat import advice, clashes, duel, fighting, sides
 from dantian.games.unending.house import Rules
@@ -31,7 +34,7 @@ GAME = Game(
     rules=Rules,
     chapters={
         "The week": [board.status, checks.check, weeks.week],
-        "Anam": [cycling.cycle, cycling.pill, cycling.channel, weeks.damage, ascension.ascend],
+        "Anam": [cycling.cycle, pills.pill, cycling.channel, wonders.damage, ascension.ascend],
         "Techniques": [learning.technique, learning.learn, learning.insight, learning.evolve],
         "Combat": [
             fighting.fight,
@@ -58,7 +61,7 @@ GAME = Game(
             character.relationship,
         ],
         "Charms": [crafting.refine, crafting.design, crafting.construct, crafting.infuse],
-        "Goods": [market.wear, market.sell, market.sold, market.acquire, market.give],
+        "Goods": [goods.wear, market.sell, market.sold, goods.acquire, goods.give],
         "Missions": [missions.mission, missions.requisition, missions.debrief],
     },
     board=board.board,

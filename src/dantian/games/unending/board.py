@@ -118,7 +118,8 @@ def _fighting(ring: Ring, fight: Fight, name: str, tone: Tone, chance: float | N
         # A pool past the limit on dice is refused when it is rolled, not when it is looked at.
         with suppress(Refused):
             moves = ring.fighter(name).options(artist.held, ring.table.rules)
-            facts += [Fact(move.name, describe(move)) for move in moves]
+            hands = artist.fights_with or "Bare hands"
+            facts += [Fact(move.name if move.type else hands, describe(move)) for move in moves]
     tags = ("tempo",) if duel and duel.tempo == name else ()
     return Panel(name, (profile and artist.step) or "", tags, tuple(gauges), tuple(facts), tone)
 

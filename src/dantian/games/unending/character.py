@@ -13,7 +13,7 @@ from dantian.games.unending.sheets.artist import MOST_DRIVE, Artist, begin
 from dantian.games.unending.sheets.parts import Trait, entry, swapped
 from dantian.games.unending.stress import refit
 from dantian.games.unending.terms import RELATIONSHIPS, moved
-from dantian.names import nearest, same
+from dantian.names import fold, match, nearest, same
 from dantian.numbers import figure
 
 _TYPO = 0.8
@@ -145,15 +145,13 @@ def relationship(
         artist: Whose sheet it is on.
         other: The other person, who needs no sheet.
         change: How many ranks it moves.
-        new: This is someone else, though the name is near a known one.
+        new: This is someone else, though the name is near a known one or begins it.
 
     Example:
         "Lan Yue" "Bo Shan" 1
     """
-    known = [*artist.relationships, *table.world.names(Artist.section)]
-    if not same(other, known) and not new and (guess := nearest(other, known, _TYPO)):
-        raise Unknown(f'Did you mean "{guess}"? If "{other}" is someone else, add --new.', guess)
-    other = same(other, known) or other
+    known = list(dict.fromkeys([*artist.relationships, *table.world.names(Artist.section)]))
+    other = same(other, known) or (other if new else _person(other, known))
     if other == artist.name:
         raise Illegal("A relationship takes two. Name someone else.")
     begin(table, artist, f"and {other}")
@@ -163,3 +161,12 @@ def relationship(
     ranks = (f"{RELATIONSHIPS[rank]} ({rank})" for rank in (before, after))
     table.say(f"{moved(*ranks)}." + " The scale ends there." * (after != before + change))
     return Related(after, RELATIONSHIPS[after])
+
+
+def _person(text: str, known: list[str]) -> str:
+    """Someone known, by the start of their name, or else a stranger. A slip is neither."""
+    if any(fold(name).startswith(fold(text)) for name in known):
+        return match(text, known, "person")
+    if guess := nearest(text, known, _TYPO):
+        raise Unknown(f'Did you mean "{guess}"? If "{text}" is someone else, add --new.', guess)
+    return text

@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 from dantian.engine import From, Name, Positive, action
 from dantian.errors import Illegal, Invalid
 from dantian.games.unending.house import Table
-from dantian.games.unending.rolls import Extras, skill_named, skill_throw
+from dantian.games.unending.rolls import NO_EXTRAS, Extras, check_throw, skill_named
 from dantian.games.unending.sheets.artist import Artist, begin
 from dantian.games.unending.sheets.parts import Goal, Skill, entry, swapped
 from dantian.games.unending.sheets.profile import Profile
@@ -37,7 +37,7 @@ def check(
     times: Times = 1,
     need: Positive | None = None,
     toward: Annotated[str | None, From("goals")] = None,
-    extras: Extras,
+    extras: Extras = NO_EXTRAS,
 ) -> Checked:
     """Roll a skill.
 
@@ -56,9 +56,7 @@ def check(
         raise Invalid("Give --need or --toward, not both: a goal has its own target.")
     skill = skill_named(artist, skill, unskilled=unskilled)
     goal = entry(artist.goals, toward, "goal") if toward else None
-    throw = skill_throw(Profile(table, artist), skill, extras)
-    if table.rules.drive_on_checks:
-        throw = throw.driven(artist)
+    throw = check_throw(Profile(table, artist), skill, extras)
     table.title(f"{artist.name} rolls {skill}")
     table.confide(artist.seen_by(table))
     throw.announce(table, artist.readers)

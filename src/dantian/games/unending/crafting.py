@@ -1,21 +1,28 @@
 """Charmcrafting: refining materials, then design, construction and infusion."""
 
-from collections import Counter
 from typing import Annotated
 
 from msgspec import Struct, structs
 
 from dantian.engine import From, Name, Positive, Word, action
 from dantian.errors import Illegal, Invalid
-from dantian.games.unending import cycling
+from dantian.games.unending import cycling, pills
 from dantian.games.unending.effects import Effect, Effects
 from dantian.games.unending.house import Table
-from dantian.games.unending.rolls import NO_EXTRAS, Extras, skill_named, skill_throw
+from dantian.games.unending.rolls import NO_EXTRAS, Extras, check_throw, skill_named, skill_throw
 from dantian.games.unending.sheets.artist import Artist, begin
-from dantian.games.unending.sheets.parts import Material, Project, entry, recounted, swapped
+from dantian.games.unending.sheets.parts import (
+    Material,
+    Project,
+    check_stocked,
+    entry,
+    recounted,
+    swapped,
+)
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.world import Wonder
 from dantian.games.unending.terms import CHARM_CRAFT, Times, moved
+from dantian.games.unending.vessels import HEALING
 from dantian.names import listed, same
 from dantian.numbers import counted
 
@@ -46,13 +53,14 @@ class Infused(Struct, frozen=True):
     complete: bool
 
 
-def refined_grades(grade: int, successes: int) -> tuple[int, int | None]:
-    """The grade of the wanted aspect, and of the other if any of it is saved."""
+def refined_grades(grade: int, successes: int) -> tuple[int, int | None, str]:
+    """The grade of the wanted aspect, that of the other if any of it is saved, and the reason."""
     if successes <= grade:
-        return successes - 1, None
+        return successes - 1, None, f"Not above grade {grade}: one aspect, at {successes} - 1."
     if successes < 2 * grade:
-        return grade - 1, successes - grade - 1
-    return grade - 1, grade - 1
+        why = f"Above grade {grade}: one at {grade} - 1, the other at {successes} - {grade} - 1."
+        return grade - 1, successes - grade - 1, why
+    return grade - 1, grade - 1, f"At least twice grade {grade}: both aspects, at {grade} - 1."
 
 
 @action(by="artist", open=["keep"])
@@ -62,7 +70,7 @@ def refine(
     material: Annotated[str, From("materials")],
     *,
     keep: Word,
-    extras: Extras,
+    extras: Extras = NO_EXTRAS,
 ) -> Refined:
     """Split a material of two aspects, with a Craft (Charm) roll.
 
@@ -80,13 +88,15 @@ def refine(
         raise Illegal(f"Only a material of two aspects can be refined, and {raw.name} has {has}.")
     if keep not in raw.aspects:
         raise Illegal(f"{raw.name} is {listed(raw.aspects)}, with no {keep} to keep.")
-    throw = skill_throw(Profile(table, artist), CHARM_CRAFT, extras)
+    throw = check_throw(Profile(table, artist), CHARM_CRAFT, extras)
     begin(table, artist, f"refines {raw.name} ({'/'.join(raw.aspects)} {raw.grade})")
     throw.announce(table)
     successes = throw.reckon(table, table.roll(throw.pool, CHARM_CRAFT))
     other = next(aspect for aspect in raw.aspects if aspect != keep)
     materials, grades = recounted(artist.materials, raw, -1), {}
-    for aspect, grade in zip((keep, other), refined_grades(raw.grade, successes), strict=True):
+    kept, salvaged, why = refined_grades(raw.grade, successes)
+    table.say(why)
+    for aspect, grade in ((keep, kept), (other, salvaged)):
         if grade is None or grade < table.rules.least_grade:
             table.say(f"The {aspect} is lost.", house="" if grade is None else "least_grade")
             continue
@@ -109,7 +119,7 @@ def design(
     purpose: Name | None = None,
     effect: Effects = (),
     supplies: Positive | None = None,
-    extras: Extras,
+    extras: Extras = NO_EXTRAS,
 ) -> Designed:
     """Design a charm: two Craft (Charm) rolls, drive and the materials set its build target.
 
@@ -127,10 +137,10 @@ def design(
         "Bo Shan" "Heron Clasp" --material "Heron Quill" --effect "+2 dice on water" --supplies 2
     """
     check_unused(artist, charm)
+    if same(charm, [HEALING, *artist.techniques]):
+        raise Illegal(f'Anam cycled into "{charm}" goes elsewhere. Give the charm another name.')
     used = [entry(artist.materials, text, "material") for text in material]
-    for each, wanted in Counter(used).items():
-        if wanted > each.count:
-            raise Illegal(f"{artist.name} has {each.count} of {each.name}, not {wanted}.")
+    check_stocked(artist.name, used)
     if craft != CHARM_CRAFT:
         craft = skill_named(artist, craft, unskilled=unskilled)
     effects = (*_in_words(purpose), *effect)
@@ -139,7 +149,8 @@ def design(
     throw.announce(table)
     net = table.roll(throw.pool, "First draft") + table.roll(throw.pool, "Second draft")
     worked = throw.reckon(table, net, "for the design")
-    target = max(worked + sum(each.worth for each in used), 1)
+    total = worked + sum(each.worth for each in used)
+    target = max(total, 1)
     needed = supplies or table.rules.usual_supplies
     project = Project(name=charm, effects=effects, craft=craft, design=target, supplies=needed)
     materials = artist.materials
@@ -147,7 +158,8 @@ def design(
         materials = recounted(materials, each, -1)
     table.update(artist, materials=materials, projects=(*artist.projects, project))
     scores = "".join(f" {'+-'[each.worth < 0]} {abs(each.worth)} {each.name}" for each in used)
-    table.say(f"{worked} for the design{scores} = build target {target}.")
+    raised = f"{total}, raised to " * (total < target)
+    table.say(f"{worked} for the design{scores} = {raised}build target {target}.")
     table.say(
         f"Construction will take {craft} and {counted(needed, 'unit')} of supplies.",
         house="" if supplies else "usual_supplies",
@@ -169,7 +181,7 @@ def check_unused(artist: Artist, name: str) -> None:
 
 @action(by="artist")
 def construct(
-    table: Table, artist: Artist, charm: Unfinished, *, times: Times = 1, extras: Extras
+    table: Table, artist: Artist, charm: Unfinished, *, times: Times = 1, extras: Extras = NO_EXTRAS
 ) -> Constructed:
     """Work on a designed charm. Meeting its target again and again raises the target.
 
@@ -189,7 +201,7 @@ def construct(
             f"{before.name} takes {counted(before.supplies, 'unit')} of supplies, and "
             f"{artist.name} has {artist.supplies}. Use `acquire` to get more."
         )
-    throw = skill_throw(Profile(table, artist), before.craft, extras)
+    throw = check_throw(Profile(table, artist), before.craft, extras)
     begin(table, artist, f"constructs {before.name}")
     if before.supplies:
         table.say(f"Supplies {moved(artist.supplies, artist.supplies - before.supplies)}.")
@@ -219,10 +231,10 @@ def infuse(
     at: Wonder | Artist | None = None,
     aspect: Word | None = None,
     times: Times = 1,
-    pill: cycling.Pills = (),
+    pill: pills.Pills = (),
     count: Positive = 1,
     anam: Positive | None = None,
-    extras: Extras,
+    extras: Extras = NO_EXTRAS,
 ) -> Infused:
     """Pay a built charm's target in anam of any aspect: cycled, from pills, or else held.
 
@@ -249,7 +261,7 @@ def infuse(
     if at:
         cycling.cycle(table, artist, at=at, aspect=aspect, into=into, times=times, extras=extras)
     elif pill:
-        cycling.pill(table, artist, pill, count=count, into=into)
+        pills.pill(table, artist, pill, count=count, into=into)
     else:
         cycling.channel(table, artist, into, anam=anam)
     left = next((each for each in table.fresh(artist).projects if each.name == into), None)

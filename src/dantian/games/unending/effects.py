@@ -7,6 +7,7 @@ from typing import ClassVar, Final, Self
 
 from dantian.dice import MOST_DICE
 from dantian.engine import Notation
+from dantian.engine.modifier import labelled
 from dantian.engine.plain import plain
 from dantian.errors import Invalid
 from dantian.games.unending.terms import GROUP_OF
@@ -105,9 +106,9 @@ class Modifier(Notation):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        label, _, value = text.rpartition("=")
-        if label.strip() and (effect := Effect.parse(value)).alters_rolls and not effect.on:
-            return cls(tidy(label), effect)
+        label, value = labelled(text, '"old map=+2" or "incense=+1 talent"')
+        if (effect := Effect.parse(value)).alters_rolls and not effect.on:
+            return cls(label, effect)
         raise Invalid(
             'Write LABEL=VALUE, where VALUE is like +2 (dice), "+1 talent", "+3 successes", '
             'x1.5 or "no ones".'

@@ -45,6 +45,14 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
     least_dice: Annotated[
         Count, House("the fewest dice in a pool: {}", "Penalties could leave a pool with no dice.")
     ] = 1
+    talent_helps_unskilled: Annotated[
+        bool,
+        House(
+            "added talent helps the unskilled",
+            "Without a skill only a 10 scores, and yet a trait can add talent.",
+            "no talent helps the unskilled",
+        ),
+    ] = True
     rounding: Annotated[
         Rounding, House("round {}", "Drive and other multipliers leave fractions of a success.")
     ] = "nearest"

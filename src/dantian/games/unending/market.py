@@ -1,33 +1,20 @@
-"""Goods changing hands: the broker's stall, purchases and gifts."""
+"""Selling charms through the broker."""
 
 from fractions import Fraction
-from typing import Annotated, Literal
 
 from msgspec import Struct, structs
 
-from dantian.engine import Count, From, Name, Positive, Word, action
-from dantian.errors import Illegal, Invalid
-from dantian.games.unending.crafting import check_unused
-from dantian.games.unending.effects import Effects
+from dantian.engine import Positive, action
+from dantian.errors import Illegal
+from dantian.games.unending.goods import Owned, swap_charm
 from dantian.games.unending.house import Table
 from dantian.games.unending.sheets.artist import Artist, begin
 from dantian.games.unending.sheets.parts import (
-    Charm,
     Listing,
-    Material,
-    Pill,
-    Stock,
     entry,
-    recounted,
-    swapped,
 )
-from dantian.games.unending.stress import refit
 from dantian.games.unending.terms import moved
-from dantian.names import match, same
 from dantian.numbers import rounded
-
-Owned = Annotated[str, From("charms")]
-Goods = Charm | Pill | Material
 
 _SELLERS_SHARE = Fraction(4, 5)
 
@@ -35,11 +22,6 @@ _SELLERS_SHARE = Fraction(4, 5)
 class Sold(Struct, frozen=True):
     price: int
     proceeds: int
-
-
-def _change(table: Table, artist: Artist, old: Charm, new: Charm | None) -> None:
-    table.update(artist, charms=swapped(artist.charms, old, new))
-    refit(table, artist)
 
 
 @action(by="artist", open=["price"])
@@ -59,7 +41,7 @@ def sell(table: Table, artist: Artist, charm: Owned, *, price: Positive) -> None
         raise Illegal(f"{held.name} is already on sale. Take it back with `wear` to list it anew.")
     begin(table, artist, f"puts {held.name} up for sale")
     table.say(f"Listed at {price}. The broker keeps 20% of what it fetches.")
-    _change(table, artist, held, structs.replace(held, listing=Listing(first_price=price)))
+    swap_charm(table, artist, held, structs.replace(held, listing=Listing(first_price=price)))
 
 
 @action()
@@ -85,150 +67,5 @@ def sold(table: Table, artist: Artist, charm: Owned) -> Sold:
         f"Money {moved(artist.money, artist.money + proceeds)}.",
         house="money_rounding" * (proceeds != price * _SELLERS_SHARE),
     )
-    _change(table, artist, held, None)
+    swap_charm(table, artist, held, None)
     return Sold(price, proceeds)
-
-
-@action(by="artist", open=["off"])
-def wear(table: Table, artist: Artist, charm: Owned, *, off: bool = False) -> None:
-    """Put a charm on, taking it back from the broker if need be, or stow it.
-
-    Args:
-        artist: Its owner.
-        charm: The charm.
-        off: Stow it, so that its effects stop.
-
-    Example:
-        "Bo Shan" "Copper Bell" --off
-    """
-    held = entry(artist.charms, charm, "finished charm")
-    begin(table, artist, f"{'stows' if off else 'wears'} {held.name}")
-    if held.listing:
-        table.say("It is no longer on sale.")
-    table.say(f"Its effects {'stop' if off else 'apply'}.")
-    _change(table, artist, held, structs.replace(held, stowed=off, listing=None))
-
-
-@action()
-def acquire(
-    table: Table,
-    artist: Artist,
-    kind: Literal["supplies", "money", "material", "pill", "charm"],
-    name: Name | None = None,
-    *,
-    count: Positive = 1,
-    price: Count = 0,
-    grade: Positive | None = None,
-    aspect: tuple[Word, ...] = (),
-    score: int | None = None,
-    effect: Effects = (),
-) -> None:
-    """Add something bought, won or found to an artist's sheet.
-
-    Args:
-        artist: Who gets it.
-        kind: What sort of thing it is.
-        name: The name of a material, pill or charm.
-        count: How many.
-        price: What they pay for the lot.
-        grade: The grade of a new material or pill.
-        aspect: The aspect of a new material or pill.
-        score: What a material adds to a design, if not its grade.
-        effect: What a charm does.
-
-    Example:
-        "Bo Shan" supplies --count 3 --price 15
-        "Lan Yue" pill "Cinder Drop" --grade 2 --aspect fire
-    """
-    if price > artist.money:
-        raise Illegal(f"That costs {price}, and {artist.name} has {artist.money} in money.")
-    if (kind in ("supplies", "money")) != (name is None):
-        raise Invalid("A material, pill or charm needs a name. Supplies and money take --count.")
-    begin(table, artist, f"{'buys' if price else 'gains'} {name or kind}")
-    if price:
-        table.say(f"Money {moved(artist.money, artist.money - price)}.")
-        artist = table.update(artist, money=artist.money - price)
-    if name is None:
-        before = getattr(artist, kind)
-        table.update(artist, **{kind: before + count})
-        table.say(f"{kind.title()} {moved(before, before + count)}.")
-    elif kind == "charm":
-        _receive(table, artist, Charm(name=name, effects=effect), count)
-    elif grade is None:
-        held = [each for each in _goods(artist) if same(name, [each.name])]
-        if not held or isinstance(held[0], Pill) != (kind == "pill"):
-            raise Invalid(f'{artist.name} has no {kind} "{name}" yet. Give its --grade.')
-        _receive(table, artist, held[0], count)
-    elif kind == "material":
-        _receive(
-            table, artist, Material(name=name, aspects=aspect, grade=grade, score=score), count
-        )
-    elif len(aspect) != 1:
-        raise Invalid("A pill has one --aspect.")
-    else:
-        _receive(table, artist, Pill(name=name, aspect=aspect[0], grade=grade), count)
-
-
-@action(by="artist", open=["to", "count"])
-def give(
-    table: Table,
-    artist: Artist,
-    item: Annotated[str, From("charms", "pills", "materials")],
-    *,
-    to: Artist,
-    count: Positive = 1,
-) -> None:
-    """Hand a charm, pills or materials to another artist.
-
-    Args:
-        artist: The giver.
-        item: What they give.
-        to: Who gets it.
-        count: How many.
-
-    Example:
-        "Bo Shan" "Copper Bell" --to "Lan Yue"
-    """
-    goods = {each.name: each for each in _goods(artist)}
-    gift = goods[match(item, goods, "charm, pill or material")]
-    if to.name == artist.name:
-        raise Illegal(f"{artist.name} has it already. Name someone else with --to.")
-    if count > (has := 1 if isinstance(gift, Charm) else gift.count):
-        raise Illegal(f"{artist.name} has {has} of {gift.name}, not {count}.")
-    table.title(f"{artist.name} gives {gift.name} to {to.name}")
-    table.confide(artist.readers or to.readers)
-    for party in (artist, to):
-        table.confide(party.seen_by(table))
-    if isinstance(gift, Charm):
-        _change(table, artist, gift, None)
-        gift = structs.replace(gift, listing=None)
-    elif isinstance(gift, Pill):
-        table.update(artist, pills=recounted(artist.pills, gift, -count))
-    else:
-        table.update(artist, materials=recounted(artist.materials, gift, -count))
-    _receive(table, to, gift, count)
-
-
-def _goods(artist: Artist) -> tuple[Goods, ...]:
-    return (*artist.materials, *artist.pills, *artist.charms)
-
-
-def _receive(table: Table, artist: Artist, goods: Goods, count: int) -> None:
-    if isinstance(goods, Charm):
-        if count > 1:
-            raise Invalid("No two charms are alike. Leave out --count.")
-        check_unused(artist, goods.name)
-        table.update(artist, charms=(*artist.charms, goods))
-        refit(table, artist)
-    elif isinstance(goods, Pill):
-        table.update(artist, pills=_stocked(artist.pills, goods, count))
-    else:
-        table.update(artist, materials=_stocked(artist.materials, goods, count))
-    table.say(f"{artist.name} gains {f'{count} x ' * (count > 1)}{goods.name}.")
-
-
-def _stocked(stocks: tuple[Stock, ...], new: Stock, count: int) -> tuple[Stock, ...]:
-    held = next((each for each in stocks if same(new.name, [each.name])), new)
-    if structs.replace(new, name=held.name, count=held.count) != held:
-        raise Illegal(f'They have another kind of "{held.name}" already. Give each its own name.')
-    return recounted(stocks, held, count)

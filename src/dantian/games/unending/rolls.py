@@ -49,6 +49,8 @@ class Throw:
     rounding: Rounding
     house: tuple[str, ...]
     """The house rules that shaped the pool."""
+    held: bool
+    """Whether modifiers would have taken the talent or grade out of its range."""
 
     @cached_property
     def multiplier(self) -> Fraction | int:
@@ -66,7 +68,8 @@ class Throw:
     def announce(self, table: Table, to: Audience = EVERYONE) -> None:
         shaping = _of_kind(self.modifiers, "dice", "talent", "no ones")
         parts = [self.basis, *(f"{m.effect.worth} ({m.label})" for m in shaping)]
-        table.say(", ".join(parts) + ".", to=to, house=self.house)
+        held = f" The target stops at {self.pool.target}." * self.held
+        table.say(f"{', '.join(parts)}.{held}", to=to, house=self.house)
 
     def reckon(
         self, table: Table, net: int, unit: str = "", *, who: str = "", to: Audience = EVERYONE
@@ -86,6 +89,9 @@ class Throw:
         return "".join(f" x {figure(m.effect.amount)} {m.label}" for m in times) + "".join(
             f" {'-' if m.effect.amount < 0 else '+'} {abs(m.effect.amount)} {m.label}" for m in plus
         )
+
+    def citing(self, rule: str) -> "Throw":
+        return replace(self, house=(*self.house, rule))
 
     def driven(self, artist: Artist) -> "Throw":
         if artist.drive == 1:
@@ -118,12 +124,22 @@ def skill_throw(
     if skill is None or not skill.level:
         modifiers = _modifiers(profile, [name, *about], extras)
         basis = f"Unskilled in {name}: one die, and only a 10 scores"
-        return _throw(rules, basis, 1, range(BEST_TALENT + 1), 0, modifiers)
+        span = range(BEST_TALENT + 1 if rules.talent_helps_unskilled else 1)
+        throw = _throw(rules, basis, 1, span, 0, modifiers)
+        return throw.citing("talent_helps_unskilled") if _sum(modifiers, "talent") > 0 else throw
     usual = rules.cycling_talent if fold(name) == fold(CYCLING) else GROUP_OF[skill.attribute]
     talent = profile.talent(skill.talent or usual)
     basis = f"{name} {skill.level}, {skill.talent or usual} talent {talent}"
     modifiers = _modifiers(profile, [name, skill.attribute, *about], extras)
     return _throw(rules, basis, skill.level, range(1, BEST_TALENT + 1), talent, modifiers)
+
+
+def check_throw(profile: Profile, name: str, extras: Extras) -> Throw:
+    """A skill roll that the rules do not multiply by drive, though a house rule can."""
+    throw = skill_throw(profile, name, extras)
+    if profile.rules.drive_on_checks and profile.artist.drive != 1:
+        return throw.driven(profile.artist).citing("drive_on_checks")
+    return throw
 
 
 def technique_throw(profile: Profile, name: str, extras: Extras) -> Throw:
@@ -153,7 +169,8 @@ def _throw(
 ) -> Throw:
     """`span` is the range that modifiers cannot take the talent or grade out of."""
     dice += _sum(modifiers, "dice")
-    talent = min(max(talent + _sum(modifiers, "talent"), span[0]), span[-1])
+    wanted = talent + _sum(modifiers, "talent")
+    talent = min(max(wanted, span[0]), span[-1])
     pool = Pool(
         max(dice, rules.least_dice),
         10 - talent,
@@ -165,7 +182,7 @@ def _throw(
     # The notation stands for the usual pool, so a report names any rule that departs from it.
     usual = ("added_dice_explode", "added_dice_subtract", "floor_at_zero")
     house = [key for key in usual if not getattr(rules, key)] + ["least_dice"] * (dice < pool.count)
-    return Throw(pool, basis, modifiers, rules.rounding, tuple(house))
+    return Throw(pool, basis, modifiers, rules.rounding, tuple(house), talent != wanted)
 
 
 def _of_kind(modifiers: Iterable[Modifier], *kinds: str) -> list[Modifier]:

@@ -16,7 +16,7 @@ from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.parts import Charm, Project, entry, swapped
 from dantian.games.unending.sheets.technique import Study, Technique
 from dantian.games.unending.sheets.world import Step
-from dantian.games.unending.stress import check_hurt, mend, points_to_heal
+from dantian.games.unending.stress import check_hurt, mend, points_to_heal, refit
 from dantian.games.unending.terms import added, by_aspect, moved
 from dantian.names import match, same
 from dantian.numbers import rounded
@@ -139,6 +139,7 @@ class Infusion(Vessel):
             self.table.update(artist, charms=(*artist.charms, charm))
             does = f": {effects_text(charm.effects)}" if charm.effects else ""
             self.table.say(f"{self.name} is complete{does}.")
+            refit(self.table, artist)
 
 
 class Ascent(Vessel):

@@ -1,9 +1,8 @@
-"""The passing of weeks, and the wear on wonders."""
+"""The passing of weeks."""
 
 from msgspec import Struct, structs
 
-from dantian.engine import Count, action
-from dantian.errors import Illegal
+from dantian.engine import action
 from dantian.games.unending.house import Table
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.parts import Charm
@@ -16,10 +15,6 @@ from dantian.numbers import counted
 
 class NewWeek(Struct, frozen=True):
     week: int
-
-
-class Damaged(Struct, frozen=True):
-    rating: int
 
 
 @action()
@@ -72,23 +67,3 @@ def _marked_down(table: Table, charm: Charm, weeks: int) -> Charm:
     else:
         table.say(f"{charm.name} is marked down: {moved(old, new)}.", house="markdown")
     return structs.replace(charm, listing=after)
-
-
-@action()
-def damage(table: Table, wonder: Wonder, loss: Count) -> Damaged:
-    """Turn the strains on an overdrawn wonder into lasting damage.
-
-    Args:
-        wonder: The wonder.
-        loss: How much of its rating it loses. With 0 the strains are forgiven.
-
-    Example:
-        "Cold Kiln" 2
-    """
-    if loss > wonder.rating:
-        raise Illegal(f"{wonder.name} has a rating of {wonder.rating}, so it cannot lose {loss}.")
-    table.title(f"{wonder.name} {'is damaged' if loss else 'recovers'}")
-    table.confide(wonder.seen_by(table))
-    rating = table.update(wonder, rating=wonder.rating - loss, strains=0).rating
-    table.say(f"Rating {moved(wonder.rating, rating)}. Strains {moved(wonder.strains, 0)}.")
-    return Damaged(rating)

@@ -15,6 +15,7 @@ from dantian.games.unending.combat.sides import Pair
 from dantian.games.unending.combat.tactics import (
     STYLES,
     Style,
+    admit_greed,
     move_named,
     person,
     stated,
@@ -23,7 +24,7 @@ from dantian.games.unending.combat.tactics import (
 )
 from dantian.games.unending.effects import Modifier
 from dantian.games.unending.house import Table
-from dantian.games.unending.rolls import Extras
+from dantian.games.unending.rolls import NO_EXTRAS, Extras
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile
@@ -72,7 +73,7 @@ def clash(
     *,
     by: Artist | None = None,
     at: Artist | None = None,
-    extras: Extras,
+    extras: Extras = NO_EXTRAS,
     their_trait: tuple[str, ...] = (),
     their_modifier: tuple[Modifier, ...] = (),
 ) -> Clashed:
@@ -97,7 +98,9 @@ def clash(
     both = extras, Extras(trait=their_trait, modifier=their_modifier)
     fighters = [Fighter.of(Profile(table, ring.artist(pair[s])), both[s]) for s in (0, 1)]
     _title(table, fight, pair)
-    return ring.clash(pair, tactics, fighters)
+    clashed = ring.clash(pair, tactics, fighters)
+    admit_greed(ring)
+    return clashed
 
 
 @action(by="artist", open=["at"])
@@ -149,6 +152,7 @@ def whole_round(
     orders = list(_orders(ring, fight, clashes, usual))
     table.title(f"A round of {sides.sides_text(fight)}")
     results = play_round(ring, orders or pair_off(fight, usual))
+    admit_greed(ring)
     return Fought(
         len(results),
         sum(each.stress is not None for each in results),

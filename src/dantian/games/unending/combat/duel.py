@@ -7,9 +7,9 @@ from dantian.engine import Positive, Solved, Step, action
 from dantian.errors import Illegal
 from dantian.games.unending.combat import sides
 from dantian.games.unending.combat.clashes import pair_off, play_round, styles
-from dantian.games.unending.combat.position import MOST_ROUNDS, winning_chances
-from dantian.games.unending.combat.ring import Ring, Tactic
-from dantian.games.unending.combat.tactics import BEST, Style
+from dantian.games.unending.combat.position import MOST_ROUNDS, ONLY_TWO, winning_chances
+from dantian.games.unending.combat.ring import Clashed, Ring, Tactic
+from dantian.games.unending.combat.tactics import BEST, Style, admit_greed
 from dantian.games.unending.house import Table
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Fight
@@ -74,13 +74,15 @@ def duel(
     if waiting and rounds:
         raise Illegal("Another fight is running, so this one must be played to its end.")
     table.title(sides.sides_text(fight))
-    match = _Match(Ring(table), fight, styles(fight, first, second))
-    ended = table.loop(match.step, cap=min(rounds or MOST_ROUNDS, MOST_ROUNDS))
+    cap = min(rounds or MOST_ROUNDS, MOST_ROUNDS)
+    match = _Match(Ring(table), fight, styles(fight, first, second), cap)
+    table.loop(match.step, cap=cap)
+    admit_greed(match.ring)
     if match.stalled:
         table.say("The fight is going nowhere.", house="stalemate")
-    elif not ended:
+    elif not match.last_down:
         table.say(f"Undecided after {counted(match.rounds, 'round')}.")
-    if match.stalled or not (ended or rounds):
+    if match.stalled or not (match.last_down or rounds):
         sides.end(table, ())
     if waiting:
         table.save(structs.replace(waiting, beaten_by=table.the(Fight).beaten_by))
@@ -88,8 +90,8 @@ def duel(
 
 
 class _Match:
-    def __init__(self, ring: Ring, named: Fight, tactics: dict[str, Tactic]) -> None:
-        self.ring, self.tactics = ring, tactics
+    def __init__(self, ring: Ring, named: Fight, tactics: dict[str, Tactic], cap: int) -> None:
+        self.ring, self.tactics, self.cap = ring, tactics, cap
         self.standing = named
         """The sides in the order that the duel named them, which is the order of the dice."""
         self.rounds = self.idle = 0
@@ -102,20 +104,29 @@ class _Match:
 
     def step(self) -> Step:
         """A round is quiet if it spends no anam and fills no box, and idle if it hurts no one."""
-        ring, fight = self.ring, self.ring.table.the(Fight)
-        spent, hits = ring.spent, ring.hits
-        self.rounds += 1
-        number = fight.rounds + 1 if len(self.tactics) == 2 else self.rounds
-        results = play_round(ring, pair_off(self.standing, self.tactics), f"Round {number}. ")
-        self.idle = self.idle + 1 if (spent, hits) == (ring.spent, ring.hits) else 0
+        ring, spent, hits = self.ring, self.ring.spent, self.ring.hits
+        played, results = self._play()
+        self.rounds += played
+        self.idle = self.idle + played if (spent, hits) == (ring.spent, ring.hits) else 0
         for fallen in filter(None, (each.defeated for each in results)):
             self.standing = self.standing.without(fallen)
         if not self.standing.running:
             self.last_down = results[-1].defeated
-        if self.last_down or self.stalled:
+        if self.last_down or self.stalled or self.rounds == self.cap:
             return Step.DONE
         quiet = spent == ring.spent and not any(each.stress for each in results)
         return Step.QUIET if quiet else Step.NOTABLE
+
+    def _play(self) -> tuple[int, list[Clashed]]:
+        """One round; or in a trial of two who have no choices left, a run of ties and its end."""
+        ring, table = self.ring, self.ring.table
+        orders = pair_off(self.standing, self.tactics)
+        if not table.narrating and len(orders) == 1 and (moves := ring.forced(orders[0][0])):
+            most = min(self.cap - self.rounds, table.rules.stalemate - self.idle)
+            ties, clashed = ring.grind(orders[0][0], moves, most)
+            return ties + 1, [clashed]
+        before = table.the(Fight).rounds if len(self.tactics) == 2 else self.rounds
+        return 1, play_round(ring, orders, f"Round {before + 1}. ")
 
 
 @duel.solver
@@ -130,7 +141,7 @@ def _solve(
 ) -> Solved:
     fight, _ = staged(table, artists, against)
     if len(fight.fighters) > 2:
-        raise TooWide("only one against one is solved")
+        raise TooWide(ONLY_TWO)
     if (first, second, rounds) != ("best", "best", None):
         raise TooWide("only best play on both sides, to the end, is solved")
     bout = sides.bout_between(table, (fight.first[0], fight.second[0]))

@@ -23,6 +23,8 @@ QUICK_WORK: Final = 100_000_000
 MOST_HELD: Final = 40_000_000
 """The states whose values are in memory at once."""
 
+ONLY_TWO: Final = "only one against one is solved"
+
 Chances = dict[str, dict[str, float]]
 """For each pick of the tempo holder and each answer to it, the holder's chance of winning."""
 

@@ -20,7 +20,7 @@ from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.parts import Trait
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.stress import mark
-from dantian.games.unending.terms import TRACKS, Track, moved
+from dantian.games.unending.terms import TRACKS, UNASPECTED, Track, by_aspect, moved
 from dantian.names import same
 from dantian.numbers import figure
 
@@ -63,8 +63,9 @@ class Ring:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.fighters: dict[str, Fighter] = {}
-        self.solved: Solution | str | None = None
-        """Once someone has asked for best play: the solution, or why there is none."""
+        self.solved: Solution | None = None
+        self.unsolved = ""
+        """Why there is no solution, once someone has asked for best play."""
         self.spent = 0
         self.hits = 0
         self.lead_in = ""
@@ -111,25 +112,53 @@ class Ring:
         first, second = (self._score(pair[s], nets[s], moves[s], moves[1 - s]) for s in (0, 1))
         return self._settle(bout, (moves[0], moves[1]), (first, second))
 
+    def forced(self, pair: Pair) -> tuple[Move, Move] | None:
+        """The pair's moves, if neither has a choice or spends anything."""
+        first, second = (
+            self.fighter(name).options(self.artist(name).held, self.table.rules) for name in pair
+        )
+        if first[1:] or second[1:] or first[0].cost or second[0].cost:
+            return None
+        return first[0], second[0]
+
+    def grind(self, pair: Pair, moves: tuple[Move, Move], most: int) -> tuple[int, Clashed]:
+        """Repeat forced moves for up to `most` rounds, until one is won; give the ties and that.
+
+        This is for trials, which no one reads. Bare hands tie five rounds in six.
+        """
+        roll, rules, (ours, theirs) = self.table.roll, self.table.rules, moves
+        bout = bout_between(self.table, pair)
+        holder, ties = pair.index(bout.tempo), 0
+        while True:
+            first = ours.score(roll(ours.throw.pool, pair[0]), theirs, rules)
+            second = theirs.score(roll(theirs.throw.pool, pair[1]), ours, rules)
+            if first != second or ties + 1 == most:
+                break
+            holder, ties = tempo_after(holder, 0, rules), ties + 1
+        bout = Bout(pair=pair, tempo=pair[holder], tallies=bout.tallies)
+        self._record(bout, ties)
+        return ties, self._settle(bout, moves, (first, second))
+
     def _use(self, name: str, move: Move, *, leading: bool) -> None:
-        table, paid = self.table, ""
+        table, artist, paid, house = self.table, self.artist(name), "", ""
         if move.cost:
-            artist = self.artist(name)
-            paid = spend(table, artist, payment(artist, move.cost, table.rules))
+            taken = payment(artist, move.cost, table.rules)
+            paid = spend(table, artist, taken)
+            if len(artist.anam) > 1 and set(taken) != {UNASPECTED}:
+                paid, house = f"{paid} Paid in {by_aspect(taken)}.", "spend_first"
             self.spent += move.cost
         if not table.narrating:
             return
-        artist = self.artist(name)
         what = f"{move.name} ({move.type})" if move.type else artist.fights_with or "bare hands"
         told = f"{name} answers with {what}."
         if leading:
             told = f"{self.lead_in}{name} has the tempo and uses {what}."
         if artist.readers:
-            table.say(f"{told} {paid}".strip())
+            table.say(f"{told} {paid}".strip(), house=house)
         else:
             table.say(told)
             if paid:
-                table.say(f"{name}: {paid}", to=artist.readers)
+                table.say(f"{name}: {paid}", to=artist.readers, house=house)
         if (move.throw.modifiers or move.throw.house) and (name, move) not in self._announced:
             self._announced.add((name, move))
             move.throw.announce(table, artist.readers)
@@ -169,10 +198,10 @@ class Ring:
         track, defeated = moves[side].track, loser.name if fell else None
         return Clashed(names, scores, tempo, tallies, tempo, track, struck.injury, defeated)
 
-    def _record(self, bout: Bout) -> None:
+    def _record(self, bout: Bout, rounds: int = 1) -> None:
         fight = self.table.the(Fight)
         others = [old for old in fight.bouts if old.pair not in (bout.pair, bout.pair[::-1])]
-        self.table.update(fight, rounds=fight.rounds + 1, bouts=(*others, bout))
+        self.table.update(fight, rounds=fight.rounds + rounds, bouts=(*others, bout))
 
     def _tell(self, bout: Bout, side: int, scores: tuple[int, int], loser: Fighter) -> None:
         winner, margin = bout.pair[side], abs(scores[0] - scores[1])

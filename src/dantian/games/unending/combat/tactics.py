@@ -8,7 +8,7 @@ from dantian.dice import Pool, Sum, TooWide
 from dantian.engine import GM, Policy
 from dantian.errors import Illegal
 from dantian.games.unending.combat.exchange import ADVANTAGE, BARE, Move
-from dantian.games.unending.combat.position import solution, worth
+from dantian.games.unending.combat.position import ONLY_TWO, Position, solution, worth
 from dantian.games.unending.combat.ring import Choice, Ring, Tactic
 from dantian.games.unending.sheets.fight import Fight
 from dantian.names import fold, listed, match, same
@@ -17,6 +17,7 @@ Style = Literal["best", "greedy", "random", "person"]
 
 BEST: Final = "best play"
 _GREEDY = "greedy (the most successes this round)"
+_STAND_IN = "greedy picks in place of best play"
 _ALIKE = 12
 """Chances that agree to this many places are equal, and the first technique listed is taken."""
 
@@ -39,6 +40,10 @@ def greedy(choice: Choice) -> Move:
     if len(choice.options) == 1:
         return choice.options[0]
     choice.ring.table.assume(_GREEDY)
+    return _most_promising(choice)
+
+
+def _most_promising(choice: Choice) -> Move:
     return max(choice.options, key=lambda move: promise(move, choice.against))
 
 
@@ -54,28 +59,39 @@ def at_random(choice: Choice) -> Move:
 def best(choice: Choice) -> Move:
     if len(choice.options) == 1:
         return choice.options[0]
-    ring = choice.ring
-    if ring.solved is None:
-        _solve(choice)
-    if ring.solved is None or isinstance(ring.solved, str):
-        return greedy(choice)
+    ring, fight = choice.ring, choice.ring.table.the(Fight)
+    if not (ring.solved or ring.unsolved):
+        _solve(choice, fight)
+    if not ring.solved:
+        ring.table.assume(_STAND_IN)
+        return _most_promising(choice)
     ring.table.assume(BEST)
-    chances = ring.solved.chances(ring.position(choice.bout))
+    chances = ring.solved.chances(_position(choice, fight))
     if choice.against:
         answers = chances[choice.against.name]
         return min(choice.options, key=lambda move: round(answers[move.name], _ALIKE))
     return max(choice.options, key=lambda move: round(worth(chances[move.name]), _ALIKE))
 
 
-def _solve(choice: Choice) -> None:
-    ring = choice.ring
+def _position(choice: Choice, fight: Fight) -> Position:
+    """The solution has the first side first, whichever of the two this clash named first."""
+    return choice.ring.position(choice.bout.facing(fight.first[0]))
+
+
+def _solve(choice: Choice, fight: Fight) -> None:
     try:
-        if len(ring.table.the(Fight).fighters) > 2:
-            raise TooWide("only one against one is solved")
-        ring.solved = solution(ring.position(choice.bout))
+        if len(fight.fighters) > 2:
+            raise TooWide(ONLY_TWO)
+        choice.ring.solved = solution(_position(choice, fight))
     except TooWide as wide:
-        ring.solved = str(wide)
-        ring.table.say(f"Greedy picks stand in for best play: {wide}.", to=GM)
+        choice.ring.unsolved = str(wide)
+
+
+def admit_greed(ring: Ring) -> None:
+    """Say so if best play was asked for and not had. The reason can give a sheet away."""
+    if ring.unsolved:
+        ring.table.say("Greedy picks stood in for best play.")
+        ring.table.say(f"That is because {ring.unsolved}.", to=GM)
 
 
 def person(choice: Choice) -> Move:
@@ -135,9 +151,16 @@ def style_named(ring: Ring, name: str, text: str) -> Tactic | None:
 
 def stated(move: Move) -> Tactic:
     """A pick made in advance. If the anam for it has gone since, greed picks."""
-    return lambda choice: (
-        next((m for m in choice.options if m.name == move.name), None) or greedy(choice)
-    )
+
+    def pick(choice: Choice) -> Move:
+        if still := next((m for m in choice.options if m.name == move.name), None):
+            return still
+        fighter = choice.ring.artist(choice.bout.pair[choice.side])
+        told = f"{fighter.name} can no longer pay for {move.name}, and picks greedily."
+        choice.ring.table.say(told, to=fighter.readers)
+        return greedy(choice)
+
+    return pick
 
 
 def tactic_named(ring: Ring, name: str, text: str | None) -> Tactic:

@@ -50,40 +50,55 @@ class Artist(Character, frozen=True, kw_only=True):
     revealed: bool = False
     """Players may read this sheet, though it is the GM's."""
     step: Name | None = None
+    """The step of the ladder that they have reached, such as Farmer."""
     attributes: Attributes = Attributes()
     drive: Annotated[Fraction, Meta(ge=0, le=MOST_DRIVE)] = Fraction(1)
+    """Multiplies cycling and charm design. An ordinary person has 1."""
     overrides: dict[Derived, Override] = {}
+    """Talents, boxes or thresholds that the quest has at another figure than the rules give."""
     skills: dict[Name, Skill] = {}
     traits: tuple[Trait, ...] = ()
     goals: tuple[Goal, ...] = ()
+    """What they are banking successes toward."""
     relationships: dict[Name, Annotated[int, Meta(ge=-5, le=5)]] = {}
+    """Each person's rank, from -5 (Nemesis) to 5 (Kin)."""
 
     stress: Stress = Stress()
     healing: Count = 0
     """Points toward clearing the next physical box."""
     hurt_this_week: bool = False
+    """They have taken physical stress this week, so it will not heal them."""
     hardness: Count = 0
+    """A round lost by no more than this deals them nothing."""
     fights_with: Name | None = None
+    """The skill that they roll when they can pay for no technique."""
     consequences: tuple[str, ...] = ()
+    """What victors have done with them."""
 
     anam: Annotated[dict[Word, Count], Shorthand(lambda amount: {UNASPECTED: amount})] = {}
+    """What they hold: one number, or an amount for each aspect."""
     attuned: tuple[Word, ...] = ()
+    """Their own aspects. These halve opposed pills, and are what a Teacher gives."""
     techniques: dict[Annotated[str, Ref("techniques")], Study] = {}
     ascension: dict[Word, Count] = {}
     """Anam paid toward the next step."""
     drawn: dict[Annotated[str, Ref("wonders")], Count] = {}
-    """This week, where each artist has a wonder's rating to themselves."""
+    """Anam taken from each wonder this week. It counts only if wonders are not shared."""
     teacher: bool = False
+    """Others can cycle from them, whatever their step."""
     willing: bool = True
     """Whether, as a Teacher, they let others cycle from them."""
 
     money: Count = 0
     supplies: Count = 0
+    """Units of mundane crafting supplies."""
     pills: tuple[Pill, ...] = ()
     materials: tuple[Material, ...] = ()
     charms: tuple[Charm, ...] = ()
     projects: tuple[Project, ...] = ()
+    """Charms that are designed and not yet finished."""
     mission: Mission | None = None
+    """The mission that they are on, with its requisition points."""
     oversight: Count = 0
     """All the points that they have ever spent on Cultivation requisitions."""
 

@@ -16,6 +16,7 @@ class Bout(Struct, frozen=True, kw_only=True):
 
     pair: tuple[ArtistName, ArtistName]
     tempo: ArtistName
+    """Which of the pair picks first."""
     tallies: tuple[Count, Count] = (0, 0)
     """What each of the pair has scored toward the other's next box."""
 
@@ -30,11 +31,15 @@ class Fight(State, frozen=True, kw_only=True):
     section: ClassVar[str] = "fight"
 
     first: tuple[ArtistName, ...] = ()
+    """The fighters of one side."""
     second: tuple[ArtistName, ...] = ()
+    """The fighters of the other side."""
     rounds: Count = 0
+    """The clashes played so far."""
     bouts: tuple[Bout, ...] = ()
+    """The tempo and tallies of each pair who have met."""
     boxes_taken: dict[ArtistName, Count] = {}
-    """What onlookers have seen land on each fighter."""
+    """The boxes that onlookers have seen each fighter take."""
     beaten_by: dict[ArtistName, ArtistName] = {}
     """Each loser whose victor has yet to name a consequence. It outlasts the fight."""
 

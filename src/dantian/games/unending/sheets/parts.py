@@ -1,11 +1,14 @@
 """The entries of an artist's sheet."""
 
+from collections import Counter
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Annotated, Literal, Protocol, TypeVar
 
 from msgspec import Meta, Struct, structs
 
 from dantian.engine import Count, Name, Positive, Word
+from dantian.errors import Illegal
 from dantian.games.unending.effects import Effects
 from dantian.games.unending.house import Rules
 from dantian.games.unending.terms import CHARM_CRAFT, Attribute, Talent, Track
@@ -42,8 +45,11 @@ class Attributes(Part, frozen=True, kw_only=True):
 
 class Skill(Part, frozen=True, kw_only=True):
     level: Count
+    """The dice that it rolls."""
     attribute: Attribute
+    """The attribute that it falls under. Its level is at most five times that."""
     talent: Talent | None = None
+    """The talent that it rolls with, if not that of its attribute's group."""
     effects: Effects = ()
     """What it lends to other rolls, such as "+2 dice on archer"."""
 
@@ -51,10 +57,11 @@ class Skill(Part, frozen=True, kw_only=True):
 class Trait(Part, frozen=True, kw_only=True):
     name: Name
     effects: Effects = ()
-    """Those that name no roll count only when the trait is invoked."""
+    """Such as "+2 dice on Survival". One that names no roll counts only when it is invoked."""
     injury: Track | None = None
+    """For an injury, the kind of stress that left it."""
     dormant: bool = False
-    """Taken in the latest fight, in which it does not count."""
+    """An injury from the latest fight. It counts from the next one."""
 
 
 class Boxes(Part, frozen=True, kw_only=True):
@@ -88,8 +95,11 @@ class Override(Part, frozen=True, kw_only=True):
 class Goal(Part, frozen=True, kw_only=True):
     name: Name
     target: Positive
+    """The successes that it takes."""
     banked: Count = 0
+    """The successes so far."""
     trains: Name | None = None
+    """A skill that gains a level when the goal is reached."""
 
 
 class Pill(Part, frozen=True, kw_only=True):
@@ -97,9 +107,12 @@ class Pill(Part, frozen=True, kw_only=True):
     aspect: Word | None = None
     """A medicine without one gives no anam."""
     grade: Positive
+    """It gives five times this in anam."""
     count: Positive = 1
     heals: Count = 0
+    """Points of physical healing."""
     benefit: str = ""
+    """Anything else that it does, in words."""
 
 
 class Material(Part, frozen=True, kw_only=True):
@@ -107,6 +120,7 @@ class Material(Part, frozen=True, kw_only=True):
     aspects: tuple[Word, ...] = ()
     grade: Count
     score: int | None = None
+    """What it adds to a design, if not its grade. It can be negative."""
     count: Positive = 1
 
     @property
@@ -117,7 +131,9 @@ class Material(Part, frozen=True, kw_only=True):
 
 class Listing(Part, frozen=True, kw_only=True):
     first_price: Positive
+    """The seller's price, before any markdown."""
     weeks: Count = 0
+    """How long it has gone unsold."""
 
     def price(self, rules: Rules) -> int:
         marked_down = self.first_price * (1 - self.weeks * rules.markdown)
@@ -128,9 +144,13 @@ class Listing(Part, frozen=True, kw_only=True):
 class Charm(Part, frozen=True, kw_only=True):
     name: Name
     effects: Effects = ()
+    """Such as "+2 dice on water", "+1 strength" or "+10 capacity"; or words."""
     build_target: Count = 0
+    """The final build target, as a measure of its power."""
     stowed: bool = False
+    """Put away, so that its effects stop."""
     listing: Listing | None = None
+    """Its place on the broker's stall, if it is on sale."""
 
     @property
     def worn(self) -> bool:
@@ -143,12 +163,15 @@ class Project(Part, frozen=True, kw_only=True):
     name: Name
     effects: Effects = ()
     craft: Name = CHARM_CRAFT
+    """The skill that constructs it."""
     design: Positive
     """The build target as it was designed."""
     supplies: Count = 0
     """Still to be spent, when construction begins."""
     built: Count = 0
+    """Construction successes so far."""
     infused: Count = 0
+    """Anam put into it so far."""
 
     @property
     def constructed(self) -> bool:
@@ -169,11 +192,13 @@ class Requisition(Part, frozen=True, kw_only=True):
     category: Category
     points: Positive
     item: str = ""
+    """What the points became."""
 
 
 class Mission(Part, frozen=True, kw_only=True):
     name: Name
     points: Count
+    """All the requisition points that it grants, spent or not."""
     requisitions: tuple[Requisition, ...] = ()
 
     @property
@@ -200,6 +225,13 @@ def swapped(entries: tuple[Entry, ...], old: Entry, new: Entry | None) -> tuple[
     """The list with one entry replaced, or dropped."""
     changed = (new if each.name == old.name else each for each in entries)
     return tuple(each for each in changed if each is not None)
+
+
+def check_stocked(owner: str, wanted: Iterable[Pill | Material]) -> None:
+    """Refuse if a pill or material is wanted more often than it is held."""
+    for stock, count in Counter(wanted).items():
+        if count > stock.count:
+            raise Illegal(f"{owner} has {stock.count} of {stock.name}, not {count}.")
 
 
 def recounted(stocks: tuple[Stock, ...], stock: Stock, change: int) -> tuple[Stock, ...]:

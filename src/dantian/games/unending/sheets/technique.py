@@ -33,19 +33,26 @@ class Upgrade(Struct, frozen=True, kw_only=True):
     aspects: Aspects = {}
     """Added to those that the technique has."""
     cost: Count | None = None
+    """The technique's cost in anam from this phase on."""
     passive: Effects = ()
+    """Effects that hold from this phase on, without the technique being used."""
 
 
 class Study(Struct, frozen=True, kw_only=True):
     """One artist's hold on a technique. `grade`, `aspects` and `cost` are their own figures."""
 
     phase: Count = 0
+    """The phase reached. At 0 it is begun, and cannot be used yet."""
     paid: dict[Word, Count] = {}
-    """Toward the next phase."""
+    """Anam paid toward the next phase, by aspect."""
     insights: tuple[str, ...] = ()
+    """The insights gained since it was integrated."""
     grade: Grade | None = None
+    """Their own grade, if not the technique's."""
     aspects: Aspects | None = None
+    """Their own aspects, if not those of the phase reached."""
     cost: Count | None = None
+    """Their own cost, if not the technique's."""
 
     @classmethod
     def shorthand(cls, phase: object) -> dict[str, object]:
@@ -69,16 +76,26 @@ class Technique(Sheet, frozen=True, kw_only=True):
     section: ClassVar[str] = "techniques"
 
     requires: dict[Attribute, Positive] = {}
+    """The least attribute that it takes to learn."""
     type: Word
+    """Archer, defender, warrior, monk, scholar or sage. Any other type is neutral."""
     grade: Grade
+    """Its dice score at 10 minus this."""
     aspects: Aspects
+    """The dice of its first phase by aspect, and the anam that learning it takes."""
     cost: Count
+    """The anam that each use takes."""
     phases: Annotated[int, Meta(ge=1, le=100)]
     track: Track | None = None
+    """The stress that it deals, if not that of its type."""
     passive: Effects = ()
+    """Effects that hold once it is learned, without its being used."""
     upgrades: dict[Annotated[int, Meta(ge=2)], Upgrade] = {}
+    """What a phase brings, by its number, in place of the usual growth."""
     integration: Effects = ()
+    """The bonus effects of its last phase."""
     first_insight: str = ""
+    """The insight that its last phase brings."""
     insights: Positive | None = None
     """How many it takes to evolve, the first included."""
     description: str = ""

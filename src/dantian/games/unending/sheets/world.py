@@ -25,9 +25,11 @@ class Wonder(Sheet, frozen=True, kw_only=True):
 
     aspects: Annotated[tuple[Word, ...], Meta(min_length=1)]
     rating: Count
+    """The most anam that it gives in a week."""
     drawn: Count = 0
-    """This week."""
+    """Anam taken from it this week."""
     strains: Count = 0
+    """How often it was drawn on when empty. `damage` turns these into lost rating."""
 
     @property
     def left(self) -> int:
@@ -53,11 +55,13 @@ class Step(Sheet, frozen=True, kw_only=True):
     section: ClassVar[str] = "steps"
 
     rank: Positive = FULL
-    """Left out, it is one above the steps that are listed before it."""
+    """Its place on the ladder. Left out, it is one above the steps listed before it."""
     anam: dict[Word, Positive] = {}
-    """By aspect; "any" takes every aspect."""
+    """What it takes, by aspect; "any" takes every aspect."""
     conditions: tuple[str, ...] = ()
+    """What else it takes. The GM judges these at each attempt."""
     failure_stress: Count | None = None
+    """Mental boxes for a failed attempt, if not the house rule's."""
 
     def settle(self, table: Table) -> Self:
         ranks = {step.rank: step.name for step in table.all(Step) if step.name != self.name}
