@@ -13,6 +13,7 @@ from dantian.render.dialects import DIALECTS, Dialect
 T = TypeVar("T", bound=Sequence[object])
 
 _FOLDED_FROM = 31
+_LONGEST_STRETCH = 2_000
 
 
 def length(post: str) -> int:
@@ -124,10 +125,10 @@ class _Writer:
         return _Writer(self.dialect, self.limit - length(self.dialect.spoiler("Dice rolled", "")))
 
     def stretch(self, folded: Folded) -> Iterator[str]:
-        """A summary, with the detail in a spoiler if that fits one post and spoilers nest."""
+        """A summary, with the detail in a spoiler if that is short and spoilers nest."""
         pieces = (piece for block in folded.blocks for piece in self._tighter().pieces(block))
         detail = [] if self.dialect.most_faces else list(islice(self.folded("In full", pieces), 2))
-        fits = len(detail) == 1
+        fits = len(detail) == 1 and length(detail[0]) <= _LONGEST_STRETCH
         yield from self.line(folded.summary, "", "" if fits else "in full in the log")
         yield from detail if fits else ()
 

@@ -97,10 +97,12 @@ def chart_grid(chart: Chart) -> Grid:
     columns = {series.name: series.values for series in chart.series}
     if len(chart.series) == 1 and not chart.unit:
         chances = tuple(value or 0.0 for value in chart.series[0].values)
-        columns = {"Chance": chances}
+        # A near certainty must not read 100% beside what else could happen.
+        near = tuple(min(c, 1 - 1e-9) for c in chances) if sum(map(bool, chances)) > 1 else chances
+        columns = {"Chance": near}
         if chart.cumulative:
             at_least, at_most = tuple(accumulate(chances[::-1]))[::-1], tuple(accumulate(chances))
-            columns = {"Exactly": chances, "At least": at_least, "At most": at_most}
+            columns = {"Exactly": near, "At least": at_least, "At most": at_most}
     rows = zip(chart.labels, *(map(cell, values) for values in columns.values()), strict=True)
     return Grid(("", *columns), tuple(rows), chart.caption)
 
