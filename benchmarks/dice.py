@@ -3,7 +3,7 @@
 Run: python benchmarks/dice.py
 
 Each odds figure is one call in a new process, after imports, so no cache is warm. Times are
-processor time, the median of several processes. The answers are compared.
+the median of several processes. The answers are compared.
 """
 
 import json
@@ -45,16 +45,16 @@ def with_icepool(text):
 def one_call(who, text):
     if who == "icepool":
         import icepool  # noqa: F401
+
+        # icepool adds dice by recursion, one level for each.
+        sys.setrecursionlimit(20_000)
     else:
         import flint  # noqa: F401
 
-        import dantian.chance.expression
-        import dantian.dice.handful_odds
-
-        odds = dantian.odds
-    start = time.process_time()
+        from dantian import odds
+    start = time.perf_counter()
     found = with_icepool(text) if who == "icepool" else odds(text, exact=who == "exact")
-    seconds = time.process_time() - start
+    seconds = time.perf_counter() - start
     chances = (
         zip(found, found.probabilities(), strict=True)
         if who == "icepool"
@@ -88,7 +88,7 @@ def odds_table():
     ratios = []
     for text in TABLE:
         (theirs, truth), (ours, found), (exact, _) = (
-            cold(who, text, runs) for who, runs in (("icepool", 1), ("floats", 5), ("exact", 3))
+            cold(who, text, runs) for who, runs in (("icepool", 3), ("floats", 5), ("exact", 3))
         )
         worst = max(abs(found.get(value, 0) - chance) for value, chance in truth.items())
         assert worst < 1e-10, text

@@ -9,20 +9,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dantian.api.dice import DiceOdds, Rolled, odds, roll
+    from dantian.api.chances import DiceOdds, odds
+    from dantian.api.rolls import Rolled, roll
     from dantian.api.table import Campaign, Turn
     from dantian.errors import Refused
 
 __all__ = ["Campaign", "DiceOdds", "Refused", "Rolled", "Turn", "odds", "roll"]
 
-_HOMES = {"Campaign": "api.table", "Turn": "api.table", "Refused": "errors"}
+_HOMES = {
+    "Campaign": "api.table",
+    "Turn": "api.table",
+    "DiceOdds": "api.chances",
+    "odds": "api.chances",
+    "Rolled": "api.rolls",
+    "roll": "api.rolls",
+    "Refused": "errors",
+}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         # Loaded on first use, so that the command line starts quickly.
-        if name not in __all__:
+        if name not in _HOMES:
             raise AttributeError(f"module 'dantian' has no attribute {name!r}")
-        home = import_module(f"dantian.{_HOMES.get(name, 'api.dice')}")
+        home = import_module(f"dantian.{_HOMES[name]}")
         globals()[name] = getattr(home, name)
         return globals()[name]

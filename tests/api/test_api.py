@@ -7,7 +7,9 @@ import dantian
 from tests.sheets import ATTACK, CYCLE, VAULT
 
 
-@pytest.mark.parametrize("name", ["names", "numbers", "api.dice", "dice.language.parser"])
+@pytest.mark.parametrize(
+    "name", ["names", "numbers", "api.rolls", "api.chances", "dice.language.parser"]
+)
 def test_docstring_examples_run(name):
     failed, tried = doctest.testmod(importlib.import_module(f"dantian.{name}"))
     assert (failed, tried > 0) == (0, True)

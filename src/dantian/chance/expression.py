@@ -67,5 +67,9 @@ def _tail(expression: Expression, totals: Chances, fractions: bool) -> float:
     span = expression.root.span
     if span.work <= span.dice:
         return 0.0
-    # In floats the tail is below rounding error, so a bound is given in its place.
-    return float(1 - Spread(totals).mass) if fractions else _FLOAT_TAIL
+    if not fractions:
+        # The tail is below rounding error, so a bound is given in its place.
+        return _FLOAT_TAIL
+    whole = 10**30
+    held: int = sum(p.numerator * whole // p.denominator for p in totals.values())
+    return (whole - held) / whole

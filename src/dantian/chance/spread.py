@@ -67,11 +67,6 @@ class Spread:
         mean = float(self.mean)
         return math.sqrt(math.fsum((v - mean) ** 2 * float(p) for v, p in self.ordered))
 
-    @property
-    def mass(self) -> Any:
-        """All the chances together: 1, less the tail."""
-        return _total(self.chances.values())
-
     def probability(self, value: Any) -> Any:
         return self.chances.get(worded(value), 0)
 
@@ -104,9 +99,11 @@ def _total(terms: Iterable[Any]) -> Any:
     terms = list(terms)
     if not terms or not isinstance(terms[0], Fraction):
         return math.fsum(terms)
-    # One common denominator, since adding huge fractions reduces the sum at every step.
-    common = math.lcm(*{term.denominator for term in terms})
-    return Fraction(sum(term.numerator * (common // term.denominator) for term in terms), common)
+    from flint import fmpq
+
+    # Python reduces huge fractions far more slowly.
+    total: Any = sum(fmpq(term.numerator, term.denominator) for term in terms)
+    return Fraction(int(total.p), int(total.q))
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from dantian.dice.draws import Dice, check_size, possible, successes
 from dantian.dice.modifiers import Clamp, Counting, Explode, Keep, Modifier, Reroll, Test
 from dantian.errors import Invalid
-
-if TYPE_CHECKING:
-    from dantian.dice.pmf import Pmf
 
 _UNHEARD_OF = 1e-18
 
@@ -77,13 +73,10 @@ class Handful(Struct, frozen=True, dict=True):
     def _keeps(self) -> bool:
         return any(isinstance(modifier, Keep) for modifier in self.modifiers)
 
-    def pmf(self, *, exact: bool = False) -> Pmf:
+    def distribution(self) -> Mapping[int, float]:
         from dantian.dice.handful_odds import handful_pmf
 
-        return handful_pmf(self, exact=exact)
-
-    def distribution(self) -> Mapping[int, float]:
-        return self.pmf().chances()
+        return handful_pmf(self, exact=False).chances()
 
     def from_total(self, total: int) -> int:
         return possible(total, self.reach.low, self.reach.high, self.notation)

@@ -6,7 +6,8 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from dantian.dice.draws import TooWide
+from dantian.dice.draws import Pool, TooWide
+from dantian.dice.handful_odds import handful_pmf
 from dantian.dice.language.tree import (
     FUNCTIONS,
     OPERATORS,
@@ -82,9 +83,12 @@ class Solver:
     def _thrown(self, node: Thrown) -> Pmf | Chances:
         sizes = self._paired(self.chances(node.count), self.chances(node.sides), lambda *both: both)
         self._spend(_DRAW_COST * len(sizes))
-        cases = []
+        cases, exact = [], self._exact
         for (count, sides), chance in sizes.items():
-            pmf = node.make(int(count), int(sides)).pmf(exact=self._exact)
+            draw = node.make(int(count), int(sides))
+            pmf = (
+                draw.pmf(exact=exact) if isinstance(draw, Pool) else handful_pmf(draw, exact=exact)
+            )
             self._spend(len(pmf.weights) * (len(sizes) > 1) * 20 + len(pmf.weights) // 2)
             cases.append(pmf.weighted(chance))
         law = cases[0] if len(cases) == 1 else Pmf.union(cases)

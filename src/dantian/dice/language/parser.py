@@ -1,5 +1,6 @@
 """Text to tree, by recursive descent. Nothing that is not understood is ever skipped."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -29,7 +30,14 @@ MOST_DEPTH = 50
 MOST_REPEATS = 100
 
 _DECIMAL = r"([0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
-_DIE = r"d(?=[0-9%(]|f)"
+_NUMBER = re.compile(_DECIMAL)
+_DIE = re.compile(r"d(?=[0-9%(]|f)")
+_REPEAT = re.compile(r"([0-9]+)\s*#")
+_VERSUS = re.compile(r"\s*vs\.?(?![a-ce-z])")
+_SIGN = re.compile(r"\s*([-+]?)\s*")
+_FUNCTION = re.compile(rf"({'|'.join(FUNCTIONS)})\s*\(")
+_TARGET = re.compile(r"s([0-9]{1,9})")
+_MULTIPLIER = re.compile(rf"\s*\*\s*{_DECIMAL}(?![0-9.]*d)|\s*\(\s*{_DECIMAL}\s*\)")
 
 
 @lru_cache(maxsize=512)
@@ -51,24 +59,24 @@ class _Parser:
 
     def expression(self) -> Expression:
         scan, repeat = self.scan, None
-        times = scan.take(r"([0-9]+)\s*#")
+        times = scan.take(_REPEAT)
         if times and not 1 <= (repeat := int(times[1])) <= MOST_REPEATS:
             raise scan.error(f"A roll repeats 1 to {MOST_REPEATS} times.", 0)
         root = self.sum()
-        target = self.sum() if scan.take(r"\s*vs\.?(?![a-ce-z])") else None
-        comment = scan.text[mark.end() :].strip() if (mark := scan.peek(r"\s*#")) else ""
-        if not mark and not scan.peek(r"\s*\Z"):
+        target = self.sum() if scan.take(_VERSUS) else None
+        rest = scan.text[scan.at :].strip()
+        if rest and not scan.plain[scan.at :].lstrip().startswith("#"):
             raise scan.error(self._leftover())
         if target:
             self._checked(Group((root, target)), 0)
-        return Expression(scan.text[: scan.at], root, target, repeat, comment)
+        return Expression(scan.text[: scan.at], root, target, repeat, rest[1:].strip())
 
     def _leftover(self) -> str:
         if self.scan.peek(r"\s*[<>=≥≤]"):
             return "To compare a total with a target, write `vs`, as in 1d20+5 vs 15."
         if self.scan.peek(r"\s*[)}\]]"):
             return "This bracket closes nothing."
-        if self.scan.peek(rf"\s*([0-9(]|{_DIE})"):
+        if self.scan.peek(rf"\s*([0-9(]|{_DIE.pattern})"):
             return "Something is missing before this. Add + or *, or put a comment after #."
         if self.scan.peek(r"\s*x\s*[0-9]"):
             return "To multiply, write *."
@@ -80,30 +88,30 @@ class _Parser:
         return node
 
     def sum(self) -> Node:
-        return self._chain(r"\s*([-+])", self.product)
+        return self._chain(("+", "-"), self.product)
 
     def product(self) -> Node:
-        return self._chain(r"\s*(\*|//|/)", self.signed)
+        return self._chain(("*", "//", "/"), self.signed)
 
-    def _chain(self, signs: str, operand: Callable[[], Node]) -> Node:
+    def _chain(self, signs: tuple[str, ...], operand: Callable[[], Node]) -> Node:
         start, first, rest = self.scan.at, operand(), []
-        while sign := self.scan.take(signs):
-            start = sign.start()
-            rest.append((sign[1], operand()))
+        while sign := self.scan.symbol(*signs):
+            start = self.scan.at - len(sign)
+            rest.append((sign, operand()))
         return self._checked(Chain(first, tuple(rest)), start) if rest else first
 
     def signed(self) -> Node:
-        sign = self.scan.take(r"\s*([-+]?)\s*")
+        sign = self.scan.take(_SIGN)
         start = self.scan.at
         node = self._checked(self.atom(), start)
-        while self.scan.take(r"\s*\["):
+        while self.scan.symbol("["):
             label = self.scan.expect(r"([^\[\]]*)\]", "This label is not closed with ].")
             node = with_label(node, self.scan.text[label.start() : label.end(1)].strip())
         return Chain(Constant(0), (("-", node),)) if sign and sign[1] == "-" else node
 
     def atom(self) -> Node:
         scan, start = self.scan, self.scan.at
-        if name := scan.take(rf"({'|'.join(FUNCTIONS)})\s*\("):
+        if name := scan.take(_FUNCTION):
             arguments = self._listed(")")
             if (len(arguments) > 1) != (name[1] in ("min", "max")):
                 wanted = "two or more values" if len(arguments) == 1 else "one value"
@@ -111,8 +119,8 @@ class _Parser:
             return Applied(name[1], arguments)
         if scan.peek(_DIE):
             return self.dice(Constant(1), start)
-        if opening := scan.take(r"[({]"):
-            items = self._listed(")" if opening[0] == "(" else "}")
+        if opening := scan.symbol("(", "{"):
+            items = self._listed(")" if opening == "(" else "}")
             if len(items) > 1:
                 return self.group(items, start)
             if scan.peek("[kp]|d[lh]"):
@@ -125,7 +133,7 @@ class _Parser:
         return self.dice(node, start) if scan.peek(_DIE) else node
 
     def number(self, message: str) -> Constant:
-        start, digits = self.scan.at, self.scan.expect(_DECIMAL, message)
+        start, digits = self.scan.at, self.scan.expect(_NUMBER, message)
         with self.scan.blaming(start):
             if len(digits[0]) > 18:
                 raise Invalid("This number is too long.")
@@ -137,9 +145,10 @@ class _Parser:
         if self.depth > MOST_DEPTH:
             raise self.scan.error(f"Brackets nest at most {MOST_DEPTH} levels deep.")
         items = [self.sum()]
-        while self.scan.take(r"\s*,"):
+        while self.scan.symbol(","):
             items.append(self.sum())
-        self.scan.expect(rf"\s*\{closing}", f"Expected {closing} here.")
+        if not self.scan.symbol(closing):
+            raise self.scan.error(f"Expected {closing} here.")
         self.depth -= 1
         return tuple(items)
 
@@ -155,18 +164,18 @@ class _Parser:
 
     def dice(self, count: Node, start: int) -> Node:
         scan = self.scan
-        scan.take("d")
-        shift = -2 if scan.take("f") else 0
+        scan.take(_DIE)
+        shift = -2 if scan.attached("f") else 0
         sides: Node
-        if shift or scan.take("%"):
+        if shift or scan.attached("%"):
             sides = Constant(3 if shift else 100)
-        elif scan.take(r"\("):
+        elif scan.attached("("):
             sides, *more = self._listed(")")
             if more:
                 raise scan.error("A die has one number of sides.", start)
         else:
             sides = self.number("Expected the number of sides.")
-        if sides == Constant(10) and (target := scan.take(r"s([0-9]{1,9})")):
+        if sides == Constant(10) and (target := scan.take(_TARGET)):
             return self.quest_pool(count, int(target[1]))
         top = int(sides.number) + shift if isinstance(sides, Constant) else None
         begun, suffixes = scan.at, Suffixes(scan, 1 + shift, top)
@@ -189,7 +198,7 @@ class _Parser:
         return Thrown(count, sides, make)
 
     def quest_pool(self, count: Node, target: int) -> Node:
-        times = self.scan.take(rf"\s*\*\s*{_DECIMAL}(?![0-9.]*d)|\s*\(\s*{_DECIMAL}\s*\)")
+        times = self.scan.take(_MULTIPLIER)
         with self.scan.blaming(times.start() if times else 0):
             multiplier = parse_number(times[1] or times[2]) if times else None
         return Thrown(count, Constant(10), lambda dice, _: Pool(dice, target), multiplier)

@@ -14,6 +14,8 @@ _PLAIN = str.maketrans(
 )
 _SHOWN = 60
 
+Pattern = re.Pattern[str] | str
+
 
 class Misread(Invalid):
     """An expression cannot be read. The message shows the place."""
@@ -25,15 +27,27 @@ class Scanner:
         self.plain = text.translate(_PLAIN)
         self.at = 0
 
-    def peek(self, pattern: str) -> re.Match[str] | None:
+    def symbol(self, *symbols: str) -> str:
+        """Take the first of these that comes next, after any spaces; "" if none does."""
+        ahead = self.plain[self.at :].lstrip()
+        found = next((symbol for symbol in symbols if ahead.startswith(symbol)), "")
+        if found:
+            self.at = len(self.plain) - len(ahead) + len(found)
+        return found
+
+    def attached(self, symbol: str) -> bool:
+        """Take this symbol if it comes next with no space before it."""
+        return self.plain.startswith(symbol, self.at) and bool(self.symbol(symbol))
+
+    def peek(self, pattern: Pattern) -> re.Match[str] | None:
         return re.compile(pattern).match(self.plain, self.at)
 
-    def take(self, pattern: str) -> re.Match[str] | None:
+    def take(self, pattern: Pattern) -> re.Match[str] | None:
         if found := self.peek(pattern):
             self.at = found.end()
         return found
 
-    def expect(self, pattern: str, message: str) -> re.Match[str]:
+    def expect(self, pattern: Pattern, message: str) -> re.Match[str]:
         if found := self.take(pattern):
             return found
         raise self.error(message)

@@ -1,5 +1,6 @@
 """Reads the modifiers that follow dice. A spelling that rollers disagree on is refused."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -24,8 +25,11 @@ _SIGN = "(>=|<=|≥|≤|>|<|=)"
 _NUMBER = "([0-9]{1,9})(?![0-9.])"
 # A word counts only when it stands whole, so that "dex" is never read as d, e and x.
 _WHOLE = f"(?:{_WORDS})(?![a-z])"
-_ATTACHED = f"{_WHOLE}|!!|(?:![op]|xo|e|x)(?:(?![a-z])|(?={_WHOLE}))|!"
-_SPACED = rf"\s+(?=!|(?!d[0-9])(?:{_WORDS}|xo|e|x)(?:{_SIGN}|[0-9]))"
+_ATTACHED = re.compile(f"{_WHOLE}|!!|(?:![op]|xo|e|x)(?:(?![a-z])|(?={_WHOLE}))|!")
+_SPACED = re.compile(rf"\s+(?=!|(?!d[0-9])(?:{_WORDS}|xo|e|x)(?:{_SIGN}|[0-9]))")
+_COMPARISON = re.compile(rf"\s*{_SIGN}\s*")
+_DIGITS = re.compile(_NUMBER)
+_TRIGGER = re.compile(f"{_SIGN}|[0-9]")
 
 
 @dataclass
@@ -51,7 +55,7 @@ class Suffixes:
             start = scan.at
             if word := scan.take(_ATTACHED):
                 self._modifier(word[0], start)
-            elif scan.peek(rf"\s*{_SIGN}"):
+            elif scan.peek(_COMPARISON):
                 self._count(self._test(None), start)
             else:
                 break
@@ -63,15 +67,15 @@ class Suffixes:
     def _modifier(self, word: str, start: int) -> None:
         scan = self.scanner
         if word in _KEEPS:
-            number = scan.take(_NUMBER)
-            if scan.peek(_SIGN) and not number:
+            number = scan.take(_DIGITS)
+            if not number and scan.peek(_SIGN):
                 raise scan.error(f"Say how many dice {word} takes, as in {word}1.")
             self.modifiers.append(Keep(count := int(number[1]) if number else 1, *_KEEPS[word]))
             self.bare_drop = count if word == "d" else self.bare_drop
         elif word in _EXPLOSIONS:
             self.modifiers.append(Explode(self._trigger(word, start), _EXPLOSIONS[word]))
         elif word in _CLAMPS:
-            bound = scan.expect(_NUMBER, f"{word} needs a number, as in {word}2.")
+            bound = scan.expect(_DIGITS, f"{word} needs a number, as in {word}2.")
             self.modifiers.append(Clamp(int(bound[1]), _CLAMPS[word]))
         elif word in ("ro", "rr"):
             self.modifiers.append(Reroll(self._test("="), word == "ro"))
@@ -84,17 +88,17 @@ class Suffixes:
 
     def _test(self, bare: str | None) -> Test:
         """A comparison. A number alone is compared by the sign `bare`."""
-        if sign := self.scanner.take(rf"\s*{_SIGN}\s*"):
+        if sign := self.scanner.take(_COMPARISON):
             number = self.scanner.expect(f"(-?){_NUMBER}", f"{sign[1]} needs a whole number.")
             return Test({"≥": ">=", "≤": "<="}.get(sign[1], sign[1]), int(number[0]))
         return Test(
             bare or "=",
-            int(self.scanner.expect(_NUMBER, "Give a face, or a comparison such as <3.")[1]),
+            int(self.scanner.expect(_DIGITS, "Give a face, or a comparison such as <3.")[1]),
         )
 
     def _trigger(self, word: str, start: int) -> Test:
         scan = self.scanner
-        if not scan.peek(f"{_SIGN}|[0-9]"):
+        if not scan.peek(_TRIGGER):
             return TOP_FACE
         alone = not scan.peek(_SIGN)
         test = self._test("=")

@@ -1,21 +1,17 @@
-"""Rolling and odds, with no campaign."""
+"""Rolling an expression, with no campaign."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from dantian.chance.spread import Spread
 from dantian.dice.language import Expression, parse
 from dantian.dice.sources import seeded_dice, system_dice
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from dantian.dice import Draw
 
 
@@ -68,39 +64,3 @@ def roll(text: str, *, seed: int | None = None) -> Rolled:
         rolled.totals.append(total)
         rolled.successes.append(success)
     return rolled
-
-
-@dataclass(frozen=True)
-class DiceOdds(Spread):
-    """The spread of an expression's total."""
-
-    method: str = "exact"
-    tail: float = 0.0
-    """At most this much probability is left out of an open-ended roll."""
-    success: Any = None
-    """The chance of meeting the target after `vs`."""
-    reading: str = ""
-
-
-def odds(
-    text: str,
-    *,
-    exact: bool = False,
-    trials: int | None = None,
-    seed: int | None = None,
-    executor: Executor | None = None,
-) -> DiceOdds:
-    """The odds of an expression, in floats or, if `exact`, in fractions.
-
-    >>> odds("3d6", exact=True).at_least(17)
-    Fraction(1, 54)
-    """
-    from dantian.chance.expression import expression_odds
-    from dantian.chance.simulate import Workers
-
-    found = expression_odds(
-        text, fractions=exact, trials=trials, seed=seed, workers=Workers(executor)
-    )
-    success = found["success"].probability(True) if "success" in found.spreads else None
-    total = found["total"]
-    return DiceOdds(total.chances, total.trials, found.method, found.tail, success, found.reading)
