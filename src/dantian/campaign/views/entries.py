@@ -44,7 +44,12 @@ def heard_question(question: Question | None, viewer: Viewer | None) -> Question
     return Question(who=None, text="", kind="text")
 
 
-def marks_of(entry: Entry) -> tuple[str, ...]:
+def _actor(entry: Entry, viewer: Viewer | None) -> str:
+    """The player who asked for an entry, unless the viewer only overheard what followed."""
+    return entry.by if viewer is None or viewer.hears(entry.reports[0].to) else ""
+
+
+def marks_of(entry: Entry, viewer: Viewer | None) -> tuple[str, ...]:
     marks = {
         "what-if, not saved": entry.what_if,
         "undone": entry.status == "undone",
@@ -52,7 +57,7 @@ def marks_of(entry: Entry) -> tuple[str, ...]:
         "void": entry.status == "aside" and bool(entry.calls),
         f"amends entry {entry.amends}": entry.amends and not entry.rerun,
         f"entry {entry.amends} rerun after an amendment": entry.rerun,
-        f"by {entry.by}": entry.by,
+        f"by {entry.by}": _actor(entry, viewer),
     }
     return tuple(mark for mark, holds in marks.items() if holds)
 
@@ -62,7 +67,7 @@ def entry_blocks(
 ) -> Iterator[Block]:
     for report in heard_reports(entry, viewer):
         marks: tuple[str, ...] = (f"entry {entry.id}",) if numbered and entry.id else ()
-        marks += marks_of(entry) + (tuple(only(report.to)) if report.to else ("secret",))
+        marks += marks_of(entry, viewer) + (tuple(only(report.to)) if report.to else ("secret",))
         yield Heading(report.title, marks)
         if report.call.note:
             yield Line(report.call.note)
@@ -170,7 +175,7 @@ def entry_json(entry: Entry, viewer: Viewer | None) -> dict[str, Any]:
         (document,) = steps
     if entry.id:
         document |= {"entry": entry.id, "at": entry.at, "status": entry.status}
-    extras = {"what_if": entry.what_if, "amends": entry.amends, "by": entry.by}
+    extras = {"what_if": entry.what_if, "amends": entry.amends, "by": _actor(entry, viewer)}
     return document | {key: value for key, value in extras.items() if value}
 
 

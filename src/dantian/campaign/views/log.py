@@ -48,7 +48,7 @@ def log_rows(entries: Iterable[Entry], viewer: Viewer | None) -> Iterator[Sequen
     )  # fmt: skip
     for entry in entries:
         for report in heard_reports(entry, viewer):
-            marks = ", ".join(marks_of(entry) + (() if report.to else ("secret",)))
+            marks = ", ".join(marks_of(entry, viewer) + (() if report.to else ("secret",)))
             lines = "\n".join(block.text for block in report.blocks if isinstance(block, Line))
             changes = "\n".join(f"{change.who}: {change_text(change)}" for change in report.changes)
             head = entry.id, entry.at, entry.status, marks, report.call.action, report.title
