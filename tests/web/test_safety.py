@@ -139,13 +139,15 @@ def test_a_question_past_the_budget_is_stopped():
         Thinker(0.2).ask("GM", partial(sleep, 600))
 
 
-SECRETS = ("Owl", "Cave", "Ambush", "73519", "Adder")
-HIDDEN = '\n[[wonders]]\nname = "Cave"\naspects = ["shadow"]\nrating = 73519\nhidden = true\n'
+SECRETS = ("Owl Court", "Cave of Bats", "Ambush", "73519", "Adder Style")
+HIDDEN = (
+    '\n[[wonders]]\nname = "Cave of Bats"\naspects = ["shadow"]\nrating = 73519\nhidden = true\n'
+)
 
 
 def test_nothing_that_a_player_can_reach_holds_a_secret(start, serve):
     gm = start(QUEST + HIDDEN)
-    gm("set Ruan money=73519 'skills.Adder={ level = 1, attribute = \"wits\" }'")
+    gm("set Ruan money=73519 'skills.Adder Style={ level = 1, attribute = \"wits\" }'")
     gm("unending fight Mei Ruan")
     gm("seal")
     gm("seal --phrase vote")

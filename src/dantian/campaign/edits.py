@@ -12,7 +12,7 @@ from dantian.engine import ANYONE, EVERYONE, GM, Character, HouseRules, Sheet, T
 from dantian.engine.game import About, Waiting
 from dantian.engine.plain import plain
 from dantian.engine.report import Change, changes_between
-from dantian.engine.shapes import fields_of
+from dantian.engine.shapes import Text, fields_of, trusting
 from dantian.engine.sheets import Key, Record, key_of
 from dantian.engine.world import World
 from dantian.errors import Illegal, Invalid, Refused
@@ -32,7 +32,7 @@ def note(table: Table[Any], text: Words) -> None:
     Example:
         "Elder Wu stops the duel."
     """
-    if not (told := " ".join(text).strip()):
+    if not (told := Text().read(" ".join(text), trusting)):
         raise Invalid("The note is empty.")
     table.title("Note")
     table.say(told)

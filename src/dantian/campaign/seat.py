@@ -50,8 +50,10 @@ class Seat(Struct, frozen=True):
 GM_SEAT = Seat()
 
 
-def viewer_of(characters: Iterable[Character]) -> Viewer:
-    formerly = {character.name: character.formerly for character in characters}
+def viewer_of(world: World, characters: Iterable[Character]) -> Viewer:
+    # An old name that someone else now bears is theirs, with all that is said to it.
+    borne = {name for section in world.game.characters for name in world.names(section)}
+    formerly = {c.name: tuple(old for old in c.formerly if old not in borne) for c in characters}
     return Viewer(tuple(formerly), formerly)
 
 
@@ -63,11 +65,11 @@ def characters_named(world: World, name: str | None = None) -> list[Character]:
 
 def players(world: World) -> Viewer:
     """All the players at once, as they read a post."""
-    return viewer_of(character for character in characters_named(world) if character.player)
+    return viewer_of(world, (sheet for sheet in characters_named(world) if sheet.player))
 
 
 def viewer_named(world: World, name: str) -> Viewer:
-    return viewer_of(characters_named(world, world.lookup(world.game.characters, name)))
+    return viewer_of(world, characters_named(world, world.lookup(world.game.characters, name)))
 
 
 def permitted(seat: Seat, call: Call, world: World) -> Call:

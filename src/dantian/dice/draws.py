@@ -74,7 +74,7 @@ def orderings(faces: Sequence[int]) -> int:
     return math.factorial(len(faces)) // math.prod(map(math.factorial, Counter(faces).values()))
 
 
-def successes(count: int) -> str:
+def successes_text(count: int) -> str:
     return f"{count} success{'' if count == 1 else 'es'}"
 
 
@@ -131,7 +131,7 @@ class Hits(_Alike, frozen=True):
         return possible(total, 0, self.count, self.notation)
 
     def describe(self, value: int) -> str:
-        return successes(value)
+        return successes_text(value)
 
 
 class Faces(_Alike, frozen=True):
@@ -218,4 +218,4 @@ class Pool(Struct, frozen=True):
         return possible(total, low, MOST_DICE * 10 if self.count else 0, self.notation)
 
     def describe(self, value: int) -> str:
-        return successes(value)
+        return successes_text(value)

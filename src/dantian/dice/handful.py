@@ -8,7 +8,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from dantian.dice.draws import Dice, check_size, possible, successes
+from dantian.dice.draws import Dice, check_size, possible, successes_text
 from dantian.dice.modifiers import Clamp, Counting, Explode, Keep, Modifier, Reroll, Test
 from dantian.errors import Invalid
 
@@ -82,7 +82,7 @@ class Handful(Struct, frozen=True, dict=True):
         return possible(total, self.reach.low, self.reach.high, self.notation)
 
     def describe(self, value: int) -> str:
-        told = successes(value) if self.counting else str(int(value))
+        told = successes_text(value) if self.counting else str(int(value))
         if isinstance(value, Kept) and 0 < len(value.dice) <= 20:
             return f"{told}, keeping {' '.join(map(str, sorted(value.dice, reverse=True)))}"
         return told

@@ -93,13 +93,20 @@ class Character(Sheet, frozen=True, kw_only=True):
 
     player: bool = False
     """A player's character has a link at the web table, and its sheet is open to the players."""
+    revealed: bool = False
+    """Players may read this sheet, though it is the GM's."""
     standing: dict[Word, str] = {}
     """Answers given once and for all, by the topic of the question."""
     formerly: tuple[Name, ...] = ()
     """Earlier names, so that what this character was told stays theirs."""
 
+    @property
+    def privy(self) -> Audience:
+        """Who may read this sheet, and hear what changes on it."""
+        return EVERYONE if (self.player or self.revealed) and not self.hidden else GM
+
     def audience(self, table: Table[Any], field: str) -> Audience:
-        return EVERYONE if self.player else GM
+        return self.privy
 
 
 Key = tuple[str, str]

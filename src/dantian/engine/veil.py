@@ -21,6 +21,8 @@ _USES = """bool int index float hash iter len contains getitem call str format r
     round floor ceil eq ne lt le gt ge add radd sub rsub mul rmul truediv rtruediv floordiv
     rfloordiv mod rmod pow rpow or ror and rand"""
 
+_OF_EVERY_SHEET = ("name", "player", "revealed", "hidden", "notes", "standing", "formerly")
+
 
 def _refuse(*_: object) -> NoReturn:
     raise Forbidden("That depends on something that only the GM knows.")
@@ -43,14 +45,7 @@ VEILED: Final[Any] = _Veiled()
 
 def known_to(table: Table[Any], record: Record, field: str) -> Audience:
     """Who knows one field or derived value of a record."""
-    if isinstance(record, Sheet) and field in (
-        "name",
-        "player",
-        "hidden",
-        "notes",
-        "standing",
-        "formerly",
-    ):
+    if isinstance(record, Sheet) and field in _OF_EVERY_SHEET:
         own = {"hidden": GM, "notes": GM, "formerly": GM, "standing": (record.name,)}
         return both(record.seen_by(table), own.get(field, EVERYONE))
     return both(record.seen_by(table), record.audience(table, field))

@@ -121,8 +121,8 @@ def _tells_something(
         return False
     if entry.rerun and entry.status == "live" and _first_telling(campaign, entry) <= since.last:
         return not reads_alike(entry, campaign.history.entry(entry.amends), viewer)
-    later = [other for other in new if other.id > entry.id and other.status == "live"]
     if entry.status == "live" and entry.waits and len(entry.reports) == 1:
+        later = (other for other in new[entry.id - new[0].id + 1 :] if other.status == "live")
         answer = next((o for o in later if o.answered == entry.reports[0].waiting), None)
         return answer is None or answer.reports[0].call.action != entry.reports[0].call.action
     return True

@@ -40,5 +40,6 @@ def seat_for(campaign: Campaign, token: str) -> Seat | None:
     name = next((s for t, s in rows if secrets.compare_digest(t.encode(), token.encode())), None)
     if name is None or name == GM_LINK:
         return None if name is None else GM_SEAT
-    playing = [sheet for sheet in characters_named(campaign.world(), name) if sheet.player]
-    return Seat(viewer_of(playing), player=True) if playing else None
+    world = campaign.world()
+    playing = [sheet for sheet in characters_named(world, name) if sheet.player]
+    return Seat(viewer_of(world, playing), player=True) if playing else None

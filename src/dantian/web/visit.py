@@ -12,7 +12,7 @@ from urllib.parse import urlencode, urlsplit
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import Message
@@ -158,9 +158,13 @@ def token_of(request: Request) -> str:
 
 def seat_of(request: Request) -> Seat:
     house: House = request.app.state.house
-    with house.open() or nullcontext() as campaign:
-        if (seat := house.seat(campaign, token_of(request))) is None:
-            raise NoSeat
+    try:
+        with house.open() or nullcontext() as campaign:
+            seat = house.seat(campaign, token_of(request))
+    except Refused as error:
+        raise StorageFault(error) from None
+    if seat is None:
+        raise NoSeat
     return seat
 
 
@@ -233,6 +237,8 @@ def route(
             response = await run_in_threadpool(visited, request, seat, body, form)
         except (Refused, StorageFault) as error:
             return refusal(request, error)
+        except ClientDisconnect:
+            return Response(status_code=400)
         finally:
             await form.close()
         response.headers.update(HEADERS)

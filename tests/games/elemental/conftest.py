@@ -35,7 +35,7 @@ defence = 3
 name = "Pony"
 size = 1
 defence = 1
-known = true
+revealed = true
 
 [[creatures]]
 name = "Hippo"

@@ -28,7 +28,7 @@ def test_players_read_the_gms_cultivator_only_once_known(gm):
     for command in ("show --as Wei", "qi status --as Wei", "qi status --format bbcode"):
         assert "Brilliant Dawn" not in gm.text(command)
     assert "Jai Song" in gm.text("qi status --as Wei")
-    gm("set Jai known=true")
+    gm("set Jai revealed=true")
     assert "Brilliant Dawn" in gm.text("qi status --as Wei")
 
 

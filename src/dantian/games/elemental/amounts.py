@@ -8,11 +8,11 @@ from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
+from dantian.dice import successes_text
 from dantian.engine import ANYONE, Options, action
 from dantian.errors import Illegal, Invalid
 from dantian.games.elemental.drawing import drawing
 from dantian.games.elemental.house import Metres, Rules, Table
-from dantian.games.elemental.pools import successes_text
 from dantian.games.elemental.shapes import (
     LONGEST,
     Kind,

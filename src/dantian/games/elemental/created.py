@@ -4,10 +4,11 @@ from itertools import count
 
 from msgspec import Struct
 
+from dantian.dice import successes_text
 from dantian.engine import EVERYONE, GM, Name, Positive, Sheet, action, knows
 from dantian.errors import Illegal, Invalid
 from dantian.games.elemental.house import Table
-from dantian.games.elemental.pools import roll_listed, successes_text
+from dantian.games.elemental.pools import roll_listed
 from dantian.games.elemental.setting import Encounter
 from dantian.games.elemental.sheets import Caster, Creature, Effect, Matter, aware_of
 from dantian.names import fold, listed

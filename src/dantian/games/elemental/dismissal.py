@@ -75,7 +75,7 @@ def dismiss(
         table.confide(of.known_to(table))
         table.confide(caster.alone)
     pool = dismissing(table, caster, element, modifier)
-    with table.aside(caster.open_to):
+    with table.aside(caster.privy):
         source = str(spell.sources[0]) if spell.sources else "No source is needed."
         table.say(source, house="dismissal_needs_source")
         if element not in caster.dismisses:

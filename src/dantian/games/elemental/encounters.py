@@ -101,7 +101,7 @@ def source(
     after = {each: supply for each, supply in (before | {element: amount}).items() if supply}
     if brought_by:
         table.title(f"{brought_by.name} brings a source of {element}")
-        table.confide(brought_by.open_to)
+        table.confide(brought_by.privy)
         table.confide(aware_of(table, [brought_by.name]))
         table.update(brought_by, carries=after)
     else:

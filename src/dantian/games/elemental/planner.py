@@ -8,12 +8,13 @@ from typing import Final
 
 from msgspec import Struct, structs
 
+from dantian.dice import successes_text
 from dantian.engine import Grid, action, knows
 from dantian.games.elemental.amounts import UNSHAPED, Shaping
 from dantian.games.elemental.drawing import drawing
 from dantian.games.elemental.forms import Element
 from dantian.games.elemental.house import Table
-from dantian.games.elemental.pools import hits, or_unlisted, successes_text
+from dantian.games.elemental.pools import hits, or_unlisted
 from dantian.games.elemental.shapes import measure
 from dantian.games.elemental.sheets import Being, Caster
 from dantian.games.elemental.spells import PLAYERS_OPTIONS, UNALTERED, Making, Spell, declare

@@ -17,10 +17,6 @@ _THE_DIE: Final = ("die_sides", "success_on")
 Modifiers = tuple[Modifier, ...]
 
 
-def successes_text(count: int) -> str:
-    return counted(count, "success", "successes")
-
-
 def hits(rules: Rules, dice: int) -> Hits:
     return Hits(dice, rules.die_sides, rules.success_on)
 
@@ -69,7 +65,7 @@ def casting_dice(table: Table, caster: Caster, *pools: Pool) -> int:
     rolled = choose(pools, key=lambda pool: pool.dice)
     if rolled.dice <= 0:
         raise Illegal(f"{caster.name} has no dice to cast with here. {rolled}.")
-    with table.aside(caster.open_to):
+    with table.aside(caster.privy):
         for pool in pools:
             table.say(str(pool), house=_THE_DIE if len(pools) == 1 else ())
         if len(pools) > 1:
@@ -84,7 +80,7 @@ def or_unlisted(rules: Rules, dice: int | None) -> int:
 
 def roll_listed(table: Table, who: Being, label: str, dice: int | None) -> int:
     """Roll a pool that a sheet may have left out."""
-    with table.aside(who.open_to):
+    with table.aside(who.privy):
         if dice is None:
             table.say(f"{who.name} has no {label} listed.", house="unlisted_dice")
         pool = hits(table.rules, or_unlisted(table.rules, dice))

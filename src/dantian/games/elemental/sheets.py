@@ -39,13 +39,6 @@ class Being(engine.Character, frozen=True, kw_only=True):
     """The dice rolled against being sealed in. Without them, the defence serves."""
     perception: Dice | None = None
     """The dice rolled to tell created matter from real."""
-    known: bool = False
-    """The players have this one's measure, and see its numbers."""
-
-    @property
-    def open_to(self) -> Audience:
-        """Who knows this one's dice."""
-        return EVERYONE if self.player or self.known else GM
 
     @property
     def alone(self) -> Audience:
@@ -53,7 +46,7 @@ class Being(engine.Character, frozen=True, kw_only=True):
         return (self.name,) if self.player else GM
 
     def audience(self, table: Table, field: str) -> Audience:
-        return EVERYONE if field in ("size", "known") else self.open_to
+        return EVERYONE if field == "size" else self.privy
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         return {"size": str(self.size)}

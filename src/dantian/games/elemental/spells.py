@@ -214,6 +214,6 @@ def declare(
     table.confide(aware_of(table, (each.name for each in named)))
     for source in sources:
         house = (*source.house, *["combining_needs_both_sources"] * bool(making.with_))
-        table.say(str(source), to=caster.open_to, house=house)
+        table.say(str(source), to=caster.privy, house=house)
     check_room(table, substance, making.inside, making.ruling)
     return spell, casting_dice(table, caster, *pools)

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Final
 
+from dantian.dice import successes_text
 from dantian.engine import Policy
 from dantian.errors import Illegal
 from dantian.games.elemental.amounts import shrunk
 from dantian.games.elemental.house import Table
-from dantian.games.elemental.pools import hits, successes_text
+from dantian.games.elemental.pools import hits
 from dantian.games.elemental.shapes import Shape
 from dantian.games.elemental.sheets import Caster
 from dantian.games.elemental.spells import Spell
@@ -41,7 +42,7 @@ def roll_and_spend(
             f"That takes {successes_text(needed)}, and {caster.name} rolls only {dice}d here. "
             "Ask for less matter or fewer options."
         )
-    successes = table.roll(hits(table.rules, dice), "Casting", to=caster.open_to)
+    successes = table.roll(hits(table.rules, dice), "Casting", to=caster.privy)
     if not successes:
         table.say("No success: the spell fails.")
         return 0, None

@@ -190,8 +190,6 @@ class Entity(Character, frozen=True, kw_only=True):
     """What becomes of it at 0 Will, if it is not a blazer."""
     dormant: bool = False
     """It passes its turns by itself, but can still defend."""
-    revealed: bool = False
-    """Those in its node know its Will and traits."""
     picks_dice: bool = False
     """It is always asked which dice its defence removes."""
     controller: EntityName | None = None

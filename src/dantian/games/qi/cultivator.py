@@ -8,7 +8,6 @@ from msgspec import structs
 from dantian.engine import (
     EVERYONE,
     FULL,
-    GM,
     Audience,
     Character,
     Count,
@@ -61,8 +60,6 @@ def _one_of_each(raw: object) -> object:
 
 class Cultivator(Character, frozen=True, kw_only=True):
     section: ClassVar[str] = "cultivators"
-    known: bool = False
-    """Players may read this sheet, though it is the GM's."""
     stage: Stage = "foundation"
     path: Path | None = None
     """Without a path, the core is still pure qi."""
@@ -104,11 +101,6 @@ class Cultivator(Character, frozen=True, kw_only=True):
     @property
     def core(self) -> tuple[str, ...]:
         return self.path.qi if self.path else ("pure",)
-
-    @property
-    def privy(self) -> Audience:
-        """Who may know the sheet's numbers."""
-        return EVERYONE if (self.player or self.known) and not self.hidden else GM
 
     @property
     def all_techniques(self) -> tuple[Technique, ...]:
@@ -154,7 +146,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
         return [each for each in types if each not in self.core]
 
     def audience(self, table: Table, field: str) -> Audience:
-        return EVERYONE if field in ("known", "fate") else self.privy
+        return EVERYONE if field == "fate" else self.privy
 
     def settle(self, table: Table) -> Self:
         capacity = self.capacity(table)

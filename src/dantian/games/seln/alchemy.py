@@ -93,7 +93,7 @@ def jury_rig(
         (worn, 5, "worn"),
     )
     # The terms show their Bane, which only their own sheet tells.
-    went = attempt(table, who, Difficulty(terms, who.private), ruling)
+    went = attempt(table, who, Difficulty(terms, who.privy), ruling)
     table.update(who, jury_rigged=True)
     table.say(f"Read it as a {went.outcome.title()} in {element.title()}.")
     return Rigged(*went.parts, element)
@@ -243,7 +243,7 @@ def deconstruct(
         (bane or who.bane in item.elements, 2, "Bane"),
         (in_combat, 10, "in combat"),
     )
-    went = attempt(table, who, Difficulty(terms, who.private), ruling)
+    went = attempt(table, who, Difficulty(terms, who.privy), ruling)
     salvaged = _salvage(table, who, item, went, reagent) if went.succeeded else None
     if went.outcome == "failure":
         table.say(f"Nothing comes loose, and {item.name} is left whole.")

@@ -80,7 +80,7 @@ def _difficulty(
     table: Table, named: int | None, against: Cultivator | None, element: Element
 ) -> Difficulty:
     if against:
-        return Difficulty([opposition(table, against, element)], against.private)
+        return Difficulty([opposition(table, against, element)], against.privy)
     return Difficulty([Term(named_difficulty(table, named))])
 
 

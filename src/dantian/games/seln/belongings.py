@@ -42,7 +42,7 @@ def reveal(table: Table, item: Item, who: Cultivator) -> None:
 
 def gain_item(table: Table, who: Cultivator, item: Item) -> None:
     table.update(who, items=(*table.fresh(who).items, item.name))
-    table.say(f"{who.name} now holds {item.name}.", to=who.private)
+    table.say(f"{who.name} now holds {item.name}.", to=who.privy)
 
 
 def lose_item(table: Table, who: Cultivator, item: Item) -> None:
@@ -109,7 +109,7 @@ def _relist(table: Table, who: Cultivator, old: Item, new: Item) -> None:
         }
     table.update(who, items=(*items, new.name), synced=synced)
     table.say(
-        f"To tell the copies apart, one that {who.name} holds is now {new.name}.", to=who.private
+        f"To tell the copies apart, one that {who.name} holds is now {new.name}.", to=who.privy
     )
 
 

@@ -28,7 +28,7 @@ def sync(table: Table, who: Cultivator, thing: Art | Item, element: Element) -> 
         Ilse "Brass Astrolabe" air
     """
     announce(table, who, f"syncs {thing.name}")
-    table.confide(who.private)
+    table.confide(who.privy)
     held = who.synced.get(element, ())
     if any(thing.name in names for names in who.synced.values()):
         raise Illegal(f"{thing.name} is already synced. Free it with `seln unsync`.")
@@ -55,7 +55,7 @@ def unsync(table: Table, who: Cultivator, thing: Annotated[str, From("items")]) 
     chakra = {name: element for element, names in who.synced.items() for name in names}
     name = match(thing, chakra, "synced Art or item")
     announce(table, who, f"unsyncs {name}")
-    table.confide(who.private)
+    table.confide(who.privy)
     _require_open(who, element := chakra[name])
     table.update(who, synced=who.synced | {element: without(who.synced[element], name)})
     table.say("It is no longer in use.")

@@ -50,7 +50,7 @@ def opposition(table: Table, foe: Cultivator, element: Element) -> Term:
     why = f"({foe.name}'s {element.title()}{', restrained' * (element in foe.restrained)})"
     if table.rules.opposition == "Standard Value":
         return Term(foe.standard(table, element), why, "opposition")
-    with table.aside(foe.private):
+    with table.aside(foe.privy):
         rolled = roll(table, foe, element, f"{foe.name} opposes")
         tell(table, rolled)
     return Term(rolled.total, why, "opposition")

@@ -254,8 +254,8 @@ class Cultivator(Member, frozen=True, kw_only=True):
         # A shot's Penalty counts the other team's Charge, so on the pitch it is no secret.
         if field in ("charge", "charge_max"):
             match = table.the(Match)
-            return EVERYONE if match.running and match.fields(self.name) else self.private
-        return self.private
+            return EVERYONE if match.running and match.fields(self.name) else self.privy
+        return self.privy
 
     def leave(self, table: Table) -> None:
         table.the(Match).withdraw(table, self.name)

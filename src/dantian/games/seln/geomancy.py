@@ -183,7 +183,7 @@ def follow(table: Table, who: Cultivator, line: LeyLine, *, stop: bool = False) 
 
 def stray(table: Table, who: Cultivator, how: str) -> None:
     table.update(who, following=None)
-    table.say(f"{who.name} leaves {who.following} {how}, and loses its benefits.", to=who.private)
+    table.say(f"{who.name} leaves {who.following} {how}, and loses its benefits.", to=who.privy)
 
 
 @action(by="who", open=["element"])
@@ -262,7 +262,7 @@ def _tap(
             unpaid = stocks.shift_charge(table, who, element, -amount)
             return Drawn(drained=amount - unpaid, damage=_burn(table, who, unpaid, "Unpaid Charge"))
         amount *= table.rules.evil_draw
-        table.say(f"{who.name} thrives on it.", to=who.private, house="evil_draw")
+        table.say(f"{who.name} thrives on it.", to=who.privy, house="evil_draw")
     flows = min(amount, line.reserve)
     excess = stocks.shift_charge(table, who, element, flows)
     left = line.reserve - (flows if forced else flows - excess)

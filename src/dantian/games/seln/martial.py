@@ -71,7 +71,7 @@ def gauge(
     if foe.name == who.name:
         raise Illegal(f"{who.name} must gauge someone else.")
     if difficulty is None:
-        target = Difficulty([opposition(table, foe, "fire")], foe.private)
+        target = Difficulty([opposition(table, foe, "fire")], foe.privy)
     else:
         target = Difficulty([Term(difficulty)])
     went = attempt(table, who, target, ruling)

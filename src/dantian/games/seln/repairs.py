@@ -97,7 +97,7 @@ def scrap(table: Table, who: Cultivator, item: Item) -> None:
     destroy_item(table, who, item)
     table.update(who, studied=adding(who.studied, recipe))
     told = f"A Bonus Ki waits for the next synthesis of {recipe}."
-    table.say(told, to=who.private, house="scrap_aids_synthesis")
+    table.say(told, to=who.privy, house="scrap_aids_synthesis")
 
 
 def _require_damaged(table: Table, who: Cultivator, item: Item) -> None:

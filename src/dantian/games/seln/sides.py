@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import ClassVar
 
 from dantian import engine
-from dantian.engine import EVERYONE, GM, Audience, Name
+from dantian.engine import GM, Audience, Name
 from dantian.games.seln.house import Table
 from dantian.names import fold
 
@@ -30,9 +30,9 @@ class Member(engine.Character, frozen=True, kw_only=True):
         return _folded(self.side or "")
 
     @property
-    def private(self) -> Audience:
-        """Who may read their sheet."""
-        return EVERYONE if self.player else (self.name,)
+    def privy(self) -> Audience:
+        """The storyteller's characters know their own sheets too."""
+        return super().privy or (self.name,)
 
 
 def members(table: Table, *sides: str) -> Audience:

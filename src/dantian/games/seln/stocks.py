@@ -18,7 +18,7 @@ def shift_charge(table: Table, who: Cultivator, element: Element, amount: int) -
     now = max(0, min(was + amount, max(most, was)))
     table.update(who, charge=who.charge | {element: now})
     change = f"stays at {was}" if now == was else f"{was} -> {now}"
-    table.say(f"{who.name}: {element.title()} Charge {change} of {most}.", to=who.private)
+    table.say(f"{who.name}: {element.title()} Charge {change} of {most}.", to=who.privy)
     return abs(was + amount - now)
 
 
@@ -28,7 +28,7 @@ def hurt(table: Table, who: Cultivator, damage: int) -> None:
     health = max(who.health - (damage - (who.aura - aura)), 0)
     table.update(who, aura=aura, health=health)
     table.say(f"{who.name} takes {damage} damage.")
-    with table.aside(who.private):
+    with table.aside(who.privy):
         if aura < who.aura:
             table.say(f"Aura {who.aura} -> {aura} of {who.aura_max}.")
         if damage > who.aura:
@@ -39,7 +39,7 @@ def hurt(table: Table, who: Cultivator, damage: int) -> None:
 def shift_bonus_ki(table: Table, who: Cultivator, amount: int) -> None:
     was = table.fresh(who).bonus_ki
     table.update(who, bonus_ki=was + amount)
-    table.say(f"{who.name}: Bonus Ki {was} -> {was + amount}.", to=who.private)
+    table.say(f"{who.name}: Bonus Ki {was} -> {was + amount}.", to=who.privy)
 
 
 def shift_cores(table: Table, who: Cultivator, kind: Crystal, amount: int) -> None:
@@ -59,5 +59,5 @@ def _shifted(
     table: Table, who: Cultivator, held: Mapping[K, int], key: K, amount: int
 ) -> dict[K, int]:
     was = held.get(key, 0)
-    table.say(f"{who.name}: {key} {was} -> {was + amount}.", to=who.private)
+    table.say(f"{who.name}: {key} {was} -> {was + amount}.", to=who.privy)
     return {k: count for k, count in {**held, key: was + amount}.items() if count}

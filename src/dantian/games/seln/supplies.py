@@ -97,12 +97,12 @@ def give(
     if item and from_:
         require_held(from_, item)
         lose_item(table, from_, item)
-        table.say(f"{from_.name} no longer holds {item.name}.", to=from_.private)
+        table.say(f"{from_.name} no longer holds {item.name}.", to=from_.privy)
     if item:
-        with table.aside(item.seen_by(table) if item.hidden else who.private):
+        with table.aside(item.seen_by(table) if item.hidden else who.privy):
             gain_item(table, who, item if from_ else spare_copy(table, item))
     for name in reagent:
         stocks.shift_reagent(table, who, name, 1)
     if bonus_ki:
         stocks.shift_bonus_ki(table, who, bonus_ki)
-    table.confide(from_.private if from_ and from_.player else who.private)
+    table.confide(from_.privy if from_ and from_.player else who.privy)

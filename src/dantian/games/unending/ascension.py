@@ -31,7 +31,7 @@ def next_step(table: Table, artist: Artist) -> Step | None:
     rank = _rank(table, artist.step)
     above = [step for step in table.all(Step) if step.rank > rank]
     step = min(above, key=lambda step: step.rank, default=None)
-    return None if step and step.hidden and artist.readers else step
+    return None if step and step.hidden and artist.privy else step
 
 
 def is_teacher(table: Table, artist: Artist) -> bool:

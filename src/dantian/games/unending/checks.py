@@ -59,19 +59,19 @@ def check(
     throw = check_throw(Profile(table, artist), skill, extras)
     table.title(f"{artist.name} rolls {skill}")
     table.confide(artist.seen_by(table))
-    throw.announce(table, artist.readers)
+    throw.announce(table, artist.privy)
     successes = sum(
-        throw.reckon(table, table.roll(throw.pool, skill), to=artist.readers) for _ in range(times)
+        throw.reckon(table, table.roll(throw.pool, skill), to=artist.privy) for _ in range(times)
     )
-    if times > 1 or (throw.modifiers and not artist.readers):
+    if times > 1 or (throw.modifiers and not artist.privy):
         table.say(f"In all: {counted(successes, 'success', 'successes')}.")
     reached = None
     if need:
         reached = successes >= need
         table.say(f"{'Enough' if reached else 'Not enough'} for the {need} needed.")
     elif goal:
-        table.conceal("reached", to=artist.readers)
-        with table.aside(artist.readers):
+        table.conceal("reached", to=artist.privy)
+        with table.aside(artist.privy):
             reached = _bank(table, artist, goal, max(successes, 0))
     return Checked(successes, skill in artist.skills and artist.skills[skill].level > 0, reached)
 

@@ -153,7 +153,7 @@ def give(
     if count > (has := 1 if isinstance(gift, Charm) else gift.count):
         raise Illegal(f"{artist.name} has {has} of {gift.name}, not {count}.")
     table.title(f"{artist.name} gives {gift.name} to {to.name}")
-    table.confide(artist.readers or to.readers)
+    table.confide(artist.privy or to.privy)
     for party in (artist, to):
         table.confide(party.seen_by(table))
     if isinstance(gift, Charm):

@@ -107,7 +107,7 @@ def learn(table: Table, artist: Artist, technique: Technique) -> None:
 
 def _take_up(table: Table, artist: Artist, technique: Technique, study: Study) -> None:
     table.update(artist, techniques=artist.techniques | {technique.name: study})
-    if artist.readers:
+    if artist.privy:
         table.update(technique, hidden=False)
 
 

@@ -36,9 +36,9 @@ def mark(table: Table, artist: Artist, track: Track, boxes: int) -> bool:
     hurt = artist.hurt_this_week or track == "physical"
     table.update(artist, stress=artist.stress.at(track, after), hurt_this_week=hurt)
     if before == length:
-        table.say(f"{artist.name}'s {track} track is already full.", to=artist.readers)
+        table.say(f"{artist.name}'s {track} track is already full.", to=artist.privy)
         return True
-    table.say(f"{artist.name}: {track} stress {moved(before, after, length)}.", to=artist.readers)
+    table.say(f"{artist.name}: {track} stress {moved(before, after, length)}.", to=artist.privy)
     if after == length:
         table.say(f"The track is full: {artist.name} {_COLLAPSES[track]}.")
     return after == length

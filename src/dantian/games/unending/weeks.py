@@ -36,7 +36,7 @@ def week(table: Table, *, count: Times = 1) -> NewWeek:
             refilled = f"{wonder.name} refills: {moved(wonder.left, wonder.rating)}."
             table.say(refilled, to=wonder.seen_by(table))
     for artist in table.all(Artist):
-        with table.aside(artist.readers):
+        with table.aside(artist.privy):
             _rest(table, artist, count)
             charms = tuple(_marked_down(table, charm, count) for charm in artist.charms)
         table.update(artist, hurt_this_week=False, drawn={}, charms=charms)

@@ -42,7 +42,7 @@ def advise(table: Table, artists: tuple[Artist, ...] = ()) -> Advice:
     table.title(f"Advice: {holder} has the tempo against {other}")
     # The chances come from both sheets, and would give them away.
     for name in names:
-        table.confide(table.get(Artist, name).readers)
+        table.confide(table.get(Artist, name).privy)
     try:
         values, exact = outlook(position), True
         table.say("The chance of winning one against one, if both play their best from then on.")

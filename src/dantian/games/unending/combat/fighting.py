@@ -53,7 +53,7 @@ def fight(table: Table, artists: Artists, *, against: tuple[Artist, ...] = ()) -
     table.update(new, bouts=(bout,))
     first, second = sides.dexterities(table, bout.pair)
     table.say(f"{bout.tempo} holds the tempo.", house="equal_dexterity" * (first == second))
-    known = all(table.get(Artist, name).readers for name in bout.pair)
+    known = all(table.get(Artist, name).privy for name in bout.pair)
     table.say(f"Dexterity {first} against {second}.", to=table.to if known else GM)
     return Begun(bout.tempo)
 

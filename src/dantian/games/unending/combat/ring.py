@@ -153,21 +153,21 @@ class Ring:
         told = f"{name} answers with {what}."
         if leading:
             told = f"{self.lead_in}{name} has the tempo and uses {what}."
-        if artist.readers:
+        if artist.privy:
             table.say(f"{told} {paid}".strip(), house=house)
         else:
             table.say(told)
             if paid:
-                table.say(f"{name}: {paid}", to=artist.readers, house=house)
+                table.say(f"{name}: {paid}", to=artist.privy, house=house)
         if (move.throw.modifiers or move.throw.house) and (name, move) not in self._announced:
             self._announced.add((name, move))
-            move.throw.announce(table, artist.readers)
+            move.throw.announce(table, artist.privy)
 
     def _score(self, name: str, net: int, move: Move, against: Move) -> int:
         table = self.table
         score = move.score(net, against, table.rules)
         if table.narrating:
-            total = move.throw.reckon(table, net, to=self.artist(name).readers, who=name)
+            total = move.throw.reckon(table, net, to=self.artist(name).privy, who=name)
             if score != total:
                 table.say(
                     f"{move.type.title()} beats {against.type}: {total} x {figure(ADVANTAGE)} = "
@@ -207,7 +207,7 @@ class Ring:
         winner, margin = bout.pair[side], abs(scores[0] - scores[1])
         tempo = "keeps" if winner == bout.tempo else "takes"
         told = f"{winner} wins {max(scores)} to {min(scores)} and {tempo} the tempo."
-        known = self.artist(loser.name).readers
+        known = self.artist(loser.name).privy
         if loser.feels(margin):
             before = bout.tallies[side]
             tally = moved(before, before + margin, loser.threshold if known else None)

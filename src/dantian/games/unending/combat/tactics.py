@@ -52,7 +52,7 @@ def at_random(choice: Choice) -> Move:
         return choice.options[0]
     table, name = choice.ring.table, choice.bout.pair[choice.side]
     table.assume("random picks")
-    known = choice.ring.artist(name).readers
+    known = choice.ring.artist(name).privy
     return choice.options[table.roll(Sum(1, len(choice.options)), f"{name}'s pick", to=known) - 1]
 
 
@@ -157,7 +157,7 @@ def stated(move: Move) -> Tactic:
             return still
         fighter = choice.ring.artist(choice.bout.pair[choice.side])
         told = f"{fighter.name} can no longer pay for {move.name}, and picks greedily."
-        choice.ring.table.say(told, to=fighter.readers)
+        choice.ring.table.say(told, to=fighter.privy)
         return greedy(choice)
 
     return pick

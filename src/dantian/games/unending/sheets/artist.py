@@ -7,9 +7,6 @@ from typing import Annotated, ClassVar, Self
 from msgspec import Meta, structs
 
 from dantian.engine import (
-    EVERYONE,
-    GM,
-    Audience,
     Character,
     Count,
     Name,
@@ -47,8 +44,6 @@ MOST_DRIVE = 100
 class Artist(Character, frozen=True, kw_only=True):
     section: ClassVar[str] = "artists"
 
-    revealed: bool = False
-    """Players may read this sheet, though it is the GM's."""
     step: Name | None = None
     """The step of the ladder that they have reached, such as Farmer."""
     attributes: Attributes = Attributes()
@@ -105,11 +100,6 @@ class Artist(Character, frozen=True, kw_only=True):
     @property
     def held(self) -> int:
         return sum(self.anam.values())
-
-    @property
-    def readers(self) -> Audience:
-        """Who may know what is on this sheet."""
-        return EVERYONE if (self.player or self.revealed) and not self.hidden else GM
 
     def settle(self, table: Table) -> Self:
         profile = Profile(table, self)
@@ -179,9 +169,6 @@ class Artist(Character, frozen=True, kw_only=True):
     def card(self, table: Table) -> Mapping[str, Shown]:
         return card.printed(Profile(table, self))
 
-    def audience(self, table: Table, field: str) -> Audience:
-        return self.readers
-
     def leave(self, table: Table) -> None:
         fight = table.the(Fight).without(self.name)
         owed = {a: b for a, b in fight.beaten_by.items() if self.name not in (a, b)}
@@ -191,4 +178,4 @@ class Artist(Character, frozen=True, kw_only=True):
 def begin(table: Table, artist: Artist, deed: str) -> None:
     """Head the report of something that only those who may read the artist's sheet hear of."""
     table.title(f"{artist.name} {deed}")
-    table.confide(artist.readers)
+    table.confide(artist.privy)
