@@ -41,7 +41,7 @@ def report(text):
 
 
 def squeezed(text):
-    return re.sub(r"[\s\u200b]", "", text)
+    return re.sub(r"[\s\u200b·]", "", text)
 
 
 def expected(text):
@@ -77,7 +77,7 @@ def test_bbcode(text):
     shown = parser.format(post)
     assert set(re.findall(r"</?(\w+)", shown)) == {"strong", "em"}
     assert squeezed(html.unescape(re.sub("<.*?>", "", shown))) == expected(text)
-    assert not re.search(r"(?im)^\s*\[x\]", post)
+    assert not re.search(r"(?im)^[\s-]*\[x\]", re.sub("<.*?>", "", shown))
 
 
 @settings(max_examples=150)

@@ -26,7 +26,7 @@ _COMMANDS = {
     "Play": {"run": "actions", "answer": "actions", "cancel": "actions", "note": "actions"},
     "History": {"log": "history", "undo": "history", "redo": "history", "amend": "history"},
     "Posts": {"post": "posts", "seal": "posts", "reveal": "posts", "verify": "posts"},
-    "What should I do?": {"plan": "studies", "sweep": "studies"},
+    "Plans and balance": {"plan": "studies", "sweep": "studies"},
 }
 _MODULES = {name: module for group in _COMMANDS.values() for name, module in group.items()}
 

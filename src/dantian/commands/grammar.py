@@ -69,9 +69,9 @@ def _unshielded(value: Any) -> Any:
 
 
 def _seed(text: str) -> int:
-    if abs(seed := int(text)) >= 2**62:
-        raise ValueError("A seed has at most 18 digits.")
-    return seed
+    if not re.fullmatch(r"-?[0-9]{1,18}", text):
+        raise ValueError("A seed is a whole number of at most 18 digits.")
+    return int(text)
 
 
 def call_options() -> list[click.Parameter]:

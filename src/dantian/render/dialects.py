@@ -49,8 +49,11 @@ class BBCode(Dialect):
         r"[\[@]|://|www\.|:[^\s\d]|;\S|8-?\)|\b[oO]_[oO]|\([yn]\)|\^_*\^", re.IGNORECASE
     )
 
+    _VOTE = re.compile(r"^(?=[\s-]*\[\s*[xX✓✔]\s*\])")
+
     def text(self, text: str) -> str:
-        text = one_line(text)
+        # Vote counters read the page as it is shown, where [PLAIN] has left no trace.
+        text = self._VOTE.sub("· ", one_line(text))
         if not self._ACTIVE.search(text):
             return text
         # Closing the tag after each bracket means that no tag, nor [/plain], is ever spelled whole.

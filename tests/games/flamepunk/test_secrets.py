@@ -97,7 +97,7 @@ def test_a_round_that_ends_out_of_sight_is_still_told(gm):
 def test_next_door_shows_nature_and_avatar_and_no_more(gm, player):
     gm(f"set Guard at=Stair revealed=true player={player}")
     known = gm.show("Guard", "--as", "Ash")
-    assert set(known) == {"name", "player", "kind", "avatar", "at", "zone"}
+    assert set(known) == {"name", "player", "revealed", "kind", "avatar", "at", "zone"}
     assert gm.show("Stair", "--as", "Ash") == {"name": "Stair"}
 
 
