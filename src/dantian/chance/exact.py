@@ -1,10 +1,12 @@
 """Exact odds, by rerunning a rule down every branch of its dice."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import Any, TypeVar
 
+from dantian.chance.spread import Odds, Outcome, spreads_of
 from dantian.dice import Draw, TooWide
 from dantian.engine.tape import Tape
 
@@ -59,6 +61,14 @@ class Walk(Tape):
             yield outcome, chance * self._chance()
             if not self._advance(chance):
                 return
+
+    def odds(self, outcomes: Iterable[tuple[Outcome, float]]) -> Odds:
+        """The odds of the outcomes that this walk reached, with what it left out as the tail."""
+        weights = defaultdict[Outcome, float](float)
+        for outcome, chance in outcomes:
+            weights[outcome] += chance
+        tail = max(1 - math.fsum(weights.values()), 0.0)
+        return Odds(spreads_of(weights), tail=tail, policies=tuple(sorted(self.policies)))
 
     def _chance(self) -> float:
         return math.prod(fork[i][1] for fork, i in zip(self._forks, self._taken, strict=True))

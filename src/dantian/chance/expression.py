@@ -1,8 +1,9 @@
 """The odds of an expression of the dice language."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
-from dantian.chance.simulate import HERE, Workers, simulate
+from dantian.chance.simulate import HERE, Workers, exact_or_simulated
 from dantian.chance.spread import Odds, Outcome, Spread, outcome_of
 from dantian.dice import TooWide
 from dantian.dice.language import Expression, parse
@@ -35,20 +36,17 @@ def expression_odds(
 
     A repeated roll gives the odds of each one of its totals.
     """
-    expression, why = parse(text), ""
+    expression = parse(text)
     if fractions and trials is not None:
         raise Invalid("Give --exact or --simulate, not both.")
-    if trials is None:
-        try:
-            return _exact(expression, fractions)
-        except TooWide:
-            why = "exact odds would take too long"
-            if fractions:
-                raise Invalid(
-                    "Fractions for this would take too long. Leave out --exact."
-                ) from None
-    odds = simulate(_Trial(text), trials, seed, workers)
-    return replace(odds, title=expression.text, reading=expression.reading, why=why)
+    exact = partial(_exact, expression, fractions)
+    try:
+        odds = (
+            exact() if fractions else exact_or_simulated(exact, _Trial(text), trials, seed, workers)
+        )
+    except TooWide:
+        raise Invalid("Fractions for this would take too long. Leave out --exact.") from None
+    return replace(odds, title=expression.text, reading=expression.reading)
 
 
 def _exact(expression: Expression, fractions: bool) -> Odds:
@@ -59,8 +57,7 @@ def _exact(expression: Expression, fractions: bool) -> Odds:
         fails = {value: chance for value, chance in margin.chances.items() if value < 0}
         both = {"true": margin.at_least(0), "false": Spread(fails).at_most(0)}
         spreads["success"] = Spread({word: chance for word, chance in both.items() if chance})
-    tail = _tail(expression, totals, fractions)
-    return Odds(spreads, expression.text, tail=tail, reading=expression.reading)
+    return Odds(spreads, tail=_tail(expression, totals, fractions))
 
 
 def _tail(expression: Expression, totals: Chances, fractions: bool) -> float:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from dantian.chance.spread import Odds, Outcome, spreads_of
-from dantian.dice import Draw
+from dantian.dice import Draw, TooWide
 from dantian.dice.sources import seeded_dice
 from dantian.engine.choices import Pause, Policy, Question
 from dantian.engine.tape import Tape
@@ -120,3 +120,24 @@ def simulate(trial: Trial, trials: int | None, seed: int | None, workers: Worker
         outcomes += more
         policies |= assumed
     return Odds(spreads_of(outcomes, trials), trials=trials, policies=tuple(sorted(policies)))
+
+
+def exact_or_simulated(
+    exact: Callable[[], Odds],
+    trial: Trial,
+    trials: int | None,
+    seed: int | None,
+    workers: Workers,
+    otherwise: int | None = None,
+) -> Odds:
+    """The odds from `trials` trials if that is given, and else exact ones.
+
+    Past the work budget they are simulated after all, with `otherwise` trials or what it allows.
+    """
+    if trials is not None:
+        return simulate(trial, trials, seed, workers)
+    try:
+        return exact()
+    except TooWide as wide:
+        why = str(wide) or "exact odds would take too long"
+    return replace(simulate(trial, otherwise, seed, workers), why=why)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import click
 
 from dantian.cli.context import Context, command
-from dantian.cli.odds import ODDS_FORMATS, show_odds, simulation_options
+from dantian.cli.odds import ODDS_FORMATS, show_odds, simulation_options, trial_seed_option
 
 
 @command(
     "odds",
     click.Argument(["expressions"], nargs=-1, required=True),
     click.Option(["--exact"], is_flag=True, help="Give fractions."),
-    click.Option(["--seed"], type=int, metavar="N", help="Repeatable trials."),
+    trial_seed_option(),
     *simulation_options(),
     examples=["40d10s7", '2d20kh1 "1d20+5" --format svg', "4d6kh3 --exact"],
     formats=ODDS_FORMATS,

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 ODDS_FORMATS = (*FORMATS, "csv", "svg")
 
 
+def trial_seed_option() -> click.Option:
+    return click.Option(["--seed"], type=int, metavar="N", help="Repeatable trials.")
+
+
 def simulation_options() -> list[click.Parameter]:
     return [
         click.Option(["--simulate"], type=int, metavar="N", help="The odds, from N trials."),

@@ -10,14 +10,10 @@ from msgspec import structs
 from dantian.campaign.document import read_text
 from dantian.campaign.seat import Seat
 from dantian.cli.context import Context, command, write
-from dantian.cli.odds import ODDS_FORMATS, show_odds, simulation_options
+from dantian.cli.odds import ODDS_FORMATS, show_odds, simulation_options, trial_seed_option
 from dantian.engine.report import Call
 from dantian.engine.world import World
 from dantian.errors import Invalid, Refused
-
-
-def _seed() -> click.Option:
-    return click.Option(["--seed"], type=int, metavar="N", help="Repeatable trials.")
 
 
 def show_plans(
@@ -48,7 +44,7 @@ def show_plans(
     click.Option(
         ["--cap"], type=int, default=100, metavar="N", help="The most repeats; 100 if not given."
     ),
-    _seed(),
+    trial_seed_option(),
     *simulation_options(),
     examples=[
         "train.txt explore.txt",
@@ -101,7 +97,7 @@ def plan(
     click.Option(
         ["--result"], multiple=True, metavar="FIELD", help="Report only this. Repeatable."
     ),
-    _seed(),
+    trial_seed_option(),
     *simulation_options(),
     examples=[
         'unending duel "Zi Chen" "Teng Huan" --vary "Teng Huan.anam=8..24:4" --result winner'

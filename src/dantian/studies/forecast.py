@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,12 +10,11 @@ from dantian.campaign.catalogue import ANSWER, CANCEL, action_for
 from dantian.campaign.paths import house_rules
 from dantian.campaign.seat import GM_SEAT, Seat, permitted
 from dantian.chance.exact import Walk
-from dantian.chance.simulate import HERE, Sample, Workers, simulate
-from dantian.chance.spread import Odds, Outcome, Spread, outcome_of, spreads_of, worded
-from dantian.dice import TooWide
-from dantian.engine import EVERYONE, Action, Table
+from dantian.chance.simulate import HERE, Sample, Workers, exact_or_simulated
+from dantian.chance.spread import Odds, Outcome, Spread, outcome_of, worded
+from dantian.engine import Action, Table
 from dantian.engine.audience import Viewer
-from dantian.engine.choices import Pause
+from dantian.engine.choices import Pause, Question
 from dantian.engine.plain import plain
 from dantian.engine.report import Call
 from dantian.engine.tape import Tape
@@ -57,9 +54,9 @@ class _Trial:
         try:
             result = self.action.run(table, self.arguments)
         except Pause as pause:
-            raise unanswerable(pause, self.viewer) from None
+            raise unanswerable(pause.question, self.viewer) from None
         audiences = (table.to, *table.concealed.values())
-        if self.viewer and not all(self.viewer.hears(to) for to in audiences if to != EVERYONE):
+        if self.viewer and not all(self.viewer.hears(to) for to in audiences):
             raise Forbidden("Those odds would tell something that only the GM knows.")
         return table, result
 
@@ -67,10 +64,10 @@ class _Trial:
         return outcome_of(self.run(tape)[1])
 
 
-def unanswerable(pause: Pause, viewer: Viewer | None) -> Exception:
+def unanswerable(question: Question, viewer: Viewer | None) -> Exception:
     if viewer:
         return Forbidden("Those odds depend on an answer that has not been given yet.")
-    return Invalid(f"The odds depend on this: {pause.question.text} Answer it with --choose.")
+    return Invalid(f"The odds depend on this: {question.text} Answer it with --choose.")
 
 
 def check_unrolled(call: Call) -> None:
@@ -89,10 +86,7 @@ def forecast(
     workers: Workers = HERE,
     otherwise: int | None = None,
 ) -> Odds:
-    """The odds from `trials` trials if that is given, and else exact ones.
-
-    Past the work budget they are simulated after all, with `otherwise` trials or what it allows.
-    """
+    """An action's odds as a seat may know them. The trials are as for `exact_or_simulated`."""
     check_unrolled(call)
     if call.action == "roll":
         from dantian.chance.expression import expression_odds
@@ -102,17 +96,15 @@ def forecast(
     trial = _Trial(world, permitted(seat, call, world), seat.viewer)
     # One run first: it raises any refusal, and titles the odds.
     table, _ = trial.run(Sample(""))
-    title, why = table.heading or trial.action.name, ""
-    if trials is None:
-        try:
-            return replace(_solved(trial) or _walked(trial), title=title)
-        except TooWide as wide:
-            why = str(wide) or "exact odds would take too long"
-    return replace(
-        simulate(trial, otherwise if trials is None else trials, call.seed, workers),
-        title=title,
-        why=why,
+    odds = exact_or_simulated(
+        lambda: _solved(trial) or _walked(trial),
+        trial,
+        trials,
+        call.seed,
+        workers,
+        otherwise,
     )
+    return replace(odds, title=table.heading or trial.action.name)
 
 
 def _solved(trial: _Trial) -> Odds | None:
@@ -131,8 +123,5 @@ def _solved(trial: _Trial) -> Odds | None:
 
 
 def _walked(trial: _Trial) -> Odds:
-    walk, weights = Walk(), defaultdict[Outcome, float](float)
-    for outcome, chance in walk.each(trial):
-        weights[outcome] += chance
-    tail = max(1 - math.fsum(weights.values()), 0.0)
-    return Odds(spreads_of(weights), tail=tail, policies=tuple(sorted(walk.policies)))
+    walk = Walk()
+    return walk.odds(walk.each(trial))

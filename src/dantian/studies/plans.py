@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import operator
 import re
 from collections import defaultdict
@@ -14,13 +13,12 @@ from typing import Any
 from dantian.campaign.catalogue import action_for
 from dantian.campaign.paths import house_rules, locate_field, value_at
 from dantian.campaign.proofread import check_script
+from dantian.campaign.rehearsal import rehearse
 from dantian.campaign.seat import GM_SEAT, Seat, players
 from dantian.chance.exact import Walk, advance
-from dantian.chance.simulate import HERE, Sample, Workers, simulate
-from dantian.chance.spread import Odds, Outcome, outcome_of, spreads_of, worded
-from dantian.dice import TooWide
+from dantian.chance.simulate import HERE, Sample, Workers, exact_or_simulated
+from dantian.chance.spread import Odds, Outcome, outcome_of, worded
 from dantian.engine import Table
-from dantian.engine.choices import Pause
 from dantian.engine.plain import differences
 from dantian.engine.play import play
 from dantian.engine.report import Call, values_of
@@ -126,7 +124,7 @@ class Plan:
         except Refused:
             return _Position(at.world, call.line or index + 1)
         if played.question:
-            raise unanswerable(Pause(played.question), None)
+            raise unanswerable(played.question, None)
         return _Position(played.world)
 
     def _ended(self, at: _Position, repeats: int) -> bool:
@@ -162,20 +160,21 @@ class Plan:
 
     def chained(self) -> Odds:
         """Exact odds, a line at a time, with equal states merged."""
-        walk, weights = Walk(_BUDGET), defaultdict[Outcome, float](float)
+        walk = Walk(_BUDGET)
+        return walk.odds(self._endings(walk))
+
+    def _endings(self, walk: Walk) -> Iterator[tuple[Outcome, float]]:
         states, repeats = [(_Position(self.world), 1.0)], 0
         while states:
             going = []
             for at, chance in states:
                 if self._ended(at, repeats):
-                    weights[self._outcome(at, repeats)] += chance
+                    yield self._outcome(at, repeats), chance
                 else:
                     going.append((at, chance))
             for index in range(len(self.calls)):
                 going = advance(walk, going, partial(self._step, index), self._identity)
             states, repeats = going, repeats + 1
-        tail = max(1 - math.fsum(weights.values()), 0.0)
-        return Odds(spreads_of(weights), tail=tail, policies=tuple(sorted(walk.policies)))
 
 
 def _scouted(plan: Plan) -> Iterator[World]:
@@ -226,14 +225,8 @@ def plans_for(
         for call in calls:
             check_unrolled(call)
         check_script(calls, world)
-        first = calls[0]
-        play(
-            action_for(world.game, first.action),
-            first,
-            world,
-            Sample(""),
-            house_rules(world, first.rules),
-        )
+        # A plan whose first line the rules refuse has no odds worth giving.
+        rehearse(calls[0], world, 0)
     goal = Goal.parse(world, until) if until else None
     plans = [Plan(world, calls, goal, cap) for calls in scripts]
     watches = [Watch.parse(world, text) for text in watch]
@@ -242,18 +235,6 @@ def plans_for(
     if not watches:
         watches = [w for w in _worth_watching(plans) if not goal or w.path in world.game.risks]
     return [replace(plan, watches=watches) for plan in plans]
-
-
-def plan_odds(
-    plan: Plan, *, trials: int | None = None, seed: int | None = None, workers: Workers = HERE
-) -> Odds:
-    why = ""
-    if trials is None:
-        try:
-            return plan.chained()
-        except TooWide as wide:
-            why = str(wide) or "exact odds would take too long"
-    return replace(simulate(plan, trials, seed, workers), why=why)
 
 
 def compare(
@@ -271,6 +252,6 @@ def compare(
     """The odds of each named script."""
     plans = plans_for(as_known(world, seat.viewer), list(scripts.values()), until, watch, cap)
     return [
-        replace(plan_odds(plan, trials=trials, seed=seed, workers=workers), title=name)
+        replace(exact_or_simulated(plan.chained, plan, trials, seed, workers), title=name)
         for name, plan in zip(scripts, plans, strict=True)
     ]
