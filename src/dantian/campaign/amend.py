@@ -129,7 +129,7 @@ def _misfit(entry: Entry, why: str) -> Illegal:
 
 def untyped(entry: Entry) -> list[Call]:
     """An entry's calls without their dice, which a rerun takes from its reports."""
-    return [structs.replace(call, dice=None, totals=None, seed=None) for call in entry.calls]
+    return [call.without_dice() for call in entry.calls]
 
 
 def _replay(

@@ -91,7 +91,7 @@ class Campaign:
 
     def act(self, request: Request) -> Done:
         """Play a request as one entry, which is saved before anyone sees it."""
-        if request.what_if or self.only_looks(request.calls):
+        if self.saves_nothing(request):
             return look(self.world(), request)
         with self.store.writing():
             if request.ticket and (earlier := self.history.with_ticket(request.ticket)):
@@ -100,6 +100,9 @@ class Campaign:
         if failure:
             raise failure
         return done
+
+    def saves_nothing(self, request: Request) -> bool:
+        return request.what_if or self.only_looks(request.calls)
 
     def only_looks(self, calls: Sequence[Call]) -> bool:
         """Whether these are all queries, which are never logged."""
@@ -146,9 +149,11 @@ class Campaign:
         """Refuse an action whose sheets have changed since the asker last saw them."""
         if request.seen is None:
             return
-        keys = list(request.looked_at)
-        for call in calls:
-            keys += world.every_key() if request.script else _concerned(call, world)
+        keys = set(request.looked_at)
+        if request.script:
+            keys.update(world.every_key())
+        else:
+            keys.update(key for call in calls for key in _concerned(call, world))
         if any(self.store.revision_of(key) > request.seen for key in keys):
             raise Stale("The table has changed since this page was drawn. Look, then try again.")
 

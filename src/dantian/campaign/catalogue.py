@@ -23,6 +23,9 @@ COMMON: dict[str, Action[..., Any]] = {
     )
 }
 
+WHOLE_SHEETS = ("import", "write")
+"""The shared actions that take whole sheets, and so have no script line or plain form."""
+
 NO_GAME = Game("", "no game", "", __name__, (), HouseRules, {})
 """What a free roll plays on outside a campaign."""
 

@@ -53,7 +53,7 @@ def _first_fault(calls: Sequence[Call], world: World, number: int) -> tuple[int,
 
 def _tried(call: Call, world: World, number: int) -> tuple[World, bool]:
     """The world after a line, on its own dice if it has any, and whether it could not finish."""
-    if (call.dice, call.totals, call.seed) != (None, None, None):
+    if call.brings_dice:
         (turn := Turn(world, Source.seeded(number))).play([structs.replace(call, line=0)])
         if not turn.reports[-1].question:
             return turn.world, False

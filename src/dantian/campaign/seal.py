@@ -20,10 +20,6 @@ class Seal(Struct, frozen=True):
     """The log entry that announced it."""
 
 
-class Unphrased(Illegal):
-    """A die is wanted from a seal that has no phrase yet."""
-
-
 class _Stream(Source):
     def __init__(self, seal: Seal) -> None:
         super().__init__(origin="sealed", drawn=seal.drawn)
@@ -34,7 +30,7 @@ class _Stream(Source):
         from dantian.dice.sealed import sealed_face
 
         if self.seal.phrase is None:
-            raise Unphrased(
+            raise Illegal(
                 "The dice are sealed, and wait for the players' phrase. "
                 'Give it with `dantian seal --phrase "..."`.'
             )

@@ -47,7 +47,6 @@ class Turn:
         self.result: Any = None
         self.drawn = 0
         """Fresh dice. Once there are any, the turn must be logged, whatever happens next."""
-        self._source = source
         self._seed = script.seed if script else None
         self._shared = Supply.of(script or Call(""), source)
         self._advance = list(script.choose if script else ())
@@ -80,8 +79,7 @@ class Turn:
             self._run(call, self.world, rules, self._supply(call), call.choose)
 
     def _supply(self, call: Call) -> Supply:
-        own = (call.dice, call.totals, call.seed) != (None, None, None)
-        return Supply.of(call, self._shared.source) if own else self._shared
+        return Supply.of(call, self._shared.source) if call.brings_dice else self._shared
 
     def _answer(self, answer: Call, id: str, held: Suspended) -> None:
         value, world = str(answer.args["value"]), waiting.release(self.world, id)
@@ -166,7 +164,7 @@ class Turn:
         call = report.call
         args = action_for(self.world.game, call.action).canonical(call.args, Table(self.world))
         held = Suspended(
-            call=structs.replace(call, args=args, dice=None, totals=None, seed=None, choose=()),
+            call=structs.replace(call.without_dice(), args=args, choose=()),
             title=report.title,
             question=played.question,
             to=report.to,

@@ -7,7 +7,7 @@ from typing import Any
 import click
 from msgspec import structs
 
-from dantian.campaign.catalogue import ANSWER, CANCEL, COMMON, action_for
+from dantian.campaign.catalogue import ANSWER, CANCEL, COMMON, WHOLE_SHEETS, action_for
 from dantian.commands.grammar import action_command, answer_command, call_from, cancel_command
 from dantian.engine import Game
 from dantian.engine.report import Call
@@ -99,7 +99,7 @@ def parse(command: click.Command, words: Sequence[str]) -> dict[str, Any]:
 def _named(words: Sequence[str], game: Game) -> tuple[str, Sequence[str]]:
     """The id of the action that the first words name, and the words after those."""
     # A script may come from a browser, so it never reads a file: `import` is left out.
-    ids = [*(id for id in COMMON if id not in ("import", "write")), ANSWER, CANCEL, *game.actions]
+    ids = [*(id for id in COMMON if id not in WHOLE_SHEETS), ANSWER, CANCEL, *game.actions]
     path: list[str] = []
     while ".".join(path) not in ids:
         lead = "".join(f"{word}." for word in path)

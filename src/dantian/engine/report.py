@@ -33,6 +33,13 @@ class Call(Struct, frozen=True, omit_defaults=True):
     line: int = 0
     """Where it stands in its script."""
 
+    @property
+    def brings_dice(self) -> bool:
+        return (self.dice, self.totals, self.seed) != (None, None, None)
+
+    def without_dice(self) -> Call:
+        return structs.replace(self, dice=None, totals=None, seed=None)
+
 
 class Change(Struct, frozen=True):
     """One value that an action changed. A field of "" is a whole sheet, added or removed."""

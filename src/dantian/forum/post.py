@@ -89,18 +89,18 @@ def gather(campaign: Campaign, viewer: Viewer | None, *, again: bool = False) ->
         if again and not store["post_last"]:
             raise Illegal("Nothing has been posted yet.")
         since = Mark(store[f"{key}_last"], store[f"{key}_head"])
-        new = list(history.after(since.last))
+        world, new = campaign.world(), list(history.after(since.last))
         left, entered = (
             [*map(history.entry, ids)] for ids in history.path(since.head, history.head)
         )
         shown = [entry for entry in new if _tells_something(campaign, entry, new, since, viewer)]
         return Post(
-            campaign.world(),
+            world,
             viewer,
             shown,
             list(_corrections(campaign, left, entered, since, viewer)),
             [c for c in net_changes(left, entered, viewer) if not c.told],
-            list(_stretches(campaign, new, players(campaign.world()))),
+            list(_stretches(campaign, new, players(world))),
             Mark(history.last, history.head),
         )
 

@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from dantian.campaign.amend import amend, entry_to_amend, untyped
 from dantian.campaign.campaign import Request
-from dantian.campaign.catalogue import ANSWER, CANCEL
+from dantian.campaign.catalogue import ANSWER, CANCEL, WHOLE_SHEETS
 from dantian.campaign.entry import Entry
 from dantian.campaign.views.entries import entry_blocks
 from dantian.campaign.views.sheet import names_in
@@ -25,11 +25,10 @@ from dantian.web import forms, views
 from dantian.web.visit import Visit, route
 
 PREVIEW_TRIALS = 400
-_NO_FORM = ("import", "write")
 
 
 def _action(visit: Visit) -> tuple[str, Action[..., Any]]:
-    actions = {id: action for id, action in views.usable(visit).items() if id not in _NO_FORM}
+    actions = {id: action for id, action in views.usable(visit).items() if id not in WHOLE_SHEETS}
     id = match(visit.request.path_params["id"], actions, "action for you", prefix=False)
     return id, actions[id]
 

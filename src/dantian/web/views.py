@@ -63,5 +63,5 @@ def concerning(visit: Visit, record: Record) -> Iterator[tuple[str, Action[..., 
                     break
 
 
-def sheet_url(visit: Visit, record: Record, path: str = "sheet") -> str:
-    return visit.url(path, section=record.section, name=key_of(record)[1] or None)
+def sheet_url(visit: Visit, record: Record) -> str:
+    return visit.url("sheet", section=record.section, name=key_of(record)[1] or None)

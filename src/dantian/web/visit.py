@@ -118,7 +118,7 @@ class Visit:
 
     def act(self, request: Asked) -> Entry:
         """Play a request. One that saves nothing may be a heavy question, and is treated as one."""
-        if request.what_if or self.campaign.only_looks(request.calls):
+        if self.campaign.saves_nothing(request):
             return self.think(partial(look, self.world, request)).entry
         return self.campaign.act(request).entry
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from msgspec import structs, to_builtins
+from msgspec import structs
 
 from dantian.campaign.entry import Entry
 from dantian.campaign.seat import asked
@@ -158,8 +158,8 @@ def report_json(report: Report) -> dict[str, Any]:
     return document | {key: value for key, value in extras.items() if value}
 
 
-def _grid_json(grid: Grid) -> Any:
-    return to_builtins({"caption": grid.caption, "header": grid.header, "rows": grid.rows})
+def _grid_json(grid: Grid) -> dict[str, Any]:
+    return {"caption": grid.caption, "header": grid.header, "rows": grid.rows}
 
 
 def entry_json(entry: Entry, viewer: Viewer | None) -> dict[str, Any]:

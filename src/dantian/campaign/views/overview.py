@@ -7,7 +7,7 @@ from dantian.campaign.paths import locate
 from dantian.campaign.seat import asked
 from dantian.campaign.views.entries import heard_question, question_blocks, question_json
 from dantian.campaign.views.sheet import glance, known_values, value_text
-from dantian.campaign.waiting import Suspended, all_waiting
+from dantian.campaign.waiting import all_waiting
 from dantian.engine import Block, Fact, Facts, Heading, HouseRules, Line, State, Table
 from dantian.engine.audience import Viewer
 from dantian.engine.choices import Question
@@ -50,7 +50,6 @@ def board(world: World, viewer: Viewer | None) -> list[Block]:
 
 def known_waiting(world: World, viewer: Viewer | None) -> Iterator[tuple[str, str, Question]]:
     """The id, title and question of each waiting choice that a viewer knows of."""
-    held: Suspended
     for id, held in all_waiting(world).items():
         hears = viewer is None or viewer.hears(held.to)
         mine = viewer is not None and len(viewer.names) == 1 and asked(viewer, held.question.who)
