@@ -14,12 +14,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from msgspec import structs
-
 from dantian.campaign import document
 from dantian.campaign.campaign import Campaign, Request
-from dantian.cli import run
 from dantian.engine.report import Call
+from msgspec import structs
+
+from dantian.cli import run
 from dantian.games import load_game
 
 ACTION = ["unending", "cycle", "Lan Yue", "--at", "Cold Kiln"]

@@ -69,6 +69,7 @@ def sheets(names, anam, threshold, boxes):
 
 def with_dantian(*duel):
     from dantian.campaign.document import world_from
+
     from dantian.engine import Table
     from dantian.games.unending.combat.position import worth
     from dantian.games.unending.combat.ring import Ring

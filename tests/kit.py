@@ -10,8 +10,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from dantian.chance.simulate import Sample
 from dantian.cli import run
+from dantian.commands.script import read_play
 from dantian.games import load_game
+from dantian.play.run import run as run_play
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [str(Path(sys.executable).with_name("dantian"))]
@@ -99,3 +102,8 @@ def spawn(*words, under=(), env=None, **how):
     return Ran(
         done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
     )
+
+
+def played(world, line, tape=None):
+    """Run one command's rule on a world, with no campaign. Gives the `Run`."""
+    return run_play(read_play(line, world.game), world, tape or Sample("0"))

@@ -6,9 +6,9 @@ One plays on the sheets file of the same name beside it, or else on the game's s
 from dataclasses import dataclass
 from pathlib import Path
 
-from dantian.campaign.document import world_from
 from dantian.commands.script import read_script
 from dantian.games import load_game
+from dantian.sheets.document import world_from
 
 
 @dataclass(frozen=True)

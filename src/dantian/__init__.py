@@ -9,16 +9,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from dantian.api.campaign import Campaign
     from dantian.api.chances import DiceOdds, odds
     from dantian.api.rolls import Rolled, roll
-    from dantian.api.table import Campaign, Turn
+    from dantian.api.seat import Seat, Turn
     from dantian.errors import Refused
 
-__all__ = ["Campaign", "DiceOdds", "Refused", "Rolled", "Turn", "odds", "roll"]
+__all__ = ["Campaign", "DiceOdds", "Refused", "Rolled", "Seat", "Turn", "odds", "roll"]
 
 _HOMES = {
-    "Campaign": "api.table",
-    "Turn": "api.table",
+    "Campaign": "api.campaign",
+    "Seat": "api.seat",
+    "Turn": "api.seat",
     "DiceOdds": "api.chances",
     "odds": "api.chances",
     "Rolled": "api.rolls",

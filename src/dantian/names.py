@@ -2,20 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 
 from dantian.errors import Ambiguous, Unknown
+
+ID = re.compile(r"id:[0-9a-z]+")
+"""How a sheet's id is spelled. No name may be spelled so."""
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _MOST_LISTED = 12
+_SLIP = 0.75
 
 
 def tidy(name: str) -> str:
     """The spelling that is kept: straight quotes and single spaces."""
-    return " ".join(unicodedata.normalize("NFC", name).translate(_STRAIGHT).split())
+    plain = name if name.isascii() else unicodedata.normalize("NFC", name).translate(_STRAIGHT)
+    return " ".join(plain.split())
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """The spelling that is compared: tidy, without case or accents."""
     return _ACCENT.sub("", unicodedata.normalize("NFKD", tidy(name))).casefold()
@@ -42,11 +49,21 @@ def nearest(text: str, names: Iterable[str], likeness: float = 0.6) -> str | Non
     return folded[close[0]] if close else None
 
 
-def match(text: str, names: Iterable[str], what: str, *, prefix: bool = True) -> str:
-    """Find the one name that `text` means, in full or by a unique prefix.
+def slip_for(text: str, names: Iterable[str]) -> str | None:
+    """In an open vocabulary, the known word that `text` is too like to be a new one.
 
-    >>> match("zi", ["Zi Chen", "Teng Huan"], "artist")
-    'Zi Chen'
+    >>> slip_for("Survivl", ["Survival"]), slip_for("Swimming", ["Survival"])
+    ('Survival', None)
+    """
+    names = list(names)
+    return None if same(text, names) else nearest(text, names, _SLIP)
+
+
+def match(text: str, names: Iterable[str], what: str, *, prefix: bool = True) -> str:
+    """Find the one name that `text` means: in full, by its start, or by a later word's start.
+
+    >>> match("zi", ["Zi Chen", "Teng Zi"], "artist"), match("huan", ["Teng Huan"], "artist")
+    ('Zi Chen', 'Teng Huan')
     """
     names = list(names)
     if text in names:
@@ -54,7 +71,9 @@ def match(text: str, names: Iterable[str], what: str, *, prefix: bool = True) ->
     if (whole := same(text, names)) is not None:
         return whole
     start = fold(text)
-    begun = [name for name in names if start and fold(name).startswith(start)]
+    begun = [name for name in names if start and fold(name).startswith(start)] or [
+        name for name in names if start and f" {start}" in fold(name)
+    ]
     if prefix and len(begun) == 1:
         return begun[0]
     if prefix and begun:
@@ -68,3 +87,15 @@ def match(text: str, names: Iterable[str], what: str, *, prefix: bool = True) ->
 def _some(names: list[str], last: str) -> str:
     extra = len(names) - _MOST_LISTED
     return listed([*names[:_MOST_LISTED], f"{extra} more"] if extra > 0 else names, last)
+
+
+def finder(names: Iterable[str]) -> re.Pattern[str]:
+    """Finds whole names in prose. The longest wins, so "Guard captain" is never "Guard"."""
+    longest_first = sorted(names, key=len, reverse=True)
+    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?!\w)")
+
+
+def relabelling(labels: Mapping[str, str]) -> Callable[[str], str]:
+    """Gives prose with each of these names replaced by its label."""
+    found = finder(labels)
+    return lambda text: found.sub(lambda name: labels[name[0]], text)

@@ -1,10 +1,10 @@
 """What a player sees must not depend on a secret, and a player acts for one character alone."""
 
 import pytest
-
 from dantian.campaign.campaign import Campaign, Request
 from dantian.campaign.seat import Seat, viewer_named
 from dantian.engine.report import Call
+
 from dantian.errors import Forbidden, Refused
 from tests.sheets import ATTACK, CYCLE, QUEST
 

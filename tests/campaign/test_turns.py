@@ -1,9 +1,9 @@
 """Typed dice, waiting choices, scripts, and no quiet rerolls."""
 
 import pytest
-
 from dantian.campaign.campaign import Campaign, Request
 from dantian.engine.report import Call
+
 from tests.sheets import ATTACK, CYCLE, VAULT
 
 

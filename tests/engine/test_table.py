@@ -3,18 +3,18 @@
 from typing import ClassVar
 
 import pytest
-
 from dantian.campaign.campaign import Campaign, Request
 from dantian.campaign.views.entries import entry_blocks
+from dantian.engine.report import Call
+from dantian.studies.forecast import forecast
+
 from dantian.dice import Sum
 from dantian.engine import Character, Game, HouseRules, Policy, Step, Table, action
 from dantian.engine.audience import Viewer
-from dantian.engine.report import Call
 from dantian.engine.veil import VeiledWorld
 from dantian.engine.world import World
 from dantian.errors import Forbidden, Invalid
 from dantian.render.text import Terminal
-from dantian.studies.forecast import forecast
 
 
 class Miner(Character, frozen=True, kw_only=True):

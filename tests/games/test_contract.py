@@ -4,8 +4,6 @@ import contextlib
 import math
 
 import pytest
-from msgspec import structs
-
 from dantian.campaign import document
 from dantian.campaign.campaign import Campaign, Request, look
 from dantian.campaign.catalogue import ANSWER, CANCEL, action_for
@@ -14,6 +12,9 @@ from dantian.campaign.seat import Seat, players
 from dantian.campaign.views import overview
 from dantian.campaign.views.entries import entry_blocks
 from dantian.campaign.views.sheet import sheet_blocks
+from dantian.studies.forecast import forecast
+from msgspec import structs
+
 from dantian.commands.grammar import call_options
 from dantian.commands.script import read_command, split
 from dantian.engine.audience import Viewer
@@ -22,7 +23,6 @@ from dantian.engine.world import encode
 from dantian.errors import Refused
 from dantian.games import BUILT_IN, load_game
 from dantian.render.text import Terminal
-from dantian.studies.forecast import forecast
 from tests.kit import ROOT
 from tests.tours import TOURS
 

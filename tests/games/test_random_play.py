@@ -4,11 +4,6 @@ import contextlib
 from random import Random
 
 import pytest
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
-from msgspec import structs
-
 from dantian.campaign import document
 from dantian.campaign.amend import amend, entry_to_amend, untyped
 from dantian.campaign.campaign import Campaign, Request
@@ -16,9 +11,14 @@ from dantian.campaign.seat import players
 from dantian.campaign.views import overview
 from dantian.campaign.views.sheet import gauges_of
 from dantian.campaign.waiting import all_waiting
-from dantian.engine.plain import plain
 from dantian.engine.report import Call
-from dantian.engine.shapes import Choice, Flag, Named, Number
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+from msgspec import structs
+
+from dantian.engine.schema.plain import plain
+from dantian.engine.schema.shapes import Choice, Flag, Named, Number
 from dantian.errors import Refused
 from dantian.games import BUILT_IN, load_game
 from tests.tours import TOURS

@@ -5,12 +5,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 import pytest
+from dantian.campaign.campaign import Campaign
+from dantian.web.links import links
 from playwright.sync_api import expect, sync_playwright
 from starlette.testclient import TestClient
 
-from dantian.campaign.campaign import Campaign
 from dantian.web.house import House
-from dantian.web.links import links
 from dantian.web.server import application
 from tests.kit import COMMAND
 

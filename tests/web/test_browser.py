@@ -4,12 +4,12 @@ import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from dantian.campaign.campaign import Campaign
 from playwright.sync_api import expect
 
-from dantian.campaign.campaign import Campaign
 from dantian.commands.script import read_script
 from dantian.engine import Table
-from dantian.engine.shapes import Flag
+from dantian.engine.schema.shapes import Flag
 from dantian.games import load_game
 from tests.sheets import CYCLE, QUEST
 from tests.web.scenes import SCENES

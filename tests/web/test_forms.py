@@ -3,10 +3,10 @@
 import json
 
 import pytest
+from dantian.campaign.campaign import Campaign, Request
 from msgspec import structs
 
-from dantian.campaign.campaign import Campaign, Request
-from dantian.engine.plain import differences
+from dantian.engine.schema.plain import differences
 from dantian.games import load_game
 from tests.tours import TOURS
 from tests.web.pages import Page

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from dantian.chance.spread import Odds, Outcome, spreads_of
 from dantian.dice import Draw, TooWide
+from dantian.engine.audience import EVERYONE, Audience
 from dantian.engine.tape import Tape
 
 T = TypeVar("T")
@@ -38,7 +39,7 @@ class Walk(Tape):
         self._taken: list[int] = []
         self._depth = 0
 
-    def draw(self, draw: Draw[Any], label: str) -> tuple[Any, None]:
+    def draw(self, draw: Draw[Any], label: str, to: Audience = EVERYONE) -> tuple[Any, None]:
         self._spend(1)
         if self._depth == len(self._forks):
             self._forks.append(_branches(draw))

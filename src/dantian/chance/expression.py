@@ -10,7 +10,7 @@ from dantian.dice.language import Expression, parse
 from dantian.dice.language.odds import Chances, Solver
 from dantian.dice.language.tree import Chain
 from dantian.engine.tape import Tape
-from dantian.errors import Invalid
+from dantian.errors import Invalid, Way
 
 _FLOAT_TAIL = 1e-15
 
@@ -38,14 +38,15 @@ def expression_odds(
     """
     expression = parse(text)
     if fractions and trials is not None:
-        raise Invalid("Give --exact or --simulate, not both.")
+        raise Invalid("Fractions cannot be simulated.", Way("get them", "simulate", without=True))
     exact = partial(_exact, expression, fractions)
     try:
         odds = (
             exact() if fractions else exact_or_simulated(exact, _Trial(text), trials, seed, workers)
         )
     except TooWide:
-        raise Invalid("Fractions for this would take too long. Leave out --exact.") from None
+        way = Way("get decimals", "exact", without=True)
+        raise Invalid("Fractions for this would take too long.", way) from None
     return replace(odds, title=expression.text, reading=expression.reading)
 
 

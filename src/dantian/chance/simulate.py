@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from dantian.chance.spread import Odds, Outcome, spreads_of
 from dantian.dice import Draw, TooWide
 from dantian.dice.sources import seeded_dice
+from dantian.engine.audience import EVERYONE, Audience
 from dantian.engine.choices import Pause, Policy, Question
 from dantian.engine.tape import Tape
 from dantian.errors import Invalid
@@ -41,7 +42,7 @@ class Sample(Tape):
         self._source = seeded_dice(seed)
         self.work = 0
 
-    def draw(self, draw: Draw[Any], label: str) -> tuple[Any, None]:
+    def draw(self, draw: Draw[Any], label: str, to: Audience = EVERYONE) -> tuple[Any, None]:
         self.work += _DRAW_WORK
         return draw.read(self._dice), None
 

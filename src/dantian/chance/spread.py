@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from dantian.engine.plain import plain
+from dantian.engine.schema.plain import plain
 
 Outcome = tuple[tuple[str, Any], ...]
 """A result laid flat: each number, word and flag with its dotted name."""

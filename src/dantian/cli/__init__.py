@@ -25,12 +25,19 @@ def run(words: Sequence[str]) -> int:
         hint = f" See `{error.ctx.command_path} --help`." if error.ctx else ""
         return _fail(error.format_message().replace("\0", "") + hint, REFUSED)
     except Refused as error:
-        return _fail(str(error), REFUSED)
+        return _fail(worded(error), REFUSED)
     except StorageFault as error:
         return _fail(str(error), 1)
     except click.Abort:
         return _fail("Stopped.", INTERRUPTED)
     return status if isinstance(status, int) else 0
+
+
+def worded(error: Refused) -> str:
+    """A refusal in the words of the shell."""
+    from dantian.commands.grammar import spelling, way_out
+
+    return error.worded(spelling, way_out)
 
 
 def _fail(message: str, status: int) -> int:

@@ -1,31 +1,24 @@
 """Commands that play actions: every game's, the shared ones, scripts and answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
-from msgspec import structs
 
-from dantian.campaign.campaign import Campaign, Request
-from dantian.campaign.catalogue import ANSWER, CANCEL, COMMON, NO_GAME
-from dantian.campaign.document import read_text
-from dantian.campaign.entry import Entry
-from dantian.campaign.seat import Seat
-from dantian.campaign.views.entries import entry_blocks, entry_json
-from dantian.cli import WAITING
+from dantian.cli import WAITING, worded
 from dantian.cli.chapters import Chapters
 from dantian.cli.context import Context, interactive, output_options, remark
 from dantian.cli.odds import ODDS_FORMATS, show_odds, simulation_options
 from dantian.commands import grammar
 from dantian.engine import Action, Game
-from dantian.engine.audience import Viewer
-from dantian.engine.report import Call
-from dantian.engine.shapes import Named, Shape
-from dantian.engine.world import World
+from dantian.engine.action import Parameter
 from dantian.errors import Invalid, Refused, StorageFault
+from dantian.seat import COMMON, NO_GAME, Answer, Campaign, Play, Script, Seat, Step
+from dantian.seat.entries import EntryView
+from dantian.sheets.document import read_text
 
 
 def _what_if() -> click.Option:
@@ -48,68 +41,52 @@ def _wants_odds(context: Context) -> bool:
 def campaign_for(context: Context, game: Game, action: Action[..., Any]) -> Iterator[Campaign]:
     """The campaign, or an empty one in memory for a calculator that has none of its game."""
     if action.standalone and context.path() is None:
-        with Campaign.create(None, World(game)) as campaign:
+        with Campaign.blank(None, game) as campaign:
             yield campaign
         return
     with context.campaign() as campaign:
         if game.id in ("", campaign.game.id) or not action.standalone:
             yield campaign
         else:
-            with Campaign.create(None, World(game)) as empty:
+            with Campaign.blank(None, game) as empty:
                 yield empty
 
 
 def _play_action(game: Game, id: str, action: Action[..., Any], /, **values: Any) -> int:
-    context, call = Context(values), grammar.call_from(id, values)
+    context = Context(values)
+    request = Play(id, grammar.arguments_in(values), **grammar.options_in(values))
     with campaign_for(context, game, action) as campaign:
         if not _wants_odds(context):
-            return play(context, campaign, [call])
-        from dantian.cli.workers import workers
-        from dantian.studies.forecast import forecast
+            return play(context, campaign, request)
+        studies = context.seat(campaign).studies
+    from dantian.cli.workers import workers
 
-        world = campaign.world()
-    with workers(values["workers"]) as pool:
-        seat = Seat(context.viewer(world) if values["as_"] or game.id else None)
-        with context.offering_gm():
-            odds = forecast(world, call, seat=seat, trials=values["simulate"], workers=pool)
+    with workers(values["workers"]) as pool, context.offering_gm():
+        odds = studies.odds(request, trials=values["simulate"], workers=pool)
     show_odds(context, [odds])
     return 0
 
 
-def play(
-    context: Context, campaign: Campaign, calls: Sequence[Call], script: Call | None = None
-) -> int:
+def play(context: Context, campaign: Campaign, request: Step | Script) -> int:
     """Play and print. On a terminal, ask each question; elsewhere leave it waiting."""
-    world, what_if = campaign.world(), bool(context.values.get("what_if"))
-    viewer = context.viewer(world)
-    # The GM who asks for a post still hears refusals whole, and tries what-ifs on the truth.
-    seat = Seat(viewer if context.values["as_"] or campaign.only_looks(calls) else None)
+    seat, what_if = context.seat(campaign), bool(context.values.get("what_if"))
     with context.offering_gm():
-        entry = campaign.act(Request(calls, script, seat, what_if)).entry
-    while True:
-        show_entry(context, entry, viewer, saved=not campaign.scratch)
-        if not entry.waits:
+        view: EntryView | None = seat.request(request, what_if=what_if)
+    while view:
+        if campaign.path is None:
+            view.entry, view.at, view.status = 0, "", ""
+        if seat.who.viewer and not view.blocks():
+            remark(f"Done. There is nothing in it that {seat.who.viewer} would learn.")
+        context.show(view)
+        if not (id := view.asks):
             return 0
-        if what_if or viewer or context.format != "text" or not interactive():
-            remark(_how_to_go_on(entry, campaign))
-            return WAITING
-        if (answered := _ask(campaign, entry)) is None:
-            remark(_how_to_go_on(entry, campaign))
-            return WAITING
-        entry = answered
+        asking = not (what_if or seat.who.viewer) and context.format == "text" and interactive()
+        if (view := _ask(seat, id) if asking else None) is None:
+            remark(_how_to_go_on(campaign, id, saved=not what_if))
+    return WAITING
 
 
-def show_entry(
-    context: Context, entry: Entry, viewer: Viewer | None, *, saved: bool = True
-) -> None:
-    entry = entry if saved else structs.replace(entry, id=0)
-    blocks = list(entry_blocks(entry, viewer))
-    if not blocks:
-        remark(f"Done. There is nothing in it that {viewer} would learn.")
-    context.show(blocks, lambda: entry_json(entry, viewer))
-
-
-def _ask(campaign: Campaign, entry: Entry) -> Entry | None:
+def _ask(seat: Seat, id: str) -> EntryView | None:
     while True:
         try:
             value = click.prompt(
@@ -120,22 +97,32 @@ def _ask(campaign: Campaign, entry: Entry) -> Entry | None:
         if not value:
             return None
         try:
-            call = Call(ANSWER, {"value": value, "id": entry.reports[-1].waiting})
-            return campaign.act(Request([call])).entry
+            return seat.request(Answer(value, id))
         except Refused as error:
-            remark(str(error))
+            remark(worded(error))
 
 
-def _how_to_go_on(entry: Entry, campaign: Campaign) -> str:
-    if entry.what_if or campaign.scratch:
+def _how_to_go_on(campaign: Campaign, id: str, *, saved: bool) -> str:
+    if not saved or campaign.path is None:
         return "Nothing was saved. Give the answer in advance with --choose VALUE."
-    id = entry.reports[-1].waiting
-    saved = "The dice are saved. " if entry.reports[-1].rolls else ""
-    return f"{saved}Go on with `dantian answer VALUE{f' --id {id}' * (id != '1')}`."
+    which = f" --id {id}" if len(campaign.seat().waiting()) > 1 else ""
+    return f"It waits, with any dice that it has rolled. Go on with `dantian answer VALUE{which}`."
 
 
 def action_command(game: Game, id: str, action: Action[..., Any]) -> click.Command:
-    return grammar.action_command(action, partial(_play_action, game, id, action), _mode_options())
+    callback, complete = partial(_play_action, game, id, action), partial(_legal_values, game, id)
+    return grammar.action_command(action, callback, _mode_options(), complete=complete)
+
+
+def _legal_values(game: Game, id: str, ctx: click.Context, parameter: Parameter) -> list[str]:
+    try:
+        with ctx.scope():
+            path = Context(ctx.params).path()
+        with Campaign.open(path) if path else Campaign.blank(None, game) as campaign:
+            given = grammar.arguments_in(ctx.params)
+            return [v.label for v in campaign.seat().legal_values(id, given, parameter.name) or ()]
+    except (Refused, StorageFault):
+        return []
 
 
 class _Actions(Chapters):
@@ -162,7 +149,6 @@ class _Actions(Chapters):
         return [name for names in self.chapters.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        ctx.meta["names"] = _names_to_complete
         id = self._lead + cmd_name
         if id in self._game.actions:
             return action_command(self._game, id, self._game.actions[id])
@@ -173,43 +159,36 @@ def game_group(game: Game) -> click.Group:
     return _Actions(game, game.id)
 
 
-def _names_to_complete(ctx: click.Context, shape: Shape) -> list[str]:
-    try:
-        with ctx.scope():
-            path = Context(ctx.params).path()
-        if path is None or not isinstance(shape, Named):
-            return []
-        with Campaign.open(path) as campaign:
-            return [name for section in shape.sections for name in campaign.world().names(section)]
-    except (Refused, StorageFault):
-        return []
-
-
 def _resume(id: str, /, **values: Any) -> int:
     context = Context(values)
     with context.campaign() as campaign:
-        return play(context, campaign, [grammar.call_from(id, values)])
+        return play(context, campaign, grammar.step_from(id, values))
 
 
 def _run(script: Path, **values: Any) -> int:
-    from dantian.commands.script import for_whole_script, read_script
-
-    context, given = Context(values), grammar.call_from("run", values)
+    context, request = Context(values), Script(read_text(script), **grammar.options_in(values))
     with context.campaign() as campaign:
-        calls = for_whole_script(read_script(read_text(script), campaign.game), given)
         if not _wants_odds(context):
-            return play(context, campaign, calls, given)
-        world = campaign.world()
-    from dantian.cli.studies import show_plans
+            return play(context, campaign, request)
+        from dantian.cli.studies import show_plans
+        from dantian.commands.script import steps_of
 
-    show_plans(context, world, {script.stem: calls}, seed=given.seed)
+        if request.typed or request.choose:
+            raise Invalid(
+                "A script's odds take no --dice or --totals, and --choose only on a line."
+            )
+        steps = steps_of(request.lines, campaign.game, request.rules)
+        show_plans(context, context.seat(campaign), {script.stem: steps}, seed=request.seed)
     return 0
 
 
+def common_command(id: str) -> click.Command:
+    return action_command(NO_GAME, id, COMMON[id])
+
+
 COMMANDS = [
-    *(action_command(NO_GAME, id, COMMON[id]) for id in ("roll", "note", "add", "set", "remove")),
-    grammar.answer_command(partial(_resume, ANSWER), [_what_if(), *output_options()]),
-    grammar.cancel_command(partial(_resume, CANCEL), output_options()),
+    grammar.answer_command(partial(_resume, "answer"), [_what_if(), *output_options()]),
+    grammar.cancel_command(partial(_resume, "cancel"), output_options()),
     grammar.Command(
         "run",
         params=[

@@ -12,15 +12,12 @@ from typing import Any
 
 import click
 
-from dantian.campaign.campaign import Campaign
-from dantian.campaign.seat import players, viewer_named
 from dantian.commands.grammar import Command
 from dantian.engine import Block
-from dantian.engine.audience import Viewer
-from dantian.engine.world import World
-from dantian.errors import Forbidden, Invalid, Refused, Unknown
+from dantian.errors import Forbidden, Invalid, Refused, Unknown, Way
 from dantian.names import listed
 from dantian.render.text import Terminal
+from dantian.seat import Campaign, Seat, View
 
 POSTS = ("bbcode", "markdown", "discord")
 FORMATS = ("text", "json", *POSTS)
@@ -44,6 +41,7 @@ def output_options(formats: Sequence[str] = FORMATS) -> list[click.Parameter]:
             metavar="N",
             help="The most characters in a post.",
         ),
+        click.Option(["--out"], metavar="FILE", help="Write the output to a file, as UTF-8."),
         campaign_option(),
     ]
 
@@ -75,6 +73,11 @@ def command(
     return build
 
 
+def campaigns_in(folder: Path) -> list[Path]:
+    # macOS leaves a "._NAME" beside each file on a shared drive.
+    return sorted(path for path in folder.glob("*.dantian") if not path.name.startswith("._"))
+
+
 @dataclass(frozen=True)
 class Context:
     values: Mapping[str, Any]
@@ -87,7 +90,7 @@ class Context:
         root = click.get_current_context().find_root().params.get("campaign")
         if named := self.values.get("campaign") or root or os.environ.get("DANTIAN_CAMPAIGN"):
             return Path(named)
-        found = sorted(Path().glob("*.dantian"))
+        found = campaigns_in(Path())
         if len(found) > 1:
             raise Invalid(f"This folder holds {listed(map(str, found))}. Say which with -c FILE.")
         return found[0] if found else None
@@ -99,17 +102,18 @@ class Context:
                 "There is no campaign here. Name one with -c FILE, or start one with `dantian new`."
             )
         with Campaign.open(path) as campaign:
-            if campaign.scratch:
+            if campaign.path is None:
                 remark(f"{path} is a scratch campaign: nothing is saved.")
             yield campaign
 
-    def viewer(self, world: World) -> Viewer | None:
+    def seat(self, campaign: Campaign, *, posting: bool = False) -> Seat:
         """Whose view is printed. A post is the players' unless the GM asks for their own."""
         if self.values["as_"] and self.values["gm"]:
             raise Invalid("Give --as or --gm, not both.")
         if self.values["as_"]:
-            return viewer_named(world, self.values["as_"])
-        return players(world) if self.format in POSTS and not self.values["gm"] else None
+            return campaign.seat().looking_as(self.values["as_"])
+        posting = (posting or self.format in POSTS) and not self.values["gm"]
+        return campaign.seat().looking_as() if posting else campaign.seat()
 
     @contextmanager
     def offering_gm(self) -> Iterator[None]:
@@ -122,24 +126,52 @@ class Context:
                 and self.format in POSTS
                 and not (self.values["gm"] or self.values["as_"])
             ):
-                error.message += " A post is the players' version; --gm gives yours."
+                error.ways.append(Way("get your own version and not the players'", "gm"))
             raise
 
-    def show(
-        self, blocks: Iterable[Block], document: Callable[[], object], *, unfold: bool = False
+    def show(self, view: View, *, unfold: bool = False) -> None:
+        self.print(view.blocks, view.json, unfold=unfold)
+
+    def print(
+        self,
+        blocks: Callable[[], Iterable[Block]],
+        document: Callable[[], object],
+        *,
+        unfold: bool = False,
     ) -> None:
-        if self.format == "json":
-            click.echo(json.dumps(document(), ensure_ascii=not unicode_output()))
-        elif self.format in POSTS:
+        if self.format in POSTS:
             from dantian.render.posts import as_posts
 
-            posts = as_posts(blocks, self.format, self.values["limit"])
-            for number, post in enumerate(posts, 1):
-                if len(posts) > 1:
-                    click.echo(f"{chr(10) * (number > 1)}---- post {number} of {len(posts)} ----\n")
-                write(post)
-        elif text := terminal(unfold).render(blocks):
-            click.echo(text if unicode_output() else text.translate(_ASCII))
+            posts = as_posts(blocks(), self.format, self.values["limit"])
+            rules = [f"---- post {n} of {len(posts)} ----\n\n" for n, _ in enumerate(posts, 1)]
+            return self.write("\n\n".join(map(str.__add__, rules, posts) if posts[1:] else posts))
+        to_file, wide = bool(self.values["out"]), unicode_output() or bool(self.values["out"])
+        if self.format == "json":
+            text = json.dumps(document(), ensure_ascii=not wide)
+        else:
+            text = (Terminal(unfold=unfold) if to_file else terminal(unfold)).render(blocks())
+        if to_file:
+            return self.write(text)
+        return click.echo(text if wide else text.translate(_ASCII)) if text else None
+
+    def write(self, text: str) -> None:
+        """Print what is meant for a file or a paste. Off a terminal it is always UTF-8."""
+        text = text if text.endswith("\n") or not text else text + "\n"
+        if not self.values["out"]:
+            click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
+            return
+        Path(self.values["out"]).write_bytes(text.encode())
+        remark(f"Written to {self.values['out']}.")
+
+    def __post_init__(self) -> None:
+        """Find out before anything is done that its output could not be kept."""
+        if not (out := self.values.get("out")):
+            return
+        path, campaign = Path(out), self.path()
+        if path.suffix.lower() == ".dantian" or (campaign and path.resolve() == campaign.resolve()):
+            raise Invalid(f"{out} is a campaign, and is never overwritten. Pick another name.")
+        if path.is_dir() or not path.parent.is_dir():
+            raise Invalid(f"{out} cannot be written: name a file in a folder that exists.")
 
 
 def terminal(unfold: bool = False) -> Terminal:
@@ -151,12 +183,6 @@ def terminal(unfold: bool = False) -> Terminal:
 
 def unicode_output() -> bool:
     return (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
-
-
-def write(text: str) -> None:
-    """Print what is meant for a file or a paste. Off a terminal it is always UTF-8."""
-    text = text if text.endswith("\n") else text + "\n"
-    click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
 
 
 def remark(text: str) -> None:

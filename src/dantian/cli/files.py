@@ -5,18 +5,13 @@ from pathlib import Path
 
 import click
 
-from dantian.campaign import document
-from dantian.campaign.campaign import Campaign
-from dantian.campaign.catalogue import COMMON, NO_GAME
-from dantian.campaign.views import overview
-from dantian.campaign.views.sheet import known_values, sheet_blocks
-from dantian.cli.actions import action_command, play
-from dantian.cli.context import Context, command, write
-from dantian.engine import Line
-from dantian.engine.report import Call
-from dantian.engine.world import World
+from dantian.cli.actions import common_command, play
+from dantian.cli.context import Context, command
+from dantian.engine import Fact, Facts, Line
 from dantian.errors import Invalid, Refused
 from dantian.games import load_game
+from dantian.seat import Campaign, Play
+from dantian.sheets import document
 
 _PATH = click.Path(path_type=Path)
 _PLAIN = ("text", "json")
@@ -42,30 +37,27 @@ def new(context: Context, file: Path, sheets: Path | None, game: str | None, sta
     if sheets:
         text = document.read_text(sheets)
         try:
-            world = document.world_from(text)
+            campaign = Campaign.create(None, text, game=game)
         except Refused as error:
             raise error.within(str(sheets)) from None
-        if game and load_game(game).id != world.game.id:
-            raise Invalid(f"{sheets} is for {world.game.title}, not for {game}.")
+    elif game and starter:
+        campaign = Campaign.create(None, load_game(game).starter())
     elif game:
-        world = (
-            document.world_from(load_game(game).starter()) if starter else World(load_game(game))
-        )
+        campaign = Campaign.blank(None, load_game(game))
     else:
         raise Invalid("Say what to start from: --from SHEETS.toml, or --game GAME.")
-    with Campaign.create(file, world):
-        title = overview.title_of(world)
-        made = {"file": str(file), "game": world.game.id, "title": title}
-        context.show(
-            [Line(f"Made {file}: {title}. `dantian show` gives an overview.")], lambda: made
-        )
+    with campaign:
+        campaign.backup(file)
+        made = {"file": str(file), "game": campaign.game.id, "title": campaign.seat().title}
+    told = f"Made {file}: {made['title']}. `dantian show` gives an overview."
+    context.print(lambda: [Line(told)], lambda: made)
 
 
-@command("example", click.Argument(["game"]), examples=["qi > sheets.toml"], formats=_PLAIN)
+@command("example", click.Argument(["game"]), examples=["qi --out sheets.toml"], formats=_PLAIN)
 def example(context: Context, game: str) -> None:
     """Print a game's starter sheets."""
     text = load_game(game).starter()
-    write(json.dumps(document.parse(text)) if context.format == "json" else text)
+    context.write(json.dumps(document.parse(text)) if context.format == "json" else text)
 
 
 @command(
@@ -74,17 +66,24 @@ def example(context: Context, game: str) -> None:
 def show(context: Context, name: str | None) -> None:
     """Show the campaign at a glance, or one sheet with its derived values."""
     with context.campaign() as campaign:
-        world = campaign.world()
-    viewer = context.viewer(world)
-    if name is None:
-        context.show(
-            overview.overview_blocks(world, viewer), lambda: overview.overview_json(world, viewer)
+        seat = context.seat(campaign)
+        context.show(seat.overview() if name is None else seat.sheet(name))
+
+
+@command("offers", click.Argument(["name"], required=False), examples=["", '"Zi Chen"'])
+def offers(context: Context, name: str | None) -> None:
+    """List the moves that are legal now: the players', or those that concern one sheet."""
+    with context.campaign() as campaign:
+        seat = context.seat(campaign)
+        view = (campaign.seat(context.values["as_"]) if context.values["as_"] else seat).offers(
+            name
         )
-    else:
-        record = overview.known_record(world, name, viewer)
-        context.show(
-            sheet_blocks(world, record, viewer), lambda: known_values(world, record, viewer)
-        )
+    moves: dict[str, list[str]] = {}
+    for offer in view.offers:
+        verb, _, rest = offer.label.partition(": ")
+        moves.setdefault(verb, []).append(rest)
+    facts = tuple(Fact(verb, "; ".join(each)) for verb, each in moves.items())
+    context.print(lambda: [Facts(facts)], view.json)
 
 
 @command(
@@ -92,12 +91,13 @@ def show(context: Context, name: str | None) -> None:
 )
 def rules(context: Context, game: str | None) -> None:
     """List the house rules: value, default and why. `rules set KEY VALUE` changes one."""
-    world = World(load_game(game)) if game else None
-    if world is None or context.path():
+    wanted = load_game(game) if game else None
+    if wanted is None or context.path():
         with context.campaign() as campaign:
-            if world is None or campaign.game.id == world.game.id:
-                world = campaign.world()
-    context.show(overview.rules_blocks(world), lambda: overview.rules_json(world))
+            if wanted is None or campaign.game.id == wanted.id:
+                return context.show(campaign.seat().rules())
+    with Campaign.blank(None, wanted) as campaign:
+        return context.show(campaign.seat().rules())
 
 
 class _Rules(click.Command):
@@ -111,7 +111,7 @@ class _Rules(click.Command):
         **extra: object,
     ) -> click.Context:
         if [word.lower() for word in args[:1]] == ["set"]:
-            setter = action_command(NO_GAME, "rules.set", COMMON["rules.set"])
+            setter = common_command("rules.set")
             return setter.make_context("rules set", args[1:], parent)
         return rules.make_context(info_name, args, parent)
 
@@ -126,20 +126,16 @@ class _Rules(click.Command):
 def import_(context: Context, sheets: Path, update: bool, what_if: bool) -> int:
     """Add the sheets of a file. With --update, its keys replace those of existing sheets."""
     with context.campaign() as campaign:
-        call = Call("import", {"sheets": document.read_text(sheets), "update": update})
-        return play(context, campaign, [call])
+        request = Play("import", {"sheets": document.read_text(sheets), "update": update})
+        return play(context, campaign, request)
 
 
-@command("export", examples=["> sheets.toml"], formats=_PLAIN)
+@command("export", examples=["--out sheets.toml"], formats=_PLAIN)
 def export(context: Context) -> None:
     """Print the whole present state as sheets, which `new --from` reads back."""
     with context.campaign() as campaign:
-        world = campaign.world()
-    if viewer := context.viewer(world):
-        sheets = overview.known_export(world, viewer)
-    else:
-        sheets = document.export(world)
-    write(json.dumps(sheets) if context.format == "json" else document.as_toml(sheets))
+        sheets = context.seat(campaign).export()
+    context.write(json.dumps(sheets) if context.format == "json" else document.as_toml(sheets))
 
 
 @command(
@@ -154,13 +150,13 @@ def backup(context: Context, file: Path | None) -> None:
     Without FILE, the copy goes into a `backups` folder beside the campaign.
     """
     with context.campaign() as campaign:
-        if file is None and (path := campaign.store.path):
-            file = path.parent / "backups" / f"{path.stem}-{campaign.revision}.dantian"
+        if file is None and (path := campaign.path):
+            file = path.parent / "backups" / f"{path.stem}-{campaign.seat().revision}.dantian"
             file.parent.mkdir(exist_ok=True)
         if file is None:
             raise Invalid("Name the file to copy this scratch campaign to.")
-        campaign.store.backup(file)
-    context.show([Line(f"Copied to {file}.")], lambda: {"file": str(file)})
+        campaign.backup(file)
+    context.print(lambda: [Line(f"Copied to {file}.")], lambda: {"file": str(file)})
 
 
-COMMANDS = [new, example, show, _Rules("rules", help=rules.help), import_, export, backup]
+COMMANDS = [new, example, show, offers, _Rules("rules", help=rules.help), import_, export, backup]

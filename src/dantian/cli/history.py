@@ -5,14 +5,9 @@ from collections.abc import Sequence
 
 import click
 
-from dantian.campaign.amend import amend as amend_entry
-from dantian.campaign.amend import entry_to_amend, untyped
-from dantian.campaign.seat import Seat, discreetly
-from dantian.campaign.views import log as pages
-from dantian.campaign.views.entries import entry_json
 from dantian.cli import WAITING
-from dantian.cli.context import FORMATS, Context, command, write
-from dantian.commands.correction import corrected
+from dantian.cli.context import FORMATS, Context, command
+from dantian.seat import Amend, Redo, Undo
 
 
 @command(
@@ -33,7 +28,7 @@ from dantian.commands.correction import corrected
         ["--all", "whole"], is_flag=True, help="Every entry, as CSV and JSON Lines give anyway."
     ),
     click.Option(["--unfold"], is_flag=True, help="Show quiet stretches in full."),
-    examples=["-n 5", "--from 12 --to 20 --format bbcode", "--format csv > log.csv"],
+    examples=["-n 5", "--from 12 --to 20 --format bbcode", "--format csv --out log.csv"],
     formats=(*FORMATS, "csv", "jsonl"),
 )
 def log(
@@ -45,46 +40,36 @@ def log(
     unfold: bool,
 ) -> None:
     """Show the log, oldest first. Undone and amended entries stay in it, marked."""
-    with context.campaign() as campaign, campaign.store.reading():
-        viewer = context.viewer(campaign.world())
-        if last is None and (first or whole or context.format in ("csv", "jsonl")):
-            entries = pages.stretch(campaign.history, viewer, first or 1, final)
-        else:
-            entries = pages.latest(campaign.history, viewer, last or 20, final, first or 1)
-    if context.format == "csv":
-        from dantian.render.spreadsheet import as_csv
-
-        write(as_csv(pages.log_rows(entries, viewer)))
-    elif context.format == "jsonl":
-        for entry in entries:
-            write(json.dumps(entry_json(entry, viewer)))
-    else:
-        context.show(
-            pages.log_blocks(entries, viewer),
-            lambda: {"entries": [entry_json(entry, viewer) for entry in entries]},
-            unfold=unfold,
-        )
-
-
-def _move(context: Context, *, forwards: bool) -> None:
+    every = last is None and (first or whole or context.format in ("csv", "jsonl"))
     with context.campaign() as campaign:
-        viewer = context.viewer(campaign.world())
-        left, entered = campaign.redo() if forwards else campaign.undo()
-    context.show(
-        pages.move_blocks(left, entered, viewer), lambda: pages.move_json(left, entered, viewer)
-    )
+        view = context.seat(campaign).log(
+            None if every else last or 20, first=first or 1, last=final
+        )
+        if context.format == "csv":
+            from dantian.render.spreadsheet import as_csv
+
+            context.write(as_csv(view.rows()))
+        elif context.format == "jsonl":
+            context.write("".join(json.dumps(entry.json()) + "\n" for entry in view.entries))
+        else:
+            context.show(view, unfold=unfold)
+
+
+def _move(context: Context, request: Undo | Redo) -> None:
+    with context.campaign() as campaign:
+        context.show(context.seat(campaign).request(request))
 
 
 @command("undo")
 def undo(context: Context) -> None:
     """Take back the last entry. Its dice stay in the log, marked."""
-    _move(context, forwards=False)
+    _move(context, Undo())
 
 
 @command("redo")
 def redo(context: Context) -> None:
     """Restore what was last undone, with the same dice."""
-    _move(context, forwards=True)
+    _move(context, Redo())
 
 
 @command(
@@ -105,17 +90,16 @@ def amend(
     them anew. Later entries are rerun on their dice.
     One undo takes the whole amendment back.
     """
+    from dantian.commands.correction import read_amendment
+
     number = int(words[0]) if words and words[0].isdecimal() else None
     with context.campaign() as campaign:
-        viewer = context.viewer(campaign.world())
-        with campaign.store.reading():
-            entry = entry_to_amend(campaign.history, number)
-        calls = corrected(untyped(entry), campaign.game, words[number is not None :], line, without)
-        seat = Seat(viewer if context.values["as_"] else None)
-        with discreetly(seat, (), campaign.world()):
-            amended = amend_entry(campaign, entry, calls, what_if=what_if)
-    context.show(amended.blocks(viewer), lambda: amended.json(viewer))
-    return WAITING if amended.waits else 0
+        seat = context.seat(campaign)
+        entry, old = campaign.seat().asked_for(number, line or 0)
+        args, options = read_amendment(seat.action(old.action), words[number is not None :])
+        request = Amend(entry, args, tuple(without), line=line or 0, **options)
+        context.show(view := seat.request(request, what_if=what_if))
+    return WAITING if view.asks else 0
 
 
 amend.ignore_unknown_options = True

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dantian.cli.context import FORMATS, Context, write
+from dantian.cli.context import FORMATS, Context
 
 if TYPE_CHECKING:
     from dantian.chance.spread import Odds
@@ -32,16 +32,16 @@ def simulation_options() -> list[click.Parameter]:
 
 
 def show_odds(context: Context, compared: Sequence[Odds], *, fractions: bool = False) -> None:
-    from dantian.chance.telling import fraction_blocks, odds_blocks, odds_json, odds_rows
+    from dantian.chance.odds_text import fraction_blocks, odds_blocks, odds_json, odds_rows
 
     if context.format == "csv":
         from dantian.render.spreadsheet import as_csv
 
-        write(as_csv(odds_rows(*compared)))
+        context.write(as_csv(odds_rows(*compared)))
     elif context.format == "svg":
         from dantian.render.svg import charts_svg
 
-        write(charts_svg(odds_blocks(*compared)))
+        context.write(charts_svg(odds_blocks(*compared)))
     else:
         blocks = [b for odds in compared for b in fraction_blocks(odds)] if fractions else None
 
@@ -49,4 +49,4 @@ def show_odds(context: Context, compared: Sequence[Odds], *, fractions: bool = F
             each = [odds_json(odds) for odds in compared]
             return each[0] if len(each) == 1 else {"compared": each}
 
-        context.show(blocks or odds_blocks(*compared), document)
+        context.print(lambda: blocks or odds_blocks(*compared), document)

@@ -4,17 +4,12 @@ from pathlib import Path
 
 import click
 
-from dantian.campaign.document import read_text
-from dantian.campaign.seat import players
-from dantian.cli.actions import show_entry
-from dantian.cli.context import Context, command, interactive, remark, write
-from dantian.engine import Block, Heading, Line
+from dantian.cli.context import Context, command, interactive, remark
 from dantian.errors import Illegal
-from dantian.forum import post as posts
-from dantian.forum import proof as proofs
-from dantian.forum import sealing
-from dantian.names import listed
 from dantian.render.words import printable
+from dantian.seat import Seal
+from dantian.seat import proof as proofs
+from dantian.sheets.document import read_text
 
 
 @command(
@@ -32,14 +27,11 @@ def post(context: Context, draft: bool, again: bool, no_sheets: bool) -> None:
     It is the players' version in every format. With --gm or --as it is not marked as posted.
     """
     with context.campaign() as campaign:
-        world, own = campaign.world(), context.values["gm"] or context.values["as_"]
-        update = posts.gather(
-            campaign, context.viewer(world) if own else players(world), again=again
-        )
-        context.show(update.blocks(sheets=not no_sheets), update.json)
+        posting = context.seat(campaign, posting=True).posting
+        context.show(update := posting.post(again=again, sheets=not no_sheets))
         # Marked last, so that a post that could not be printed is not lost.
-        if not (draft or again or own):
-            posts.mark_posted(campaign, update.mark)
+        if not (draft or again or context.values["gm"] or context.values["as_"]):
+            posting.mark_posted(update.mark)
 
 
 @command(
@@ -50,27 +42,40 @@ def post(context: Context, draft: bool, again: bool, no_sheets: bool) -> None:
 def seal(context: Context, phrase: str | None) -> None:
     """Seal the dice and print the commitment to post; then enter the players' phrase."""
     with context.campaign() as campaign:
-        entry = sealing.seal(campaign) if phrase is None else sealing.set_phrase(campaign, phrase)
-    show_entry(context, entry, None)
+        context.show(campaign.seat().request(Seal(phrase)))
 
 
 @command(
     "reveal",
     click.Option(["--yes"], is_flag=True, help="Go on even if secret rolls' dice become known."),
-    examples=["> proof.json"],
+    examples=["--out proof.json"],
     formats=("json",),
 )
 def reveal(context: Context, yes: bool) -> None:
     """End the seal and print its proof. Run again, it prints the same proof."""
     with context.campaign() as campaign:
-        if (secret := sealing.still_secret(campaign)) and not yes:
-            told = "The proof shows the dice of these secret rolls, though not their purpose:"
-            told = "\n  ".join([told, *secret])
-            if not interactive(output=False):
-                raise Illegal(f"{told}\nAdd --yes to go on.")
-            remark(printable(told))
+        posting = campaign.seat().posting
+        try:
+            proof = posting.reveal(sure=yes)
+        except Illegal as error:
+            if error.field != "yes" or not interactive(output=False):
+                raise
+            remark(printable(error.cause))
             click.confirm("Reveal them?", abort=True, err=True)
-        write(str(sealing.reveal(campaign)))
+            proof = posting.reveal(sure=True)
+        context.write(str(proof))
+
+
+@command(
+    "proof",
+    click.Argument(["seal"], type=int, required=False),
+    examples=["--out proof.json", "2 --out second-arc.json"],
+    formats=("json",),
+)
+def proof(context: Context, seal: int | None) -> None:
+    """Print again the proof of the last seal that was opened, or of an earlier one by number."""
+    with context.campaign() as campaign:
+        context.write(str(campaign.seat().posting.proof(seal)))
 
 
 @command(
@@ -82,19 +87,7 @@ def reveal(context: Context, yes: bool) -> None:
 )
 def verify(context: Context, file: Path, commitment: str | None) -> None:
     """Check a proof of sealed dice. It needs no campaign."""
-    proof = proofs.read_proof(read_text(file))
-    proofs.verify(proof, commitment)
-    uses = listed(f"{count} {use}" for use, count in proof.uses.items())
-    blocks: list[Block] = [
-        Heading("The proof holds"),
-        Line(f"{len(proof.dice)} dice came from the stream, in order, with none skipped: {uses}."),
-        Line("Compare the commitment, the phrases and the public dice with those in the thread."),
-        Line(f"Commitment: {proof.commitment}"),
-        *(Line(f"Phrase: {phrase}") for phrase in proof.phrases),
-        *map(Line, proof.public_rolls()),
-    ]
-    found = {"valid": True, "commitment": proof.commitment, "phrases": proof.phrases}
-    context.show(blocks, lambda: found | {"dice": len(proof.dice), "uses": proof.uses})
+    context.show(proofs.verify(proofs.read_proof(read_text(file, proofs.MOST_BYTES)), commitment))
 
 
-COMMANDS = [post, seal, reveal, verify]
+COMMANDS = [post, seal, reveal, proof, verify]

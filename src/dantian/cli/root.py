@@ -8,8 +8,9 @@ from dantian.cli.chapters import Chapters
 from dantian.errors import Unknown
 from dantian.games import game_ids, load_game
 
+_ACTION = "an action that all games share"
 _COMMANDS = {
-    "Dice": {"roll": "actions", "odds": "dice"},
+    "Dice": {"roll": _ACTION, "odds": "dice"},
     "Campaign": {
         "new": "files",
         "example": "files",
@@ -18,14 +19,29 @@ _COMMANDS = {
         "import": "files",
         "export": "files",
         "backup": "files",
-        "add": "actions",
-        "set": "actions",
-        "remove": "actions",
+        "add": _ACTION,
+        "copies": _ACTION,
+        "set": _ACTION,
+        "remove": _ACTION,
         "serve": "serve",
     },
-    "Play": {"run": "actions", "answer": "actions", "cancel": "actions", "note": "actions"},
+    "Play": {
+        "run": "actions",
+        "answer": "actions",
+        "cancel": "actions",
+        "note": _ACTION,
+        "scene": _ACTION,
+        "effect": _ACTION,
+        "offers": "files",
+    },
     "History": {"log": "history", "undo": "history", "redo": "history", "amend": "history"},
-    "Posts": {"post": "posts", "seal": "posts", "reveal": "posts", "verify": "posts"},
+    "Posts": {
+        "post": "posts",
+        "seal": "posts",
+        "reveal": "posts",
+        "proof": "posts",
+        "verify": "posts",
+    },
     "Plans and balance": {"plan": "studies", "sweep": "studies"},
 }
 _MODULES = {name: module for group in _COMMANDS.values() for name, module in group.items()}
@@ -44,6 +60,10 @@ class _Root(Chapters):
         return [*game_ids(), *_MODULES]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if _MODULES.get(cmd_name) == _ACTION:
+            from dantian.cli.actions import common_command
+
+            return common_command(cmd_name)
         if cmd_name in _MODULES:
             commands = import_module(f"dantian.cli.{_MODULES[cmd_name]}").COMMANDS
             return next(command for command in commands if command.name == cmd_name)  # type: ignore[no-any-return]

@@ -35,7 +35,7 @@ def serve(
         if path and path.suffix.lower() == ".toml":
             path = Path(stack.enter_context(TemporaryDirectory())) / "scratch.dantian"
             with context.campaign() as scratch:
-                scratch.store.backup(path)
+                scratch.backup(path)
         server = Server(path, host, port, url)
         links = server.links(renew=new_links)
         for seat, link in links.items():

@@ -7,25 +7,21 @@ from typing import Any
 import click
 from msgspec import structs
 
-from dantian.campaign.document import read_text
-from dantian.campaign.seat import Seat
-from dantian.cli.context import Context, command, write
+from dantian.cli.context import Context, command
 from dantian.cli.odds import ODDS_FORMATS, show_odds, simulation_options, trial_seed_option
-from dantian.engine.report import Call
-from dantian.engine.world import World
-from dantian.errors import Invalid, Refused
+from dantian.errors import Invalid
+from dantian.seat import Campaign, Play, Seat, Step
+from dantian.sheets.document import read_text
 
 
 def show_plans(
-    context: Context, world: World, scripts: Mapping[str, Sequence[Call]], **how: Any
+    context: Context, seat: Seat, scripts: Mapping[str, str | Sequence[Step]], **how: Any
 ) -> None:
     from dantian.cli.workers import workers
-    from dantian.studies.plans import compare
 
     with workers(context.values["workers"]) as pool, context.offering_gm():
-        trials, seat = context.values["simulate"], Seat(context.viewer(world))
-        compared = compare(world, scripts, trials=trials, workers=pool, seat=seat, **how)
-    show_odds(context, compared)
+        trials = context.values["simulate"]
+        show_odds(context, seat.studies.plans(scripts, trials=trials, workers=pool, **how))
 
 
 @command(
@@ -64,8 +60,6 @@ def plan(
 
     Nothing is saved. Without --watch it reports the players' numbers that a plan changes.
     """
-    from dantian.commands.script import read_script
-
     texts = {
         path.stem if len({p.stem for p in scripts}) == len(scripts) else str(path): read_text(path)
         for path in scripts
@@ -74,14 +68,7 @@ def plan(
     if not texts:
         raise Invalid("Give one or more scripts, or the lines of one with --do.")
     with context.campaign() as campaign:
-        world = campaign.world()
-    read = {}
-    for name, text in texts.items():
-        try:
-            read[name] = read_script(text, world.game)
-        except Refused as error:
-            raise error.within(name) from None
-    show_plans(context, world, read, **how)
+        show_plans(context, context.seat(campaign), texts, **how)
 
 
 @command(
@@ -114,31 +101,30 @@ def sweep(
     workers: int | None,
 ) -> None:
     """An action's odds while a sheet's field, one of its options or a house rule varies."""
-    from dantian.chance.telling import odds_json
+    from dantian.chance.odds_text import odds_json
     from dantian.cli.workers import workers as pool_of
     from dantian.commands.script import read_command
     from dantian.games import load_game
     from dantian.render.spreadsheet import as_csv
     from dantian.render.svg import charts_svg
-    from dantian.studies import sweep as sweeps
 
-    if context.path() is None:
-        world = World(load_game(words[0]))
-    else:
-        with context.campaign() as campaign:
-            world = campaign.world()
-    call = structs.replace(read_command(words, world.game, whole=False), seed=seed)
+    opening = context.campaign() if context.path() else Campaign.blank(None, load_game(words[0]))
+    with opening as campaign:
+        studies = context.seat(campaign).studies
+    step = read_command(words, campaign.game, whole=False)
+    if not isinstance(step, Play):
+        raise Invalid("Give an action, not an answer.")
     with pool_of(workers) as pool, context.offering_gm():
-        seat = Seat(context.viewer(world))
-        swept = sweeps.sweep(
-            world, call, vary, fields=result, trials=simulate, workers=pool, seat=seat
-        )
+        play = structs.replace(step, seed=seed)
+        swept = studies.sweep(play, vary, fields=result, trials=simulate, workers=pool)
     if context.format in ("csv", "svg"):
-        write(as_csv(swept.rows()) if context.format == "csv" else charts_svg(swept.blocks()))
+        context.write(
+            as_csv(swept.rows()) if context.format == "csv" else charts_svg(swept.blocks())
+        )
     else:
         points = [{"values": values} | odds_json(odds) for values, odds in swept.points]
-        context.show(
-            swept.blocks(), lambda: {"vary": [d.target for d in swept.dials], "points": points}
+        context.print(
+            swept.blocks, lambda: {"vary": [d.target for d in swept.dials], "points": points}
         )
 
 

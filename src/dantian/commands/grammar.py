@@ -9,13 +9,20 @@ import click
 
 from dantian.engine import Action
 from dantian.engine.action import Parameter
-from dantian.engine.plain import plain
-from dantian.engine.report import Call
-from dantian.engine.shapes import Choice, Flag, Named, Number, Spelled
+from dantian.engine.schema.plain import plain
+from dantian.engine.schema.shapes import Choice, Flag, Listed, Named, Number, Spelled
+from dantian.errors import Field, Invalid, Way
+from dantian.store.steps import Answer, Cancel, Play, Step
+
+Complete = Callable[[click.Context, Parameter], list[str]]
+"""Gives the legal values of an argument, from the command as far as it has been typed."""
 
 _ARG = "arg_"
 _NEGATIVE = re.compile(r"-[\d.(]")
 _SHIELD = "\0"
+
+RESUMING: dict[str, Callable[..., Step]] = {"answer": Answer, "cancel": Cancel}
+"""The commands that go on with an action, and are none themselves."""
 
 
 class Command(click.Command):
@@ -35,9 +42,20 @@ class Command(click.Command):
             _SHIELD + word if _NEGATIVE.match(word) and before not in valued else word
             for before, word in zip(["", *args], args, strict=False)
         ]
+        if not ctx.resilient_parsing:
+            self._check_once(ctx, shielded)
         rest = super().parse_args(ctx, shielded)
         ctx.params = {key: _unshielded(value) for key, value in ctx.params.items()}
         return rest
+
+    def _check_once(self, ctx: click.Context, args: list[str]) -> None:
+        """Click keeps the last of a repeated option, which would drop what was typed first."""
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for index, param in enumerate(given):
+            single = isinstance(param, click.Option) and not param.multiple
+            harmless = getattr(param, "is_flag", False) and not param.secondary_opts
+            if single and not harmless and param in given[:index]:
+                raise Invalid(f"{param.opts[-1]} is given twice, and takes one value.")
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         shared = [param for params in self.sections.values() for param in params]
@@ -94,15 +112,41 @@ def call_options() -> list[click.Parameter]:
     ]
 
 
-def call_from(id: str, values: Mapping[str, Any]) -> Call:
-    """The call that a parsed command stands for."""
-    args = {
+def arguments_in(values: Mapping[str, Any]) -> dict[str, Any]:
+    """An action's own arguments, out of a parsed command."""
+    return {
         key.removeprefix(_ARG): list(value) if isinstance(value, tuple) else value
         for key, value in values.items()
         if key.startswith(_ARG) and value not in (None, ())
     }
+
+
+def options_in(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The options of every action, out of a parsed command."""
     common = ("dice", "totals", "seed", "choose", "rules", "note", "secret")
-    return Call(id, args, **{key: values[key] for key in common if key in values})
+    return {key: values[key] for key in common if key in values}
+
+
+def step_from(id: str, values: Mapping[str, Any]) -> Step:
+    """The step that a parsed command stands for."""
+    if id in RESUMING:
+        return RESUMING[id](**arguments_in(values), **options_in(values))
+    return Play(id, arguments_in(values), **options_in(values))
+
+
+def spelling(field: Field) -> str:
+    """An argument as a command has it."""
+    word = field.name.rstrip("_").replace("_", "-")
+    return word.upper() if field.positional else f"--{word}"
+
+
+def way_out(way: Way) -> str:
+    """A way out of a refusal, as it is typed."""
+    option = f"{spelling(Field(way.option))} {way.value}".strip() if way.option else ""
+    if way.action:
+        command = " ".join(filter(None, ["dantian", *way.action.split("."), option]))
+        return f"To {way.to}, run `{command}`."
+    return f"To {way.to}, {'leave out' if way.without else 'add'} {option}."
 
 
 def action_command(
@@ -111,9 +155,10 @@ def action_command(
     extra: Sequence[click.Parameter] = (),
     *,
     lenient: bool = False,
+    complete: Complete = lambda ctx, parameter: [],
 ) -> Command:
     """`lenient` makes everything optional, for a command that corrects an earlier one."""
-    own = [_parameter(parameter, lenient) for parameter in action.parameters.values()]
+    own = [_parameter(parameter, lenient, complete) for parameter in action.parameters.values()]
     shared = [*call_options(), *extra]
     command = Command(
         action.name.split()[-1],
@@ -124,7 +169,9 @@ def action_command(
         examples=action.examples,
     )
     command.sections["Options of every action"] = shared
-    command.words = [(p.spelling, _help(p)) for p in action.parameters.values() if p.positional]
+    command.words = [
+        (spelling(p.field), _help(p)) for p in action.parameters.values() if p.positional
+    ]
     return command
 
 
@@ -161,18 +208,14 @@ def _id() -> click.Option:
     return click.Option(["--id", f"{_ARG}id"], metavar="ID", help="Which, if several are waiting.")
 
 
-def _parameter(parameter: Parameter, lenient: bool) -> click.Parameter:
+def _parameter(parameter: Parameter, lenient: bool, values: Complete) -> click.Parameter:
     name, required = _ARG + parameter.name, parameter.required and not lenient
-    words = (
-        [str(word) for word in parameter.item.words] if isinstance(parameter.item, Choice) else []
-    )
 
     def complete(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
-        found: list[str] = words or ctx.meta.get("names", lambda *_: [])(ctx, parameter.item)
-        return [word for word in found if word.lower().startswith(start.lower())]
+        return [word for word in values(ctx, parameter) if word.lower().startswith(start.lower())]
 
     if parameter.positional:
-        shown = parameter.spelling + "..." * parameter.many
+        shown = spelling(parameter.field) + "..." * parameter.many
         return click.Argument(
             [name],
             nargs=-1 if parameter.many else 1,
@@ -183,10 +226,13 @@ def _parameter(parameter: Parameter, lenient: bool) -> click.Parameter:
     if isinstance(parameter.item, Flag):
         both = f"/--no-{parameter.word}" if lenient or parameter.default is not False else ""
         return click.Option(
-            [parameter.spelling + both, name], is_flag=True, default=None, help=parameter.help
+            [spelling(parameter.field) + both, name],
+            is_flag=True,
+            default=None,
+            help=parameter.help,
         )
     return click.Option(
-        [parameter.spelling, name],
+        [spelling(parameter.field), name],
         multiple=parameter.many,
         required=required,
         metavar=_metavar(parameter),
@@ -197,7 +243,7 @@ def _parameter(parameter: Parameter, lenient: bool) -> click.Parameter:
 
 def _metavar(parameter: Parameter) -> str:
     match parameter.item:
-        case Named():
+        case Named() | Listed():
             return "NAME"
         case Number():
             return "N"
@@ -217,19 +263,18 @@ def _help(parameter: Parameter) -> str:
     return " ".join(parts).strip()
 
 
-def spelled(call: Call, action: Action[..., Any] | None) -> str:
-    """A call as a line of a script."""
+def spelled(call: Play, action: Action[..., Any]) -> str:
+    """An action as a line of a script."""
     return shlex.join([*call.action.split("."), *_words(call, action)])
 
 
-def _words(call: Call, action: Action[..., Any] | None) -> Iterator[str]:
-    parameters = action.parameters if action else {}
+def _words(call: Play, action: Action[..., Any]) -> Iterator[str]:
     for name, value in call.args.items():
-        parameter = parameters.get(name)
+        parameter = action.parameter(name)
         for item in value if isinstance(value, list) else [value]:
-            if parameter.positional if parameter else name == "value":
+            if parameter.positional:
                 yield str(item)
             elif isinstance(item, bool):
                 yield f"--{'' if item else 'no-'}{name.rstrip('_').replace('_', '-')}"
             else:
-                yield from (parameter.spelling if parameter else f"--{name}", str(item))
+                yield from (spelling(parameter.field), str(item))

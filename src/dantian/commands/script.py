@@ -7,13 +7,19 @@ from typing import Any
 import click
 from msgspec import structs
 
-from dantian.campaign.catalogue import ANSWER, CANCEL, COMMON, WHOLE_SHEETS, action_for
-from dantian.commands.grammar import action_command, answer_command, call_from, cancel_command
+from dantian.commands.grammar import (
+    RESUMING,
+    action_command,
+    answer_command,
+    cancel_command,
+    step_from,
+)
 from dantian.engine import Game
-from dantian.engine.report import Call
-from dantian.engine.shapes import trusting
+from dantian.engine.schema.shapes import trusting
 from dantian.errors import Invalid, Refused, Unknown
 from dantian.names import fold, match, nearest
+from dantian.play.catalogue import COMMON, WHOLE_SHEETS, action_for
+from dantian.store.steps import Play, Step
 
 MOST_LINES = 10_000
 
@@ -23,9 +29,11 @@ _PIECE = re.compile(
         | (?<![^\s=])‘(.*?)’(?!\S)  |  ([^\s"“'‘]+|['‘]) """,
     re.VERBOSE,
 )
+# A note that is typed without quotes is prose, in which a # is only a #.
+_NOTE = re.compile(r"""\s*(dantian\s+)?note\s+[^\s"“'‘-]""", re.IGNORECASE)
 
 
-def split(line: str) -> list[str]:
+def split(line: str, *, comments: bool = True) -> list[str]:
     """A line's words. Straight or curly quotes hold words together; a lone # starts a comment."""
     words: list[str] = []
     position = 0
@@ -33,7 +41,8 @@ def split(line: str) -> list[str]:
         if line[position].isspace():
             position += 1
             continue
-        if line[position] == "#" and not (words and line[position + 1 : position + 2].strip()):
+        within_word = words and line[position + 1 : position + 2].strip()
+        if comments and line[position] == "#" and not within_word:
             break
         parts = []
         while position < len(line) and not line[position].isspace():
@@ -44,6 +53,13 @@ def split(line: str) -> list[str]:
             position = piece.end()
         words.append("".join(parts))
     return words
+
+
+def read_play(text: str, game: Game, *, whole: bool = True) -> Play:
+    """The action that one line stands for."""
+    if not isinstance(step := read_command(split(text), game, whole=whole), Play):
+        raise Invalid("Give an action, not an answer.")
+    return step
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -58,15 +74,15 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
             held, start = "", 0
 
 
-def read_script(text: str, game: Game) -> list[Call]:
-    calls: list[Call] = []
+def read_script(text: str, game: Game) -> list[Step]:
+    calls: list[Step] = []
     for number, line in _lines(text):
         try:
             if len(line) > 50_000 or len(calls) > MOST_LINES:
                 raise Invalid(
                     f"A script takes {MOST_LINES:,} commands of 50,000 characters at most."
                 )
-            if words := split(line):
+            if words := split(line, comments=not _NOTE.match(line)):
                 calls.append(structs.replace(read_command(words, game), line=number))
         except Refused as error:
             raise error.within(f"line {number}") from None
@@ -75,15 +91,15 @@ def read_script(text: str, game: Game) -> list[Call]:
     return calls
 
 
-def read_command(words: Sequence[str], game: Game, *, whole: bool = True) -> Call:
+def read_command(words: Sequence[str], game: Game, *, whole: bool = True) -> Step:
     """The call that some words stand for. Unless `whole`, arguments may be left for later."""
     words = list(words[1:] if words and fold(words[0]) == "dantian" else words)
     id, rest = _named(words, game)
-    if id in (ANSWER, CANCEL):
-        return call_from(id, parse(answer_command() if id == ANSWER else cancel_command(), rest))
+    if id in RESUMING:
+        return step_from(id, parse(answer_command() if id == "answer" else cancel_command(), rest))
     action = action_for(game, id)
-    call = call_from(id, parse(action_command(action, lenient=not whole), rest))
-    if whole:
+    call = step_from(id, parse(action_command(action, lenient=not whole), rest))
+    if whole and isinstance(call, Play):
         action.read(call.args, trusting)
     return call
 
@@ -99,7 +115,7 @@ def parse(command: click.Command, words: Sequence[str]) -> dict[str, Any]:
 def _named(words: Sequence[str], game: Game) -> tuple[str, Sequence[str]]:
     """The id of the action that the first words name, and the words after those."""
     # A script may come from a browser, so it never reads a file: `import` is left out.
-    ids = [*(id for id in COMMON if id not in WHOLE_SHEETS), ANSWER, CANCEL, *game.actions]
+    ids = [*(id for id in COMMON if id not in WHOLE_SHEETS), *RESUMING, *game.actions]
     path: list[str] = []
     while ".".join(path) not in ids:
         lead = "".join(f"{word}." for word in path)
@@ -111,10 +127,23 @@ def _named(words: Sequence[str], game: Game) -> tuple[str, Sequence[str]]:
     return ".".join(path), words[len(path) :]
 
 
-def for_whole_script(calls: Sequence[Call], given: Call) -> list[Call]:
-    """Lay the house rules, secrecy and note that were given for a script over its lines."""
-    first, *rest = (
-        structs.replace(call, rules=given.rules + call.rules, secret=given.secret or call.secret)
-        for call in calls
-    )
-    return [structs.replace(first, note=f"{given.note} {first.note}".strip()), *rest]
+def steps_of(
+    lines: str | Sequence[Step],
+    game: Game,
+    rules: tuple[str, ...] = (),
+    note: str = "",
+    secret: bool = False,
+) -> list[Step]:
+    """A script's steps, with the house rules, secrecy and note that were given for all of it."""
+    if isinstance(lines, str):
+        lines = read_script(lines, game)
+    elif not lines:
+        raise Invalid("The script has no commands.")
+    steps: list[Step] = []
+    for number, step in enumerate(lines, 1):
+        if isinstance(step, Play):
+            told, note = f"{note} {step.note}".strip(), ""
+            laid = {"rules": rules + step.rules, "secret": secret or step.secret, "note": told}
+            step = structs.replace(step, **laid)
+        steps.append(structs.replace(step, line=step.line or number))
+    return steps

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar
 
 from msgspec import Struct
 
-from dantian.errors import Invalid
+from dantian.errors import Invalid, Way
 
 if TYPE_CHECKING:
     from dantian.dice.pmf import Pmf
@@ -150,7 +150,7 @@ class Faces(_Alike, frozen=True):
         }
 
     def from_total(self, total: int) -> tuple[int, ...]:
-        raise Invalid(f"The faces of {self.notation} matter here. Give them with --dice.")
+        raise Invalid(f"The faces of {self.notation} matter here.", Way("give them", "dice"))
 
     def describe(self, value: tuple[int, ...]) -> str:
         return ""

@@ -1,7 +1,18 @@
 """Everything that a game needs to write its rules. It knows no game's words and does no I/O."""
 
 from dantian.engine.action import ANYONE, Action, Options, Solved, action
-from dantian.engine.audience import EVERYONE, GM, Audience
+from dantian.engine.audience import EVERYONE, GM, PARTY, Audience
+from dantian.engine.bearing import (
+    Bearing,
+    Source,
+    bearing,
+    check_effects,
+    elapse,
+    invoke,
+    lay,
+    terms,
+    uses_left,
+)
 from dantian.engine.blocks import (
     Block,
     Chart,
@@ -24,19 +35,34 @@ from dantian.engine.blocks import (
     Zones,
 )
 from dantian.engine.choices import Policy
+from dantian.engine.effect import Effect, Unit
 from dantian.engine.game import Game
-from dantian.engine.house import House, HouseRules
-from dantian.engine.marks import Count, From, Name, Notation, Positive, Ref, Shorthand, Word
+from dantian.engine.house import Cited, House, HouseRules
+from dantian.engine.lists import entry_named, holding, with_entry, without_entry
 from dantian.engine.modifier import Modifier, labelled
+from dantian.engine.schema.marks import (
+    Among,
+    Count,
+    From,
+    Name,
+    Notation,
+    Positive,
+    Ref,
+    Shorthand,
+    Word,
+)
 from dantian.engine.sheets import FULL, Character, Sheet, Shown, State
+from dantian.engine.sums import Term, arithmetic, total
 from dantian.engine.table import Step, Table
 from dantian.engine.veil import knows
 
 __all__ = [
-    "ANYONE", "EVERYONE", "FULL", "GM", "Action", "Audience", "Block", "Character", "Chart",
-    "Count", "Drawing", "Fact", "Facts", "From", "Game", "Gauge", "Grid", "Heading", "House",
-    "HouseRules", "Line", "Link", "Modifier", "Name", "Network", "Notation", "Options", "Outline",
-    "Panel", "Panels", "Place", "Policy", "Positive", "Ref", "Series", "Sheet", "Shorthand",
-    "Shown", "Solved", "State", "Step", "Table", "Token", "Tone", "Word", "Zones", "action",
-    "knows", "labelled",
+    "ANYONE", "EVERYONE", "FULL", "GM", "PARTY", "Action", "Among", "Audience", "Bearing", "Block",
+    "Character", "Chart", "Cited", "Count", "Drawing", "Effect", "Fact", "Facts", "From", "Game",
+    "Gauge", "Grid", "Heading", "House", "HouseRules", "Line", "Link", "Modifier", "Name",
+    "Network", "Notation", "Options", "Outline", "Panel", "Panels", "Place", "Policy", "Positive",
+    "Ref", "Series", "Sheet", "Shorthand", "Shown", "Solved", "Source", "State", "Step", "Table",
+    "Term", "Token", "Tone", "Unit", "Word", "Zones", "action", "arithmetic", "bearing",
+    "check_effects", "elapse", "entry_named", "holding", "invoke", "knows", "labelled", "lay",
+    "terms", "total", "uses_left", "with_entry", "without_entry",
 ]  # fmt: skip

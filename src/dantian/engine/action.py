@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 import inspect
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from string import Formatter
 from typing import Any, Concatenate, Final, Generic, ParamSpec, TypeVar, get_args, get_type_hints
 
 from msgspec import Struct, structs
 
-from dantian.engine.marks import From
-from dantian.engine.plain import defaults, plain
-from dantian.engine.shapes import Many, Named, Shape, bare, shape_of, spelled_key
-from dantian.engine.table import Table
-from dantian.errors import Invalid, Refused
-from dantian.names import match
+from dantian.engine.schema.docs import argument_docs, sections
+from dantian.engine.schema.marks import Among, Citing, From
+from dantian.engine.schema.plain import defaults
+from dantian.engine.schema.shapes import Lookup, Many, Shape, bare, shape_of, spelled_key
+from dantian.engine.sheets import Sheet, State
+from dantian.errors import Field, Invalid, Refused, Way
+from dantian.names import listed, match
 
 P = ParamSpec("P")
 Result = TypeVar("Result", covariant=True)
+Mark = TypeVar("Mark")
 
 ANYONE: Final = "*"
-_SECTION = re.compile(r"^(Args|Example):\n", re.MULTILINE)
-_ARGUMENT = re.compile(r"^ {4}(\w+): (.*(?:\n {5,}.*)*)", re.MULTILINE)
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -31,7 +31,7 @@ class Options(Struct, frozen=True, kw_only=True):
 
 
 class Solved(Struct, frozen=True):
-    """Exact odds from a game's own solver: for each field of the result, each value's chance."""
+    """Odds from a game's own solver: for each field of the result, each value's chance."""
 
     odds: Mapping[str, Mapping[Any, float]]
     policy: str = ""
@@ -46,16 +46,17 @@ class Parameter:
     required: bool
     default: object
     help: str
-    among: tuple[str, ...]
-    """The fields of the action's first sheet whose names a form offers."""
+    source: From | None
+    among: Among | None
+    citing: Citing | None
 
     @property
     def word(self) -> str:
         return self.name.rstrip("_").replace("_", "-")
 
     @property
-    def spelling(self) -> str:
-        return self.word.upper() if self.positional else f"--{self.word}"
+    def field(self) -> Field:
+        return Field(self.name, self.positional)
 
     @property
     def many(self) -> bool:
@@ -70,19 +71,39 @@ class Parameter:
 
 @dataclass(eq=False)
 class Action(Generic[P, Result]):
-    function: Callable[Concatenate[Table[Any], P], Result]
+    """See `action` for the fields."""
+
+    function: Callable[Concatenate[Any, P], Result]
     name: str
-    by: str | None
-    open: tuple[str, ...]
-    query: bool
-    standalone: bool
+    title: str = ""
+    book: str = ""
+    by: str | None = None
+    open: tuple[str, ...] = ()
+    private: str = ""
+    offer: tuple[str, ...] = ()
+    party: str = ""
+    holds: type[State] | None = None
+    query: bool = False
+    standalone: bool = False
+    edit: bool = False
     solve: Callable[..., Solved | None] | None = None
 
-    def __call__(self, table: Table[Any], /, *args: P.args, **kwargs: P.kwargs) -> Result:
-        return self.function(table, *args, **kwargs)
+    def __call__(self, table: Any, /, *args: P.args, **kwargs: P.kwargs) -> Result:
+        return self.run(table, dict(zip(self._hints, args, strict=False)) | kwargs)
+
+    def run(self, table: Any, arguments: Mapping[str, Any]) -> Result:
+        if self.title:
+            given = {name: arguments.get(name) for name in self._titled}
+            sheets = [s for held in given.values() for s in _each(held) if isinstance(s, Sheet)]
+            labels = {name: listed(map(_label, _each(held))) for name, held in given.items()}
+            table.title(self.title.format_map(labels), *sheets)
+        for character in _each(arguments[self.private]) if self.private else ():
+            table.confide(character.privy)
+        function: Callable[..., Result] = self.function
+        return function(table, **arguments)
 
     def solver(self, solve: Callable[..., Solved | None]) -> Callable[..., Solved | None]:
-        """Give the action a faster way to exact odds, with the same arguments.
+        """Give the action a faster way to its odds, with the same arguments.
 
         It returns None to leave the work to the core, or raises `TooWide` with the reason why the
         odds must be simulated.
@@ -91,12 +112,12 @@ class Action(Generic[P, Result]):
         return solve
 
     @cached_property
-    def _doc(self) -> dict[str, str]:
-        return _sections(self.function)
+    def _titled(self) -> list[str]:
+        return [name for _, name, _, _ in Formatter().parse(self.title) if name]
 
     @property
     def description(self) -> str:
-        return self._doc[""].strip()
+        return sections(self.function)[""].strip()
 
     @property
     def summary(self) -> str:
@@ -104,7 +125,8 @@ class Action(Generic[P, Result]):
 
     @property
     def examples(self) -> list[str]:
-        return [line.strip() for line in self._doc.get("Example", "").splitlines() if line.strip()]
+        lines = sections(self.function).get("Example", "").splitlines()
+        return [line.strip() for line in lines if line.strip()]
 
     @cached_property
     def _hints(self) -> dict[str, Any]:
@@ -113,7 +135,7 @@ class Action(Generic[P, Result]):
         return {name: hints[name] for name in names}
 
     @cached_property
-    def _bundles(self) -> dict[str, type[Options]]:
+    def bundles(self) -> dict[str, type[Options]]:
         return {
             name: hint
             for name, hint in self._hints.items()
@@ -126,10 +148,11 @@ class Action(Generic[P, Result]):
 
     def _parameters(self) -> Iterator[Parameter]:
         declared = inspect.signature(self.function).parameters
-        helps = _helps(self.function)
+        helps = argument_docs(self.function)
         for name, hint in self._hints.items():
-            if bundle := self._bundles.get(name):
-                shared = {k: v for base in bundle.__mro__[::-1] for k, v in _helps(base).items()}
+            if bundle := self.bundles.get(name):
+                bases = map(argument_docs, bundle.__mro__[::-1])
+                shared = {key: text for docs in bases for key, text in docs.items()}
                 for field in structs.fields(bundle):
                     default = defaults(bundle).get(field.name, inspect.Parameter.empty)
                     yield _parameter(field.name, field.type, False, default, shared | helps)
@@ -137,51 +160,48 @@ class Action(Generic[P, Result]):
                 positional = declared[name].kind is not inspect.Parameter.KEYWORD_ONLY
                 yield _parameter(name, hint, positional, declared[name].default, helps)
 
-    def read(self, raw: Mapping[str, object], lookup: Any) -> dict[str, Any]:
-        """Check the arguments as they were typed. Sheets come back as their true names."""
-        values = {}
+    def parameter(self, key: str) -> Parameter:
+        if key in self.parameters:
+            return self.parameters[key]
         keys = {spelled_key(p.word): p for p in self.parameters.values()}
+        return keys[match(spelled_key(key).rstrip("_"), keys, "option", prefix=False)]
+
+    def read(
+        self, raw: Mapping[str, object], lookup: Lookup, *, whole: bool = True
+    ) -> dict[str, Any]:
+        """Check the arguments as they were typed. Unless `whole`, some may be left for later."""
+        values = {}
         for key, value in raw.items():
-            parameter = keys[match(spelled_key(key).rstrip("_"), keys, "option", prefix=False)]
+            parameter = self.parameter(key)
             try:
+                if parameter.name in values:
+                    raise Invalid("This is given twice.")
                 values[parameter.name] = parameter.shape.read(value, lookup)
             except Refused as error:
-                named = isinstance(parameter.item, Named)
-                raise error if named else error.within(parameter.spelling) from None
-        for parameter in self.parameters.values():
-            if parameter.required and parameter.name not in values:
-                raise Invalid(f"{self.name} needs {parameter.spelling}. {parameter.help}".strip())
+                raise error.within(parameter.field) from None
+        for name, parameter in self.parameters.items() if whole else ():
+            if parameter.required and name not in values:
+                cause = f"{self.name} needs its {parameter.field}. {parameter.help}".strip()
+                ways = [] if parameter.positional else [Way("go on", name)]
+                raise Invalid(cause, *ways, field=name)
         return values
-
-    def canonical(self, raw: Mapping[str, object], table: Table[Any]) -> dict[str, Any]:
-        """The arguments as they are saved, so that a new sheet cannot change what they mean."""
-        values = self.read(raw, table.world.lookup)
-        return {name: plain(v, exact=True) for name, v in values.items() if v is not None}
-
-    def bind(self, raw: Mapping[str, object], table: Table[Any]) -> dict[str, Any]:
-        """The keyword arguments of the function."""
-        values = self.read(raw, table.world.lookup)
-        for name, value in values.items():
-            if isinstance(shape := self.parameters[name].item, Named) and value is not None:
-                values[name] = _fetch(table, shape, value)
-        for name, bundle in self._bundles.items():
-            given = {key: values.pop(key) for key in bundle.__struct_fields__ if key in values}
-            values[name] = bundle(**given)
-        return values
-
-    def run(self, table: Table[Any], arguments: Mapping[str, Any]) -> Any:
-        function: Callable[..., Any] = self.function
-        return function(table, **arguments)
 
 
 def action(
     *,
     name: str = "",
+    title: str = "",
+    book: str = "",
     by: str | None = None,
     open: Iterable[str] = (),
+    private: str = "",
+    offer: Iterable[str] = (),
+    party: str = "",
+    holds: type[State] | None = None,
     query: bool = False,
     standalone: bool = False,
-) -> Callable[[Callable[Concatenate[Table[Any], P], Result]], Action[P, Result]]:
+    edit: bool = False,
+) -> Callable[[Callable[Concatenate[Any, P], Result]], Action[P, Result]]:
     """Make a rule playable.
 
     Parameters before `*` are the command's words and those after it are its options. The
@@ -189,34 +209,38 @@ def action(
 
     Args:
         name: The command, if not the function's name. A space makes a group: "soccer play".
+        title: Heads the report, as in "{artist} sells {charm}". Only those who know of the sheets
+            in it hear the report.
+        book: The heading of the rule text that this plays.
         by: The parameter that holds who acts, whose player may then use the action; or `ANYONE`.
             Without it the action is the GM's.
         open: The options that a player may set. The others are the GM's.
+        private: The parameter that holds a character; only those who may read that sheet hear.
+        offer: Optional parameters whose values each make an offer of their own, such as a place.
+        party: The parameter that may be given as "party", to play this for each player in turn.
+        holds: The fight or match that this carries on. While it waits for a choice, other actions
+            that hold the same one are refused.
         query: It only looks, so it is not logged, and a player runs it on what they know.
         standalone: It takes bare numbers, and runs without a campaign.
+        edit: It is the GM's hand, and not a rule: its report is the list of what it changed.
     """
 
-    def register(function: Callable[Concatenate[Table[Any], P], Result]) -> Action[P, Result]:
+    def register(function: Callable[Concatenate[Any, P], Result]) -> Action[P, Result]:
         word = name or function.__name__.strip("_").replace("_", "-")
-        return Action(function, word, by, tuple(open), query, standalone)
+        return Action(
+            function, word, title, book, by, tuple(open), private, tuple(offer), party, holds,
+            query, standalone, edit,
+        )  # fmt: skip
 
     return register
 
 
-def _fetch(table: Table[Any], shape: Named, value: str | tuple[str, ...]) -> Any:
-    if isinstance(value, tuple):
-        return tuple(_fetch(table, shape, name) for name in value)
-    return next(sheet for kind in shape.kinds if (sheet := table.maybe(kind, value)))
+def _each(held: Any) -> tuple[Any, ...]:
+    return held if isinstance(held, tuple) else () if held is None else (held,)
 
 
-def _sections(documented: object) -> dict[str, str]:
-    parts = ["", *_SECTION.split(inspect.cleandoc(documented.__doc__ or ""))]
-    return dict(zip(parts[::2], parts[1::2], strict=True))
-
-
-def _helps(documented: object) -> dict[str, str]:
-    found = _ARGUMENT.findall(_sections(documented).get("Args", ""))
-    return {name: " ".join(text.split()) for name, text in found}
+def _label(value: object) -> str:
+    return str(value if isinstance(value, str) else getattr(value, "name", value))
 
 
 def _parameter(
@@ -224,10 +248,10 @@ def _parameter(
 ) -> Parameter:
     required = default is inspect.Parameter.empty
     usual = None if required else default
-    among = tuple(_among(hint))
-    return Parameter(name, shape_of(hint), positional, required, usual, helps.get(name, ""), among)
+    marks = _mark(hint, From), _mark(hint, Among), _mark(hint, Citing)
+    return Parameter(name, shape_of(hint), positional, required, usual, helps.get(name, ""), *marks)
 
 
-def _among(hint: Any) -> Iterator[str]:
-    for part in get_args(hint):
-        yield from part.fields if isinstance(part, From) else _among(part)
+def _mark(hint: Any, kind: type[Mark]) -> Mark | None:
+    found = (part if isinstance(part, kind) else _mark(part, kind) for part in get_args(hint))
+    return next(filter(None, found), None)

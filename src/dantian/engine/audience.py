@@ -5,10 +5,16 @@ from typing import Final
 from msgspec import Struct
 
 Audience = tuple[str, ...]
-"""The names of the characters who may know."""
+"""The characters who may know. A rule names them, and the log holds their ids."""
 
 EVERYONE: Final[Audience] = ("*",)
 GM: Final[Audience] = ()
+
+PARTY: Final = "*party"
+"""In an audience: every player's character, those who join later too."""
+
+READERS: Final = "*readers"
+"""In a logged audience: all the players of the day knew it, so it can be posted."""
 
 
 def both(first: Audience, second: Audience) -> Audience:
@@ -20,6 +26,13 @@ def both(first: Audience, second: Audience) -> Audience:
     return tuple(filter(set(second).__contains__, first))
 
 
+def either(*audiences: Audience) -> Audience:
+    """Those who are in any of the audiences."""
+    if EVERYONE in audiences:
+        return EVERYONE
+    return tuple(dict.fromkeys(who for audience in audiences for who in audience))
+
+
 def only(to: Audience) -> list[str]:
     """How the GM's view marks what not everyone hears: one mark, or none."""
     more = f" and {len(to) - 3} more" if len(to) > 3 else ""
@@ -27,20 +40,18 @@ def only(to: Audience) -> list[str]:
 
 
 class Viewer(Struct, frozen=True):
-    """Someone other than the GM: one character, or all the players reading one post."""
+    """Someone other than the GM: one character, or a reader, who knows what all players know."""
 
     names: tuple[str, ...]
-    formerly: dict[str, tuple[str, ...]] = {}
-    """The earlier names of those who were renamed, which older reports still hold."""
+    marks: frozenset[str]
+    """What stands for them in an audience: a character's id, the party or the readers."""
+    id: str = ""
+    """The character's, or "" for a reader."""
 
     def hears(self, to: Audience) -> bool:
-        return to == EVERYONE or (
-            bool(self.names)
-            and all(
-                name in to or any(old in to for old in self.formerly.get(name, ()))
-                for name in self.names
-            )
-        )
+        if to == EVERYONE or not self.marks.isdisjoint(to):
+            return True
+        return bool(self.names) and all(name in to for name in self.names)
 
     def __str__(self) -> str:
-        return self.names[0] if len(self.names) == 1 else "the party"
+        return self.names[0] if self.id else "the party"

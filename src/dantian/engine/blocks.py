@@ -17,8 +17,13 @@ Tone = Literal["plain", "first", "second", "accent"]
 """A colour by its role: the two sides of a contest, or something singled out."""
 
 
+Role = Literal["outcome", "working", "bookkeeping"]
+"""What a block is to a reader: what happened, how it was worked out, or what was written down."""
+
+
 class _Block(Struct, frozen=True, kw_only=True, omit_defaults=True):
     to: Audience = EVERYONE
+    role: Role = "outcome"
 
 
 class Heading(_Block, frozen=True, tag="heading"):
@@ -34,11 +39,13 @@ class Line(_Block, frozen=True, tag="line"):
     """It reaches its audience even when the rest of the report is kept from them."""
 
 
-class Wave(Struct, frozen=True, array_like=True):
+class Wave(Struct, frozen=True, array_like=True, omit_defaults=True):
     """Dice that were rolled together."""
 
     sides: int
     faces: tuple[int, ...]
+    place: int = 0
+    """For dropped faces: which wave of their roll they belonged to."""
 
 
 class Roll(_Block, frozen=True, tag="roll"):
@@ -54,6 +61,10 @@ class Roll(_Block, frozen=True, tag="roll"):
     """Faces that an amendment dropped. They come back if the dice do."""
     stretches: tuple[tuple[int, int], ...] = ()
     """The first and last counter of each run of sealed dice."""
+    slot: int = 0
+    """Its key in its action's ledger of dice, given when it is first drawn."""
+    retired: bool = False
+    """An amendment rolled or typed it anew, so these faces never come back."""
 
     @property
     def faces(self) -> list[int]:
@@ -94,6 +105,8 @@ class Panel(Struct, frozen=True):
     gauges: tuple[Gauge, ...] = ()
     facts: tuple[Fact, ...] = ()
     tone: Tone = "plain"
+    active: bool = False
+    """It is their turn."""
 
 
 class Panels(_Block, frozen=True, tag="panels"):
@@ -174,9 +187,20 @@ class Folded(_Block, frozen=True, tag="folded"):
 Block = Heading | Line | Roll | Facts | Grid | Panels | Zones | Network | Drawing | Chart | Folded
 
 
-def rolls_in(blocks: Iterable[Block]) -> Iterator[Roll]:
+def unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
-        if isinstance(block, Roll):
+        yield from unfolded(block.blocks) if isinstance(block, Folded) else [block]
+
+
+def rolls_in(blocks: Iterable[Block]) -> Iterator[Roll]:
+    return (block for block in unfolded(blocks) if isinstance(block, Roll))
+
+
+def after(blocks: Iterable[Block], told: int) -> Iterator[Block]:
+    """What is left once so many blocks have been told. A fold that is part told opens."""
+    for block in blocks:
+        if told <= 0:
             yield block
         elif isinstance(block, Folded):
-            yield from rolls_in(block.blocks)
+            yield from after(block.blocks, told)
+        told -= sum(1 for _ in unfolded([block]))

@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
-from dantian.engine.shapes import Number, Text, trusting
+from dantian.engine.schema.shapes import Number, Text, trusting
 from dantian.errors import Invalid
 from dantian.names import listed, match
 
@@ -34,6 +34,10 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
     high: int = 10**9
     """A number's range. A division shares out exactly `high`."""
     topic: str = ""
+
+    def repeats(self, other: "Question") -> bool:
+        """Whether this asks the same thing of the same person, whatever its words and options."""
+        return (self.who, self.kind, self.topic) == (other.who, other.kind, other.topic)
 
     def accept(self, answer: str) -> Any:
         """The value that an answer stands for, or `Invalid`."""

@@ -6,35 +6,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
-from typing import Any, ClassVar
+from typing import Any
 
 from dantian.engine.action import Action
-from dantian.engine.audience import EVERYONE, GM, Audience
 from dantian.engine.blocks import Block
+from dantian.engine.effect import Effect
 from dantian.engine.house import HouseRules
-from dantian.engine.sheets import Character, Record, Sheet, State
-from dantian.engine.table import Table
-
-
-class About(State, frozen=True):
-    """The campaign's own particulars."""
-
-    section: ClassVar[str] = "campaign"
-    title: str = ""
-
-    def audience(self, table: Table[Any], field: str) -> Audience:
-        return EVERYONE
-
-
-class Waiting(Sheet, frozen=True, kw_only=True):
-    """An action that has stopped at a question. Its name is the id that answers it."""
-
-    section: ClassVar[str] = "waiting"
-    saved: object
-    """A `Suspended` as JSON text."""
-
-    def seen_by(self, table: Table[Any]) -> Audience:
-        return GM
+from dantian.engine.sheets import About, Character, Record, Scene, Sheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,16 +26,23 @@ class Game:
     records: Sequence[type[Record]]
     rules: type[HouseRules]
     chapters: Mapping[str, Sequence[Action[..., Any]]]
-    board: Callable[[Table[Any]], Iterable[Block]] = lambda table: ()
+    board: Callable[[Any], Iterable[Block]] = lambda table: ()
     """The state of play at a glance. For a player it is drawn from the veiled world."""
-    after_edit: Callable[[Table[Any]], None] = lambda table: None
+    after_edit: Callable[[Any], None] = lambda table: None
     """Carries play on after the GM's hand, such as ending a round that no one is left in."""
     risks: Sequence[str] = ()
     """The paths in a character's shown values that a plan always reports, such as stress."""
+    effect: type[Effect] = Effect
+    """The game's effect language: its units and its periods."""
+    rolls: Callable[[Any], Iterable[str]] = lambda table: ()
+    """Every word that an effect can be on in this campaign. A near miss of one is refused."""
+    upgrade: Callable[[int, str, dict[str, Any]], dict[str, Any]] = lambda _, __, values: values
+    """Given the format of an old campaign, a section and a record's saved values, with its name:
+    the values as they are saved today."""
 
     @cached_property
     def kinds(self) -> dict[str, type[Record]]:
-        kinds: list[type[Record]] = [About, self.rules, *self.records, Waiting]
+        kinds: list[type[Record]] = [About, self.rules, Scene, *self.records]
         kinds.sort(key=lambda kind: issubclass(kind, Sheet))
         return {kind.section: kind for kind in kinds}
 
@@ -79,8 +64,23 @@ class Game:
             for action in chapter
         }
 
+    def sections(self, wanted: Sequence[str]) -> list[str]:
+        """The sections that some stand for, where "*characters" is every kind of character."""
+        groups: dict[str, Iterable[str]] = {
+            Record.section: self.kinds,
+            Sheet.section: self.sheets,
+            Character.section: self.characters,
+        }
+        return [section for each in wanted for section in groups.get(each, [each])]
+
+    def namesakes(self, section: str) -> list[str]:
+        """The sections within which a name must be unique."""
+        return self.characters if section in self.characters else [section]
+
     def noun(self, section: str) -> str:
-        return self.sheets[section].noun() if section in self.sheets else section
+        if section in self.sheets:
+            return self.sheets[section].noun()
+        return {Character.section: "character"}.get(section, "sheet" if "*" in section else section)
 
     def starter(self) -> str:
         from importlib.resources import files

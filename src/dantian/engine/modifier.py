@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-from dantian.engine.marks import Notation
-from dantian.engine.shapes import shape_of, trusting
+from dantian.engine.schema.marks import Notation
+from dantian.engine.schema.shapes import shape_of, trusting
 from dantian.errors import Invalid
 from dantian.names import tidy
 from dantian.numbers import signed

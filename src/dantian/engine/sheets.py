@@ -1,18 +1,19 @@
-"""What a campaign is made of: frozen records that a game subclasses."""
+"""What a campaign is made of: frozen records that a game subclasses.
+
+Their hooks take the game's own `Table`, which is built on these, and so is `Any` here.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, Final, Self
 
 from msgspec import Struct
 
-from dantian.engine.audience import EVERYONE, GM, Audience
+from dantian.engine.audience import EVERYONE, GM, Audience, both
 from dantian.engine.blocks import Gauge, Grid
-from dantian.engine.marks import Name, Word
-
-if TYPE_CHECKING:
-    from dantian.engine.table import Table
+from dantian.engine.homebrew import Counter, Ongoing, Spent, Thing
+from dantian.engine.schema.marks import Name, Word
 
 FULL: Final = -1
 """The default of a stock that starts full when a sheet leaves it out; `settle` fills it."""
@@ -27,33 +28,33 @@ class Record(Struct, frozen=True, kw_only=True):
     A field's name is its key in sheets and in saved campaigns, so renaming one needs a migration.
     """
 
-    section: ClassVar[str]
-    """The record's table in a sheets file, such as "artists"."""
+    section: ClassVar[str] = "*records"
+    """The record's table in a sheets file, such as "artists". A star stands for several."""
 
-    def settle(self, table: Table[Any]) -> Self:
+    def settle(self, table: Any) -> Self:
         """After the GM has loaded or edited this: fill in what was left out, or refuse it.
 
         Settling a settled record changes nothing.
         """
         return self
 
-    def refit(self, table: Table[Any]) -> Self:
+    def refit(self, table: Any) -> Self:
         """After the GM has changed something else, such as a house rule: fit within new limits."""
         return self
 
-    def derived(self, table: Table[Any]) -> Mapping[str, object]:
+    def derived(self, table: Any) -> Mapping[str, object]:
         """Values worked out from the record, which `show` lays over its fields."""
         return {}
 
-    def card(self, table: Table[Any]) -> Mapping[str, Shown]:
+    def card(self, table: Any) -> Mapping[str, Shown]:
         """The fields and derived values that deserve better than the default layout."""
         return {}
 
-    def seen_by(self, table: Table[Any]) -> Audience:
+    def seen_by(self, table: Any) -> Audience:
         """Who knows that this exists."""
         return EVERYONE
 
-    def audience(self, table: Table[Any], field: str) -> Audience:
+    def audience(self, table: Any, field: str) -> Audience:
         """Of those, who knows this field or derived value."""
         return GM
 
@@ -65,11 +66,22 @@ class State(Record, frozen=True, kw_only=True):
 class Sheet(Record, frozen=True, kw_only=True):
     """A record with a name."""
 
+    section: ClassVar[str] = "*sheets"
     name: Name
     hidden: bool = False
     """Players do not know that it exists."""
     notes: str = ""
     """The GM's own; no player ever sees them."""
+    alias: Name | None = None
+    """What players and readers know it as, until you remove this."""
+    about: dict[Name, int | str] = {}
+    """Anything else worth writing down, such as an age or a description."""
+    counters: dict[Name, Counter] = {}
+    """Numbers that the rules never mention, each with a maximum and a refill if you like."""
+    inventory: tuple[Thing, ...] = ()
+    """Things that have no rule."""
+    tags: tuple[Word, ...] = ()
+    """Words that an effect's "against" can name, such as spirit."""
 
     @classmethod
     def noun(cls) -> str:
@@ -78,19 +90,24 @@ class Sheet(Record, frozen=True, kw_only=True):
 
     @classmethod
     def unnamed(cls, raw: Mapping[str, Any]) -> str | None:
-        """The name of a sheet that a file gives without one, if its other keys supply it."""
+        """The name of a sheet that is given without one, if its other keys supply it."""
         return None
 
-    def seen_by(self, table: Table[Any]) -> Audience:
+    def seen_by(self, table: Any) -> Audience:
         return GM if self.hidden else EVERYONE
 
-    def leave(self, table: Table[Any]) -> None:
+    def leave(self, table: Any) -> None:
         """Before the GM removes this: take it out of whatever it is part of."""
+
+    def as_pattern(self, table: Any) -> Self:
+        """This as the pattern for another: without whatever only one sheet can have."""
+        return self
 
 
 class Character(Sheet, frozen=True, kw_only=True):
     """Someone who can act, be asked and know things. Only a player's sheet is open to players."""
 
+    section: ClassVar[str] = "*characters"
     player: bool = False
     """A player's character has a link at the web table, and its sheet is open to the players."""
     revealed: bool = False
@@ -98,20 +115,77 @@ class Character(Sheet, frozen=True, kw_only=True):
     standing: dict[Word, str] = {}
     """Answers given once and for all, by the topic of the question."""
     formerly: tuple[Name, ...] = ()
-    """Earlier names, so that what this character was told stays theirs."""
+    """Earlier names, for the GM's memory."""
+    ongoing: tuple[Ongoing, ...] = ()
+    """Effects that lie on them for now, such as a blessing or a pill."""
+    spent: tuple[Spent, ...] = ()
+    """The uses of limited effects that have gone."""
 
     @property
     def privy(self) -> Audience:
         """Who may read this sheet, and hear what changes on it."""
         return EVERYONE if (self.player or self.revealed) and not self.hidden else GM
 
-    def audience(self, table: Table[Any], field: str) -> Audience:
+    def audience(self, table: Any, field: str) -> Audience:
         return self.privy
+
+    def testable_stocks(self, table: Any) -> Iterable[Gauge]:
+        """The stocks that an effect's condition can test, as in "while anam above 50%"."""
+        return ()
+
+    def question_topics(self, table: Any) -> Mapping[str, Iterable[str] | None] | None:
+        """The topics that they can be asked about, each with every answer that could ever fit, or
+        None for a number or free words. A standing answer outside these is refused."""
+        return None
+
+
+class About(State, frozen=True):
+    """The campaign's own particulars."""
+
+    section: ClassVar[str] = "campaign"
+    title: str = ""
+
+    def audience(self, table: Any, field: str) -> Audience:
+        return EVERYONE
+
+
+class Scene(State, frozen=True):
+    """What holds for everyone just now, such as night or fog."""
+
+    section: ClassVar[str] = "scene"
+    conditions: tuple[Ongoing, ...] = ()
+
+    def audience(self, table: Any, field: str) -> Audience:
+        return EVERYONE
 
 
 Key = tuple[str, str]
 """A record's section and name. A state's name is ""."""
 
+GMS_OWN: Final[Mapping[str, object]] = {"hidden": False, "notes": "", "alias": None, "formerly": ()}
+"""The fields of a sheet that only the GM knows, and what stands in for each."""
+
+_OPEN = ("name", "player", "revealed")
+_HOMEBREW = ("about", "counters", "inventory", "tags", "ongoing", "spent")
+
 
 def key_of(record: Record) -> Key:
     return record.section, record.name if isinstance(record, Sheet) else ""
+
+
+def field_audience(table: Any, record: Record, field: str) -> Audience:
+    """Of those who know of a record, who knows one field or derived value."""
+    if not isinstance(record, Sheet):
+        return record.audience(table, field)
+    if field in GMS_OWN:
+        return GM
+    if field == "standing":
+        return (record.name,)
+    if field in _HOMEBREW:
+        return record.privy if isinstance(record, Character) else EVERYONE
+    return EVERYONE if field in _OPEN else record.audience(table, field)
+
+
+def known_to(table: Any, record: Record, field: str) -> Audience:
+    """Who knows one field or derived value of a record."""
+    return both(record.seen_by(table), field_audience(table, record, field))

@@ -5,20 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import Enum, auto
+from fractions import Fraction
 from typing import Any, Generic, TypeVar, cast
 
 from msgspec import structs
 
 from dantian.dice import Draw
-from dantian.engine.audience import EVERYONE, GM, Audience, both
-from dantian.engine.blocks import Block, Folded, Line
+from dantian.engine.audience import EVERYONE, GM, PARTY, Audience, both
+from dantian.engine.blocks import Block, Folded, Line, Role
 from dantian.engine.choices import Policy, Question
-from dantian.engine.house import HouseRules
-from dantian.engine.sheets import Character, Key, Record, Sheet, State, key_of
+from dantian.engine.house import Cited, HouseRules, cited_keys, field_name
+from dantian.engine.lists import with_entry, without_entry
+from dantian.engine.sheets import Character, Key, Record, Sheet, State, key_of, known_to
+from dantian.engine.sums import Term, arithmetic, total
 from dantian.engine.tape import Tape
 from dantian.engine.world import World
 from dantian.errors import Illegal, Unknown
-from dantian.names import same
+from dantian.names import match, same
+from dantian.numbers import rounded
 
 Rules = TypeVar("Rules", bound=HouseRules, covariant=True)
 T = TypeVar("T")
@@ -52,7 +56,9 @@ class Table(Generic[Rules]):
         self.concealed: dict[str, Audience] = {}
         self.pretence: dict[str, object] = {}
         self._tape = tape
+        self._to_cite: list[str] = []
         self._aside = EVERYONE
+        self._role: Role = "outcome"
 
     # Sheets
 
@@ -78,8 +84,18 @@ class Table(Generic[Rules]):
         return self.get(kind, self.world.lookup([kind.section], text))
 
     def all(self, kind: type[S]) -> list[S]:
-        self.reads.add((kind.section, ANY_NAME))
-        return [self.get(kind, name) for name in self.world.names(kind.section)]
+        """Every sheet of a kind. `Character` and `Sheet` themselves stand for all their kinds."""
+        self.reads |= {(section, ANY_NAME) for section in self.world.game.sections([kind.section])}
+        return [cast(S, self.read(key)) for key in self.world.every_key([kind.section])]
+
+    def names(self, kind: type[Sheet]) -> list[str]:
+        return [name for _, name in self.world.every_key([kind.section])]
+
+    def unused_name(self, kind: type[Sheet], name: str) -> str:
+        """The name, or the first of "name 2", "name 3" and so on that no one has."""
+        taken = [n for _, n in self.world.every_key(self.world.game.namesakes(kind.section))]
+        names = (f"{name} {number}" if number > 1 else name for number in range(1, len(taken) + 2))
+        return next(name for name in names if not same(name, taken))
 
     def fresh(self, record: R) -> R:
         """The record as it stands now, after whatever this action has already done to it."""
@@ -96,8 +112,7 @@ class Table(Generic[Rules]):
     def add(self, sheet: S) -> S:
         """Save a new sheet, refusing a name that is taken."""
         game = self.world.game
-        for section in game.characters if isinstance(sheet, Character) else [sheet.section]:
-            self.reads.add((section, ANY_NAME))
+        for section in game.namesakes(sheet.section):
             if (taken := same(sheet.name, self.world.names(section))) is not None:
                 raise Illegal(f'The {game.noun(section)} "{taken}" already exists.')
         return self.save(sheet)
@@ -118,19 +133,108 @@ class Table(Generic[Rules]):
     @property
     def veiled(self) -> bool:
         """Whether this is the world as a player knows it."""
-        return self.world.unveiled() is not self.world
+        return self.world.veiled
 
     def unveiled(self) -> Table[Rules]:
         """For a player's board or query: the true state. What is read here must not be shown."""
         return Table(self.world.unveiled(), rules=self.rules)
 
+    @property
+    def party(self) -> Audience:
+        """The players' characters, and any who join them later."""
+        return (PARTY, *(sheet.name for sheet in self.world.players()))
+
+    # Stocks and lists. A field is given as `Artist.money`.
+
+    def gain(
+        self,
+        record: Record,
+        field: object,
+        amount: int,
+        *,
+        key: Any = None,
+        most: int | None = None,
+        why: str = "",
+        house: Cited = (),
+    ) -> int:
+        """Change a stock as far as 0 and `most` allow, write that down, and give the change.
+
+        `key` picks one stock of a table of them, such as one element's Charge. A stock that
+        runs out stays in the table only if it has a maximum.
+        """
+        record, name = self.fresh(record), field_name(field)
+        held = getattr(record, name)
+        was = held if key is None else held.get(key, 0)
+        now = max(was + amount if most is None else min(was + amount, max(most, was)), min(was, 0))
+        if key is not None:
+            held = {
+                k: n for k, n in (held | {key: now}).items() if k != key or n or most is not None
+            }
+        self.update(record, **{name: now if key is None else held})
+        if self.narrating and amount:
+            change = f"stays at {was}" if now == was else f"{was} -> {now}"
+            told = f"{_stock(record, name, key)} {change}{'' if most is None else f' of {most}'}"
+            to = known_to(self, record, name)
+            self.book(f"{told} ({why})." if why else f"{told}.", to=to, house=house)
+        return int(now - was)
+
+    def spend(
+        self, record: Record, field: object, amount: int, *, key: Any = None, **telling: Any
+    ) -> None:
+        """Pay from a stock, or refuse if it is short. The options are those of `gain`."""
+        record, name = self.fresh(record), field_name(field)
+        held = getattr(record, name) if key is None else getattr(record, name).get(key, 0)
+        if held < amount:
+            who, _, what = _stock(record, name, key).rpartition(": ")
+            who = who or f"the {record.section}"
+            raise Illegal(f"That takes {amount} {what}, and {who} has {held}.")
+        self.gain(record, field, -amount, key=key, **telling)
+
+    def put(self, record: R, field: object, *entries: object) -> R:
+        """Put entries on a named list, each in place of its namesake."""
+        name = field_name(field)
+        return self.update(
+            record, **{name: with_entry(getattr(self.fresh(record), name), *entries)}
+        )
+
+    def drop(self, record: R, field: object, entry: object) -> R:
+        """Take an entry, or the one with this name, off a named list."""
+        name = field_name(field)
+        return self.update(
+            record, **{name: without_entry(getattr(self.fresh(record), name), entry)}
+        )
+
+    # Arithmetic that shows its working
+
+    def sum(
+        self,
+        label: str,
+        terms: Iterable[Term],
+        *,
+        least: int | None = None,
+        to: Audience = EVERYONE,
+    ) -> int:
+        """Add up labelled terms, and show each one that counted."""
+        terms = list(terms)
+        result = total(terms) if least is None else max(total(terms), least)
+        if self.narrating:
+            house = [term.house for term in terms if term.value]
+            self.work(f"{label}: {arithmetic(terms, result)}.", to=to, house=house)
+        return result
+
+    def round(self, value: Fraction | int, rule: object) -> int:
+        """Round by a house rule. If that matters, the next line of the report cites it."""
+        if value.denominator != 1 and self.narrating:
+            self._to_cite.append(field_name(rule))
+        return rounded(value, getattr(self.rules, field_name(rule)))
+
     # Dice
 
     def roll(self, draw: Draw[Value], label: str, *, to: Audience = EVERYONE) -> Value:
-        """Roll and report. An amended action keeps the faces of each roll with the same label."""
-        value, roll = self._playing().draw(draw, label)
+        """Roll and report. An action that is resumed or amended keeps its faces."""
+        value, roll = self._playing().draw(draw, label, both(to, self._aside))
         if roll:
-            self.show(structs.replace(roll, to=to))
+            self.show(roll)
         return value
 
     def loop(self, step: Callable[[], Step], *, cap: int, unit: str = "rounds") -> int | None:
@@ -156,7 +260,9 @@ class Table(Generic[Rules]):
     def _fold(self, start: int, end: int, steps: int, unit: str) -> None:
         if steps >= _LEAST_FOLDED and end > start:
             stretch = tuple(self.blocks[start:end])
-            self.blocks[start:end] = [Folded(f"{steps} quiet {unit}", stretch, to=self._aside)]
+            self.blocks[start:end] = [
+                Folded(f"{steps} quiet {unit}", stretch, to=self._aside, role="working")
+            ]
 
     # Questions. `who` is a character, or None for the GM.
 
@@ -218,6 +324,14 @@ class Table(Generic[Rules]):
         question = Question(who=who.name if who else None, text=text, topic=topic, **form)
         return self._playing().answer(question, who.standing.get(topic) if who else None, policy)
 
+    def decide(self, who: Character | None, options: Iterable[str], policy: Policy[str]) -> str:
+        """A pick that no one is asked for. Like a face, it is kept when the action is rerun."""
+
+        def accept(kept: str) -> str:
+            return match(kept, options, "option", prefix=False)
+
+        return str(self._playing().decide(who.name if who else None, policy, accept))
+
     def assume(self, policy: str) -> None:
         """Name a policy that the rule applied by itself, so that its odds say so."""
         self._playing().policies.add(policy)
@@ -234,29 +348,52 @@ class Table(Generic[Rules]):
         """False while odds are worked out, when costly prose and drawings can be skipped."""
         return self._tape is not None and self._tape.narrating
 
-    def title(self, text: str) -> None:
-        """Head the report. When one action calls another, the first title stands."""
-        self.heading = self.heading or text
+    def title(self, text: str, *about: Sheet) -> None:
+        """Head the report, and keep it to those who know of the sheets that it is about.
 
-    def say(self, text: str, *, to: Audience = EVERYONE, house: str | Iterable[str] = ()) -> None:
-        """Add a line. `house` gives the keys of the house rules that mattered to it."""
+        When one action calls another, the first title stands.
+        """
+        self.heading = self.heading or text
+        for sheet in about:
+            self.confide(sheet.seen_by(self))
+
+    def say(self, text: str, *, to: Audience = EVERYONE, house: Cited = ()) -> None:
+        """Tell an outcome, which a brief post keeps. `house` gives the rules that mattered."""
         if self.narrating:
             self.show(Line(text, self._cited(house), to=to))
 
-    def announce(
-        self, text: str, *, to: Audience = EVERYONE, house: str | Iterable[str] = ()
-    ) -> None:
-        """Add a line that reaches its audience even if the report is confided to others."""
+    def work(self, text: str, *, to: Audience = EVERYONE, house: Cited = ()) -> None:
+        """Show a working: how a number was reached."""
+        if self.narrating:
+            self.show(Line(text, self._cited(house), to=to, role="working"))
+
+    def book(self, text: str, *, to: Audience = EVERYONE, house: Cited = ()) -> None:
+        """Note some bookkeeping: what was written on a sheet."""
+        if self.narrating:
+            self.show(Line(text, self._cited(house), to=to, role="bookkeeping"))
+
+    def announce(self, text: str, *, to: Audience = EVERYONE, house: Cited = ()) -> None:
+        """Tell an outcome that reaches its audience even if the report is confided to others."""
         if self.narrating:
             self.blocks.append(Line(text, self._cited(house), aloud=True, to=to))
 
-    def _cited(self, house: str | Iterable[str]) -> tuple[str, ...]:
-        keys = [house] if isinstance(house, str) else house
-        return tuple(self.rules.cite(key) for key in dict.fromkeys(keys) if key)
+    def _cited(self, house: Cited) -> tuple[str, ...]:
+        keys, self._to_cite = cited_keys([self._to_cite, house]), []
+        return tuple(map(self.rules.cite, keys))
 
     def show(self, *blocks: Block) -> None:
-        if self.narrating:
-            self.blocks += [structs.replace(b, to=both(b.to, self._aside)) for b in blocks]
+        for block in blocks if self.narrating else ():
+            role = self._role if block.role == "outcome" else block.role
+            self.blocks.append(structs.replace(block, to=both(block.to, self._aside), role=role))
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Count the outcomes and rolls of this block as workings, as the rounds of a fight are."""
+        outer, self._role = self._role, "working"
+        try:
+            yield
+        finally:
+            self._role = outer
 
     @contextmanager
     def aside(self, to: Audience) -> Iterator[None]:
@@ -280,3 +417,9 @@ class Table(Generic[Rules]):
         """Show players these values in the result in place of the true ones."""
         self.conceal(*fields)
         self.pretence |= fields
+
+
+def _stock(record: Record, field: str, key: object) -> str:
+    """How a stock is spoken of: "Oren: fire charge"."""
+    what = f"{'' if key is None else key} {field.replace('_', ' ')}".strip()
+    return f"{record.name}: {what}" if isinstance(record, Sheet) else what

@@ -1,38 +1,55 @@
-"""The state of a campaign at one moment."""
+"""The state of a campaign at one moment.
+
+A sheet's identity is its id, and saved records refer to each other by id. Within one moment names
+and ids stand for each other, so a rule works with names alone.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Self
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self
 
-from msgspec import json
+from msgspec import Struct, json, structs
 
-from dantian.engine.plain import plain
-from dantian.engine.shapes import fields_of, trusting
-from dantian.engine.sheets import Key, Record, State
-from dantian.names import listed, match
-
-if TYPE_CHECKING:
-    from dantian.engine.game import Game
-
-Stored = Mapping[str, Mapping[str, str]]
-"""Saved records as JSON, by section and name."""
+from dantian.engine.audience import PARTY, READERS, Viewer
+from dantian.engine.game import Game
+from dantian.engine.schema.plain import plain
+from dantian.engine.schema.references import REFERENCES
+from dantian.engine.schema.shapes import Saved, Text, fields_of
+from dantian.engine.sheets import Character, Key, Record, Sheet, State
+from dantian.errors import Ambiguous, Illegal, Invalid, Unknown
+from dantian.names import ID, listed, match, same
 
 
-def encode(record: Record) -> str:
-    """The record as it is saved. Every field is written, so a new default changes no campaign."""
-    return json.encode(plain(record, exact=True)).decode()
+class Row(Struct, frozen=True, array_like=True):
+    """A record as it is saved. The body has every field but the name, so that a new default
+    changes no campaign."""
+
+    section: str
+    name: str
+    body: str
+
+
+Rows = Mapping[str, Row]
+"""Records by id, in the order that they were added. A state's id is its section."""
 
 
 class World:
     """Saved records, decoded only when read, under a layer of unsaved changes."""
 
-    def __init__(self, game: Game, stored: Stored | None = None) -> None:
+    veiled = False
+
+    def __init__(self, game: Game, rows: Rows | None = None) -> None:
         self.game = game
+        self.rows = rows or {}
         self.changes: dict[Key, Record | None] = {}
+        self.renamed: dict[Key, Key] = {}
+        """The saved key of each sheet that has been given a new name."""
         self.surveys: dict[object, tuple[object, set[Key]]] = {}
-        self._stored = stored or {}
         self._decoded: dict[Key, Record | None] = {}
+        self._ids: dict[str, dict[str, str]] = {}
+        for id, row in self.rows.items():
+            self._ids.setdefault(row.section, {})[row.name] = id
 
     def fork(self) -> Self:
         """A world that can be changed without touching this one."""
@@ -40,12 +57,13 @@ class World:
         other.__dict__ = self.__dict__ | {"changes": dict(self.changes)}
         return other
 
-    def put(self, key: Key, record: Record | None) -> None:
-        self.changes[key] = record
-        self.surveys = {}
-
     def __getstate__(self) -> dict[str, object]:
         return self.__dict__ | {"surveys": {}}
+
+    def unveiled(self) -> World:
+        return self
+
+    # Records
 
     def get(self, key: Key) -> Record | None:
         if key in self.changes:
@@ -53,6 +71,10 @@ class World:
         if key not in self._decoded:
             self._decoded[key] = self._load(key)
         return self._decoded[key]
+
+    def put(self, key: Key, record: Record | None) -> None:
+        self.changes[key] = record
+        self.surveys = {}
 
     def names(self, section: str) -> list[str]:
         names = dict.fromkeys(self._saved_names(section))
@@ -63,16 +85,14 @@ class World:
                 names[name] = None
         return list(names)
 
-    def every_key(self) -> Iterator[Key]:
-        """Every record: the states, then the sheets in the order they were added."""
-        for section, kind in self.game.kinds.items():
-            for name in [""] if issubclass(kind, State) else self.names(section):
+    def every_key(self, sections: Sequence[str] = (Record.section,)) -> Iterator[Key]:
+        """The records of some sections: the states, then the sheets in the order they came."""
+        for section in self.game.sections(sections):
+            for name in self.names(section) if section in self.game.sheets else [""]:
                 yield section, name
 
-    def lookup(self, sections: Sequence[str], text: str, *, prefix: bool = True) -> str:
-        names = dict.fromkeys(name for section in sections for name in self.names(section))
-        what = listed(map(self.game.noun, sections), "or") if sections else "character"
-        return match(text, names, what, prefix=prefix)
+    def records(self, *sections: str) -> list[Any]:
+        return [record for key in self.every_key(sections) if (record := self.get(key))]
 
     def changed_from(self, earlier: World) -> list[Key]:
         """The records that differ from those of a world that this one was forked from."""
@@ -82,16 +102,168 @@ class World:
             if record is not (old := earlier.get(key)) and record != old
         ]
 
-    def unveiled(self) -> World:
-        return self
+    def rename(self, key: Key, name: str) -> None:
+        """Give a sheet a new name. It keeps its id, so whatever refers to it follows."""
+        (section, old), sheet = key, self.get(key)
+        assert isinstance(sheet, Sheet)
+
+        def follow(shape: Text, text: str) -> str:
+            assert shape.ref
+            return (
+                name if text == old and section in self.game.sections(shape.ref.sections) else text
+            )
+
+        self.put(key, None)
+        self.put((section, name), structs.replace(sheet, name=name))
+        self.renamed = self.renamed | {(section, name): self.renamed.get(key, key)}
+        for each in list(self.every_key()):
+            if REFERENCES.holds(shape := fields_of(self.game.kinds[each[0]])):
+                record = self.get(each)
+                if (followed := REFERENCES.respelled(shape, record, follow)) != record:
+                    self.put(each, followed)
+
+    # Names and ids
+
+    def id_of(self, key: Key) -> str | None:
+        """None for a sheet that has not been saved yet."""
+        if key[0] not in self.game.sheets:
+            return key[0]
+        section, name = self.renamed.get(key, key)
+        return self._ids.get(section, {}).get(name)
+
+    def id_named(self, sections: Sequence[str], name: str) -> str | None:
+        ids = (self.id_of((section, name)) for section in self.game.sections(sections))
+        return next(filter(None, ids), None)
+
+    def key_with(self, id: str) -> Key | None:
+        if (row := self.rows.get(id)) is None:
+            return (id, "") if id in self.game.kinds and id not in self.game.sheets else None
+        saved = row.section, row.name
+        key = next((new for new, old in self.renamed.items() if old == saved), saved)
+        return None if key in self.changes and self.changes[key] is None else key
+
+    def locate(self, sections: Sequence[str], text: str, *, prefix: bool = True) -> Key:
+        """The record that an id, or someone's typing, means. "items:Snare" names its section."""
+        game, what = self.game, listed(map(self.game.noun, sections), "or")
+        wanted = game.sections(sections)
+        if ID.fullmatch(text):
+            if (key := self.key_with(text)) is None or key[0] not in wanted:
+                raise Unknown(f"That {what} is no longer here.")
+            return key
+        exact = [(s, text) for s in wanted if s in game.sheets and self.get((s, text))]
+        before, colon, rest = text.partition(":")
+        if not exact and colon and (section := same(before, game.sheets)) in wanted:
+            return self.locate([section], rest.strip(), prefix=prefix)
+        found: dict[str, list[Key]] = {}
+        for key in exact or self.every_key(wanted):
+            found.setdefault(key[1] or key[0], []).append(key)
+        sheets = [name for name, keys in found.items() if any(key[1] for key in keys)]
+        # A state answers only to its whole name, so that "c" still means Cinder and not the clock.
+        keys = found[same(text, found) or match(text, sheets, what, prefix=prefix)]
+        keys = [key for key in keys if key[1]] or keys
+        if len(keys) > 1 and any("*" in section for section in sections):
+            ways = listed((f'"{section}:{name}"' for section, name in keys), "or")
+            raise Ambiguous(f'"{text}" could be {ways}.')
+        return keys[0]
+
+    def lookup(self, sections: Sequence[str], text: str, *, prefix: bool = True) -> str:
+        return self.locate(sections, text, prefix=prefix)[1]
+
+    def locate_field(self, text: str) -> tuple[Key, str]:
+        """Split "Zi Chen.stress.physical" into a record and a path. Names may hold dots too."""
+        cuts = [place for place, letter in enumerate(text) if letter == "."]
+        if not cuts:
+            raise Invalid(f'Write a value as NAME.FIELD, such as "Zi Chen.anam"; not "{text}".')
+        names = [name for _, name in self.every_key()]
+        cut = next((cut for cut in reversed(cuts) if same(text[:cut], names)), cuts[0])
+        return self.locate([Record.section], text[:cut].strip()), text[cut + 1 :]
+
+    # Who is at the table
+
+    def players(self) -> list[Character]:
+        return [sheet for sheet in self._maybe_players() if sheet.player]
+
+    def _maybe_players(self) -> Iterable[Any]:
+        """Reading the saved text spares decoding a cast of a thousand to find the party."""
+        for key in self.every_key([Character.section]):
+            row = self.rows.get(self.id_of(key) or "")
+            if key in self.changes or row is None or '"player":true' in row.body:
+                yield self.get(key)
+
+    def readers(self) -> Viewer:
+        return Viewer(tuple(sheet.name for sheet in self.players()), frozenset((READERS, PARTY)))
+
+    def viewer_of(self, text: str) -> Viewer:
+        """The character with this id or name."""
+        key = self.locate([Character.section], text)
+        sheet, id = self.get(key), self.id_of(key)
+        assert isinstance(sheet, Character)
+        assert id
+        return Viewer((sheet.name,), frozenset([id, PARTY] if sheet.player else [id]), id)
+
+    # Saving
+
+    def saved(self, new_id: Callable[[Sheet], str]) -> World:
+        """This world with its changes in its rows. `new_id` gives each new sheet its id."""
+        kept = {key: record for key, record in self.changes.items() if record is not None}
+        ids = {
+            key: self.id_of(key) or new_id(record)  # type: ignore[arg-type]
+            for key, record in kept.items()
+        }
+        gone = {self.id_of(key) for key in self.changes.keys() - kept.keys()} - {
+            None,
+            *ids.values(),
+        }
+        for id, row in self.rows.items() if gone else ():
+            # What still refers to a removed sheet keeps its name, as text.
+            key = self.key_with(id)
+            if key and row.section in self.game.kinds and any(f'"{g}"' in row.body for g in gone):
+                kept.setdefault(key, self.get(key))  # type: ignore[arg-type]
+                ids[key] = id
+
+        def to_id(shape: Text, name: str) -> str:
+            assert shape.ref
+            keys = ((section, name) for section in self.game.sections(shape.ref.sections))
+            known = (ids.get(key) or self.id_of(key) for key in keys if self.get(key))
+            return next(known, None) or name
+
+        rows = {id: row for id, row in self.rows.items() if id not in gone}
+        for key, record in kept.items():
+            held = REFERENCES.respelled(fields_of(type(record)), record, to_id)
+            rows[ids[key]] = row_of(key, plain(held, exact=True))
+        return self.with_rows(rows)
+
+    def with_rows(self, rows: Rows) -> World:
+        """The world of other rows. One that could not be loaded again is refused."""
+        world = World(self.game, rows)
+        changed = [row for id, row in rows.items() if row is not self.rows.get(id)]
+        if all(rows.get(id, row).name == row.name for id, row in self.rows.items()):
+            same_rows = {(r.section, r.name) for id, r in rows.items() if r is self.rows.get(id)}
+            world._decoded = {key: self._decoded[key] for key in same_rows & self._decoded.keys()}
+        for row in changed:
+            try:
+                if row.section in self.game.kinds:
+                    world.get((row.section, row.name))
+            except Invalid as error:
+                raise Illegal(f"That would leave {row.name or row.section} with {error}") from None
+        return world
 
     def _saved_names(self, section: str) -> list[str]:
-        return list(self._stored.get(section, ()))
+        return list(self._ids.get(section, ()))
 
     def _load(self, key: Key) -> Record | None:
         section, name = key
         kind = self.game.kinds[section]
-        if (text := self._stored.get(section, {}).get(name)) is None:
+        if (id := self._ids.get(section, {}).get(name)) is None:
             return kind() if issubclass(kind, State) else None
-        record: Record = fields_of(kind).read(json.decode(text), trusting)
+        values = json.decode(self.rows[id].body) | ({"name": name} if name else {})
+        record: Record = fields_of(kind).read(values, Saved(self._name_of))
         return record
+
+    def _name_of(self, text: str) -> str:
+        return row.name if ID.fullmatch(text) and (row := self.rows.get(text)) else text
+
+
+def row_of(key: Key, values: Mapping[str, Any]) -> Row:
+    body = {field: held for field, held in values.items() if field != "name" or not key[1]}
+    return Row(*key, json.encode(body).decode())

@@ -13,10 +13,10 @@ from dantian.campaign.catalogue import ANSWER, CANCEL, WHOLE_SHEETS
 from dantian.campaign.entry import Entry
 from dantian.campaign.views.entries import entry_blocks
 from dantian.campaign.views.sheet import names_in
-from dantian.chance.telling import odds_blocks
+from dantian.chance.odds_text import odds_blocks
 from dantian.engine import Action, Table
 from dantian.engine.report import Call
-from dantian.engine.shapes import Flag, Named, trusting
+from dantian.engine.schema.shapes import Flag, Named, trusting
 from dantian.engine.veil import as_known
 from dantian.errors import Forbidden, Invalid
 from dantian.names import match

@@ -11,7 +11,7 @@ from dantian.campaign.catalogue import ANSWER, CANCEL
 from dantian.campaign.views import log, overview
 from dantian.campaign.views.entries import entry_json
 from dantian.campaign.views.sheet import known_values
-from dantian.chance.telling import odds_json
+from dantian.chance.odds_text import odds_json
 from dantian.commands.script import read_script
 from dantian.engine.report import Call
 from dantian.errors import Invalid

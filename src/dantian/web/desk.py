@@ -9,8 +9,8 @@ from starlette.responses import Response
 
 from dantian.campaign import document
 from dantian.chance.expression import expression_odds
+from dantian.chance.odds_text import odds_blocks
 from dantian.chance.spread import Odds
-from dantian.chance.telling import odds_blocks
 from dantian.commands.script import read_command, read_script, split
 from dantian.engine.report import Call
 from dantian.errors import Invalid

@@ -15,8 +15,8 @@ from msgspec import Struct, json
 
 from dantian.campaign.paths import typed_value
 from dantian.engine import FULL
-from dantian.engine.plain import defaults, plain
-from dantian.engine.shapes import (
+from dantian.engine.schema.plain import defaults, plain
+from dantian.engine.schema.shapes import (
     Choice,
     Either,
     Expanded,

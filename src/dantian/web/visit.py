@@ -24,7 +24,7 @@ from dantian.campaign.entry import Entry
 from dantian.campaign.seat import Seat
 from dantian.campaign.views.overview import title_of
 from dantian.engine.audience import Viewer
-from dantian.engine.shapes import shape_of, trusting
+from dantian.engine.schema.shapes import shape_of, trusting
 from dantian.engine.world import World
 from dantian.errors import Forbidden, Illegal, Invalid, Refused, Stale, StorageFault
 from dantian.web.heavy import Busy

@@ -12,9 +12,9 @@ from dantian.campaign.campaign import Campaign, Request
 from dantian.campaign.views.overview import title_of
 from dantian.engine import HouseRules, Sheet
 from dantian.engine.house import house_marks
-from dantian.engine.plain import plain
 from dantian.engine.report import Call
-from dantian.engine.shapes import fields_of
+from dantian.engine.schema.plain import plain
+from dantian.engine.schema.shapes import fields_of
 from dantian.engine.sheets import Record, key_of
 from dantian.engine.world import World
 from dantian.errors import Illegal

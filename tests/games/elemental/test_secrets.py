@@ -1,9 +1,9 @@
 import pytest
-
 from dantian.campaign.campaign import Campaign, Request
 from dantian.campaign.seat import Seat
-from dantian.engine.audience import Viewer
 from dantian.engine.report import Call
+
+from dantian.engine.audience import Viewer
 from dantian.errors import Forbidden
 
 

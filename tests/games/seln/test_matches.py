@@ -1,14 +1,14 @@
 """Whole matches."""
 
 import pytest
-
-from dantian.campaign.document import world_from
-from dantian.chance.simulate import Sample
 from dantian.engine.play import play
 from dantian.engine.report import Call
+
+from dantian.chance.simulate import Sample
 from dantian.games.seln import GAME
 from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.soccer.match import Match
+from dantian.sheets.document import world_from
 from tests.kit import ROOT
 
 CUP = ROOT / "examples" / "seln" / "cup.toml"

@@ -1,21 +1,21 @@
 """Each step of a round, played below the command line on rolls scripted by their labels."""
 
 import pytest
+from dantian.campaign.catalogue import action_for
+from dantian.campaign.paths import house_rules
+from dantian.engine.play import play
 from msgspec import structs
 
-from dantian.campaign.catalogue import action_for
-from dantian.campaign.document import world_from
-from dantian.campaign.paths import house_rules
 from dantian.commands.script import read_command, split
 from dantian.engine import Table
 from dantian.engine.choices import Pause
-from dantian.engine.play import play
 from dantian.engine.tape import Tape
 from dantian.errors import Refused
 from dantian.games.seln import GAME
 from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.elements import ELEMENTS
 from dantian.games.seln.soccer.match import Match
+from dantian.sheets.document import world_from
 from tests.games.seln.sheets import AWAY, HOME, TEAMS
 
 # Against a Standard Value of 10, and against the referee's 11.

@@ -1,13 +1,13 @@
 """Clashes, group fights, and fights that are played out."""
 
 import pytest
-
 from dantian.campaign.campaign import Campaign
 from dantian.campaign.catalogue import action_for
 from dantian.campaign.paths import house_rules
-from dantian.chance.simulate import Sample
 from dantian.engine.play import play
 from dantian.engine.report import Call
+
+from dantian.chance.simulate import Sample
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Fight
 

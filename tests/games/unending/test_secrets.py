@@ -1,9 +1,9 @@
 """What players see, and what they may do."""
 
 import pytest
-
 from dantian.campaign.campaign import Campaign, Request
 from dantian.campaign.seat import Seat
+
 from dantian.commands.script import read_command, split
 from dantian.engine.audience import Viewer
 from dantian.errors import Forbidden

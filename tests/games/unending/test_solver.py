@@ -8,13 +8,13 @@ from functools import cache
 
 import pytest
 
-from dantian.campaign.document import world_from
 from dantian.engine import Table
 from dantian.games.unending.combat import position as positions
 from dantian.games.unending.combat import solver
 from dantian.games.unending.combat.ring import Ring
 from dantian.games.unending.combat.sides import bout_between
 from dantian.games.unending.combat.solver import Solution
+from dantian.sheets.document import world_from
 
 BEATS = {"archer": "defender", "defender": "warrior", "warrior": "archer", "monk": "scholar"}
 BARE = ("bare", "", 0, 1, 0)

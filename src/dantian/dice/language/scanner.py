@@ -67,4 +67,4 @@ class Scanner:
         except Misread:
             raise
         except Invalid as error:
-            raise self.error(error.message, at) from None
+            raise self.error(error.cause, at) from None

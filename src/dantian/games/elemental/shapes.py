@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Final, Literal, Self, cast
 
 from dantian.engine import Notation
-from dantian.engine.plain import plain
+from dantian.engine.schema.plain import plain
 from dantian.errors import Invalid
 from dantian.names import fold, match
 from dantian.numbers import figure, parse_number, rounded

@@ -6,7 +6,7 @@ from typing import Annotated, Final, Literal, get_args
 from msgspec import Meta
 
 from dantian.engine import Shorthand
-from dantian.engine.marks import Spelling
+from dantian.engine.schema.marks import Spelling
 from dantian.errors import Invalid
 from dantian.names import fold, nearest, same, tidy
 

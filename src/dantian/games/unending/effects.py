@@ -8,7 +8,7 @@ from typing import ClassVar, Final, Self
 from dantian.dice import MOST_DICE
 from dantian.engine import Notation
 from dantian.engine.modifier import labelled
-from dantian.engine.plain import plain
+from dantian.engine.schema.plain import plain
 from dantian.errors import Invalid
 from dantian.games.unending.terms import GROUP_OF
 from dantian.names import fold, match, tidy

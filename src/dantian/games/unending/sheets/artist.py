@@ -44,7 +44,7 @@ MOST_DRIVE = 100
 class Artist(Character, frozen=True, kw_only=True):
     section: ClassVar[str] = "artists"
 
-    step: Name | None = None
+    step: Annotated[Name, Ref("steps", loose=True)] | None = None
     """The step of the ladder that they have reached, such as Farmer."""
     attributes: Attributes = Attributes()
     drive: Annotated[Fraction, Meta(ge=0, le=MOST_DRIVE)] = Fraction(1)
@@ -55,7 +55,9 @@ class Artist(Character, frozen=True, kw_only=True):
     traits: tuple[Trait, ...] = ()
     goals: tuple[Goal, ...] = ()
     """What they are banking successes toward."""
-    relationships: dict[Name, Annotated[int, Meta(ge=-5, le=5)]] = {}
+    relationships: dict[
+        Annotated[Name, Ref("artists", loose=True)], Annotated[int, Meta(ge=-5, le=5)]
+    ] = {}
     """Each person's rank, from -5 (Nemesis) to 5 (Kin)."""
 
     stress: Stress = Stress()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from dantian.engine import Gauge, Grid, Shown
-from dantian.engine.plain import plain
+from dantian.engine.schema.plain import plain
 from dantian.games.unending.effects import effects_text
 from dantian.games.unending.sheets.parts import Charm, Mission, Project
 from dantian.games.unending.sheets.profile import Profile

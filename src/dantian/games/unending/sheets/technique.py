@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Self
 from msgspec import Meta, Struct, structs
 
 from dantian.engine import EVERYONE, Audience, Count, Grid, Positive, Sheet, Shown, Word
-from dantian.engine.shapes import fields_of, trusting
+from dantian.engine.schema.shapes import fields_of, trusting
 from dantian.errors import Invalid
 from dantian.games.unending.effects import Effects, effects_text
 from dantian.games.unending.house import Rules, Table

@@ -1,1 +1,0 @@
-"""Sheets, entries and the log as one viewer may read them, in blocks and in JSON."""

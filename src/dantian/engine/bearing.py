@@ -1,0 +1,214 @@
+"""Effects in play: which of them bear on a roll, using them up, and the passing of time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from msgspec import structs
+
+from dantian.engine.blocks import Gauge
+from dantian.engine.effect import WORDS, Effect, Span, scene_word
+from dantian.engine.homebrew import Ongoing, Spent
+from dantian.engine.lists import holding, with_entry, without_entry
+from dantian.engine.schema.references import Walker
+from dantian.engine.schema.shapes import Spelled, fields_of, spelled_key
+from dantian.engine.sheets import Character, Record, Scene, Sheet
+from dantian.engine.sums import Term
+from dantian.engine.table import Table
+from dantian.engine.veil import knows
+from dantian.errors import Illegal, Invalid
+from dantian.names import fold, match
+
+Measure = Callable[[str], tuple[int | Fraction, int | Fraction | None] | None]
+"""Gives a stock's value and maximum by its name, or None if it is not one that it knows."""
+
+EFFECTS = Walker(lambda shape: isinstance(shape, Spelled) and issubclass(shape.notation, Effect))
+
+
+class Source(NamedTuple):
+    """Something with effects, such as a trait or a charm."""
+
+    name: str
+    effects: tuple[Effect, ...]
+    invoked: bool = False
+    """It was called on for this roll, so its effects count whatever they are on."""
+    waits: bool = False
+    """Its effects that have no roll, tag or condition of their own count only when invoked."""
+
+
+class Bearing(NamedTuple):
+    """An effect that counts, with the name of its cause."""
+
+    label: str
+    effect: Any
+
+
+def ongoing(table: Table[Any], who: Character | None) -> list[Source]:
+    """What lies on someone for now, and what the scene lays on everyone."""
+    parse = table.world.game.effect.parse
+    held = (*(who.ongoing if who else ()), *table.the(Scene).conditions)
+    return [Source(each.name, tuple(map(parse, each.effects))) for each in held]
+
+
+def bearing(
+    table: Table[Any],
+    who: Character | None,
+    rolls: Collection[str],
+    sources: Iterable[Source] = (),
+    *,
+    against: Sheet | None = None,
+    measure: Measure | None = None,
+) -> list[Bearing]:
+    """The effects that count on a roll: those of the sources, the ongoing ones and the scene's.
+
+    `rolls` is every word that an effect may name to count here. With none, this gives the effects
+    that are on no roll in particular. It changes nothing; see `invoke`.
+    """
+    return [
+        Bearing(source.name, effect)
+        for source in (*sources, *ongoing(table, who))
+        for effect in source.effects
+        if effect.unit != WORDS
+        and (source.invoked or _unasked(source, effect, rolls))
+        and (not effect.against or (against is not None and effect.is_against(against.tags)))
+        and holds(table, who, effect, measure)
+    ]
+
+
+def _unasked(source: Source, effect: Effect, rolls: Collection[str]) -> bool:
+    if effect.uses:
+        return False
+    if effect.on:
+        return effect.is_on(rolls)
+    standing = effect.kind is not None and not effect.kind.rolls
+    return not source.waits or standing or bool(effect.against or effect.when or effect.test)
+
+
+def holds(
+    table: Table[Any], who: Character | None, effect: Effect, measure: Measure | None = None
+) -> bool:
+    """Whether an effect's condition is met."""
+    if effect.when:
+        return effect.scene in (scene_word(each.name) for each in table.the(Scene).conditions)
+    if effect.test is None:
+        return True
+    stock = (measure and measure(effect.test.stock)) or (
+        who and stocks_of(table, who).get(spelled_key(effect.test.stock))
+    )
+    return effect.test.holds(*stock) if stock else False
+
+
+def stocks_of(table: Table[Any], who: Character) -> dict[str, tuple[Any, Any]]:
+    """Each value and maximum that a condition can test: counters, and the game's own."""
+    gauges: Iterable[Gauge] = who.testable_stocks(table)
+    return {spelled_key(name): (c.value, c.max) for name, c in who.counters.items()} | {
+        spelled_key(gauge.label): (gauge.value, gauge.maximum) for gauge in gauges
+    }
+
+
+def terms(counted: Iterable[Bearing], unit: str) -> list[Term]:
+    """The effects of one unit, as the terms of a labelled sum."""
+    return [Term(label, int(effect.amount)) for label, effect in counted if effect.unit == unit]
+
+
+def uses_left(who: Character, source: Source) -> int | None:
+    """None if the source can be invoked without limit."""
+    if (limit := _limit(source)) is None:
+        return None
+    spent = holding(who.spent, source.name)
+    return max(limit.times - (spent.used if spent else 0), 0)
+
+
+def _limit(source: Source) -> Span | None:
+    return next((effect.uses for effect in source.effects if effect.uses), None)
+
+
+def invoke(table: Table[Any], who: Character, source: Source) -> Source:
+    """Call on a source: spend one of its uses or refuse, and quote its words. Call this before
+    rolling, and hand the result to `bearing`."""
+    who = table.fresh(who)
+    if limit := _limit(source):
+        if not (left := uses_left(who, source)):
+            raise Illegal(f"{who.name} has used up {source.name} for this {limit.period}.")
+        spent = Spent(name=source.name, per=limit.period, used=limit.times - left + 1)
+        table.put(who, Character.spent, spent)
+        table.book(f"{source.name}: {left - 1} left this {limit.period}.", to=who.privy)
+    for effect in source.effects:
+        if effect.unit == WORDS:
+            table.say(f"{source.name}: {effect.words}", to=who.privy)
+    return source._replace(invoked=True)
+
+
+def lay(table: Table[Any], who: Character, name: str, effects: Iterable[Effect]) -> None:
+    """Put effects on someone until their durations run out. Laying them again renews them."""
+    laid = Ongoing(name=name, effects=tuple(map(str, effects)))
+    table.put(who, Character.ongoing, laid)
+    table.say(f"On {who.name}: {laid}.", to=who.privy)
+
+
+def elapse(table: Table[Any], period: str, among: Iterable[Character] | None = None) -> None:
+    """A period ends, and with it every shorter one: uses and counters refill, and durations run
+    down. It ends for everyone and for the scene, unless it is only `among` some characters."""
+    language = table.world.game.effect
+    ended = language.periods[: language.periods.index(period) + 1]
+    for sheet in table.all(Sheet) if among is None else map(table.fresh, among):
+        if not knows(sheet, "counters"):
+            continue
+        for name, counter in sheet.counters.items():
+            if counter.refills in ended and counter.max not in (None, counter.value):
+                full = structs.replace(counter, value=counter.max)
+                table.update(sheet, counters=table.fresh(sheet).counters | {name: full})
+        if isinstance(sheet, Character) and (sheet.spent or sheet.ongoing):
+            with table.aside(sheet.privy):
+                left = _run_down(table, sheet.ongoing, period, f" on {sheet.name}")
+            spent = tuple(each for each in sheet.spent if each.per not in ended)
+            table.update(sheet, spent=spent, ongoing=left)
+    if (scene := table.the(Scene)).conditions:
+        table.update(scene, conditions=_run_down(table, scene.conditions, period, ""))
+
+
+def _run_down(
+    table: Table[Any], held: tuple[Ongoing, ...], period: str, where: str
+) -> tuple[Ongoing, ...]:
+    language = table.world.game.effect
+    for each in held:
+        lasts = each.lasts and language.left(language.span(each.lasts), period)
+        left = tuple(str(e) for text in each.effects if (e := language.parse(text).after(period)))
+        if lasts is None or (each.effects and not left and not lasts):
+            held = without_entry(held, each)
+            table.say(f"{each.name}{where} ends.")
+        else:
+            held = with_entry(held, structs.replace(each, effects=left, lasts=str(lasts)))
+    return held
+
+
+def effects_in(table: Table[Any], record: Record) -> Iterator[Effect]:
+    """Every effect that a record holds, as far as the table's viewer knows."""
+    for field, shape in EFFECTS.fields(fields_of(type(record))).items():
+        yield from EFFECTS.found(shape, getattr(record, field)) if knows(record, field) else ()
+    field = "conditions" if isinstance(record, Scene) else "ongoing"
+    if isinstance(record, Scene | Character) and knows(record, field):
+        for each in getattr(record, field):
+            yield from map(table.world.game.effect.parse, each.effects)
+
+
+def check_effects(table: Table[Any], effects: Iterable[Effect], who: Record | None = None) -> None:
+    """Refuse any of these new effects that could never count in this campaign."""
+    if not (effects := [effect for effect in effects if effect.unit != WORDS]):
+        return
+    words = table.survey(_known_words)
+    for effect in effects:
+        effect.check(*words)
+        if effect.test and isinstance(who, Character):
+            stocks = stocks_of(table, who)
+            stock = match(spelled_key(effect.test.stock), stocks, "stock or counter", prefix=False)
+            if effect.test.share and stocks[stock][1] is None:
+                raise Invalid(f'"{effect}" could never count: {fold(stock)} has no maximum.')
+
+
+def _known_words(table: Table[Any]) -> tuple[set[str], set[str], set[str]]:
+    tags = {tag for sheet in table.all(Sheet) if knows(sheet, "tags") for tag in sheet.tags}
+    scenes = {scene_word(each.name) for each in table.the(Scene).conditions}
+    return set(table.world.game.rolls(table)), tags, scenes

@@ -1,0 +1,155 @@
+"""From the arguments that someone typed to those that a rule takes, and those that are logged."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import permutations
+from typing import Any, Final
+
+from dantian.engine.action import Action, Parameter
+from dantian.engine.bearing import EFFECTS, check_effects
+from dantian.engine.lists import entries_of, entry_named, name_of
+from dantian.engine.schema.marks import From
+from dantian.engine.schema.plain import plain
+from dantian.engine.schema.references import REFERENCES
+from dantian.engine.schema.shapes import Listed, Named, Text
+from dantian.engine.sheets import Record, Sheet, key_of
+from dantian.engine.table import Table
+from dantian.errors import Illegal, Invalid, Refused
+from dantian.names import fold, same
+
+THE_PARTY: Final = "party"
+
+
+@dataclass(frozen=True)
+class Bound:
+    """An action's arguments, with its sheets fetched."""
+
+    action: Action[..., Any]
+    values: Mapping[str, Any]
+    for_party: bool = False
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The keyword arguments of the function."""
+        values = dict(self.values)
+        for name, bundle in self.action.bundles.items():
+            given = {key: values.pop(key) for key in bundle.__struct_fields__ if key in values}
+            values[name] = bundle(**given)
+        return values
+
+    def run(self, table: Table[Any]) -> Any:
+        if not self.for_party:
+            return self.action.run(table, self.arguments)
+        name, headings = self.action.party, []
+        for sheet in self.values[name]:
+            table.heading = ""
+            self.action.run(table, self.arguments | {name: table.fresh(sheet)})
+            headings.append(table.heading.replace(sheet.name, "the party"))
+        table.heading = headings[0][:1].upper() + headings[0][1:]
+        return None
+
+    def logged(self, table: Table[Any]) -> dict[str, Any]:
+        """The arguments as they are saved. Sheets are ids, so no name can change their meaning."""
+        world = table.world
+
+        def to_id(shape: Text, name: str) -> str:
+            return (shape.ref and world.id_named(shape.ref.sections, name)) or name
+
+        def one(parameter: Parameter, value: Any) -> Any:
+            if parameter.citing:
+                return [parameter.citing.pin(world, " ".join(value))]
+            if isinstance(value, tuple):
+                return [one(parameter, each) for each in value]
+            if isinstance(value, Record):
+                return world.id_of(key_of(value)) or name_of(value)
+            if isinstance(parameter.item, Listed):
+                return name_of(value)
+            return plain(REFERENCES.respelled(parameter.item, value, to_id), exact=True)
+
+        parameters = self.action.parameters
+        saved = {k: one(parameters[k], v) for k, v in self.values.items() if v is not None}
+        return saved | ({self.action.party: THE_PARTY} if self.for_party else {})
+
+
+def bind(
+    action: Action[..., Any], raw: Mapping[str, object], table: Table[Any], *, whole: bool = True
+) -> Bound:
+    """Check the arguments and fetch their sheets. Unless `whole`, some may be left for later."""
+    try:
+        return _bound(action, raw, table, whole)
+    except Invalid:
+        for swapped in _swaps(action, raw, table):
+            with suppress(Refused):
+                return _bound(action, swapped, table, whole)
+        raise
+
+
+def _swaps(
+    action: Action[..., Any], raw: Mapping[str, object], table: Table[Any]
+) -> Iterator[Mapping[str, object]]:
+    """Words go who, what, whom. If what and whom are the other way round, their kinds tell."""
+
+    def is_sheet(shape: Named, text: object) -> bool:
+        with suppress(Refused):
+            return bool(table.world.locate(shape.sections, str(text)))
+        return False
+
+    words = [p for name, p in action.parameters.items() if p.positional and name in raw][1:]
+    for whom, what in permutations((word for word in words if not word.many), 2):
+        if isinstance(shape := whom.item, Named) and not isinstance(what.item, Named):
+            here, there = raw[whom.name], raw[what.name]
+            if is_sheet(shape, there) and not is_sheet(shape, here):
+                yield {**raw, whom.name: there, what.name: here}
+
+
+def _bound(
+    action: Action[..., Any], raw: Mapping[str, object], table: Table[Any], whole: bool
+) -> Bound:
+    values, for_party = action.read(raw, table.world.lookup, whole=whole), False
+    given = [p for name, p in action.parameters.items() if values.get(name) is not None]
+    for parameter in sorted(given, key=lambda parameter: isinstance(parameter.item, Listed)):
+        name, item = parameter.name, parameter.item
+        texts = values[name] if parameter.many else [values[name]]
+        try:
+            if isinstance(item, Named):
+                several = parameter.many or name == action.party
+                found = [s for text in texts for s in _sheets(table, item, text, several=several)]
+                for_party |= not parameter.many and _means_party(table, item, texts[0]) and several
+            elif isinstance(item, Listed):
+                entries = entries_from(action, item.source, values)
+                found = [entry_named(entries, text, str(parameter.field)) for text in texts]
+            else:
+                check_effects(table, EFFECTS.found(parameter.shape, values[name]))
+                continue
+        except Refused as error:
+            error.field = name
+            raise
+        each = parameter.many or (for_party and name == action.party)
+        values[name] = tuple(found) if each else found[0]
+    return Bound(action, values, for_party)
+
+
+def entries_from(action: Action[..., Any], source: From, values: Mapping[str, Any]) -> list[Any]:
+    """What an argument can name on the sheet that it is `From`."""
+    sheets = (name for name, p in action.parameters.items() if isinstance(p.item, Named))
+    sheet = values.get(source.of or next(sheets, ""))
+    sheet = sheet[0] if isinstance(sheet, tuple) and sheet else sheet
+    held = (getattr(sheet, field, None) for field in source.fields if isinstance(sheet, Sheet))
+    return [entry for field in held for entry in entries_of(field)]
+
+
+def _means_party(table: Table[Any], shape: Named, text: str) -> bool:
+    if fold(text).removeprefix("the ") != THE_PARTY:
+        return False
+    return not same(text, (name for _, name in table.world.every_key(shape.sections)))
+
+
+def _sheets(table: Table[Any], shape: Named, text: str, *, several: bool) -> Iterator[Any]:
+    if not (several and _means_party(table, shape, text)):
+        yield table.read(table.world.locate(shape.sections, text))
+        return
+    sections = table.world.game.sections(shape.sections)
+    if not (party := [sheet for sheet in table.world.players() if sheet.section in sections]):
+        raise Illegal("No one is in the party. Mark a character as a player's.")
+    yield from map(table.fresh, party)

@@ -1,0 +1,84 @@
+"""What differs between two moments of a campaign, and who may know it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec import Struct, structs
+
+from dantian.engine.audience import EVERYONE, GM, Audience, both
+from dantian.engine.house import HouseRules
+from dantian.engine.schema.plain import differences, plain
+from dantian.engine.sheets import Record, Scene, Sheet, State, known_to
+from dantian.engine.table import Table
+from dantian.engine.veil import VEILED
+from dantian.engine.world import World
+
+
+class Change(Struct, frozen=True, omit_defaults=True):
+    """One value that an action changed. A field of "" is a whole sheet, added or removed."""
+
+    who: str
+    field: str
+    before: Any
+    after: Any
+    to: Audience = EVERYONE
+    told: bool = False
+    """It is a detail of a fight or a round, which the report's own lines tell better."""
+    id: str = ""
+
+
+def values_of(table: Table[Any], record: Record) -> dict[str, Any]:
+    """A record's fields with its derived values laid over them."""
+    fields = {field: held for field, held in structs.asdict(record).items() if held is not VEILED}
+    values: dict[str, Any] = plain(fields) | plain(record.derived(table))
+    return values
+
+
+def changed_ids(before: World, after: World) -> list[str]:
+    """The saved records that differ."""
+    old, new, kinds = before.rows, after.rows, before.game.kinds
+    differ = [id for id, row in new.items() if row is not old.get(id) and row != old.get(id)]
+    differ += [id for id in old if id not in new]
+    return [id for id in differ if (new.get(id) or old[id]).section in kinds]
+
+
+def changes_between(before: World, after: World) -> Iterator[Change]:
+    """The changes from one saved world to another."""
+    ids = changed_ids(before, after)
+    old, new = before.rows, after.rows
+    renamed = {
+        id: old[id] for id in ids if id in old and id in new and old[id].name != new[id].name
+    }
+    if renamed:
+        # Under the new names, whatever only refers to a renamed sheet is unchanged.
+        relabelled = {id: structs.replace(row, name=new[id].name) for id, row in renamed.items()}
+        before = World(before.game, {**old, **relabelled})
+    tables: list[Table[Any]] = [Table(before), Table(after)]
+    for id in ids:
+        was, now = (
+            key and world.get(key) for world in (before, after) for key in [world.key_with(id)]
+        )
+        if isinstance(now, Sheet) and id in renamed:
+            to = GM if now.alias else both(now.seen_by(tables[1]), was.seen_by(tables[0]))  # type: ignore[union-attr]
+            yield Change(now.name, "name", renamed[id].name, now.name, to, id=id)
+        if was and now:
+            yield from _field_changes(id, zip(tables, (was, now), strict=True))
+        elif isinstance(sheet := was or now, Sheet):
+            to = sheet.seen_by(tables[0] if was else tables[1])
+            yield Change(sheet.name, "", was and sheet.noun(), now and sheet.noun(), to, id=id)
+
+
+def _field_changes(id: str, moments: Iterable[tuple[Table[Any], Record]]) -> Iterator[Change]:
+    moments = list(moments)
+    record = moments[1][1]
+    who = record.name if isinstance(record, Sheet) else record.section
+    in_play = isinstance(record, State) and not isinstance(record, HouseRules | Scene)
+    old, new = (values_of(*moment) for moment in moments)
+    for field in {**old, **new}:
+        if old.get(field) != new.get(field):
+            to = both(*(known_to(*moment, field) for moment in moments))
+            for path, was, now in differences(old.get(field), new.get(field), field):
+                counts = isinstance(was, int) and isinstance(now, int)
+                yield Change(who, path, was, now, to, in_play and not counts, id)

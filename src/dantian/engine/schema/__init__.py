@@ -1,0 +1,1 @@
+"""How typed values are read from what people write, and turned back into plain data."""

@@ -1,0 +1,164 @@
+"""A value in a record, by a dotted path such as `skills.Cycling.level`."""
+
+import re
+from typing import Any
+
+from msgspec import Struct
+
+from dantian.engine.schema.plain import plain
+from dantian.engine.schema.shapes import (
+    Either,
+    Expanded,
+    Fields,
+    Keyed,
+    Lookup,
+    Many,
+    Maybe,
+    Shape,
+    Text,
+    bare,
+    fields_of,
+    spelled_key,
+    trusting,
+)
+from dantian.errors import Invalid, Refused
+from dantian.names import fold, listed, match, same
+from dantian.numbers import parse_number
+
+_STEP = re.compile(r'\s*"([^"]*)"\s*|([^.]+)')
+_NUMBER = re.compile(r"[+-]?[\d./]+")
+_ASSIGNMENT = re.compile(r'((?:"[^"]*"|[^="])+?)\s*([+-]?=)(.*)', re.DOTALL)
+
+
+def steps(path: str) -> list[str]:
+    found = [quoted or word.strip() for quoted, word in _STEP.findall(path)]
+    if not found:
+        raise Invalid("Name the field to change.")
+    return found
+
+
+def assignment(text: str) -> tuple[str, str, str]:
+    """Split "anam+=5" into the path, the operator and the value."""
+    if not (parts := _ASSIGNMENT.fullmatch(text)):
+        raise Invalid(f'Write "{text[:40]}" as FIELD=VALUE.')
+    return parts[1], parts[2], parts[3].strip()
+
+
+def typed_value(shape: Shape, text: str) -> object:
+    """A typed value: TOML where a list or table is wanted, and otherwise the text itself."""
+    if isinstance(bare(shape), Text):
+        return text
+    if text[:1] in ("[", "{"):
+        import tomllib
+
+        try:
+            return tomllib.loads(f"value = {text}")["value"]
+        except (ValueError, RecursionError):
+            raise Invalid(f'Write a list as ["a", "b"] and a table as {{ a = 1 }}.') from None  # noqa: F541
+    if isinstance(bare(shape), Many):
+        return [piece for piece in text.split(",") if piece.strip()]
+    return text
+
+
+def _step(holder: Any, shape: Shape, step: str) -> tuple[Any, Shape]:
+    """The key or index that a step means in a table or list, and the shape held there."""
+    shape = bare(shape)
+    if isinstance(shape, Either):
+        shape = next((s for s in shape.shapes if isinstance(s, Fields | Keyed | Many)), shape)
+    if isinstance(shape, Fields) and isinstance(holder, dict):
+        return (field := shape.field(step)), shape.shapes[field]
+    if isinstance(shape, Keyed) and isinstance(holder, dict):
+        return same(step, holder) or step, shape.value
+    if isinstance(shape, Many) and isinstance(holder, list):
+        names = [str(item.get("name", "") if isinstance(item, dict) else item) for item in holder]
+        if step.isdecimal() and step not in names and 1 <= int(step[:9]) <= len(holder):
+            return int(step) - 1, shape.item
+        return names.index(match(step, names, "entry")), shape.item
+    raise Invalid(f'This holds one value, with no part "{step}".')
+
+
+def _reach(values: Any, shape: Shape, path: str) -> tuple[Any, Any, Shape]:
+    *outer, last = steps(path)
+    for step in outer:
+        key, shape = _step(values, shape, step)
+        if isinstance(values, dict) and values.get(key) is None:
+            values[key] = [] if isinstance(bare(shape), Many) else {}
+        values = values[key]
+    return values, *_step(values, shape, last)
+
+
+def _short_for(shape: Shape, operator: str) -> str | None:
+    """The one part of a table that a bare number is shorthand for, if there is one.
+
+    Setting that part of a struct leaves its other parts, such as a counter's maximum, alone.
+    """
+    shape = shape.shape if isinstance(shape, Maybe) else shape
+    if operator == "=" and not isinstance(bare(shape), Fields):
+        return None
+    short = getattr(shape.struct, "shorthand", None) if isinstance(shape, Fields) else None
+    expand = shape.expand if isinstance(shape, Expanded) else short
+    try:
+        parts = expand(1) if expand else None
+    except Refused:
+        return None
+    return next(iter(parts)) if isinstance(parts, dict) and len(parts) == 1 else None
+
+
+def assign(values: dict[str, Any], shape: Shape, text: str) -> None:
+    """Carry out FIELD=VALUE, FIELD+=VALUE or FIELD-=VALUE on a record's plain values."""
+    path, operator, typed = assignment(text)
+    try:
+        holder, key, inner = _reach(values, shape, path)
+        new = typed_value(inner, typed)
+        old = holder[key] if isinstance(holder, list) else holder.get(key)
+        bare_number = not isinstance(new, dict) and _NUMBER.fullmatch(typed)
+        if bare_number and isinstance(old, dict) and (part := _short_for(inner, operator)):
+            holder, key, old = old, part, old.get(part)
+        if operator == "=":
+            holder[key] = new
+        elif isinstance(bare(inner), Many) and operator == "+=":
+            holder[key] = [*(old or ()), *(new if isinstance(new, list) else [new])]
+        elif isinstance(old, list):
+            del old[_step(old, inner, typed)[0]]
+        elif isinstance(old, dict):
+            raise Invalid(
+                f"Say which part to change: {listed(old, 'or') if old else 'FIELD.PART'}."
+            )
+        else:
+            change = parse_number(typed) * (1 if operator == "+=" else -1)
+            holder[key] = plain(parse_number(str(old or 0)) + change, exact=True)
+    except Refused as error:
+        raise error.within(path.strip()) from None
+
+
+def discard(values: dict[str, Any], shape: Shape, path: str) -> None:
+    """Drop an entry of a list or table, or put a field back to its default."""
+    holder, key, _ = _reach(values, shape, path)
+    del holder[key if isinstance(holder, list) else match(key, holder, "entry", prefix=False)]
+
+
+def edited(record: Struct, assignments: tuple[str, ...], lookup: Lookup = trusting) -> Any:
+    values, shape = plain(record, exact=True), fields_of(type(record))
+    for text in assignments:
+        assign(values, shape, text)
+    return shape.read(values, lookup)
+
+
+def value_at(values: Any, path: str, *, known: bool = True) -> Any:
+    """A value in a sheet's shown values. If `known`, a step that leads nowhere is refused."""
+    for step in steps(path):
+        if isinstance(values, list):
+            values = {
+                item["name"] if isinstance(item, dict) and "name" in item else str(number): item
+                for number, item in enumerate(values, 1)
+            }
+        keys = list(values) if isinstance(values, dict) else []
+        key = (
+            step
+            if step in keys
+            else same(step, keys) or next((k for k in keys if fold(k) == spelled_key(step)), None)
+        )
+        if key is None and not known:
+            return None
+        values = values[key or match(step, keys, "field")]
+    return values

@@ -1,1 +1,0 @@
-"""Play by post: the update for a thread, and dice that its readers can check."""

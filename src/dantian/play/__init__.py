@@ -1,0 +1,1 @@
+"""Running a request: the live tape, waiting, amending and rehearsal."""

@@ -1,0 +1,192 @@
+"""Correcting an entry on its own dice, and rerunning what came after it on theirs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from msgspec import structs
+
+from dantian.engine.audience import either
+from dantian.engine.world import World
+from dantian.errors import Illegal, Refused, Stale
+from dantian.play.chronicle import Chronicle
+from dantian.play.hearing import differs_for
+from dantian.play.live import retired
+from dantian.play.permission import Who
+from dantian.play.supply import BadDice, Source
+from dantian.play.turn import Turn, dropped_dice
+from dantian.store.entry import Entry
+from dantian.store.history import History
+from dantian.store.ledger import Ledger, ledger_of
+from dantian.store.mint import Mint, scratch_mint
+from dantian.store.steps import Play, Step
+
+
+@dataclass
+class Amendment:
+    old: list[Entry]
+    """The entries that were replaced, oldest first."""
+    own: set[int]
+    """Of those, the numbers of the corrected action and its answers."""
+    new: list[Entry] = field(default_factory=list)
+
+
+def entry_to_amend(history: History, number: int | None) -> Entry:
+    """The entry with this number as it now stands, or the last. An answer stands for the action
+    that asked."""
+    if number is None and not history.head:
+        raise Illegal("There is nothing to amend.")
+    entry = history.standing(history.entry(history.head if number is None else number))
+    if entry.status != "live":
+        raise Illegal(f"Entry {entry.id} is not part of the campaign as it stands.")
+    while len(entry.steps) == 1 and not isinstance(step := entry.steps[0], Play):
+        if (asker := history.asker(step.id or entry.reports[0].resumes, entry.id)) is None:
+            break
+        entry = asker
+    return entry
+
+
+def untyped(entry: Entry) -> list[Step]:
+    """An entry's steps without their dice, which a rerun takes from the ledger."""
+    return [step.without_dice() for step in entry.steps]
+
+
+class _TriedOnly(Exception):
+    """Unwinds what a what-if wrote."""
+
+
+def amend(
+    chronicle: Chronicle, entry: Entry, steps: Sequence[Step], who: Who, *, what_if: bool = False
+) -> Amendment:
+    """Replace an entry's steps. If a later entry no longer fits, nothing is changed."""
+    history, failure = chronicle.history, None
+    with suppress(_TriedOnly), chronicle.writing():
+        if history.entry(entry.id).status != "live":
+            raise Stale(f"Entry {entry.id} has just been undone or amended.")
+        rerun = _Rerun(Source() if what_if else chronicle.source(), chronicle.mint())
+        try:
+            with chronicle.store.tentatively():
+                amendment = _amend(chronicle, entry, steps, rerun)
+        except BaseException as error:
+            if what_if or not any(turn.drawn for turn in rerun.tried):
+                raise
+            chronicle.void(rerun.tried, rerun.source, Entry(), failure := error, who)
+        if what_if:
+            amendment.new = [structs.replace(e, id=0, what_if=True) for e in amendment.new]
+            raise _TriedOnly
+    if failure:
+        raise failure
+    return amendment
+
+
+def _amend(chronicle: Chronicle, entry: Entry, steps: Sequence[Step], rerun: _Rerun) -> Amendment:
+    history, head = chronicle.history, chronicle.history.head
+    old = history.move(history.parent(entry.id), "amended")[0][::-1]
+    world = World(chronicle.game, chronicle.records.rows())
+    own = _own_entries(old)
+    plan, ledger = _with_dice_placed(old, own, steps), ledger_of(old)
+    if typed := [(e, step) for e in own for step in plan[e.id] if step.typed]:
+        # Typed dice are the missing ones if they fit as such, and otherwise the whole roll again.
+        try:
+            last = old.index(typed[-1][0]) + 1
+            _Rerun(Source(), scratch_mint()).play(world, old[:last], own, plan, dict(ledger))
+        except BadDice:
+            _retire(ledger, typed)
+        except Refused:
+            pass
+    amendment = Amendment(old, {each.id for each in own})
+    for was, turn in rerun.play(world, old, own, plan, ledger):
+        new = structs.replace(
+            was, reports=tuple(turn.reports), amends=was.id, rerun=was is not entry
+        )
+        alike = _recorded(new) == _recorded(was) and not turn.drawn
+        differs = was.differs if alike else either(was.differs, differs_for(was, new))
+        new = structs.replace(new, status="live", told=was.told * alike, differs=differs)
+        amendment.new.append(chronicle.keep(turn, rerun.source, new))
+        world = turn.world
+    rerun.mint.save(chronicle.store)
+    history.undo_leads_to(head)
+    chronicle.announce((old[::-1], amendment.new), world)
+    return amendment
+
+
+def _recorded(entry: Entry) -> object:
+    return [structs.replace(r, question=r.question and r.question.text) for r in entry.reports]
+
+
+def _own_entries(old: Sequence[Entry]) -> list[Entry]:
+    """The first entry, and those that only answer its questions."""
+    own = [old[0]]
+    for entry in old[1:]:
+        step, asked = entry.steps[0], own[-1].reports[-1].waiting
+        if asked and len(entry.steps) == 1 and not isinstance(step, Play):
+            own += [entry] * ((step.id or entry.reports[0].resumes) == asked)
+    return own
+
+
+def _with_dice_placed(
+    old: Sequence[Entry], own: Sequence[Entry], steps: Sequence[Step]
+) -> dict[int, list[Step]]:
+    """Each entry's steps. Dice for an action that rolled only after an answer go to that answer."""
+    plan = {entry.id: untyped(entry) for entry in old} | {old[0].id: list(steps)}
+    rolled = next((entry for entry in own if any(r.rolls for r in entry.reports)), own[0])
+    if rolled is not own[0] and len(steps) == 1 and steps[0].brings_dice and not steps[0].choose:
+        dice = {name: getattr(steps[0], name) for name in ("dice", "totals", "seed")}
+        plan[own[0].id] = [steps[0].without_dice()]
+        plan[rolled.id] = [structs.replace(plan[rolled.id][0], **dice)]
+    return plan
+
+
+def _retire(ledger: Ledger, typed: Sequence[tuple[Entry, Step]]) -> None:
+    for entry, step in typed:
+        for report in entry.reports:
+            if report.deed and (report.line == step.line or not isinstance(step, Play)):
+                ledger[report.deed] = retired(ledger[report.deed], {r.slot for r in report.rolls})
+
+
+@dataclass
+class _Rerun:
+    source: Source
+    mint: Mint
+    tried: list[Turn] = field(default_factory=list)
+
+    def play(
+        self,
+        world: World,
+        old: Sequence[Entry],
+        own: Sequence[Entry],
+        plan: dict[int, list[Step]],
+        ledger: Ledger,
+    ) -> list[tuple[Entry, Turn]]:
+        """Play the entries again in memory, and give each that still has a place with its turn."""
+        played = []
+        for was in old:
+            script, pages = was.script and was.script.without_dice(), dict(ledger)
+            turn = Turn(
+                world, self.source, self.mint,
+                script=script, ledger=ledger, origin=was.origin, by_gm=not was.by,
+            )  # fmt: skip
+            self.tried.append(turn)
+            try:
+                turn.play(plan[was.id])
+            except Refused as error:
+                mine = was is old[0] or any(step.typed for step in plan[was.id])
+                if mine or was not in own or turn.drawn:
+                    raise error if mine else _misfit(was, str(error)) from None
+                # The corrected action may ask something else now, or nothing at all.
+                ledger.update(pages)
+                continue
+            if turn.waits and not was.waits and was not in own:
+                raise _misfit(was, "It would now stop for a choice, or at a refused line.")
+            played.append((was, turn))
+            world = turn.world
+        unplayed = [dropped_dice(deed, kept) for deed, kept in ledger.items() if kept.rolls]
+        played[0][1].reports[:0] = unplayed
+        return played
+
+
+def _misfit(entry: Entry, why: str) -> Illegal:
+    title = entry.reports[0].title
+    return Illegal(f'Entry {entry.id}, "{title}", would no longer fit. {why} Nothing was changed.')

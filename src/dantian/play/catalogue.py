@@ -1,0 +1,41 @@
+"""Every action of a campaign: its game's, and those that all games share."""
+
+from typing import Any
+
+from dantian.engine import Action, Game, HouseRules
+from dantian.errors import Invalid
+from dantian.sheets import edits, rolling, scene
+
+COMMON: dict[str, Action[..., Any]] = {
+    action.name.replace(" ", "."): action
+    for action in (
+        rolling.roll,
+        edits.note,
+        scene.scene,
+        scene.effect,
+        edits.add,
+        edits.copies,
+        edits.set_,
+        edits.write,
+        edits.edit,
+        edits.remove,
+        edits.import_,
+        edits.set_rule,
+    )
+}
+
+WHOLE_SHEETS = ("import", "write", "edit")
+"""The shared actions that take whole sheets, and so have no script line or plain form."""
+
+NO_GAME = Game("", "no game", "", __name__, (), HouseRules, {})
+"""What a free roll plays on outside a campaign."""
+
+GAME = NO_GAME
+
+
+def action_for(game: Game, id: str) -> Action[..., Any]:
+    if found := COMMON.get(id) or game.actions.get(id):
+        return found
+    raise Invalid(
+        f'This is a campaign of {game.title}, which has no action "{id.replace(".", " ")}".'
+    )

@@ -1,0 +1,106 @@
+"""From a run to its report, in which every name has become an id."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from msgspec import structs
+
+from dantian.engine.audience import EVERYONE, GM, PARTY, READERS, Audience, either
+from dantian.engine.blocks import Block, Folded, Line, after
+from dantian.engine.changes import Change, changed_ids, changes_between
+from dantian.engine.schema.plain import plain
+from dantian.engine.sheets import Character
+from dantian.engine.world import World
+from dantian.names import ID, listed
+from dantian.play.run import Performance
+from dantian.store.entry import Report
+from dantian.store.prose import names_in
+
+
+class Reporter:
+    """Reports on what happened between two worlds."""
+
+    def __init__(self, before: World, after: World) -> None:
+        self._before, self._after = before, after
+        self.audience = cache(self._audience)
+
+    def id_of(self, name: str | None) -> str:
+        ids = (w.id_named([Character.section], name or "") for w in (self._after, self._before))
+        return next(filter(None, ids), "")
+
+    def _audience(self, to: Audience) -> Audience:
+        if to in (EVERYONE, GM) or self._after.veiled:
+            return to
+        marks = (
+            who if who in (PARTY, READERS) or ID.fullmatch(who) else self.id_of(who) for who in to
+        )
+        ids = tuple(filter(None, marks))
+        players = {self.id_of(sheet.name) for sheet in self._after.players()}
+        return either(ids, (READERS,)) if players and players <= set(ids) else ids
+
+    def blocks(self, blocks: Iterable[Any]) -> tuple[Any, ...]:
+        return tuple(map(self._block, blocks))
+
+    def _block(self, block: Block) -> Block:
+        if isinstance(block, Folded):
+            block = structs.replace(block, blocks=self.blocks(block.blocks))
+        return block if block.to == EVERYONE else structs.replace(block, to=self.audience(block.to))
+
+    def changes(self, *, secret: bool) -> tuple[Change, ...]:
+        return tuple(
+            structs.replace(change, to=GM if secret else self.audience(change.to))
+            for change in changes_between(self._before, self._after)
+        )
+
+    def report(self, done: Performance, told: int, *, by_gm: bool) -> Report:
+        """`told` is how many blocks were reported before the question that this goes on from."""
+        run, play, table = done.run, done.play, done.run.table
+        blocks = list(after(table.blocks, told))
+        if done.tape.advance:
+            blocks.append(Line(f"Not asked, so not used: {listed(done.tape.advance)}.", to=GM))
+        changes = () if self._after.veiled else self.changes(secret=play.secret)
+        report = Report(
+            action=play.action,
+            title=table.heading or run.action.name.replace("-", " ").capitalize(),
+            line=play.line,
+            note=play.note,
+            rules=play.rules,
+            blocks=self.blocks(blocks),
+            result=plain(run.result) or {},
+            changes=changes,
+            edit=run.action.edit,
+            to=self.audience(table.to),
+            secret=play.secret,
+            concealed={field: self.audience(to) for field, to in table.concealed.items()},
+            pretence=plain(table.pretence),
+            question=run.question,
+            asked=self.id_of(run.question.who if run.question else None),
+            dropped=self.blocks(done.tape.dropped),
+        )
+        if report.edit and report.to == EVERYONE and not self._after.veiled:
+            heard = either(*(item.to for item in (*changes, *report.blocks)))
+            report = structs.replace(report, to=heard)
+        if run.action.query and play.line and not table.veiled:
+            # In a script a query is logged, and it was answered from what the GM knows.
+            report = structs.replace(report, to=GM)
+        return report if table.veiled else self._with_names(report, done, by_gm=by_gm)
+
+    def _with_names(self, report: Report, done: Performance, *, by_gm: bool) -> Report:
+        """A word is taken for a sheet's name only if the rule had that sheet in hand, or if the GM
+        wrote it of one that players know. So no one can find a hidden name by typing it."""
+        start, rows = done.world, {**self._before.rows, **self._after.rows}
+        read = {id for key in done.run.table.reads if (id := start.id_of(key))}
+        read |= set(changed_ids(self._before, self._after))
+        concerned = read | {ref for id in read if id in rows for ref in ID.findall(rows[id].body)}
+        known = {
+            row.name: id
+            for id, row in rows.items()
+            if by_gm and ID.fullmatch(id) and '"hidden":true' not in row.body
+        }
+        known |= {rows[id].name: id for id in sorted(concerned) if ID.fullmatch(id) and id in rows}
+        prose = report.title, report.blocks, report.result, report.changes, report.question
+        more = report.pretence, report.dropped, report.note * by_gm
+        return structs.replace(report, names=names_in((prose, more), known))

@@ -1,0 +1,95 @@
+"""One run of one action on one tape."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import structs
+
+from dantian.engine import GM, Action, HouseRules, Sheet, Table
+from dantian.engine.binding import Bound, bind
+from dantian.engine.choices import Pause, Question
+from dantian.engine.tape import Tape
+from dantian.engine.world import World
+from dantian.errors import Refused
+from dantian.play.catalogue import action_for
+from dantian.play.live import Live, Unmatched
+from dantian.play.supply import Source, Supply
+from dantian.store.ledger import NOTHING, Kept
+from dantian.store.steps import Play
+
+
+def rules_for(world: World, play: Play) -> HouseRules:
+    """The campaign's house rules, with those given for one action."""
+    return Table(world).the(HouseRules).overridden(play.rules)
+
+
+class Run:
+    """An action on a table. Whether it ends, asks or fails, the table shows how far it got."""
+
+    bound: Bound
+
+    def __init__(self, play: Play, world: World, tape: Tape, rules: HouseRules | None) -> None:
+        self.play = play
+        self.start = world
+        self.action: Action[..., Any] = action_for(world.game, play.action)
+        self.table = Table(world, tape, rules or (rules_for(world, play) if play.rules else None))
+        self.result: Any = None
+        self.question: Question | None = None
+
+    def go(self) -> Run:
+        table = self.table
+        if self.play.secret:
+            table.confide(GM)
+        self.bound = bind(self.action, self.play.args, table)
+        try:
+            self.result = self.bound.run(table)
+        except Pause as pause:
+            self.question = pause.question
+        for key, record in list(table.world.changes.items()) if self.play.secret else ():
+            if isinstance(record, Sheet) and table.world.id_of(key) is None:
+                table.save(structs.replace(record, hidden=True))
+        return self
+
+
+def run(play: Play, world: World, tape: Tape, rules: HouseRules | None = None) -> Run:
+    return Run(play, world, tape, rules).go()
+
+
+@dataclass
+class Performance:
+    """A run on the live tape, which keeps whatever the ledger has for it."""
+
+    play: Play
+    world: World
+    rules: HouseRules
+    answers: Sequence[str]
+    kept: Kept = NOTHING
+
+    def __post_init__(self) -> None:
+        self.tape = Live(_for_nothing(), ())
+        self.run = Run(self.play, self.world, self.tape, self.rules)
+
+    def go(self, supply: Supply | None = None) -> Performance:
+        """Without a supply, any dice that are missing count for nothing."""
+        supply = supply or _for_nothing()
+        try:
+            return self._on(Live(supply, self.answers, self.kept))
+        except Unmatched:
+            self.kept = self.kept.then(Kept(tuple(self.tape.rolls), to=self.kept.to))
+        with suppress(Refused):
+            self._on(Live(_for_nothing(), self.answers, self.kept, ()))
+        loose = {roll.slot for roll in self.tape.dropped}
+        return self._on(Live(supply, self.answers, self.kept, loose))
+
+    def _on(self, tape: Live) -> Performance:
+        self.tape, self.run = tape, Run(self.play, self.world, tape, self.rules)
+        self.run.go()
+        return self
+
+
+def _for_nothing() -> Supply:
+    return Supply(Source.seeded("rehearsal"))

@@ -1,0 +1,104 @@
+"""An open campaign, and the seats at it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Self
+
+from msgspec import Struct
+
+from dantian.engine import Game
+from dantian.errors import Invalid, Refused
+from dantian.games import load_game
+from dantian.play.catalogue import NO_GAME
+from dantian.play.chronicle import Chronicle
+from dantian.play.permission import Who
+from dantian.seat.seat import Seat
+from dantian.sheets import document
+from dantian.store.links import GM_SEAT, READERS_SEAT
+
+
+class Link(Struct):
+    """A token that stands for a seat."""
+
+    seat: str
+    """"" for the GM, "readers", or a player's character's id."""
+    name: str
+    token: str
+
+
+class Campaign:
+    def __init__(self, chronicle: Chronicle) -> None:
+        self._chronicle = chronicle
+        self.game = chronicle.game
+        self.path = chronicle.store.path
+        """None for a scratch campaign, which is kept in memory."""
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """Open a campaign file. A sheets file opens as a scratch campaign."""
+        if path.suffix.lower() == ".toml":
+            return cls.create(None, document.read_text(path))
+        return cls(Chronicle.open(path))
+
+    @classmethod
+    def create(cls, path: Path | None, sheets: str, *, game: str | None = None) -> Self:
+        """Make a campaign from the text of a sheets file, which must be for `game` if given."""
+        world = document.world_from(sheets)
+        if game and load_game(game).id != world.game.id:
+            raise Invalid(f"These sheets are for {world.game.title}, not for {game}.")
+        return cls(Chronicle.create(path, world))
+
+    @classmethod
+    def blank(cls, path: Path | None = None, game: Game = NO_GAME) -> Self:
+        return cls(Chronicle.create(path, document.blank(game)))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._chronicle.store.db.close()
+
+    def backup(self, path: Path) -> None:
+        """Copy the campaign with its history, safely even while it is in use."""
+        self._chronicle.store.backup(path)
+
+    # Seats
+
+    def seat(self, who: str | None = None) -> Seat:
+        """The GM's seat; or, given a character's name or id, that character's player's."""
+        viewer = None if who is None else self._chronicle.world().viewer_of(who)
+        return Seat(self._chronicle, Who("player", viewer) if viewer else Who())
+
+    def reader(self) -> Seat:
+        """The seat of someone who follows the game: it knows what all the players know."""
+        return Seat(self._chronicle, Who("reader", self._chronicle.world().readers()))
+
+    def seat_with(self, token: str) -> Seat | None:
+        """The seat that a link's token stands for, unless it has been revoked."""
+        with self._chronicle.store.reading():
+            seat = self._chronicle.links.seat_for(token)
+            if seat in (None, GM_SEAT, READERS_SEAT):
+                return None if seat is None else self.reader() if seat else self.seat()
+            try:
+                return self.seat(seat)
+            except Refused:
+                return None
+
+    def links(self) -> list[Link]:
+        """The GM's link, each player's and the readers'. A seat that has none is given one."""
+        chronicle = self._chronicle
+        with chronicle.store.writing(counted=False):
+            world, tokens = chronicle.world(), chronicle.links.tokens()
+            players = {world.viewer_of(sheet.name).id: sheet.name for sheet in world.players()}
+            seats = {GM_SEAT: "GM", **players, READERS_SEAT: "Readers"}
+            return [
+                Link(s, name, tokens.get(s) or chronicle.links.give(s)) for s, name in seats.items()
+            ]
+
+    def relink(self, seat: str, token: str | None = None) -> str:
+        """Give a seat a new token, which revokes its old one."""
+        if seat not in (link.seat for link in self.links()):
+            raise Invalid("There is no such seat.", field="seat")
+        with self._chronicle.writing():
+            return self._chronicle.links.give(seat, token)

@@ -1,0 +1,75 @@
+"""An amendment as changes to an earlier action."""
+
+from contextlib import suppress
+from typing import Any
+
+from msgspec import structs
+
+from dantian.engine import Table
+from dantian.engine.binding import bind
+from dantian.engine.schema.shapes import Named
+from dantian.engine.world import World
+from dantian.errors import Invalid, Refused, Way
+from dantian.names import listed, match
+from dantian.play.amend import untyped
+from dantian.play.catalogue import action_for
+from dantian.seat.requests import Amend
+from dantian.store.entry import Entry
+from dantian.store.steps import Play, Step
+
+_BLANK: dict[str, tuple[str, Any]] = {
+    "rule": ("rules", ()),
+    "note": ("note", ""),
+    "secret": ("secret", False),
+    "choose": ("choose", ()),
+}
+
+
+def play_at(entry: Entry, line: int) -> Play:
+    """The action of an entry, or that of one line of its script."""
+    lines = [step.line for step in entry.steps]
+    if line not in lines and (line or len(lines) != 1):
+        if not any(lines):
+            raise Invalid("That entry is not a script.", field="line")
+        cause = f"That entry is a script, with the lines {listed(map(str, lines))}."
+        raise Invalid(cause, Way("say which", "line"), field="line")
+    if not isinstance(step := entry.steps[lines.index(line) if line else 0], Play):
+        raise Invalid("An answer is corrected with undo. Amend the action that asked instead.")
+    return step.without_dice()
+
+
+def corrected(entry: Entry, amend: Amend, world: World) -> list[Step]:
+    """The steps of an entry with one corrected."""
+    old = play_at(entry, amend.line)
+    if amend == Amend(amend.entry, line=amend.line):
+        raise Invalid("Give the options as they should have been.")
+    action = action_for(world.game, old.action)
+    new = Play(old.action, line=old.line) if amend.whole else old
+    args = dict(new.args)
+    for word in amend.without:
+        options = {action.parameter(name).word: name for name in args}
+        found = match(word.lstrip("-"), [*options, *_BLANK], "option of that entry")
+        if found in options:
+            del args[options[found]]
+        else:
+            new = structs.replace(new, **dict([_BLANK[found]]))
+    for key, value in amend.args.items():
+        args[name := action.parameter(key).name] = value
+        # A sheet goes by its name of today, if it is still there to have one.
+        with suppress(Refused):
+            if isinstance(action.parameters[name].item, Named):
+                table: Table[Any] = Table(world)
+                args |= bind(action, {name: value}, table, whole=False).logged(table)
+    new = structs.replace(
+        new,
+        args=args,
+        dice=amend.dice,
+        totals=amend.totals,
+        seed=amend.seed,
+        choose=amend.choose or new.choose,
+        rules=new.rules + amend.rules,
+        note=amend.note or new.note,
+        secret=amend.secret or new.secret,
+    )
+    index = [step.line for step in entry.steps].index(old.line)
+    return [new if place == index else step for place, step in enumerate(untyped(entry))]

@@ -1,0 +1,154 @@
+"""Reading the log: pages, spreadsheets, and what an undo or an amendment changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, takewhile
+
+from msgspec import structs
+
+from dantian.engine import Block, Fact, Facts, Heading, Line
+from dantian.engine.changes import Change
+from dantian.numbers import counted
+from dantian.play.amend import Amendment
+from dantian.play.chronicle import Chronicle
+from dantian.play.hearing import reads_alike
+from dantian.seat.entries import ChangeView, EntryView, Teller, joined
+from dantian.seat.view import Beside, View
+from dantian.sheets.layout import change_text
+from dantian.store.entry import Entry
+from dantian.store.history import Moved
+
+
+class LogView(View, kw_only=True):
+    """Entries, oldest first."""
+
+    entries: list[EntryView]
+
+    rows = Beside[Callable[[], Iterator[Sequence[object]]]]()
+    """Gives a spreadsheet with one row for each roll, or for each action that rolled nothing."""
+
+
+class MovedView(View, kw_only=True):
+    """What an undo or a redo did."""
+
+    undone: list[int]
+    restored: list[int]
+    changes: list[ChangeView]
+
+
+class AmendedView(EntryView, kw_only=True):
+    """The corrected action, the later entries as they were rerun, and what now differs."""
+
+    rerun: list[EntryView]
+    differences: list[ChangeView]
+
+
+def newest_first(chronicle: Chronicle, teller: Teller, last: int | None) -> Iterator[Entry]:
+    """The GM reads the log as it was written. Others read each entry in its first place."""
+    history = chronicle.history
+    if teller.viewer is None:
+        return history.newest_first(last and last + 1)
+    origins = chronicle.news.newest_first(teller.viewer, last or history.last)
+    versions = (entry for origin in origins for entry in reversed(history.versions(origin)))
+    return filter(teller.knows_of, versions)
+
+
+def log_view(
+    chronicle: Chronicle, teller: Teller, count: int | None, first: int, last: int | None
+) -> LogView:
+    """The newest `count` entries of a stretch, or all of them."""
+    with chronicle.store.reading():
+        newest = newest_first(chronicle, teller, last)
+        within = takewhile(lambda e: (e.origin if teller.viewer else e.id) >= first, newest)
+        entries = list(islice(within, count))[::-1]
+        views = [teller.view(entry, numbered=True) for entry in entries]
+
+    def blocks() -> Iterator[Block]:
+        yield from [] if views else [Line("Nothing has been logged.")]
+        yield from (block for view in views for block in view.blocks())
+
+    view = LogView(entries=views).shown_by(blocks)
+    view.rows = lambda: _rows(teller, entries)
+    return view
+
+
+def _rows(teller: Teller, entries: Sequence[Entry]) -> Iterator[Sequence[object]]:
+    yield (
+        "entry", "at", "status", "marks", "action", "title", "note", "lines", "changes",
+        "label", "notation", "faces", "value", "dice",
+    )  # fmt: skip
+    for entry in entries:
+        for report in teller.reports(entry):
+            marks = ", ".join(teller.marks(entry) + (() if report.to else ("secret",)))
+            lines = "\n".join(block.text for block in report.blocks if isinstance(block, Line))
+            changes = "\n".join(f"{change.who}: {change_text(change)}" for change in report.changes)
+            head = teller.number(entry), entry.at, entry.status, marks, report.action, report.title
+            told = report.note, lines, changes
+            for roll in report.rolls:
+                value = roll.value if isinstance(roll.value, int | float) else roll.reading
+                faces, origins = " ".join(map(str, roll.faces)), " ".join(roll.origins)
+                yield *head, *told, roll.label, roll.notation, faces, value, origins
+                told = "", "", ""
+            if not report.rolls:
+                yield *head, *told, "", "", "", "", ""
+
+
+def changes_block(changes: Sequence[Change]) -> Facts:
+    by_sheet: dict[str, list[str]] = {}
+    for change in [change for change in changes if not change.told] or changes:
+        by_sheet.setdefault(change.who, []).append(change_text(change))
+    return Facts(tuple(Fact(who, "; ".join(told)) for who, told in by_sheet.items()))
+
+
+def moved_view(teller: Teller, moved: Moved) -> MovedView:
+    left, entered = ([entry for entry in side if teller.title(entry)] for side in moved)
+    changes = teller.changes(*moved)
+
+    def blocks() -> Iterator[Block]:
+        for verb, entries in (("Taken back", left), ("Restored", entered)):
+            for entry in entries:
+                marks = () if teller.viewer else (f"entry {entry.id}",)
+                yield Heading(f"{verb}: {teller.title(entry)}", marks)
+        yield from [changes_block(changes)] if changes else []
+
+    return MovedView(
+        undone=[*map(teller.number, left)],
+        restored=[*map(teller.number, entered)],
+        changes=[*map(ChangeView.of, changes)],
+    ).shown_by(blocks)
+
+
+def amended_view(teller: Teller, amendment: Amendment) -> AmendedView:
+    old = {entry.id: entry for entry in amendment.old}
+    own = [entry for entry in amendment.new if entry.amends in amendment.own]
+    later = [e for e in amendment.new if e.amends not in amendment.own and teller.title(e)]
+    reports = [own[0].reports[0]]
+    for report in (report for entry in own for report in entry.reports):
+        if report.resumes and report.deed == reports[-1].deed:
+            reports[-1] = joined([reports[-1], report])
+        elif report is not own[0].reports[0]:
+            reports.append(report)
+    final = structs.replace(
+        own[-1], reports=tuple(reports), script=own[0].script, amends=own[0].amends, rerun=False
+    )
+    changes = teller.changes(amendment.old[::-1], amendment.new)
+    hear = teller.ear.reports
+    alike = [entry for entry in later if reads_alike(hear(entry), hear(old[entry.amends]))]
+
+    def blocks() -> Iterator[Block]:
+        for entry in (final, *(entry for entry in later if entry not in alike)):
+            yield from teller.blocks(entry)
+        yield Heading("What the amendment changed")
+        yield changes_block(changes) if changes else Line("No sheet differs.")
+        if alike:
+            yield Line(f"{counted(len(alike), 'later entry', 'later entries')} came out the same.")
+
+    told = teller.view(final)
+    view = AmendedView(
+        **structs.asdict(told),
+        rerun=[teller.view(entry) for entry in (*own[1:], *later)],
+        differences=[*map(ChangeView.of, changes)],
+    )
+    view.question, view.source = told.question, final
+    return view.shown_by(blocks)

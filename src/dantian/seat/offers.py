@@ -1,0 +1,310 @@
+"""What a seat may do now. It is asked of the rules, and never written a second time.
+
+A rule refuses before it rolls. So it is run on what the seat knows, as far as its first die or
+question. An argument that has not been chosen stands in as a tripwire: a rule that refuses without
+touching it refuses whatever it is, and one that touches it is tried again with each value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from dantian.engine import ANYONE, Action, Table
+from dantian.engine.action import Parameter
+from dantian.engine.binding import Bound, bind, entries_from
+from dantian.engine.lists import name_of
+from dantian.engine.schema.shapes import Choice, Either, Flag, Listed, Named, Number, Text, bare
+from dantian.engine.sheets import Record, key_of
+from dantian.engine.tape import Tape
+from dantian.engine.tripwire import tripwire
+from dantian.engine.world import World
+from dantian.errors import Forbidden, Refused
+from dantian.play.permission import Who
+from dantian.play.waiting import holder
+from dantian.seat.view import View
+
+_MOST_PER_ACTION = 60
+_TRIES_PER_ACTION = 120
+_LEADS = 4
+_SMALL_RANGE = 12
+
+
+class Offer(Struct):
+    """A whole legal move. It can be played as it is."""
+
+    label: str
+    action: str
+    args: dict[str, Any]
+    words: dict[str, str]
+    """Each argument as the seat calls it."""
+
+
+class Opening(Struct):
+    """An action that may be legal, once it has been given what cannot be listed."""
+
+    label: str
+    action: str
+    args: dict[str, Any]
+    needs: list[str]
+
+
+class OffersView(View, kw_only=True):
+    offers: list[Offer]
+    openings: list[Opening]
+    more: list[str]
+    """The actions that have more offers than are listed. Ask for their legal values."""
+
+
+class Value(Struct):
+    label: str
+    value: Any
+    """As a request takes it. A sheet is its id."""
+
+
+class _Choice(NamedTuple):
+    label: str
+    given: Any
+    held: Any
+    """As the rule takes it."""
+
+
+class _Needs(Exception):
+    """The rule has touched an argument that is still to be chosen."""
+
+
+class _Legal(Exception):
+    """The rule has come to its first die or question."""
+
+
+class _Probe(Tape):
+    def _stop(self, *_: Any) -> Any:
+        raise _Legal
+
+    draw = answer = decide = enter_loop = _stop  # type: ignore[assignment]
+
+
+@cache
+def _unchosen(name: str) -> Any:
+    return tripwire(partial(_Needs, name), typed=True)
+
+
+Chosen = Mapping[str, _Choice]
+
+
+@dataclass
+class _Search:
+    """The legal moves of one action."""
+
+    id: str
+    action: Action[..., Any]
+    table: Table[Any]
+    who: Who
+    tries: int = _TRIES_PER_ACTION
+
+    def choices(self, name: str, chosen: Chosen) -> list[_Choice] | None:
+        """The values worth trying for an argument, or None if they cannot be listed."""
+        parameter = self.action.parameters[name]
+        try:
+            found = self._listed(parameter, {key: choice.held for key, choice in chosen.items()})
+            if found is None or not parameter.many:
+                return found and list(found)
+            return [_Choice(label, [given], (held,)) for label, given, held in found]
+        except Forbidden:
+            return None
+
+    def _listed(self, parameter: Parameter, held: dict[str, Any]) -> list[_Choice] | None:
+        item, world = parameter.item, self.table.world
+        if parameter.among or parameter.source:
+            source, among = parameter.source, parameter.among
+            found = [*(entries_from(self.action, source, held) if source else ())]
+            found += among.values(self.table, held) if among else ()
+            return list(
+                {each.label: each for each in map(partial(self._choice, item), found)}.values()
+            )
+        if isinstance(item, Named) and parameter.name == self.action.by and self.who.id:
+            key = world.key_with(self.who.id)
+            keys = [key] if key and key[0] in world.game.sections(item.sections) else []
+            return [self._choice(item, world.get(key)) for key in keys]
+        if isinstance(item, Named):
+            return [self._choice(item, sheet) for sheet in world.records(*item.sections)]
+        words = list(_words(item, world))
+        return [self._choice(item, word) for word in words] if words else None
+
+    def _choice(self, item: Any, value: Any) -> _Choice:
+        world = self.table.world
+        if isinstance(value, Record) and isinstance(item, Named):
+            return _Choice(key_of(value)[1] or value.section, world.id_of(key_of(value)), value)
+        label = name_of(value)
+        if isinstance(item, Listed):
+            return _Choice(label, label, value)
+        given = value if isinstance(value, int) else label
+        if isinstance(item, Named):
+            return self._choice(item, world.get(world.locate(item.sections, label)))
+        return _Choice(label, given, item.read(given, world.lookup))
+
+    def _tried(self, chosen: Chosen) -> bool | str:
+        """Whether the rule lets these through, or else the argument that it turns on."""
+        self.tries -= 1
+        parameters = self.action.parameters
+        values = {name: _unchosen(name) for name, each in parameters.items() if each.required}
+        values |= {name: choice.held for name, choice in chosen.items()}
+        table: Table[Any] = Table(self.table.world, _Probe(), self.table.rules)
+        function: Any = self.action.function
+        try:
+            function(table, **Bound(self.action, values).arguments)
+        except _Needs as needs:
+            return str(needs.args[0])
+        except (_Legal, Forbidden):
+            pass  # What hangs on a secret may be tried.
+        except Refused as error:
+            open_to_them = error.field in parameters and self.who.may_set(self.action, error.field)
+            return error.field if open_to_them and error.field not in chosen else False
+        return True
+
+    def moves(self, chosen: Chosen, *, passed: bool = False) -> Iterator[tuple[Chosen, list[str]]]:
+        """Each way to go on from some arguments, with those that it still needs."""
+        parameters = self.action.parameters
+        missing = [
+            name for name, each in parameters.items() if each.required and name not in chosen
+        ]
+        if self.tries <= 0 or (verdict := passed or self._tried(chosen)) is False:
+            return
+        if verdict is True and not missing:
+            yield chosen, []
+            return
+        name = missing[0] if verdict is True else str(verdict)
+        name = self.first_needed(name, chosen)
+        if (choices := self.choices(name, chosen)) is None:
+            yield chosen, list(dict.fromkeys([*missing, name]))
+        for choice in choices or ():
+            yield from self.moves({**chosen, name: choice}, passed=verdict is True)
+
+    def first_needed(self, name: str, chosen: Chosen) -> str:
+        """An argument that is read off a sheet comes after that sheet."""
+        parameter, parameters = self.action.parameters[name], self.action.parameters
+        earlier = list(parameters)[: list(parameters).index(name)]
+        sheets = (
+            n for n in earlier if parameters[n].required and isinstance(parameters[n].item, Named)
+        )
+        first = next((n for n in sheets if n not in chosen), name)
+        return first if parameter.source or parameter.among else name
+
+    def offers(self, start: Chosen) -> Iterator[tuple[Chosen, list[str]]]:
+        """The moves, each also with every value of the options that are offered singly."""
+        yield from self.moves(start)
+        for name in self.action.offer:
+            if name not in start and self.who.may_set(self.action, name):
+                yield from self._with(name, start)
+
+    def _with(self, name: str, chosen: Chosen) -> Iterator[tuple[Chosen, list[str]]]:
+        first = self.first_needed(name, chosen)
+        for choice in self.choices(first, chosen) or ():
+            further = {**chosen, first: choice}
+            yield from self.moves(further) if first == name else self._with(name, further)
+
+    def label(self, chosen: Chosen) -> str:
+        parameters = self.action.parameters
+        parts = [
+            str(p.field)
+            if chosen[name].given is True
+            else f"{p.field} " * (not p.positional) + chosen[name].label
+            for name, p in parameters.items()
+            if name in chosen and not (name == self.action.by and self.who.id)
+        ]
+        verb = self.action.name.replace("-", " ").capitalize()
+        return f"{verb}: {', '.join(parts)}" if parts else verb
+
+
+def _words(shape: Any, world: World) -> Iterable[Any]:
+    match shape := bare(shape):
+        case Choice():
+            return shape.words
+        case Flag():
+            return [True]
+        case Text() if shape.ref:
+            return [name for _, name in world.every_key(shape.ref.sections)]
+        case Either():
+            return [word for part in shape.shapes for word in _words(part, world)]
+        case Number() if (
+            shape.whole and shape.bounds.ge is not None and shape.bounds.le is not None
+        ):
+            span = range(int(shape.bounds.ge), int(shape.bounds.le) + 1)
+            return span if len(span) <= _SMALL_RANGE else ()
+    return ()
+
+
+def _starts(search: _Search, about: Record | None) -> Iterator[Chosen]:
+    """Where to search from: the sheet that is asked about, or else whoever leads the story."""
+    action, world = search.action, search.table.world
+    sheets = [name for name, p in action.parameters.items() if isinstance(p.item, Named)]
+    if about:
+        for name in (name for name in sheets if search.who.may_set(action, name)):
+            mine = (c for c in search.choices(name, {}) or () if c.held in (about, (about,)))
+            yield from ({name: choice} for choice in mine)
+    elif action.by not in (None, ANYONE) and action.by in sheets:
+        leads = [sheet.name for sheet in world.players()][:_LEADS]
+        actors = search.choices(action.by, {}) or []
+        mine = (c for c in actors if search.who.id or c.label in leads)
+        yield from ({action.by: choice} for choice in list(mine) or actors[:_LEADS])
+    else:
+        yield {}
+
+
+def offers(
+    real: World,
+    known: World,
+    who: Who,
+    actions: Mapping[str, Action[..., Any]],
+    about: Record | None,
+) -> OffersView:
+    view, table = OffersView(offers=[], openings=[], more=[]), Table[Any](known)
+    for id, action in actions.items():
+        if action.query or action.edit or holder(real, action):
+            continue
+        search, seen = _Search(id, action, table, who), set()
+        found = (move for start in _starts(search, about) for move in search.offers(start))
+        for chosen, needs in islice(found, _MOST_PER_ACTION):
+            label, args = search.label(chosen), {name: c.given for name, c in chosen.items()}
+            if label not in seen and needs:
+                view.openings.append(Opening(label, id, args, needs))
+            elif label not in seen:
+                words = {name: choice.label for name, choice in chosen.items()}
+                view.offers.append(Offer(label, id, args, words))
+            seen.add(label)
+        view.more += [id] * (search.tries <= 0 or next(found, None) is not None)
+    return view
+
+
+def legal_values(
+    known: World, who: Who, action: Action[..., Any], args: Mapping[str, Any], field: str
+) -> list[Value] | None:
+    """The values of one argument that can lead to a legal move, given some of the others."""
+    table: Table[Any] = Table(known)
+    name = action.parameter(field).name
+    given = {key: value for key, value in args.items() if action.parameter(key).name != name}
+    bound = bind(action, given, table, whole=False)
+    chosen = {
+        key: _Choice("", None, held) for key, held in bound.values.items() if held is not None
+    }
+    search = _Search("", action, table, who)
+    if (first := search.first_needed(name, chosen)) != name:
+        actors = search.choices(first, chosen) or []
+        chosen |= {first: actors[0]} if len(actors) == 1 else {}
+    if (choices := search.choices(name, chosen)) is None:
+        return None
+    many = action.parameters[name].many
+
+    def leads_on(choice: _Choice) -> bool:
+        # One of several may be refused alone, as one fighter is, and so is not tried.
+        if action.query or action.edit or (many and action.parameters[name].required):
+            return True
+        search.tries = _TRIES_PER_ACTION
+        return next(search.moves({**chosen, name: choice}), None) is not None or search.tries <= 0
+
+    return [Value(c.label, c.given[0] if many else c.given) for c in choices if leads_on(c)]

@@ -1,0 +1,370 @@
+"""One place at the table: the GM's, a player's or a reader's. It is shown only what it may know."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from msgspec import json, structs
+
+import dantian.seat.overview as overview
+from dantian.engine import Action, Block, Game, Sheet, Table
+from dantian.engine.audience import Viewer
+from dantian.engine.schema.plain import plain
+from dantian.engine.sheets import Record
+from dantian.engine.veil import as_known
+from dantian.engine.world import World
+from dantian.errors import Forbidden, Unknown
+from dantian.play.catalogue import COMMON, action_for
+from dantian.play.chronicle import Chronicle, Done, Order, look, only_looks
+from dantian.play.permission import Who, discreetly
+from dantian.seat.entries import EntryView, Teller
+from dantian.seat.overview import OverviewView, RulesView, SheetView, WaitingView
+from dantian.seat.requests import Amend, Given, Play, Redo, Request, Script, Seal, Step, Undo
+from dantian.sheets import document, edits
+from dantian.sheets.layout import Sight
+from dantian.store.entry import Entry
+
+if TYPE_CHECKING:
+    from dantian.seat.log import AmendedView, LogView, MovedView
+    from dantian.seat.offers import OffersView, Value
+    from dantian.seat.posting import Posting
+    from dantian.seat.studies import Studies
+
+T = TypeVar("T")
+V = TypeVar("V", bound=EntryView)
+S = TypeVar("S", bound=Sheet)
+
+Think = Callable[[Callable[[], T]], T]
+"""Runs a question that saves nothing and may take long, perhaps in another process."""
+
+
+def _here(question: Callable[[], T]) -> T:
+    return question()
+
+
+class Seat:
+    def __init__(
+        self, chronicle: Chronicle, who: Who, think: Think[Any] = _here, *, frank: bool = False
+    ) -> None:
+        self.game: Game = chronicle.game
+        self.who = who
+        self._chronicle, self._think, self._frank = chronicle, think, frank
+
+    def looking_as(self, name: str | None = None) -> Seat:
+        """The GM's seat, showing only what a character knows; or, with no name, what all the
+        players know, as a post does. For a post the GM still hears refusals whole."""
+        self.who.require_gm("look through another's eyes")
+        world = self._chronicle.world()
+        viewer = world.readers() if name is None else world.viewer_of(name)
+        return Seat(self._chronicle, Who("gm", viewer), self._think, frank=name is None)
+
+    def thinking_with(self, think: Think[Any]) -> Seat:
+        return Seat(self._chronicle, self.who, think, frank=self._frank)
+
+    @property
+    def is_gm(self) -> bool:
+        return self.who.role == "gm"
+
+    @property
+    def name(self) -> str:
+        """The character that a player acts for, or ""."""
+        return str(self._now().viewer) if self.who.id else ""
+
+    def _now(self) -> Who:
+        """Who this is today: a seat outlives a rename, and ends with its character."""
+        world, viewer = self._chronicle.world(), self.who.viewer
+        if viewer is None:
+            return self.who
+        if viewer.id and viewer.id not in world.rows:
+            raise Forbidden("This seat's character has left the campaign.")
+        return Who(self.who.role, world.viewer_of(viewer.id) if viewer.id else world.readers())
+
+    @contextmanager
+    def _moment(self) -> Iterator[tuple[World, Viewer | None]]:
+        with self._chronicle.store.reading():
+            yield self._chronicle.world(), self._now().viewer
+
+    def _teller(self) -> Teller:
+        with self._moment() as (world, viewer):
+            return Teller(self._chronicle, self._chronicle.ear(viewer, world))
+
+    # Requests
+
+    @overload
+    def request(self, request: Undo | Redo, *, seen: int | None = None) -> MovedView: ...
+    @overload
+    def request(self, request: Amend, *, what_if: bool = False) -> AmendedView: ...
+    @overload
+    def request(
+        self,
+        request: Step | Script | Seal,
+        *,
+        what_if: bool = False,
+        ticket: str | None = None,
+        seen: int | None = None,
+    ) -> EntryView: ...
+    def request(
+        self,
+        request: Request,
+        *,
+        what_if: bool = False,
+        ticket: str | None = None,
+        seen: int | None = None,
+    ) -> EntryView | MovedView:
+        """Do something, and show what came of it.
+
+        A `what_if` saves nothing. Sent again with the same `ticket`, the same request gives its
+        first result and rolls nothing. With `seen`, the revision that the asker was looking at, a
+        request that has gone stale is refused.
+        """
+        if isinstance(request, Undo | Redo):
+            from dantian.seat.log import moved_view
+
+            self.who.require_gm("undo or redo")
+            moved = self._chronicle.move(forwards=isinstance(request, Redo), seen=seen)
+            return moved_view(self._teller(), moved)
+        if isinstance(request, Amend):
+            return self._amend(request, what_if)
+        if isinstance(request, Seal):
+            from dantian.play.sealing import seal, set_phrase
+
+            self.who.require_gm("seal the dice")
+            phrase = request.phrase
+            sealed = (
+                seal(self._chronicle) if phrase is None else set_phrase(self._chronicle, phrase)
+            )
+            return self._teller().view(sealed)
+        done = self._play(request, what_if, ticket, seen)
+        entry = structs.replace(done.entry, what_if=what_if)
+        teller = self._teller()
+        view = teller.view(teller.whole(entry, folded=True))
+        view.returned = None if self.who.viewer else done.result
+        return self._with_question(view, entry)
+
+    def _with_question(self, view: V, entry: Entry) -> V:
+        known = entry.reports[-1].waiting if self.is_gm else view.pending and view.pending.id
+        waits = entry.waits if self.is_gm else view.pending
+        view.asks = (known or "unsaved") if waits else ""
+        return view
+
+    def _play(
+        self, request: Step | Script, what_if: bool, ticket: str | None, seen: int | None
+    ) -> Done:
+        world, who = self._chronicle.world(), self._now()
+        steps, script = self._steps(request, world)
+        queries = only_looks(world, steps)
+        who = Who() if self._frank and not queries else who
+        if what_if or queries:
+            done: Done = self._think(partial(look, world, Order(steps, script, who)))
+            return done
+        if ticket:
+            from hashlib import sha256
+
+            # No one can fetch another's result, and another request is no repeat.
+            ticket = sha256(json.encode([who.id, ticket, request])).hexdigest()[:32]
+        return self._chronicle.act(Order(steps, script, who, ticket, seen))
+
+    def _steps(self, request: Step | Script, world: World) -> tuple[list[Step], Given | None]:
+        if isinstance(request, Play) and request.action == "write" and self.is_gm:
+            return [_as_edit(request, world)], None
+        if not isinstance(request, Script):
+            return [request], None
+        from dantian.commands.script import steps_of
+
+        given = Given(
+            dice=request.dice, totals=request.totals, seed=request.seed, choose=request.choose
+        )
+        if isinstance(request.lines, str) or given != Given():
+            self.who.require_gm("run a script")
+        return steps_of(
+            request.lines, self.game, request.rules, request.note, request.secret
+        ), given
+
+    def _amend(self, request: Amend, what_if: bool) -> AmendedView:
+        from dantian.play.amend import amend, entry_to_amend
+        from dantian.seat.correction import corrected
+        from dantian.seat.log import amended_view
+
+        self.who.require_gm("amend an entry")
+        with self._moment() as (world, viewer):
+            entry = entry_to_amend(self._chronicle.history, request.entry)
+            steps = corrected(entry, request, world)
+        who = Who() if self._frank else self._now()
+        with discreetly(who, (), self._chronicle.ear(viewer, world)):
+            amendment = amend(self._chronicle, entry, steps, who, what_if=what_if)
+        own = [entry for entry in amendment.new if entry.amends in amendment.own]
+        return self._with_question(amended_view(self._teller(), amendment), own[-1])
+
+    def as_posted(self, view: EntryView) -> list[Block]:
+        """An entry that this seat was shown, as all the players know it."""
+        with self._moment() as (world, _):
+            teller = Teller(self._chronicle, self._chronicle.ear(world.readers(), world))
+            return list(teller.blocks(view.source))
+
+    def edit(self, id: str, before: Mapping[str, Any], after: Mapping[str, Any]) -> Play:
+        """The request that saves a form: only the keys that differ between two whole sheets."""
+        self.who.require_gm("edit a sheet")
+        world = self._chronicle.world()
+        record = world.get(world.locate([Record.section], id))
+        assert record
+        return Play("edit", edits.edit_between(world, record, before, after))
+
+    # What it may do
+
+    @property
+    def actions(self) -> dict[str, Action[..., Any]]:
+        """Every action that this seat may use, by its id."""
+        every = {} if self.who.role == "reader" else self.game.actions | COMMON
+        return {id: action for id, action in every.items() if self.who.may_use(action)}
+
+    def action(self, id: str) -> Action[..., Any]:
+        return action_for(self.game, id)
+
+    def offers(self, about: str | None = None) -> OffersView:
+        """The whole moves that are legal now; with `about`, those that concern one sheet."""
+        from dantian.seat.offers import offers
+
+        with self._moment() as (world, viewer):
+            known = as_known(world, viewer)
+            sheet = known.get(known.locate([Sheet.section], about)) if about else None
+            return offers(world, known, self._now(), self.actions, sheet)
+
+    def legal_values(self, id: str, args: Mapping[str, Any], field: str) -> list[Value] | None:
+        """What one argument can be, given some of the others; None if that cannot be listed."""
+        from dantian.seat.offers import legal_values
+
+        with self._moment() as (world, viewer):
+            return legal_values(as_known(world, viewer), self._now(), self.action(id), args, field)
+
+    # What it knows
+
+    @property
+    def revision(self) -> int:
+        """A number that grows with every change that this seat can see."""
+        with self._moment() as (_, viewer):
+            return self._chronicle.news.revision(viewer if not self.is_gm else None)
+
+    @property
+    def title(self) -> str:
+        return overview.title_of(self._chronicle.world())
+
+    def overview(self) -> OverviewView:
+        return overview.overview(self._teller().ear)
+
+    def board(self) -> list[Block]:
+        return overview.board(self._teller().ear)
+
+    def waiting(self) -> list[WaitingView]:
+        return overview.waiting_views(self._teller().ear)
+
+    def rules(self) -> RulesView:
+        return overview.rules_view(self._chronicle.world())
+
+    def _sight(self) -> Sight:
+        with self._moment() as moment:
+            return Sight(*moment)
+
+    def sheet(self, name: str) -> SheetView:
+        """A sheet by its name or id, or a state by its section."""
+        sight = self._sight()
+        return overview.sheet_view(sight, sight.world.locate([Record.section], name))
+
+    def sheets(self, *sections: str) -> list[SheetView]:
+        sight = self._sight()
+        return [overview.sheet_view(sight, key) for key in sight.world.every_key(sections)]
+
+    def record(self, kind: type[S], name: str) -> S:
+        """A sheet as a rule has it. Using a field that this seat does not know is refused."""
+        with self._moment() as moment:
+            return Table(as_known(*moment)).find(kind, name)
+
+    def stated(self, id: str) -> dict[str, Any]:
+        """A sheet's keys as a sheets file or an editor has them."""
+        self.who.require_gm("edit a sheet")
+        world = self._chronicle.world()
+        return dict(plain(world.get(world.locate([Record.section], id)), exact=True))
+
+    def export(self) -> dict[str, Any]:
+        """The present state as the data of a sheets file."""
+        sight = self._sight()
+        return overview.known_export(sight) if sight.viewer else document.export(sight.world)
+
+    # The log. A player or a reader numbers it by the entries that they know of.
+
+    def _logged_as(self, number: int) -> int:
+        with self._moment() as (_, viewer):
+            if self.is_gm or viewer is None:
+                return number
+            if (origin := self._chronicle.news.origin(viewer, number)) is None:
+                raise Unknown(f"There is no entry {number}.")
+            return origin
+
+    def log(self, count: int | None = 20, *, first: int = 1, last: int | None = None) -> LogView:
+        """The newest `count` entries of a stretch, or with None all of them."""
+        from dantian.seat.log import log_view
+
+        with self._moment():
+            start = self._logged_as(first) if first > 1 else 1
+            end = last and self._logged_as(last)
+            return log_view(self._chronicle, self._teller(), count, start, end)
+
+    def _entry(self, number: int) -> Entry:
+        with self._moment():
+            entry = self._chronicle.history.entry(self._logged_as(number))
+            entry = entry if self.who.viewer is None else self._chronicle.history.standing(entry)
+            if not self._teller().knows_of(entry):
+                raise Unknown(f"There is no entry {number}.")
+            return entry
+
+    def entry(self, number: int) -> EntryView:
+        """One entry, with its action told from the start."""
+        teller = self._teller()
+        return teller.view(teller.whole(self._entry(number)), numbered=True)
+
+    def asked_for(self, number: int | None = None, line: int = 0) -> tuple[int, Play]:
+        """An entry's action as it was asked for, to amend or to play again, with the entry's
+        number. An answer stands for the action that asked. A player has only their own."""
+        from dantian.play.amend import entry_to_amend
+        from dantian.seat.correction import play_at
+
+        with self._moment():
+            entry = entry_to_amend(self._chronicle.history, number and self._logged_as(number))
+            if not self.is_gm and (not entry.by or entry.by != self.who.id):
+                raise Forbidden("That entry is not yours.")
+            return entry.id if self.is_gm else self._teller().number(entry), play_at(entry, line)
+
+    def label(self, id: str) -> str | None:
+        """What this seat calls the sheet with an id, even one that is gone."""
+        with self._moment() as (world, viewer):
+            if viewer is None:
+                return self._teller().ear.label(id) or None
+            return (key := as_known(world, viewer).key_with(id)) and key[1]
+
+    # The rest
+
+    @property
+    def posting(self) -> Posting:
+        """Posts and sealed dice."""
+        from dantian.seat.posting import Posting
+
+        return Posting(self._chronicle, self.who, self._teller)
+
+    @property
+    def studies(self) -> Studies:
+        """Odds, plans and sweeps."""
+        from dantian.seat.studies import Studies
+
+        return Studies(self._chronicle.world(), self._now(), self._think)
+
+
+def _as_edit(write: Play, world: World) -> Play:
+    """A whole sheet that is saved over another is logged as the keys that differ."""
+    args = edits.write.read(write.args, world.lookup)
+    _, old = edits.written_over(world, args["section"], args.get("was"))
+    if old is None:
+        return write
+    changed = edits.edit_between(world, old, plain(old, exact=True), args["values"])
+    return structs.replace(write, action="edit", args=changed)

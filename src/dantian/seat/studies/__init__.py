@@ -1,0 +1,62 @@
+"""Questions about a campaign that change nothing: odds, plans and sweeps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from dantian.chance.simulate import HERE, Workers
+from dantian.chance.spread import Odds
+from dantian.engine.world import World
+from dantian.errors import Refused
+from dantian.play.permission import Who
+from dantian.seat.studies.forecast import forecast
+from dantian.store.steps import Play, Step
+
+if TYPE_CHECKING:
+    from dantian.seat.studies.sweep import Sweep
+
+
+@dataclass(frozen=True)
+class Studies:
+    """A seat's questions, each worked out from only what that seat knows."""
+
+    _world: World
+    _who: Who
+    _think: Callable[[Callable[[], Any]], Any]
+
+    def odds(
+        self,
+        play: Play,
+        *,
+        trials: int | None = None,
+        workers: Workers = HERE,
+        otherwise: int | None = None,
+    ) -> Odds:
+        """The chance of every result: exact if it can be, else from `otherwise` trials."""
+        how: dict[str, Any] = {"trials": trials, "workers": workers, "otherwise": otherwise}
+        odds: Odds = self._think(partial(forecast, self._world, play, who=self._who, **how))
+        return odds
+
+    def plans(self, scripts: Mapping[str, str | Sequence[Step]], **how: Any) -> list[Odds]:
+        """How each named script may end. See `plans.compare` for the options."""
+        from dantian.commands.script import steps_of
+        from dantian.seat.studies.plans import compare
+
+        read = {}
+        for name, lines in scripts.items():
+            try:
+                read[name] = steps_of(lines, self._world.game)
+            except Refused as error:
+                raise error.within(name) from None
+        found: list[Odds] = self._think(partial(compare, self._world, read, who=self._who, **how))
+        return found
+
+    def sweep(self, play: Play, vary: Sequence[str], **how: Any) -> Sweep:
+        """An action's odds while values vary. See `sweep.sweep` for the options."""
+        from dantian.seat.studies.sweep import sweep
+
+        swept: Sweep = self._think(partial(sweep, self._world, play, vary, who=self._who, **how))
+        return swept

@@ -1,0 +1,175 @@
+"""A record as one viewer may read it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from msgspec import structs
+
+from dantian.engine import Block, Fact, Facts, Gauge, Grid, Heading, Sheet, Shown, Table
+from dantian.engine.audience import Viewer
+from dantian.engine.changes import Change
+from dantian.engine.schema.plain import by_name, defaults, plain
+from dantian.engine.sheets import Key, Record, Scene, field_audience
+from dantian.engine.veil import VEILED, VeiledWorld
+from dantian.engine.world import World
+from dantian.errors import Refused
+from dantian.numbers import figure
+
+_MARKS = ("player", "hidden")
+_LISTS = ("inventory", "tags", "ongoing", "spent")
+_GLANCE = 4
+
+
+class Sight:
+    """The records of a world as one viewer may read them. Keys go by the names that they know."""
+
+    def __init__(self, world: World, viewer: Viewer | None = None) -> None:
+        self.viewer = viewer
+        self.world = world if viewer is None else VeiledWorld(world, viewer, "sheets")
+        self._real = world
+
+    def record(self, key: Key) -> Record:
+        """The record, with its secret fields still in it."""
+        record = self.world.get(key)
+        assert record is not None
+        return record
+
+    def values(self, key: Key) -> dict[str, Any]:
+        """The record's fields and derived values, less those that the viewer does not know."""
+        record = self.record(key)
+        values: dict[str, Any] = {"name": key[1]} if key[1] else {}
+        values |= {
+            field: held for field, held in structs.asdict(record).items() if held is not VEILED
+        }
+        # A value that hangs on a hidden sheet cannot be worked out without it.
+        with suppress(*([Refused] if self.viewer else [])):
+            values |= record.derived(Table(self.world))
+        if isinstance(self.world, VeiledWorld) and self.viewer:
+            table: Table[Any] = Table(self._real)
+            real = self._real.get(self.world.real_key(key) or key)
+            assert real
+            hears = self.viewer.hears
+            values = {
+                f: held for f, held in values.items() if hears(field_audience(table, real, f))
+            }
+        known: dict[str, Any] = plain(values)
+        return known
+
+    def shown(self, key: Key) -> dict[str, Shown]:
+        """What goes on the printed sheet: the game's card, then whatever else has a value."""
+        record, values = self.record(key), self.values(key)
+        card: dict[str, Shown] = {}
+        with suppress(*([Refused] if self.viewer else [])):
+            card |= record.card(Table(self.world))
+        usual = plain(defaults(type(record)))
+        shown = {field: card[field] for field in card if field in values}
+        for field, value in values.items():
+            unset = _blank(value) or (value == 0 and usual.get(field) == 0)
+            if field not in shown and field not in ("name", *_MARKS) and not unset:
+                shown |= _own(record, field) or {field: _laid_out(_title(field), value)}
+        return {field: value for field, value in shown.items() if value}
+
+    def blocks(self, key: Key) -> Iterator[Block]:
+        if isinstance(record := self.record(key), Sheet):
+            values = self.values(key)
+            yield Heading(record.name, (record.noun(), *(m for m in _MARKS if values.get(m))))
+        else:
+            yield Heading(_title(record.section))
+        shown = self.shown(key)
+        facts = tuple(Fact(_title(f), text) for f, text in shown.items() if isinstance(text, str))
+        gauges = tuple(gauge for value in shown.values() for gauge in _gauges(value))
+        if facts or gauges:
+            yield Facts(facts, gauges)
+        yield from (value for value in shown.values() if isinstance(value, Grid))
+
+    def glance(self, key: Key) -> str:
+        """One line on a record: its stocks and counters, then its first few short values."""
+        shown = self.shown(key)
+        parts = [
+            f"{g.label} {g.value}/{g.maximum}" for each in shown.values() for g in _gauges(each)
+        ]
+        counters = [field for field in shown if field.startswith("counters.")]
+        short = [
+            f"{_title(field)} {text}"
+            for field in dict.fromkeys([*counters, *shown])
+            if isinstance(text := shown[field], str) and len(text) <= 40 and field != "notes"
+        ]
+        return "; ".join(parts + short[: max(_GLANCE - len(parts), len(counters))])
+
+    def gauges(self, key: Key) -> list[Gauge]:
+        return [gauge for value in self.shown(key).values() for gauge in _gauges(value)]
+
+
+def _own(record: Record, field: str) -> dict[str, Shown]:
+    """The GM's own fields, each under its own name."""
+    if isinstance(record, Scene) or (isinstance(record, Sheet) and field in _LISTS):
+        return {field: ", ".join(map(str, getattr(record, field)))}
+    if isinstance(record, Sheet) and field == "about":
+        return {f"about.{name}": str(value) for name, value in record.about.items()}
+    if isinstance(record, Sheet) and field == "counters":
+        return {
+            f"counters.{name}": Gauge(_title(name), c.value, c.max) if c.max else str(c.value)
+            for name, c in record.counters.items()
+        }
+    return {}
+
+
+def _gauges(shown: Shown) -> tuple[Gauge, ...]:
+    return shown if isinstance(shown, tuple) else (shown,) if isinstance(shown, Gauge) else ()
+
+
+def _title(field: str) -> str:
+    field = field.removeprefix("about.").removeprefix("counters.")
+    return field[:1].upper() + field[1:].replace("_", " ")
+
+
+def _blank(value: object) -> bool:
+    return value is None or value is False or value in ("", [], {})
+
+
+def _laid_out(caption: str, value: Any) -> Shown:
+    rows = by_name(value)
+    if not rows or not all(isinstance(row, Mapping) for row in rows.values()):
+        return value_text(value)
+    columns = dict.fromkeys(k for row in rows.values() for k, v in row.items() if v)
+    cells = tuple(
+        (name, *("" if _blank(row.get(k)) else value_text(row[k]) for k in columns))
+        for name, row in rows.items()
+    )
+    return Grid((caption, *map(_title, columns)), cells)
+
+
+def value_text(value: Any) -> str:
+    """A plain value in words."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return figure(value)
+    if named := by_name(value):
+        return ", ".join(_part(key, held) for key, held in named.items() if not _blank(held)) or (
+            ", ".join(named) if isinstance(value, list) else "none"
+        )
+    if isinstance(value, list) and value:
+        return ("; " if isinstance(value[0], dict | list) else ", ").join(map(value_text, value))
+    return str(value) if value else "none"
+
+
+def _part(key: str, value: Any) -> str:
+    key = key.replace("_", " ")
+    if value is True:
+        return key
+    return f"{key} ({value_text(value)})" if by_name(value) else f"{key} {value_text(value)}"
+
+
+def change_text(change: Change) -> str:
+    if not change.field:
+        return f"new {change.after}" if change.after else "removed"
+    if change.field == "name":
+        return f"renamed from {change.before}"
+    field = change.field.replace("_", " ").replace(".", " / ")
+    if change.before is None and isinstance(change.after, dict):
+        return f"{field} added: {value_text(change.after)}"
+    if change.after is None and isinstance(change.before, dict):
+        return f"{field} gone"
+    return f"{field} {value_text(change.before)} -> {value_text(change.after)}"

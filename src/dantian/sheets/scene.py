@@ -1,0 +1,102 @@
+"""Conditions and effects that the GM lays: on the whole scene, or on one character."""
+
+from typing import Annotated, Any
+
+from dantian.engine import Among, Character, From, Name, Table, action, check_effects, lay
+from dantian.engine.bearing import effects_in
+from dantian.engine.effect import scene_word
+from dantian.engine.homebrew import Ongoing
+from dantian.engine.lists import entry_named
+from dantian.engine.sheets import Record, Scene
+from dantian.errors import Invalid, Unknown, Way
+from dantian.names import listed, slip_for
+from dantian.sheets.settling import understood
+
+
+def awaited(table: Table[Any], given: object = None) -> list[str]:
+    """The words of the scene that some effect in the campaign waits for."""
+    effects = (
+        each for record in table.world.records(Record.section) for each in effects_in(table, record)
+    )
+    return list(dict.fromkeys(effect.scene for effect in effects if effect.when))
+
+
+def _holding(table: Table[Any], given: object) -> list[str]:
+    return [condition.name for condition in table.the(Scene).conditions]
+
+
+@action(offer=["words", "end"])
+def scene(
+    table: Table[Any],
+    words: Annotated[tuple[Name, ...], Among(awaited)] = (),
+    *,
+    effect: tuple[str, ...] = (),
+    for_: str = "",
+    end: Annotated[tuple[str, ...], Among(_holding)] = (),
+) -> None:
+    """Set conditions that hold for everyone, such as night or fog, until they end or expire.
+
+    Args:
+        words: The conditions. An effect "at night" counts while the scene has the word night.
+        effect: What the last of them does to everyone's rolls.
+        for_: How long they last, such as "3 rounds".
+        end: A condition that is over.
+
+    Example:
+        night
+        fog --effect "-3 dice" --for "2 weeks"
+        --end night
+    """
+    now = table.the(Scene)
+    if not words and (effect or for_ or not end):
+        holds = listed(map(str, now.conditions))
+        raise Invalid(f"Name a condition, such as night. What holds now: {holds}.", field="words")
+    table.title("The scene")
+    for text in end:
+        ended = entry_named(table.the(Scene).conditions, text, "condition of the scene")
+        table.drop(now, Scene.conditions, ended)
+        table.say(f"{ended.name} ends.")
+    for word in words:
+        own = effect if word == words[-1] else ()
+        if not own and (guess := slip_for(scene_word(word), awaited(table))):
+            raise Unknown(f'No effect waits for "{word}". Did you mean "{guess}"?', guess)
+        (condition,) = understood(table, [Ongoing(name=word, effects=own, lasts=for_)])
+        effects = [*map(table.world.game.effect.parse, condition.effects)]
+        if limited := next((each for each in effects if each.uses), None):
+            raise Invalid(f'No one can invoke the scene, so "{limited}" could never count.')
+        check_effects(table, effects)
+        table.put(now, Scene.conditions, condition)
+        table.say(f"Now: {condition}.")
+
+
+@action(title="{name} on {who}", private="who", party="who")
+def effect(
+    table: Table[Any],
+    who: Character,
+    name: Annotated[Name, From("ongoing")],
+    effects: tuple[str, ...] = (),
+    *,
+    end: bool = False,
+) -> None:
+    """Lay effects on someone, until their duration runs out or you end them.
+
+    Args:
+        who: Who bears them, or "party".
+        name: Their cause, such as Blessed.
+        effects: What they do.
+        end: Take them off.
+
+    Example:
+        party Blessed "+2 dice for 2 weeks"
+        party Blessed --end
+    """
+    if end == bool(effects):
+        raise Invalid("Give the effects, or else end them.", Way("take them off", "end"))
+    if end:
+        ended = entry_named(who.ongoing, name, "ongoing effect")
+        table.drop(who, Character.ongoing, ended)
+        table.say(f"{ended.name} on {who.name} ends.")
+        return
+    laid = [*map(table.world.game.effect.parse, effects)]
+    check_effects(table, laid, who)
+    lay(table, who, name, laid)

@@ -1,0 +1,162 @@
+"""The log: a tree of entries, with a head. Moving the head replays facts and runs no rule."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+
+from msgspec import json, structs
+
+from dantian.errors import Illegal, Unknown, Way
+from dantian.store.entry import Entry, Status
+from dantian.store.facts import Fact, packed, unpacked
+from dantian.store.file import Store
+from dantian.store.records import Records
+
+Moved = tuple[list[Entry], list[Entry]]
+"""The entries that were left, newest first, and those that were then entered."""
+
+
+class History:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._records = Records(store)
+        self._db = store.db
+
+    @property
+    def head(self) -> int:
+        return int(self._store["head"])
+
+    @property
+    def last(self) -> int:
+        return int(self._store.one("SELECT max(id) FROM log") or 0)
+
+    def append(self, entry: Entry, facts: Sequence[Fact] = (), ticket: str | None = None) -> Entry:
+        """Log an entry under the head and apply its facts. One that is aside leaves the head."""
+        id, at = self.last + 1, entry.at or datetime.now(UTC).isoformat(timespec="seconds")
+        entry = structs.replace(
+            entry, id=id, at=at, origin=entry.origin or id, told=entry.told or id
+        )
+        self.write(entry, self.head, self.head, facts, ticket)
+        if entry.status == "live":
+            self._records.apply(facts)
+            self._store["head"] = id
+            self._db.execute("DELETE FROM redo")
+        return entry
+
+    def write(
+        self, entry: Entry, parent: int, back: int, facts: Sequence[Fact], ticket: str | None
+    ) -> None:
+        body, asks = structs.replace(entry, id=0, origin=0, told=0, status="live"), None
+        if entry.waits:
+            # A question's hints can be long, and the waiting action holds them while they matter.
+            *earlier, last = entry.reports
+            assert last.question
+            brief = structs.replace(last, question=structs.replace(last.question, hints={}))
+            body, asks = structs.replace(body, reports=(*earlier, brief)), last.waiting
+        columns = entry.id, parent, back, entry.origin, entry.told, entry.status, ticket, asks
+        row = *columns, json.encode(body).decode(), packed(facts)
+        self._db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+    def entry(self, number: int) -> Entry:
+        for entry in self._select("id = ?", min(number, 2**62)):
+            return entry
+        raise Unknown(f"There is no entry {number}.", None, Way("list them", action="log"))
+
+    def with_ticket(self, ticket: str) -> Entry | None:
+        return next(self._select("ticket = ?", ticket), None)
+
+    def after(self, number: int, until: int | None = None) -> Iterator[Entry]:
+        return self._select("id > ? AND id <= ? ORDER BY id", number, until or self.last)
+
+    def first_told_after(self, number: int) -> Iterator[Entry]:
+        """The later entries, less those that an amendment replaced or that only repeat one of the
+        entries up to this number."""
+        where = "id > ?1 AND told > ?1 AND status != 'amended' ORDER BY origin, id"
+        return self._select(where, number)
+
+    def drawn_after(self, number: int) -> Iterator[Entry]:
+        """The later entries that may have drawn dice. One that repeats another drew none."""
+        return self._select("id > ? AND told = id ORDER BY id", number)
+
+    def newest_first(self, before: int | None = None) -> Iterator[Entry]:
+        return self._select("id < ? ORDER BY id DESC", before or self.last + 1)
+
+    def versions(self, origin: int) -> list[Entry]:
+        """An entry as it stands, and any versions of it that were undone."""
+        return list(self._select("origin = ? AND status != 'amended' ORDER BY id", origin))
+
+    def standing(self, entry: Entry) -> Entry:
+        """The entry, or whichever has replaced it through amendments."""
+        return next(self._select("origin = ? AND status = 'live'", entry.origin), entry)
+
+    def asker(self, question: str, before: int | None = None) -> Entry | None:
+        """The entry that stopped at this question."""
+        where = "asks = ? AND id < ? ORDER BY status = 'live' DESC, id DESC LIMIT 1"
+        return next(self._select(where, question, before or self.last + 1), None)
+
+    def _select(self, where: str, *values: object) -> Iterator[Entry]:
+        query = f"SELECT id, origin, told, status, body FROM log WHERE {where}"
+        for id, origin, told, status, body in self._db.execute(query, values):
+            entry = json.decode(body, type=Entry)
+            yield structs.replace(entry, id=id, origin=origin, told=told, status=status)
+
+    def parent(self, number: int) -> int:
+        return int(self._store.one("SELECT parent FROM log WHERE id = ?", number))
+
+    def path(self, start: int, end: int) -> tuple[list[int], list[int]]:
+        """The entries that are left, newest first, and then entered, between two heads."""
+        left, entered = [], []
+        while start != end:
+            if start > end:
+                left.append(start)
+                start = self.parent(start)
+            else:
+                entered.append(end)
+                end = self.parent(end)
+        return left, entered[::-1]
+
+    def difference(self, start: int, end: int) -> Moved:
+        """The entries on the path between two heads, less the pairs that are told alike."""
+        query = "SELECT told FROM log WHERE id = ?"
+        left, entered = (
+            {self._store.one(query, id): id for id in side} for side in self.path(start, end)
+        )
+
+        def unpaired(side: dict[int, int], other: Iterable[int]) -> list[Entry]:
+            return [self.entry(id) for told, id in side.items() if told not in other]
+
+        return unpaired(left, entered), unpaired(entered, left)
+
+    def move(self, head: int, leaving: Status) -> Moved:
+        """Move the head anywhere in the tree."""
+        left, entered = self.path(self.head, head)
+        for number in left:
+            self._records.apply(self._facts(number), backwards=True)
+            self._mark(number, leaving)
+        for number in entered:
+            self._records.apply(self._facts(number))
+            self._mark(number, "live")
+        self._store["head"] = head
+        return [*map(self.entry, left)], [*map(self.entry, entered)]
+
+    def _facts(self, number: int) -> list[Fact]:
+        return unpacked(self._store.one("SELECT facts FROM log WHERE id = ?", number))
+
+    def _mark(self, number: int, status: Status) -> None:
+        self._db.execute("UPDATE log SET status = ? WHERE id = ?", (status, number))
+
+    def undo_leads_to(self, head: int) -> None:
+        """Make one undo of the present head go back to an earlier head, as after an amendment."""
+        self._db.execute("UPDATE log SET back = ? WHERE id = ?", (head, self.head))
+
+    def undo(self) -> Moved:
+        if not self.head:
+            raise Illegal("There is nothing to undo.")
+        self._db.execute("INSERT INTO redo (entry) VALUES (?)", (self.head,))
+        return self.move(self._store.one("SELECT back FROM log WHERE id = ?", self.head), "undone")
+
+    def redo(self) -> Moved:
+        top = self._db.execute("SELECT depth, entry FROM redo ORDER BY depth DESC").fetchone()
+        if top is None:
+            raise Illegal("There is nothing to redo.")
+        self._db.execute("DELETE FROM redo WHERE depth = ?", top[:1])
+        return self.move(top[1], "amended")

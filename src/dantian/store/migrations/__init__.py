@@ -1,0 +1,31 @@
+"""Bringing a campaign that an earlier release saved up to the present format."""
+
+from itertools import count
+from pathlib import Path
+
+from dantian.engine import Game
+from dantian.store.file import Store
+from dantian.store.migrations import format1
+from dantian.store.migrations.format1_values import Actions
+from dantian.store.schema import FORMAT
+
+
+def migrate(store: Store, game: Game, actions: Actions) -> None:
+    """In one transaction, after a copy of the file as it was has been made beside it."""
+    with store.writing(counted=False):
+        if (old := store.format) == FORMAT:
+            return  # Another program got there first.
+        assert store.path
+        _copy_aside(store.path, old)
+        format1.migrate(store, game, actions)
+
+
+def _copy_aside(path: Path, format: int) -> None:
+    names = (f"{path.name}.format-{format}{f'-{n}' * (n > 1)}.bak" for n in count(1))
+    copy = next(copy for copy in map(path.with_name, names) if not copy.exists())
+    # A connection of its own, since the one that migrates holds the write lock.
+    reader = Store(path)
+    try:
+        reader.backup(copy)
+    finally:
+        reader.db.close()

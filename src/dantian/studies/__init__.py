@@ -1,1 +1,0 @@
-"""Questions about a campaign that change nothing: odds, plans and sweeps."""
