@@ -149,7 +149,7 @@ def test_rounding_does_not_build_up_over_many_dice():
 def test_what_is_too_wide_is_simulated_and_says_so(bare):
     found = bare("odds 30d6!okh5ro1kl2 --seed 1 --workers 1")
     assert (found["method"], found["trials"]) == ("simulated", 10_000)
-    assert "Leave out --exact" in bare.refused("odds 30d6!okh5ro1kl2 --exact")
+    assert "leave out --exact" in bare.refused("odds 30d6!okh5ro1kl2 --exact")
 
 
 def test_targets_fractions_and_formats(bare):

@@ -3,18 +3,12 @@
 from typing import ClassVar
 
 import pytest
-from dantian.campaign.campaign import Campaign, Request
-from dantian.campaign.views.entries import entry_blocks
-from dantian.engine.report import Call
-from dantian.studies.forecast import forecast
 
 from dantian.dice import Sum
 from dantian.engine import Character, Game, HouseRules, Policy, Step, Table, action
-from dantian.engine.audience import Viewer
-from dantian.engine.veil import VeiledWorld
-from dantian.engine.world import World
 from dantian.errors import Forbidden, Invalid
 from dantian.render.text import Terminal
+from dantian.seat import Answer, Campaign, Play
 
 
 class Miner(Character, frozen=True, kw_only=True):
@@ -48,14 +42,13 @@ GAME = Game("mine", "Mine", "", __name__, [Miner], HouseRules, {"Work": [share, 
 
 @pytest.fixture
 def mine():
-    world = World(GAME)
-    world.put(("miners", "Ada"), Miner(name="Ada", gold=3, tools=("pick",)))
-    with Campaign.create(None, world) as campaign:
+    with Campaign.blank(None, GAME) as campaign:
+        act(campaign, "add", {"kind": "miner", "name": "Ada", "fields": ["gold=3", "tools=pick"]})
         yield campaign
 
 
 def act(mine, id, args, **options):
-    return mine.act(Request([Call(id, args, **options)]))
+    return mine.seat().request(Play(id, args, **options))
 
 
 @pytest.mark.parametrize("answer", ["keep=3,give=2", "3 2", "G = 2, k=3"])
@@ -63,25 +56,25 @@ def test_a_division_is_shared_out_exactly(mine, answer):
     act(mine, "mine.share", {"miner": "Ada"}, dice="5")
     for wrong in ("keep=5,give=1", "keep=6,give=-1", "5", "hide=5"):
         with pytest.raises(Invalid):
-            act(mine, "answer", {"value": wrong})
-    assert act(mine, "answer", {"value": answer}).result == {"keep": 3, "give": 2}
+            mine.seat().request(Answer(wrong))
+    assert mine.seat().request(Answer(answer)).result == {"keep": 3, "give": 2}
 
 
 def test_odds_name_the_policy_that_they_assume(mine):
-    odds = forecast(mine.world(), Call("mine.share", {"miner": "Ada"}))
+    odds = mine.seat().studies.odds(Play("mine.share", {"miner": "Ada"}))
     assert (odds.policies, odds["keep"].mean) == (("keep it all",), pytest.approx(3.5))
 
 
 def test_a_loop_folds_quiet_steps_and_stops_at_its_cap(mine):
     done = act(mine, "mine.dig", {"cap": 9}, dice="1,2,3,4,6")
     assert done.result == {"days": 5}
-    assert "4 quiet days" in Terminal().render(entry_blocks(done.entry, None))
-    assert len(done.entry.reports[0].rolls) == 5
+    assert "4 quiet days" in Terminal().render(done.blocks())
+    assert len(done.rolls) == 5
     assert act(mine, "mine.dig", {"cap": 2}, dice="1,1").result == {"days": None}
 
 
 def test_a_tree_past_the_budget_is_simulated_and_says_why(mine):
-    odds = forecast(mine.world(), Call("mine.pan", seed=1))
+    odds = mine.seat().studies.odds(Play("mine.pan", seed=1))
     assert (odds.method, bool(odds.why)) == ("simulated", True)
     assert odds["gold"].mean == pytest.approx(4 * 50.5, abs=3)
 
@@ -102,7 +95,7 @@ def test_a_tree_past_the_budget_is_simulated_and_says_why(mine):
     ],
 )
 def test_a_veiled_field_refuses_every_use(mine, use):
-    ada = Table(VeiledWorld(mine.world(), Viewer(("Someone",)))).get(Miner, "Ada")
+    ada = mine.reader().record(Miner, "Ada")
     assert ada.name == "Ada"
     with pytest.raises(Forbidden):
         use(ada.tools)

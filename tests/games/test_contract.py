@@ -2,32 +2,25 @@
 
 import contextlib
 import math
+import re
 
 import pytest
-from dantian.campaign import document
-from dantian.campaign.campaign import Campaign, Request, look
-from dantian.campaign.catalogue import ANSWER, CANCEL, action_for
-from dantian.campaign.rehearsal import rehearse
-from dantian.campaign.seat import Seat, players
-from dantian.campaign.views import overview
-from dantian.campaign.views.entries import entry_blocks
-from dantian.campaign.views.sheet import sheet_blocks
-from dantian.studies.forecast import forecast
 from msgspec import structs
 
 from dantian.commands.grammar import call_options
 from dantian.commands.script import read_command, split
-from dantian.engine.audience import Viewer
-from dantian.engine.house import house_marks
-from dantian.engine.world import encode
+from dantian.engine.schema.plain import plain
 from dantian.errors import Refused
 from dantian.games import BUILT_IN, load_game
+from dantian.play.rehearsal import rehearse
 from dantian.render.text import Terminal
+from dantian.seat import Campaign, Play, Redo, Undo
+from dantian.sheets import document
 from tests.kit import ROOT
 from tests.tours import TOURS
 
 TRIALS = 200
-SHARED = {"what-if", "odds", "simulate", "workers", "as", "gm", "format", "json", "limit"}
+SHARED = {"what-if", "odds", "simulate", "workers", "as", "gm", "format", "json", "limit", "out"}
 
 
 @pytest.mark.parametrize("id", BUILT_IN)
@@ -43,6 +36,7 @@ def test_every_action_explains_itself(id):
     for action in game.actions.values():
         assert action.summary, action.name
         assert action.examples, action.name
+        assert action.book, f"{action.name} names no heading of the rule text"
         for example in action.examples:
             read_command([id, *action.name.split(), *split(example)], game)
         for parameter in action.parameters.values():
@@ -52,77 +46,102 @@ def test_every_action_explains_itself(id):
 
 
 @pytest.mark.parametrize("id", BUILT_IN)
-def test_the_games_page_lists_every_action_and_house_rule(id):
-    game, page = load_game(id), (ROOT / "docs" / "games" / f"{id}.md").read_text(encoding="utf-8")
-    names = [*(action.name for action in game.actions.values()), *house_marks(game.rules)]
-    assert [name for name in names if f"`{name}" not in page] == []
+def test_no_message_names_a_flag_or_a_command(id):
+    """A browser shows these too. Only a docstring's example is in the words of the shell."""
+    for path in (ROOT / "src" / "dantian" / "games" / id).rglob("*.py"):
+        source = re.sub(r'Example:\n.*?"""', "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
+        assert re.findall(rf"(?<![\w-])--[a-z][\w-]+|`(?:dantian|{id}) [a-z]+", source) == [], (
+            path.name
+        )
+
+
+@pytest.mark.parametrize("id", BUILT_IN)
+def test_every_house_rule_says_what_it_does_and_why(id):
+    with Campaign.blank(None, load_game(id)) as campaign:
+        rules = campaign.seat().rules().rules
+    assert [key for key, rule in rules.items() if not (rule.says and rule.why)] == []
 
 
 @pytest.mark.parametrize("tour", TOURS, ids=str)
 def test_contract(tour):
-    with Campaign.create(None, tour.world()) as campaign:
+    with Campaign.create(None, tour.sheets()) as campaign:
         sampled = set()
-        for call in tour.calls():
+        for number, call in enumerate(tour.calls()):
             try:
-                _check(campaign, call, sampled)
+                _check(campaign, structs.replace(call, line=0), sampled)
+                if number % 12 == 0:
+                    _what_is_offered_is_legal(campaign)
             except (Exception, pytest.fail.Exception) as error:
                 error.add_note(f"at {tour.path.name} line {call.line}")
                 raise
 
 
+def _world(campaign):
+    return campaign._chronicle.world()
+
+
+def _players(campaign):
+    return [campaign.seat(sheet.name) for sheet in _world(campaign).players()[:2]]
+
+
 def _check(campaign, call, sampled):
-    call, world = structs.replace(call, line=0), campaign.world()
-    if call.action not in (ANSWER, CANCEL):
+    gm, plays = campaign.seat(), isinstance(call, Play)
+    if plays:
         unrolled = structs.replace(call, dice=None, totals=None, seed=1)
-        _inputs_are_left_alone(world, unrolled)
+        _inputs_are_left_alone(_world(campaign), unrolled)
         if call.action not in sampled:
             sampled.add(call.action)
-            _odds_sum_to_one_and_match_sampling(world, unrolled)
-        _players_get_an_answer_or_a_refusal(world, unrolled)
-    if (call.dice, call.totals, call.seed) == (None, None, None):
-        call = structs.replace(call, seed=1)
-    before = campaign.store.records()
-    entry = campaign.act(Request([call])).entry
-    after = campaign.store.records()
-    if call.action not in (ANSWER, CANCEL) and action_for(campaign.game, call.action).query:
+            _odds_sum_to_one_and_match_sampling(gm.studies, unrolled)
+        for seat in _players(campaign):
+            with contextlib.suppress(Refused):
+                seat.request(Play(call.action, call.args), what_if=True)
+    before = list(_world(campaign).rows.items())
+    gm.request(call if call.brings_dice else structs.replace(call, seed=1))
+    after = list(_world(campaign).rows.items())
+    if plays and gm.action(call.action).query:
         assert after == before
     else:
-        campaign.undo()
-        assert _in_order(campaign.store.records()) == _in_order(before)
-        campaign.redo()
-        assert _in_order(campaign.store.records()) == _in_order(after)
-    _everything_can_be_shown(campaign.world(), entry)
-    _export_reads_back(campaign.world())
+        gm.request(Undo())
+        assert list(_world(campaign).rows.items()) == before
+        gm.request(Redo())
+        assert list(_world(campaign).rows.items()) == after
+    _everything_can_be_shown(campaign)
+    _export_reads_back(_world(campaign))
 
 
-def _in_order(stored):
-    return {section: list(records.items()) for section, records in stored.items()}
-
-
-def _saved(world):
-    return {key: encode(world.get(key)) for key in world.every_key()}
+def _what_is_offered_is_legal(campaign):
+    """The last offer of each action is played from a real player's seat, and taken back."""
+    for seat in _players(campaign)[:1]:
+        for offer in {offer.action: offer for offer in seat.offers().offers}.values():
+            try:
+                seat.request(Play(offer.action, offer.args))
+            except Refused as error:
+                if "does not know" not in str(error):
+                    raise AssertionError(f"{offer.label}: {error}") from None
+            else:
+                campaign.seat().request(Undo())
 
 
 def _inputs_are_left_alone(world, call):
-    before = _saved(world)
+    before = {key: plain(world.get(key)) for key in world.every_key()}
     rehearse(call, world, 0)
-    assert _saved(world) == before
+    assert {key: plain(world.get(key)) for key in world.every_key()} == before
 
 
-def _odds_sum_to_one_and_match_sampling(world, call):
+def _odds_sum_to_one_and_match_sampling(studies, call):
     try:
-        rough = forecast(world, call, trials=10)
+        rough = studies.odds(call, trials=10)
     except Refused as error:
         # Only a number or a text that no policy can supply excuses an action from having odds.
-        if "--choose" not in str(error):
+        if "choose" not in [way.option for way in error.ways]:
             raise
         return
-    odds = forecast(world, call, otherwise=10)
+    odds = studies.odds(call, otherwise=10)
     for spread in odds.spreads.values():
         assert math.fsum(spread.chances.values()) == pytest.approx(1, abs=1e-9)
     if odds.method == "exact":
         certain = all(len(spread.chances) == 1 for spread in odds.spreads.values())
-        sample = rough if certain else forecast(world, call, trials=TRIALS)
+        sample = rough if certain else studies.odds(call, trials=TRIALS)
         for field, spread in odds.spreads.items():
             seen = sample[field].chances if field in sample.spreads else {"none": 1}
             assert set(seen) <= set(spread.chances), field
@@ -131,22 +150,10 @@ def _odds_sum_to_one_and_match_sampling(world, call):
                 assert abs(seen.get(value, 0) - chance) <= allowed, (field, value)
 
 
-def _viewers(world):
-    return [players(world), *(Viewer((name,)) for name in players(world).names[:2])]
-
-
-def _players_get_an_answer_or_a_refusal(world, call):
-    for viewer in _viewers(world)[1:]:
-        with contextlib.suppress(Refused):
-            look(world, Request([call], seat=Seat(viewer), what_if=True))
-
-
-def _everything_can_be_shown(world, entry):
-    for viewer in [None, *_viewers(world)]:
-        blocks = [*entry_blocks(entry, viewer), *overview.overview_blocks(world, viewer)]
-        for records in overview.known_records(world, viewer).values():
-            blocks += [b for record in records for b in sheet_blocks(world, record, viewer)]
-        assert Terminal(80).render(blocks)
+def _everything_can_be_shown(campaign):
+    for seat in [campaign.seat(), campaign.reader(), *_players(campaign)]:
+        views = [seat.log(1), seat.overview(), *seat.sheets("*sheets")]
+        assert Terminal(80).render(block for view in views for block in view.blocks())
 
 
 def _export_reads_back(world):

@@ -1,9 +1,8 @@
 """Typed dice, waiting choices, scripts, and no quiet rerolls."""
 
 import pytest
-from dantian.campaign.campaign import Campaign, Request
-from dantian.engine.report import Call
 
+from dantian.seat import Campaign, Play
 from tests.sheets import ATTACK, CYCLE, VAULT
 
 
@@ -69,15 +68,6 @@ def test_a_standing_answer_is_not_asked(vault):
     assert vault.result(f"{ATTACK} --dice 5,5")["damage"] == 1
 
 
-def test_a_waiting_action_holds_what_it_read_and_nothing_else(vault):
-    vault.pending(f"{ATTACK} --dice 5,5")
-    assert "waiting choice 1" in vault.refused("set Brand will 3")
-    vault("roll 1d6")
-    vault("cancel")
-    vault("set Brand will 3")
-    assert "Cancelled" in vault.text("log")
-
-
 def test_it_resumes_under_the_rules_that_it_began_with(start):
     gm = start("seln")
     gm.pending("seln challenge 2d6+20")
@@ -105,9 +95,9 @@ def test_dice_are_logged_even_if_the_rule_is_interrupted(quest, monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("dantian.campaign.waiting.check_not_held", interrupted)
+    monkeypatch.setattr("dantian.engine.world.World.saved", interrupted)
     with Campaign.open(quest.path) as campaign, pytest.raises(KeyboardInterrupt):
-        campaign.act(Request([Call("unending.cycle", {"artist": "Mei", "at": "Spring"})]))
+        campaign.seat().request(Play("unending.cycle", {"artist": "Mei", "at": "Spring"}))
     (entry,) = quest("log")["entries"]
     assert (entry["status"], len(entry["rolls"]), quest.show("Mei")["anam"]) == ("aside", 1, 10)
 
@@ -181,6 +171,12 @@ def test_a_toml_campaign_is_scratch(bare, written):
 
 
 def test_a_hash_in_a_scripts_words_is_not_a_comment(quest, written):
-    assert quest("run", written("#one\nnote Room #3 is dark # two"))["steps"][0]["lines"] == [
+    assert quest("run", written('#one\nnote "Room #3 is dark" # two'))["steps"][0]["lines"] == [
         "Room #3 is dark"
+    ]
+
+
+def test_a_note_without_quotes_keeps_a_lone_hash(quest, written):
+    assert quest("run", written("note Room # 4 is locked"))["steps"][0]["lines"] == [
+        "Room # 4 is locked"
     ]

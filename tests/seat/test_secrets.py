@@ -1,11 +1,9 @@
 """What a player sees must not depend on a secret, and a player acts for one character alone."""
 
 import pytest
-from dantian.campaign.campaign import Campaign, Request
-from dantian.campaign.seat import Seat, viewer_named
-from dantian.engine.report import Call
 
 from dantian.errors import Forbidden, Refused
+from dantian.seat import Answer, Campaign, Cancel, Play
 from tests.sheets import ATTACK, CYCLE, QUEST
 
 HIDDEN = '\n[[wonders]]\nname = "Sprite Cave"\naspects = ["shadow"]\nrating = 7\nhidden = true\n'
@@ -46,7 +44,7 @@ def test_the_gm_sees_it_all_and_a_post_does_not(quest):
 
 def as_player(gm, name, call):
     with Campaign.open(gm.path) as campaign:
-        return campaign.act(Request([call], seat=Seat(viewer_named(campaign.world(), name), True)))
+        return campaign.seat(name).request(call)
 
 
 ARGS = {"artist": "Mei", "at": "Spring"}
@@ -55,30 +53,30 @@ ARGS = {"artist": "Mei", "at": "Spring"}
 @pytest.mark.parametrize(
     "call",
     [
-        Call("unending.cycle", ARGS | {"artist": "Ruan"}),
-        Call("unending.cycle", ARGS | {"modifier": ["luck=+9"]}),
-        Call("unending.cycle", ARGS, dice="9,9,9,9"),
-        Call("unending.cycle", ARGS, totals="9"),
-        Call("unending.cycle", ARGS, seed=1),
-        Call("unending.cycle", ARGS, rules=("rounding=up",)),
-        Call("unending.cycle", ARGS, choose=("x",)),
-        Call("unending.cycle", ARGS, secret=True),
-        Call("unending.week"),
-        Call("set", {"name": "Mei", "fields": ["anam=30"]}),
-        Call("cancel"),
+        Play("unending.cycle", ARGS | {"artist": "Ruan"}),
+        Play("unending.cycle", ARGS | {"modifier": ["luck=+9"]}),
+        Play("unending.cycle", ARGS, dice="9,9,9,9"),
+        Play("unending.cycle", ARGS, totals="9"),
+        Play("unending.cycle", ARGS, seed=1),
+        Play("unending.cycle", ARGS, rules=("rounding=up",)),
+        Play("unending.cycle", ARGS, choose=("x",)),
+        Play("unending.cycle", ARGS, secret=True),
+        Play("unending.week"),
+        Play("set", {"name": "Mei", "fields": ["anam=30"]}),
+        Cancel(),
     ],
 )
 def test_a_player_cannot_use_the_gms_hand(quest, call):
     with pytest.raises(Forbidden):
         as_player(quest, "Mei", call)
-    assert as_player(quest, "Mei", Call("unending.cycle", ARGS)).entry.id == 1
+    assert as_player(quest, "Mei", Play("unending.cycle", ARGS)).entry == 1
 
 
 def test_a_player_answers_only_their_own_question(vault):
     vault.pending(f"{ATTACK} --dice 5,5")
     with pytest.raises(Refused):
-        as_player(vault, "Ash", Call("answer", {"value": "none"}))
-    assert as_player(vault, "Brand", Call("answer", {"value": "Ward"})).result.damage == 1
+        as_player(vault, "Ash", Answer("none"))
+    assert as_player(vault, "Brand", Answer("Ward")).result["damage"] == 1
 
 
 def test_a_player_has_odds_on_what_they_know(quest):

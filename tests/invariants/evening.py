@@ -1,0 +1,227 @@
+"""A long random evening of play: the GM's and the players' requests, each from its own seat."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from random import Random
+from unittest import mock
+
+from msgspec import structs, to_builtins
+
+from dantian.engine.schema.shapes import Choice, Flag, Named, Number
+from dantian.errors import Refused
+from dantian.render.text import Terminal
+from dantian.seat import Amend, Answer, Campaign, Cancel, Play, Redo, Seal, Undo
+from tests.tours import TOURS
+
+
+@dataclass
+class Move:
+    kind: str
+    request: object
+    who: str | None = None
+    """The id of the player who makes it."""
+
+
+class Table:
+    """A campaign in memory. Its dice are sealed, so that each has a number and twins roll alike."""
+
+    def __init__(self, sheets):
+        self.campaign = Campaign.create(None, sheets)
+        self.chronicle = self.campaign._chronicle
+        self.gm = self.campaign.seat()
+        with mock.patch("secrets.token_hex", return_value="5e" * 32):
+            self.gm.request(Seal())
+        self.gm.request(Seal("the players' phrase"))
+
+    @property
+    def world(self):
+        return self.chronicle.world()
+
+    @property
+    def drawn(self):
+        return self.chronicle.seals.active().drawn
+
+    def state(self):
+        return [(id, row) for id, row in self.world.rows.items() if row.section != "waiting"]
+
+    def players(self):
+        return [self.world.viewer_of(sheet.name).id for sheet in self.world.players()]
+
+    def make(self, move):
+        """The view that a move gives, or its refusal."""
+        try:
+            return self.campaign.seat(move.who).request(move.request)
+        except Refused as error:
+            return error
+
+    def standing(self):
+        """The entries that the present state follows from, oldest first."""
+        return [e for e in self.chronicle.history.after(0) if e.status == "live"]
+
+    def seats(self):
+        return [self.campaign.reader(), *map(self.campaign.seat, self.players()[:2])]
+
+
+def told(reply):
+    """A view or a refusal as the bytes that its seat gets, but for the time of day."""
+    if isinstance(reply, Refused):
+        return f"{type(reply).__name__}: {reply}"
+    text = json.dumps(reply.json()) + Terminal().render(reply.blocks())
+    return re.sub(r'"at": "20[^"]*"', "", text)
+
+
+def surfaces(seat):
+    """Everything that a seat can look at."""
+    log = seat.log(None)
+    found = {
+        "overview": told(seat.overview()),
+        "log": told(log),
+        "spreadsheet": [row[:1] + row[2:] for row in log.rows()],
+        "post": told(seat.posting.post()),
+        "export": seat.export(),
+        "revision": seat.revision,
+        "waiting": to_builtins(seat.waiting()),
+        "offers": told(seat.offers()),
+    }
+    return found | {sheet.id: told(sheet) for sheet in seat.sheets("*records")}
+
+
+def numbers_in(values, path=""):
+    for key, value in values.items():
+        if isinstance(value, dict):
+            yield from numbers_in(value, f'{path}"{key}".')
+        elif isinstance(value, int) and key not in ("player", "hidden"):
+            yield f'{path}"{key}"', value
+
+
+class Evening:
+    """Makes up the next move from the state of one table: its tour, out of order and disturbed."""
+
+    def __init__(self, game, seed):
+        self.random = Random(f"{game} {seed}")
+        tours = [tour for tour in TOURS if tour.game == game]
+        self.tour = tours[seed % len(tours)]
+        self.table = Table(self.tour.sheets())
+        self._plays = [
+            self._by_id(structs.replace(step.without_dice(), line=0))
+            for step in self.tour.calls()
+            if isinstance(step, Play)
+        ]
+        self._next = 0
+
+    def twin(self):
+        return Table(self.tour.sheets())
+
+    def _by_id(self, play):
+        world, args = self.table.world, dict(play.args)
+        for name, parameter in self.table.gm.action(play.action).parameters.items():
+            if isinstance(parameter.item, Named) and isinstance(args.get(name), str):
+                with suppress(Refused):
+                    args[name] = world.id_of(world.locate(parameter.item.sections, args[name]))
+        return structs.replace(play, args=args)
+
+    def moves(self, count, without=()):
+        weights = {
+            self.go_on: 10, self.improvise: 3, self.offered: 6, self.edit: 3, self.rename: 1,
+            self.disguise: 1, self.scene: 1, self.amend: 2, self.undo: 2, self.redo: 1,
+        }  # fmt: skip
+        ways = [way for way in weights if way.__name__ not in without]
+        while count:
+            waiting = self.table.gm.waiting() and self.random.random() < 0.6
+            way = self.answer if waiting else self.random.choices(ways, map(weights.get, ways))[0]
+            if made := way():
+                count -= 1
+                yield Move(way.__name__, *made)
+
+    def go_on(self):
+        self._next += 1
+        return (self._plays[(self._next - 1) % len(self._plays)],)
+
+    def disturbed(self, play):
+        random, args = self.random, {}
+        for name, parameter in self.table.gm.action(play.action).parameters.items():
+            match parameter.item if random.random() < 0.2 else None:
+                case Named() as named if sheets := self.table.gm.sheets(*named.sections):
+                    args[name] = random.choice(sheets).id
+                case Choice() as choice:
+                    args[name] = random.choice(choice.words)
+                case Number():
+                    args[name] = random.choice([0, 1, 2, 3, 7])
+                case Flag():
+                    args[name] = True
+        return args
+
+    def improvise(self):
+        play = self.random.choice(self._plays)
+        return (structs.replace(play, args=play.args | self.disturbed(play)),)
+
+    def offered(self):
+        if not (players := self.table.players()):
+            return None
+        offers = self.table.campaign.seat(who := self.random.choice(players)).offers().offers
+        action = offers and self.random.choice(sorted({offer.action for offer in offers}))
+        offer = action and self.random.choice([o for o in offers if o.action == action])
+        return offer and (Play(offer.action, offer.args), who)
+
+    def answer(self):
+        seats = [(who, self.table.campaign.seat(who)) for who in [*self.table.players(), None]]
+        asked = [(who, w.question) for who, seat in seats for w in seat.waiting() if w.yours]
+        who, question = self.random.choice(asked[:2])
+        if self.random.random() < 0.08:
+            return (Cancel(question.id),)
+        pick = self.random.choice(question.options or [""])
+        value = {"pick": pick, "number": str(question.low), "text": "so be it"}
+        return Answer(value.get(question.kind, "auto"), question.id), who
+
+    def _sheet(self, *sections):
+        return self.random.choice(self.table.gm.sheets(*sections))
+
+    def edit(self):
+        sheet = self._sheet("*records")
+        numbers = [*numbers_in(self.table.gm.stated(sheet.id))]
+        if self.random.random() < 0.1:
+            return (Play("remove", {"name": sheet.id}),)
+        if not numbers or self.random.random() < 0.2:
+            return (
+                Play("set", {"name": self._sheet("*sheets").id, "fields": ["counters.luck+=1"]}),
+            )
+        path, old = self.random.choice(numbers)
+        new = not old if isinstance(old, bool) else self.random.choice([0, old - 1, old + 1])
+        return (Play("set", {"name": sheet.id, "fields": [f"{path}={new}"]}),)
+
+    def _word(self):
+        return "".join(self.random.choices("bdgkmnprstvz", k=6)).title()
+
+    def rename(self):
+        return (
+            Play("set", {"name": self._sheet("*sheets").id, "fields": [f"name={self._word()}"]}),
+        )
+
+    def disguise(self):
+        sheet = self._sheet("*sheets")
+        field = self.random.choice([f"alias={self._word()}", "hidden=true", "hidden=false"])
+        return not sheet.values.get("player") and (
+            Play("set", {"name": sheet.id, "fields": [field]}),
+        )
+
+    def scene(self):
+        language = self.table.gm.game.effect
+        lasts = f" for 2 {language.periods[0]}s" if language.periods else ""
+        effects = [f"{self.random.choice(['+1', '-1'])}{lasts}"] if language.units else []
+        return (Play("scene", {"words": ["fog"], "effect": effects}),)
+
+    def amend(self):
+        entries = [e for e in self.table.standing() if isinstance(e.steps[0], Play)][-5:]
+        if not entries:
+            return None
+        entry = self.random.choice(entries)
+        anew = {"dice": "?"} if self.random.random() < 0.15 else {}
+        return (Amend(entry.id, self.disturbed(entry.steps[0]), note="Corrected", **anew),)
+
+    def undo(self):
+        return (Undo(),)
+
+    def redo(self):
+        return (Redo(),)
