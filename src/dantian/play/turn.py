@@ -214,7 +214,7 @@ class Turn:
             fits += [each for each in free if reborn and each[:2] not in made]
             if fits:
                 spare.remove(fits[0])
-            id = fits[0][2] if fits else mint.sheet(public=sheet.seen_by(table) == EVERYONE)
+            id = fits[0][2] if fits else mint.for_sheet(sheet, table)
             born.append((sheet.section, sheet.name, id))
             return id
 

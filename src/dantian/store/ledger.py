@@ -40,7 +40,7 @@ class Kept(Struct, frozen=True):
         picks = {
             k: self.picks.get(k, []) + later.picks.get(k, []) for k in self.picks | later.picks
         }
-        questions = self.questions + later.questions
+        questions = tuple(dict(self.questions + later.questions).items())
         to = later.to if later.rolls else self.to
         return Kept(tuple(rolls.values()), picks, self.born + later.born, questions, to)
 

@@ -105,7 +105,7 @@ class _Migration:
     def _born(self, moment: Moment, origin: int, key: Key, *, public: bool) -> None:
         """An entry and its amended versions give a sheet the same id."""
         if (origin, key) not in self.minted:
-            self.minted[origin, key] = self.mint.sheet(public=public)
+            self.minted[origin, key] = self.mint.sheet(public=public, key=key)
         moment.ids = moment.ids | {key: self.minted[origin, key]}
 
     def _follow(self, moment: Moment, origin: int, key: Key, body: str | None) -> None:
