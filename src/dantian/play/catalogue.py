@@ -4,7 +4,7 @@ from typing import Any
 
 from dantian.engine import Action, Game, HouseRules
 from dantian.errors import Invalid
-from dantian.sheets import edits, rolling, scene
+from dantian.sheets import edits, importing, rolling, scene
 
 COMMON: dict[str, Action[..., Any]] = {
     action.name.replace(" ", "."): action
@@ -19,7 +19,7 @@ COMMON: dict[str, Action[..., Any]] = {
         edits.write,
         edits.edit,
         edits.remove,
-        edits.import_,
+        importing.import_,
         edits.set_rule,
     )
 }
