@@ -65,6 +65,8 @@ class Roll(_Block, frozen=True, tag="roll"):
     """Its key in its action's ledger of dice, given when it is first drawn."""
     retired: bool = False
     """An amendment rolled or typed it anew, so these faces never come back."""
+    scores_from: int = 0
+    """The least face that is a success, in a roll that counts them."""
 
     @property
     def faces(self) -> list[int]:
