@@ -20,6 +20,11 @@ DRAWS = [
     Pool(2, 1),
     Pool(2, 10),
     *POOLS,
+    Pool(1, 7, explode=9),
+    Pool(1, 10, explode=9),
+    Pool(2, 7, added_explode=False, explode=8),
+    Pool(2, 7, reroll_ones=True),
+    Pool(1, 10, added_subtract=False, explode=9, reroll_ones=True),
 ]
 
 

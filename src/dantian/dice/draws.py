@@ -161,7 +161,8 @@ class Pool(Struct, frozen=True):
     and a 10 adds a die.
 
     `added_explode` and `added_subtract` say whether the added dice follow those two rules too.
-    `floor` keeps the net from falling below 0.
+    `floor` keeps the net from falling below 0. `explode` is the lowest face that adds a die, and
+    `reroll_ones` rolls each 1 again, once.
     """
 
     count: int
@@ -170,6 +171,8 @@ class Pool(Struct, frozen=True):
     added_explode: bool = True
     added_subtract: bool = True
     floor: bool = True
+    explode: int = 10
+    reroll_ones: bool = False
     shift: ClassVar[int] = 0
 
     def __post_init__(self) -> None:
@@ -189,25 +192,34 @@ class Pool(Struct, frozen=True):
         net, count, added = 0, self.count, False
         while True:
             faces = dice(count, 10)
+            if self.reroll_ones and (ones := faces.count(1)):
+                faces = [*(face for face in faces if face != 1), *dice(ones, 10)]
             net += sum(self._score(face, added=added) for face in faces)
-            count = faces.count(10) if self.added_explode or not added else 0
-            if not count:
+            count = sum(map(faces.count, range(self.explode, 11)))
+            if not count or (added and not self.added_explode):
                 return max(net, 0) if self.floor else net
             added = True
 
     def pmf(self, *, exact: bool = False) -> Pmf:
         from dantian.dice.pmf import Pmf, depth_for
 
-        def under_ten(*, added: bool) -> Pmf:
-            scores = Counter(self._score(face, added=added) for face in range(1, 10))
-            return Pmf.of(scores, exact=exact, scale=10)
+        # Of 100 ways for a die and its reroll to fall, one ends on 1 and 11 on each other face.
+        ways, scale = (11, 100) if self.reroll_ones else (1, 10)
 
-        ten = Pmf.of({1: 1}, exact=exact, scale=10)
+        def part(faces: range, *, added: bool) -> Pmf:
+            scores: Counter[int] = Counter()
+            for face in faces:
+                scores[self._score(face, added=added)] += 1 if face == 1 else ways
+            return Pmf.of(scores, exact=exact, scale=scale)
+
+        low, high = range(1, self.explode), range(self.explode, 11)
+        again = part(high, added=False)
         if self.added_explode:
-            added = Pmf.run(ten, under_ten(added=True), depth_for(0.1, self.count, exact=exact))
+            depth = depth_for(len(high) * ways / scale, self.count, exact=exact)
+            added = Pmf.run(again, part(low, added=True), depth)
         else:
-            added = Pmf.union([ten, under_ten(added=True)])
-        net = Pmf.union([under_ten(added=False), ten + added]).times(self.count)
+            added = Pmf.union([again, part(low, added=True)])
+        net = Pmf.union([part(low, added=False), again + added]).times(self.count)
         return net.at_least(0) if self.floor else net
 
     def distribution(self) -> Mapping[int, float]:

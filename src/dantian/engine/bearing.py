@@ -36,6 +36,8 @@ class Source(NamedTuple):
     """It was called on for this roll, so its effects count whatever they are on."""
     waits: bool = False
     """Its effects that have no roll, tag or condition of their own count only when invoked."""
+    limited: bool = False
+    """None of its effects counts unless it is invoked, as with a charm that has charges."""
 
 
 class Bearing(NamedTuple):
@@ -73,12 +75,16 @@ def bearing(
         if effect.unit != WORDS
         and (source.invoked or _unasked(source, effect, rolls))
         and (not effect.against or (against is not None and effect.is_against(against.tags)))
-        and holds(table, who, effect, measure)
+        and (_doing(effect, rolls) or holds(table, who, effect, measure))
     ]
 
 
+def _doing(effect: Effect, rolls: Collection[str]) -> bool:
+    return bool(effect.when) and effect.scene in effect.doings and effect.scene in map(fold, rolls)
+
+
 def _unasked(source: Source, effect: Effect, rolls: Collection[str]) -> bool:
-    if effect.uses:
+    if effect.uses or source.limited:
         return False
     if effect.on:
         return effect.is_on(rolls)

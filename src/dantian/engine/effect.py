@@ -118,6 +118,8 @@ class Effect(Notation):
     """The first is what a bare number means, as in "+2 Stealth"."""
     periods: ClassVar[tuple[str, ...]] = ()
     """The game's stretches of time, shortest first."""
+    doings: ClassVar[tuple[str, ...]] = ()
+    """Kinds of roll that are written as conditions, as "in combat" is."""
 
     unit: str
     amount: int | Fraction = 0
@@ -271,7 +273,7 @@ def _parsed(kind: type[Effect], text: str) -> Any:
     if "" in clauses and not (hit is bare or hit[0][-1].isdigit()) and text[0] not in "+-":
         return _mere_words(kind, text)
     effect = kind(unit.key, _amount(unit, hit), **limits, **_scope(kind, clauses))
-    if not unit.rolls and (effect.on or effect.against):
+    if not unit.rolls and (effect.on or effect.against or effect.scene in kind.doings):
         raise Invalid(f'"{effect.worth}" bears on no roll. Leave out what it is on or against.')
     return effect
 

@@ -18,11 +18,13 @@ from dantian.games.unending import (
     wonders,
 )
 from dantian.games.unending.combat import advice, clashes, duel, fighting, sides
-from dantian.games.unending.house import Rules
+from dantian.games.unending.effects import Effect
+from dantian.games.unending.rolls import roll_words
+from dantian.games.unending.rules import Rules
+from dantian.games.unending.sheets import Calendar, Step, Wonder
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.technique import Technique
-from dantian.games.unending.sheets.world import Calendar, Step, Wonder
 from dantian.games.unending.terms import TRACKS
 
 GAME = Game(
@@ -64,6 +66,8 @@ GAME = Game(
         "Goods": [goods.wear, market.sell, market.sold, goods.acquire, goods.give],
         "Missions": [missions.mission, missions.requisition, missions.debrief],
     },
+    effect=Effect,
+    rolls=roll_words,
     board=board.board,
     after_edit=sides.carry_on,
     risks=tuple(f"stress.{track}.filled" for track in TRACKS),

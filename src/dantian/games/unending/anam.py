@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from dantian.errors import Illegal
-from dantian.games.unending.house import Rules, Table
+from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.stress import suffer

@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from dantian.engine import action
 from dantian.errors import Illegal
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets import Step
 from dantian.games.unending.sheets.artist import Artist, begin
-from dantian.games.unending.sheets.world import Step
 from dantian.games.unending.stress import suffer
 from dantian.games.unending.terms import added, by_aspect, moved
 from dantian.names import fold

@@ -25,12 +25,11 @@ from dantian.games.unending.combat.position import QUICK_WORK, winning_chances
 from dantian.games.unending.combat.ring import Ring
 from dantian.games.unending.combat.sides import bout_between, sides_text
 from dantian.games.unending.combat.tactics import describe
-from dantian.games.unending.house import Table
-from dantian.games.unending.sheets import card
+from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets import Calendar, card
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.sheets.world import Calendar
 from dantian.numbers import counted, figure, percent
 
 _MOST_PANELS = 24

@@ -8,9 +8,10 @@ from msgspec import Struct, structs
 from dantian.engine import From, Name, action
 from dantian.errors import Illegal, Invalid, Unknown
 from dantian.games.unending.effects import Effects, effects_text
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist import MOST_DRIVE, Artist, begin
-from dantian.games.unending.sheets.parts import Trait, entry, swapped
+from dantian.games.unending.sheets.belongings import entry, swapped
+from dantian.games.unending.sheets.qualities import Trait
 from dantian.games.unending.stress import refit
 from dantian.games.unending.terms import RELATIONSHIPS, moved
 from dantian.names import fold, match, nearest, same

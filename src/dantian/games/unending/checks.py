@@ -6,11 +6,12 @@ from msgspec import Struct, structs
 
 from dantian.engine import From, Name, Positive, action
 from dantian.errors import Illegal, Invalid
-from dantian.games.unending.house import Table
 from dantian.games.unending.rolls import NO_EXTRAS, Extras, check_throw, skill_named
+from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist import Artist, begin
-from dantian.games.unending.sheets.parts import Goal, Skill, entry, swapped
+from dantian.games.unending.sheets.belongings import entry, swapped
 from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.sheets.qualities import Goal, Skill
 from dantian.games.unending.terms import Attribute, Times, moved
 from dantian.names import match, same
 from dantian.numbers import counted

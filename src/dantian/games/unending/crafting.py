@@ -8,10 +8,11 @@ from dantian.engine import From, Name, Positive, Word, action
 from dantian.errors import Illegal, Invalid
 from dantian.games.unending import cycling, pills
 from dantian.games.unending.effects import Effect, Effects
-from dantian.games.unending.house import Table
 from dantian.games.unending.rolls import NO_EXTRAS, Extras, check_throw, skill_named, skill_throw
+from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets import Wonder
 from dantian.games.unending.sheets.artist import Artist, begin
-from dantian.games.unending.sheets.parts import (
+from dantian.games.unending.sheets.belongings import (
     Material,
     Project,
     check_stocked,
@@ -20,7 +21,6 @@ from dantian.games.unending.sheets.parts import (
     swapped,
 )
 from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.sheets.world import Wonder
 from dantian.games.unending.terms import CHARM_CRAFT, Times, moved
 from dantian.games.unending.vessels import HEALING
 from dantian.names import listed, same
@@ -144,7 +144,7 @@ def design(
     if craft != CHARM_CRAFT:
         craft = skill_named(artist, craft, unskilled=unskilled)
     effects = (*_in_words(purpose), *effect)
-    throw = skill_throw(Profile(table, artist), CHARM_CRAFT, extras).driven(artist)
+    throw = skill_throw(Profile(table, artist), CHARM_CRAFT, extras).driven(Profile(table, artist))
     begin(table, artist, f"designs {charm}")
     throw.announce(table)
     net = table.roll(throw.pool, "First draft") + table.roll(throw.pool, "Second draft")
@@ -168,7 +168,7 @@ def design(
 
 
 def _in_words(purpose: str | None) -> Effects:
-    if purpose and Effect.parse(purpose).kind != "text":
+    if purpose and Effect.parse(purpose).kind:
         raise Invalid("--purpose takes words. The GM gives a charm its numbers, with --effect.")
     return (Effect.parse(purpose),) if purpose else ()
 

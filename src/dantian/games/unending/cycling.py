@@ -8,11 +8,11 @@ from dantian.engine import From, Positive, Word, action
 from dantian.errors import Illegal, Invalid
 from dantian.games.unending.anam import check_holds, hold, payment, spend
 from dantian.games.unending.ascension import is_teacher
-from dantian.games.unending.house import Table
 from dantian.games.unending.rolls import NO_EXTRAS, Extras, skill_throw
+from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets import Wonder
 from dantian.games.unending.sheets.artist import Artist, begin
 from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.sheets.world import Wonder
 from dantian.games.unending.stress import Healed, suffer
 from dantian.games.unending.terms import CYCLING, TRACKS, Times, Track, by_aspect
 from dantian.games.unending.vessels import ANY, HEALING, Vessel, vessel_named
@@ -66,7 +66,9 @@ def cycle(
     if isinstance(at, Artist):
         _check_teacher(table, artist, at)
     aspect = _aspect(at, aspect, vessel)
-    throw = skill_throw(Profile(table, artist), CYCLING, extras, [aspect]).driven(artist)
+    throw = skill_throw(Profile(table, artist), CYCLING, extras, [aspect]).driven(
+        Profile(table, artist)
+    )
     begin(table, artist, f"cycles {'at' if isinstance(at, Wonder) else 'from'} {at.name}")
     table.confide(at.seen_by(table))
     if isinstance(at, Artist):

@@ -1,103 +1,88 @@
-"""Effects, as sheets and options write them: "+2 dice on Survival", "+1 strength", "x1.5"."""
+"""What a trait, charm, pill, skill or technique can do: this game's units of effect."""
 
-import re
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import ClassVar, Final, Self
 
-from dantian.dice import MOST_DICE
-from dantian.engine import Notation
-from dantian.engine.modifier import labelled
-from dantian.engine.schema.plain import plain
+from dantian import engine
+from dantian.engine import Notation, Unit, labelled
 from dantian.errors import Invalid
-from dantian.games.unending.terms import GROUP_OF
-from dantian.names import fold, match, tidy
-from dantian.numbers import parse_number, signed
+from dantian.games.unending.terms import GROUP_OF, TRACKS
 
-EVERY_ROLL: Final = "all"
 COMBAT: Final = "combat"
 
-_ON_ROLLS = ("dice", "talent", "successes", "multiplier", "no ones")
-_COUNTED = ("dice", "talent", "successes", "capacity", "storage", "hardness", *GROUP_OF)
-_SINGULAR = {"dice": "die", "successes": "success"}
-_SPELLINGS = {"": "dice", "d": "dice"} | {one: many for many, one in _SINGULAR.items()}
-_MOST_MULTIPLIER = 100
-_EFFECT = re.compile(
-    r"(?:(?P<amount>[+-]?\d{1,9}) ?(?P<unit>[a-z]*?)|[x×*] ?(?P<factor>[\d./]+)|no ones)"
-    r"(?: (?:on|for) (?P<on>.+))?",
-    re.IGNORECASE,
+
+def _standing(key: str, *spellings: str, one: str = "", least: int = -10_000) -> Unit:
+    return Unit(key, spellings, one, rolls=False, least=least)
+
+
+def _share(key: str, *names: str) -> Unit:
+    grows = (f"{the}{names[0]} grows by N%" for the in ("", "the "))
+    return _standing(key, *(f"+N% {name}" for name in names), *grows, least=-100)
+
+
+_NO_ONES = ("no ones", "no 1s", "ignore 1s", "1s stop subtracting", "1s do not subtract")
+_CYCLE = ("cycle", "cycling", "can cycle")
+_NO_WONDER = (
+    f"{cycle} {where} at {cost}"
+    for cycle in _CYCLE
+    for where in ("with no wonder", "without a wonder", "anywhere")
+    for cost in ("a N% penalty", "N% penalty", "-N%")
 )
+_FROM_MATERIALS = (
+    f"{cycle} from {what}" for cycle in _CYCLE for what in ("materials", "a material")
+)
+
+UNITS: Final = (
+    Unit("dice", ("+N dice", "+N d", "+N d10"), "+N die"),
+    Unit("talent", ("+N talent",)),
+    Unit("successes", ("+N successes",), "+N success"),
+    Unit("percent", ("+N% successes", "+N% success"), least=-100),
+    Unit("multiplier", ("xN", "xN successes"), whole=False, least=0, most=100),
+    Unit("no ones", _NO_ONES),
+    Unit("reroll", ("reroll 1s", "reroll ones", "re-roll 1s", "rerolls 1s")),
+    Unit("explode", ("Ns explode",), least=5, most=10),
+    Unit("cost", ("+N cost", "+N anam cost")),
+    *(_standing(attribute, f"+N {attribute}", f"+N {attribute[:3]}") for attribute in GROUP_OF),
+    Unit("drive", ("+N drive",), rolls=False, whole=False, least=-100, most=100),
+    *(_standing(f"{t} boxes", f"+N {t} boxes", one=f"+N {t} box") for t in TRACKS),
+    _standing("capacity", "+N capacity", "+N anam threshold", "+N anam capacity"),
+    _share("capacity percent", "anam threshold", "capacity"),
+    _standing("threshold", "+N damage threshold"),
+    _share("threshold percent", "damage threshold"),
+    _standing("hardness", "+N hardness"),
+    _standing("damage", "+N damage taken"),
+    _standing(
+        "negate", "negate N boxes", "negates N boxes", "negates N box", one="negate N box", least=1
+    ),
+    _standing("tempo", "holds the first tempo", "hold the first tempo", "first tempo"),
+    _standing("storage", "+N storage"),
+    Unit("no wonder", tuple(_NO_WONDER), rolls=False, least=0, most=100),
+    _standing("from materials", *_FROM_MATERIALS),
+)
+
+ON_DICE: Final = frozenset(unit.key for unit in UNITS if unit.rolls and unit.key != "cost")
+"""The units that change a roll itself."""
 
 
 @dataclass(frozen=True)
-class Effect(Notation):
-    """One thing that a trait, charm, skill or technique does. Mere words are of kind "text"."""
-
+class Effect(engine.Effect):
     example: ClassVar[str] = '"+2 dice on Survival"'
-
-    kind: str
-    amount: int | Fraction = 0
-    on: str = ""
-    """The rolls that it is for: a skill, attribute, aspect, technique, type, "combat" or "all"."""
-    text: str = ""
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        text = tidy(text).replace("−", "-")
-        numeric = re.match(r"[+-]\d", text)
-        if not (parts := _EFFECT.fullmatch(text)):
-            if numeric or not text:
-                raise Invalid(f'Write an effect like {cls.example}, "+1 wits", "x1.5" or in words.')
-            return cls("text", text=text)
-        on = parts["on"] or ""
-        if parts["factor"]:
-            return cls("multiplier", parse_number(parts["factor"]), on)._checked()
-        if not parts["amount"]:
-            return cls("no ones", on=on)
-        unit = _SPELLINGS.get(fold(parts["unit"]), fold(parts["unit"]))
-        if unit not in _COUNTED and not numeric:
-            return cls("text", text=text)
-        kind = match(unit, _COUNTED, "kind of effect", prefix=False)
-        return cls(kind, int(parts["amount"]), on)._checked()
-
-    def _checked(self) -> Self:
-        most = _MOST_MULTIPLIER if self.kind == "multiplier" else MOST_DICE
-        if not -most <= self.amount <= most:
-            raise Invalid(f'"{self}" is too much: the most is {most:,}.')
-        if self.on and not self.alters_rolls:
-            raise Invalid(f'An effect on {self.kind} always holds. Leave out "on {self.on}".')
-        return self
-
-    def __str__(self) -> str:
-        return self.worth + (f" on {self.on}" if self.on else "")
-
-    @property
-    def worth(self) -> str:
-        """What it does, without what it is for."""
-        if self.kind == "multiplier":
-            return f"x{plain(self.amount, exact=True)}"
-        if self.kind in _COUNTED:
-            unit = _SINGULAR.get(self.kind, self.kind) if abs(self.amount) == 1 else self.kind
-            return f"{signed(self.amount)} {unit}"
-        return self.text or self.kind
-
-    @property
-    def alters_rolls(self) -> bool:
-        return self.kind in _ON_ROLLS
+    units: ClassVar[tuple[Unit, ...]] = UNITS
+    periods: ClassVar[tuple[str, ...]] = ("round", "fight", "week")
+    doings: ClassVar[tuple[str, ...]] = (COMBAT, "cycling")
 
     def grown(self, steps: int) -> Self | None:
         """Stronger by some steps, for good or ill, or None once it is reduced to nothing."""
-        if self.kind not in _COUNTED:
+        if not (unit := self.kind) or not unit.whole or not unit.spellings[0].startswith("+N"):
             return self
-        size = abs(int(self.amount)) + steps
-        if size <= 0:
+        if (size := abs(int(self.amount)) + steps) <= 0:
             return None
-        return replace(self, amount=-size if self.amount < 0 else size)._checked()
+        return self.parse(str(replace(self, amount=-size if self.amount < 0 else size)))
 
 
 @dataclass(frozen=True)
 class Modifier(Notation):
-    """An effect with the name of its cause."""
+    """An effect on one roll, with the name of its cause."""
 
     example: ClassVar[str] = "LABEL=VALUE"
 
@@ -107,11 +92,12 @@ class Modifier(Notation):
     @classmethod
     def parse(cls, text: str) -> Self:
         label, value = labelled(text, '"old map=+2" or "incense=+1 talent"')
-        if (effect := Effect.parse(value)).alters_rolls and not effect.on:
+        effect = Effect.parse(value)
+        if effect.unit in ON_DICE and effect == Effect(effect.unit, effect.amount):
             return cls(label, effect)
         raise Invalid(
             'Write LABEL=VALUE, where VALUE is like +2 (dice), "+1 talent", "+3 successes", '
-            'x1.5 or "no ones".'
+            'x1.5, "no ones", "reroll 1s" or "9s explode".'
         )
 
     def __str__(self) -> str:

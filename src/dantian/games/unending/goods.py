@@ -8,9 +8,9 @@ from dantian.engine import Count, From, Name, Positive, Word, action
 from dantian.errors import Illegal, Invalid
 from dantian.games.unending.crafting import check_unused
 from dantian.games.unending.effects import Effects
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist import Artist, begin
-from dantian.games.unending.sheets.parts import (
+from dantian.games.unending.sheets.belongings import (
     Charm,
     Material,
     Pill,

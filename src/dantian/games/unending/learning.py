@@ -6,11 +6,11 @@ from msgspec import Meta, Struct, structs
 
 from dantian.engine import From, Name, Positive, action
 from dantian.errors import Illegal
-from dantian.games.unending.effects import EVERY_ROLL, Effect, effects_text
-from dantian.games.unending.house import Table
+from dantian.games.unending.effects import Effect, effects_text
+from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist import Artist, begin
-from dantian.games.unending.sheets.parts import Trait
 from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.sheets.qualities import Trait
 from dantian.games.unending.sheets.technique import Study, Technique
 from dantian.games.unending.stress import refit
 from dantian.games.unending.terms import added, by_aspect, moved
@@ -187,6 +187,6 @@ def evolve(table: Table, artist: Artist, technique: Held, *, into: Name) -> Writ
 
 def _lasting(effect: Effect) -> Effect:
     """A passive as a trait must put it, so as to need no invoking."""
-    if effect.alters_rolls and not effect.on:
-        return Effect(effect.kind, effect.amount, EVERY_ROLL)
+    if effect.kind and effect.kind.rolls and not effect.on:
+        return Effect(effect.unit, effect.amount, ("all",))
     return effect

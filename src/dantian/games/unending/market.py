@@ -7,12 +7,9 @@ from msgspec import Struct, structs
 from dantian.engine import Positive, action
 from dantian.errors import Illegal
 from dantian.games.unending.goods import Owned, swap_charm
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist import Artist, begin
-from dantian.games.unending.sheets.parts import (
-    Listing,
-    entry,
-)
+from dantian.games.unending.sheets.belongings import Listing, entry
 from dantian.games.unending.terms import moved
 from dantian.numbers import rounded
 

@@ -4,10 +4,10 @@ from msgspec import Struct, structs
 
 from dantian.engine import Count, Name, Positive, action
 from dantian.errors import Illegal
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist import Artist, begin
+from dantian.games.unending.sheets.belongings import Category, Mission, Requisition
 from dantian.games.unending.sheets.card import mission_text
-from dantian.games.unending.sheets.parts import Category, Mission, Requisition
 from dantian.games.unending.terms import moved
 from dantian.numbers import counted
 

@@ -9,9 +9,9 @@ from msgspec import Meta
 from dantian.engine import From, Positive, action
 from dantian.errors import Illegal
 from dantian.games.unending.cycling import Absorbed, Into, boxes_since, receive
-from dantian.games.unending.house import Rules, Table
+from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets.artist import Artist, begin
-from dantian.games.unending.sheets.parts import Pill, check_stocked, entry, recounted
+from dantian.games.unending.sheets.belongings import Pill, check_stocked, entry, recounted
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.stress import mend, suffer
 from dantian.games.unending.vessels import Vessel, vessel_named

@@ -5,7 +5,7 @@ from msgspec import Struct
 from dantian.engine import Positive, action
 from dantian.errors import Illegal, Invalid
 from dantian.games.unending.combat.sides import carry_on
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist import Artist, begin
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.terms import Track, moved

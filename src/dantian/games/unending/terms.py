@@ -35,6 +35,11 @@ RELATIONSHIPS: Final = {
     -1: "Annoyance", -2: "Rival", -3: "Foe", -4: "Enemy", -5: "Nemesis",
 }  # fmt: skip
 
+BEATS: Final = {
+    "archer": "defender", "defender": "warrior", "warrior": "archer",
+    "monk": "scholar", "scholar": "sage", "sage": "monk",
+}  # fmt: skip
+
 CYCLING: Final = "Cycling"
 CHARM_CRAFT: Final = "Craft (Charm)"
 UNASPECTED: Final = "unaspected"

@@ -10,12 +10,12 @@ from msgspec import structs
 from dantian.errors import Illegal
 from dantian.games.unending.ascension import next_step, owed_for
 from dantian.games.unending.effects import effects_text
-from dantian.games.unending.house import Table
 from dantian.games.unending.learning import check_requirements, next_phase
+from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets import Step
 from dantian.games.unending.sheets.artist import Artist
-from dantian.games.unending.sheets.parts import Charm, Project, entry, swapped
+from dantian.games.unending.sheets.belongings import Charm, Project, entry, swapped
 from dantian.games.unending.sheets.technique import Study, Technique
-from dantian.games.unending.sheets.world import Step
 from dantian.games.unending.stress import check_hurt, mend, points_to_heal, refit
 from dantian.games.unending.terms import added, by_aspect, moved
 from dantian.names import match, same

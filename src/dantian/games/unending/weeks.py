@@ -3,11 +3,11 @@
 from msgspec import Struct, structs
 
 from dantian.engine import action
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets import Calendar, Wonder
 from dantian.games.unending.sheets.artist import Artist
-from dantian.games.unending.sheets.parts import Charm
+from dantian.games.unending.sheets.belongings import Charm
 from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.sheets.world import Calendar, Wonder
 from dantian.games.unending.stress import mend
 from dantian.games.unending.terms import Times, moved
 from dantian.numbers import counted

@@ -4,9 +4,9 @@ from msgspec import Struct
 
 from dantian.engine import Count, action
 from dantian.errors import Illegal
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets import Wonder
 from dantian.games.unending.sheets.artist import Artist
-from dantian.games.unending.sheets.world import Wonder
 from dantian.games.unending.terms import added, moved
 
 

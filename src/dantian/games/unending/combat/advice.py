@@ -9,7 +9,7 @@ from dantian.games.unending.combat import sides
 from dantian.games.unending.combat.position import Chances, Position, outlook, worth
 from dantian.games.unending.combat.ring import Ring
 from dantian.games.unending.combat.tactics import promise
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Fight
 from dantian.numbers import percent

@@ -23,8 +23,8 @@ from dantian.games.unending.combat.tactics import (
     tactic_named,
 )
 from dantian.games.unending.effects import Modifier
-from dantian.games.unending.house import Table
 from dantian.games.unending.rolls import NO_EXTRAS, Extras
+from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile

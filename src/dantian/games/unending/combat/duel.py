@@ -10,7 +10,7 @@ from dantian.games.unending.combat.clashes import pair_off, play_round, styles
 from dantian.games.unending.combat.position import MOST_ROUNDS, ONLY_TWO, winning_chances
 from dantian.games.unending.combat.ring import Clashed, Ring, Tactic
 from dantian.games.unending.combat.tactics import BEST, Style, admit_greed
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Fight
 from dantian.names import listed

@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Final, NamedTuple
 
 from dantian.games.unending.effects import COMBAT
-from dantian.games.unending.house import Rules
-from dantian.games.unending.rolls import NO_EXTRAS, Extras, Throw, skill_throw, technique_throw
+from dantian.games.unending.rolls import NO_EXTRAS, Extras, Throw, attack_throw, skill_throw
+from dantian.games.unending.rules import Rules
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.terms import TRACKS, Track
 from dantian.numbers import rounded
@@ -60,10 +60,10 @@ class Fighter:
                 technique.type,
                 technique.track or ("mental" if technique.type in mental else "physical"),
                 figures.cost,
-                technique_throw(profile, name, extras),
+                attack_throw(profile, name, extras),
             )
             for name, (technique, figures) in profile.techniques.items()
-            if artist.techniques[name].phase
+            if name in profile.attacks
         )
         hands = skill_throw(profile, artist.fights_with or "fighting", extras, [COMBAT, BARE])
         return Fighter(

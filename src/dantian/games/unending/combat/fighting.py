@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, structs
 from dantian.engine import GM, Name, action
 from dantian.errors import Illegal
 from dantian.games.unending.combat import sides
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.terms import Times

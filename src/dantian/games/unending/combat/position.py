@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 
 from dantian.dice import TooWide
 from dantian.games.unending.combat.exchange import Fighter
-from dantian.games.unending.house import Rules
+from dantian.games.unending.rules import Rules
 
 if TYPE_CHECKING:
     from dantian.games.unending.combat.solver import Solution

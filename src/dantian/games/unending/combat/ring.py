@@ -14,11 +14,11 @@ from dantian.games.unending.combat.exchange import ADVANTAGE, Fighter, Move, blo
 from dantian.games.unending.combat.position import Corner, Position
 from dantian.games.unending.combat.sides import Pair, bout_between, put_out
 from dantian.games.unending.effects import COMBAT, Effect
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Bout, Fight
-from dantian.games.unending.sheets.parts import Trait
 from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.sheets.qualities import Trait
 from dantian.games.unending.stress import mark
 from dantian.games.unending.terms import TRACKS, UNASPECTED, Track, by_aspect, moved
 from dantian.names import same
@@ -238,7 +238,7 @@ class Ring:
         rules, stem = self.table.rules, f"{_INJURIES[move.track]} from {cause}"
         names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
         name = next(n for n in names if not same(n, (trait.name for trait in artist.traits)))
-        effects = (Effect("dice", -rules.injury_dice, COMBAT),) if rules.injury_dice else ()
+        effects = (Effect("dice", -rules.injury_dice, (COMBAT,)),) if rules.injury_dice else ()
         injury = Trait(name=name, effects=effects, injury=move.track, dormant=rules.injury_waits)
         self.table.update(artist, traits=(*artist.traits, injury))
         self.table.say(

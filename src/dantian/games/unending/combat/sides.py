@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from dantian.errors import Illegal, Invalid
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.profile import Profile

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from dantian.dice import Pool
 from dantian.games.unending.combat.exchange import Move, blow, tempo_after
 from dantian.games.unending.combat.position import Corner
-from dantian.games.unending.house import Rules
+from dantian.games.unending.rules import Rules
 from dantian.games.unending.terms import TRACKS, Track
 
 Values = NDArray[np.float64]

@@ -1,6 +1,6 @@
 """An artist: anyone who rolls, beasts included."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from typing import Annotated, ClassVar, Self
 
@@ -9,6 +9,7 @@ from msgspec import Meta, structs
 from dantian.engine import (
     Character,
     Count,
+    Gauge,
     Name,
     Ref,
     Shorthand,
@@ -16,24 +17,20 @@ from dantian.engine import (
     Word,
 )
 from dantian.errors import Invalid
-from dantian.games.unending.house import Table
-from dantian.games.unending.sheets import card
+from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets.belongings import Attack, Charm, Material, Mission, Pill, Project
+from dantian.games.unending.sheets.card import derived, printed, stocks
 from dantian.games.unending.sheets.fight import Fight
-from dantian.games.unending.sheets.parts import (
+from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.sheets.qualities import (
     Attributes,
-    Charm,
     Derived,
     Goal,
-    Material,
-    Mission,
     Override,
-    Pill,
-    Project,
     Skill,
     Stress,
     Trait,
 )
-from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.technique import Study
 from dantian.games.unending.terms import BEST_TALENT, TRACKS, UNASPECTED, added, by_aspect
 from dantian.names import match, same
@@ -69,6 +66,10 @@ class Artist(Character, frozen=True, kw_only=True):
     """A round lost by no more than this deals them nothing."""
     fights_with: Name | None = None
     """The skill that they roll when they can pay for no technique."""
+    attack: Attack | None = None
+    """A pool such as "25d10s7" that they roll in place of that skill, for a foe with no skills."""
+    tally: Count = 0
+    """What fights have scored toward their next box, if the house rule lets tallies stay."""
     consequences: tuple[str, ...] = ()
     """What victors have done with them."""
 
@@ -102,6 +103,18 @@ class Artist(Character, frozen=True, kw_only=True):
     @property
     def held(self) -> int:
         return sum(self.anam.values())
+
+    @property
+    def worn(self) -> list[Charm]:
+        return [charm for charm in self.charms if charm.worn]
+
+    def wearing(self, names: Collection[str]) -> Self:
+        """With just these charms on."""
+        charms = tuple(structs.replace(c, stowed=c.name not in names) for c in self.charms)
+        return structs.replace(self, charms=charms)
+
+    def testable_stocks(self, table: Table) -> Iterable[Gauge]:
+        return stocks(Profile(table, self, tested=False))
 
     def settle(self, table: Table) -> Self:
         profile = Profile(table, self)
@@ -166,10 +179,10 @@ class Artist(Character, frozen=True, kw_only=True):
         return technique.with_first_insight(structs.replace(study, paid=paid))
 
     def derived(self, table: Table) -> Mapping[str, object]:
-        return card.derived(Profile(table, self))
+        return derived(Profile(table, self))
 
     def card(self, table: Table) -> Mapping[str, Shown]:
-        return card.printed(Profile(table, self))
+        return printed(Profile(table, self))
 
     def leave(self, table: Table) -> None:
         fight = table.the(Fight).without(self.name)

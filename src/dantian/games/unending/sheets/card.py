@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dantian.engine import Gauge, Grid, Shown
 from dantian.engine.schema.plain import plain
 from dantian.games.unending.effects import effects_text
-from dantian.games.unending.sheets.parts import Charm, Mission, Project
+from dantian.games.unending.sheets.belongings import Charm, Mission, Project
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.terms import (
     GROUP_OF,
@@ -52,6 +52,14 @@ def anam_gauge(profile: Profile) -> Gauge:
 def stress_gauges(profile: Profile) -> tuple[Gauge, ...]:
     filled = profile.artist.stress.filled
     return tuple(Gauge(t.title(), filled(t), profile.boxes(t), boxes=True) for t in TRACKS)
+
+
+def stocks(profile: Profile) -> list[Gauge]:
+    """What an effect's condition can test."""
+    filled = profile.artist.stress.filled
+    tracks = [Gauge(f"{t} stress", filled(t), profile.boxes(t)) for t in TRACKS]
+    in_all = sum(map(filled, TRACKS)), sum(map(profile.boxes, TRACKS))
+    return [anam_gauge(profile), *tracks, Gauge("stress", *in_all)]
 
 
 def printed(profile: Profile) -> dict[str, Shown]:

@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from dantian.engine import EVERYONE, GM, Audience, Count, Ref, Sheet, State
 from dantian.errors import Invalid
-from dantian.games.unending.house import Table
+from dantian.games.unending.rules import Table
 
 ArtistName = Annotated[str, Ref("artists")]
 

@@ -2,46 +2,134 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, cast
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
 
-from dantian.games.unending.effects import Modifier
-from dantian.games.unending.house import Table
-from dantian.games.unending.sheets.parts import Derived
+from msgspec import structs
+
+from dantian.engine import Bearing, Sheet, Source, bearing, entry_named, holding, uses_left
+from dantian.engine.bearing import ongoing
+from dantian.games.unending.effects import COMBAT
+from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets.belongings import Attack
+from dantian.games.unending.sheets.qualities import Derived
 from dantian.games.unending.sheets.technique import Figures, Technique
-from dantian.games.unending.terms import BEST_TALENT, TALENTS, TRACKS, Attribute, Talent, Track
+from dantian.games.unending.terms import (
+    BEST_TALENT,
+    TALENTS,
+    TRACKS,
+    UNASPECTED,
+    Attribute,
+    Talent,
+    Track,
+)
 from dantian.numbers import rounded
 
 if TYPE_CHECKING:
     from dantian.games.unending.sheets.artist import Artist
 
 
+@dataclass
 class Profile:
-    def __init__(self, table: Table, artist: Artist) -> None:
-        self.artist, self.rules = artist, table.rules
+    """An artist as they stand now, in this scene. It changes nothing."""
+
+    table: Table
+    artist: Artist
+    foe: Sheet | None = None
+    """Whose tags an effect's "against" looks at."""
+    invoked: tuple[str, ...] = ()
+    """The traits, charms and techniques that are called on, as they were typed."""
+    tested: bool = True
+    """False leaves out the effects that test a stock, so as to measure that stock."""
+
+    def __post_init__(self) -> None:
+        self.rules = self.table.rules
         self.techniques: dict[str, tuple[Technique, Figures]] = {}
-        for name, study in artist.techniques.items():
-            technique = table.get(Technique, name)
-            self.techniques[name] = technique, technique.figures(study, table.rules)
-        self.passives = list(self._passives())
-        """The effects of everything but traits, which need no invoking."""
+        for name, study in self.artist.techniques.items():
+            technique = self.table.get(Technique, name)
+            self.techniques[name] = technique, technique.figures(study, self.rules)
 
-    def _passives(self) -> Iterator[Modifier]:
-        sources = [
-            *((charm.name, charm.effects) for charm in self.artist.charms if charm.worn),
-            *((name, skill.effects) for name, skill in self.artist.skills.items()),
-            *((name, figures.passive) for name, (_, figures) in self.techniques.items()),
+    def at(self, anam: int) -> Profile:
+        """As they would stand if they held this much anam."""
+        return replace(self, artist=structs.replace(self.artist, anam={UNASPECTED: anam}))
+
+    def invoking(self, names: Iterable[str]) -> Profile:
+        return replace(self, invoked=(*self.invoked, *names)) if names else self
+
+    # Effects
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        """Everything of theirs that can have effects."""
+        artist = self.artist
+        return [
+            *(Source(c.name, c.effects, limited=c.spends_charges) for c in artist.worn),
+            *(Source(name, s.effects) for name, s in artist.skills.items() if s.effects),
+            *(Source(name, f.passive) for name, (_, f) in self.techniques.items() if f.passive),
+            *(Source(trait.name, trait.effects, waits=True) for trait in artist.traits),
         ]
-        return (Modifier(name, effect) for name, effects in sources for effect in effects)
 
-    def bonus(self, kind: str) -> int:
-        effects = [passive.effect for passive in self.passives]
-        effects += [effect for trait in self.artist.traits for effect in trait.effects]
-        return sum(int(effect.amount) for effect in effects if effect.kind == kind)
+    def source(self, text: str) -> Source:
+        return entry_named(self.sources, text, "trait, worn charm or passive technique")
+
+    def uses_left(self, source: Source) -> int | None:
+        """Its charges, or its uses in this period, whichever are fewer. None is no limit."""
+        charm = holding(self.artist.worn, source.name) if source.limited else None
+        limits = (charm and charm.charges, uses_left(self.artist, source))
+        return min((limit for limit in limits if limit is not None), default=None)
+
+    def every_effect(self) -> Iterator[Bearing]:
+        """All that they bear or could call on, whether or not it counts just now."""
+        for source in (*self.sources, *ongoing(self.table, self.artist)):
+            yield from (Bearing(source.name, effect) for effect in source.effects)
+
+    def bearing(self, rolls: Collection[str] = ()) -> list[Bearing]:
+        """The effects that count on a roll that goes by these words."""
+        called = {self.source(text).name for text in self.invoked}
+        asleep = {t.name for t in self.artist.traits if t.dormant and COMBAT in rolls}
+        sources = [
+            self._called(source, rolls) if source.name in called else source
+            for source in self.sources
+            if source.name in called or source.name not in asleep
+        ]
+        measure = None if self.tested else lambda _: (0, 0)
+        found = bearing(self.table, self.artist, rolls, sources, against=self.foe, measure=measure)
+        return [each for each in found if self.tested or not each.effect.test]
+
+    @staticmethod
+    def _called(source: Source, rolls: Collection[str]) -> Source:
+        fitting = tuple(each for each in source.effects if not each.on or each.is_on(rolls))
+        return source._replace(effects=fitting, invoked=True)
+
+    @cached_property
+    def _bonuses(self) -> dict[str, Any]:
+        sums: dict[str, Any] = {}
+        for _, effect in self.bearing():
+            sums[effect.unit] = sums.get(effect.unit, 0) + effect.amount
+        return sums
+
+    def bonus(self, unit: str) -> int:
+        """The sum of a unit that bears on no roll in particular, such as "hardness"."""
+        return int(self._bonuses.get(unit, 0))
+
+    def has(self, unit: str) -> bool:
+        return unit in self._bonuses
+
+    # What the rules derive
 
     def attribute(self, name: Attribute) -> int:
         return max(int(getattr(self.artist.attributes, name)) + self.bonus(name), 1)
+
+    def skill_cap(self, attribute: Attribute) -> int:
+        bare = int(getattr(self.artist.attributes, attribute))
+        return 5 * (max(self.attribute(attribute), bare) if self.rules.charms_raise_cap else bare)
+
+    @property
+    def drive(self) -> Fraction:
+        return max(self.artist.drive + Fraction(self._bonuses.get("drive", 0)), Fraction(0))
 
     def talent(self, name: Talent) -> int:
         average = rounded(self._average(TALENTS[name]), self.rules.halves)
@@ -49,28 +137,31 @@ class Profile:
 
     def boxes(self, track: Track) -> int:
         half = rounded(Fraction(self.attribute(TRACKS[track]), 2), self.rules.halves)
-        return self._stated(f"{track}_boxes", 2 + half)
+        return max(self._stated(f"{track}_boxes", 2 + half) + self.bonus(f"{track} boxes"), 1)
 
     def boxes_left(self, track: Track) -> int:
         return max(self.boxes(track) - self.artist.stress.filled(track), 0)
 
+    def is_full(self, track: Track) -> bool:
+        return bool(self.artist.stress.filled(track)) and not self.boxes_left(track)
+
     @property
     def full_track(self) -> Track | None:
-        filled = self.artist.stress.filled
-        return next((t for t in TRACKS if filled(t) and not self.boxes_left(t)), None)
+        return next(filter(self.is_full, TRACKS), None)
 
     @property
     def anam_threshold(self) -> int:
         body = self.attribute("resolve") + self.attribute("constitution")
-        threshold = self._stated("anam_threshold", body * self.talent("physical"))
-        return max(threshold + self.bonus("capacity"), 1)
+        usual = body * self.talent("physical")
+        return self._raised(self._stated("anam_threshold", usual), "capacity")
 
     @property
     def damage_threshold(self) -> int:
         average = self._average(("constitution", "wits", "charisma"))
         if self.rules.threshold_rounds == "first":
             average = Fraction(rounded(average, self.rules.halves))
-        return self._stated("damage_threshold", rounded(4 * average, self.rules.halves))
+        usual = rounded(4 * average, self.rules.halves)
+        return self._raised(self._stated("damage_threshold", usual), "threshold")
 
     @property
     def hardness(self) -> int:
@@ -80,9 +171,27 @@ class Profile:
     def points_per_box(self) -> int:
         return rounded(self.damage_threshold * self.rules.box_healing, "up")
 
+    @cached_property
+    def attacks(self) -> dict[str, Attack]:
+        """What they can fight with: learned techniques that are moves, and charged, worn charms."""
+        learned = {
+            name: Attack(
+                type=t.type, dice=f.dice, grade=f.grade, cost=f.cost, track=t.track,
+                aspects=tuple(f.aspects),
+            )
+            for name, (t, f) in self.techniques.items()
+            if t.is_move and self.artist.techniques[name].phase
+        }  # fmt: skip
+        return {c.name: c.attack for c in self.artist.worn if c.attack and c.charges != 0} | learned
+
     def _average(self, names: tuple[Attribute, ...]) -> Fraction:
         return Fraction(sum(map(self.attribute, names)), len(names))
 
     def _stated(self, key: str, usual: int) -> int:
         override = self.artist.overrides.get(cast(Derived, key))
         return override.value if override else usual
+
+    def _raised(self, threshold: int, unit: str) -> int:
+        """Points are added first, and percentages apply to the sum."""
+        share = Fraction(100 + self.bonus(f"{unit} percent"), 100)
+        return max(rounded((threshold + self.bonus(unit)) * share, self.rules.halves), 1)

@@ -1,7 +1,7 @@
 """A technique, and how far one artist has taken it."""
 
 import re
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from msgspec import Meta, Struct, structs
 
@@ -9,7 +9,7 @@ from dantian.engine import EVERYONE, Audience, Count, Grid, Positive, Sheet, Sho
 from dantian.engine.schema.shapes import fields_of, trusting
 from dantian.errors import Invalid
 from dantian.games.unending.effects import Effects, effects_text
-from dantian.games.unending.house import Rules, Table
+from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.terms import Attribute, Grade, Track, added, by_aspect
 from dantian.names import tidy
 from dantian.numbers import rounded
@@ -53,6 +53,8 @@ class Study(Struct, frozen=True, kw_only=True):
     """Their own aspects, if not those of the phase reached."""
     cost: Count | None = None
     """Their own cost, if not the technique's."""
+    sustained: bool = False
+    """They are keeping up a technique that has upkeep."""
 
     @classmethod
     def shorthand(cls, phase: object) -> dict[str, object]:
@@ -83,8 +85,12 @@ class Technique(Sheet, frozen=True, kw_only=True):
     """Its dice score at 10 minus this."""
     aspects: Aspects
     """The dice of its first phase by aspect, and the anam that learning it takes."""
-    cost: Count
-    """The anam that each use takes."""
+    cost: Count | Literal["passive"]
+    """The anam that each use takes. A passive technique is never used, and is no move in combat."""
+    upkeep: Count = 0
+    """With this it is sustained, and is no move: its passive effects hold while this is paid."""
+    upkeep_per: Literal["round", "week"] = "round"
+    """How often the upkeep is due."""
     phases: Annotated[int, Meta(ge=1, le=100)]
     track: Track | None = None
     """The stress that it deals, if not that of its type."""
@@ -118,7 +124,8 @@ class Technique(Sheet, frozen=True, kw_only=True):
         )
 
     def figures(self, study: Study, rules: Rules) -> Figures:
-        aspects, cost, passive = self.aspects, self.cost, self.passive if study.phase else ()
+        aspects, passive = self.aspects, self.passive if study.phase else ()
+        cost = 0 if self.cost == "passive" else self.cost
         for phase in range(2, study.phase + 1):
             upgrade = self.upgrade(phase, rules)
             aspects, passive = added(aspects, upgrade.aspects), passive + upgrade.passive
@@ -127,8 +134,14 @@ class Technique(Sheet, frozen=True, kw_only=True):
             study.grade or self.grade,
             study.aspects or aspects,
             cost if study.cost is None else study.cost,
-            passive + (self.integration if self.integrated(study) else ()),
+            passive * (study.sustained or not self.upkeep)
+            + self.integration * self.integrated(study),
         )
+
+    @property
+    def is_move(self) -> bool:
+        """Whether it is rolled in combat."""
+        return self.cost != "passive" and self.type != "cycling" and not self.upkeep
 
     def upgrade(self, phase: int, rules: Rules) -> Upgrade:
         if phase in self.upgrades:

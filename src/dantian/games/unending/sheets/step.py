@@ -1,52 +1,20 @@
-"""Wonders, the ladder of steps, and the calendar."""
+"""The ladder of steps."""
 
-from typing import Annotated, ClassVar, Self
+from typing import ClassVar, Self
 
-from msgspec import Meta, structs
+from msgspec import structs
 
 from dantian.engine import (
     EVERYONE,
     FULL,
     Audience,
     Count,
-    Gauge,
     Positive,
     Sheet,
-    Shown,
-    State,
     Word,
 )
 from dantian.errors import Invalid
-from dantian.games.unending.house import Table
-
-
-class Wonder(Sheet, frozen=True, kw_only=True):
-    section: ClassVar[str] = "wonders"
-
-    aspects: Annotated[tuple[Word, ...], Meta(min_length=1)]
-    rating: Count
-    """The most anam that it gives in a week."""
-    drawn: Count = 0
-    """Anam taken from it this week."""
-    strains: Count = 0
-    """How often it was drawn on when empty. `damage` turns these into lost rating."""
-
-    @property
-    def left(self) -> int:
-        return max(self.rating - self.drawn, 0)
-
-    def derived(self, table: Table) -> dict[str, object]:
-        return {"left": self.left}
-
-    def card(self, table: Table) -> dict[str, Shown]:
-        return {
-            "left": Gauge("Left this week", self.left, self.rating),
-            "rating": None,
-            "drawn": None,
-        }
-
-    def audience(self, table: Table, field: str) -> Audience:
-        return EVERYONE
+from dantian.games.unending.rules import Table
 
 
 class Step(Sheet, frozen=True, kw_only=True):
@@ -72,15 +40,6 @@ class Step(Sheet, frozen=True, kw_only=True):
         if self.rank in ranks:
             raise Invalid(f"{ranks[self.rank]} has rank {self.rank} too. Give each step its own.")
         return self
-
-    def audience(self, table: Table, field: str) -> Audience:
-        return EVERYONE
-
-
-class Calendar(State, frozen=True, kw_only=True):
-    section: ClassVar[str] = "calendar"
-
-    week: Count = 1
 
     def audience(self, table: Table, field: str) -> Audience:
         return EVERYONE

@@ -1,5 +1,6 @@
-"""The entries of an artist's sheet."""
+"""What an artist owns: pills, materials, charms and requisitions."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
@@ -7,102 +8,50 @@ from typing import Annotated, Literal, Protocol, TypeVar
 
 from msgspec import Meta, Struct, structs
 
+from dantian.dice import MOST_DICE
 from dantian.engine import Count, Name, Positive, Word
-from dantian.errors import Illegal
+from dantian.engine.homebrew import Thing
+from dantian.errors import Illegal, Invalid
 from dantian.games.unending.effects import Effects
-from dantian.games.unending.house import Rules
-from dantian.games.unending.terms import CHARM_CRAFT, Attribute, Talent, Track
+from dantian.games.unending.rules import Rules
+from dantian.games.unending.terms import BEST_GRADE, CHARM_CRAFT, Track
 from dantian.names import match
 from dantian.numbers import rounded
 
-Score = Annotated[int, Meta(ge=1, le=1000)]
+_POOL = re.compile(r"(?:([a-z]+) )?(\d{1,9}) ?d10 ?s ?([1-9]|10)(?: ([a-z]+))?", re.IGNORECASE)
+
 Category = Literal["infiltration", "combat", "survival", "cultivation", "contact"]
-Derived = Literal[
-    "physical_talent", "mental_talent", "social_talent", "spiritual_talent",
-    "physical_boxes", "mental_boxes", "social_boxes",
-    "anam_threshold", "damage_threshold",
-]  # fmt: skip
 
 
-class Part(Struct, frozen=True, kw_only=True):
-    pass
+class Attack(Struct, frozen=True, kw_only=True):
+    """A pool that is rolled in combat, as a technique's is."""
+
+    type: Word | None = None
+    """Such as archer. Without one it beats nothing, and nothing beats it."""
+    dice: Annotated[int, Meta(ge=1, le=MOST_DICE)]
+    grade: Annotated[int, Meta(ge=0, le=BEST_GRADE)]
+    """Its dice score at 10 minus this."""
+    cost: Count = 0
+    """The anam that each use takes."""
+    aspects: tuple[Word, ...] = ()
+    """For effects to name, as in "+2 dice on fire"."""
+    track: Track | None = None
+    """The stress that it deals, if not that of its type."""
+
+    @staticmethod
+    def shorthand(raw: object) -> dict[str, object]:
+        """Read "18d10s7", with its type before or after it."""
+        if not (parts := _POOL.fullmatch(str(raw).strip())):
+            raise Invalid(f'Write an attack like "18d10s7" or "18d10s7 archer"; not "{raw!s:.40}".')
+        type = parts[1] or parts[4]
+        return {"dice": parts[2], "grade": 10 - int(parts[3])} | ({"type": type} if type else {})
+
+    def __str__(self) -> str:
+        cost = f"for {self.cost} anam" * bool(self.cost)
+        return " ".join(filter(None, (f"{self.dice}d10s{10 - self.grade}", self.type, cost)))
 
 
-class Attributes(Part, frozen=True, kw_only=True):
-    strength: Score = 1
-    constitution: Score = 1
-    dexterity: Score = 1
-    intelligence: Score = 1
-    resolve: Score = 1
-    wits: Score = 1
-    appearance: Score = 1
-    charisma: Score = 1
-    empathy: Score = 1
-
-    def skill_cap(self, attribute: Attribute) -> int:
-        return 5 * int(getattr(self, attribute))
-
-
-class Skill(Part, frozen=True, kw_only=True):
-    level: Count
-    """The dice that it rolls."""
-    attribute: Attribute
-    """The attribute that it falls under. Its level is at most five times that."""
-    talent: Talent | None = None
-    """The talent that it rolls with, if not that of its attribute's group."""
-    effects: Effects = ()
-    """What it lends to other rolls, such as "+2 dice on archer"."""
-
-
-class Trait(Part, frozen=True, kw_only=True):
-    name: Name
-    effects: Effects = ()
-    """Such as "+2 dice on Survival". One that names no roll counts only when it is invoked."""
-    injury: Track | None = None
-    """For an injury, the kind of stress that left it."""
-    dormant: bool = False
-    """An injury from the latest fight. It counts from the next one."""
-
-
-class Boxes(Part, frozen=True, kw_only=True):
-    filled: Count = 0
-
-    @classmethod
-    def shorthand(cls, filled: object) -> dict[str, object]:
-        return {"filled": filled}
-
-
-class Stress(Part, frozen=True, kw_only=True):
-    physical: Boxes = Boxes()
-    mental: Boxes = Boxes()
-    social: Boxes = Boxes()
-
-    def filled(self, track: Track) -> int:
-        boxes: Boxes = getattr(self, track)
-        return boxes.filled
-
-    def at(self, track: Track, filled: int) -> "Stress":
-        return structs.replace(self, **{track: Boxes(filled=filled)})
-
-
-class Override(Part, frozen=True, kw_only=True):
-    """A derived value that the quest has at another figure, with the reason."""
-
-    value: Positive
-    why: Name
-
-
-class Goal(Part, frozen=True, kw_only=True):
-    name: Name
-    target: Positive
-    """The successes that it takes."""
-    banked: Count = 0
-    """The successes so far."""
-    trains: Name | None = None
-    """A skill that gains a level when the goal is reached."""
-
-
-class Pill(Part, frozen=True, kw_only=True):
+class Pill(Struct, frozen=True, kw_only=True):
     name: Name
     aspect: Word | None = None
     """A medicine without one gives no anam."""
@@ -111,11 +60,13 @@ class Pill(Part, frozen=True, kw_only=True):
     count: Positive = 1
     heals: Count = 0
     """Points of physical healing."""
+    effects: Effects = ()
+    """What it lays on whoever takes it, such as "+4 dice on archer for this fight"."""
     benefit: str = ""
     """Anything else that it does, in words."""
 
 
-class Material(Part, frozen=True, kw_only=True):
+class Material(Struct, frozen=True, kw_only=True):
     name: Name
     aspects: tuple[Word, ...] = ()
     grade: Count
@@ -129,7 +80,7 @@ class Material(Part, frozen=True, kw_only=True):
         return self.grade if self.score is None else self.score
 
 
-class Listing(Part, frozen=True, kw_only=True):
+class Listing(Struct, frozen=True, kw_only=True):
     first_price: Positive
     """The seller's price, before any markdown."""
     weeks: Count = 0
@@ -141,10 +92,24 @@ class Listing(Part, frozen=True, kw_only=True):
         return max(rounded(marked_down, rules.money_rounding), lowest)
 
 
-class Charm(Part, frozen=True, kw_only=True):
+class Charm(Struct, frozen=True, kw_only=True):
     name: Name
     effects: Effects = ()
     """Such as "+2 dice on water", "+1 strength" or "+10 capacity"; or words."""
+    attack: Attack | None = None
+    """It is used in combat as a technique is."""
+    charges: Count | None = None
+    """The uses left. Its attack spends one, or if it has none, invoking its effects does."""
+    max_charges: Count | None = None
+    """What it holds when it is full. Left out, it is the charges that it came with."""
+    refills: Literal["fight", "week"] | None = None
+    """When its charges come back by themselves."""
+    recharge: Positive | None = None
+    """The anam that its wearer pays to put one charge back."""
+    contents: tuple[Thing, ...] = ()
+    """What is kept in its storage."""
+    description: str = ""
+    """What it looks like, for the front page."""
     build_target: Count = 0
     """The final build target, as a measure of its power."""
     stowed: bool = False
@@ -156,8 +121,13 @@ class Charm(Part, frozen=True, kw_only=True):
     def worn(self) -> bool:
         return not self.stowed and self.listing is None
 
+    @property
+    def spends_charges(self) -> bool:
+        """Whether its effects count only when they are invoked, for a charge."""
+        return self.charges is not None and self.attack is None
 
-class Project(Part, frozen=True, kw_only=True):
+
+class Project(Struct, frozen=True, kw_only=True):
     """A charm that is designed and not yet finished."""
 
     name: Name
@@ -188,14 +158,14 @@ class Project(Part, frozen=True, kw_only=True):
         return rounded(self.design * Fraction(self.percent, 100), "down")
 
 
-class Requisition(Part, frozen=True, kw_only=True):
+class Requisition(Struct, frozen=True, kw_only=True):
     category: Category
     points: Positive
     item: str = ""
     """What the points became."""
 
 
-class Mission(Part, frozen=True, kw_only=True):
+class Mission(Struct, frozen=True, kw_only=True):
     name: Name
     points: Count
     """All the requisition points that it grants, spent or not."""

@@ -1,0 +1,92 @@
+"""What an artist is: attributes, skills, traits, stress and goals."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, structs
+
+from dantian.engine import Count, Name, Positive
+from dantian.games.unending.effects import Effects
+from dantian.games.unending.terms import Attribute, Talent, Track
+
+Score = Annotated[int, Meta(ge=1, le=1000)]
+Derived = Literal[
+    "physical_talent", "mental_talent", "social_talent", "spiritual_talent",
+    "physical_boxes", "mental_boxes", "social_boxes",
+    "anam_threshold", "damage_threshold",
+]  # fmt: skip
+
+
+class Attributes(Struct, frozen=True, kw_only=True):
+    strength: Score = 1
+    constitution: Score = 1
+    dexterity: Score = 1
+    intelligence: Score = 1
+    resolve: Score = 1
+    wits: Score = 1
+    appearance: Score = 1
+    charisma: Score = 1
+    empathy: Score = 1
+
+    def skill_cap(self, attribute: Attribute) -> int:
+        return 5 * int(getattr(self, attribute))
+
+
+class Skill(Struct, frozen=True, kw_only=True):
+    level: Count
+    """The dice that it rolls."""
+    attribute: Attribute
+    """The attribute that it falls under. Its level is at most five times that."""
+    talent: Talent | None = None
+    """The talent that it rolls with, if not that of its attribute's group."""
+    effects: Effects = ()
+    """What it lends to other rolls, such as "+2 dice on archer"."""
+
+
+class Trait(Struct, frozen=True, kw_only=True):
+    name: Name
+    effects: Effects = ()
+    """Such as "+2 dice on Survival". One that names no roll counts only when it is invoked."""
+    description: str = ""
+    """What it means in the story, for the front page."""
+    injury: Track | None = None
+    """For an injury, the kind of stress that left it."""
+    dormant: bool = False
+    """An injury from the latest fight. It counts from the next one."""
+
+
+class Boxes(Struct, frozen=True, kw_only=True):
+    filled: Count = 0
+
+    @classmethod
+    def shorthand(cls, filled: object) -> dict[str, object]:
+        return {"filled": filled}
+
+
+class Stress(Struct, frozen=True, kw_only=True):
+    physical: Boxes = Boxes()
+    mental: Boxes = Boxes()
+    social: Boxes = Boxes()
+
+    def filled(self, track: Track) -> int:
+        boxes: Boxes = getattr(self, track)
+        return boxes.filled
+
+    def at(self, track: Track, filled: int) -> "Stress":
+        return structs.replace(self, **{track: Boxes(filled=filled)})
+
+
+class Override(Struct, frozen=True, kw_only=True):
+    """A derived value that the quest has at another figure, with the reason."""
+
+    value: Positive
+    why: Name
+
+
+class Goal(Struct, frozen=True, kw_only=True):
+    name: Name
+    target: Positive
+    """The successes that it takes."""
+    banked: Count = 0
+    """The successes so far."""
+    trains: Name | None = None
+    """A skill that gains a level when the goal is reached."""

@@ -1,0 +1,45 @@
+"""A natural wonder."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from dantian.engine import (
+    EVERYONE,
+    Audience,
+    Count,
+    Gauge,
+    Sheet,
+    Shown,
+    Word,
+)
+from dantian.games.unending.rules import Table
+
+
+class Wonder(Sheet, frozen=True, kw_only=True):
+    section: ClassVar[str] = "wonders"
+
+    aspects: Annotated[tuple[Word, ...], Meta(min_length=1)]
+    rating: Count
+    """The most anam that it gives in a week."""
+    drawn: Count = 0
+    """Anam taken from it this week."""
+    strains: Count = 0
+    """How often it was drawn on when empty. `damage` turns these into lost rating."""
+
+    @property
+    def left(self) -> int:
+        return max(self.rating - self.drawn, 0)
+
+    def derived(self, table: Table) -> dict[str, object]:
+        return {"left": self.left}
+
+    def card(self, table: Table) -> dict[str, Shown]:
+        return {
+            "left": Gauge("Left this week", self.left, self.rating),
+            "rating": None,
+            "drawn": None,
+        }
+
+    def audience(self, table: Table, field: str) -> Audience:
+        return EVERYONE
