@@ -79,16 +79,19 @@ def bind(
     try:
         return _bound(action, raw, table, whole)
     except Invalid:
-        for swapped in _swaps(action, raw, table):
-            with suppress(Refused):
+        for swapped, surely in _swaps(action, raw, table):
+            with suppress(*([] if surely else [Refused])):
                 return _bound(action, swapped, table, whole)
         raise
 
 
 def _swaps(
     action: Action[..., Any], raw: Mapping[str, object], table: Table[Any]
-) -> Iterator[Mapping[str, object]]:
-    """Words go who, what, whom. If what and whom are the other way round, their kinds tell."""
+) -> Iterator[tuple[Mapping[str, object], bool]]:
+    """Words go who, what, whom. If what and whom are the other way round, their kinds tell.
+
+    Each reading comes with whether it is surely the one that was meant.
+    """
 
     def is_sheet(shape: Named, text: object) -> bool:
         with suppress(Refused):
@@ -99,8 +102,9 @@ def _swaps(
     for whom, what in permutations((word for word in words if not word.many), 2):
         if isinstance(shape := whom.item, Named) and not isinstance(what.item, Named):
             here, there = raw[whom.name], raw[what.name]
-            if is_sheet(shape, there) and not is_sheet(shape, here):
-                yield {**raw, whom.name: there, what.name: here}
+            surely = not is_sheet(shape, here)
+            if is_sheet(shape, there) and (surely or isinstance(what.item, Listed)):
+                yield {**raw, whom.name: there, what.name: here}, surely
 
 
 def _bound(

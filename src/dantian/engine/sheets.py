@@ -182,7 +182,9 @@ def field_audience(table: Any, record: Record, field: str) -> Audience:
     if field == "standing":
         return (record.name,)
     if field in _HOMEBREW:
-        return record.privy if isinstance(record, Character) else EVERYONE
+        if isinstance(record, Character):
+            return both(record.privy, record.audience(table, field))
+        return EVERYONE
     return EVERYONE if field in _OPEN else record.audience(table, field)
 
 

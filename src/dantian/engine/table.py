@@ -332,6 +332,11 @@ class Table(Generic[Rules]):
 
         return str(self._playing().decide(who.name if who else None, policy, accept))
 
+    @property
+    def resumed(self) -> bool:
+        """Whether this goes on from a question. It was begun in its turn, whoever's it is now."""
+        return self._tape is not None and self._tape.resumed
+
     def assume(self, policy: str) -> None:
         """Name a policy that the rule applied by itself, so that its odds say so."""
         self._playing().policies.add(policy)

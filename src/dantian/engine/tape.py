@@ -21,6 +21,7 @@ class Tape(ABC):
 
     narrating = False
     """Whether anyone will read the report."""
+    resumed = False
 
     def __init__(self, advance: Iterable[str] = ()) -> None:
         self.advance = list(advance)

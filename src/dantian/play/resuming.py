@@ -85,12 +85,12 @@ class Replay:
             if held.left:
                 start = merged(own, begun, present)[0]
                 replay = Replay(
-                    Performance(held.play, start, rules, held.answers, kept).go(), present
+                    Performance(held.play, start, rules, held.answers, kept, True).go(), present
                 )
                 same = replay.reaches(held) and not replay.done.tape.strayed
                 if same and not changed_ids(present, save(replay.done)):
                     return replay
-        return Replay(Performance(held.play, begun, rules, held.answers, kept).go(), own)
+        return Replay(Performance(held.play, begun, rules, held.answers, kept, True).go(), own)
 
     def reaches(self, held: Suspended) -> bool:
         """Whether it stops at the question that was asked."""

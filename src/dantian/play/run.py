@@ -68,6 +68,7 @@ class Performance:
     rules: HouseRules
     answers: Sequence[str]
     kept: Kept = NOTHING
+    resumed: bool = False
 
     def __post_init__(self) -> None:
         self.tape = Live(_for_nothing(), ())
@@ -86,6 +87,7 @@ class Performance:
         return self._on(Live(supply, self.answers, self.kept, loose))
 
     def _on(self, tape: Live) -> Performance:
+        tape.resumed = self.resumed
         self.tape, self.run = tape, Run(self.play, self.world, tape, self.rules)
         self.run.go()
         return self

@@ -148,7 +148,7 @@ class Turn:
             if fold(answer.value) != AUTO:
                 _check_value(past.run.question, answer.value)
             answers += [answer.value, *answer.choose, *self._advance]
-        done = Performance(held.play, past.world, past.rules, answers, held.kept)
+        done = Performance(held.play, past.world, past.rules, answers, held.kept, resumed=True)
         if replay.own is not self.world:
             self._check_fits(replace(done), replay.own)
         mine, born = self._perform(done, self._supply(answer), reborn=False)
