@@ -1,42 +1,138 @@
-"""Campaigns saved in format 1 open whole, for ever. Never regenerate the files in `format-1`."""
+"""Campaigns saved by a release open whole, for ever. Never regenerate the files in `format-N`."""
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from dantian.games import BUILT_IN
+from dantian.seat import Campaign
 from tests.kit import GM
 
 FROZEN = Path(__file__).parent / "format-1"
+STORIES = ("renames", "match")
 
 
-def holds(found, saved):
-    """Whether everything that was saved is still there. A later version may add keys."""
-    if isinstance(saved, dict):
-        return all(key in found and holds(found[key], value) for key, value in saved.items())
-    if isinstance(saved, list):
-        return len(found) == len(saved) and all(map(holds, found, saved))
-    return found == saved
+def lost(found, saved, path=""):
+    """What was saved and is no longer there. A later version may add keys."""
+    if isinstance(saved, dict) and isinstance(found, dict):
+        parts = ((found.get(key, "nothing"), held, f"{path}.{key}") for key, held in saved.items())
+    elif isinstance(saved, list) and isinstance(found, list) and len(found) == len(saved):
+        parts = ((*pair, f"{path}.{n}") for n, pair in enumerate(zip(found, saved, strict=True)))
+    else:
+        return [] if found == saved else [(path, saved, found)]
+    return [loss for part in parts for loss in lost(*part)]
 
 
-@pytest.mark.parametrize("game", BUILT_IN)
-def test_a_format_1_campaign_opens_whole(game, tmp_path, written):
-    saved = json.loads((FROZEN / f"{game}.json").read_text(encoding="utf-8"))
-    gm = GM(shutil.copy(FROZEN / f"{game}.dantian", tmp_path / "old"))
-    assert holds(gm("export"), saved["now"])
-    assert holds(gm("log --all")["entries"], saved["log"])
-    assert holds(gm("show")["waiting"], [saved["waiting"]])
+def opened(name, tmp_path):
+    saved = json.loads((FROZEN / f"{name}.json").read_text(encoding="utf-8"))
+    return GM(Path(shutil.copy(FROZEN / f"{name}.dantian", tmp_path / "old.dantian"))), saved
+
+
+def sheets_lost(gm, start, saved):
+    """The sheets are compared as they load today, since a game may have respelled a key."""
+    import tomli_w
+
+    saved = {key: held for key, held in saved.items() if key not in ("waiting", "rules")}
+    return lost(
+        gm("export"), {k: v for k, v in start(tomli_w.dumps(saved))("export").items() if k in saved}
+    )
+
+
+def faces(entry):
+    return [roll["faces"] for roll in entry["rolls"]]
+
+
+@pytest.mark.parametrize("name", [*BUILT_IN, *STORIES])
+def test_a_format_1_campaign_opens_whole(name, tmp_path, start):
+    gm, saved = opened(name, tmp_path)
+    assert sheets_lost(gm, start, saved["now"]) == []
+    assert lost(gm("log --all")["entries"], saved["log"]) == []
+    waiting = saved["waiting"] if name in STORIES else [saved["waiting"]]
+    assert lost(gm("show")["waiting"], waiting) == []
     assert gm.text("post --format bbcode")
-    assert gm("verify", written(gm.text("reveal --yes"), "proof.json"))["dice"] == saved["sealed"]
 
-    answered = gm.run("answer --json", saved["answer"])
+    answered = gm.run("answer --json", saved.get("answer", "auto"))
     assert answered.status in (0, 3), answered.err
-    faces = [roll["faces"] for roll in json.loads(answered.out)["rolls"]]
-    kept = [roll["faces"] for roll in saved["log"][-1]["rolls"]]
-    assert faces[: len(kept)] == kept
+    assert "not asked" not in answered.out
+    kept = faces(saved["log"][-1])
+    assert faces(json.loads(answered.out))[: len(kept)] == kept
 
     while gm.run("undo").status == 0:
         pass
-    assert holds(gm("export"), saved["start"])
+    assert sheets_lost(gm, start, saved["start"]) == []
+    while gm.run("redo").status == 0:
+        pass
+    assert faces(gm("log -n 1")["entries"][0]) == faces(json.loads(answered.out))[len(kept) :]
+
+
+@pytest.mark.parametrize("game", BUILT_IN)
+def test_its_seal_goes_on_and_can_be_proved(game, tmp_path, written):
+    gm, saved = opened(game, tmp_path)
+    assert gm("verify", written(gm.text("reveal --yes"), "proof.json"))["dice"] == saved["sealed"]
+
+
+def test_the_file_as_it_was_is_kept_beside_it(tmp_path):
+    gm, _ = opened("renames", tmp_path)
+    gm("show")
+    gm("show")
+    (copy,) = tmp_path.glob("*.bak")
+    with (
+        closing(sqlite3.connect(copy)) as new,
+        closing(sqlite3.connect(FROZEN / "renames.dantian")) as old,
+    ):
+        assert list(new.iterdump()) == list(old.iterdump())
+
+
+def test_a_migration_that_fails_changes_nothing(tmp_path, monkeypatch):
+    def fail(*_):
+        raise KeyboardInterrupt
+
+    gm, _ = opened("renames", tmp_path)
+    monkeypatch.setattr("dantian.store.migrations.format1._Migration._links", fail)
+    with pytest.raises(KeyboardInterrupt):
+        Campaign.open(gm.path)
+    assert gm.path.read_bytes() == (FROZEN / "renames.dantian").read_bytes()
+
+
+def test_secrets_follow_the_character_and_not_the_name(tmp_path):
+    gm, _ = opened("renames", tmp_path)
+    assert "dice aside" in gm.text("log --all --as Cinder")
+    assert "dice aside" not in gm.text("log --all --as Tinder")
+    assert "Ambush" not in gm.text("log --all --as Cinder")
+
+
+def test_links_survive_unless_their_name_has_changed_hands(tmp_path):
+    gm, saved = opened("renames", tmp_path)
+    with Campaign.open(gm.path) as campaign:
+        seats = {name: campaign.seat_with(token) for name, token in saved["links"].items()}
+        assert seats.pop("").is_gm
+        assert seats.pop("Tinder") is None
+        assert {name: seat.name for name, seat in seats.items()} == {name: name for name in seats}
+        assert "Cinder" in seats
+
+
+def test_what_was_posted_is_not_posted_again(tmp_path):
+    gm, _ = opened("renames", tmp_path)
+    post = gm("post --full" if "--full" in gm.text("post --help") else "post")
+    assert "hums" not in json.dumps(post)
+    assert len(post["corrections"]) == 1
+
+
+def test_an_old_entry_is_amended_on_its_dice_across_later_renames(tmp_path):
+    gm, saved = opened("renames", tmp_path)
+    four = next(e for e in saved["log"] if e["rolls"] and e["rolls"][0]["notation"] == "4d6")
+    assert faces(gm(f"amend {four['entry']} 5d6"))[0][:4] == faces(four)[0]
+    assert faces(gm("answer none"))[0] == [5, 5, 6]
+
+
+def test_an_old_proof_still_verifies_and_can_be_had_again(tmp_path, written):
+    gm, _ = opened("renames", tmp_path)
+    old = json.loads((FROZEN / "proof-1.json").read_text(encoding="utf-8"))
+    assert gm("verify", FROZEN / "proof-1.json")["uses"] == {"public": 3, "secret": 1}
+    again = json.loads(gm.text("proof 1"))
+    assert [die["face"] for die in again["dice"]] == [die["face"] for die in old["dice"]]
+    assert gm("verify", written(json.dumps(again), "again.json"))["valid"]

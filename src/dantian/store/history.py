@@ -35,7 +35,7 @@ class History:
         entry = structs.replace(
             entry, id=id, at=at, origin=entry.origin or id, told=entry.told or id
         )
-        self.write(entry, self.head, self.head, facts, ticket)
+        self.write(_without_hints(entry), self.head, self.head, facts, ticket)
         if entry.status == "live":
             self._records.apply(facts)
             self._store["head"] = id
@@ -45,13 +45,8 @@ class History:
     def write(
         self, entry: Entry, parent: int, back: int, facts: Sequence[Fact], ticket: str | None
     ) -> None:
-        body, asks = structs.replace(entry, id=0, origin=0, told=0, status="live"), None
-        if entry.waits:
-            # A question's hints can be long, and the waiting action holds them while they matter.
-            *earlier, last = entry.reports
-            assert last.question
-            brief = structs.replace(last, question=structs.replace(last.question, hints={}))
-            body, asks = structs.replace(body, reports=(*earlier, brief)), last.waiting
+        body = structs.replace(entry, id=0, origin=0, told=0, status="live")
+        asks = entry.reports[-1].waiting if entry.waits else None
         columns = entry.id, parent, back, entry.origin, entry.told, entry.status, ticket, asks
         row = *columns, json.encode(body).decode(), packed(facts)
         self._db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
@@ -160,3 +155,11 @@ class History:
             raise Illegal("There is nothing to redo.")
         self._db.execute("DELETE FROM redo WHERE depth = ?", top[:1])
         return self.move(top[1], "amended")
+
+
+def _without_hints(entry: Entry) -> Entry:
+    """A question's hints can be long, and the waiting action holds them while they matter."""
+    if not entry.reports or (question := entry.reports[-1].question) is None:
+        return entry
+    last = structs.replace(entry.reports[-1], question=structs.replace(question, hints={}))
+    return structs.replace(entry, reports=(*entry.reports[:-1], last))

@@ -139,7 +139,7 @@ class _Migration:
         if gone:
             moment.ids = {key: id for key, id in moment.ids.items() if key not in gone}
         if report["call"]["action"] in ("set", "write") and len(gone) == len(new) == 1:
-            moment.ids |= {new[0][0]: next(iter(gone.values()))}
+            moment.ids = moment.ids | {new[0][0]: next(iter(gone.values()))}
             return gone
         for key, change in new:
             self._born(moment, origin, key, public=change.get("to", ["*"]) == ["*"])
@@ -161,10 +161,14 @@ class _Migration:
                     # Answers that were given for a whole script were known only from its reports.
                     choose = call.get("choose") or told.get("answers", ())
                     steps[place] = moment.step(call | {"choose": choose})
+            known = moment.ids
             gone = self._renames(moment, origin, told) if old["status"] != "aside" else {}
             speaking = replace(moment, ids=gone | moment.ids) if gone else moment
             deed = f"{script}.{line or index}"
             report = speaking.report(told, deed, by_player=bool(old.get("by")))
+            if any(not change["field"] for change in told.get("changes", ())):
+                born = ((*key, id) for key, id in moment.ids.items() if id not in known.values())
+                report = structs.replace(report, born=tuple(born))
             if old["status"] == "aside" and calls and report.title != "Void dice":
                 report = structs.replace(report, to=GM)
             if asker and not index and told["call"]["action"] not in ("answer", "cancel"):
