@@ -7,7 +7,7 @@ touching it refuses whatever it is, and one that touches it is tried again with 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice
@@ -15,12 +15,22 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from dantian.engine import ANYONE, Action, Table
+from dantian.engine import Action, Game, Table
 from dantian.engine.action import Parameter
 from dantian.engine.binding import Bound, bind, entries_from
 from dantian.engine.lists import name_of
-from dantian.engine.schema.shapes import Choice, Either, Flag, Listed, Named, Number, Text, bare
-from dantian.engine.sheets import Record, key_of
+from dantian.engine.schema.shapes import (
+    Choice,
+    Either,
+    Flag,
+    Listed,
+    Named,
+    Number,
+    Shape,
+    Text,
+    bare,
+)
+from dantian.engine.sheets import Record, Sheet, key_of
 from dantian.engine.tape import Tape
 from dantian.engine.tripwire import tripwire
 from dantian.engine.world import World
@@ -31,6 +41,7 @@ from dantian.seat.view import View
 
 _MOST_PER_ACTION = 60
 _TRIES_PER_ACTION = 120
+_TRIES_PER_VALUE = 20
 _LEADS = 4
 _SMALL_RANGE = 12
 
@@ -51,6 +62,7 @@ class Opening(Struct):
     label: str
     action: str
     args: dict[str, Any]
+    words: dict[str, str]
     needs: list[str]
 
 
@@ -65,6 +77,21 @@ class Value(Struct):
     label: str
     value: Any
     """As a request takes it. A sheet is its id."""
+
+
+class ValuesView(View, kw_only=True):
+    """`values` is null if they cannot be listed, as with free text."""
+
+    values: list[Value] | None
+
+
+class Listing(NamedTuple):
+    """A sheet that can be pointed at."""
+
+    id: str
+    section: str
+    name: str
+    player: bool
 
 
 class _Choice(NamedTuple):
@@ -101,7 +128,6 @@ Chosen = Mapping[str, _Choice]
 class _Search:
     """The legal moves of one action."""
 
-    id: str
     action: Action[..., Any]
     table: Table[Any]
     who: Who
@@ -127,19 +153,20 @@ class _Search:
             return list(
                 {each.label: each for each in map(partial(self._choice, item), found)}.values()
             )
-        if isinstance(item, Named) and parameter.name == self.action.by and self.who.id:
+        sections = sections_of(item)
+        if sections and parameter.name == self.action.by and self.who.id:
             key = world.key_with(self.who.id)
-            keys = [key] if key and key[0] in world.game.sections(item.sections) else []
+            keys = [key] if key and key[0] in world.game.sections(sections) else []
             return [self._choice(item, world.get(key)) for key in keys]
-        if isinstance(item, Named):
-            return [self._choice(item, sheet) for sheet in world.records(*item.sections)]
-        words = list(_words(item, world))
-        return [self._choice(item, word) for word in words] if words else None
+        found = [*world.records(*sections), *_words(item)]
+        return [self._choice(item, each) for each in found] if found or sections else None
 
-    def _choice(self, item: Any, value: Any) -> _Choice:
+    def _choice(self, item: Shape, value: Any) -> _Choice:
         world = self.table.world
-        if isinstance(value, Record) and isinstance(item, Named):
-            return _Choice(key_of(value)[1] or value.section, world.id_of(key_of(value)), value)
+        if isinstance(value, Record) and sections_of(item):
+            section, name = key = key_of(value)
+            held = value if isinstance(item, Named) else name
+            return _Choice(name or section, world.id_of(key), held)
         label = name_of(value)
         if isinstance(item, Listed):
             return _Choice(label, label, value)
@@ -147,6 +174,16 @@ class _Search:
         if isinstance(item, Named):
             return self._choice(item, world.get(world.locate(item.sections, label)))
         return _Choice(label, given, item.read(given, world.lookup))
+
+    def taking(self, name: str, sheet: Record) -> Chosen | None:
+        """The sheet as one argument, if it can be that."""
+        parameter, game = self.action.parameters[name], self.table.world.game
+        if sheet.section not in game.sections(sections_of(parameter.item)):
+            return None
+        label, given, held = choice = self._choice(parameter.item, sheet)
+        if name == self.action.by and self.who.id not in ("", given):
+            return None
+        return {name: _Choice(label, [given], (held,)) if parameter.many else choice}
 
     def _tried(self, chosen: Chosen) -> bool | str:
         """Whether the rule lets these through, or else the argument that it turns on."""
@@ -162,6 +199,11 @@ class _Search:
             return str(needs.args[0])
         except (_Legal, Forbidden):
             pass  # What hangs on a secret may be tried.
+        except TypeError:
+            # Compiled code, such as str.join, checks a type without touching the value.
+            if unchosen := next((name for name in values if name not in chosen), None):
+                return unchosen
+            raise
         except Refused as error:
             open_to_them = error.field in parameters and self.who.may_set(self.action, error.field)
             return error.field if open_to_them and error.field not in chosen else False
@@ -180,10 +222,13 @@ class _Search:
             return
         name = missing[0] if verdict is True else str(verdict)
         name = self.first_needed(name, chosen)
-        if (choices := self.choices(name, chosen)) is None:
-            yield chosen, list(dict.fromkeys([*missing, name]))
+        choices, found = self.choices(name, chosen), False
         for choice in choices or ():
-            yield from self.moves({**chosen, name: choice}, passed=verdict is True)
+            for move in self.moves({**chosen, name: choice}, passed=verdict is True):
+                found = True
+                yield move
+        if choices is None or (len(choices) > 1 and not found and _several(parameters[name])):
+            yield chosen, list(dict.fromkeys([*missing, name]))
 
     def first_needed(self, name: str, chosen: Chosen) -> str:
         """An argument that is read off a sheet comes after that sheet."""
@@ -221,16 +266,14 @@ class _Search:
         return f"{verb}: {', '.join(parts)}" if parts else verb
 
 
-def _words(shape: Any, world: World) -> Iterable[Any]:
+def _words(shape: Shape) -> Iterable[Any]:
     match shape := bare(shape):
         case Choice():
             return shape.words
         case Flag():
             return [True]
-        case Text() if shape.ref:
-            return [name for _, name in world.every_key(shape.ref.sections)]
         case Either():
-            return [word for part in shape.shapes for word in _words(part, world)]
+            return [word for part in shape.shapes for word in _words(part)]
         case Number() if (
             shape.whole and shape.bounds.ge is not None and shape.bounds.le is not None
         ):
@@ -239,21 +282,60 @@ def _words(shape: Any, world: World) -> Iterable[Any]:
     return ()
 
 
-def _starts(search: _Search, about: Record | None) -> Iterator[Chosen]:
-    """Where to search from: the sheet that is asked about, or else whoever leads the story."""
-    action, world = search.action, search.table.world
-    sheets = [name for name, p in action.parameters.items() if isinstance(p.item, Named)]
-    if about:
-        for name in (name for name in sheets if search.who.may_set(action, name)):
-            mine = (c for c in search.choices(name, {}) or () if c.held in (about, (about,)))
-            yield from ({name: choice} for choice in mine)
-    elif action.by not in (None, ANYONE) and action.by in sheets:
-        leads = [sheet.name for sheet in world.players()][:_LEADS]
-        actors = search.choices(action.by, {}) or []
-        mine = (c for c in actors if search.who.id or c.label in leads)
-        yield from ({action.by: choice} for choice in list(mine) or actors[:_LEADS])
-    else:
-        yield {}
+def sections_of(shape: Shape) -> Sequence[str]:
+    """The sections whose sheets a value can name."""
+    match shape := bare(shape):
+        case Named():
+            return shape.sections
+        case Text() if shape.ref:
+            return shape.ref.sections
+        case Either():
+            return [section for part in shape.shapes for section in sections_of(part)]
+    return ()
+
+
+def subject_of(action: Action[..., Any], game: Game) -> str:
+    """The argument that holds the character whose move this is, or "" if it is no one's."""
+    if action.by in action.parameters:
+        return str(action.by)
+    for name, parameter in list(action.parameters.items())[:1]:
+        sections = game.sections(sections_of(parameter.item))
+        if parameter.required and not parameter.many and set(sections) & set(game.characters):
+            return name
+    return ""
+
+
+def _several(parameter: Parameter) -> bool:
+    """One of several sheets may be refused alone, as one fighter is."""
+    return parameter.many and parameter.positional and isinstance(parameter.item, Named)
+
+
+def _starts(search: _Search, about: Record | None, actor: Record | None) -> Iterator[Chosen]:
+    """Where to search from: who acts, and the sheet that it is done to."""
+    action, world, who = search.action, search.table.world, search.who
+    subject = subject_of(action, world.game)
+    if about and subject and not actor and (own := search.taking(subject, about)):
+        yield own
+    starts: list[Chosen] = [{}]
+    if subject and (actor or action.by):
+        candidates = [actor] if actor else _leads(world, who, action.parameters[subject])
+        starts = [
+            start
+            for each in candidates
+            if each != about and (start := search.taking(subject, each))
+        ]
+    if not about:
+        yield from starts
+        return
+    others = (name for name in action.parameters if name != subject and who.may_set(action, name))
+    if target := next(filter(None, (search.taking(name, about) for name in others)), None):
+        yield from ({**start, **target} for start in starts)
+
+
+def _leads(world: World, who: Who, subject: Parameter) -> list[Record]:
+    """A player's own character; for the GM, whoever leads the story."""
+    players = [sheet for sheet in world.players() if who.id in ("", world.id_of(key_of(sheet)))]
+    return (players or world.records(*sections_of(subject.item)))[:_LEADS]
 
 
 def offers(
@@ -262,29 +344,43 @@ def offers(
     who: Who,
     actions: Mapping[str, Action[..., Any]],
     about: Record | None,
+    actor: Record | None,
 ) -> OffersView:
     view, table = OffersView(offers=[], openings=[], more=[]), Table[Any](known)
     for id, action in actions.items():
         if action.query or action.edit or holder(real, action):
             continue
-        search, seen = _Search(id, action, table, who), set()
-        found = (move for start in _starts(search, about) for move in search.offers(start))
+        search, seen = _Search(action, table, who), set()
+        found = (move for start in _starts(search, about, actor) for move in search.offers(start))
         for chosen, needs in islice(found, _MOST_PER_ACTION):
             label, args = search.label(chosen), {name: c.given for name, c in chosen.items()}
+            words = {name: choice.label for name, choice in chosen.items()}
             if label not in seen and needs:
-                view.openings.append(Opening(label, id, args, needs))
+                view.openings.append(Opening(label, id, args, words, needs))
             elif label not in seen:
-                words = {name: choice.label for name, choice in chosen.items()}
                 view.offers.append(Offer(label, id, args, words))
             seen.add(label)
         view.more += [id] * (search.tries <= 0 or next(found, None) is not None)
     return view
 
 
+def roster(known: World) -> list[Listing]:
+    players = {key_of(sheet) for sheet in known.players()}
+    keys = known.every_key([Sheet.section])
+    return [Listing(known.id_of(key) or "", *key, key in players) for key in keys]
+
+
 def legal_values(
-    known: World, who: Who, action: Action[..., Any], args: Mapping[str, Any], field: str
+    known: World,
+    who: Who,
+    action: Action[..., Any],
+    args: Mapping[str, Any],
+    field: str,
+    *,
+    now: bool,
 ) -> list[Value] | None:
-    """The values of one argument that can lead to a legal move, given some of the others."""
+    """The values of one argument, given some of the others. With `now`, only those that can lead
+    to a legal move as things stand."""
     table: Table[Any] = Table(known)
     name = action.parameter(field).name
     given = {key: value for key, value in args.items() if action.parameter(key).name != name}
@@ -292,7 +388,7 @@ def legal_values(
     chosen = {
         key: _Choice("", None, held) for key, held in bound.values.items() if held is not None
     }
-    search = _Search("", action, table, who)
+    search = _Search(action, table, who)
     if (first := search.first_needed(name, chosen)) != name:
         actors = search.choices(first, chosen) or []
         chosen |= {first: actors[0]} if len(actors) == 1 else {}
@@ -301,10 +397,9 @@ def legal_values(
     many = action.parameters[name].many
 
     def leads_on(choice: _Choice) -> bool:
-        # One of several may be refused alone, as one fighter is, and so is not tried.
-        if action.query or action.edit or (many and action.parameters[name].required):
+        if not now or action.query or action.edit or _several(action.parameters[name]):
             return True
-        search.tries = _TRIES_PER_ACTION
+        search.tries = _TRIES_PER_VALUE
         return next(search.moves({**chosen, name: choice}), None) is not None or search.tries <= 0
 
     return [Value(c.label, c.given[0] if many else c.given) for c in choices if leads_on(c)]

@@ -29,7 +29,7 @@ from dantian.store.entry import Entry
 
 if TYPE_CHECKING:
     from dantian.seat.log import AmendedView, LogView, MovedView
-    from dantian.seat.offers import OffersView, Value
+    from dantian.seat.offers import Listing, OffersView, Value
     from dantian.seat.posting import Posting
     from dantian.seat.studies import Studies
 
@@ -223,21 +223,39 @@ class Seat:
     def action(self, id: str) -> Action[..., Any]:
         return action_for(self.game, id)
 
-    def offers(self, about: str | None = None) -> OffersView:
-        """The whole moves that are legal now; with `about`, those that concern one sheet."""
+    def offers(self, about: str | None = None, *, by: str | None = None) -> OffersView:
+        """The whole moves that are legal now: those that concern the sheet `about`, and those that
+        the character `by` would make. A reader is shown a character's moves, to ask their odds."""
         from dantian.seat.offers import offers
 
+        actions = self.actions
+        if by and self.who.role == "reader":
+            actions = {id: action for id, action in self.game.actions.items() if action.by}
         with self._moment() as (world, viewer):
             known = as_known(world, viewer)
-            sheet = known.get(known.locate([Sheet.section], about)) if about else None
-            return offers(world, known, self._now(), self.actions, sheet)
+            sheet, actor = (
+                known.get(known.locate([Sheet.section], name)) if name else None
+                for name in (about, by)
+            )
+            return offers(world, known, self._now(), actions, sheet, actor)
 
-    def legal_values(self, id: str, args: Mapping[str, Any], field: str) -> list[Value] | None:
-        """What one argument can be, given some of the others; None if that cannot be listed."""
+    def legal_values(
+        self, id: str, args: Mapping[str, Any], field: str, *, now: bool = True
+    ) -> list[Value] | None:
+        """What one argument can be, given some of the others; None if that cannot be listed.
+        Unless `now`, also what the rules would refuse as things stand."""
         from dantian.seat.offers import legal_values
 
         with self._moment() as (world, viewer):
-            return legal_values(as_known(world, viewer), self._now(), self.action(id), args, field)
+            known = as_known(world, viewer)
+            return legal_values(known, self._now(), self.action(id), args, field, now=now)
+
+    def roster(self) -> list[Listing]:
+        """The id and name of every sheet that this seat knows of."""
+        from dantian.seat.offers import roster
+
+        with self._moment() as moment:
+            return roster(as_known(*moment))
 
     # What it knows
 
