@@ -1,10 +1,7 @@
 import pytest
-from dantian.campaign.campaign import Campaign, Request
-from dantian.campaign.seat import Seat
-from dantian.engine.report import Call
 
-from dantian.engine.audience import Viewer
 from dantian.errors import Forbidden
+from dantian.seat import Campaign, Play
 
 
 @pytest.mark.parametrize(
@@ -141,9 +138,8 @@ def test_a_stolen_weapon_is_no_longer_synced(gm):
 
 def test_a_player_rolls_but_the_storyteller_sets_the_difficulty(gm):
     def act(**args):
-        seat = Seat(Viewer(("Ada",)), player=True)
         with Campaign.open(gm.path) as campaign:
-            return campaign.act(Request([Call("seln.challenge", args)], seat=seat)).entry
+            return campaign.seat("Ada").request(Play("seln.challenge", args))
 
     for args in (
         {"who": "Ada", "difficulty": 1},
@@ -152,5 +148,6 @@ def test_a_player_rolls_but_the_storyteller_sets_the_difficulty(gm):
     ):
         with pytest.raises(Forbidden):
             act(**args)
-    assert act(who="ada").reports[0].question.who is None
+    act(who="ada")
+    assert gm("show")["waiting"][0]["who"] == "GM"
     assert gm.result("answer 12 --totals 12")["outcome"] == "success"

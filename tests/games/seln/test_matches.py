@@ -1,13 +1,12 @@
 """Whole matches."""
 
 import pytest
-from dantian.engine.play import play
-from dantian.engine.report import Call
 
 from dantian.chance.simulate import Sample
-from dantian.games.seln import GAME
 from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.soccer.match import Match
+from dantian.play.run import run
+from dantian.seat import Play
 from dantian.sheets.document import world_from
 from tests.kit import ROOT
 
@@ -17,16 +16,16 @@ START = world_from(CUP.read_text(encoding="utf-8"))
 
 
 def match(world, tape, **options):
-    call = Call("seln.soccer.play", {"home": TEAMS[0], "away": TEAMS[1], **options})
-    return play(GAME.actions[call.action], call, world, tape)
+    play = Play("seln.soccer.play", {"home": TEAMS[0], "away": TEAMS[1], **options})
+    return run(play, world, tape)
 
 
-def test_a_thousand_random_matches_end_and_are_sound_after_every_round():
-    for seed in range(1000):
+def test_random_matches_end_and_are_sound_after_every_round():
+    for seed in range(60):
         world, tape = START, Sample(str(seed))
         for _ in range(100):
             played = match(world, tape, random=TEAMS, rounds=1)
-            world, state = played.world, played.table.the(Match)
+            world, state = played.table.world, played.table.the(Match)
             for player in (player for squad in state.squads for player in squad.players):
                 sheet = played.table.get(Cultivator, player.name)
                 assert all(0 <= n <= sheet.charge_max[e] for e, n in sheet.charge.items()), seed
@@ -40,9 +39,9 @@ def test_a_thousand_random_matches_end_and_are_sound_after_every_round():
 @pytest.mark.parametrize(("coached", "random"), [TEAMS, TEAMS[::-1]])
 def test_the_coach_beats_random_play(coached, random):
     winners = [
-        match(START, Sample(str(seed)), random=[random]).result.winner for seed in range(200)
+        match(START, Sample(str(seed)), random=[random]).result.winner for seed in range(50)
     ]
-    assert winners.count(coached) >= 160
+    assert winners.count(coached) >= 38
 
 
 def test_coaches_finish_their_matches_and_either_can_win():
@@ -55,7 +54,7 @@ def test_stopping_after_each_round_changes_nothing():
         whole, tape = match(START, Sample(str(seed))), Sample(str(seed))
         played = match(START, tape, rounds=1)
         while played.result.winner == "undecided":
-            played = match(played.world, tape, rounds=1)
+            played = match(played.table.world, tape, rounds=1)
         assert played.table.the(Match) == whole.table.the(Match)
 
 

@@ -1,12 +1,9 @@
 """Each step of a round, played below the command line on rolls scripted by their labels."""
 
 import pytest
-from dantian.campaign.catalogue import action_for
-from dantian.campaign.paths import house_rules
-from dantian.engine.play import play
 from msgspec import structs
 
-from dantian.commands.script import read_command, split
+from dantian.commands.script import read_play
 from dantian.engine import Table
 from dantian.engine.choices import Pause
 from dantian.engine.tape import Tape
@@ -15,6 +12,7 @@ from dantian.games.seln import GAME
 from dantian.games.seln.cultivator import Cultivator
 from dantian.games.seln.elements import ELEMENTS
 from dantian.games.seln.soccer.match import Match
+from dantian.play.run import run
 from dantian.sheets.document import world_from
 from tests.games.seln.sheets import AWAY, HOME, TEAMS
 
@@ -32,7 +30,7 @@ class Scripted(Tape):
         self.rolls = {k: list(v) if isinstance(v, tuple) else [v] for k, v in rolls.items()}
         self.drawn = {}
 
-    def draw(self, draw, label):
+    def draw(self, draw, label, to=None):
         self.drawn[label] = draw.notation
         usual = 1 if draw.count == 1 else SUCCESS if "innocent" in label else FAILURE
         return self.rolls[label].pop(0) if self.rolls.get(label) else usual, None
@@ -47,11 +45,10 @@ class Game:
         self.run("seln soccer start Home Away")
 
     def run(self, line, rolls=None):
-        call = read_command(split(line), GAME)
-        self.tape = Scripted(rolls or {}, call.choose)
-        rules = house_rules(self.world, call.rules)
-        played = play(action_for(GAME, call.action), call, self.world, self.tape, rules)
-        self.world = played.world
+        play = read_play(line, GAME)
+        self.tape = Scripted(rolls or {}, play.choose)
+        played = run(play, self.world, self.tape)
+        self.world = self.world if played.question else played.table.world
         assert not any(self.tape.rolls.values()), "A scripted roll was never made."
         return played.question or played.result
 
