@@ -1,12 +1,12 @@
 """Odds as blocks and as JSON."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType, to_builtins
 
-from dantian.chance.spread import Odds, Spread
+from dantian.chance.spread import Method, Odds, Spread
 from dantian.engine.blocks import Block, Chart, Grid, Heading, Line, Series
 from dantian.names import listed
 from dantian.numbers import figure, percent
@@ -17,16 +17,19 @@ _QUANTILES = {"5%": 0.05, "25%": 0.25, "50%": 0.5, "75%": 0.75, "95%": 0.95}
 
 
 def method_of(odds: Odds) -> str:
-    if not odds.trials:
+    why = f", because {odds.why}" if odds.why else ""
+    if odds.method == "exact":
         told = "Exact" + (f", less a tail of {odds.tail:.0e}." if odds.tail > 1e-14 else ".")
+    elif odds.method == "approximate":
+        told = f"Approximate{why}. Each chance is within {odds.error * 100:.1f} points."
     else:
         margin = 0.98 / odds.trials**0.5
-        why = f", because {odds.why}" if odds.why else ""
         told = (
             f"Simulated with {odds.trials:,} trials{why}. "
             f"Each chance is within {margin * 100:.1f} points, 95 times in 100."
         )
-    return f"{told} Assumes: {listed(odds.policies)}." if odds.policies else told
+    told += f" Assumes: {listed(odds.policies)}." if odds.policies else ""
+    return told + (f" This is not a fresh start: {odds.start}." if odds.start else "")
 
 
 def label(value: Any) -> str:
@@ -43,7 +46,9 @@ def odds_blocks(*compared: Odds) -> Iterator[Block]:
     else:
         yield from (Line(f"{title}: {method}") for title, method in methods.items())
     certain = []
-    for field in dict.fromkeys(field for odds in compared for field in odds.spreads):
+    fields = dict.fromkeys(field for odds in compared for field in odds.spreads)
+    flags = _flags_by_name(fields, compared)
+    for field in (field for field in fields if field.partition(".")[0] not in flags):
         spreads = {odds.title: odds[field] for odds in compared if field in odds.spreads}
         name = field.replace("_", " ")
         values = {value for spread in spreads.values() for value in spread.chances}
@@ -51,10 +56,37 @@ def odds_blocks(*compared: Odds) -> Iterator[Block]:
             yield from _field_blocks(name[0].upper() + name[1:], spreads)
         elif values != {"none"} or len(compared[0].spreads) == 1:
             certain.append(f"{name} {label(values.pop())}")
+    yield from (_flags_chart(group, names, compared) for group, names in flags.items())
     if not any(odds.spreads for odds in compared):
         yield Line("Nothing here is left to chance.")
     if certain:
         yield Line(f"{'In every trial' if compared[0].trials else 'Always'}: {'; '.join(certain)}.")
+
+
+def _flags_by_name(fields: Iterable[str], compared: Sequence[Odds]) -> dict[str, list[str]]:
+    """The fields that hold a yes or no for each of several names, such as who fell."""
+    groups: dict[str, list[str]] = {}
+    for group, _, name in (field.partition(".") for field in fields):
+        groups.setdefault(group, []).append(name)
+
+    def is_flag(field: str) -> bool:
+        held = (odds[field].chances for odds in compared if field in odds.spreads)
+        return all(value in ("true", "false") for chances in held for value in chances)
+
+    return {
+        group: names
+        for group, names in groups.items()
+        if names[1:] and all(is_flag(f"{group}.{name}") for name in names)
+    }
+
+
+def _flags_chart(group: str, names: Sequence[str], compared: Sequence[Odds]) -> Chart:
+    def chance(odds: Odds, name: str) -> float | None:
+        spread = odds.spreads.get(f"{group}.{name}")
+        return spread and float(spread.probability(True))
+
+    series = (Series(odds.title, tuple(chance(odds, name) for name in names)) for odds in compared)
+    return Chart(group.replace("_", " ").capitalize(), tuple(names), tuple(series))
 
 
 def _field_blocks(name: str, spreads: Mapping[str, Spread]) -> Iterator[Block]:
@@ -127,10 +159,13 @@ class OddsView(Struct, kw_only=True, omit_defaults=True):
     """The chance of every result. `odds` has each field's distribution, mean and quantiles."""
 
     title: str
-    method: Literal["exact", "simulated"]
+    method: Method
+    error: float = 0.0
+    """How far an approximate chance may be from the truth."""
     trials: int = 0
     tail: float | UnsetType = UNSET
     why: str = ""
+    start: str = ""
     reading: str = ""
     policy: str = ""
     odds: dict[str, Any]
@@ -139,10 +174,12 @@ class OddsView(Struct, kw_only=True, omit_defaults=True):
 def odds_json(odds: Odds) -> dict[str, Any]:
     view = OddsView(
         title=odds.title,
-        method="simulated" if odds.trials else "exact",
+        method=odds.method,
+        error=odds.error,
         trials=odds.trials,
-        tail=UNSET if odds.trials else odds.tail,
+        tail=odds.tail if odds.method == "exact" else UNSET,
         why=odds.why,
+        start=odds.start,
         reading=odds.reading,
         policy=", ".join(odds.policies),
         odds={},

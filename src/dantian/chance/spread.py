@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, Literal
 
 from dantian.engine.schema.plain import plain
 
 Outcome = tuple[tuple[str, Any], ...]
 """A result laid flat: each number, word and flag with its dotted name."""
+
+Method = Literal["exact", "approximate", "simulated"]
 
 _Z95 = 1.959963984540054
 
@@ -117,13 +119,17 @@ class Odds:
     """The probability that exact odds leave out."""
     policies: tuple[str, ...] = ()
     why: str = ""
-    """Why they were simulated, when that was not asked for."""
+    """Why they are not exact, when that was not asked for."""
     reading: str = ""
     """How a dice expression was understood."""
+    error: float = 0.0
+    """How far an approximate chance may be from the truth."""
+    start: str = ""
+    """What is already spent in the state that they start from."""
 
     @property
-    def method(self) -> str:
-        return "simulated" if self.trials else "exact"
+    def method(self) -> Method:
+        return "simulated" if self.trials else "approximate" if self.error else "exact"
 
     def __getitem__(self, field: str) -> Spread:
         return self.spreads[field]

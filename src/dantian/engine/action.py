@@ -36,6 +36,14 @@ class Solved(Struct, frozen=True):
     odds: Mapping[str, Mapping[Any, float]]
     policy: str = ""
     tail: float = 0.0
+    error: float = 0.0
+    """If they are approximate: how far any chance may be from the truth."""
+    trials: int = 0
+    """If the solver simulated them: how many times."""
+    why: str = ""
+    """Why they are not exact, to follow "because"."""
+    start: str = ""
+    """What is already spent in the state that they start from, as in a rematch."""
 
 
 @dataclass(frozen=True)

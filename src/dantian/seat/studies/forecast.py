@@ -127,11 +127,20 @@ def _solved(trial: _Trial) -> Odds | None:
         return None
     spreads = {
         field: Spread(
-            {worded(plain(value)): chance for value, chance in held.items() if chance > 0}
+            {worded(plain(value)): chance for value, chance in held.items() if chance > 0},
+            solved.trials,
         )
         for field, held in solved.odds.items()
     }
-    return Odds(spreads, tail=solved.tail, policies=(solved.policy,) if solved.policy else ())
+    return Odds(
+        spreads,
+        trials=solved.trials,
+        tail=solved.tail,
+        policies=(solved.policy,) if solved.policy else (),
+        why=solved.why,
+        error=solved.error,
+        start=solved.start,
+    )
 
 
 def _walked(trial: _Trial) -> Odds:
