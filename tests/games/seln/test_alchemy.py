@@ -34,7 +34,7 @@ def test_jury_rig_is_once_a_scene_for_each_character(gm):
 def test_a_hearth_makes_up_a_short_standard_value(gm):
     gm("add recipe Flower standard=10")
     gm("set Bo ki.fire=2d6+3 hearth.fire=3 bonus_ki=2")
-    assert "has 9. Try --hearth" in gm.refused("seln synthesize Bo Flower")
+    assert "has 9. To work at the Hearth" in gm.refused("seln synthesize Bo Flower")
     made = gm("seln synthesize Bo Flower --hearth")
     assert (made["result"]["standard"], made["rolls"]) == (12, [])
     assert gm.show("Bo")["items"] == gm.show("Bo")["crafted"] == ["Flower"]

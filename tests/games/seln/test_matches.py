@@ -3,8 +3,7 @@
 import pytest
 
 from dantian.chance.simulate import Sample
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.soccer.match import Match
+from dantian.games.seln.sheets import Cultivator, Match
 from dantian.play.run import run
 from dantian.seat import Play
 from dantian.sheets.document import world_from

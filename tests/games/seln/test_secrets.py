@@ -71,7 +71,7 @@ def test_a_reserve_and_a_lines_difficulty(alike):
         "seln surge Ada Vein --totals 3",
     ]
     sheets = changed("difficulty = 15\nreserve = 10", "difficulty = 13\nreserve = 4")
-    assert "Fire Charge 1 -> 2" in alike(sheets, (lines, lines), ["Vein"])
+    assert "fire charge 1 -> 2" in alike(sheets, (lines, lines), ["Vein"])
 
 
 def test_a_hidden_trap(alike):

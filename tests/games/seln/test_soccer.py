@@ -9,9 +9,8 @@ from dantian.engine.choices import Pause
 from dantian.engine.tape import Tape
 from dantian.errors import Refused
 from dantian.games.seln import GAME
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.elements import ELEMENTS
-from dantian.games.seln.soccer.match import Match
+from dantian.games.seln.sheets import Cultivator, Match
+from dantian.games.seln.terms import ELEMENTS
 from dantian.play.run import run
 from dantian.sheets.document import world_from
 from tests.games.seln.sheets import AWAY, HOME, TEAMS

@@ -97,7 +97,7 @@ def test_a_restraint_bites_on_every_roll_and_locks_the_chakra(gm):
 def test_four_restraints_stop_all_actions_and_one_stops_the_weak(gm):
     bind(gm, "Ada", "air", "water", "earth", "fire")
     assert "all four" in gm.refused("seln remove-restraint Ada --element air")
-    assert "Say which" in gm.refused("seln remove-restraint Bo --at Ada")
+    assert "say which" in gm.refused("seln remove-restraint Bo --at Ada")
     gm("set Foe might=weak")
     gm("seln restrain Foe Cuff --element air")
     assert "weak" in gm.refused("seln wear-down Foe")
@@ -204,7 +204,7 @@ def test_a_trap_can_deal_flat_damage(laid, damage):
 
 
 def test_a_traps_damage_is_itemised(laid):
-    assert "Damage 2 + 1 = 3" in laid.text("seln move Foe Bridge --totals 4,2")
+    assert "Damage: 2 + 1 = 3" in laid.text("seln move Foe Bridge --totals 4,2")
 
 
 def test_a_lit_trap_is_not_sprung_again(gm):

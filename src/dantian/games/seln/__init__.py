@@ -17,30 +17,27 @@ from dantian.games.seln import (
     supplies,
     traps,
 )
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.gear import Item, Recipe
-from dantian.games.seln.house import Rules
-from dantian.games.seln.objects import Construct
+from dantian.games.seln.rules import Rules
+from dantian.games.seln.sheets import (
+    Art,
+    Clock,
+    Construct,
+    Cultivator,
+    Item,
+    LeyLine,
+    Match,
+    Recipe,
+    Team,
+    Trap,
+)
 from dantian.games.seln.soccer import actions as soccer
-from dantian.games.seln.soccer.match import Match, Team
 
 GAME = Game(
     id="seln",
     title="Seln Alora",
     credit="Unofficial. The Fire challenges of Seln Alora (selnalora.com).",
     package=__name__,
-    records=[
-        clock.Clock,
-        Match,
-        Cultivator,
-        Item,
-        Recipe,
-        martial.Art,
-        geomancy.LeyLine,
-        traps.Trap,
-        Construct,
-        Team,
-    ],
+    records=[Clock, Match, Cultivator, Item, Recipe, Art, LeyLine, Trap, Construct, Team],
     rules=Rules,
     chapters={
         "The basics": [

@@ -5,25 +5,28 @@ from typing import Literal
 
 from msgspec import Struct
 
-from dantian.engine import Name, Policy, action
-from dantian.errors import Illegal
-from dantian.games.seln import stocks
-from dantian.games.seln.acting import announce, require_able
-from dantian.games.seln.belongings import destroy_item, gain_item, new_copy, require_spare
+from dantian.engine import Name, Policy, Term, action
+from dantian.errors import Illegal, Way
+from dantian.games.seln.belongings import (
+    Held,
+    destroy_item,
+    gain_item,
+    gain_reagent,
+    new_copy,
+    require_spare,
+)
 from dantian.games.seln.challenge import (
     Attempt,
+    Challenge,
     Difficulty,
     applying,
-    attempt,
     named_difficulty,
-    working,
+    require_able,
 )
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.elements import Crystal, Crystals, Term
-from dantian.games.seln.gear import Item, Recipe
-from dantian.games.seln.house import Table
+from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.rulings import PLAIN, Ruling
-from dantian.games.seln.tuples import adding
+from dantian.games.seln.sheets import Cultivator, Item, Recipe
+from dantian.games.seln.terms import Crystals
 from dantian.names import listed, match, same
 
 
@@ -42,7 +45,7 @@ class Deconstructed(Attempt, frozen=True):
     reagent: str | None
 
 
-@action(by="who", open=["bonus_ki"])
+@action(book="Jury Rig", by="who", open=["bonus_ki"])
 def jury_rig(
     table: Table,
     who: Cultivator,
@@ -73,17 +76,18 @@ def jury_rig(
     Example:
         Ilse earth --difficulty 12 --creative --hurry
     """
-    announce(table, who, f"jury rigs in place of {element.title()}")
-    require_able(table, who, ruling)
+    table.title(f"{who.name} jury rigs in place of {element.title()}", who)
+    challenge = Challenge(table, who, ruling)
     if who.jury_rigged:
-        raise Illegal(f"{who.name} has jury rigged once this Scene. Wait for `seln next scene`.")
+        raise Illegal(f"{who.name} has jury rigged once this Scene.")
     if hurry and serious_hurry and not table.rules.hurries_stack:
-        raise Illegal("Give --hurry or --serious-hurry, not both (house rule hurries_stack).")
-    terms = [Term(named_difficulty(table, difficulty))]
+        raise Illegal("By house rule it is a hurry or a serious hurry, not both.", field="hurry")
+    table.update(who, jury_rigged=True)
+    terms = [Term("", named_difficulty(table, difficulty))]
     if element != who.bane or table.rules.bane_rig_stacks:
-        terms.append(Term(2, "jury rig"))
+        terms.append(Term("jury rig", 2))
     if element == who.bane:
-        terms.append(Term(4, "jury rig for the Bane", "bane_rig_stacks"))
+        terms.append(Term("jury rig for the Bane", 4, Rules.bane_rig_stacks))
     terms += applying(
         (creative, -3, "creative"),
         (fun, -3, "fun"),
@@ -93,13 +97,12 @@ def jury_rig(
         (worn, 5, "worn"),
     )
     # The terms show their Bane, which only their own sheet tells.
-    went = attempt(table, who, Difficulty(terms, who.privy), ruling)
-    table.update(who, jury_rigged=True)
+    went = challenge.against(Difficulty(terms, who.privy))
     table.say(f"Read it as a {went.outcome.title()} in {element.title()}.")
     return Rigged(*went.parts, element)
 
 
-@action()
+@action(title="{who} harvests {cores}", book="Crystal Core Alchemy", party="who")
 def harvest(table: Table, who: Cultivator, cores: Crystals) -> None:
     """Grant crystal cores that a character has harvested.
 
@@ -110,16 +113,17 @@ def harvest(table: Table, who: Cultivator, cores: Crystals) -> None:
     Example:
         Ilse "WaterEarth x2"
     """
-    announce(table, who, f"harvests {cores}", among_allies=not who.player)
+    table.confide(who.confidants(table))
     if table.rules.harvest_by_circle and cores.kind.circle > who.circle:
         raise Illegal(
             f"{cores.kind} cores are harvested from Circle {cores.kind.circle}, and {who.name} is "
-            f"of Circle {who.circle}. To hand them over anyway, edit `cores` with `set`."
+            f"of Circle {who.circle}.",
+            Way("put them on the sheet anyway", action="set"),
         )
-    stocks.shift_cores(table, who, cores.kind, cores.count)
+    table.gain(who, Cultivator.cores, cores.count, key=cores.kind)
 
 
-@action(by="who", open=["hearth"])
+@action(title="{who} synthesizes {recipe}", book="Synthesize", by="who", open=["hearth"])
 def synthesize(
     table: Table, who: Cultivator, recipe: Recipe, *, hearth: bool = False
 ) -> Synthesized:
@@ -133,32 +137,27 @@ def synthesize(
     Example:
         Ilse "Wind Lantern" --hearth
     """
-    announce(table, who, f"synthesizes {recipe.name}", among_allies=not who.player)
+    table.confide(who.confidants(table))
     require_able(table, who)
-    terms = _mastery(table, who, recipe, hearth)
-    standard = sum(term.value for term in terms)
+    standard = table.sum("Standard Value", _mastery(table, who, recipe, hearth), to=who.privy)
     if standard < recipe.standard:
         helps = who.hearth.get("fire", 0) > 0 and not hearth
         raise Illegal(
             f"{recipe.name} needs a Fire Standard Value of {recipe.standard}, and {who.name} has "
-            f"{standard}. "
-            + ("Try --hearth." if helps else "Arts, equipment and a Hearth add to it.")
+            f"{standard}.",
+            *[Way("work at the Hearth", "hearth")] * helps,
+            field="hearth" * helps,
         )
-    cores, reagents = _ingredients(who, recipe)
-    houses = [term.house for term in terms]
-    table.say(f"Standard Value {working(terms)}, and {recipe.standard} is needed.", house=houses)
-    for kind, count in cores.items():
-        stocks.shift_cores(table, who, kind, -count)
-    for name in reagents:
-        stocks.shift_reagent(table, who, name, -1)
-    studied = tuple(name for name in who.studied if not same(name, [recipe.name]))
-    table.update(who, crafted=adding(who.crafted, recipe.name), studied=studied)
+    _use_ingredients(table, who, recipe)
+    table.say(f"It takes a Fire Standard Value of {recipe.standard}, and that is met.")
+    table.put(who, Cultivator.crafted, recipe.name)
+    table.drop(who, Cultivator.studied, recipe)
     gain_item(table, who, item := _product(table, recipe))
     return Synthesized(item.name, standard, recipe.standard)
 
 
 def _product(table: Table, recipe: Recipe) -> Item:
-    if name := same(recipe.name, table.world.names(Item.section)):
+    if name := same(recipe.name, table.names(Item)):
         return new_copy(table, table.get(Item, name))
     return table.add(Item(name=recipe.name, circle=recipe.circle))
 
@@ -166,39 +165,44 @@ def _product(table: Table, recipe: Recipe) -> Item:
 def _mastery(table: Table, who: Cultivator, recipe: Recipe, hearth: bool) -> list[Term]:
     """Only what is the crafter's own counts: no Bonus Ki, and no passing bonus."""
     if not (fire := who.ki["fire"]).dice:
-        return [Term(0, "with no Ki")]
-    terms = [Term(fire.standard, f"({fire})"), *who.lasting(table, "fire")]
+        return [Term("with no Ki", 0)]
+    terms = [Term(f"({fire})", fire.standard), *who.lasting(table, "fire")]
     if hearth:
         if "fire" not in who.hearth:
-            raise Illegal(f"{who.name} has no Hearth with a Fire bonus. Leave out --hearth.")
-        terms.append(Term(who.hearth["fire"], "Hearth"))
+            raise Illegal(f"{who.name} has no Hearth with a Fire bonus.", field="hearth")
+        terms.append(Term("Hearth", who.hearth["fire"]))
     if table.rules.scrap_aids_synthesis and same(recipe.name, who.studied):
-        terms.append(Term(fire.sides // 2, "from scrapping one", "scrap_aids_synthesis"))
+        terms.append(Term("from scrapping one", fire.sides // 2, Rules.scrap_aids_synthesis))
     return terms
 
 
-def _ingredients(who: Cultivator, recipe: Recipe) -> tuple[Counter[Crystal], list[str]]:
+def _use_ingredients(table: Table, who: Cultivator, recipe: Recipe) -> None:
     cores = Counter(each.kind for each in recipe.cores for _ in range(each.count))
     if short := cores - Counter(who.cores):
         lacks = listed(str(Crystals(kind, count)) for kind, count in short.items())
         raise Illegal(
-            f"The crystal cores of {recipe.name} must match exactly, and {who.name} lacks {lacks}. "
-            "Gain more with `seln harvest`."
+            f"The crystal cores of {recipe.name} must match exactly, and {who.name} lacks {lacks}.",
+            Way("gain more", action="seln.harvest"),
         )
-    reagents = [reagent.name for reagent in recipe.reagents]
-    if missing := [name for name in reagents if not stocks.reagents_held(who, name)]:
-        raise Illegal(
-            f"{who.name} lacks {listed(missing)} for {recipe.name}. Reagents come from "
-            "`seln deconstruct` or `seln give`."
-        )
-    return cores, reagents
+    if missing := [part.name for part in recipe.reagents if not who.reagents_held(part.name)]:
+        more = Way("gain some", "reagent", action="seln.give")
+        raise Illegal(f"{who.name} lacks {listed(missing)} for {recipe.name}.", more)
+    for kind, count in cores.items():
+        table.spend(who, Cultivator.cores, count, key=kind)
+    for part in recipe.reagents:
+        gain_reagent(table, who, part.name, -1)
 
 
-@action(by="who", open=["bonus_ki", "hurry", "silent", "in_combat"])
+@action(
+    title="{who} deconstructs {item}",
+    book="Deconstruct",
+    by="who",
+    open=["bonus_ki", "hurry", "silent", "in_combat"],
+)
 def deconstruct(
     table: Table,
     who: Cultivator,
-    item: Item,
+    item: Held,
     *,
     hurry: bool = False,
     silent: bool = False,
@@ -223,19 +227,17 @@ def deconstruct(
     Example:
         Ilse "Cracked Crossbow" --silent
     """
-    announce(table, who, f"deconstructs {item.name}")
-    table.confide(item.seen_by(table))
-    require_able(table, who, ruling)
+    challenge = Challenge(table, who, ruling)
     require_spare(who, item)
     if item.cultivated or item.immune:
         why = "a cultivated weapon, and so" if item.cultivated else "marked as"
-        raise Illegal(f"{item.name} is {why} immune to Deconstruct. Choose another item.")
+        raise Illegal(f"{item.name} is {why} immune to Deconstruct.", field="item")
     parts = item.made_of(table)
     if reagent and parts:
         reagent = match(reagent, [part.name for part in parts], f"reagent in {item.name} called")
     tier = item.tier or item.circle * table.rules.tier_per_circle
     has_metal = metal or item.metal or any(part.metal for part in parts)
-    terms = [Term(8 * tier, f"(tier {tier})", "" if item.tier else "tier_per_circle")]
+    terms = [Term(f"(tier {tier})", 8 * tier, not item.tier and Rules.tier_per_circle)]
     terms += applying(
         (hurry, 5, "hurry"),
         (silent, 5, "silent"),
@@ -243,14 +245,15 @@ def deconstruct(
         (bane or who.bane in item.elements, 2, "Bane"),
         (in_combat, 10, "in combat"),
     )
-    went = attempt(table, who, Difficulty(terms, who.privy), ruling)
+    went = challenge.against(Difficulty(terms, who.privy))
     salvaged = _salvage(table, who, item, went, reagent) if went.succeeded else None
     if went.outcome == "failure":
         table.say(f"Nothing comes loose, and {item.name} is left whole.")
     else:
         destroy_item(table, who, item)
     if salvaged:
-        stocks.shift_reagent(table, who, salvaged, 1)
+        table.say(f"{who.name} salvages {salvaged}.", to=who.privy)
+        gain_reagent(table, who, salvaged, 1)
     return Deconstructed(*went.parts, went.outcome != "failure", salvaged)
 
 

@@ -1,37 +1,29 @@
 """The plain Challenge and the Standard Value, which the chapter assumes."""
 
-from typing import Annotated
-
 from msgspec import Struct
 
-from dantian.engine import ANYONE, Ref, action
-from dantian.errors import Invalid
-from dantian.games.seln.acting import announce, require_able, require_bonus_ki
-from dantian.games.seln.challenge import (
-    Attempt,
-    Difficulty,
-    applying,
-    judge,
-    named_difficulty,
-    opposition,
-    roll,
-    throw,
-)
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.elements import Element, Ki, Term
-from dantian.games.seln.house import Table
-from dantian.games.seln.objects import Construct
+from dantian.engine import ANYONE, Term, action
+from dantian.games.seln.challenge import Attempt, Challenge, applying, difficulty_of, judge, throw
+from dantian.games.seln.rules import Table
 from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.sheets import Construct, Cultivator
+from dantian.games.seln.terms import CharacterName, Element, Ki
 
 
 class Standard(Struct, frozen=True):
     standard: int
 
 
-@action(by="who", open=["bonus_ki", "against", "at"], standalone=True)
+@action(
+    book="Challenges of Invention",
+    by="who",
+    open=["bonus_ki", "against", "at"],
+    offer=["element"],
+    standalone=True,
+)
 def challenge(
     table: Table,
-    who: Ki | Annotated[str, Ref("characters")],
+    who: Ki | CharacterName,
     element: Element = "fire",
     *,
     difficulty: int | None = None,
@@ -56,35 +48,19 @@ def challenge(
         3d8+5 --difficulty 17
         Ilse water --against "Toll Captain" --modifier "old favour=2"
     """
-    if against and difficulty is not None:
-        raise Invalid("Give --difficulty or --against, not both.")
     if isinstance(who, Ki):
         table.title(f"Challenge {who}")
-        target = _difficulty(table, difficulty, against, element)
-        terms = [Term(who.attribute), *ruling.terms(table.rules)]
-        return judge(table, throw(table, who, ruling.bonus_ki, "Ki", terms), target, ruling)
+        target = difficulty_of(table, difficulty, against, element)
+        added = [Term("", who.attribute), *ruling.terms(table.rules)]
+        return judge(table, throw(table, who, ruling.bonus_ki, "Ki", added), target, ruling)
     roller = table.get(Cultivator, who)
-    announce(table, roller, f"Challenges {element.title()}")
-    if passive:
-        require_bonus_ki(roller, ruling)
-    else:
-        require_able(table, roller, ruling)
-    target = _difficulty(table, difficulty, against, element)
-    extras = applying((exposure and roller.following, roller.circle, "ley line"))
-    twice = bool(at and at.name in roller.weak_points)
-    rolled = roll(table, roller, element, "", ruling, extras, twice=twice)
-    return judge(table, rolled, target, ruling)
+    table.title(f"{roller.name} Challenges {element.title()}", roller)
+    rolling = Challenge(table, roller, ruling, element=element, at=at or against, passive=passive)
+    sheltered = applying((exposure and roller.following, roller.circle, "ley line"))
+    return rolling.against(difficulty_of(table, difficulty, against, element), *sheltered)
 
 
-def _difficulty(
-    table: Table, named: int | None, against: Cultivator | None, element: Element
-) -> Difficulty:
-    if against:
-        return Difficulty([opposition(table, against, element)], against.privy)
-    return Difficulty([Term(named_difficulty(table, named))])
-
-
-@action(by=ANYONE, query=True, standalone=True)
+@action(title="Standard Value of {ki}", book="Synthesize", by=ANYONE, query=True, standalone=True)
 def standard(table: Table, ki: Ki) -> Standard:
     """Work out a Standard Value: half of each die, and the flat bonus.
 
@@ -94,6 +70,5 @@ def standard(table: Table, ki: Ki) -> Standard:
     Example:
         3d8+5
     """
-    table.title(f"Standard Value of {ki}")
     table.say(str(ki.standard))
     return Standard(ki.standard)

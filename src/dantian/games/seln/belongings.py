@@ -4,29 +4,31 @@ Identical copies share one sheet. A copy that gains a history, by damage or insp
 from the others first, so that what befalls one never befalls them all.
 """
 
-from itertools import count
+from typing import Annotated
 
 from msgspec import structs
 
-from dantian import engine
-from dantian.errors import Illegal
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.gear import Item, Recipe
-from dantian.games.seln.house import Table
-from dantian.games.seln.tuples import adding, without
+from dantian.engine import From, without_entry
+from dantian.engine.audience import both
+from dantian.errors import Illegal, Way
+from dantian.games.seln.rules import Table
+from dantian.games.seln.sheets import Cultivator, Item, Recipe
 from dantian.names import same
+
+Held = Annotated[Item, From("items")]
 
 
 def require_held(who: Cultivator, item: Item) -> None:
     if item.name not in who.items:
-        raise Illegal(f"{who.name} does not hold {item.name}. Hand it over with `seln give`.")
+        cause = f"{who.name} does not hold {item.name}."
+        raise Illegal(cause, Way("hand it over", action="seln.give"))
 
 
 def require_spare(who: Cultivator, item: Item) -> None:
     """Refuse unless they hold a copy that they are not using."""
     require_held(who, item)
-    if who.items.count(item.name) <= sum(held.count(item.name) for held in who.synced.values()):
-        raise Illegal(f"{who.name} is using {item.name}. Put it away with `seln unsync` first.")
+    if who.items.count(item.name) <= who.in_use.count(item.name):
+        raise Illegal(f"{who.name} is using {item.name}.", Way("put it away", action="seln.unsync"))
 
 
 def holders_near(table: Table, item: Item, who: Cultivator) -> list[Cultivator]:
@@ -37,19 +39,23 @@ def holders_near(table: Table, item: Item, who: Cultivator) -> list[Cultivator]:
 def reveal(table: Table, item: Item, who: Cultivator) -> None:
     """Let their side know of the item from now on, whoever holds it."""
     if not table.veiled:
-        table.update(item, revealed_to=adding(table.fresh(item).revealed_to, who.camp))
+        table.put(item, Item.revealed_to, who.camp)
 
 
 def gain_item(table: Table, who: Cultivator, item: Item) -> None:
     table.update(who, items=(*table.fresh(who).items, item.name))
-    table.say(f"{who.name} now holds {item.name}.", to=who.privy)
+    table.say(f"{who.name} now holds {item.name}.", to=both(who.privy, item.seen_by(table)))
+
+
+def gain_reagent(table: Table, who: Cultivator, name: str, count: int) -> None:
+    table.gain(who, Cultivator.reagents, count, key=same(name, table.fresh(who).reagents) or name)
 
 
 def lose_item(table: Table, who: Cultivator, item: Item) -> None:
     who = table.fresh(who)
-    items, synced = without(who.items, item.name), who.synced
+    items, synced = without_entry(who.items, item.name), who.synced
     if item.name not in items:
-        synced = {e: without(names, item.name) for e, names in synced.items()}
+        synced = {e: without_entry(names, item.name) for e, names in synced.items()}
     table.update(who, items=items, synced=synced)
     reveal(table, item, who)
 
@@ -94,26 +100,20 @@ def single_out(table: Table, holder: Cultivator, item: Item) -> Item:
 
 def _duplicate(table: Table, item: Item) -> Item:
     original = item.copy_of or item.name
-    name = unused_name(table, Item, original)
+    name = table.unused_name(Item, original)
     return table.add(structs.replace(item, name=name, copy_of=original, revealed_to=()))
 
 
 def _relist(table: Table, who: Cultivator, old: Item, new: Item) -> None:
     """Move one of their copies to another sheet. It stays synced if it was their last."""
     who = table.fresh(who)
-    items, synced = without(who.items, old.name), who.synced
+    items, synced = without_entry(who.items, old.name), who.synced
     if old.name not in items:
         synced = {
             element: tuple(new.name if name == old.name else name for name in names)
             for element, names in synced.items()
         }
     table.update(who, items=(*items, new.name), synced=synced)
-    table.say(
+    table.book(
         f"To tell the copies apart, one that {who.name} holds is now {new.name}.", to=who.privy
     )
-
-
-def unused_name(table: Table, kind: type[engine.Sheet], name: str) -> str:
-    taken = table.world.names(kind.section)
-    names = (f"{name} {number}" if number > 1 else name for number in count(1))
-    return next(name for name in names if not same(name, taken))

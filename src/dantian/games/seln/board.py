@@ -19,14 +19,10 @@ from dantian.engine import (
     action,
     knows,
 )
-from dantian.games.seln.clock import Clock
-from dantian.games.seln.cultivator import Cultivator, bond_text
-from dantian.games.seln.elements import ELEMENTS
-from dantian.games.seln.geomancy import LeyLine
-from dantian.games.seln.house import Table
-from dantian.games.seln.soccer.match import Match
+from dantian.games.seln.rules import Table
+from dantian.games.seln.sheets import Clock, Cultivator, LeyLine, Match, Trap
 from dantian.games.seln.soccer.picture import match_blocks, score_line
-from dantian.games.seln.traps import Trap
+from dantian.games.seln.terms import ELEMENTS
 from dantian.names import fold, listed
 from dantian.numbers import counted
 
@@ -54,17 +50,16 @@ def board(table: Table) -> Iterator[Block]:
     if present:
         yield Panels(tuple(_panel(table, who) for who in present[:_MOST_PANELS]))
     if len(present) > _MOST_PANELS:
-        yield Line(f"And {len(present) - _MOST_PANELS} more: see each with `dantian show NAME`.")
+        yield Line(f"And {len(present) - _MOST_PANELS} more, each on their own sheet.")
 
 
-@action(by=ANYONE, query=True)
+@action(title="The Scene", book="House rule", by=ANYONE, query=True)
 def status(table: Table) -> None:
     """Show the clock, the zones with their traps and ley lines, and everyone's stocks.
 
     Example:
         --note "Where do we stand?"
     """
-    table.title("The Scene")
     table.show(*board(table))
 
 
@@ -79,7 +74,7 @@ def _places(table: Table, everyone: list[Cultivator]) -> list[Place]:
         for zone in line.places if knows(line, "zone") else ():
             put(zone, Token(line.name, "ley line", "accent"))
     for trap in table.all(Trap):
-        put(trap.zone, Token(trap.called, _trap_text(trap), "accent"))
+        put(trap.zone, Token(trap.name, _trap_text(trap), "accent"))
     for who in everyone:
         if who.zone:
             put(who.zone, Token(who.name, "bound" * bool(who.restraints), _tone(table, who)))
@@ -124,7 +119,7 @@ def _panel(table: Table, who: Cultivator) -> Panel:
         "has jury rigged": who.jury_rigged,
         "has drawn": who.drew,
         f"following {who.following}": who.following,
-        **dict.fromkeys(map(bond_text, who.restraints), True),
+        **dict.fromkeys(map(str, who.restraints), True),
     }
     charge = (f"{e.title()} {who.charge[e]}/{who.charge_max[e]}" for e in ELEMENTS)
     return Panel(

@@ -1,21 +1,20 @@
 """Syncing Arts and items to Chakra, which puts them in use."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
-from dantian.engine import From, action
-from dantian.errors import Illegal
-from dantian.games.seln.acting import announce
+from dantian.engine import Among, action, without_entry
+from dantian.errors import Illegal, Way
 from dantian.games.seln.belongings import require_spare
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.elements import Element
-from dantian.games.seln.gear import Item
-from dantian.games.seln.house import Table
-from dantian.games.seln.martial import Art
-from dantian.games.seln.tuples import without
+from dantian.games.seln.rules import Table
+from dantian.games.seln.sheets import Art, Cultivator, Item
+from dantian.games.seln.terms import Element
 from dantian.names import match
 
+_UNSYNC = Way("free a Chakra", action="seln.unsync")
 
-@action()
+
+@action(title="{who} syncs {thing}", book="House rule", private="who")
 def sync(table: Table, who: Cultivator, thing: Art | Item, element: Element) -> None:
     """Sync an Art or a held item to a Chakra, so that it is in use and its bonus counts.
 
@@ -27,22 +26,24 @@ def sync(table: Table, who: Cultivator, thing: Art | Item, element: Element) -> 
     Example:
         Ilse "Brass Astrolabe" air
     """
-    announce(table, who, f"syncs {thing.name}")
-    table.confide(who.privy)
     held = who.synced.get(element, ())
     if any(thing.name in names for names in who.synced.values()):
-        raise Illegal(f"{thing.name} is already synced. Free it with `seln unsync`.")
+        raise Illegal(f"{thing.name} is already synced.", _UNSYNC)
     if isinstance(thing, Item):
         require_spare(who, thing)
     _require_open(who, element)
     if element in who.chakra and len(held) >= who.chakra[element]:
-        raise Illegal(f"{who.name} has no {element.title()} Chakra free. Use `seln unsync`.")
+        raise Illegal(f"{who.name} has no {element.title()} Chakra free.", _UNSYNC)
     table.update(who, synced=who.synced | {element: (*held, thing.name)})
     table.say(f"It is in use, on a Chakra of {element.title()}.")
 
 
-@action(by="who")
-def unsync(table: Table, who: Cultivator, thing: Annotated[str, From("items")]) -> None:
+def _synced(table: Table, given: Mapping[str, Any]) -> list[str]:
+    return given["who"].in_use if "who" in given else []
+
+
+@action(book="House rule", by="who", private="who")
+def unsync(table: Table, who: Cultivator, thing: Annotated[str, Among(_synced)]) -> None:
     """Stop using an Art or an item.
 
     Args:
@@ -54,13 +55,12 @@ def unsync(table: Table, who: Cultivator, thing: Annotated[str, From("items")]) 
     """
     chakra = {name: element for element, names in who.synced.items() for name in names}
     name = match(thing, chakra, "synced Art or item")
-    announce(table, who, f"unsyncs {name}")
-    table.confide(who.privy)
+    table.title(f"{who.name} unsyncs {name}", who)
     _require_open(who, element := chakra[name])
-    table.update(who, synced=who.synced | {element: without(who.synced[element], name)})
+    table.update(who, synced=who.synced | {element: without_entry(who.synced[element], name)})
     table.say("It is no longer in use.")
 
 
 def _require_open(who: Cultivator, element: Element) -> None:
     if element in who.restrained:
-        raise Illegal(f"A restraint locks {who.name}'s {element.title()} Chakra. Remove it first.")
+        raise Illegal(f"A restraint locks {who.name}'s {element.title()} Chakra.")

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from dantian.dice import Sum
-from dantian.engine import EVERYONE, GM, Audience
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.elements import ATTRIBUTES, Element, Ki, Term
-from dantian.games.seln.house import Rules, Table
-from dantian.games.seln.rulings import PLAIN, Edge, Outcome, Ruling
-from dantian.games.seln.stocks import shift_bonus_ki
+from dantian.engine import EVERYONE, GM, Audience, Sheet, Term, arithmetic, total
+from dantian.errors import Illegal, Invalid, Way
+from dantian.games.seln.rules import Rules, Table
+from dantian.games.seln.rulings import PLAIN, Edge, Ruling
+from dantian.games.seln.sheets import Construct, Cultivator
+from dantian.games.seln.terms import ATTRIBUTES, Element, Ki, Outcome
 
-_MARGINS = {"flourish": "flourish_margin", "disaster": "disaster_margin"}
+_MARGINS = {"flourish": Rules.flourish_margin, "disaster": Rules.disaster_margin}
 
 
 class Difficulty(NamedTuple):
@@ -36,120 +36,130 @@ class Attempt(Struct, frozen=True):
         return self.total, self.difficulty, self.outcome
 
 
-class Rolled(NamedTuple):
-    total: int
-    terms: Sequence[Term]
+class Challenge:
+    """A character's Challenge. Making one refuses whoever cannot take it, and rolls nothing.
+
+    What the edge spends, such as Bonus Ki, goes into the first roll alone.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        who: Cultivator,
+        edge: Edge = PLAIN,
+        *,
+        element: Element = "fire",
+        at: Sheet | None = None,
+        passive: bool = False,
+    ) -> None:
+        """`at` is the person or object acted upon. A `passive` Challenge is no Action."""
+        if not passive:
+            require_able(table, who)
+        if edge.bonus_ki and edge.bonus_ki > who.bonus_ki:
+            cause = f"{who.name} has {who.bonus_ki} Bonus Ki, not {edge.bonus_ki}."
+            raise Illegal(cause, Way("gain some", "bonus_ki", action="seln.give"), field="bonus_ki")
+        self.table, self.who, self.edge, self.element, self.at = table, who, edge, element, at
+
+    def roll(self, label: str = "", *extras: Term, gifted_ki: int = 0) -> list[Term]:
+        """The result, as the dice and all that is added to them."""
+        table, edge, element = self.table, self.edge, self.element
+        who, self.edge = table.fresh(self.who), structs.replace(edge, bonus_ki=0)
+        ki = who.ki[element]
+        added = [Term(ATTRIBUTES[element], ki.attribute), *who.lasting(table, element, rolled=True)]
+        added += [*extras, *edge.terms(table.rules), Term("carried Penalty", -who.next_penalty)]
+        if who.next_penalty:
+            table.update(who, next_penalty=0)
+        if edge.bonus_ki:
+            table.spend(who, Cultivator.bonus_ki, edge.bonus_ki)
+        twice = isinstance(self.at, Construct) and self.at.name in who.weak_points
+        label = label or element.title()
+        return throw(table, ki, edge.bonus_ki + gifted_ki, label, added, twice=twice)
+
+    def against(self, difficulty: Difficulty, *extras: Term) -> Attempt:
+        ruling = self.edge if isinstance(self.edge, Ruling) else PLAIN
+        return judge(self.table, self.roll("", *extras), difficulty, ruling)
+
+
+def require_able(table: Table, who: Cultivator) -> None:
+    if why := who.why_helpless(table):
+        raise Illegal(f"{who.name} {why}, and so can take no Actions until someone helps.")
 
 
 def named_difficulty(table: Table, given: int | None, what: str = "Difficulty") -> int:
     return table.number(None, f"What is the {what}?") if given is None else given
 
 
+def difficulty_of(
+    table: Table, named: int | None, foe: Cultivator | None, element: Element
+) -> Difficulty:
+    """A person's opposition, or else the number that the storyteller names."""
+    if foe and named is not None:
+        raise Invalid("Name a Difficulty or a person who opposes, not both.", field="against")
+    if foe:
+        return Difficulty([opposition(table, foe, element)], foe.privy)
+    return Difficulty([Term("", named_difficulty(table, named))])
+
+
 def opposition(table: Table, foe: Cultivator, element: Element) -> Term:
     """The Difficulty of a Challenge against a person."""
-    why = f"({foe.name}'s {element.title()}{', restrained' * (element in foe.restrained)})"
+    label = f"({foe.name}'s {element.title()}{', restrained' * (element in foe.restrained)})"
     if table.rules.opposition == "Standard Value":
-        return Term(foe.standard(table, element), why, "opposition")
+        return Term(label, foe.standard(table, element), Rules.opposition)
     with table.aside(foe.privy):
-        rolled = roll(table, foe, element, f"{foe.name} opposes")
-        tell(table, rolled)
-    return Term(rolled.total, why, "opposition")
+        resisting = Challenge(table, foe, element=element, passive=True)
+        result = table.sum("Result", resisting.roll(f"{foe.name} opposes"))
+    return Term(label, result, Rules.opposition)
 
 
-def applying(*terms: tuple[object, int, str]) -> list[Term]:
-    """The terms whose condition holds."""
-    return [Term(value, why) for holds, value, why in terms if holds]
+def applying(*modifiers: tuple[object, int, str]) -> list[Term]:
+    """The modifiers whose condition holds."""
+    return [Term(label, value) for holds, value, label in modifiers if holds]
 
 
 def throw(
-    table: Table, ki: Ki, bonus_ki: int, label: str, terms: Iterable[Term], *, twice: bool = False
-) -> Rolled:
+    table: Table, ki: Ki, bonus_ki: int, label: str, added: Iterable[Term], *, twice: bool = False
+) -> list[Term]:
     """Roll some Ki and add the terms. With no Ki at all the result is 0."""
-    dice = ki.dice + bonus_ki * table.rules.bonus_ki_dice
-    if not dice:
-        return Rolled(0, [Term(0, "with no Ki")])
+    if (dice := ki.dice + bonus_ki * table.rules.bonus_ki_dice) <= 0:
+        return [Term("with no Ki", 0)]
     faces = table.roll(Sum(dice, ki.sides), label)
     if twice:
         faces = max(faces, table.roll(Sum(dice, ki.sides), f"{label} again"))
-    first = Term(faces, "(the better roll)" * twice, "bonus_ki_dice" if bonus_ki else "")
-    terms = [first, *(term for term in terms if term.value)]
-    return Rolled(sum(term.value for term in terms), terms)
+    first = Term("(the better roll)" * twice, faces, bonus_ki and Rules.bonus_ki_dice)
+    return [first, *(term for term in added if term.value)]
 
 
-def roll(
+def outcome_of(rules: Rules, result: int, difficulty: int) -> Outcome:
+    if result >= difficulty:
+        return "flourish" if result - difficulty >= rules.flourish_margin else "success"
+    return "disaster" if difficulty - result >= rules.disaster_margin else "failure"
+
+
+def judge(
     table: Table,
-    who: Cultivator,
-    element: Element,
-    label: str = "",
-    edge: Edge = PLAIN,
-    extras: Iterable[Term] = (),
+    rolled: Sequence[Term],
+    difficulty: Difficulty,
+    ruling: Ruling,
+    lead: str = "Result",
     *,
-    gifted_ki: int = 0,
-    twice: bool = False,
-) -> Rolled:
-    """A character's result in an element, with all that their sheet brings to it."""
-    who = table.fresh(who)
-    ki = who.ki[element]
-    terms = [Term(ki.attribute, ATTRIBUTES[element]), *who.lasting(table, element, rolled=True)]
-    terms += [*extras, *edge.terms(table.rules)]
-    if who.next_penalty:
-        terms.append(Term(-who.next_penalty, "carried Penalty"))
-        table.update(who, next_penalty=0)
-    if edge.bonus_ki:
-        shift_bonus_ki(table, who, -edge.bonus_ki)
-    return throw(table, ki, edge.bonus_ki + gifted_ki, label or element.title(), terms, twice=twice)
-
-
-def outcome_of(rules: Rules, total: int, difficulty: int) -> Outcome:
-    if total >= difficulty:
-        return "flourish" if total - difficulty >= rules.flourish_margin else "success"
-    return "disaster" if difficulty - total >= rules.disaster_margin else "failure"
-
-
-def judge(table: Table, rolled: Rolled, difficulty: Difficulty, ruling: Ruling = PLAIN) -> Attempt:
+    cite: bool = True,
+) -> Attempt:
     """Hold a result against a Difficulty, and tell how it went."""
-    target = sum(term.value for term in difficulty.terms)
-    outcome = ruling.outcome or outcome_of(table.rules, rolled.total, target)
+    result, target = total(rolled), total(difficulty.terms)
+    outcome = ruling.outcome or outcome_of(table.rules, result, target)
     to = GM if ruling.hide_difficulty or not table.rules.open_difficulties else difficulty.to
     if to != EVERYONE:
         table.conceal("difficulty", to=to)
     if table.narrating:
-        against = f" against {target}" if to == EVERYONE else ""
-        if not against or len(difficulty.terms) > 1 or difficulty.terms[0].why:
-            houses = [term.house for term in difficulty.terms]
-            table.say(f"Difficulty {working(difficulty.terms)}", to=to, house=houses)
-        margin = "" if ruling.outcome else _MARGINS.get(outcome, "")
-        tell(table, rolled, f"{against}: {verdict(outcome, ruling.outcome)}", margin)
-    return Attempt(rolled.total, target, outcome)
-
-
-def attempt(
-    table: Table,
-    who: Cultivator,
-    difficulty: Difficulty,
-    ruling: Ruling,
-    extras: Iterable[Term] = (),
-    *,
-    twice: bool = False,
-) -> Attempt:
-    """Challenge Fire, as nearly everything in this chapter does."""
-    rolled = roll(table, who, "fire", "", ruling, extras, twice=twice)
-    return judge(table, rolled, difficulty, ruling)
-
-
-def verdict(outcome: Outcome, ruled: Outcome | None) -> str:
-    return outcome.title() + (", by the storyteller's ruling" if ruled else "")
-
-
-def tell(table: Table, rolled: Rolled, ending: str = "", house: str = "") -> None:
-    houses = [*(term.house for term in rolled.terms), house]
-    table.say(f"Result {working(rolled.terms)}{ending}", house=houses)
-
-
-def working(terms: Sequence[Term]) -> str:
-    """A sum with every term shown: "12 + 5 Drive - 2 mud = 15"."""
-    first, *rest = terms
-    parts = [f"{first.value} {first.why}"]
-    parts += [f"{'-' if term.value < 0 else '+'} {abs(term.value)} {term.why}" for term in rest]
-    total = [f"= {sum(term.value for term in terms)}"] if rest else []
-    return " ".join(part.strip() for part in parts + total)
+        plain = to == EVERYONE and len(difficulty.terms) == 1
+        if not plain:
+            table.sum("Difficulty", difficulty.terms, to=to)
+        met = f" against {arithmetic(difficulty.terms) if plain else target}" * (to == EVERYONE)
+        ruled = ", by the storyteller's ruling" * bool(ruling.outcome)
+        house = [term.house for term in (*rolled, *(difficulty.terms if plain else ()))]
+        house.append(not ruled and _MARGINS.get(outcome))
+        table.say(
+            f"{lead} {arithmetic(rolled, result)}{met}: {outcome.title()}{ruled}",
+            house=cite and house,
+        )
+    return Attempt(result, target, outcome)

@@ -5,18 +5,13 @@ from typing import Annotated
 
 from msgspec import Meta, structs
 
-from dantian.engine import EVERYONE, GM, Name, action
+from dantian.engine import EVERYONE, GM, Name, Term, action
 from dantian.errors import Illegal
-from dantian.games.seln.acting import announce, require_able
 from dantian.games.seln.belongings import holders_near, reveal, single_out
-from dantian.games.seln.challenge import Attempt, Difficulty, applying, attempt
-from dantian.games.seln.clock import Clock
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.elements import Term
-from dantian.games.seln.gear import Item, Reading
-from dantian.games.seln.house import Table
+from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, applying
+from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.rulings import PLAIN, Ruling
-from dantian.games.seln.tuples import adding
+from dantian.games.seln.sheets import Clock, Cultivator, Item, Reading
 from dantian.names import listed, same
 
 _LEAST_DISGUISE = 5
@@ -32,7 +27,7 @@ class Identified(Attempt, frozen=True):
     signature: str | None = None
 
 
-@action(by="who", open=["bonus_ki"])
+@action(book="Identify Cores", by="who", open=["bonus_ki"])
 def identify_cores(
     table: Table,
     who: Cultivator,
@@ -65,13 +60,14 @@ def identify_cores(
     Example:
         Ilse "Grandmother's Needle" --marked
     """
-    announce(table, who, f"inspects {item.name}", among_allies=True)
-    require_able(table, who, ruling)
+    table.title(f"{who.name} inspects {item.name}", who)
+    table.confide(who.allies(table))
+    challenge = Challenge(table, who, ruling, at=item)
     today = table.the(Clock).day
     if item.inspected == today:
-        raise Illegal(f"{item.name} can be inspected once a day, by anyone. Use `seln next day`.")
+        raise Illegal(f"{item.name} can be inspected once a day, by anyone.")
     disguise = disguised or item.disguised or _LEAST_DISGUISE * bool(same("Disguised", item.cores))
-    terms = [Term(10 * item.circle, f"(Circle {item.circle})")]
+    terms = [Term(f"(Circle {item.circle})", 10 * item.circle)]
     terms += applying(
         (legendary, -10, "legendary"),
         (marked, -5, "marked"),
@@ -84,8 +80,9 @@ def identify_cores(
     witnesses = EVERYONE if table.rules.open_readings else GM
     table.conceal("total", "outcome", to=witnesses)
     with table.aside(witnesses):
-        clouded = Term(-item.attempts, "for earlier attempts")
-        went = attempt(table, who, Difficulty(terms, GM), ruling, [clouded])
+        went = challenge.against(
+            Difficulty(terms, GM), Term("for earlier attempts", -item.attempts)
+        )
     if holders := holders_near(table, item, who):
         item = single_out(table, holders[0], item)
     table.update(item, attempts=item.attempts + 1, inspected=today)
@@ -102,7 +99,7 @@ def identify_cores(
     else:
         reading = Reading(len(item.cores), item.cores, item.last_wielder)
     table.update(item, readings=item.readings | {who.camp: reading})
-    table.say(f"{item.name} has {reading}.", house="open_readings")
+    table.say(f"{item.name} has {reading}.", house=Rules.open_readings)
     if false := [core for core in reading.cores if core not in item.cores]:
         table.say(f"False: {listed(false)}. In truth: {listed(item.cores)}.", to=GM)
     signature = reading.signature or None
@@ -112,7 +109,8 @@ def identify_cores(
 def _decoys(table: Table, who: Cultivator, went: Attempt) -> Iterator[str]:
     """Other Cores' names: those that the side has read, since an unread one is still a secret."""
     readings = [item.readings[who.camp] for item in table.all(Item) if who.camp in item.readings]
-    for names in (adding(core for reading in readings for core in reading.cores), _STOCK_CORES):
+    read = tuple(dict.fromkeys(core for reading in readings for core in reading.cores))
+    for names in (read, _STOCK_CORES):
         # The hidden result varies the choice, so that a Disaster draws no more dice than a Success.
         start = went.total % max(len(names), 1)
         yield from (*names[start:], *names[:start])

@@ -1,24 +1,23 @@
 """Engineering: analyzing, destroying and sabotaging objects."""
 
-from typing import get_args
+from typing import Annotated, get_args
 
-from msgspec import structs
-
-from dantian.engine import EVERYONE, GM, Name, Options, Policy, action
-from dantian.errors import Illegal
-from dantian.games.seln import stocks
-from dantian.games.seln.acting import announce, require_able
+from dantian.engine import EVERYONE, GM, Among, Name, Options, Policy, Sheet, Term, action
+from dantian.errors import Illegal, Way
 from dantian.games.seln.belongings import destroy_item, holders_near
-from dantian.games.seln.challenge import Attempt, Difficulty, attempt, named_difficulty, roll, tell
-from dantian.games.seln.cultivator import Cultivator, Picks
-from dantian.games.seln.elements import Term
-from dantian.games.seln.gear import Item
-from dantian.games.seln.house import Table
-from dantian.games.seln.objects import Construct, DeepTopic, PlainTopic, Topic, find_object
+from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, named_difficulty
+from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.rulings import PLAIN, Ruling
-from dantian.games.seln.sides import members
-from dantian.games.seln.tuples import adding
-from dantian.names import listed
+from dantian.games.seln.sheets import (
+    Construct,
+    Cultivator,
+    DeepTopic,
+    Item,
+    Picks,
+    PlainTopic,
+    Topic,
+)
+from dantian.names import fold, listed, same
 from dantian.numbers import counted
 
 _MARGIN_PER_PICK = 5
@@ -52,34 +51,50 @@ class Sabotaged(Wrecked, frozen=True):
     stealth: int
 
 
+def _objects(table: Table, given: object) -> list[str]:
+    return table.names(Construct)
+
+
+Object = Annotated[Name, Among(_objects)]
+
+
 def _approach(table: Table, who: Cultivator, deed: str, name: str, target: Target) -> Construct:
+    """The object or item of that name, or the one that it begins. Failing both, a new object."""
+    sheets: list[Sheet] = [*table.all(Construct), *table.all(Item)]
+    meant = same(name, (sheet.name for sheet in sheets))
     # A Defense is given for something new, whose name may well begin another's.
-    thing = find_object(table, who, name, prefix=target.defense is None)
-    announce(table, who, f"{deed} {thing.name}")
+    if not meant and target.defense is None:
+        begun = [
+            sheet for sheet in sheets if fold(sheet.alias or sheet.name).startswith(fold(name))
+        ]
+        known = {s.name for s in begun if {*EVERYONE, who.name} & {*s.seen_by(table)}}
+        meant = known.pop() if len(known) == 1 else None
+    if not (thing := table.maybe(Construct, meant or name)):
+        item = table.maybe(Item, meant or name)
+        thing = table.add(Construct(name=meant or name, mundane=not (item and item.cultivated)))
+    table.title(f"{who.name} {deed} {thing.name}", who, thing)
+    if thing.destroyed:
+        raise Illegal(f"{thing.name} is already destroyed.", field="object_")
     return thing
 
 
-def _size_up(
-    table: Table, who: Cultivator, thing: Construct, target: Target, ruling: Ruling
-) -> tuple[Construct, Attempt]:
+def _size_up(table: Table, challenge: Challenge, thing: Construct, target: Target) -> Attempt:
     """Challenge Fire against an object's Defense."""
-    require_able(table, who, ruling)
-    if thing.destroyed:
-        raise Illegal(f"{thing.name} is already destroyed. Name another object.")
     # A Defense that was written down beforehand is the storyteller's secret.
     written = thing.defense if target.defense is None else None
     defense = named_difficulty(table, target.defense if written is None else written, "Defense")
     mundane = thing.mundane if target.mundane is None else target.mundane
-    difficulty = Difficulty([Term(defense, "(Defense)")], EVERYONE if written is None else GM)
-    went = attempt(table, who, difficulty, ruling, twice=thing.name in who.weak_points)
-    return table.update(thing, defense=defense, mundane=mundane), went
+    table.update(thing, defense=defense, mundane=mundane)
+    return challenge.against(
+        Difficulty([Term("(Defense)", defense)], EVERYONE if written is None else GM)
+    )
 
 
-@action(by="who", open=["bonus_ki"])
+@action(book="Analyze object", by="who", open=["bonus_ki"])
 def analyze(
     table: Table,
     who: Cultivator,
-    object_: Name,
+    object_: Object,
     *,
     target: Target = AS_WRITTEN,
     ruling: Ruling = PLAIN,
@@ -95,16 +110,14 @@ def analyze(
         Ilse "Mill Wheel" --defense 10
     """
     thing = _approach(table, who, "analyzes", object_, target)
-    thing, went = _size_up(table, who, thing, target, ruling)
+    went = _size_up(table, Challenge(table, who, ruling, at=thing), thing, target)
     if not went.succeeded:
         table.say("Nothing is learned.")
         return Analyzed(*went.parts, 0)
     count = 1 + max(went.total - went.difficulty, 0) // _MARGIN_PER_PICK
     picks = Picks(count, went.outcome == "flourish")
     table.update(who, picks=who.picks | {thing.name: picks})
-    table.say(
-        f"Choose {counted(count, 'topic')} with `seln inquire`: {listed(_open(picks), 'or')}."
-    )
+    table.say(f"{counted(picks.left, 'topic')} to inquire about: {listed(_open(picks), 'or')}.")
     return Analyzed(*went.parts, count)
 
 
@@ -112,7 +125,7 @@ def _open(picks: Picks) -> tuple[str, ...]:
     return get_args(PlainTopic) + (get_args(DeepTopic) if picks.flourish else ())
 
 
-@action(by="who")
+@action(title="{who} learns about {object_}", book="Analyze object", by="who")
 def inquire(table: Table, who: Cultivator, object_: Construct, topic: Topic) -> None:
     """Choose a topic that Analyze earned. The object's sheet answers, or else the storyteller.
 
@@ -125,9 +138,10 @@ def inquire(table: Table, who: Cultivator, object_: Construct, topic: Topic) -> 
         Ilse "Toll Gate" weakness
     """
     thing = object_
-    announce(table, who, f"learns about {thing.name}", among_allies=True)
+    table.confide(who.allies(table))
     if not (picks := who.picks.get(thing.name)):
-        raise Illegal(f"{who.name} has no topics left on {thing.name}. Use `seln analyze`.")
+        cause = f"{who.name} has no topics left on {thing.name}."
+        raise Illegal(cause, Way("earn some", action="seln.analyze"))
     if topic not in _open(picks):
         raise Illegal(f"That topic takes a Flourish. Choose {listed(_open(picks), 'or')}.")
     unsaid = Policy("any answer", lambda: "an answer")
@@ -139,14 +153,14 @@ def inquire(table: Table, who: Cultivator, object_: Construct, topic: Topic) -> 
     left = {thing.name: Picks(picks.left - 1, picks.flourish)} if picks.left > 1 else {}
     table.update(who, picks=rest | left)
     table.say(f"{topic.title()}: {fact}")
-    table.say(f"Topics left {picks.left} -> {picks.left - 1}.")
+    table.book(f"Topics left {picks.left} -> {picks.left - 1}.")
 
 
-@action(by="who", open=["bonus_ki"])
+@action(book="Destroy object", by="who", open=["bonus_ki"])
 def destroy(
     table: Table,
     who: Cultivator,
-    object_: Name,
+    object_: Object,
     *,
     held_by: Cultivator | None = None,
     target: Target = AS_WRITTEN,
@@ -163,30 +177,25 @@ def destroy(
         Ilse "Toll Gate"
     """
     thing = _approach(table, who, "sets about", object_, target)
-    return _wreck(table, who, thing, held_by, target, ruling)
+    return _wreck(table, Challenge(table, who, ruling, at=thing), thing, held_by, target)
 
 
 def _wreck(
-    table: Table,
-    who: Cultivator,
-    thing: Construct,
-    held_by: Cultivator | None,
-    target: Target,
-    ruling: Ruling,
+    table: Table, challenge: Challenge, thing: Construct, held_by: Cultivator | None, target: Target
 ) -> Wrecked:
-    item = table.maybe(Item, thing.name)
+    who, item = challenge.who, table.maybe(Item, thing.name)
     holders = holders_near(table, item, who) if item else []
     if held_by and held_by not in holders:
-        raise Illegal(f"{held_by.name} does not hold {thing.name}. Leave out --held-by.")
-    thing, went = _size_up(table, who, thing, target, ruling)
+        raise Illegal(f"{held_by.name} does not hold {thing.name}.", field="held_by")
+    went, thing = _size_up(table, challenge, thing, target), table.fresh(thing)
     if went.outcome == "disaster":
         table.update(who, next_penalty=_MISJUDGED_PENALTY)
         table.say(f"Badly misjudged: Penalty {_MISJUDGED_PENALTY} on {who.name}'s next Challenge.")
     else:
-        stocks.shift_bonus_ki(table, who, 1)
+        table.gain(who, Cultivator.bonus_ki, 1)
     falls = thing.mundane and went.outcome in (table.rules.mundane_falls_to, "flourish")
     if falls:
-        table.say(f"{thing.name} gives way.", house="mundane_falls_to")
+        table.say(f"{thing.name} gives way.", house=Rules.mundane_falls_to)
         if item and holders:
             destroy_item(table, held_by or holders[-1], item)
         # While an item's sheet remains, there can be another copy to destroy.
@@ -194,18 +203,18 @@ def _wreck(
     elif went.succeeded and not thing.mundane:
         table.say(f"{thing.name} is not mundane, and takes more than one Challenge.")
     else:
-        table.say(f"{thing.name} still stands.", house="mundane_falls_to" * went.succeeded)
+        table.say(f"{thing.name} still stands.", house=went.succeeded and Rules.mundane_falls_to)
     if went.outcome == "flourish" and not falls:
-        table.update(who, weak_points=adding(who.weak_points, thing.name))
+        table.put(who, Cultivator.weak_points, thing.name)
         table.say(f"This Scene, {who.name} rolls twice on it and keeps the better.")
     return Wrecked(*went.parts, falls)
 
 
-@action(by="who", open=["bonus_ki"])
+@action(book="Sabotage", by="who", open=["bonus_ki"])
 def sabotage(
     table: Table,
     who: Cultivator,
-    object_: Name,
+    object_: Object,
     *,
     held_by: Cultivator | None = None,
     target: Target = AS_WRITTEN,
@@ -223,9 +232,12 @@ def sabotage(
         Ilse "Ferry Winch" --defense 12
     """
     thing = _approach(table, who, "sabotages", object_, target)
-    table.confide(members(table, who.camp))
-    wrecked = _wreck(table, who, thing, held_by, target, ruling)
-    rolled = roll(table, who, "fire", "Cover-up", structs.replace(ruling, bonus_ki=0))
-    tell(table, rolled, ": the Stealth of the cover-up")
-    table.update(thing, cover_up=rolled.total)
-    return Sabotaged(*wrecked.parts, wrecked.destroyed, rolled.total)
+    table.confide(who.allies(table))
+    challenge = Challenge(table, who, ruling, at=thing)
+    wrecked = _wreck(table, challenge, thing, held_by, target)
+    # The cover-up acts on the evidence, and so gains nothing from the object's weak points.
+    challenge.at = None
+    stealth = table.sum("Result", challenge.roll("Cover-up"))
+    table.update(thing, cover_up=stealth)
+    table.say(f"The cover-up has Stealth {stealth}.")
+    return Sabotaged(*wrecked.parts, wrecked.destroyed, stealth)

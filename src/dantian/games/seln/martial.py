@@ -1,37 +1,16 @@
 """Martial arts: gauging a foe, and copying the Arts that one suffers."""
 
-from typing import ClassVar
-
 from msgspec import Struct
 
 from dantian.dice import Sum
-from dantian.engine import EVERYONE, Audience, Word, action
-from dantian.errors import Illegal
-from dantian.games.seln.acting import announce, require_able
+from dantian.engine import action, with_entry
+from dantian.errors import Illegal, Way
 from dantian.games.seln.belongings import reveal
-from dantian.games.seln.challenge import Attempt, Difficulty, attempt, opposition
-from dantian.games.seln.cultivator import Cultivator, Syncable
-from dantian.games.seln.elements import Element, Term
-from dantian.games.seln.gear import Item
-from dantian.games.seln.house import Table
+from dantian.games.seln.challenge import Attempt, Challenge, difficulty_of
+from dantian.games.seln.rules import Table
 from dantian.games.seln.rulings import PLAIN, Ruling
-from dantian.games.seln.sides import members
-from dantian.games.seln.tuples import adding
+from dantian.games.seln.sheets import Art, Cultivator, Item
 from dantian.names import listed
-
-
-class Art(Syncable, frozen=True, kw_only=True):
-    section: ClassVar[str] = "arts"
-    element: Element
-    path: Word | None = None
-    """Only someone of this Path can copy it."""
-    grace: Word | None = None
-    """Only someone of this Grace can copy it."""
-    foe_only: bool = False
-    """A foe's own power, which no one can copy."""
-
-    def audience(self, table: Table, field: str) -> Audience:
-        return EVERYONE
 
 
 class Gauged(Attempt, frozen=True):
@@ -45,7 +24,7 @@ class Copied(Struct, frozen=True):
     copied: bool
 
 
-@action(by="who", open=["bonus_ki"])
+@action(title="{who} gauges {foe}", book="Gauge skill", by="who", open=["bonus_ki"])
 def gauge(
     table: Table,
     who: Cultivator,
@@ -66,15 +45,12 @@ def gauge(
     Example:
         Ilse "Toll Captain"
     """
-    announce(table, who, f"gauges {foe.name}")
-    require_able(table, who, ruling)
+    challenge = Challenge(table, who, ruling, at=foe)
     if foe.name == who.name:
-        raise Illegal(f"{who.name} must gauge someone else.")
-    if difficulty is None:
-        target = Difficulty([opposition(table, foe, "fire")], foe.privy)
-    else:
-        target = Difficulty([Term(difficulty)])
-    went = attempt(table, who, target, ruling)
+        raise Illegal(f"{who.name} must gauge someone else.", field="foe")
+    went = challenge.against(
+        difficulty_of(table, difficulty, foe if difficulty is None else None, "fire")
+    )
     learned = _learn_one(table, who, foe) if went.succeeded else None
     if went.outcome == "disaster":
         table.say(f"It is {foe.name} who gains the insight.")
@@ -84,16 +60,16 @@ def gauge(
     elif went.outcome == "flourish":
         found = assessment or "the storyteller says what it finds"
         _record(table, who, foe, f"Assessed: {assessment}" if assessment else "Assessed")
-        table.say(f"It is also a successful Assess (Water): {found}.", to=members(table, who.camp))
-    table.conceal("learned", to=members(table, who.camp))
+        table.say(f"It is also a successful Assess (Water): {found}.", to=who.allies(table))
+    table.conceal("learned", to=who.allies(table))
     return Gauged(*went.parts, learned, went.outcome == "flourish")
 
 
 def _learn_one(table: Table, who: Cultivator, of: Cultivator) -> str | None:
-    strengths = [*(name for names in of.synced.values() for name in names), *of.abilities]
+    strengths = [*of.in_use, *of.abilities]
     new = next((name for name in strengths if name not in of.gauged.get(who.camp, ())), None)
     told = f"{of.name} has {new}." if new else f"{of.name} shows nothing new."
-    table.say(told, to=members(table, who.camp))
+    table.say(told, to=who.allies(table))
     if new:
         _record(table, who, of, new)
         if item := table.maybe(Item, new):
@@ -103,10 +79,10 @@ def _learn_one(table: Table, who: Cultivator, of: Cultivator) -> str | None:
 
 def _record(table: Table, who: Cultivator, of: Cultivator, fact: str) -> None:
     gauged = table.fresh(of).gauged
-    table.update(of, gauged=gauged | {who.camp: adding(gauged.get(who.camp, ()), fact)})
+    table.update(of, gauged=gauged | {who.camp: with_entry(gauged.get(who.camp, ()), fact)})
 
 
-@action(by="who")
+@action(title="{who} studies {art} the hard way", book="Copy Art", by="who")
 def copy_art(table: Table, who: Cultivator, art: Art) -> Copied:
     """After being hit by an Art, add 2d6 toward copying it.
 
@@ -117,7 +93,7 @@ def copy_art(table: Table, who: Cultivator, art: Art) -> Copied:
     Example:
         Ilse "Falling Embers"
     """
-    announce(table, who, f"studies {art.name} the hard way", among_allies=not who.player)
+    table.confide(who.confidants(table))
     _require_copyable(who, art)
     target = 15 * art.circle - 10 * (art.element == who.primary)
     was = who.copying.get(art.name, 0)
@@ -145,8 +121,8 @@ def _require_copyable(who: Cultivator, art: Art) -> None:
         raise Illegal(f"{who.name} cannot copy {art.name}: {listed(why)}.")
     if len(_others(who, art)) > who.circle:
         raise Illegal(
-            f"{who.name} can copy at most {who.circle + 1} Arts at once (Circle + 1). "
-            "Give one up with `seln drop-art`."
+            f"{who.name} can copy at most {who.circle + 1} Arts at once (Circle + 1).",
+            Way("give one up", action="seln.drop-art"),
         )
 
 
@@ -154,7 +130,7 @@ def _others(who: Cultivator, art: Art) -> dict[str, int]:
     return {name: progress for name, progress in who.copying.items() if name != art.name}
 
 
-@action(by="who")
+@action(title="{who} gives up on {art}", book="Copy Art", by="who")
 def drop_art(table: Table, who: Cultivator, art: Art) -> None:
     """Give up copying an Art, to make room for another.
 
@@ -165,7 +141,7 @@ def drop_art(table: Table, who: Cultivator, art: Art) -> None:
     Example:
         Ilse "Falling Embers"
     """
-    announce(table, who, f"gives up on {art.name}", among_allies=not who.player)
+    table.confide(who.confidants(table))
     if art.name not in who.copying:
         raise Illegal(f"{who.name} is not copying {art.name}.")
     table.update(who, copying=_others(who, art))

@@ -1,16 +1,16 @@
 """Moving between zones, and whatever waits there."""
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from dantian.engine import GM, Name, action
+from dantian.engine.audience import both
 from dantian.errors import Illegal
-from dantian.games.seln.acting import announce, require_bonus_ki
-from dantian.games.seln.cultivator import Cultivator
+from dantian.games.seln.challenge import Challenge
 from dantian.games.seln.geomancy import stray
-from dantian.games.seln.house import Table
+from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.rulings import PLAIN, Ruling
-from dantian.games.seln.sides import members
-from dantian.games.seln.traps import Trap, meet
+from dantian.games.seln.sheets import Cultivator, Trap
+from dantian.games.seln.traps import meet
 from dantian.names import same
 
 
@@ -22,7 +22,7 @@ class Moved(Struct, frozen=True):
     damage: int
 
 
-@action(by="who", open=["bonus_ki", "airborne", "open_water"])
+@action(book="Detecting", by="who", open=["bonus_ki", "airborne", "open_water"])
 def move(
     table: Table,
     who: Cultivator,
@@ -45,20 +45,19 @@ def move(
         Ilse Ford
     """
     zone = same(zone, [other.zone for other in table.all(Cultivator) if other.zone]) or zone
-    announce(table, who, f"moves to {zone}")
-    require_bonus_ki(who, ruling)
+    table.title(f"{who.name} moves to {zone}", who)
+    challenge = Challenge(table, who, ruling, passive=True)
     if zone == who.zone:
-        raise Illegal(f"{who.name} is already at {zone}. Name another zone.")
+        raise Illegal(f"{who.name} is already at {zone}.", field="zone")
     table.update(who, zone=zone)
-    table.say(f"{who.zone or 'Nowhere'} -> {zone}.")
+    table.book(f"{who.zone or 'Nowhere'} -> {zone}.")
     if (airborne or open_water) and who.following:
         stray(table, who, "in the air" if airborne else "at the shore")
     met = []
     for trap in table.all(Trap):
         if same(zone, [trap.zone]) and _lies_in_wait(table, trap, who):
-            met.append((trap.called, *meet(table, trap, who, ruling)))
-            ruling = structs.replace(ruling, bonus_ki=0)
-    table.conceal("spotted", to=members(table, who.camp))
+            met.append((trap.called, *meet(table, trap, challenge)))
+    table.conceal("spotted", to=who.allies(table))
     return Moved(
         zone,
         triggered=tuple(name for name, went, _ in met if went.outcome != "flourish"),
@@ -71,11 +70,10 @@ def move(
 def _lies_in_wait(table: Table, trap: Trap, who: Cultivator) -> bool:
     if trap.known_by(who) and table.rules.known_traps_are_avoided:
         told = f"{who.name} steps around {trap.called}."
-        table.say(told, to=members(table, who.camp), house="known_traps_are_avoided")
+        to = both(who.allies(table), trap.seen_by(table))
+        table.say(told, to=to, house=Rules.known_traps_are_avoided)
         return False
     if trap.effect.condition:
         # Stopping to ask the storyteller would tell the players that something is here.
-        table.say(
-            f"{trap.name} has a condition: {trap.effect.condition}. See `seln spring`.", to=GM
-        )
+        table.say(f"{trap.name} is yours to spring, only if {trap.effect.condition}.", to=GM)
     return not (trap.effect.condition or trap.fuse)

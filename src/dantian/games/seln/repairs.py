@@ -5,14 +5,11 @@ from typing import Annotated
 from msgspec import Struct
 
 from dantian.engine import From, action
-from dantian.errors import Illegal
-from dantian.games.seln import stocks
-from dantian.games.seln.acting import announce, require_able
-from dantian.games.seln.belongings import destroy_item, require_held, single_out
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.gear import Item
-from dantian.games.seln.house import Table
-from dantian.games.seln.tuples import adding
+from dantian.errors import Illegal, Way
+from dantian.games.seln.belongings import Held, destroy_item, gain_reagent, require_held, single_out
+from dantian.games.seln.challenge import require_able
+from dantian.games.seln.rules import Rules, Table
+from dantian.games.seln.sheets import Cultivator, Item
 from dantian.names import listed, match
 
 
@@ -21,11 +18,11 @@ class Repaired(Struct, frozen=True):
     reagent: str | None
 
 
-@action(by="who", open=["reagent"])
+@action(title="{who} repairs {item}", book="Repair", by="who", open=["reagent"])
 def repair(
     table: Table,
     who: Cultivator,
-    item: Item,
+    item: Held,
     *,
     reagent: Annotated[str, From("reagents")] | None = None,
     likeness: bool = False,
@@ -41,7 +38,6 @@ def repair(
     Example:
         Oren "Reed Flute"
     """
-    announce(table, who, f"repairs {item.name}")
     _require_damaged(table, who, item)
     if item.mundane:
         table.update(single_out(table, who, item), damage=None)
@@ -49,8 +45,8 @@ def repair(
         return Repaired(0, None)
     if not (likeness or item.design in who.crafted):
         raise Illegal(
-            f"{who.name} has never crafted {item.name} or its likeness, so cannot repair it. "
-            "`seln scrap` learns from it instead."
+            f"{who.name} has never crafted {item.name} or its likeness, so cannot repair it.",
+            Way("learn from it", action="seln.scrap"),
         )
     usable = _usable_reagents(table, who, item)
     if reagent:
@@ -58,9 +54,9 @@ def repair(
     else:
         used = table.pick(who, "Which reagent goes into the repair?", usable, topic="repair")
     table.update(single_out(table, who, item), damage=None)
-    table.update(who, downtime_spent=who.downtime_spent + 1)
+    table.gain(who, Cultivator.downtime_spent, 1)
     table.say(f"It is whole again, for one downtime action and one {used}.")
-    stocks.shift_reagent(table, who, used, -1)
+    gain_reagent(table, who, used, -1)
     return Repaired(1, used)
 
 
@@ -69,14 +65,14 @@ def _usable_reagents(table: Table, who: Cultivator, item: Item) -> list[str]:
         raise Illegal(f"A repair takes one of the reagents of {item.name}. List them on its sheet.")
     least = max(part.price for part in parts) if item.damage == "badly damaged" else 0
     wanted = [part.name for part in parts if part.price >= least]
-    if not (held := [name for name in wanted if stocks.reagents_held(who, name)]):
+    if not (held := [name for name in wanted if who.reagents_held(name)]):
         why = ", its dearest reagent, as it is badly damaged" if least else ""
         raise Illegal(f"{item.name} takes {listed(wanted, 'or')}{why}, and {who.name} has none.")
     return held
 
 
-@action(by="who")
-def scrap(table: Table, who: Cultivator, item: Item) -> None:
+@action(title="{who} scraps {item} to learn its secrets", book="Repair", by="who")
+def scrap(table: Table, who: Cultivator, item: Held) -> None:
     """Destroy a damaged item that one has never crafted, for a Bonus Ki toward crafting it.
 
     Args:
@@ -86,23 +82,20 @@ def scrap(table: Table, who: Cultivator, item: Item) -> None:
     Example:
         Ilse "Cracked Crossbow"
     """
-    announce(table, who, f"scraps {item.name} to learn its secrets")
     _require_damaged(table, who, item)
     if (recipe := item.design) in who.crafted:
-        raise Illegal(
-            f"{who.name} has crafted {recipe}, so has nothing to learn. Use `seln repair`."
-        )
+        cause = f"{who.name} has crafted {recipe}, so has nothing to learn."
+        raise Illegal(cause, Way("mend it", action="seln.repair"))
     if item.cultivated:
         raise Illegal(f"{item.name} is a cultivated weapon, which mundane means cannot destroy.")
     destroy_item(table, who, item)
-    table.update(who, studied=adding(who.studied, recipe))
+    table.put(who, Cultivator.studied, recipe)
     told = f"A Bonus Ki waits for the next synthesis of {recipe}."
-    table.say(told, to=who.privy, house="scrap_aids_synthesis")
+    table.say(told, to=who.privy, house=Rules.scrap_aids_synthesis)
 
 
 def _require_damaged(table: Table, who: Cultivator, item: Item) -> None:
-    table.confide(item.seen_by(table))
     require_able(table, who)
     require_held(who, item)
     if not item.damage:
-        raise Illegal(f"{item.name} is not damaged. Mark it with `seln damage-item`.")
+        raise Illegal(f"{item.name} is not damaged.", Way("mark it so", action="seln.damage-item"))

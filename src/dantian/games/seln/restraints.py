@@ -5,17 +5,17 @@ from typing import cast
 from msgspec import Struct, structs
 
 from dantian.dice import Sum
-from dantian.engine import action
-from dantian.errors import Illegal
-from dantian.games.seln.acting import announce, require_able
+from dantian.engine import Term, action, total
+from dantian.errors import Illegal, Way
 from dantian.games.seln.belongings import gain_item, lose_item, require_spare, reveal, spare_copy
-from dantian.games.seln.challenge import Attempt, Difficulty, Rolled, judge, roll, tell
-from dantian.games.seln.cultivator import Bond, Cultivator
-from dantian.games.seln.elements import ELEMENTS, Element, Term
-from dantian.games.seln.gear import Item, Restraint
-from dantian.games.seln.house import Table
+from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, judge, require_able
+from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.sheets import Bond, Cultivator, Item, Restraint
+from dantian.games.seln.terms import ELEMENTS, Element
 from dantian.names import fold, listed
+
+_BY_CHALLENGE = Way("take it off with a Challenge", action="seln.remove-restraint")
 
 
 class Unbound(Attempt, frozen=True):
@@ -29,7 +29,7 @@ class Worn(Struct, frozen=True):
     broken: bool
 
 
-@action()
+@action(book="Restraints")
 def restrain(
     table: Table,
     who: Cultivator,
@@ -49,12 +49,12 @@ def restrain(
     Example:
         "Toll Captain" "Jade Shackle" --by Oren
     """
-    announce(table, who, f"is bound by {item.name}")
+    table.title(f"{who.name} is bound by {item.name}", who)
     if not item.restraint:
-        raise Illegal(f"{item.name} is no restraint. Make it one: `set` its restraint.element.")
+        raise Illegal(f"{item.name} is no restraint.", Way("make it one", action="set"))
     fixed = item.restraint.element
     if element and fixed and element != fixed:
-        raise Illegal(f"{item.name} restrains only {fixed.title()}. Leave out --element.")
+        raise Illegal(f"{item.name} restrains only {fixed.title()}.", field="element")
     if by:
         require_able(table, by)
         require_spare(by, item)
@@ -78,12 +78,12 @@ def bind(table: Table, who: Cultivator, item: Item, element: Element | None = No
         f"{item.name} locks {who.name}'s {bond.element.title()} Chakra: Penalty {bond.penalty} "
         f"there, and Difficulty {bond.difficulty} to remove.",
         house=[
-            "penalty" * (own.penalty is None),
-            "restraint_difficulty" * (own.difficulty is None),
+            own.penalty is None and Rules.penalty,
+            own.difficulty is None and Rules.restraint_difficulty,
         ],
     )
     if any(old.worn for old in who.restraints):
-        table.say("The wear on the other restraints is reset.")
+        table.book("The wear on the other restraints is reset.")
     who = table.update(
         who, restraints=(*(structs.replace(b, worn=0) for b in who.restraints), bond)
     )
@@ -92,7 +92,7 @@ def bind(table: Table, who: Cultivator, item: Item, element: Element | None = No
         table.say(f"{who.name} {why}, and can take no Actions.")
 
 
-@action(by="who", open=["bonus_ki", "at", "element"])
+@action(book="Restraints", by="who", open=["bonus_ki", "at", "element"], offer=["at"])
 def remove_restraint(
     table: Table,
     who: Cultivator,
@@ -115,17 +115,17 @@ def remove_restraint(
         Ilse --at Oren
     """
     wearer = at or who
-    announce(table, who, f"works at a restraint{f' on {at.name}' if at else ''}")
-    require_able(table, who, ruling)
+    table.title(f"{who.name} works at a restraint{f' on {at.name}' if at else ''}", who, wearer)
+    challenge = Challenge(table, who, ruling)
     if after_combat and not table.rules.harder_restraints:
-        raise Illegal("--after-combat belongs to the house rule harder_restraints, which is off.")
+        raise Illegal("That try belongs to the house rule harder_restraints, which is off.")
     bond = _loose_bond(wearer, element)
     after_combat = after_combat or (bond.outlasted and table.rules.harder_restraints)
-    rolled = roll(table, who, "fire", edge=ruling)
-    if after_combat and (standard := who.standard(table, "fire")) > rolled.total:
-        tell(table, rolled)
-        rolled = Rolled(standard, [Term(standard, "by Standard Value", "harder_restraints")])
-    went = judge(table, rolled, Difficulty([Term(bond.difficulty)]), ruling)
+    rolled = challenge.roll()
+    if after_combat and (standard := who.standard(table, "fire")) > total(rolled):
+        table.sum("Result", rolled)
+        rolled = [Term("by Standard Value", standard, Rules.harder_restraints)]
+    went = judge(table, rolled, Difficulty([Term("", bond.difficulty)]), ruling)
     recovered, stuck = went.outcome == "flourish", after_combat and not went.succeeded
     if went.succeeded:
         _swap(table, wearer, bond, None)
@@ -138,7 +138,7 @@ def remove_restraint(
     return Unbound(*went.parts, went.succeeded, recovered, stuck)
 
 
-@action(by="who", open=["at", "element"])
+@action(book="Restraints", by="who", open=["at", "element"], offer=["at"])
 def wear_down(
     table: Table, who: Cultivator, *, at: Cultivator | None = None, element: Element | None = None
 ) -> Worn:
@@ -153,15 +153,14 @@ def wear_down(
         Ilse --at Oren
     """
     wearer = at or who
-    announce(table, who, f"wears down a restraint{f' on {at.name}' if at else ''}")
+    table.title(f"{who.name} wears down a restraint{f' on {at.name}' if at else ''}", who, wearer)
     require_able(table, who)
     if wearer.camp != who.camp:
-        raise Illegal("Only the wearer or an ally can wear it down. Use `seln remove-restraint`.")
+        raise Illegal("Only the wearer or an ally can wear it down.", _BY_CHALLENGE)
     bond = _loose_bond(wearer, element)
     if bond.outlasted and table.rules.harder_restraints:
         raise Illegal(
-            f"{bond.item} outlasted the Scene, and harder restraints leave one try at it. "
-            "Use `seln remove-restraint`."
+            f"{bond.item} outlasted the Scene, which leaves one try at it.", _BY_CHALLENGE
         )
     counter = bond.counter or table.roll(Sum(table.get(Item, bond.item).circle, 4), "Counter")
     left = max(counter - bond.worn - 1, 0)
@@ -171,7 +170,7 @@ def wear_down(
     return Worn(left, not left)
 
 
-@action()
+@action(title="{who} strains against a restraint", book="Restraints")
 def burn_out(
     table: Table, who: Cultivator, *, element: Element | None = None, weaken: bool = False
 ) -> None:
@@ -185,7 +184,6 @@ def burn_out(
     Example:
         "Toll Captain" --weaken
     """
-    announce(table, who, "strains against a restraint")
     if who.might != "strongest":
         raise Illegal(f'Only the strongest can do that, and {who.name}\'s might is "{who.might}".')
     bond = _bond(who, element)
@@ -200,11 +198,11 @@ def burn_out(
     table.say(
         f"{bond.item} weakens: Penalty {bond.penalty} -> {penalty}, "
         f"Difficulty {bond.difficulty} -> {difficulty}.",
-        house="weakening",
+        house=Rules.weakening,
     )
 
 
-@action()
+@action(title="{who} is released", book="More difficult restraints")
 def release(table: Table, who: Cultivator, *, element: Element | None = None) -> None:
     """Take a restraint off with no roll, as when help is found for one that is stuck.
 
@@ -215,7 +213,6 @@ def release(table: Table, who: Cultivator, *, element: Element | None = None) ->
     Example:
         Oren
     """
-    announce(table, who, "is released")
     bond = _bond(who, element)
     _swap(table, who, bond, None)
     table.say(f"{bond.item} comes off.")
@@ -225,24 +222,26 @@ def shed_restraints(table: Table) -> None:
     """At the end of a Scene, each side with someone who can act frees its own."""
     everyone, rules = table.all(Cultivator), table.rules
 
-    def company(who: Cultivator) -> tuple[str, str]:
+    def band(who: Cultivator) -> tuple[str, str]:
         return who.camp, "" if rules.freed_from_afar else fold(who.zone or "")
 
     bound = [who for who in everyone if not all(bond.stuck for bond in who.restraints)]
-    needy = set(map(company, bound))
-    able = {company(w) for w in everyone if company(w) in needy and not w.why_helpless(table)}
+    needy = set(map(band, bound))
+    able = {band(w) for w in everyone if band(w) in needy and not w.why_helpless(table)}
     for who in bound:
         with table.aside(who.seen_by(table)):
-            _shed(table, who, helped=company(who) in able)
+            _shed(table, who, helped=band(who) in able)
 
 
 def _shed(table: Table, who: Cultivator, *, helped: bool) -> None:
     loose = listed(bond.item for bond in who.restraints if not bond.stuck)
-    by_allies = "freed_from_afar" if who.why_helpless(table) else ""
+    by_allies = who.why_helpless(table) and Rules.freed_from_afar
     if table.rules.harder_restraints:
         bonds = tuple(structs.replace(bond, outlasted=True) for bond in who.restraints)
         table.update(who, restraints=bonds)
-        table.say(f"{who.name} still wears {loose}, with one try left.", house="harder_restraints")
+        table.say(
+            f"{who.name} still wears {loose}, with one try left.", house=Rules.harder_restraints
+        )
     elif helped:
         table.update(who, restraints=tuple(bond for bond in who.restraints if bond.stuck))
         table.say(f"{who.name} is freed of {loose}.", house=by_allies)
@@ -252,8 +251,9 @@ def _shed(table: Table, who: Cultivator, *, helped: bool) -> None:
 
 def _bond(who: Cultivator, element: Element | None) -> Bond:
     if element is None and len(who.restrained) > 1:
-        bound = listed((e for e in ELEMENTS if e in who.restrained), "or")
-        raise Illegal(f"{who.name} wears several restraints. Say which with --element: {bound}.")
+        bound = listed(e for e in ELEMENTS if e in who.restrained)
+        cause = f"{who.name} wears restraints on {bound}."
+        raise Illegal(cause, Way("say which", "element"), field="element")
     bonds = [bond for bond in who.restraints if element in (None, bond.element)]
     if not bonds:
         raise Illegal(
@@ -264,7 +264,8 @@ def _bond(who: Cultivator, element: Element | None) -> Bond:
 
 def _loose_bond(who: Cultivator, element: Element | None) -> Bond:
     if (bond := _bond(who, element)).stuck:
-        raise Illegal(f"{bond.item} is stuck until help is found. Then use `seln release`.")
+        cause = f"{bond.item} is stuck until help is found."
+        raise Illegal(cause, Way("record that help", action="seln.release"))
     return bond
 
 

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Self
 
 from msgspec import Meta
 
-from dantian.engine import Modifier, Notation, Options
-from dantian.games.seln.elements import Term
-from dantian.games.seln.house import Rules
+from dantian.engine import Modifier, Notation, Options, Term
+from dantian.games.seln.rules import Rules
+from dantian.games.seln.terms import Outcome
 from dantian.names import tidy
-
-Outcome = Literal["disaster", "failure", "success", "flourish"]
 
 
 @dataclass(frozen=True)
@@ -48,12 +46,12 @@ class Edge(Options, frozen=True, kw_only=True):
 
     def terms(self, rules: Rules) -> Iterator[Term]:
         for modifier in self.modifier:
-            yield Term(modifier.value, modifier.label)
+            yield Term(modifier.label, modifier.value)
         for penalty in self.penalty:
             if penalty.value is None:
-                yield Term(-rules.penalty, penalty.label, "penalty")
+                yield Term(penalty.label, -rules.penalty, Rules.penalty)
             else:
-                yield Term(-penalty.value, penalty.label)
+                yield Term(penalty.label, -penalty.value)
 
 
 class Ruling(Edge, frozen=True, kw_only=True):

@@ -1,16 +1,15 @@
 """Sides: whatever one character learns, all their allies know."""
 
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Collection, Mapping
 from typing import ClassVar
 
 from dantian import engine
 from dantian.engine import GM, Audience, Name
-from dantian.games.seln.house import Table
+from dantian.engine.audience import either
+from dantian.games.seln.rules import Table
 from dantian.names import fold
 
 KNOWN_TO = "known_to_"
-_folded = lru_cache(maxsize=256)(fold)
 
 
 class Member(engine.Character, frozen=True, kw_only=True):
@@ -27,18 +26,35 @@ class Member(engine.Character, frozen=True, kw_only=True):
     @property
     def camp(self) -> str:
         """Their side, spelled as knowledge is filed."""
-        return _folded(self.side or "")
+        return fold(self.side or "")
 
     @property
     def privy(self) -> Audience:
         """The storyteller's characters know their own sheets too."""
         return super().privy or (self.name,)
 
+    def allies(self, table: Table) -> Audience:
+        return members(table, self.camp)
+
+    def confidants(self, table: Table) -> Audience:
+        """Who hears of their own business: their side, and whoever may read their sheet."""
+        return either(self.privy, self.allies(table))
+
 
 def members(table: Table, *sides: str) -> Audience:
     """Everyone on these sides."""
     camps = table.survey(_camps) if sides else {}
-    return tuple(name for side in dict.fromkeys(sides) for name in camps.get(side, ()))
+    return company(table, [name for side in dict.fromkeys(sides) for name in camps.get(side, ())])
+
+
+def company(table: Table, names: Collection[str]) -> Audience:
+    """These characters. If all the players are among them, so is any who joins later."""
+    group, *players = table.survey(_party)
+    return (group, *names) if players and set(players) <= set(names) else tuple(names)
+
+
+def _party(table: Table) -> Audience:
+    return table.party
 
 
 def _camps(table: Table) -> dict[str, list[str]]:

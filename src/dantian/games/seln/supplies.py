@@ -1,17 +1,24 @@
 """Gains and losses that come from outside this chapter."""
 
-from dantian.engine import Count, Name, Positive, action
-from dantian.errors import Illegal, Invalid
-from dantian.games.seln import stocks
-from dantian.games.seln.acting import announce
-from dantian.games.seln.belongings import gain_item, lose_item, require_held, single_out, spare_copy
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.elements import Element
-from dantian.games.seln.gear import Item
-from dantian.games.seln.house import Table
+from dantian.engine import GM, Count, Name, Positive, action
+from dantian.errors import Invalid
+from dantian.games.seln.belongings import (
+    Held,
+    gain_item,
+    gain_reagent,
+    lose_item,
+    require_held,
+    single_out,
+    spare_copy,
+)
+from dantian.games.seln.harm import hurt
+from dantian.games.seln.rules import Table
+from dantian.games.seln.sheets import Cultivator, Item
+from dantian.games.seln.terms import Element
+from dantian.names import listed
 
 
-@action(by="who")
+@action(book="House rule", by="who")
 def spend(table: Table, who: Cultivator, element: Element, amount: Positive = 1) -> None:
     """Spend Charge, on an Art or anything else outside this chapter.
 
@@ -23,16 +30,11 @@ def spend(table: Table, who: Cultivator, element: Element, amount: Positive = 1)
     Example:
         Ilse fire 2
     """
-    announce(table, who, f"spends {element.title()} Charge")
-    if amount > who.charge[element]:
-        raise Illegal(
-            f"{who.name} has {who.charge[element]} {element.title()} Charge, not {amount}. "
-            "It refills with `seln next scene`."
-        )
-    stocks.shift_charge(table, who, element, -amount)
+    table.title(f"{who.name} spends {amount} {element.title()} Charge", who)
+    table.spend(who, Cultivator.charge, amount, key=element, most=who.charge_max[element])
 
 
-@action()
+@action(title="{who} is hurt", book="House rule", party="who")
 def damage(table: Table, who: Cultivator, amount: Positive) -> None:
     """Deal damage, which comes off Aura before Health.
 
@@ -43,12 +45,11 @@ def damage(table: Table, who: Cultivator, amount: Positive) -> None:
     Example:
         Ilse 3
     """
-    announce(table, who, "is hurt")
-    stocks.hurt(table, who, amount)
+    hurt(table, who, amount)
 
 
-@action()
-def damage_item(table: Table, who: Cultivator, item: Item, *, badly: bool = False) -> None:
+@action(title="{who}'s {item} is damaged", book="Repair")
+def damage_item(table: Table, who: Cultivator, item: Held, *, badly: bool = False) -> None:
     """Damage one copy of an item, so that it needs repair.
 
     Args:
@@ -59,8 +60,6 @@ def damage_item(table: Table, who: Cultivator, item: Item, *, badly: bool = Fals
     Example:
         Ilse "Brass Astrolabe" --badly
     """
-    table.title(f"{who.name}'s {item.name} is damaged")
-    table.confide(who.seen_by(table))
     require_held(who, item)
     damage = "badly damaged" if badly else item.damage or "damaged"
     item = table.update(single_out(table, who, item), damage=damage)
@@ -68,7 +67,7 @@ def damage_item(table: Table, who: Cultivator, item: Item, *, badly: bool = Fals
     table.say(f"{item.name} is {damage}.")
 
 
-@action()
+@action(book="House rule", party="who")
 def give(
     table: Table,
     who: Cultivator,
@@ -91,18 +90,22 @@ def give(
         Ilse "Captain's Glaive" --from "Toll Captain"
         Ilse --reagent "Lamp Oil" --bonus-ki 1
     """
-    announce(table, who, f"gains {item.name if item and not item.hidden else 'supplies'}")
+    table.title(f"{who.name} gains {item.name if item else 'supplies'}", who)
+    table.confide(
+        GM if item and item.hidden else from_.privy if from_ and from_.player else who.privy
+    )
     if not (item or reagent or bonus_ki) or (from_ and not item):
-        raise Invalid("Name an item, a --reagent or some --bonus-ki. --from goes with an item.")
+        raise Invalid(
+            "Name an item, a reagent or some Bonus Ki. Only an item is taken from someone."
+        )
     if item and from_:
         require_held(from_, item)
         lose_item(table, from_, item)
-        table.say(f"{from_.name} no longer holds {item.name}.", to=from_.privy)
+        table.book(f"{from_.name} no longer holds {item.name}.", to=from_.privy)
     if item:
-        with table.aside(item.seen_by(table) if item.hidden else who.privy):
-            gain_item(table, who, item if from_ else spare_copy(table, item))
+        gain_item(table, who, item if from_ else spare_copy(table, item))
     for name in reagent:
-        stocks.shift_reagent(table, who, name, 1)
-    if bonus_ki:
-        stocks.shift_bonus_ki(table, who, bonus_ki)
-    table.confide(from_.privy if from_ and from_.player else who.privy)
+        gain_reagent(table, who, name, 1)
+    table.gain(who, Cultivator.bonus_ki, bonus_ki)
+    if extras := [*reagent, *[f"{bonus_ki} Bonus Ki"] * bool(bonus_ki)]:
+        table.say(f"{who.name} gains {listed(extras)}.", to=who.privy)

@@ -1,93 +1,26 @@
 """Traps: setting them, walking into them and disarming them."""
 
-from collections.abc import Mapping
-from typing import Annotated, ClassVar, Self
-
 from msgspec import Struct, structs
 
-from dantian import engine
-from dantian.dice import Sum
 from dantian.engine import (
     EVERYONE,
-    GM,
-    Audience,
     Count,
     Name,
     Policy,
-    Ref,
-    Shown,
-    Word,
+    Term,
     action,
     knows,
+    with_entry,
 )
-from dantian.errors import Illegal, Invalid
-from dantian.games.seln import stocks
-from dantian.games.seln.acting import announce, require_able, require_bonus_ki
-from dantian.games.seln.belongings import (
-    gain_item,
-    lose_item,
-    require_spare,
-    spare_copy,
-    unused_name,
-)
-from dantian.games.seln.challenge import Attempt, Difficulty, attempt, roll, tell, working
-from dantian.games.seln.cultivator import Cultivator, ItemName
-from dantian.games.seln.elements import Ki, Term
-from dantian.games.seln.gear import Effect, Item
-from dantian.games.seln.house import Table
+from dantian.errors import Illegal, Way
+from dantian.games.seln.belongings import Held, gain_item, lose_item, require_spare, spare_copy
+from dantian.games.seln.challenge import Attempt, Challenge, Difficulty
+from dantian.games.seln.harm import hurt, rolled_damage
 from dantian.games.seln.restraints import bind
+from dantian.games.seln.rules import Table
 from dantian.games.seln.rulings import PLAIN, Edge, Ruling
+from dantian.games.seln.sheets import Cultivator, Item, Trap
 from dantian.games.seln.sides import members
-from dantian.games.seln.tuples import adding
-
-
-class Trap(engine.Sheet, frozen=True, kw_only=True):
-    """A trap that lies in wait. Only the sides that set or spotted it know that it exists."""
-
-    section: ClassVar[str] = "traps"
-    zone: Name
-    stealth: int
-    """The number to meet to detect it."""
-    defense: int
-    """The number to meet to disarm it."""
-    item: ItemName | None = None
-    """The item that it was, and is again if it is recovered."""
-    effect: Effect = Effect()
-    set_by: tuple[Word, ...] = ()
-    """The sides that set it, and so know all about it."""
-    spotted_by: tuple[Word, ...] = ()
-    """The other sides that know that it is there."""
-    unsafe: bool = False
-    """An attempt failed, and it can no longer be disarmed."""
-    fuse: Count = 0
-    """The turns until it goes off, once a delayed trap is triggered."""
-    victim: Annotated[str, Ref("characters")] | None = None
-    """Who triggered it, while a delayed trap waits to go off."""
-
-    @property
-    def called(self) -> str:
-        return self.item or self.name
-
-    def known_by(self, who: Cultivator) -> bool:
-        # A player's view holds only the traps that their side knows.
-        return not knows(self, "spotted_by") or who.camp in (*self.set_by, *self.spotted_by)
-
-    def settle(self, table: Table) -> Self:
-        self.effect.check(table)
-        if self.item and not table.get(Item, self.item).trap:
-            raise Invalid(f"{self.item} must say trap = true to be deployed.")
-        return self
-
-    def card(self, table: Table) -> Mapping[str, Shown]:
-        return {"effect": str(self.effect)}
-
-    def seen_by(self, table: Table) -> Audience:
-        return EVERYONE if table.veiled else members(table, *self.set_by, *self.spotted_by)
-
-    def audience(self, table: Table, field: str) -> Audience:
-        if field in ("zone", "item", "unsafe"):
-            return EVERYONE
-        return GM if field == "spotted_by" else members(table, *self.set_by)
 
 
 class Deployed(Struct, frozen=True):
@@ -106,11 +39,16 @@ class Disarmed(Attempt, frozen=True):
     damage: int
 
 
-@action(by="who", open=["bonus_ki", "zone", "condition", "delay"])
+@action(
+    title="{who} deploys {item}",
+    book="Traps",
+    by="who",
+    open=["bonus_ki", "zone", "condition", "delay"],
+)
 def deploy(
     table: Table,
     who: Cultivator,
-    item: Item,
+    item: Held,
     *,
     zone: Name | None = None,
     condition: str | None = None,
@@ -123,24 +61,22 @@ def deploy(
         who: Who holds the trap.
         item: The trap, which is used up.
         zone: Where it goes, if not where they stand.
-        condition: What must be so for it to go off. The storyteller then uses `seln spring`.
+        condition: What must be so for it to go off. The storyteller then springs it by hand.
         delay: The turns between triggering and going off.
         bonus_ki: How many Bonus Ki to spend on the first roll.
 
     Example:
         Oren "Bramble Snare" --zone Ford
     """
-    announce(table, who, f"deploys {item.name}", among_allies=True)
-    require_able(table, who, edge)
+    table.confide(who.allies(table))
+    challenge = Challenge(table, who, edge)
     require_spare(who, item)
     if not item.trap:
-        raise Illegal(f"{item.name} is no trap. An item is one if its sheet says trap = true.")
+        raise Illegal(f"{item.name} is no trap.", Way("mark it as one", action="set"))
     if not (zone := zone or who.zone):
-        raise Illegal(f"{who.name} is in no zone. Say where the trap goes with --zone.")
-    totals = []
-    for label, brought in (("Fire", edge), ("Second Fire", structs.replace(edge, bonus_ki=0))):
-        tell(table, rolled := roll(table, who, "fire", label, brought))
-        totals.append(rolled.total)
+        raise Illegal(f"{who.name} is in no zone.", Way("place the trap", "zone"), field="zone")
+    lose_item(table, who, item)
+    totals = [table.sum("Result", challenge.roll(label)) for label in ("Fire", "Second Fire")]
     higher = Policy("the higher result is Stealth", lambda: str(max(totals)))
     question = "Which result is its Stealth? The other is its Defense."
     stealth = int(table.pick(who, question, map(str, totals), topic="stealth", policy=higher))
@@ -150,28 +86,29 @@ def deploy(
         condition=item.effect.condition if condition is None else condition,
         delay=item.effect.delay if delay is None else delay,
     )
-    lose_item(table, who, item)
     trap = Trap(
-        name=unused_name(table, Trap, f"{item.name} at {zone}"),
+        name=table.unused_name(Trap, f"{item.alias or item.name} at {zone}"),
         zone=zone,
         stealth=stealth,
         defense=sum(totals) - stealth,
         item=item.name,
         effect=effect,
         set_by=(who.camp,),
+        hidden=item.hidden,
     )
     table.add(trap)
     table.say(f"{item.name} waits at {zone}: Stealth {trap.stealth}, Defense {trap.defense}.")
     return Deployed(trap.stealth, trap.defense)
 
 
-def meet(table: Table, trap: Trap, who: Cultivator, ruling: Ruling) -> tuple[Attempt, int]:
+def meet(table: Table, trap: Trap, challenge: Challenge) -> tuple[Attempt, int]:
     """Someone is in a trap's way. Gives their Challenge to detect it, and the damage taken."""
+    who = challenge.who
     with table.aside(members(table, who.camp, *trap.set_by)):
-        stealth = Difficulty([Term(trap.stealth, "(Stealth)")], members(table, *trap.set_by))
-        went = attempt(table, who, stealth, ruling)
+        stealth = Difficulty([Term("(Stealth)", trap.stealth)], members(table, *trap.set_by))
+        went = challenge.against(stealth)
         if went.outcome == "flourish":
-            table.update(trap, spotted_by=adding(trap.spotted_by, who.camp))
+            table.put(trap, Trap.spotted_by, who.camp)
             table.say(f"{who.name} spots {trap.called} without triggering it.")
             return went, 0
     if went.outcome == "success":
@@ -180,10 +117,10 @@ def meet(table: Table, trap: Trap, who: Cultivator, ruling: Ruling) -> tuple[Att
         return went, 0
     if not trap.effect.delay:
         return went, _go_off(table, trap, who)
-    spotted = adding(trap.spotted_by, who.camp)
+    spotted = with_entry(trap.spotted_by, who.camp)
     table.update(trap, fuse=trap.effect.delay, victim=who.name, spotted_by=spotted)
     table.say(f"{who.name} triggers {trap.called}. Nothing happens yet.")
-    table.say(f"Turns until it goes off: {trap.effect.delay}.", to=members(table, *trap.set_by))
+    table.book(f"Turns until it goes off: {trap.effect.delay}.", to=members(table, *trap.set_by))
     return went, 0
 
 
@@ -194,19 +131,10 @@ def _go_off(table: Table, trap: Trap, victim: Cultivator | None) -> int:
     caught = f"on {victim.name}" if victim else "and catches no one"
     table.say(f"{trap.called} goes off {caught}. {effect.text}".strip())
     if victim and effect.damage:
-        stocks.hurt(table, victim, damage := _damage(table, effect.damage, trap.called))
+        damage = hurt(table, victim, rolled_damage(table, effect.damage, f"{trap.called} damage"))
     if victim and effect.restraint:
         bind(table, victim, table.get(Item, effect.restraint))
     return damage
-
-
-def _damage(table: Table, amount: int | Ki, source: str) -> int:
-    if isinstance(amount, int):
-        return amount
-    rolled = table.roll(Sum(amount.dice, amount.sides), f"{source} damage") if amount.dice else 0
-    if amount.attribute:
-        table.say(f"Damage {working([Term(rolled), Term(amount.attribute)])}")
-    return max(rolled + amount.attribute, 0)
 
 
 def burn_fuses(table: Table, turns: int | None) -> None:
@@ -222,7 +150,7 @@ def burn_fuses(table: Table, turns: int | None) -> None:
             _go_off(table, trap, victim if victim and victim.stands_in(trap.zone) else None)
 
 
-@action()
+@action(book="Triggering")
 def spring(
     table: Table, trap: Trap, who: Cultivator | None = None, *, ruling: Ruling = PLAIN
 ) -> Sprung:
@@ -238,12 +166,12 @@ def spring(
     if who is None:
         table.title("A trap goes off")
         return Sprung(True, _go_off(table, trap, None))
-    announce(table, who, "is in a trap's way")
-    require_bonus_ki(who, ruling)
+    table.title(f"{who.name} is in a trap's way", who)
+    challenge = Challenge(table, who, ruling, at=trap, passive=True)
     _require_beside(who, trap)
     if trap.fuse:
-        raise Illegal(f"{trap.called} is already triggered. It goes off with `seln next turn`.")
-    went, damage = meet(table, trap, who, ruling)
+        raise Illegal(f"{trap.called} is already triggered, and goes off as the turns pass.")
+    went, damage = meet(table, trap, challenge)
     if went.outcome == "flourish":
         table.confide(table.fresh(trap).seen_by(table))
     return Sprung(went.outcome != "flourish", damage)
@@ -251,10 +179,11 @@ def spring(
 
 def _require_beside(who: Cultivator, trap: Trap) -> None:
     if not who.stands_in(trap.zone):
-        raise Illegal(f"{who.name} must be in the trap's zone, {trap.zone}. Use `seln move`.")
+        cause = f"{who.name} must be in the trap's zone, {trap.zone}."
+        raise Illegal(cause, Way("go there", action="seln.move"))
 
 
-@action(by="who", open=["bonus_ki"])
+@action(book="Disarming", by="who", open=["bonus_ki"])
 def disarm(table: Table, who: Cultivator, trap: Trap, *, ruling: Ruling = PLAIN) -> Disarmed:
     """Challenge Fire against the Defense of a trap that one's side knows.
 
@@ -265,16 +194,16 @@ def disarm(table: Table, who: Cultivator, trap: Trap, *, ruling: Ruling = PLAIN)
     Example:
         Ilse "Tripwire Bell"
     """
-    announce(table, who, f"works on {trap.called}")
-    table.confide(trap.seen_by(table))
-    require_able(table, who, ruling)
+    table.title(f"{who.name} works on {trap.called}", who, trap)
+    challenge = Challenge(table, who, ruling, at=trap)
     if not trap.known_by(who):
         raise Illegal(f"{who.name}'s side has not detected that trap. It takes a Flourish to spot.")
     _require_beside(who, trap)
     if trap.unsafe:
-        raise Illegal(f"{trap.called} cannot be safely disarmed. Avoid it, or use `seln spring`.")
-    defense = Difficulty([Term(trap.defense, "(Defense)")], members(table, *trap.set_by))
-    went = attempt(table, who, defense, ruling)
+        cause = f"{trap.called} cannot be safely disarmed."
+        raise Illegal(cause, Way("set it off", action="seln.spring"))
+    defense = Difficulty([Term("(Defense)", trap.defense)], members(table, *trap.set_by))
+    went = challenge.against(defense)
     damage = _go_off(table, trap, who) if went.outcome == "disaster" else 0
     if went.outcome == "failure":
         table.update(trap, unsafe=True)
@@ -290,4 +219,4 @@ def disarm(table: Table, who: Cultivator, trap: Trap, *, ruling: Ruling = PLAIN)
 def _as_item(table: Table, trap: Trap) -> Item:
     if trap.item:
         return spare_copy(table, table.get(Item, trap.item))
-    return table.add(Item(name=unused_name(table, Item, trap.name), trap=True, effect=trap.effect))
+    return table.add(Item(name=table.unused_name(Item, trap.name), trap=True, effect=trap.effect))

@@ -6,14 +6,14 @@ from msgspec import Meta, Struct
 
 from dantian.engine import ANYONE, GM, Options, action
 from dantian.errors import Illegal, Invalid
-from dantian.games.seln.acting import require_able
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.house import Table
-from dantian.games.seln.soccer.match import FORMATION, Control, Match, Player, Squad, Team, Zone
+from dantian.games.seln.challenge import require_able
+from dantian.games.seln.rules import Table
+from dantian.games.seln.sheets import Cultivator, Match, Player, Squad, Team
 from dantian.games.seln.soccer.orders import give_orders, overrule
 from dantian.games.seln.soccer.picture import match_blocks
 from dantian.games.seln.soccer.pitch import Pitch
 from dantian.games.seln.soccer.rounds import play_round
+from dantian.games.seln.terms import FORMATION, Control, Zone
 from dantian.names import listed
 
 _MOST_ROUNDS = 100

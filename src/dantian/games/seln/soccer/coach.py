@@ -6,9 +6,8 @@ when the shot is on.
 
 from collections.abc import Iterable, Sequence
 
-from dantian.games.seln.elements import ELEMENTS, Element
-from dantian.games.seln.soccer.match import UPKEEP, Position
 from dantian.games.seln.soccer.pitch import Athlete, Pitch, Side
+from dantian.games.seln.terms import ELEMENTS, UPKEEP, Element, Position
 
 _LONG_SHOT = 3
 """How far short of a Difficulty a Standard Value may fall and still be worth the roll."""

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from dantian.dice import Sum
 from dantian.engine import GM, Policy
-from dantian.games.seln.elements import ELEMENTS, Element
 from dantian.games.seln.soccer import coach
 from dantian.games.seln.soccer.pitch import Athlete, Pitch, Side
+from dantian.games.seln.terms import ELEMENTS, Element
 
 T = TypeVar("T")
 

@@ -1,9 +1,10 @@
 """The start of a round: upkeep, then movement and interception."""
 
+from dantian.games.seln.rules import Rules
 from dantian.games.seln.soccer import coach
 from dantian.games.seln.soccer.deciding import by_name, captain, decide, or_no_one, pay
-from dantian.games.seln.soccer.match import FORMATION, UPKEEP, Position
 from dantian.games.seln.soccer.pitch import Athlete, Pitch, Side
+from dantian.games.seln.terms import FORMATION, UPKEEP, Position
 
 _MOST_INTERCEPTED = 2
 
@@ -47,7 +48,7 @@ def _change_position(pitch: Pitch, who: Athlete) -> None:
     )
     if position:
         who.position = position
-        pitch.table.say(f"{lack}, and becomes {_a(position)}.", house="open_formation")
+        pitch.table.say(f"{lack}, and becomes {_a(position)}.", house=Rules.open_formation)
     else:
         who.out = "exhausted"
         pitch.table.say(f"{lack}, and leaves the field.")
@@ -70,7 +71,7 @@ def movement(pitch: Pitch) -> None:
         fare = 0 if who in free else pitch.fare(who, zone)
         crossed = any(min(who.zone, zone) < ruin < max(who.zone, zone) for ruin in pitch.destroyed)
         told = f"{who.name} reaches {pitch.zone_names[zone]}{'' if fare else ' for free'}."
-        pitch.table.say(told, house="ruins_cost_charge" * crossed)
+        pitch.table.say(told, house=crossed and Rules.ruins_cost_charge)
         pay(pitch, who, fare, "The move")
         who.zone, who.heading = zone, None
     if not movers:

@@ -5,12 +5,10 @@ from typing import cast, get_args
 
 from dantian.engine import labelled
 from dantian.errors import Illegal, Invalid, Refused
-from dantian.games.seln.elements import ELEMENTS
-from dantian.games.seln.rulings import Outcome
 from dantian.games.seln.soccer.deciding import by_name
-from dantian.games.seln.soccer.match import UPKEEP
 from dantian.games.seln.soccer.pitch import Athlete, Pitch
 from dantian.games.seln.soccer.referee import INTERFERENCE
+from dantian.games.seln.terms import ELEMENTS, UPKEEP, Outcome
 from dantian.names import fold, match
 
 _BARE = {

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from dantian.engine import Block, Fact, Line, Panel, Panels, Place, Token, Tone, Zones, knows
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.house import Table
-from dantian.games.seln.soccer.match import ZONES, Match, Player, Squad
+from dantian.games.seln.rules import Table
+from dantian.games.seln.sheets import Cultivator, Match, Player, Squad
+from dantian.games.seln.terms import ZONES
 
 # The way that a team attacks tells its players apart where there is no colour.
 _COLOURS: tuple[tuple[str, Tone], ...] = (("→", "first"), ("←", "second"))

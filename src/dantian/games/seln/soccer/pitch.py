@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dantian.engine import GM
-from dantian.games.seln.challenge import Attempt, opposition, outcome_of, roll, verdict, working
-from dantian.games.seln.cultivator import Cultivator
-from dantian.games.seln.elements import Element, Term
-from dantian.games.seln.house import Table
-from dantian.games.seln.rulings import Outcome
-from dantian.games.seln.soccer.match import ZONES, Control, Match, Player, Position, Squad
+from dantian.engine import Term
+from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, judge, opposition
+from dantian.games.seln.rules import Table
+from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.sheets import Cultivator, Match, Player, Squad
+from dantian.games.seln.terms import ZONES, Control, Element, Outcome, Position
 from dantian.names import fold
 
 MIDFIELD = 2
@@ -157,25 +156,21 @@ class Pitch:
     def challenge(
         self, who: Athlete, element: Element, deed: str, foe: Athlete | None, *extras: Term
     ) -> Attempt:
-        """Against a foe, or else the referee. It is told in one line, since a round has so many."""
+        """Against a foe, or else the referee."""
         if foe:
             difficulty = opposition(self.table, foe.sheet, element)
         else:
-            difficulty = Term(self.rules.referee_difficulty, "(the referee)")
+            difficulty = Term("(the referee)", self.rules.referee_difficulty)
         label, gift = f"{who.name} {deed}", int(who.side.boon == "bonus ki")
-        rolled = roll(self.table, who.sheet, element, label, extras=extras, gifted_ki=gift)
-        ruled = self.overruled.pop(fold(label), None) if self.overruled else None
-        outcome = ruled or outcome_of(self.rules, rolled.total, difficulty.value)
-        if self.table.narrating:
-            against = f" against {working([difficulty])}"
-            if not self.rules.open_difficulties:
-                self.table.say(f"Difficulty {working([difficulty])}", to=GM)
-                against = ""
-            self.table.say(f"{working(rolled.terms)}{against}: {verdict(outcome, ruled)}")
-        return Attempt(rolled.total, difficulty.value, outcome)
+        challenge = Challenge(self.table, who.sheet, element=element, passive=True)
+        with self.table.working():
+            rolled = challenge.roll(label, *extras, gifted_ki=gift)
+        ruling = Ruling(outcome=self.overruled.pop(fold(label), None)) if self.overruled else PLAIN
+        # The house rules of a match are cited once, at the whistle.
+        return judge(self.table, rolled, Difficulty([difficulty]), ruling, f"{label}:", cite=False)
 
     def step(self, name: str) -> None:
-        self.table.say(f"— Round {self.round}: {name} —")
+        self.table.work(f"— Round {self.round}: {name} —")
 
 
 def _packed(side: Side, saved: Squad) -> Squad:

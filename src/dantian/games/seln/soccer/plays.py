@@ -2,11 +2,12 @@
 
 from collections import Counter
 
-from dantian.games.seln.elements import ELEMENTS, Element, Term
+from dantian.engine import Term
+from dantian.games.seln.rules import Rules
 from dantian.games.seln.soccer import coach
 from dantian.games.seln.soccer.deciding import by_name, decide, pay
-from dantian.games.seln.soccer.match import Position
 from dantian.games.seln.soccer.pitch import Athlete, Pitch
+from dantian.games.seln.terms import ELEMENTS, Element, Position
 
 _BRUISES = {"disaster": 0, "failure": 0, "success": 1, "flourish": 2}
 _REINFORCEMENT = 2
@@ -73,7 +74,7 @@ def _choose_play(pitch: Pitch, who: Athlete) -> Athlete | str:
 
 def _shoot(pitch: Pitch, who: Athlete) -> None:
     keeper = pitch.keeper(who.side.foes)
-    guard = Term(-who.side.foes.guard, "for the foes' Fire Charge")
+    guard = Term("for the foes' Fire Charge", -who.side.foes.guard)
     if not keeper or pitch.challenge(who, "fire", "shoots", keeper, guard).succeeded:
         who.side.score += 1
         pitch.scored = True
@@ -103,5 +104,5 @@ def _reinforce(pitch: Pitch, who: Athlete, ally: Athlete) -> None:
     now = ally.charge[element] = most[element] if capped else was + _REINFORCEMENT
     pitch.table.say(
         f"{who.name} reinforces {ally.name}: {element.title()} {was} -> {now} of {most[element]}.",
-        house="reinforce_past_maximum" * over,
+        house=over and Rules.reinforce_past_maximum,
     )

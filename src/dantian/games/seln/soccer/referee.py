@@ -2,11 +2,12 @@
 
 from dantian.dice import Sum
 from dantian.games.seln.challenge import Attempt
-from dantian.games.seln.elements import Element
+from dantian.games.seln.rules import Rules
+from dantian.games.seln.sheets import Claim
 from dantian.games.seln.soccer import coach
 from dantian.games.seln.soccer.deciding import captain, decide, or_no_one, pay
-from dantian.games.seln.soccer.match import ZONES, Claim
 from dantian.games.seln.soccer.pitch import MIDFIELD, Athlete, Pitch, Side
+from dantian.games.seln.terms import ZONES, Element
 
 INTERFERENCE: dict[str, Element] = {
     "argue": "air",
@@ -55,7 +56,7 @@ def _move_referee(pitch: Pitch) -> bool:
         return True
     cornered = pitch.referee == barred
     told = f"The referee dares not go to {claim.barred_by}'s zone, and stays put."
-    pitch.table.say(told, house="cowed_referee_watches" * cornered)
+    pitch.table.say(told, house=cornered and Rules.cowed_referee_watches)
     return not cornered or pitch.rules.cowed_referee_watches
 
 
@@ -79,7 +80,7 @@ def interfere(pitch: Pitch) -> None:
         by_result = pitch.rules.referee_claims == "higher"
         _, who, pitch.claim = max(claims, key=lambda claim: claim[0]) if by_result else claims[-1]
         if len(claims) > 1:
-            pitch.table.say(f"It is {who.name} whom the referee heeds.", house="referee_claims")
+            pitch.table.say(f"It is {who.name} whom the referee heeds.", house=Rules.referee_claims)
 
 
 def _choose_interference(pitch: Pitch, who: Athlete) -> Element | None:
@@ -131,13 +132,13 @@ def _shift_favor(pitch: Pitch, side: Side, amount: int) -> None:
     was, below = side.favor, side.favor + amount < 0
     side.favor = 0 if below and not pitch.rules.negative_favor else was + amount
     told = f"{side.name} {amount:+} Favor: {was} -> {side.favor}."
-    pitch.table.say(told, house="negative_favor" * below)
+    pitch.table.say(told, house=below and Rules.negative_favor)
 
 
 def play_favorites(pitch: Pitch) -> None:
     level = pitch.home.favor == pitch.away.favor
     if level:
-        pitch.table.say(f"Favor is level at {pitch.home.favor}.", house="equal_favor")
+        pitch.table.say(f"Favor is level at {pitch.home.favor}.", house=Rules.equal_favor)
     for side in pitch.sides:
         side.boon = None
         if side.playing and (
@@ -186,7 +187,7 @@ def hurry_things_along(pitch: Pitch) -> None:
             pay(pitch, who, _FINE, "The red flag")
         else:
             who.out = "sent off"
-            pitch.table.say(f"{who.name} cannot pay, and is sent off.", house="red_flags_count")
+            pitch.table.say(f"{who.name} cannot pay, and is sent off.", house=Rules.red_flags_count)
 
 
 def _destroy(pitch: Pitch, zone: int) -> None:
@@ -201,4 +202,4 @@ def _destroy(pitch: Pitch, zone: int) -> None:
             for who in displaced:
                 pitch.place(who, zone)
             names, refuge = ", ".join(who.name for who in displaced), pitch.zone_names[who.zone]
-            pitch.table.say(f"Thrown to {refuge}: {names}.", house="displaced_toward")
+            pitch.table.say(f"Thrown to {refuge}: {names}.", house=Rules.displaced_toward)

@@ -1,6 +1,7 @@
 """A round from start to finish, and the endings."""
 
 from dantian.engine import Step
+from dantian.games.seln.rules import Rules
 from dantian.games.seln.soccer import movement, plays, referee
 from dantian.games.seln.soccer.picture import match_blocks
 from dantian.games.seln.soccer.pitch import Pitch, Side
@@ -74,7 +75,7 @@ def _decided(pitch: Pitch) -> list[Side]:
 
 def _finish(pitch: Pitch, winners: list[Side]) -> None:
     if len(winners) > 1:
-        pitch.table.say("Both teams qualify to win.", house="double_win")
+        pitch.table.say("Both teams qualify to win.", house=Rules.double_win)
         by_points = pitch.rules.double_win == "points"
         winners = [side for side in winners if by_points and side.score > side.foes.score]
     if not winners:

@@ -1,31 +1,22 @@
-"""Teams, and a match as it is saved between rounds."""
+"""Teams, and a match as it is saved."""
 
 from collections.abc import Mapping
-from typing import Annotated, ClassVar, Literal, Self, get_args
+from typing import Annotated, ClassVar, Literal, Self
 
 from msgspec import Struct, structs
 
 from dantian import engine
 from dantian.engine import EVERYONE, Audience, Count, Ref, Shown
 from dantian.errors import Invalid
-from dantian.games.seln.elements import Element
-from dantian.games.seln.house import Table
-
-PlayerName = Annotated[str, Ref("characters")]
-Position = Literal["breaker", "interceptor", "striker"]
-Zone = Literal["home goal", "home field", "midfield", "away field", "away goal"]
-Control = Literal["manual", "coach", "random"]
-
-ZONES: tuple[Zone, ...] = get_args(Zone)
-UPKEEP: dict[Position, Element] = {"breaker": "earth", "interceptor": "air", "striker": "fire"}
-FORMATION: tuple[Position, ...] = ("breaker", "interceptor", "interceptor", "striker", "striker")
+from dantian.games.seln.rules import Table
+from dantian.games.seln.terms import FORMATION, ZONES, CharacterName, Control, Position, Zone
 
 
 class Team(engine.Sheet, frozen=True, kw_only=True):
     section: ClassVar[str] = "teams"
-    breaker: PlayerName
-    interceptors: tuple[PlayerName, PlayerName]
-    strikers: tuple[PlayerName, PlayerName]
+    breaker: CharacterName
+    interceptors: tuple[CharacterName, CharacterName]
+    strikers: tuple[CharacterName, CharacterName]
 
     @property
     def roster(self) -> tuple[str, ...]:
@@ -45,7 +36,7 @@ class Team(engine.Sheet, frozen=True, kw_only=True):
 
 
 class Player(Struct, frozen=True, kw_only=True):
-    name: PlayerName
+    name: CharacterName
     position: Position
     zone: Zone
     out: Literal["exhausted", "sent off"] | None = None
@@ -71,7 +62,7 @@ class Claim(Struct, frozen=True, kw_only=True):
     """A hold on the referee for the coming round: called to a zone, or barred from a player's."""
 
     called_to: Zone | None = None
-    barred_by: PlayerName | None = None
+    barred_by: CharacterName | None = None
 
 
 class Match(engine.State, frozen=True, kw_only=True):

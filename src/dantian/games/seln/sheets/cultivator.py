@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal, Self, cast
 
-from msgspec import Meta, Struct, structs
+from msgspec import Struct, structs
 
-from dantian import engine
 from dantian.engine import (
     EVERYONE,
     FULL,
@@ -16,30 +15,30 @@ from dantian.engine import (
     Positive,
     Ref,
     Shown,
+    Term,
     Word,
+    total,
 )
 from dantian.errors import Invalid
-from dantian.games.seln.elements import ELEMENTS, Crystal, Element, Ki, Term
-from dantian.games.seln.house import Table
+from dantian.games.seln.rules import Rules, Table
+from dantian.games.seln.sheets.art import Syncable
+from dantian.games.seln.sheets.match import Match
 from dantian.games.seln.sides import KNOWN_TO, Member, knowers, known_to_sides
-from dantian.games.seln.soccer.match import Match
+from dantian.games.seln.terms import (
+    ELEMENTS,
+    ArtName,
+    Circle,
+    Crystal,
+    Element,
+    ItemName,
+    Ki,
+    ObjectName,
+    RecipeName,
+)
 from dantian.names import same
-
-Circle = Annotated[int, Meta(ge=1, le=99)]
-ArtName = Annotated[str, Ref("arts")]
-ItemName = Annotated[str, Ref("items")]
-ObjectName = Annotated[str, Ref("objects")]
 
 _PLAIN_TO_SEE = ("side", "zone", "restraints")
 _NEW_AURA, _NEW_HEALTH, _NEW_CHARGE = 5, 2, 1
-
-
-class Syncable(engine.Sheet, frozen=True, kw_only=True):
-    """An Art or a piece of equipment. Its bonus counts while it is synced to an open Chakra."""
-
-    circle: Circle = 1
-    bonus: dict[Element, int] = {}
-    """What it adds to each element while it is synced."""
 
 
 class Bond(Struct, frozen=True, kw_only=True):
@@ -59,6 +58,12 @@ class Bond(Struct, frozen=True, kw_only=True):
     """It outlasted a Scene under harder restraints, so there is one try left at it."""
     stuck: bool = False
     """The one try failed, and it stays on until help is found."""
+
+    def __str__(self) -> str:
+        notes = [f"{self.element.title()} -{self.penalty}"]
+        notes.append("stuck" if self.stuck else "one try left" * self.outlasted)
+        notes.append(f"{self.counter - self.worn} to break" if self.counter else "")
+        return f"{self.item} ({', '.join(filter(None, notes))})"
 
 
 class Picks(Struct, frozen=True):
@@ -113,9 +118,9 @@ class Cultivator(Member, frozen=True, kw_only=True):
     """Crystal cores in hand, by kind, such as AirFire."""
     reagents: dict[Name, Count] = {}
     """Reagents in hand, by name."""
-    crafted: tuple[Annotated[str, Ref("recipes")], ...] = ()
+    crafted: tuple[RecipeName, ...] = ()
     """The recipes that they have made, and so can repair."""
-    studied: tuple[Name, ...] = ()
+    studied: tuple[Annotated[Name, Ref("recipes", "items", loose=True)], ...] = ()
     """What they scrapped to learn from. It may not have a recipe yet."""
     downtime_spent: Count = 0
     """The downtime actions that repairs have taken."""
@@ -139,12 +144,19 @@ class Cultivator(Member, frozen=True, kw_only=True):
     """Objects on which they roll twice this Scene."""
     picks: dict[ObjectName, Picks] = {}
     """Topics that Analyze has earned, by object."""
-    gauged: dict[Word, tuple[str, ...]] = {}
+    gauged: dict[Word, tuple[Annotated[str, Ref("arts", "items", loose=True)], ...]] = {}
     """What each side has learned of them."""
 
     @property
     def restrained(self) -> set[Element]:
         return {bond.element for bond in self.restraints}
+
+    @property
+    def in_use(self) -> list[str]:
+        return [name for names in self.synced.values() for name in names]
+
+    def reagents_held(self, name: str) -> int:
+        return self.reagents.get(same(name, self.reagents) or name, 0)
 
     def stands_in(self, *zones: str) -> bool:
         return bool(self.zone and same(self.zone, zones))
@@ -158,20 +170,20 @@ class Cultivator(Member, frozen=True, kw_only=True):
                 )
                 if sheet and (bonus := sheet.bonus.get(element)):
                     # Naming a foe's Art would do Gauge's work for free.
-                    yield Term(bonus, name if self.player else "synced")
+                    yield Term(name if self.player else "synced", bonus)
 
     def lasting(self, table: Table, element: Element, *, rolled: bool = False) -> Iterator[Term]:
         """What stays with them from one Challenge to the next: Arts, equipment and restraints."""
         yield from self._boosts(table, element)
         for bond in self.restraints:
             if bond.element == element and (rolled or table.rules.restraints_lower_standard):
-                yield Term(-bond.penalty, bond.item, "" if rolled else "restraints_lower_standard")
+                yield Term(bond.item, -bond.penalty, not rolled and Rules.restraints_lower_standard)
 
     def standard(self, table: Table, element: Element) -> int:
         ki = self.ki[element]
         if not (ki.dice and (self.synced or self.restraints)):
             return ki.standard
-        return ki.standard + sum(term.value for term in self.lasting(table, element))
+        return ki.standard + total(self.lasting(table, element))
 
     def why_helpless(self, table: Table) -> str:
         """Why they can take no Actions, or "" if they can."""
@@ -240,7 +252,7 @@ class Cultivator(Member, frozen=True, kw_only=True):
             ),
             "ki": ", ".join(f"{e.title()} {ki}" for e, ki in self.ki.items()),
             "standard": ", ".join(f"{e.title()} {self.standard(table, e)}" for e in ELEMENTS),
-            "restraints": ", ".join(map(bond_text, self.restraints)),
+            "restraints": ", ".join(map(str, self.restraints)),
             "might": None if self.might == "strong" else self.might,
             "speed_now": str(self.speed * 2) if self.following and self.speed else None,
             **dict.fromkeys(("aura_max", "health_max", "charge_max", "gauged")),
@@ -265,10 +277,3 @@ def _stock(now: int, most: int, usual: int) -> tuple[int, int]:
     if now == FULL:
         now = usual if most == FULL else most
     return now, max(now, most)
-
-
-def bond_text(bond: Bond) -> str:
-    notes = [f"{bond.element.title()} -{bond.penalty}"]
-    notes.append("stuck" if bond.stuck else "one try left" * bond.outlasted)
-    notes.append(f"{bond.counter - bond.worn} to break" if bond.counter else "")
-    return f"{bond.item} ({', '.join(filter(None, notes))})"

@@ -1,17 +1,18 @@
-"""The sheets of items and recipes."""
+"""The sheet of an item."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from msgspec import Meta, Struct, structs
 
-from dantian import engine
 from dantian.engine import EVERYONE, GM, Audience, Count, Name, Positive, Ref, Shown, Word, knows
 from dantian.errors import Invalid
-from dantian.games.seln.cultivator import Circle, Cultivator, ItemName, Syncable
-from dantian.games.seln.elements import Crystals, Element, Ki
-from dantian.games.seln.house import Table
+from dantian.games.seln.rules import Table
+from dantian.games.seln.sheets.art import Syncable
+from dantian.games.seln.sheets.cultivator import Cultivator
+from dantian.games.seln.sheets.recipe import Reagent, Recipe, reagents_text
 from dantian.games.seln.sides import knowers, known_to_sides, members
+from dantian.games.seln.terms import Element, ItemName, Ki, RecipeName
 from dantian.names import fold, listed
 from dantian.numbers import counted
 
@@ -20,18 +21,6 @@ _OPEN = {
     *("cultivated", "immune", "trap", "effect", "restraint", "attempts", "inspected"),
     "copy_of",
 }
-
-
-class Reagent(Struct, frozen=True):
-    name: Name
-    metal: bool = False
-    """Salvaging it takes a Flourish."""
-    price: Count = 0
-    """Only the order matters: a badly damaged item takes its dearest reagent."""
-
-    @classmethod
-    def shorthand(cls, name: Any) -> object:
-        return {"name": name}
 
 
 class Restraint(Struct, frozen=True):
@@ -45,7 +34,7 @@ class Restraint(Struct, frozen=True):
     """The number to meet to remove it."""
 
 
-class Effect(Struct, frozen=True):
+class Payload(Struct, frozen=True):
     """What a trap does, and when."""
 
     text: str = ""
@@ -71,7 +60,7 @@ class Effect(Struct, frozen=True):
 
     def check(self, table: Table) -> None:
         if self.restraint and not table.get(Item, self.restraint).restraint:
-            raise Invalid(f"{self.restraint} needs a `restraint` table to be a trap's effect.")
+            raise Invalid(f"{self.restraint} is no restraint, so no trap can bind with it.")
 
 
 class Reading(Struct, frozen=True):
@@ -89,25 +78,6 @@ class Reading(Struct, frozen=True):
         return counted(self.count, "Core") + named + signed
 
 
-class Recipe(engine.Sheet, frozen=True, kw_only=True):
-    """Makes the item of the same name."""
-
-    section: ClassVar[str] = "recipes"
-    standard: Count
-    """The Fire Standard Value that it takes."""
-    circle: Circle = 1
-    cores: tuple[Crystals, ...] = ()
-    """The crystal cores that it spends, such as AirFire x2."""
-    reagents: tuple[Reagent, ...] = ()
-    """The reagents that it spends."""
-
-    def card(self, table: Table) -> Mapping[str, Shown]:
-        return {"reagents": _reagents_text(self.reagents)}
-
-    def audience(self, table: Table, field: str) -> Audience:
-        return EVERYONE
-
-
 class Item(Syncable, frozen=True, kw_only=True):
     section: ClassVar[str] = "items"
     tier: Positive | None = None
@@ -118,18 +88,19 @@ class Item(Syncable, frozen=True, kw_only=True):
     """It has metal parts, though none of its reagents is metal."""
     reagents: tuple[Reagent, ...] = ()
     """What it is made of. Left empty, its recipe says."""
-    recipe: Annotated[str, Ref("recipes")] | None = None
+    recipe: RecipeName | None = None
     """The recipe that makes it, if that has another name."""
     mundane: bool = False
     """Repairing it costs only time."""
     damage: Literal["damaged", "badly damaged"] | None = None
+    """It needs repair."""
     cultivated: bool = False
     """A cultivated weapon, which mundane means cannot destroy."""
     immune: bool = False
     """It cannot be deconstructed."""
     trap: bool = False
     """It can be deployed as a trap."""
-    effect: Effect = Effect()
+    effect: Payload = Payload()
     """What it does as a trap."""
     restraint: Restraint | None = None
     """Fill this in to make it a restraint."""
@@ -150,7 +121,7 @@ class Item(Syncable, frozen=True, kw_only=True):
     """What each side believes of its Cores."""
     revealed_to: tuple[Word, ...] = ()
     """The sides that know of it without holding it."""
-    copy_of: Name | None = None
+    copy_of: Annotated[Name, Ref("items", loose=True)] | None = None
     """The item whose sheet it shared before it had a history of its own."""
 
     @property
@@ -180,7 +151,7 @@ class Item(Syncable, frozen=True, kw_only=True):
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         return {
-            "reagents": _reagents_text(self.reagents),
+            "reagents": reagents_text(self.reagents),
             "inspected": f"day {self.inspected}" if self.inspected else None,
             "readings": None,
             "effect": str(self.effect),
@@ -208,7 +179,3 @@ def _holders(table: Table) -> dict[str, list[Cultivator]]:
         for name in who.items if knows(who, "items") else ():
             holders.setdefault(name, []).append(who)
     return holders
-
-
-def _reagents_text(reagents: tuple[Reagent, ...]) -> str | None:
-    return ", ".join(r.name + " (metal)" * r.metal for r in reagents) or None

@@ -1,28 +1,38 @@
-"""The four elements, the Ki that are rolled in them, and the crystal cores that they form."""
+"""The game's words: elements, Ki, outcomes, crystal cores and the pitch."""
 
 import re
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple, Self, get_args
+from typing import Annotated, ClassVar, Literal, Self, get_args
 
-from dantian.engine import Notation
+from msgspec import Meta
+
+from dantian.engine import Notation, Ref
 from dantian.errors import Invalid
 from dantian.names import fold
 
 Element = Literal["air", "water", "earth", "fire"]
 ELEMENTS: tuple[Element, ...] = get_args(Element)
 ATTRIBUTES = {"air": "Insight", "water": "Charm", "earth": "Prowess", "fire": "Drive"}
+Outcome = Literal["disaster", "failure", "success", "flourish"]
+Circle = Annotated[int, Meta(ge=1, le=99)]
+
+CharacterName = Annotated[str, Ref("characters")]
+ArtName = Annotated[str, Ref("arts")]
+ItemName = Annotated[str, Ref("items")]
+ObjectName = Annotated[str, Ref("objects")]
+RecipeName = Annotated[str, Ref("recipes")]
+
+Position = Literal["breaker", "interceptor", "striker"]
+Zone = Literal["home goal", "home field", "midfield", "away field", "away goal"]
+Control = Literal["manual", "coach", "random"]
+
+ZONES: tuple[Zone, ...] = get_args(Zone)
+UPKEEP: dict[Position, Element] = {"breaker": "earth", "interceptor": "air", "striker": "fire"}
+FORMATION: tuple[Position, ...] = ("breaker", "interceptor", "interceptor", "striker", "striker")
 
 _EPHEMERAL = ("light", "dark")
 _IN_CORES = (*_EPHEMERAL, *ELEMENTS)
 _PART = "|".join(_IN_CORES)
-
-
-class Term(NamedTuple):
-    """One item of a sum, with the key of the house rule behind it, if there is one."""
-
-    value: int
-    why: str = ""
-    house: str = ""
 
 
 @dataclass(frozen=True)
