@@ -1,10 +1,7 @@
 import pytest
-from dantian.campaign.campaign import Campaign, Request
-from dantian.campaign.seat import Seat
-from dantian.engine.report import Call
 
-from dantian.engine.audience import Viewer
 from dantian.errors import Forbidden
+from dantian.seat import Campaign, Play
 
 
 @pytest.fixture
@@ -76,11 +73,11 @@ def test_a_hidden_creature_is_not_given_away_by_its_group_or_its_cage(gm):
 )
 def test_a_player_casts_but_does_not_rule(gm, option):
     def cast(**more):
-        call = Call("elemental.cast", {"caster": "Ana", "element": "earth", "matter": 0, **more})
+        play = Play("elemental.cast", {"caster": "Ana", "element": "earth", "matter": 0, **more})
         with Campaign.open(gm.path) as campaign:
-            return campaign.act(Request([call], seat=Seat(Viewer(("Ana",)), player=True)))
+            return campaign.seat("Ana").request(play)
 
-    assert cast().entry.reports[0].title == "Ana creates earth"
+    assert cast().json()["title"] == "Ana creates earth"
     with pytest.raises(Forbidden, match="Only the GM"):
         cast(**option)
 
