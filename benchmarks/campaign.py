@@ -117,16 +117,18 @@ def stored_match():
         return campaign._chronicle.store.one("SELECT sum(length(body) + length(facts)) FROM log")
 
     stepwise, whole, answers = starter("seln"), starter("seln"), 0
-    teams = {"first": "Kingfishers", "second": "Millstones"}
+    teams = {"home": "Kingfishers", "away": "Millstones"}
     for campaign, choose in ((stepwise, ()), (whole, ("auto",) * 200)):
         gm = campaign.seat()
         gm.request(Play("seln.soccer.start", teams, seed=1))
-        for number in range(10):
+        for number in range(1, 100):
+            if "seln.soccer.round" not in [offer.action for offer in gm.offers().offers]:
+                break
             view = gm.request(Play("seln.soccer.round", seed=number, choose=choose))
             while view.asks:
                 view, answers = gm.request(Answer("auto")), answers + 1
     sizes = f"{stored(stepwise) / 1000:.0f} kB; answered in advance, {stored(whole) / 1000:.0f} kB"
-    print(f"Ten rounds of soccer with {answers} answers store {sizes}.\n")
+    print(f"A soccer match with {answers} answers stores {sizes}.\n")
 
 
 def start_up(folder):
