@@ -1,5 +1,6 @@
 """The command line. It parses, calls the campaign and prints; it holds no rule."""
 
+import gc
 import io
 import os
 import sys
@@ -48,6 +49,8 @@ def _fail(message: str, status: int) -> int:
 
 
 def main() -> None:
+    # Starting up makes many objects that live to the end, and sweeping them is a tenth of a roll.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -59,4 +62,5 @@ def main() -> None:
         if os.environ.get("DANTIAN_DEBUG"):
             raise
         status = _fail(f"Something went wrong: {error!r}. DANTIAN_DEBUG=1 shows where.", 1)
+    gc.freeze()
     sys.exit(status)
