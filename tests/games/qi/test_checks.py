@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dantian.games.qi.house import Rules
+from dantian.games.qi.rules import Rules
 from dantian.games.qi.totals import Modifier, Stack
 
 

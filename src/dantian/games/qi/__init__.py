@@ -1,6 +1,6 @@
 """Qi: a diceless game of cultivation, made for play by post."""
 
-from dantian.engine import Game
+from dantian.engine import Game, knows
 from dantian.games.qi import (
     arts,
     board,
@@ -9,16 +9,25 @@ from dantian.games.qi import (
     crafting,
     cultivation,
     death,
-    effects,
-    paths,
+    hits,
+    modifiers,
+    refining,
     remedies,
     rounds,
     treasures,
     tribulations,
 )
-from dantian.games.qi.cultivator import Cultivator
-from dantian.games.qi.house import Rules
-from dantian.games.qi.lore import Aura, Clock, Item, Recipe
+from dantian.games.qi.effects import Effect
+from dantian.games.qi.rules import Rules, Table
+from dantian.games.qi.sheets import Aura, Clock, Cultivator, Item, Recipe
+from dantian.games.qi.terms import SCOPES
+from dantian.games.qi.upgrade import upgrade
+
+
+def _scopes(table: Table) -> list[str]:
+    known = (who for who in table.all(Cultivator) if knows(who, "arts"))
+    return [*SCOPES, *(each.name for who in known for each in who.abilities)]
+
 
 GAME = Game(
     id="qi",
@@ -28,8 +37,9 @@ GAME = Game(
     records=[Clock, Cultivator, Aura, Item, Recipe],
     rules=Rules,
     chapters={
-        "The scene": [board.status, board.totals, rounds.next_, effects.effect, effects.dispel],
-        "Checks": [checks.check, checks.contest, combat.attack, checks.bar],
+        "The scene": [board.status, board.totals, rounds.next_, modifiers.effect, modifiers.dispel],
+        "Checks": [checks.check, checks.contest, checks.bar],
+        "Fights": [hits.npc, combat.attack, hits.hit, hits.heal],
         "Arts": [arts.use_art, arts.maintain, arts.release],
         "Cultivation": [
             cultivation.cycle,
@@ -38,9 +48,12 @@ GAME = Game(
             cultivation.reward,
             death.die,
         ],
-        "Paths": [paths.found, paths.cultivate, paths.refine, paths.claim],
+        "Paths": [refining.found, refining.cultivate, refining.refine, refining.claim],
         "Treasures": [crafting.harvest, crafting.craft, treasures.use, treasures.give],
         "Tribulations": [tribulations.meet, tribulations.tribulation, remedies.remedy],
     },
     board=board.board,
+    effect=Effect,
+    rolls=_scopes,
+    upgrade=upgrade,
 )

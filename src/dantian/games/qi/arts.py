@@ -5,19 +5,20 @@ from typing import Annotated
 
 from msgspec import Struct, structs
 
-from dantian.engine import From, action
-from dantian.errors import Illegal
-from dantian.games.qi.cultivator import ArtName, Cultivator
-from dantian.games.qi.effects import lay
-from dantian.games.qi.house import Table
-from dantian.games.qi.limits import in_play, require_in_play, require_unblocked
-from dantian.games.qi.parts import Art, Running, bearing, named, put, without
-from dantian.games.qi.telling import change_qi, openly
-from dantian.games.qi.totals import Total, power_of, use_up
+from dantian.engine import Cited, From, action, holding, uses_left, with_entry
+from dantian.errors import Illegal, Way
+from dantian.games.qi.effects import SUPPRESS
+from dantian.games.qi.limits import in_play, require_in_play, require_unbeaten, require_unblocked
+from dantian.games.qi.modifiers import call_on, invocable, lay
+from dantian.games.qi.rules import Rules, Table
+from dantian.games.qi.sheets import Cultivator
+from dantian.games.qi.sheets.abilities import Art, Running
+from dantian.games.qi.sheets.cultivator import ArtName
+from dantian.games.qi.totals import in_force, make, power_of, tell, use_up
 from dantian.names import listed
 from dantian.numbers import counted, rounded
 
-RunningName = Annotated[str, From("running")]
+RunningArt = Annotated[Running, From("running")]
 
 
 class Activated(Struct, frozen=True):
@@ -27,24 +28,22 @@ class Activated(Struct, frozen=True):
 
 
 def require_usable(cultivator: Cultivator, art: Art) -> None:
+    require_unbeaten(cultivator)
     require_unblocked(cultivator, art.name)
     if lacking := cultivator.lacks(art.qi):
         raise Illegal(
-            f"{art.name} uses {listed(lacking)} qi, which {cultivator.name} does not have. "
-            "Cultivate it at an Aura, or change the art's qi."
+            f"{art.name} uses {listed(lacking)} qi, which {cultivator.name} does not have.",
+            Way("gain it at an Aura", action="qi.cultivate"),
         )
 
 
-def _span(table: Table, art: Art, total: Total) -> Running:
-    """What one payment buys: an art's power, for as many rounds as that gives."""
-    power = max(total.value, 0)
-    rounds = art.rounds or max(rounded(power * table.rules.duration, table.rules.rounding), 1)
-    return Running(name=art.name, power=power, rounds=rounds)
+def _timing(art: Art) -> Cited:
+    return () if art.rounds else (Rules.duration, Rules.rounding)
 
 
-def running(table: Table, cultivator: Cultivator, art: Art) -> Running | None:
-    live = (run for run in table.fresh(cultivator).running if run.rounds)
-    return next((run for run in live if run.name == art.name), None)
+def _span(table: Table, art: Art, power: int) -> int:
+    """The rounds that one payment buys."""
+    return art.rounds or max(rounded(power * table.rules.duration, table.rules.rounding), 1)
 
 
 def activate(table: Table, user: Cultivator, art: Art, *, suppress: bool = False) -> Running:
@@ -53,42 +52,42 @@ def activate(table: Table, user: Cultivator, art: Art, *, suppress: bool = False
     if not suppress and (art.qi or art.traits):
         shows = f"{art.name} shows {listed(art.qi)} qi" if art.qi else art.name
         table.say(f"{shows}: {art.traits}" if art.traits else f"{shows}.")
-    if art.cost:
-        change_qi(table, user, -art.cost)
-    power = power_of(table, user, art.name)
-    run = _span(table, art, power)
-    if earlier := running(table, user, art):
-        run = structs.replace(run, targets=earlier.targets, keep=earlier.keep)
-    with table.aside(user.privy):
-        table.say(f"Power: {power}", house="modified_power" if power.modifiers else ())
-        if art.endures:
-            _set_running(table, user, run)
-            gives = bearing(run.power, art.aided) if art.aided else "It runs"
-            table.say(f"{gives} for {counted(run.rounds, 'round')}.", house=_timing(art))
+    table.spend(user, Cultivator.qi, art.cost, most=user.capacity(table))
+    total = power_of(table, user, art.name)
+    tell(table, "Power", total, house=bool(total.stacks) and Rules.modified_power)
+    power = max(total.value, 0)
+    run = Running(name=art.name, power=power, rounds=_span(table, art, power))
+    if earlier := table.fresh(user).live(art.name):
+        run = structs.replace(earlier, power=power, rounds=max(run.rounds, earlier.rounds))
+    if art.endures:
+        table.put(user, Cultivator.running, run)
+        aided = art.aided(table.rules)
+        gives = f"gives +{power} on {listed(aided)}" if aided else f"runs at power {power}"
+        usual = art.kind == "movement" and not art.aids and Rules.movement_aids
+        told = f"{art.name} {gives} for {counted(run.rounds, 'round')}."
+        table.say(told, to=user.privy, house=(_timing(art), usual))
     return run
 
 
-def _timing(art: Art) -> tuple[str, ...]:
-    return () if art.rounds else ("duration", "rounding")
-
-
-def _set_running(table: Table, user: Cultivator, run: Running) -> None:
-    table.update(user, running=put(table.fresh(user).running, run))
-
-
 def hold_back_traits(table: Table, user: Cultivator) -> None:
-    allowing = [item.name for item in user.gear(table) if item.suppresses]
-    allowing += [effect.name for effect in user.effects if effect.suppresses]
-    if not allowing:
-        raise Illegal("An art's traits cannot be suppressed without an item or effect that may.")
-    table.say(f"{allowing[0]} holds back the traits.", to=user.privy)
+    """A standing leave serves before one with limited uses."""
+    if free := [each for each in in_force(table, user) if each.effect.unit == SUPPRESS]:
+        name = min(free, key=lambda each: each.effect.once).label
+        use_up(table, user, [each for each in free if each.label == name])
+    else:
+        limited = (s for s in invocable(table, user) if any(e.unit == SUPPRESS for e in s.effects))
+        if not (name := next((each.name for each in limited if uses_left(user, each)), "")):
+            cause = "An art's traits cannot be suppressed without an item or effect that may."
+            raise Illegal(cause, Way("let them show", "suppress", without=True))
+        call_on(table, user, [name], (), unit=SUPPRESS)
+    table.say(f"{name} holds back the traits.", to=user.privy)
 
 
 def draw_on(table: Table, user: Cultivator, rating: str) -> None:
     """Make ready to use a rating in a total. An art must be running, or be paid for now."""
     require_unblocked(user, rating)
     art = user.all_arts(table).get(rating)
-    if art and not running(table, user, art):
+    if art and not table.fresh(user).live(art.name):
         table.say(f"{user.name} activates {art.name}.")
         activate(table, user, art)
 
@@ -106,18 +105,22 @@ def touch(
     table: Table, user: Cultivator, art: Art, run: Running, targets: Sequence[Cultivator]
 ) -> None:
     """Lay an art's trait on others. One that endures remembers them, to hold them if maintained."""
-    if art.lays:
-        laid = structs.replace(art.lays, rounds=art.lays.rounds or run.rounds)
+    if trait := art.trait(table.rules):
+        house = not trait.rounds and _timing(art), not art.lays and Rules.controller_lays
         for target in {target.name: target for target in targets}.values():
-            lay(table, target, laid, house=() if art.lays.rounds else _timing(art))
+            lay(table, target, trait.laid(run.rounds), house)
     if art.endures:
-        # A hidden name must not reach a sheet that players read.
-        names = [target.name for target in targets if not (target.hidden and user.privy)]
-        held = tuple(dict.fromkeys([*run.targets, *names]))
-        _set_running(table, user, structs.replace(run, targets=held))
+        held = with_entry(run.targets, *(target.name for target in targets))
+        table.put(user, Cultivator.running, structs.replace(run, targets=held))
 
 
-@action(name="art", by="cultivator", open=["at", "keep", "suppress"])
+@action(
+    name="art",
+    book="Martial Arts and Mystic Arts",
+    by="cultivator",
+    open=["at", "keep", "suppress"],
+    offer=["at"],
+)
 def use_art(
     table: Table,
     cultivator: Cultivator,
@@ -143,17 +146,21 @@ def use_art(
     used = cultivator.art(table, art)
     require_reach(table, cultivator, used, at)
     if at and used.needs_hit:
-        raise Illegal(f"{used.name} must get past a defence. Use attack.")
+        raise Illegal(f"{used.name} must get past a defence.", Way("try", action="qi.attack"))
     if at and suppress:
-        raise Illegal("A suppressed trait falls on no one. Leave out --at or --suppress.")
+        raise Illegal(
+            "A suppressed trait falls on no one.", Way("lay it", "suppress", without=True)
+        )
     if keep and not used.endures:
         raise Illegal(f"{used.name} strikes once, so there is nothing to keep up.")
-    openly(table, f"{cultivator.name} uses {used.name}", cultivator)
+    table.title(f"{cultivator.name} uses {used.name}", cultivator)
     table.conceal(*Activated.__struct_fields__, to=cultivator.privy)
     if suppress:
         hold_back_traits(table, cultivator)
     run = activate(table, cultivator, used, suppress=suppress)
-    use_up(table, power_of(table, cultivator, used.name))
+    use_up(table, cultivator, power_of(table, cultivator, used.name).effects)
+    if not used.endures and not at:
+        table.say(f"It strikes with power {run.power}.", to=cultivator.privy)
     touch(table, cultivator, used, structs.replace(run, keep=keep or run.keep), at)
     return Activated(run.power, run.rounds, used.cost)
 
@@ -162,19 +169,18 @@ def prolong(table: Table, user: Cultivator, run: Running) -> Running:
     """Pay an art's upkeep for another span of rounds."""
     art = user.art(table, run.name)
     require_usable(user, art)
-    if art.upkeep:
-        change_qi(table, user, -art.upkeep)
-    span = _span(table, art, power_of(table, user, art.name))
-    longer = structs.replace(run, power=span.power, rounds=run.rounds + span.rounds)
-    told = f"{user.name} maintains {art.name}: rounds {run.rounds} -> {longer.rounds}."
+    table.spend(user, Cultivator.qi, art.upkeep, most=user.capacity(table))
+    power = max(make(table, "Power", power_of(table, user, art.name)), 0)
+    longer = structs.replace(run, power=power, rounds=run.rounds + _span(table, art, power))
+    told = f"{user.name}'s {art.name} now runs for {counted(longer.rounds, 'round')}."
     table.say(told, to=user.privy, house=_timing(art))
     targets = [table.get(Cultivator, name) for name in run.targets]
     touch(table, user, art, longer, [target for target in targets if in_play(table, target)])
     return longer
 
 
-@action(by="cultivator")
-def maintain(table: Table, cultivator: Cultivator, art: RunningName) -> Activated:
+@action(title="{cultivator} maintains {art}", book="Martial Arts and Mystic Arts", by="cultivator")
+def maintain(table: Table, cultivator: Cultivator, art: RunningArt) -> Activated:
     """Pay an art's upkeep, while it runs or in the round after it has run out.
 
     Args:
@@ -185,26 +191,33 @@ def maintain(table: Table, cultivator: Cultivator, art: RunningName) -> Activate
         "Lan Yue" "Heron Mantle"
     """
     require_in_play(table, cultivator)
-    run = named(cultivator.running, art, "running art")
-    openly(table, f"{cultivator.name} maintains {run.name}", cultivator)
     table.conceal(*Activated.__struct_fields__, to=cultivator.privy)
-    longer = prolong(table, cultivator, run)
-    return Activated(longer.power, longer.rounds, cultivator.art(table, run.name).upkeep)
+    longer = prolong(table, cultivator, art)
+    return Activated(longer.power, longer.rounds, cultivator.art(table, art.name).upkeep)
 
 
 def end_art(table: Table, user: Cultivator, run: Running) -> None:
-    """Stop an art, and free those whom it holds."""
-    table.update(user, running=without(table.fresh(user).running, run.name))
-    if laid := user.art(table, run.name).lays:
-        for name in run.targets:
-            target = table.get(Cultivator, name)
-            if (effects := without(target.effects, laid.name)) != target.effects:
-                table.update(target, effects=effects)
-                table.say(f"{name} is rid of {laid.name}.", to=target.seen_by(table))
+    """Stop an art, and free those whom no one else holds in the same way."""
+    table.drop(user, Cultivator.running, run)
+    if trait := user.art(table, run.name).trait(table.rules):
+        for target in (table.get(Cultivator, name) for name in run.targets):
+            if holding(target.ongoing, trait.name) and not _still_held(table, target, trait.name):
+                table.drop(target, Cultivator.ongoing, trait.name)
+                table.say(f"{target.name} is rid of {trait.name}.", to=target.seen_by(table))
 
 
-@action(by="cultivator")
-def release(table: Table, cultivator: Cultivator, art: RunningName) -> None:
+def _still_held(table: Table, target: Cultivator, name: str) -> bool:
+    traits = (
+        who.art(table, run.name).trait(table.rules)
+        for who in table.all(Cultivator)
+        for run in who.running
+        if run.rounds and target.name in run.targets
+    )
+    return holding(filter(None, traits), name) is not None
+
+
+@action(title="{cultivator} releases {art}", book="Martial Arts and Mystic Arts", by="cultivator")
+def release(table: Table, cultivator: Cultivator, art: RunningArt) -> None:
     """End a running art.
 
     Args:
@@ -214,6 +227,5 @@ def release(table: Table, cultivator: Cultivator, art: RunningName) -> None:
     Example:
         "Lan Yue" "Heron Mantle"
     """
-    run = named(cultivator.running, art, "running art")
-    openly(table, f"{cultivator.name} releases {run.name}", cultivator)
-    end_art(table, cultivator, run)
+    table.say(f"{art.name} ends.")
+    end_art(table, cultivator, art)

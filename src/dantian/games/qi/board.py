@@ -2,24 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from dantian.engine import (
-    ANYONE,
-    Block,
-    Fact,
-    Gauge,
-    Grid,
-    Line,
-    Panel,
-    Panels,
-    action,
-    knows,
-)
-from dantian.games.qi.cultivator import Cultivator
+from dantian.engine import ANYONE, Block, Fact, Grid, Line, Panel, Panels, action, knows
+from dantian.engine.homebrew import Ongoing
 from dantian.games.qi.degrees import RETRY
-from dantian.games.qi.house import Table
-from dantian.games.qi.lore import Clock
+from dantian.games.qi.rules import Table
+from dantian.games.qi.sheets import Clock, Cultivator
+from dantian.games.qi.terms import ALL, ATTACK, DEFENCE, DEFENCES, WEAPONS
 from dantian.games.qi.totals import total_of
-from dantian.games.qi.words import ALL, ATTACK, DEFENCE, DEFENCES, WEAPONS
 from dantian.numbers import signed
 
 
@@ -32,28 +21,39 @@ def board(table: Table, chosen: Sequence[Cultivator] = ()) -> Iterator[Block]:
 
 def _panel(table: Table, who: Cultivator) -> Panel:
     fate = () if who.fate is None else ("spirit",) if who.fate == "spirit" else ("dead",)
-    tags = (*fate, "hidden") if who.hidden else fate
+    tags = (*fate, *["beaten"] * who.beaten, *["hidden"] * who.hidden)
+    facts = [Fact("Hits", who.hits_taken)] if who.hits else []
     if not knows(who, "stage"):
-        return Panel(who.name, tags=tags, tone="second")
-    facts = [
-        Fact("Path", str(who.path or "none yet (pure)")),
+        return Panel(who.name, tags=tags, facts=tuple(facts), tone="second")
+    qi, hits = who.testable_stocks(table)
+    bonus = signed(RETRY.value)
+    facts += [
+        *([Fact("Path", str(who.path))] if who.path else []),
         *(Fact(name, text) for name, text in who.running_now(table)),
-        *(Fact(effect.name, str(effect)) for effect in who.effects),
+        *(Fact(each.name, _what(each)) for each in who.ongoing),
         *(Fact(scar.name, str(scar)) for scar in who.scars),
-        *(Fact(task, f"{signed(RETRY.value)} to the next try") for task in who.retries),
+        *(Fact(name, str(counter)) for name, counter in who.counters.items()),
+        *(Fact(task, f"{bonus} from the next {table.rules.retry_after}") for task in who.failed),
+        *(Fact(task, f"{bonus} to the next try") for task in who.retries),
         *(Fact(task, "barred") for task in who.barred),
     ]
+    for number, test in enumerate(who.tribulation.tests if who.tribulation else (), 1):
+        facts.append(Fact(f"Test {number} of {table.rules.tribulation_tests}", str(test)))
     return Panel(
         who.name,
         subtitle=who.stage,
         tags=tags,
-        gauges=() if "dead" in fate else (Gauge("Qi", who.qi, who.capacity(table)),),
+        gauges=() if "dead" in fate else (qi, hits) if who.toughness else (qi,),
         facts=tuple(facts),
         tone="first" if who.player else "second",
     )
 
 
-@action(by=ANYONE, query=True)
+def _what(held: Ongoing) -> str:
+    return ", ".join(filter(None, ("; ".join(held.effects), held.lasts))) or "until ended"
+
+
+@action(title="The scene", book="Basic Mechanic", by=ANYONE, query=True)
 def status(table: Table, cultivators: tuple[Cultivator, ...] = ()) -> None:
     """Show the round, and each cultivator's path, qi and running effects.
 
@@ -63,11 +63,10 @@ def status(table: Table, cultivators: tuple[Cultivator, ...] = ()) -> None:
     Example:
         "Lan Yue" "Warden Shi"
     """
-    table.title("The scene")
     table.show(*board(table, cultivators))
 
 
-@action(by="cultivator", query=True)
+@action(title="{cultivator}'s totals", book="Basic Mechanic", by="cultivator", query=True)
 def totals(table: Table, cultivator: Cultivator) -> None:
     """List every total that a cultivator can make now, term by term.
 
@@ -79,7 +78,6 @@ def totals(table: Table, cultivator: Cultivator) -> None:
     Example:
         "Lan Yue"
     """
-    table.title(f"{cultivator.name}'s totals")
     mystic = [name for name, art in cultivator.all_arts(table).items() if not art.martial]
     purposes = dict.fromkeys([*WEAPONS, *mystic], ATTACK) | dict.fromkeys(DEFENCES, DEFENCE)
     rows = []

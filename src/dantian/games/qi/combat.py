@@ -1,28 +1,51 @@
-"""Attack and defence. The game has no wounds and no turn order: the degree is the whole result."""
+"""Attack and defence. The game has no turn order, and the degree is the whole result."""
 
-from dantian.engine import Policy, action
-from dantian.errors import Illegal
-from dantian.games.qi.arts import activate, draw_on, hold_back_traits, require_reach, running, touch
-from dantian.games.qi.checks import EVEN, Opposition, oppose, require_rivals
-from dantian.games.qi.cultivator import Cultivator, RatingName
-from dantian.games.qi.degrees import Outcome, retry_bonus
-from dantian.games.qi.house import Table
-from dantian.games.qi.limits import require_unblocked
-from dantian.games.qi.parts import Art
-from dantian.games.qi.telling import openly
-from dantian.games.qi.totals import Modifier, Total, rating_named, tell_total, total_of
-from dantian.games.qi.words import ATTACK, DEFENCE, DEFENCES, WEAPONS, covers, reaches
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+
+from dantian.engine import Among, Policy, action, uses_left
+from dantian.errors import Illegal, Way
+from dantian.games.qi.arts import activate, draw_on, hold_back_traits, require_reach, touch
+from dantian.games.qi.checks import EVEN, Opposition, Rival, require_rivals, stake
+from dantian.games.qi.degrees import Outcome, begin_try, end_try, judge
+from dantian.games.qi.effects import MODIFIER
+from dantian.games.qi.hits import record_hit
+from dantian.games.qi.limits import require_unbeaten, require_unblocked
+from dantian.games.qi.modifiers import invocable, usable
+from dantian.games.qi.rules import Rules, Table
+from dantian.games.qi.sheets import Cultivator
+from dantian.games.qi.sheets.abilities import Art
+from dantian.games.qi.terms import (
+    ALL,
+    ATTACK,
+    DEFENCE,
+    DEFENCES,
+    HITS,
+    STAGE_ALONE,
+    WEAPONS,
+    covers,
+    reaches,
+)
+from dantian.games.qi.totals import Modifier, rating_named, total_of
 from dantian.names import listed
+from dantian.numbers import counted
 
 
-@action(by="attacker", open=["onlooker", "suppress", "task"])
+def _armed(table: Table, given: Mapping[str, Any]) -> list[str]:
+    """Mystic arts, trained weapons and bare hands."""
+    if (who := given.get("attacker")) is None:
+        return []
+    return [*who.all_arts(table), *(w for w in WEAPONS if w in who.skills or w == "fist")]
+
+
+@action(book="Basic Mechanic", by="attacker", open=["onlooker", "suppress", "task", "invoke"])
 def attack(
     table: Table,
     attacker: Cultivator,
-    rating: RatingName,
-    target: Cultivator,
+    rating: Annotated[str, Among(_armed)],
+    target: Rival,
     *,
-    defend: str | None = None,
+    defend: Annotated[str, Among(lambda table, _: DEFENCES)] | None = None,
     onlooker: tuple[Cultivator, ...] = (),
     suppress: bool = False,
     sides: Opposition = EVEN,
@@ -40,34 +63,34 @@ def attack(
     Example:
         "Warden Shi" "Cinder Volley" "Lan Yue" --defend evasion --onlooker "Bo Tiexin"
     """
-    require_rivals(table, attacker, target)
+    require_rivals(table, attacker, target, sides.task)
+    require_unbeaten(attacker)
     rating = rating_named(table, attacker, rating)
     art = _means(table, attacker, rating)
     if (onlooker or suppress) and not art:
         raise Illegal(f"Only an art has traits, and {rating} is a skill.")
     if art and onlooker:
         _require_spread(table, attacker, art, onlooker)
-    extra = (*sides.modifier, *retry_bonus(attacker, sides.task))
-    openly(table, f"{attacker.name} attacks {target.name} with {rating}", attacker, target)
+    defend = defend and _defence_named(table, target, defend)
+    table.title(f"{attacker.name} attacks {target.name} with {rating}", attacker, target)
+    extra = (*sides.modifier, *begin_try(table, attacker, sides.task, sides))
     if suppress:
         hold_back_traits(table, attacker)
-    run = art and (
-        running(table, attacker, art) or activate(table, attacker, art, suppress=suppress)
-    )
-    ours = total_of(table, attacker, rating, ATTACK, extra)
-    tell_total(table, "Attack", ours)
-    outcome = oppose(table, ours, _defence(table, target, defend, sides.their_modifier), sides.task)
-    if art and run and not suppress and _takes_hold(table, art, outcome):
-        touch(table, attacker, art, run, (target, *onlooker))
+    run = art and (attacker.live(art.name) or activate(table, attacker, art, suppress=suppress))
+    ours = stake(table, attacker, rating, ATTACK, target, extra, sides.invoke)
+    for fighter in (attacker, target):
+        table.update(fighter, fighting=True)
+    outcome = judge(table, ours, _defence(table, target, attacker, ours, defend, sides))
+    end_try(table, attacker, sides.task, outcome.degree)
+    hit = reaches(outcome.degree, table.rules.hit)
+    if art and run and not suppress:
+        if art.needs_hit:
+            table.say(f"{art.name} {'takes' if hit else 'finds no'} hold.", house=Rules.hit)
+        if hit or not art.needs_hit:
+            touch(table, attacker, art, run, (target, *onlooker))
+    if hit and not (art and art.kind == "controller"):
+        record_hit(table, target, HITS[outcome.degree], outcome.degree == "setback" and Rules.hit)
     return outcome
-
-
-def _takes_hold(table: Table, art: Art, outcome: Outcome) -> bool:
-    if not art.needs_hit:
-        return True
-    holds = reaches(outcome.degree, table.rules.hit)
-    table.say(f"{art.name} {'takes' if holds else 'finds no'} hold.", house="hit")
-    return holds
 
 
 def _means(table: Table, attacker: Cultivator, rating: str) -> Art | None:
@@ -76,12 +99,14 @@ def _means(table: Table, attacker: Cultivator, rating: str) -> Art | None:
     art = attacker.all_arts(table).get(rating)
     if art and art.martial:
         raise Illegal(
-            f"{art.name} is a martial art, which acts only on its user. "
-            "Activate it with art, then attack with a weapon skill."
+            f"{art.name} is a martial art, which acts only on its user.",
+            Way("activate it before attacking with a weapon", action="qi.art"),
         )
     if not art and rating not in WEAPONS:
         weapons = listed([*WEAPONS, "a mystic art"], "or")
-        raise Illegal(f"An attack is made with {weapons}. For {rating}, use contest.")
+        raise Illegal(
+            f"An attack is made with {weapons}.", Way(f"oppose with {rating}", action="qi.contest")
+        )
     return art
 
 
@@ -93,44 +118,60 @@ def _require_spread(
         raise Illegal(f"{art.name} lays nothing on onlookers.")
 
 
+def _defence_named(table: Table, target: Cultivator, text: str) -> str:
+    rating = rating_named(table, target, text)
+    if rating not in (*DEFENCES, STAGE_ALONE, *target.all_arts(table)):
+        if not table.rules.any_defence:
+            raise Illegal(f"A defence is guard, evasion or an art; not {rating}.", field="defend")
+        table.work(f"{target.name} defends with {rating}.", house=Rules.any_defence)
+    return rating
+
+
 def _defence(
-    table: Table, target: Cultivator, rating: str | None, extra: tuple[Modifier, ...]
-) -> Total:
-    rating = rating_named(table, target, rating) if rating else _ask_defence(table, target, extra)
+    table: Table,
+    target: Cultivator,
+    attacker: Cultivator,
+    attack: int,
+    rating: str | None,
+    sides: Opposition,
+) -> int:
+    invoking = [*sides.their_invoke]
+    if not rating:
+        rating, aid = _ask_defence(table, target, attacker, attack, sides.their_modifier)
+        if aid in target.all_arts(table):
+            draw_on(table, target, aid)
+        elif aid:
+            invoking.append(aid)
     draw_on(table, target, rating)
-    total = total_of(table, target, rating, DEFENCE, extra)
-    tell_total(table, "Defence", total)
-    return total
+    return stake(table, target, rating, DEFENCE, attacker, sides.their_modifier, invoking)
 
 
-def _ask_defence(table: Table, target: Cultivator, extra: tuple[Modifier, ...]) -> str:
-    """Let the target pick a skill, and raise an art with it: they cannot act while this waits."""
-    skills = [skill for skill in DEFENCES if not target.blocked(skill)]
-    if not skills:
-        raise Illegal(
-            f"Scars block {target.name}'s {listed(DEFENCES)}. Name another with --defend."
-        )
-    totals = {skill: total_of(table, target, skill, DEFENCE, extra).value for skill in skills}
+def _ask_defence(
+    table: Table, target: Cultivator, attacker: Cultivator, attack: int, extra: tuple[Modifier, ...]
+) -> tuple[str, str]:
+    """Let the target pick a skill, and an art to raise or something to invoke with it."""
+    skills = [skill for skill in DEFENCES if not target.blocked(skill)] or [STAGE_ALONE]
+    totals = {s: total_of(table, target, s, DEFENCE, extra, against=attacker).value for s in skills}
+    ways = {skill: (skill, "") for skill in skills}
     hints = {skill: f"total {total}" for skill, total in totals.items()}
-    raised = {f"{s} with {art.name}": (s, art) for art in _ready(table, target) for s in skills}
-    hints |= {
-        option: f"activate it first, for {art.cost} qi" for option, (_, art) in raised.items()
-    }
+    for skill in skills:
+        for aid, hint in _aids(table, target, (skill, DEFENCE), attacker):
+            ways[f"{skill} with {aid}"], hints[f"{skill} with {aid}"] = (skill, aid), hint
     best = Policy("the better of guard and evasion", lambda: max(totals, key=totals.__getitem__))
-    answer = table.pick(target, "How do you defend?", hints, topic=DEFENCE, policy=best)
-    if answer not in raised:
-        return answer
-    skill, art = raised[answer]
-    draw_on(table, target, art.name)
-    return skill
+    question = f"How do you defend against a total of {attack}?"
+    return ways[table.pick(target, question, hints, topic=DEFENCE, policy=best)]
 
 
-def _ready(table: Table, target: Cultivator) -> list[Art]:
-    """The arts that would help a defence and could be activated now."""
-    return [
-        art
-        for art in target.all_arts(table).values()
-        if art.endures and covers(art.aided, [DEFENCE, *DEFENCES])
-        if art.cost <= target.qi and not running(table, target, art)
-        if not (target.blocked(art.name) or target.lacks(art.qi))
-    ]
+def _aids(
+    table: Table, target: Cultivator, scopes: tuple[str, str], attacker: Cultivator
+) -> Iterator[tuple[str, str]]:
+    """What could be brought to a defence now, each with its price."""
+    for art in target.all_arts(table).values():
+        helps = art.endures and covers(art.aided(table.rules), [ALL, *scopes])
+        barred = target.beaten or target.blocked(art.name) or target.lacks(art.qi)
+        if helps and not barred and art.cost <= target.qi and not target.live(art.name):
+            yield art.name, f"activate it first, for {art.cost} qi"
+    for source in invocable(table, target):
+        fitting = [e for e in usable(table, target, source, attacker) if e.unit == MODIFIER]
+        if any(e.is_on(scopes) for e in fitting) and (left := uses_left(target, source)):
+            yield source.name, f"{counted(left, 'use')} left"

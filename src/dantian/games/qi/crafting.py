@@ -1,21 +1,23 @@
 """Alchemy and Qismithing: making and harvesting items, read by degree."""
 
 from collections import Counter
-from typing import Final
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any, Final
 
 from msgspec import structs
 
-from dantian.engine import action
-from dantian.errors import Illegal
-from dantian.games.qi.cultivator import Cultivator
+from dantian.engine import Among, action, holding, knows
+from dantian.errors import Illegal, Way
 from dantian.games.qi.degrees import Difficulty, Outcome, attempt
-from dantian.games.qi.house import Table
+from dantian.games.qi.effects import MODIFIER
 from dantian.games.qi.limits import require_in_play, require_unblocked
-from dantian.games.qi.lore import Aura, Craft, Item
-from dantian.games.qi.paths import note_holder
-from dantian.games.qi.telling import privately
+from dantian.games.qi.refining import note_holder
+from dantian.games.qi.rules import Rules, Table
+from dantian.games.qi.sheets import Aura, Cultivator, Item
+from dantian.games.qi.sheets.item import Craft
+from dantian.games.qi.terms import SIZES, achieved
 from dantian.games.qi.treasures import gain, lose, require_carried
-from dantian.games.qi.words import SIZES, achieved
 from dantian.names import listed, same
 
 
@@ -38,7 +40,9 @@ class Made(Outcome, frozen=True):
     count: int = 0
 
 
-@action(by="cultivator")
+@action(
+    book="Degrees of Success and Failure", by="cultivator", open=["invoke"], private="cultivator"
+)
 def craft(table: Table, cultivator: Cultivator, item: Item, *, work: Work = ROUTINE) -> Made:
     """Brew an elixir or a pill, or forge a spirit tool or a treasure, from its materials.
 
@@ -55,24 +59,32 @@ def craft(table: Table, cultivator: Cultivator, item: Item, *, work: Work = ROUT
     needs = Counter(item.needs)
     for name, count in needs.items():
         require_carried(cultivator, name, count)
-    privately(table, f"{cultivator.name} crafts {item.name}", cultivator)
+    table.title(f"{cultivator.name} crafts {_called(item)}")
     outcome = _work(
         table, cultivator, item, _skills(table, cultivator, item)[0], work, item.craft_dr
     )
     spoiled = table.rules.spoiled_by in ("any failure", outcome.degree)
     if needs and not achieved(outcome.degree):
-        table.say(f"The materials are {'spoiled' if spoiled else 'unharmed'}.", house="spoiled_by")
+        table.say(
+            f"The materials are {'spoiled' if spoiled else 'unharmed'}.", house=Rules.spoiled_by
+        )
     if achieved(outcome.degree) or spoiled:
         for name, count in needs.items():
             lose(table, cultivator, name, count)
     return _yield(table, cultivator, item, outcome, work)
 
 
-@action(by="cultivator", open=["at", "skill"])
+def _findable(table: Table, given: Mapping[str, Any]) -> list[str]:
+    auras = table.all(Aura)
+    treasures = (name for aura in auras if knows(aura, "treasures") for name in aura.treasures)
+    return [*(name for aura in auras for name in aura.materials), *treasures]
+
+
+@action(book="Auras", by="cultivator", open=["at", "skill", "invoke"], private="cultivator")
 def harvest(
     table: Table,
     cultivator: Cultivator,
-    item: Item,
+    item: Annotated[Item, Among(_findable)],
     *,
     at: Aura,
     skill: Craft | None = None,
@@ -96,13 +108,22 @@ def harvest(
     skills = _skills(table, cultivator, item)
     if skill and skill not in skills:
         raise Illegal(f"{item.name} takes {skills[0]}, not {skill}.")
-    privately(table, f"{cultivator.name} harvests {item.name} at {at.name}", cultivator, at)
+    if holding(cultivator.gathered, item.name):
+        wait = Way(f"let the {table.rules.regrowth} pass", action="qi.next")
+        raise Illegal(f"{cultivator.name} has gathered all the {item.name} there is for now.", wait)
+    table.title(f"{cultivator.name} harvests {_called(item)} at {at.name}", at)
     note_holder(table, at, cultivator)
     outcome = _work(table, cultivator, item, skill or skills[0], work, item.harvest_dr)
-    if achieved(outcome.degree) and not renewed:
-        place = at.treasures.index(item.name)
-        table.update(at, treasures=at.treasures[:place] + at.treasures[place + 1 :])
+    if achieved(outcome.degree) and renewed:
+        table.put(cultivator, Cultivator.gathered, item.name)
+    elif achieved(outcome.degree):
+        table.drop(at, Aura.treasures, item.name)
     return _yield(table, cultivator, item, outcome, work, unique=not renewed)
+
+
+def _called(item: Item) -> str:
+    """A hidden item is named only once it is gained."""
+    return "something unknown" if item.hidden else item.name
 
 
 def _skills(table: Table, cultivator: Cultivator, item: Item) -> list[Craft]:
@@ -110,7 +131,7 @@ def _skills(table: Table, cultivator: Cultivator, item: Item) -> list[Craft]:
     if item.skill or item.kind != "material":
         return [item.skill or ("alchemy" if item.swallowed else "qismithing")]
     either: list[Craft] = ["alchemy", "qismithing"]
-    return sorted(either, key=lambda skill: -cultivator.skills.get(skill, 0))
+    return sorted(either, key=lambda skill: -cultivator.ratings(table)[skill])
 
 
 def _work(
@@ -131,7 +152,7 @@ def _yield(
         made = _graded(table, item, steps)
         if made is item and not (unique or item.lasting):
             count += steps
-            table.say("It cannot be finer, so there is more of it.", house="grade_steps")
+            table.work("It cannot be finer, so there is more of it.", house=Rules.grade_steps)
     elif outcome.degree == "setback":
         made = item if work.complication else _graded(table, item, -steps)
         if made is item:
@@ -142,14 +163,18 @@ def _yield(
 
 def _graded(table: Table, item: Item, steps: int) -> Item:
     """A finer or lesser kind of an item, or the item itself if none of its numbers can move."""
-    modifier = item.modifier
-    if modifier and modifier > 0:
-        modifier = min(
-            max(modifier + steps * SIZES["minor"], SIZES["minor"]), SIZES["overwhelming"]
-        )
+
+    def size(bonus: int) -> int:
+        moved = bonus + steps * SIZES["minor"]
+        return bonus if bonus < 0 else min(max(moved, SIZES["minor"]), SIZES["overwhelming"])
+
+    effects = (
+        replace(e, amount=size(int(e.amount))) if e.unit == MODIFIER else e for e in item.effects
+    )
     graded = structs.replace(
         item,
-        modifier=modifier,
+        modifier=item.modifier and size(item.modifier),
+        effects=tuple(effects),
         restores=item.restores and max(item.restores + steps, 1),
         remedy=item.remedy and max(item.remedy + steps, 1),
     )
@@ -157,11 +182,17 @@ def _graded(table: Table, item: Item, steps: int) -> Item:
         return item
     grade = "Superior" if steps > 0 else "Lesser"
     name = f"{grade} {item.name}"
-    table.say(f"It comes out as {name}.", house="grade_steps")
-    if existing := same(name, (each.name for each in table.all(Item))):
+    table.work(f"It comes out {grade.lower()}.", house=Rules.grade_steps)
+    if existing := same(name, table.names(Item)):
         return table.get(Item, existing)
     # Grades of one item do not stack, and only the GM can set a DR to make one on purpose.
     source = item.source or item.name
-    graded = structs.replace(graded, name=name, source=source, craft_dr=None)
+    graded = structs.replace(
+        graded,
+        name=name,
+        source=source,
+        craft_dr=None,
+        alias=item.alias and f"{grade} {item.alias}",
+    )
     # It stays hidden until a player holds one.
     return table.add(structs.replace(graded, hidden=True))

@@ -7,11 +7,10 @@ from msgspec import Struct
 from dantian.engine import Name, action
 from dantian.errors import Invalid
 from dantian.games.qi.arts import end_art
-from dantian.games.qi.cultivator import Cultivator, Fate
-from dantian.games.qi.house import Table
 from dantian.games.qi.limits import require_in_play, require_living
-from dantian.games.qi.lore import Item
-from dantian.games.qi.telling import openly
+from dantian.games.qi.rules import Rules, Table
+from dantian.games.qi.sheets import Cultivator, Item
+from dantian.games.qi.sheets.cultivator import Fate
 from dantian.games.qi.treasures import gain
 from dantian.names import listed
 
@@ -26,7 +25,7 @@ class Died(Struct, frozen=True):
     core: Fate
 
 
-@action()
+@action(title="{cultivator} dies", book="Core")
 def die(
     table: Table,
     cultivator: Cultivator,
@@ -48,20 +47,24 @@ def die(
     """
     if cultivator.fate != "spirit" or core == "spirit":
         require_living(cultivator)
-    openly(table, f"{cultivator.name} dies", cultivator)
     if treasure or to:
         if core not in (None, "treasure"):
-            raise Invalid("--treasure and --to are for a core that becomes a treasure.")
+            raise Invalid(
+                "There is something to name or pick up only if the core becomes a treasure.",
+                field="core",
+            )
         core = "treasure"
     fate = core or cast(Fate, table.pick(None, "What becomes of the core?", list(_FATES)))
-    table.say(_FATES[fate], house="spirits_act" if fate == "spirit" else ())
+    table.say(_FATES[fate], house=fate == "spirit" and Rules.spirits_act)
     for run in cultivator.running:
         end_art(table, cultivator, run)
     for aura in cultivator.give_up_auras(table):
         table.say(f"{aura.name} lies unclaimed.", to=aura.seen_by(table))
-    table.update(cultivator, fate=fate, effects=())
+    table.update(cultivator, fate=fate, ongoing=(), tribulation=None, hits=(), beaten=False)
     if fate == "treasure":
-        _crystallise(table, cultivator, treasure or f"Core of {cultivator.name}", to)
+        _crystallise(
+            table, cultivator, treasure or f"Core of {cultivator.alias or cultivator.name}", to
+        )
     return Died(fate)
 
 
@@ -70,4 +73,7 @@ def _crystallise(table: Table, dead: Cultivator, name: str, finder: Cultivator |
     table.say(f"{name} holds {listed(core.qi)} qi.")
     if finder:
         require_in_play(table, table.fresh(finder))
-    gain(table, finder or dead, core)
+        with table.aside(finder.seen_by(table)):
+            gain(table, finder, core)
+    else:
+        table.gain(dead, Cultivator.items, 1, key=name)

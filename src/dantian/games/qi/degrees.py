@@ -1,16 +1,17 @@
 """Difficulty, the five degrees of success, and second tries."""
 
-from typing import Final
+from typing import Annotated, Final
 
 from msgspec import Struct
 
-from dantian.engine import GM, Options
-from dantian.errors import Illegal, Invalid
-from dantian.games.qi.cultivator import Cultivator
-from dantian.games.qi.house import Table
-from dantian.games.qi.totals import Modifier, Total, tell_total, total_of, use_up
-from dantian.games.qi.words import DEGREES, SIZES, Degree, achieved
-from dantian.names import fold, match, same
+from dantian.engine import GM, Among, Options, holding
+from dantian.errors import Illegal, Invalid, Way
+from dantian.games.qi.modifiers import Invocable, call_on
+from dantian.games.qi.rules import Rules, Table
+from dantian.games.qi.sheets import Cultivator
+from dantian.games.qi.terms import DEGREES, SIZES, Degree, achieved
+from dantian.games.qi.totals import Modifier, make, total_of
+from dantian.names import fold, match
 from dantian.numbers import parse_number, signed
 
 RETRY: Final = Modifier("retry", SIZES["minor"])
@@ -21,9 +22,13 @@ class Circumstances(Options, frozen=True, kw_only=True):
 
     Args:
         modifier: A source and its size: minor, major or overwhelming, with a minus for a penalty.
+        invoke: An item or effect with limited uses, to call on for this total.
+        differently: Circumstances differ, so a retry gains its bonus without waiting.
     """
 
     modifier: tuple[Modifier, ...] = ()
+    invoke: tuple[Invocable, ...] = ()
+    differently: bool = False
 
 
 class Difficulty(Circumstances, frozen=True, kw_only=True):
@@ -33,7 +38,7 @@ class Difficulty(Circumstances, frozen=True, kw_only=True):
         dr: The difficulty rating: a number, or a name such as moderate. Else the GM is asked.
     """
 
-    dr: str | None = None
+    dr: Annotated[str, Among(lambda table, _: table.rules.difficulties)] | None = None
 
 
 UNRATED: Final = Difficulty()
@@ -46,28 +51,34 @@ class Outcome(Struct, frozen=True):
     degree: Degree
 
 
-def read_dr(table: Table, text: str | None) -> tuple[int, str]:
-    """A DR, and the name that it was given by, if any."""
+def read_dr(table: Table, text: str | None) -> int:
+    """A DR by its number or its name. Without either, the GM is asked."""
     names = table.rules.difficulties
     if text is None:
         scale = ", ".join(f"{name} {dr}" for name, dr in names.items())
         text = table.text(None, f"What is the DR? A number, or one of: {scale}.")
     if fold(text) in names or text[:1].isalpha():
         name = match(text, names, "difficulty")
-        return names[name], name
+        table.work(f"DR {names[name]}, {name}.", house=Rules.difficulties)
+        return names[name]
     dr = parse_number(text)
     if dr < 0 or dr.denominator != 1:
-        raise Invalid(f"A DR is a whole number from 0 up, not {text}.")
-    return int(dr), ""
+        raise Invalid(f"A DR is a whole number from 0 up, not {text}.", field="dr")
+    return int(dr)
 
 
-def judge(table: Table, total: int, against: int) -> Outcome:
+def degree_of(table: Table, margin: int) -> Degree:
+    return DEGREES[sum(margin >= floor for floor in table.rules.margins.floors().values())]
+
+
+def judge(table: Table, total: int, against: int, label: str = "") -> Outcome:
     """Read the margin, and say what would lift it to the next degree."""
     margin, floors = total - against, table.rules.margins.floors()
-    degree = DEGREES[sum(margin >= floor for floor in floors.values())]
-    table.say(f"{total} against {against}, margin {signed(margin)}: {degree}.", house="margins")
+    degree = degree_of(table, margin)
+    told = f"{label}{total} against {against}, margin {signed(margin)}: {degree}."
+    table.say(told, house=Rules.margins)
     if higher := next((each for each, floor in floors.items() if margin < floor), None):
-        table.say(f"{_lift(floors[higher] - margin)} would make it a {higher}.")
+        table.work(f"{_lift(floors[higher] - margin)} would make it a {higher}.")
     return Outcome(total, against, margin, degree)
 
 
@@ -80,39 +91,50 @@ def attempt(
     table: Table, cultivator: Cultivator, rating: str, difficulty: Difficulty, task: str | None
 ) -> Outcome:
     """Try something against a DR."""
-    extra = (*difficulty.modifier, *retry_bonus(cultivator, task))
-    dr, name = read_dr(table, difficulty.dr)
-    if name:
-        table.say(f"DR {dr}, {name}", house="difficulties")
-    total = total_of(table, cultivator, rating, extra=extra)
-    tell_total(table, "Total", total)
-    return conclude(table, total, dr, task)
-
-
-def conclude(table: Table, total: Total, against: int, task: str | None) -> Outcome:
-    outcome = judge(table, total.value, against)
-    use_up(table, total)
-    if task:
-        record_try(table, total.who, task, outcome.degree)
+    extra = (*difficulty.modifier, *begin_try(table, cultivator, task, difficulty))
+    invoked = call_on(table, cultivator, difficulty.invoke, cultivator.aliases(rating))
+    dr = read_dr(table, difficulty.dr)
+    total = total_of(table, cultivator, rating, extra=extra, invoked=invoked)
+    outcome = judge(table, make(table, "Total", total), dr)
+    end_try(table, cultivator, task, outcome.degree)
     return outcome
 
 
-def retry_bonus(cultivator: Cultivator, task: str | None) -> tuple[Modifier, ...]:
-    """The bonus that an earlier try has earned. A barred task is refused."""
-    if task and (barred := same(task, cultivator.barred)):
-        raise Illegal(f'{cultivator.name} is barred from "{barred}". The GM can use bar --lift.')
-    return (RETRY,) if task and same(task, cultivator.retries) else ()
+def begin_try(
+    table: Table, who: Cultivator, task: str | None, circumstances: Circumstances
+) -> tuple[Modifier, ...]:
+    """Refuse a barred task, and take the bonus that an earlier try has earned."""
+    if task and holding(who.barred, task):
+        lift = Way("allow it", "lift", action="qi.bar")
+        raise Illegal(f'{who.name} is barred from "{task}".', lift)
+    ready = (*who.retries, *(who.failed if circumstances.differently else ()))
+    if not task or not holding(ready, task):
+        if circumstances.differently:
+            cause = f"{who.name} has no conditional failure at this task to build on."
+            raise Illegal(cause, Way("try anyway", "differently", without=True))
+        if task and holding(who.failed, task):
+            table.work("It is too soon for the retry bonus.", to=who.privy, house=Rules.retry_after)
+        return ()
+    if table.rules.retry_spent:
+        forget(table, who, task)
+        table.book("The retry bonus is used up.", to=who.privy, house=Rules.retry_spent)
+    return (RETRY,)
 
 
-def record_try(table: Table, cultivator: Cultivator, task: str, degree: Degree) -> None:
-    earned = same(task, cultivator.retries)
-    retries = tuple(each for each in cultivator.retries if each != earned)
-    with table.aside(cultivator.privy):
-        if degree == "conditional failure":
-            table.update(cultivator, retries=(*retries, earned or task))
-            table.say(f'A later try at "{task}" gains {signed(RETRY.value)}.')
-        elif earned and (table.rules.retry_spent or achieved(degree)):
-            table.update(cultivator, retries=retries)
-            table.say("The retry bonus is used up.", house="retry_spent")
-    if degree == "critical failure":
-        table.say("This may do harm (qi effect) or forbid further tries (qi bar).", to=GM)
+def end_try(table: Table, who: Cultivator, task: str | None, degree: Degree) -> None:
+    if task and achieved(degree):
+        forget(table, who, task)
+    elif task and degree == "conditional failure":
+        table.put(who, Cultivator.failed, task)
+        later = f"A later try gains {signed(RETRY.value)}."
+        table.say(later, to=who.privy, house=Rules.retry_after)
+    elif degree == "conditional failure":
+        table.book("No task was named, so the bonus for a later try is not kept.", to=GM)
+    elif task and degree == "critical failure":
+        table.book("This may do harm, or bar further tries.", to=GM)
+
+
+def forget(table: Table, who: Cultivator, task: str) -> None:
+    """Strike out a task's retry bonus, whether or not it was ready."""
+    table.drop(who, Cultivator.retries, task)
+    table.drop(who, Cultivator.failed, task)

@@ -1,83 +1,95 @@
-"""Passing modifiers: how they are laid and ended."""
+"""What an effect can do in Qi."""
 
-from typing import Annotated
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import ClassVar, Final, Self
 
-from msgspec import structs
+from dantian import engine
+from dantian.engine import Unit
+from dantian.engine.effect import WORDS
+from dantian.errors import Invalid
+from dantian.games.qi.terms import ALL, PERIODS, SCOPES, covers, read_size, scope_word
+from dantian.names import tidy
 
-from dantian.engine import From, Name, Positive, action
-from dantian.games.qi.cultivator import Cultivator
-from dantian.games.qi.house import Table
-from dantian.games.qi.limits import require_in_play
-from dantian.games.qi.parts import Effect, named, put, without
-from dantian.games.qi.telling import privately
-from dantian.games.qi.totals import Modifier
-from dantian.games.qi.words import ALL, SCOPES, Scope
-from dantian.names import fold, match
+MODIFIER: Final = "modifier"
+CYCLED: Final = "cycled"
+SUPPRESS: Final = "suppress"
 
-
-def lay(table: Table, cultivator: Cultivator, new: Effect, house: tuple[str, ...] = ()) -> None:
-    """Put an effect on someone. Laying it again renews it, and never cuts it short."""
-    effects = table.fresh(cultivator).effects
-    for old in effects:
-        if fold(old.name) == fold(new.name) and old.modifier == new.modifier and new.rounds:
-            new = structs.replace(new, rounds=old.rounds and max(old.rounds, new.rounds))
-    table.update(cultivator, effects=put(effects, new))
-    table.say(f"{new.name} on {cultivator.name}: {new}.", to=cultivator.seen_by(table), house=house)
-
-
-def scopes_named(table: Table, cultivator: Cultivator, texts: tuple[str, ...]) -> tuple[str, ...]:
-    known = dict.fromkeys([*SCOPES, *cultivator.ratings(table)])
-    return tuple(dict.fromkeys(match(text, known, "skill, art or kind of total") for text in texts))
+_SIZE = re.compile(
+    r"^([+−-]?)(minor|major|overwhelming)(?: (bonus|penalty)\b|(?=,|$| (?:on|to|for|against) ))",
+    re.IGNORECASE,
+)
+_SOURCE = re.compile(r"(?: ?[,(] ?source:?| source:) (.+?)\)?$", re.IGNORECASE)
+_ONCE = re.compile(r"[ ,(]+once\)?$")
 
 
-@action()
-def effect(
-    table: Table,
-    cultivator: Cultivator,
-    modifier: Modifier,
-    *,
-    on: tuple[Scope, ...] = (),
-    rounds: Positive | None = None,
-    once: bool = False,
-    source: Name | None = None,
-) -> None:
-    """Lay a modifier that stays on someone, such as the harm of a critical failure.
+def _in_figures(size: re.Match[str]) -> str:
+    penalty = size[1] in ("-", "−") or (size[3] or "").lower() == "penalty"
+    return f"{'-' if penalty else '+'}{read_size(size[2])}"
 
-    Args:
-        cultivator: Who bears it.
-        modifier: Its name and size, such as Burnt=-minor.
-        on: A skill, an art, attack, defence or tribulation. Without it, every total.
-        rounds: How long it lasts. Without it, until it is dispelled.
-        once: The first total that it bears on uses it up.
-        source: What it does not stack with.
 
-    Example:
-        "Lan Yue" "Scalded hands=-minor" --on alchemy --rounds 3
-    """
-    require_in_play(table, cultivator)
-    privately(table, f"{modifier.label} falls on {cultivator.name}", cultivator)
-    laid = Effect(
-        name=modifier.label,
-        modifier=modifier.value,
-        on=scopes_named(table, cultivator, on) or (ALL,),
-        source=source or "",
-        rounds=rounds,
-        once=once,
+@dataclass(frozen=True)
+class Effect(engine.Effect):
+    """Two things can follow the usual parts: "-2 on attack, once, source: poison"."""
+
+    example: ClassVar[str] = '"+2 on sword against spirits"'
+    units: ClassVar[tuple[Unit, ...]] = (
+        Unit(MODIFIER, ("+N",)),
+        Unit(CYCLED, ("+N qi per cycle", "+N qi when cycling"), rolls=False),
+        Unit(SUPPRESS, ("can suppress traits", "suppresses traits"), rolls=False),
     )
-    lay(table, cultivator, laid)
+    periods: ClassVar[tuple[str, ...]] = PERIODS
+
+    once: bool = False
+    """The first total that it bears on uses it up."""
+    source: str = ""
+    """What it does not stack with, if that is not simply whatever carries it."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        text = tidy(text)
+        rest, *source = _SOURCE.split(_SIZE.sub(_in_figures, text))
+        rest, once = _ONCE.subn("", rest)
+        effect = super().parse(rest)
+        if effect.unit == WORDS:
+            return super().parse(text)
+        if effect.unit == MODIFIER:
+            if rest[0] not in "+-−":
+                raise Invalid(
+                    f'Put + or - before "{text[:40]}", or double quotes round mere words.'
+                )
+            read_size(effect.amount)
+        on = tuple(map(scope_word, effect.on))
+        return replace(effect, on=on, once=bool(once), source="".join(source))
+
+    def names(self, scopes: Iterable[str]) -> bool:
+        """Whether it singles out one of these. "On sword" is the skill, and not Sword Dance."""
+        arts = tuple(word for word in self.on if word not in SCOPES)
+        return covers(self.on, scopes) or engine.Effect.is_on(replace(self, on=arts), scopes)
+
+    def is_on(self, rolls: Iterable[str]) -> bool:
+        return not self.on or self.names([ALL, *rolls])
+
+    @property
+    def fleeting(self) -> bool:
+        """It would run out by itself, and nothing would renew it."""
+        return bool(self.once or self.lasts) and not self.uses
+
+    def of_source(self, source: str) -> Self:
+        return replace(self, source=self.source or source) if self.unit == MODIFIER else self
+
+    def single_use(self) -> Self:
+        return self if self.unit == WORDS else replace(self, once=True)
+
+    def __str__(self) -> str:
+        parts = super().__str__(), "once" * self.once, self.source and f"source: {self.source}"
+        return ", ".join(filter(None, parts))
 
 
-@action()
-def dispel(table: Table, cultivator: Cultivator, effect: Annotated[str, From("effects")]) -> None:
-    """End an effect before its time.
-
-    Args:
-        cultivator: Who bears it.
-        effect: Its name.
-
-    Example:
-        "Lan Yue" "Scalded hands"
-    """
-    ended = named(cultivator.effects, effect, "effect")
-    privately(table, f"{cultivator.name} is rid of {ended.name}", cultivator)
-    table.update(cultivator, effects=without(cultivator.effects, ended.name))
+def spelled_out(
+    modifier: int | None, on: tuple[str, ...], *, suppresses: bool = False
+) -> list[Effect]:
+    """The effects that a sheet gives by these keys."""
+    effects = [Effect(MODIFIER, modifier, () if ALL in on else on)] if modifier else []
+    return effects + [Effect(SUPPRESS)] * suppresses

@@ -1,8 +1,8 @@
-"""What keeps a cultivator from acting: death, and scars that block."""
+"""What keeps a cultivator from acting: death, defeat, and scars that block."""
 
-from dantian.errors import Illegal
-from dantian.games.qi.cultivator import Cultivator
-from dantian.games.qi.house import Table
+from dantian.errors import Illegal, Way
+from dantian.games.qi.rules import Table
+from dantian.games.qi.sheets import Cultivator
 
 
 def in_play(table: Table, cultivator: Cultivator) -> bool:
@@ -21,9 +21,14 @@ def require_living(cultivator: Cultivator) -> None:
 
 
 def _dead(cultivator: Cultivator) -> Illegal:
-    return Illegal(f"{cultivator.name} is dead. To bring them back, remove the sheet's fate.")
+    return Illegal(f"{cultivator.name} is dead, for as long as the sheet has a fate.")
 
 
 def require_unblocked(cultivator: Cultivator, rating: str) -> None:
     if scar := cultivator.blocked(rating):
         raise Illegal(f"The scar {scar.name} blocks {rating} until a remedy heals it.")
+
+
+def require_unbeaten(cultivator: Cultivator) -> None:
+    if cultivator.beaten:
+        raise Illegal(f"{cultivator.name} is beaten.", Way("fight on", action="qi.heal"))

@@ -1,78 +1,80 @@
 """Time: rounds pass, and effects and arts run out."""
 
-from typing import Annotated, Literal
+from collections.abc import Collection
+from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
-from dantian.engine import action
+from dantian.engine import action, elapse, with_entry
 from dantian.errors import Illegal, Invalid
 from dantian.games.qi.arts import end_art, prolong
-from dantian.games.qi.cultivator import Cultivator
-from dantian.games.qi.house import Table
-from dantian.games.qi.lore import Clock
-from dantian.games.qi.parts import Effect, Running
+from dantian.games.qi.rules import Rules, Table
+from dantian.games.qi.sheets import Clock, Cultivator
+from dantian.games.qi.sheets.abilities import Running
+from dantian.games.qi.terms import PERIODS, Period
 
 
 class Passed(Struct, frozen=True):
     round: int
 
 
-@action()
+@action(book="Martial Arts and Mystic Arts", offer=["unit"])
 def next_(
     table: Table,
-    unit: Literal["round", "scene"] = "round",
+    unit: Period = "round",
     count: Annotated[int, Meta(ge=1, le=100)] = 1,
 ) -> Passed:
-    """Let rounds pass, or end the scene and with it every art and timed effect.
+    """Let rounds pass, or end the scene or the day, and with it every art.
 
     Args:
         unit: What passes.
-        count: How many rounds.
+        count: How many rounds or days.
 
     Example:
         round
         scene
     """
     clock = table.the(Clock)
-    busy = [each for each in table.all(Cultivator) if each.running or each.effects]
-    if unit == "scene":
-        if count > 1:
-            raise Invalid("Scenes end one at a time. Leave out the count.")
-        table.title("A new scene")
-        for cultivator in busy:
-            _end_scene(table, cultivator)
-        return Passed(table.update(clock, round=1).round)
-    table.title(f"Round {clock.round + count}")
+    if unit == "scene" and count > 1:
+        raise Invalid("Scenes end one at a time.", field="count")
+    now = clock.round + count if unit == "round" else 1
+    table.title(f"Round {now}" if unit == "round" else f"A new {unit}")
     for passed in range(1, count + 1):
-        if count > 1:
-            table.say(f"Round {clock.round + passed} begins.")
-        _pass_round(table, busy)
-    for cultivator in busy:
-        _tell_what_remains(table, table.fresh(cultivator))
-    return Passed(table.update(clock, round=clock.round + count).round)
+        if count > 1 and unit == "round":
+            table.book(f"Round {clock.round + passed} begins.")
+        _pass(table, unit)
+    for who in table.all(Cultivator):
+        if left := [f"{run.name} {run.rounds}" for run in who.running if run.rounds]:
+            table.book(f"Rounds left for {who.name}: {', '.join(left)}.", to=who.privy)
+    return Passed(table.update(clock, round=now).round)
 
 
-def _pass_round(table: Table, busy: list[Cultivator]) -> None:
-    # Everything ticks before anything is maintained, so that a renewed trait loses no round.
-    for cultivator in busy:
-        _tick(table, table.fresh(cultivator))
-    for cultivator in busy:
-        for run in table.fresh(cultivator).running:
-            if not run.rounds:
-                _run_out(table, cultivator, run)
+def _pass(table: Table, period: Period) -> None:
+    # Everything runs down before anything is maintained, so that a renewed trait loses no round.
+    elapse(table, period)
+    for who in table.all(Cultivator):
+        _move_on(table, who, PERIODS[: PERIODS.index(period) + 1])
+    for who in table.all(Cultivator):
+        for run in who.running:
+            if period != "round":
+                table.book(f"{who.name}'s {run.name} ends.", to=who.privy)
+                end_art(table, who, run)
+            elif not run.rounds:
+                _run_out(table, who, run)
 
 
-def _tick(table: Table, who: Cultivator) -> None:
-    for effect in who.effects:
-        if effect.rounds == 1:
-            table.say(f"{effect.name} wears off {who.name}.", to=who.privy)
-    effects = tuple(
-        structs.replace(effect, rounds=effect.rounds and effect.rounds - 1)
-        for effect in who.effects
-        if effect.rounds != 1
-    )
+def _move_on(table: Table, who: Cultivator, ended: Collection[Period]) -> None:
+    rules = table.rules
     running = tuple(structs.replace(r, rounds=r.rounds - 1) for r in who.running if r.rounds)
-    table.update(who, effects=effects, running=running)
+    table.update(who, running=running, fighting=who.fighting and "scene" not in ended)
+    if rules.retry_after in ended:
+        table.update(who, retries=with_entry(who.retries, *who.failed), failed=())
+    if rules.regrowth in ended:
+        table.update(who, gathered=())
+    if rules.hits_last in ended and (who.hits or who.beaten):
+        table.update(who, hits=(), beaten=False)
+        told = f"The hits on {who.name} are struck out."
+        table.book(told, to=who.seen_by(table), house=Rules.hits_last)
 
 
 def _run_out(table: Table, who: Cultivator, run: Running) -> None:
@@ -81,24 +83,7 @@ def _run_out(table: Table, who: Cultivator, run: Running) -> None:
             prolong(table, who, run)
             return
         except Illegal as reason:
-            table.say(str(reason), to=who.privy)
-    table.say(f"{who.name}'s {run.name} runs out.", to=who.privy, house="late_upkeep")
+            table.say(reason.cause, to=who.privy)
+    table.say(f"{who.name}'s {run.name} runs out.", to=who.privy, house=Rules.late_upkeep)
     if not table.rules.late_upkeep:
         end_art(table, who, run)
-
-
-def _tell_what_remains(table: Table, who: Cultivator) -> None:
-    timed: list[Running | Effect] = [*who.running, *who.effects]
-    if left := [f"{each.name} {each.rounds}" for each in timed if each.rounds]:
-        table.say(f"Rounds left for {who.name}: {', '.join(left)}.", to=who.privy)
-
-
-def _end_scene(table: Table, cultivator: Cultivator) -> None:
-    for run in cultivator.running:
-        table.say(f"{cultivator.name}'s {run.name} ends.", to=cultivator.privy)
-        end_art(table, cultivator, run)
-    effects = table.fresh(cultivator).effects
-    for effect in effects:
-        if effect.rounds:
-            table.say(f"{effect.name} wears off {cultivator.name}.", to=cultivator.privy)
-    table.update(cultivator, effects=tuple(effect for effect in effects if not effect.rounds))

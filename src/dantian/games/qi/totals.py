@@ -1,17 +1,19 @@
 """Totals: stage + one rating + the largest modifier from each source."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from dantian import engine
-from dantian.games.qi.cultivator import Cultivator
-from dantian.games.qi.house import Rules, Table
-from dantian.games.qi.words import ALL, covers, read_size
-from dantian.names import fold, listed, match
+from dantian.engine import Bearing, Cited, Source, Term, arithmetic, bearing, holding
+from dantian.games.qi.effects import MODIFIER, Effect
+from dantian.games.qi.rules import Rules, Table
+from dantian.games.qi.sheets import Cultivator
+from dantian.games.qi.terms import ALL, STAGE_ALONE, read_size
+from dantian.names import fold, listed, match, same
 from dantian.numbers import signed
 
 
@@ -44,12 +46,12 @@ class Stack(Struct, frozen=True):
         return cls(tuple(offered), {"bonus": high, "penalty": low}.get(rules.ties))
 
     @property
-    def rulings(self) -> tuple[str, ...]:
+    def rulings(self) -> Cited:
         """The house rules that settled it. The text itself settles a stack of bonuses."""
         values = [modifier.value for modifier in self.offered]
-        if min(values) >= 0:
-            return ()
-        return ("largest", "ties") if max(values) == -min(values) else ("largest",)
+        kinds = any(each.source.endswith(" arts") for each in self.offered)
+        tied = max(values) == -min(values)
+        return kinds and Rules.arts_stack, min(values) < 0 and Rules.largest, tied and Rules.ties
 
     def __str__(self) -> str:
         offered = listed(f"{each.label} {signed(each.value)}" for each in self.offered)
@@ -59,106 +61,119 @@ class Stack(Struct, frozen=True):
 
 class Total(Struct, frozen=True):
     who: Cultivator
-    name: str
-    rating: int
+    rating: str
+    terms: tuple[Term, ...]
     stacks: tuple[Stack, ...]
-    scopes: tuple[str, ...]
-    rulings: tuple[str, ...]
-    """The house rules that decided what could count."""
-
-    @property
-    def modifiers(self) -> list[Modifier]:
-        return [stack.counted for stack in self.stacks if stack.counted]
+    effects: tuple[Bearing, ...]
+    """Every effect that bore on it, those that a larger one outweighed too."""
 
     @property
     def value(self) -> int:
-        return self.who.rank + self.rating + sum(each.value for each in self.modifiers)
+        return engine.total(self.terms)
 
     def __str__(self) -> str:
-        terms = [f"{self.who.stage} {self.who.rank} + {self.name} {self.rating}"]
-        terms += [f"{'-' if m.value < 0 else '+'} {m.label} {abs(m.value)}" for m in self.modifiers]
-        return f"{' '.join(terms)} = {self.value}"
+        return arithmetic(self.terms, self.value)
 
 
 def rating_named(table: Table, cultivator: Cultivator, text: str) -> str:
-    return match(text, cultivator.ratings(table), "skill or art")
+    ratings = cultivator.ratings(table)
+    return same(text, [*ratings, STAGE_ALONE]) or match(text, ratings, "skill or art")
 
 
 def total_of(
     table: Table,
-    cultivator: Cultivator,
+    who: Cultivator,
     rating: str,
     purpose: str = ALL,
     extra: Iterable[Modifier] = (),
+    *,
+    against: Cultivator | None = None,
+    invoked: Sequence[Source] = (),
 ) -> Total:
     """The total for a check, an attack, a defence or a tribulation. It changes nothing."""
-    cultivator = table.fresh(cultivator)
-    scopes = (*cultivator.aliases(rating), purpose, ALL)
-    return _summed(table, cultivator, rating, scopes, extra)
+    who = table.fresh(who)
+    scopes = (*who.aliases(rating), purpose)
+    effects = in_force(table, who, scopes, [*invoked, *_own(table, who, rating)], against=against)
+    return _summed(table, who, rating, [e for e in effects if e.effect.is_on(scopes)], extra)
 
 
-def power_of(table: Table, cultivator: Cultivator, art: str) -> Total:
+def power_of(table: Table, who: Cultivator, art: str) -> Total:
     """An art's power. Only the modifiers that single the art out can bear on it."""
-    scopes = tuple(cultivator.aliases(art)) if table.rules.modified_power else ()
-    return _summed(table, table.fresh(cultivator), art, scopes, ())
+    who = table.fresh(who)
+    scopes = who.aliases(art) if table.rules.modified_power else []
+    effects = in_force(table, who, scopes, _own(table, who, art))
+    return _summed(table, who, art, [e for e in effects if e.effect.names(scopes)], ())
+
+
+def in_force(
+    table: Table,
+    who: Cultivator,
+    scopes: Collection[str] = (),
+    sources: Iterable[Source] = (),
+    *,
+    against: Cultivator | None = None,
+) -> list[Bearing]:
+    """The effects of these sources, of someone's gear, of what lies on them and of the scene."""
+    gear = [Source(item.name, item.all_effects) for item in who.gear(table)]
+    return list(dict.fromkeys(bearing(table, who, scopes, [*sources, *gear], against=against)))
+
+
+def _own(table: Table, who: Cultivator, rating: str) -> Iterator[Source]:
+    """What running arts add, and what scars take away."""
+    rules = table.rules
+    for run in who.running:
+        art = who.art(table, run.name)
+        if run.rounds and (run.name != rating or rules.art_aids_itself) and art.aided(rules):
+            aid = Effect(MODIFIER, run.power, art.aided(rules), source=art.like(rules))
+            yield Source(art.name, (aid,))
+    for scar in who.scars:
+        if scar.on:
+            harm = Effect(
+                MODIFIER, scar.penalty, scar.on, source="" if rules.scars_stack else "scars"
+            )
+            yield Source(scar.name, (harm,))
 
 
 def _summed(
-    table: Table, who: Cultivator, rating: str, scopes: tuple[str, ...], extra: Iterable[Modifier]
+    table: Table, who: Cultivator, rating: str, effects: list[Bearing], extra: Iterable[Modifier]
 ) -> Total:
+    borne = (Modifier(name, e.amount, e.source) for name, e in effects if e.unit == MODIFIER)
     sources = defaultdict[str, list[Modifier]](list)
-    carried = (modifier for on, modifier in _carried(table, who, rating) if covers(on, scopes))
-    for modifier in (*carried, *extra):
-        sources[fold(modifier.source or modifier.label)].append(modifier)
+    for modifier in (*borne, *extra):
+        if modifier.value:
+            sources[fold(modifier.source or modifier.label)].append(modifier)
     stacks = tuple(Stack.of(offered, table.rules) for offered in sources.values())
-    rulings = tuple(_rulings(table, who, rating, scopes))
-    return Total(who, rating, who.ratings(table)[rating], stacks, scopes, rulings)
+    two_scars = sum(bool(holding(who.scars, name)) for name, _ in effects) > 1
+    terms = (
+        Term(who.stage, who.rank),
+        Term(rating, who.ratings(table).get(rating, 0), two_scars and Rules.scars_stack),
+        *(Term(each.counted.label, each.counted.value) for each in stacks if each.counted),
+    )
+    return Total(who, rating, terms, stacks, tuple(effects))
 
 
-def _rulings(table: Table, who: Cultivator, rating: str, scopes: tuple[str, ...]) -> Iterator[str]:
-    runs = any(run.rounds and run.name == rating for run in who.running)
-    if runs and covers(who.art(table, rating).aided, scopes):
-        yield "art_aids_itself"
-    if sum(covers(scar.on, scopes) for scar in who.scars) > 1:
-        yield "scars_stack"
-
-
-def _carried(
-    table: Table, who: Cultivator, rating: str
-) -> Iterator[tuple[tuple[str, ...], Modifier]]:
-    """Every modifier on the sheet, with what it bears on."""
-    for run in who.running:
-        if run.rounds and run.power and (run.name != rating or table.rules.art_aids_itself):
-            art = who.art(table, run.name)
-            yield art.aided, Modifier(art.name, run.power, art.source)
-    for item in who.gear(table):
-        if item.modifier:
-            yield item.on, Modifier(item.name, item.modifier, item.source)
-    for effect in who.effects:
-        if effect.modifier:
-            yield effect.on, Modifier(effect.name, effect.modifier, effect.source)
-    for scar in who.scars:
-        yield scar.on, Modifier(scar.name, scar.penalty, "" if table.rules.scars_stack else "scars")
-
-
-def tell_total(table: Table, label: str, total: Total) -> None:
+def tell(table: Table, label: str, total: Total, house: Cited = ()) -> None:
     """Show the sum term by term. Of the GM's cultivators, players learn only what it comes to."""
-    if not total.who.privy:
-        table.say(f"{label}: {total.value}")
     with table.aside(total.who.privy):
-        table.say(f"{label}: {total}" if total.who.privy else str(total), house=total.rulings)
+        table.work(f"{label}: {total}.", house=[house, *(term.house for term in total.terms)])
         for stack in total.stacks:
             if len(stack.offered) > 1:
-                table.say(str(stack), house=stack.rulings)
+                table.work(str(stack), house=stack.rulings)
 
 
-def use_up(table: Table, *totals: Total) -> None:
-    """End the effects that were good for one total."""
-    for total in totals:
-        who = table.fresh(total.who)
-        spent = [
-            effect for effect in who.effects if effect.once and covers(effect.on, total.scopes)
-        ]
-        table.update(who, effects=tuple(effect for effect in who.effects if effect not in spent))
-        for effect in spent:
-            table.say(f"{effect.name} is used up.", to=who.privy)
+def make(table: Table, label: str, total: Total, house: Cited = ()) -> int:
+    """Commit to a total: show it, and use up whatever was good for only one."""
+    tell(table, label, total, house)
+    use_up(table, total.who, total.effects)
+    return total.value
+
+
+def use_up(table: Table, who: Cultivator, effects: Iterable[Bearing]) -> None:
+    for name, effect in effects:
+        if effect.once and (held := holding(table.fresh(who).ongoing, name)):
+            left = tuple(text for text in held.effects if Effect.parse(text) != effect)
+            if left:
+                table.put(who, Cultivator.ongoing, structs.replace(held, effects=left))
+            else:
+                table.drop(who, Cultivator.ongoing, held)
+                table.book(f"{name} is used up.", to=who.privy)

@@ -2,25 +2,36 @@
 
 from typing import Annotated
 
-from dantian.engine import From, Positive, action
+from dantian.engine import From, Positive, action, holding
+from dantian.engine.effect import WORDS
 from dantian.errors import Illegal
-from dantian.games.qi.cultivator import Cultivator
-from dantian.games.qi.effects import lay
-from dantian.games.qi.house import Table
 from dantian.games.qi.limits import require_in_play
-from dantian.games.qi.lore import Item
-from dantian.games.qi.parts import Alteration, Effect
-from dantian.games.qi.remedies import ScarName, ease
-from dantian.games.qi.telling import change_qi, openly, privately
+from dantian.games.qi.modifiers import lay
+from dantian.games.qi.remedies import ScarOf, ease
+from dantian.games.qi.rules import Rules, Table
+from dantian.games.qi.sheets import Cultivator, Item
+from dantian.games.qi.sheets.abilities import Trait
 from dantian.names import match
 
 Carried = Annotated[str, From("items")]
 
 
+def restore(table: Table, who: Cultivator, qi: int) -> int:
+    """Fill a core as far as its capacity, and give what went in."""
+    capacity = who.capacity(table)
+    spills = table.fresh(who).qi + qi > capacity
+    house = spills and (Rules.capacity, Rules.capacity_per_stage)
+    gained = table.gain(who, Cultivator.qi, qi, most=capacity, house=house)
+    table.say(f"{who.name} regains {gained} qi." if gained else f"{who.name}'s core is full.")
+    return gained
+
+
 def gain(table: Table, cultivator: Cultivator, item: Item, count: int = 1) -> None:
     if cultivator.privy:
         _reveal(table, item)
-    _recount(table, cultivator, item.name, count)
+    table.gain(cultivator, Cultivator.items, count, key=item.name)
+    many = f" x{count}" if count > 1 else ""
+    table.say(f"{cultivator.name} gains {item.name}{many}.")
 
 
 def _reveal(table: Table, item: Item) -> None:
@@ -33,7 +44,7 @@ def _reveal(table: Table, item: Item) -> None:
 
 def lose(table: Table, cultivator: Cultivator, name: str, count: int = 1) -> None:
     require_carried(table.fresh(cultivator), name, count)
-    _recount(table, cultivator, name, -count)
+    table.gain(cultivator, Cultivator.items, -count, key=name)
 
 
 def require_carried(cultivator: Cultivator, name: str, count: int) -> None:
@@ -41,19 +52,11 @@ def require_carried(cultivator: Cultivator, name: str, count: int) -> None:
         raise Illegal(f"That takes {count} {name}, and {cultivator.name} has {held or 'none'}.")
 
 
-def _recount(table: Table, cultivator: Cultivator, name: str, by: int) -> None:
-    items = table.fresh(cultivator).items
-    before = items.get(name, 0)
-    after = {**items, name: before + by}
-    table.update(cultivator, items={each: count for each, count in after.items() if count})
-    table.say(f"{cultivator.name}: {name} {before} -> {before + by}.", to=cultivator.privy)
-
-
 def _carried(table: Table, cultivator: Cultivator, text: str) -> Item:
     return table.get(Item, match(text, cultivator.items, "carried item"))
 
 
-@action(by="giver", open=["count"])
+@action(book="House rule", by="giver", open=["count"])
 def give(
     table: Table, giver: Cultivator, item: Carried, receiver: Cultivator, *, count: Positive = 1
 ) -> None:
@@ -76,15 +79,17 @@ def give(
         raise Illegal(f"{giver.name} already has it.")
     lose(table, giver, given.name, count)
     gain(table, receiver, given, count)
+    # Its uses go with it, so that passing it round refills nothing.
+    used = filter(None, (holding(who.spent, given.name) for who in (giver, receiver)))
+    if spent := max(used, key=lambda each: each.used, default=None):
+        table.put(receiver, Cultivator.spent, spent)
     title = f"{given.name} passes from {giver.name} to {receiver.name}"
-    openly(table, title, giver, receiver, table.fresh(given))
+    table.title(title, giver, receiver, table.fresh(given))
     table.confide(giver.privy or receiver.privy)
 
 
-@action(by="cultivator", open=["scar"])
-def use(
-    table: Table, cultivator: Cultivator, item: Carried, *, scar: ScarName | None = None
-) -> None:
+@action(book="Modifiers", by="cultivator", open=["scar"], private="cultivator")
+def use(table: Table, cultivator: Cultivator, item: Carried, *, scar: ScarOf | None = None) -> None:
     """Take an elixir or a pill, or spend a treasure that restores qi or eases a scar.
 
     Args:
@@ -102,34 +107,35 @@ def use(
         raise Illegal(f"{used.name} {why}.")
     if scar and not used.remedy:
         raise Illegal(f"{used.name} is no remedy for a scar.")
-    privately(table, f"{cultivator.name} uses {used.name}", cultivator)
+    if used.swallowed and used.bloodline and cultivator.bloodline is None:
+        raise Illegal(f"{cultivator.name} has no bloodline ability to alter.")
+    table.title(f"{cultivator.name} uses {used.name}")
     lose(table, cultivator, used.name)
     if used.restores:
-        change_qi(table, cultivator, used.restores)
+        restore(table, cultivator, used.restores)
     # A remedy that does nothing else is not wasted on someone without a scar.
-    if used.remedy and (scar or cultivator.scars or not (used.restores or used.modifier)):
+    if used.remedy and (scar or cultivator.scars or not (used.restores or used.all_effects)):
         ease(table, cultivator, scar, used.remedy)
-    if used.swallowed and (used.modifier or used.suppresses):
-        lay(table, cultivator, _effect_of(used))
-    if used.swallowed and used.bloodline:
-        _alter_bloodline(table, cultivator, used.bloodline)
+    if used.swallowed:
+        _digest(table, cultivator, used)
 
 
-def _effect_of(item: Item) -> Effect:
-    return Effect(
-        name=item.name,
-        modifier=item.modifier,
-        on=item.on,
-        source=item.source,
-        rounds=item.rounds,
-        once=not item.rounds,
-        suppresses=item.suppresses,
-    )
-
-
-def _alter_bloodline(table: Table, cultivator: Cultivator, alteration: Alteration) -> None:
-    if cultivator.bloodline is None:
-        raise Illegal(f"{cultivator.name} has no bloodline ability to alter.")
-    altered = table.update(cultivator, bloodline=cultivator.bloodline.altered(alteration))
-    before, after = (who.art(table, cultivator.bloodline.name) for who in (cultivator, altered))
-    table.say(f"{before}, {before.kind} -> {after}, {after.kind}. {alteration.traits}".strip())
+def _digest(table: Table, who: Cultivator, pill: Item) -> None:
+    """What has no time or uses of its own serves one total."""
+    effects = []
+    for effect in pill.all_effects:
+        if pill.rounds or effect.lasts or effect.uses:
+            effects.append(effect)
+        elif effect.unit == WORDS:
+            table.say(f"{pill.name}: {effect.words}")
+        else:
+            effects.append(effect.single_use())
+    if effects:
+        table.drop(who, Cultivator.spent, pill.name)
+        lay(table, who, Trait(name=pill.name, rounds=pill.rounds, effects=tuple(effects)).laid())
+    if pill.bloodline and who.bloodline:
+        altered = table.update(who, bloodline=who.bloodline.altered(pill.bloodline))
+        before, after = (each.art(table, who.bloodline.name) for each in (who, altered))
+        table.say(
+            f"{before}, {before.kind} -> {after}, {after.kind}. {pill.bloodline.traits}".strip()
+        )

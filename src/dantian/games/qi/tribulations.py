@@ -3,19 +3,27 @@
 from itertools import count
 from typing import Annotated, Final
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from dantian.engine import From, Name, action
-from dantian.errors import Illegal, Invalid
-from dantian.games.qi.cultivator import Cultivator, RatingName
-from dantian.games.qi.degrees import Circumstances, Outcome, judge, record_try, retry_bonus
-from dantian.games.qi.effects import scopes_named
-from dantian.games.qi.house import Table
+from dantian.engine import From, Name, Policy, Term, action, holding
+from dantian.errors import Illegal, Invalid, Way
+from dantian.games.qi.degrees import (
+    RETRY,
+    Circumstances,
+    begin_try,
+    degree_of,
+    end_try,
+    judge,
+    read_dr,
+)
 from dantian.games.qi.limits import require_living, require_unblocked
-from dantian.games.qi.parts import Scar
-from dantian.games.qi.telling import privately
-from dantian.games.qi.totals import Total, rating_named, tell_total, total_of, use_up
-from dantian.games.qi.words import (
+from dantian.games.qi.modifiers import call_on, scopes_named
+from dantian.games.qi.rules import Rules, Table
+from dantian.games.qi.sheets import Cultivator
+from dantian.games.qi.sheets.abilities import Scar, Test, Tribulation
+from dantian.games.qi.sheets.cultivator import RatingName
+from dantian.games.qi.terms import (
+    STAGE_ALONE,
     STAGES,
     TRIBULATION,
     Degree,
@@ -25,18 +33,22 @@ from dantian.games.qi.words import (
     achieved,
     reaches,
 )
-from dantian.names import listed, match, same
+from dantian.games.qi.totals import rating_named, tell, total_of, use_up
+from dantian.names import listed, match
+from dantian.numbers import counted
 
 
 class Ordeal(Circumstances, frozen=True, kw_only=True):
-    """The scar that a tribulation would leave.
+    """How the GM frames a tribulation.
 
     Args:
+        dr: The difficulty of the tests that are faced now, if not the usual one for the stage.
         scar: The name of the scar, should there be one.
         penalises: A skill or art that the scar weakens. By default, that of the worst test.
         blocks: What the scar blocks: cycling, refining, or a technique or art by name.
     """
 
+    dr: str | None = None
     scar: Name | None = None
     penalises: tuple[Scope, ...] = ()
     blocks: tuple[Scope, ...] = ()
@@ -47,44 +59,56 @@ USUAL: Final = Ordeal()
 
 class Endured(Struct, frozen=True):
     degree: Degree
+    """That of the whole tribulation, or of the last test while some are left."""
     advanced: bool
     stage: Stage
     scar: Severity | None
+    tests_left: int = 0
 
 
-@action()
+@action(book="Tribulation", private="cultivator")
 def tribulation(
-    table: Table, cultivator: Cultivator, ratings: tuple[RatingName, ...], *, ordeal: Ordeal = USUAL
+    table: Table,
+    cultivator: Cultivator,
+    ratings: tuple[RatingName, ...] = (),
+    *,
+    ordeal: Ordeal = USUAL,
 ) -> Endured:
-    """Face the tests that lead to the next stage.
+    """Face the tests that lead to the next stage, all at once or one at a time.
 
-    A setback advances with a scar. A failure leaves a scar and no advance.
+    After the last, a setback advances with a scar, and a failure leaves a scar and no advance.
 
     Args:
         cultivator: Who seeks to advance.
-        ratings: The skill, art or technique for each test. An art costs no qi here.
+        ratings: The skill, art or technique for each test that is faced now. An art costs no qi
+            here. Without any, the cultivator picks one for the next test.
 
     Example:
         "Bo Tiexin" guard staff qismithing --scar "Cracked Root" --blocks cycling
+        "Bo Tiexin" guard --dr 4
     """
-    sought = _stage_sought(cultivator)
-    task = f"{sought} tribulation"
-    totals = _totals(table, cultivator, ratings, ordeal, task)
-    scar = _scar(table, cultivator, sought, ordeal, min(totals, key=lambda total: total.value))
-    privately(table, f"{cultivator.name} faces the {task}", cultivator)
-    degree = _deciding(table, _face(table, totals, sought)).degree
-    use_up(table, *totals)
-    record_try(table, cultivator, task, degree)
-    if achieved(degree):
-        _advance(table, cultivator, sought)
-    else:
-        table.say(f"{cultivator.name} stays at {cultivator.stage}.")
-    scarred = not reaches(degree, "total success")
-    if scarred:
-        table.update(cultivator, scars=(*cultivator.scars, scar))
-        table.say(f"{scar.name} remains: {scar}.", house="scars")
-    stage = table.fresh(cultivator).stage
-    return Endured(degree, achieved(degree), stage, scar.severity if scarred else None)
+    rules, sought = table.rules, _stage_sought(cultivator)
+    task = f"{sought} {TRIBULATION}"
+    table.title(f"{cultivator.name} faces the {task}")
+    trial = _framed(table, cultivator, task, ordeal)
+    dr = read_dr(table, ordeal.dr) if ordeal.dr else _usual_dr(table, sought)
+    names = _ratings(table, cultivator, trial, ratings, dr)
+    scopes = [TRIBULATION, *(alias for name in names for alias in cultivator.aliases(name))]
+    invoked = call_on(table, cultivator, ordeal.invoke, scopes)
+    extra = [*ordeal.modifier, *[RETRY] * trial.retry]
+    for name in names:
+        label = f"Test {len(trial.tests) + 1}"
+        total = total_of(table, cultivator, name, TRIBULATION, extra, invoked=invoked)
+        again = any(test.rating == name for test in trial.tests)
+        tell(table, label, total, house=again and Rules.repeat_tests)
+        outcome = judge(table, total.value, dr, f"{label}, {name}: ")
+        test = Test(rating=name, total=total.value, dr=dr)
+        trial = structs.replace(trial, tests=(*trial.tests, test))
+    if (left := rules.tribulation_tests - len(trial.tests)) > 0:
+        table.update(cultivator, tribulation=trial)
+        table.say(f"{counted(left, 'test')} to come.", house=Rules.tribulation_tests)
+        return Endured(outcome.degree, False, cultivator.stage, None, left)
+    return _conclude(table, table.update(cultivator, tribulation=None), trial, sought, task)
 
 
 def _stage_sought(cultivator: Cultivator) -> Stage:
@@ -93,68 +117,99 @@ def _stage_sought(cultivator: Cultivator) -> Stage:
         raise Illegal(f"{cultivator.name} is at jade, the last stage of the mortal realm.")
     if cultivator.conditions:
         raise Illegal(
-            f"{cultivator.name} has conditions to meet first: {listed(cultivator.conditions)}. "
-            "Mark each with meet."
+            f"{cultivator.name} has conditions to meet first: {listed(cultivator.conditions)}.",
+            Way("mark one as met", action="qi.meet"),
         )
     return STAGES[cultivator.rank + 1]
 
 
-def _totals(
-    table: Table, cultivator: Cultivator, ratings: tuple[str, ...], ordeal: Ordeal, task: str
-) -> list[Total]:
-    if len(ratings) != (tests := table.rules.tribulation_tests):
-        raise Invalid(f"A tribulation has {tests} tests. Name {tests} ratings, not {len(ratings)}.")
-    names = [rating_named(table, cultivator, rating) for rating in ratings]
-    for name in names:
-        require_unblocked(cultivator, name)
-    extra = (*ordeal.modifier, *retry_bonus(cultivator, task))
-    return [total_of(table, cultivator, name, TRIBULATION, extra) for name in names]
-
-
-def _face(table: Table, totals: list[Total], sought: Stage) -> list[Outcome]:
-    rules, rank = table.rules, STAGES.index(sought)
-    dr = rules.tribulation_dr + rules.tribulation_dr_per_stage * rank
-    table.say(
-        f"Each test is at DR {rules.tribulation_dr} + {rules.tribulation_dr_per_stage} x "
-        f"{sought} {rank} = {dr}.",
-        house=("tribulation_tests", "tribulation_dr", "tribulation_dr_per_stage"),
+def _framed(table: Table, who: Cultivator, task: str, ordeal: Ordeal) -> Tribulation:
+    """The tribulation so far, with whatever the GM now says of its scar."""
+    trial = who.tribulation or Tribulation(retry=bool(begin_try(table, who, task, ordeal)))
+    return structs.replace(
+        trial,
+        scar=ordeal.scar or trial.scar,
+        penalises=scopes_named(table, who, ordeal.penalises) or trial.penalises,
+        blocks=scopes_named(table, who, ordeal.blocks) or trial.blocks,
     )
-    outcomes = []
-    for number, total in enumerate(totals, 1):
-        tell_total(table, f"Test {number}", total)
-        outcomes.append(judge(table, total.value, dr))
-    return outcomes
 
 
-def _deciding(table: Table, outcomes: list[Outcome]) -> Outcome:
-    ranked = sorted(outcomes, key=lambda outcome: outcome.margin)
+def _usual_dr(table: Table, sought: Stage) -> int:
+    rules = table.rules
+    stage = rules.tribulation_dr_per_stage * STAGES.index(sought)
+    base = Term("base", rules.tribulation_dr, Rules.tribulation_dr)
+    return table.sum("DR", [base, Term(f"for {sought}", stage, Rules.tribulation_dr_per_stage)])
+
+
+def _ratings(
+    table: Table, who: Cultivator, trial: Tribulation, given: tuple[str, ...], dr: int
+) -> list[str]:
+    if len(given) > (left := max(table.rules.tribulation_tests - len(trial.tests), 1)):
+        cause = f"The tribulation has {counted(left, 'test')} to come, not {len(given)}."
+        raise Invalid(cause, field="ratings")
+    names = [rating_named(table, who, rating) for rating in given]
+    spent = [] if table.rules.repeat_tests else [test.rating for test in trial.tests]
+    for place, name in enumerate(names):
+        require_unblocked(who, name)
+        if not table.rules.repeat_tests and name in (*spent, *names[:place]):
+            raise Illegal(f"{name} has served already, and each test takes another rating.")
+    if names:
+        return names
+    free = [name for name in who.ratings(table) if name not in spent and not who.blocked(name)]
+    totals = {name: total_of(table, who, name, TRIBULATION).value for name in free}
+    hints = {name: f"total {totals[name]}" for name in sorted(free, key=lambda n: -totals[n])}
+    question = f"With what do you face test {len(trial.tests) + 1}, at DR {dr}?"
+    best = Policy("the highest total", lambda: next(iter(hints)))
+    return [table.pick(who, question, hints, topic=TRIBULATION, policy=best)]
+
+
+def _conclude(
+    table: Table, who: Cultivator, trial: Tribulation, sought: Stage, task: str
+) -> Endured:
+    ranked = sorted(trial.tests, key=lambda test: test.margin)
     place = {"worst": 0, "middle": (len(ranked) - 1) // 2, "best": -1}[table.rules.deciding_test]
-    table.say(f"The tribulation is a {ranked[place].degree}.", house="deciding_test")
-    return ranked[place]
+    degree = degree_of(table, ranked[place].margin)
+    house = Rules.tribulation_tests, Rules.deciding_test
+    table.say(f"The tribulation is a {degree}.", house=house)
+    # What is good for one total lasts the whole tribulation.
+    for test in trial.tests:
+        use_up(table, who, total_of(table, who, test.rating, TRIBULATION).effects)
+    end_try(table, who, task, degree)
+    if achieved(degree):
+        _advance(table, who, sought)
+    else:
+        table.say(f"{who.name} stays at {who.stage}.")
+    scar = None if reaches(degree, "total success") else _scar(table, who, sought, trial, ranked[0])
+    return Endured(degree, achieved(degree), table.fresh(who).stage, scar)
 
 
 def _advance(table: Table, before: Cultivator, stage: Stage) -> None:
     after = table.update(before, stage=stage)
     table.say(f"{before.name} advances: {before.stage} -> {stage}.")
     grown = f"Capacity {before.capacity(table)} -> {after.capacity(table)} qi."
-    table.say(grown, house="capacity_per_stage")
+    table.book(grown, house=Rules.capacity_per_stage)
     if bloodline := after.bloodline_art(table):
-        table.say(f"The bloodline deepens: {bloodline}.")
+        table.book(f"The bloodline deepens: {bloodline}.")
 
 
-def _scar(table: Table, who: Cultivator, sought: Stage, ordeal: Ordeal, worst: Total) -> Scar:
-    on, blocks = (scopes_named(table, who, each) for each in (ordeal.penalises, ordeal.blocks))
-    name = ordeal.scar or f"{sought.capitalize()} tribulation scar"
+def _scar(
+    table: Table, who: Cultivator, sought: Stage, trial: Tribulation, worst: Test
+) -> Severity:
+    name = trial.scar or f"{sought.capitalize()} tribulation scar"
     names = (name if number == 1 else f"{name} {number}" for number in count(1))
-    return Scar(
-        name=next(each for each in names if not same(each, [scar.name for scar in who.scars])),
+    weakened = TRIBULATION if worst.rating == STAGE_ALONE else worst.rating
+    scar = Scar(
+        name=next(each for each in names if not holding(who.scars, each)),
         severity=getattr(table.rules.scars, sought),
-        on=on if on or blocks else (worst.name,),
-        blocks=blocks,
+        on=trial.penalises if trial.penalises or trial.blocks else (weakened,),
+        blocks=trial.blocks,
     )
+    table.put(who, Cultivator.scars, scar)
+    table.say(f"{scar.name} remains: {scar}.", house=Rules.scars)
+    return scar.severity
 
 
-@action()
+@action(book="Tribulation", private="cultivator")
 def meet(
     table: Table, cultivator: Cultivator, condition: Annotated[str, From("conditions")]
 ) -> None:
@@ -168,7 +223,6 @@ def meet(
         "Lan Yue" "Sit out a storm"
     """
     met = match(condition, cultivator.conditions, "condition")
-    privately(table, f"{cultivator.name} meets a condition: {met}", cultivator)
-    left = tuple(each for each in cultivator.conditions if each != met)
-    table.update(cultivator, conditions=left)
+    table.title(f"{cultivator.name} meets a condition: {met}")
+    left = table.drop(cultivator, Cultivator.conditions, met).conditions
     table.say(f"Still to meet: {listed(left)}." if left else "The tribulation can begin.")

@@ -1,13 +1,15 @@
 """A cultivator's sheet."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, ClassVar, Literal, Self
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import structs
 
 from dantian.engine import (
     EVERYONE,
     FULL,
+    Among,
     Audience,
     Character,
     Count,
@@ -16,28 +18,39 @@ from dantian.engine import (
     Grid,
     Name,
     Positive,
+    Ref,
     Shorthand,
     Shown,
+    entry_named,
+    holding,
+    with_entry,
 )
+from dantian.engine.homebrew import Ongoing
 from dantian.errors import Invalid
-from dantian.games.qi.house import Table
-from dantian.games.qi.lore import Aura, Item, ItemName, refuse_hidden
-from dantian.games.qi.parts import (
+from dantian.games.qi.effects import Effect
+from dantian.games.qi.rules import Table
+from dantian.games.qi.sheets.abilities import (
     Art,
     Bloodline,
-    Effect,
     Path,
     Running,
     Scar,
     Technique,
-    bearing,
-    named,
+    Trait,
+    Tribulation,
 )
-from dantian.games.qi.words import (
+from dantian.games.qi.sheets.aura import Aura
+from dantian.games.qi.sheets.item import Item, ItemName, refuse_hidden
+from dantian.games.qi.terms import (
     BLOODLINE,
+    DEFENCE,
+    DEFENCES,
+    HITS,
     SCOPES,
     SKILLS,
     STAGES,
+    TRIBULATION,
+    Hit,
     Rating,
     Skill,
     Stage,
@@ -49,8 +62,37 @@ from dantian.names import fold, listed, same
 from dantian.numbers import counted
 
 Fate = Literal["dissipated", "spirit", "treasure"]
+_OF_THE_MOMENT = (
+    "qi", "running", "ongoing", "tribulation", "failed", "retries", "barred", "gathered",
+    "fighting", "hits", "beaten", "fate",
+)  # fmt: skip
+
+Task = Annotated[Name, Ref("items", loose=True)]
+"""What was attempted. For crafting and harvesting it is the item."""
+
+
+def _of_first(names: Callable[["Cultivator", Table], Iterable[str]]) -> Among:
+    def values(table: Table, given: Mapping[str, Any]) -> Iterable[str]:
+        who = given.get("cultivator")
+        who = who[0] if isinstance(who, tuple) else who
+        return names(who, table) if who else ()
+
+    return Among(values)
+
+
 ArtName = Annotated[str, From("arts", "bloodline")]
-RatingName = Annotated[str, From("ratings")]
+RatingName = Annotated[str, _of_first(lambda who, table: who.best_first(table))]
+
+
+def _renamed(
+    old: Sequence[Art | Bloodline | Technique], new: Sequence[Art | Bloodline | Technique]
+) -> Iterator[tuple[str, str]]:
+    """One that has gone was renamed if a new one of its kind has come with the same edit."""
+    come = [each for each in new if not holding(old, each.name)]
+    for gone in (each for each in old if not holding(new, each.name)):
+        if heir := next((e for e in come if (type(e), e.kind) == (type(gone), gone.kind)), None):
+            come.remove(heir)
+            yield gone.name, heir.name
 
 
 def _one_of_each(raw: object) -> object:
@@ -59,8 +101,11 @@ def _one_of_each(raw: object) -> object:
 
 
 class Cultivator(Character, frozen=True, kw_only=True):
+    """Anyone with a core, from a hero to a bandit."""
+
     section: ClassVar[str] = "cultivators"
     stage: Stage = "foundation"
+    """Foundation (0), copper, iron, silver, gold or jade (5)."""
     path: Path | None = None
     """Without a path, the core is still pure qi."""
     qi: Count = FULL
@@ -69,7 +114,10 @@ class Cultivator(Character, frozen=True, kw_only=True):
     """Spent to raise ratings and to learn arts."""
     skills: dict[Skill, Rating] = {}
     """Each is rated 0 to 5. One that is left out is 0."""
+    other_skills: Rating = 0
+    """For a quick foe: the rating of every skill that is left out."""
     arts: tuple[Art, ...] = ()
+    """Martial and mystic arts."""
     bloodline: Bloodline | None = None
     """An inherited art that costs no qi. Its rating is the stage."""
     cycling: Technique | None = None
@@ -80,16 +128,30 @@ class Cultivator(Character, frozen=True, kw_only=True):
     """What they carry, and how many of each."""
     running: tuple[Running, ...] = ()
     """The arts that are active now."""
-    effects: tuple[Effect, ...] = ()
-    """Passing bonuses and penalties."""
+    effects: tuple[Trait, ...] = ()
+    """Passing modifiers to begin with. They move to `ongoing` when the sheet is saved."""
     scars: tuple[Scar, ...] = ()
     """Lasting harm from tribulations."""
     conditions: tuple[Name, ...] = ()
     """What the GM still asks before the next tribulation."""
-    retries: tuple[Name, ...] = ()
+    tribulation: Tribulation | None = None
+    """The tribulation that they are part of the way through."""
+    failed: tuple[Task, ...] = ()
+    """Tasks that were a conditional failure too lately for a retry to gain anything."""
+    retries: tuple[Task, ...] = ()
     """Tasks whose next try gains +2, after a conditional failure."""
-    barred: tuple[Name, ...] = ()
+    barred: tuple[Task, ...] = ()
     """Tasks that they may not try again."""
+    gathered: tuple[Task, ...] = ()
+    """Materials that they have gathered, until these grow back."""
+    fighting: bool = False
+    """They have attacked or been attacked in this scene."""
+    hits: tuple[Hit, ...] = ()
+    """Each attack that has got through: glancing, solid or critical."""
+    toughness: Positive | None = None
+    """The number of hits that beats them. Without it, hits are only tallied."""
+    beaten: bool = False
+    """They are out of the fight, and can neither attack nor use arts."""
     fate: Fate | None = None
     """What became of the core at death."""
 
@@ -124,13 +186,21 @@ class Cultivator(Character, frozen=True, kw_only=True):
         return {art.name: art for art in (*self.arts, self.bloodline_art(table)) if art}
 
     def art(self, table: Table, text: str) -> Art:
-        return named(self.all_arts(table).values(), text, "art")
+        return entry_named(self.all_arts(table).values(), text, "art")
+
+    def live(self, art: str) -> Running | None:
+        """The art's run, unless it has run out."""
+        return holding((run for run in self.running if run.rounds), art)
 
     def ratings(self, table: Table) -> dict[str, int]:
         """Everything that a total can be made with."""
-        skills: dict[str, int] = {skill: self.skills.get(skill, 0) for skill in SKILLS}
+        skills: dict[str, int] = {s: self.skills.get(s, self.other_skills) for s in SKILLS}
         learnt: list[Art | Technique] = [*self.all_arts(table).values(), *self.all_techniques]
         return skills | {each.name: each.rating for each in learnt}
+
+    def best_first(self, table: Table) -> list[str]:
+        ratings = self.ratings(table)
+        return sorted(ratings, key=lambda name: -ratings[name])
 
     def aliases(self, rating: str) -> list[str]:
         """The names by which a modifier or a scar can single out a rating."""
@@ -146,7 +216,63 @@ class Cultivator(Character, frozen=True, kw_only=True):
         return [each for each in types if each not in self.core]
 
     def audience(self, table: Table, field: str) -> Audience:
-        return EVERYONE if field == "fate" else self.privy
+        return EVERYONE if field in ("fate", "hits", "beaten") else self.privy
+
+    def testable_stocks(self, table: Table) -> Iterable[Gauge]:
+        hits = Gauge("Hits", len(self.hits), self.toughness or 0, boxes=True)
+        return Gauge("Qi", self.qi, self.capacity(table)), hits
+
+    def question_topics(self, table: Table) -> Mapping[str, Iterable[str]]:
+        arts = [art.name for art in self.all_arts(table).values() if art.endures]
+        aids = [*arts, *self.items, *(each.name for each in self.ongoing)]
+        defences = [*DEFENCES, *(f"{skill} with {aid}" for skill in DEFENCES for aid in aids)]
+        return {DEFENCE: defences} | dict.fromkeys(("contest", TRIBULATION), self.ratings(table))
+
+    def revised(self, table: Table, old: Self) -> Self:
+        """What the GM's edit left alone follows what it changed."""
+        new = self.refit(table) if self.qi == old.qi else self
+        if self.stage != old.stage and self.tribulation == old.tribulation:
+            new = structs.replace(new, tribulation=None)
+        if (self.hits, self.toughness) != (old.hits, old.toughness) and self.beaten == old.beaten:
+            new = structs.replace(new, beaten=new.overcome)
+        for was, now in _renamed(old.abilities, self.abilities):
+            new = new._following(was, now)
+        return new
+
+    @property
+    def abilities(self) -> list[Art | Bloodline | Technique]:
+        return [each for each in (*self.arts, self.bloodline, *self.all_techniques) if each]
+
+    @property
+    def overcome(self) -> bool:
+        """Whether the hits have reached the toughness."""
+        return self.toughness is not None and len(self.hits) >= self.toughness
+
+    def _following(self, was: str, now: str) -> Self:
+        """The sheet with all that named an art or a technique naming it anew."""
+
+        def name(text: str) -> str:
+            return now if fold(text) == fold(was) else text
+
+        def names(texts: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(map(name, texts))
+
+        def held(each: Ongoing) -> Ongoing:
+            effects = (replace(e, on=names(e.on)) for e in map(Effect.parse, each.effects))
+            return structs.replace(each, effects=tuple(map(str, effects)))
+
+        def answer(text: str) -> str:
+            return " with ".join(map(name, text.split(" with ", 1)))
+
+        scars = (structs.replace(s, on=names(s.on), blocks=names(s.blocks)) for s in self.scars)
+        return structs.replace(
+            self,
+            running=tuple(structs.replace(run, name=name(run.name)) for run in self.running),
+            arts=tuple(structs.replace(art, aids=names(art.aids)) for art in self.arts),
+            scars=tuple(scars),
+            ongoing=tuple(map(held, self.ongoing)),
+            standing={topic: answer(name(text)) for topic, text in self.standing.items()},
+        )
 
     def settle(self, table: Table) -> Self:
         capacity = self.capacity(table)
@@ -156,7 +282,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
             raise Invalid("The path lists a qi type twice.")
         if self.cycling and self.cycling.kind != "cycling":
             raise Invalid("A refining technique belongs under techniques, not cycling.")
-        self._check_abilities()
+        self.check_abilities()
         if self.privy:
             refuse_hidden(table, self.items)
         # An art that the GM takes off the sheet stops running.
@@ -166,14 +292,25 @@ class Cultivator(Character, frozen=True, kw_only=True):
             for run in self.running
             if (name := same(run.name, arts))
         )
-        return structs.replace(self, qi=capacity if self.qi == FULL else self.qi, running=running)
+        return structs.replace(
+            self,
+            qi=capacity if self.qi == FULL else self.qi,
+            running=running,
+            effects=(),
+            ongoing=with_entry(self.ongoing, *(trait.laid() for trait in self.effects)),
+        )
+
+    def as_pattern(self, table: Table) -> Self:
+        """A copy comes fresh to the scene."""
+        fresh = Cultivator(name=self.name)
+        return structs.replace(self, **{field: getattr(fresh, field) for field in _OF_THE_MOMENT})
 
     def refit(self, table: Table) -> Self:
         return structs.replace(self, qi=min(self.qi, self.capacity(table)))
 
-    def _check_abilities(self) -> None:
+    def check_abilities(self) -> None:
         arts = [art for art in (*self.arts, self.bloodline) if art]
-        names = [each.name for each in arts] + [each.name for each in self.all_techniques]
+        names = [each.name for each in self.abilities]
         taken = set(SCOPES)
         for name in names:
             if fold(name) in taken:
@@ -210,7 +347,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         bloodline = self.bloodline_art(table)
-        rows = tuple(self._art_row(art) for art in self.all_arts(table).values())
+        rows = tuple(self._art_row(table, art) for art in self.all_arts(table).values())
         return {
             "qi": Gauge("Qi", self.qi, self.capacity(table)),
             "stage": f"{self.stage} ({self.rank})",
@@ -220,25 +357,31 @@ class Cultivator(Character, frozen=True, kw_only=True):
             "techniques": "; ".join(f"{each}, {each.kind}" for each in self.techniques),
             "items": ", ".join(n if k == 1 else f"{n} x{k}" for n, k in self.items.items()),
             "running": "; ".join(f"{name}: {text}" for name, text in self.running_now(table)),
-            "effects": "; ".join(f"{effect.name}: {effect}" for effect in self.effects),
+            "tribulation": self.tribulation and "; ".join(map(str, self.tribulation.tests)),
+            "hits": self.hits_taken,
             "scars": "; ".join(f"{scar.name}: {scar}" for scar in self.scars),
             "arts": Grid(("Art", "Rating", "Kind", "Cost", "Qi", "Traits"), rows) if rows else None,
-            **dict.fromkeys(("capacity", "core", "ratings")),
+            **dict.fromkeys(("capacity", "core", "ratings", "fighting", "gathered")),
         }
 
-    def _art_row(self, art: Art) -> tuple[str, ...]:
+    def _art_row(self, table: Table, art: Art) -> tuple[str, ...]:
         cost = f"{art.cost}, upkeep {art.upkeep}" if art.endures and art.upkeep else str(art.cost)
         qi = ", ".join(art.qi) + (" (dormant)" if self.lacks(art.qi) else "")
-        laid = f"{art.lays.name}: {art.lays}" if art.lays else ""
+        laid = str(trait.laid()) if (trait := art.trait(table.rules)) else ""
         traits = "; ".join(filter(None, [art.traits, laid]))
         return art.name, numeral(art.rating), art.kind, cost, qi, traits
+
+    @property
+    def hits_taken(self) -> str:
+        """As in "2 critical, 1 glancing"."""
+        return ", ".join(f"{n} {hit}" for hit in HITS.values() if (n := self.hits.count(hit)))
 
     def running_now(self, table: Table) -> Iterator[tuple[str, str]]:
         """Each running art's name, with what it does and for how long."""
         for run in self.running:
-            aided = self.art(table, run.name).aided
+            aided = self.art(table, run.name).aided(table.rules)
             parts = (
-                bearing(run.power, aided) if aided else f"power {run.power}",
+                f"+{run.power} on {listed(aided)}" if aided else f"power {run.power}",
                 f"on {listed(run.targets)}" if run.targets else "",
                 counted(run.rounds, "round"),
                 "kept up" if run.keep else "",

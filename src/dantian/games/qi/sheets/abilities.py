@@ -1,12 +1,14 @@
-"""The entries on a cultivator's sheet."""
+"""What cultivation writes on a sheet: a path, arts, techniques, tribulations and scars."""
 
-from collections.abc import Iterable
-from typing import Annotated, Protocol, Self, TypeVar, get_args
+from typing import Annotated, Self, get_args
 
 from msgspec import Meta, Struct, structs
 
 from dantian.engine import Count, Name, Positive, Ref
-from dantian.games.qi.words import (
+from dantian.engine.homebrew import Ongoing
+from dantian.games.qi.effects import Effect, spelled_out
+from dantian.games.qi.rules import Rules
+from dantian.games.qi.terms import (
     ALL,
     ATTACK,
     DEFENCE,
@@ -22,8 +24,8 @@ from dantian.games.qi.words import (
     TechniqueKind,
     numeral,
 )
-from dantian.names import fold, listed, match
-from dantian.numbers import counted, signed
+from dantian.names import listed
+from dantian.numbers import counted
 
 
 class Path(Struct, frozen=True, kw_only=True):
@@ -35,13 +37,8 @@ class Path(Struct, frozen=True, kw_only=True):
         return f"{self.name} ({', '.join(self.qi)})"
 
 
-def bearing(value: int, scopes: tuple[str, ...]) -> str:
-    """A modifier and what it bears on: "+2 to sword and guard"."""
-    return f"{signed(value)} to {'all totals' if ALL in scopes else listed(scopes)}"
-
-
-class Effect(Struct, frozen=True, kw_only=True):
-    """A passing modifier, laid by an art's trait, a technique, an elixir or the GM."""
+class Trait(Struct, frozen=True, kw_only=True):
+    """What an art or a technique lays on someone for a while."""
 
     name: Name
     modifier: Size | None = None
@@ -56,15 +53,24 @@ class Effect(Struct, frozen=True, kw_only=True):
     """The first total that it bears on uses it up."""
     suppresses: bool = False
     """Its bearer may hold back the traits of their arts."""
+    effects: tuple[Effect, ...] = ()
+    """What else it does, such as "-2 on archery at night"."""
 
-    def __str__(self) -> str:
-        parts = (
-            bearing(self.modifier, self.on) if self.modifier else "",
-            "can suppress traits" if self.suppresses else "",
-            counted(self.rounds, "round") if self.rounds else "",
-            "once" if self.once else "",
+    @staticmethod
+    def shorthand(raw: object) -> dict[str, object]:
+        return Ongoing.shorthand(raw)
+
+    def laid(self, rounds: int | None = None) -> Ongoing:
+        """As it lies on someone. `rounds` serves if it has no duration of its own."""
+        keys = spelled_out(self.modifier, self.on, suppresses=self.suppresses)
+        effects = [each.of_source(self.source) for each in (*keys, *self.effects)]
+        timed = effects and all(each.lasts for each in effects)
+        rounds = self.rounds or (None if timed else rounds)
+        return Ongoing(
+            name=self.name,
+            effects=tuple(str(each.single_use() if self.once else each) for each in effects),
+            lasts=counted(rounds, "round") if rounds else "",
         )
-        return ", ".join(filter(None, parts)) or "until ended"
 
 
 class Ability(Struct, frozen=True, kw_only=True):
@@ -72,6 +78,7 @@ class Ability(Struct, frozen=True, kw_only=True):
 
     name: Name
     kind: ArtKind
+    """Offensive, defensive, movement or sensory (martial); controller, conjurer or striker."""
     qi: tuple[QiType, ...] = ()
     """The qi types that it uses, all of which the core must hold."""
     traits: str = ""
@@ -81,8 +88,8 @@ class Ability(Struct, frozen=True, kw_only=True):
     aids: tuple[Scope, ...] = ()
     """The totals that its power is added to while it runs, if not those of its kind."""
     source: str = ""
-    """What it does not stack with. By default it is a source of its own."""
-    lays: Effect | None = None
+    """What it does not stack with. By default, other arts of its kind."""
+    lays: Trait | None = None
     """The timed modifier that its trait lays on others."""
     needs_hit: bool = False
     """The trait takes hold only through an attack that gets past the defence."""
@@ -95,9 +102,18 @@ class Ability(Struct, frozen=True, kw_only=True):
     def endures(self) -> bool:
         return self.kind != "striker"
 
-    @property
-    def aided(self) -> tuple[str, ...]:
-        return self.aids or {"offensive": (ATTACK,), "defensive": (DEFENCE,)}.get(self.kind, ())
+    def aided(self, rules: Rules) -> tuple[str, ...]:
+        usual = {"offensive": (ATTACK,), "defensive": (DEFENCE,), "movement": rules.movement_aids}
+        return self.aids or usual.get(self.kind, ())
+
+    def like(self, rules: Rules) -> str:
+        """The source that it counts as."""
+        return self.source or ("" if rules.arts_stack else f"{self.kind} arts")
+
+    def trait(self, rules: Rules) -> Trait | None:
+        if self.lays or self.kind != "controller" or not rules.controller_lays:
+            return self.lays
+        return Trait(name=self.name, modifier=rules.controller_lays, source=self.like(rules))
 
 
 class Art(Ability, frozen=True, kw_only=True):
@@ -145,7 +161,8 @@ class Technique(Struct, frozen=True, kw_only=True):
     kind: TechniqueKind = "cycling"
     """Cycling restores qi. Refining draws on Auras and merges qi types."""
     rating: ArtRating = 0
-    side_effect: Effect | None = None
+    """0 to 5, or I to V."""
+    side_effect: Trait | None = None
     """What cycling with it does to the mind or body."""
 
     def __str__(self) -> str:
@@ -169,6 +186,7 @@ class Running(Struct, frozen=True, kw_only=True):
 class Scar(Struct, frozen=True, kw_only=True):
     name: Name
     severity: Severity
+    """Minor (-2), major (-4) or overwhelming (-6)."""
     on: tuple[Scope, ...] = ()
     """The skills or arts that it weakens."""
     blocks: tuple[Scope, ...] = ()
@@ -179,29 +197,36 @@ class Scar(Struct, frozen=True, kw_only=True):
         return -SIZES[self.severity]
 
     def __str__(self) -> str:
-        penalises = [bearing(self.penalty, self.on)] if self.on else []
+        penalises = [f"{self.penalty} on {listed(self.on)}"] if self.on else []
         blocks = [f"blocks {listed(self.blocks)}"] if self.blocks else []
         return ", ".join([self.severity, *penalises, *blocks])
 
 
-class _Entry(Protocol):
+class Test(Struct, frozen=True, kw_only=True):
+    """One test of a tribulation, as it went."""
+
+    rating: Name
+    total: int
+    dr: int
+
     @property
-    def name(self) -> str: ...
+    def margin(self) -> int:
+        return self.total - self.dr
+
+    def __str__(self) -> str:
+        return f"{self.rating} {self.total} against {self.dr}"
 
 
-Entry = TypeVar("Entry", bound=_Entry)
+class Tribulation(Struct, frozen=True, kw_only=True):
+    """A tribulation that has begun."""
 
-
-def named(entries: Iterable[Entry], text: str, what: str) -> Entry:
-    """The entry that someone's typing means."""
-    by_name = {entry.name: entry for entry in entries}
-    return by_name[match(text, by_name, what)]
-
-
-def without(entries: Iterable[Entry], name: str) -> tuple[Entry, ...]:
-    return tuple(entry for entry in entries if fold(entry.name) != fold(name))
-
-
-def put(entries: tuple[Entry, ...], new: Entry) -> tuple[Entry, ...]:
-    """The entries with `new` in place of its namesake, or else at the end."""
-    return tuple({fold(entry.name): entry for entry in (*entries, new)}.values())
+    tests: tuple[Test, ...] = ()
+    """The tests that have been faced."""
+    retry: bool = False
+    """It began with the bonus for a later try."""
+    scar: Name | None = None
+    """The name of the scar, should there be one."""
+    penalises: tuple[Scope, ...] = ()
+    """What that scar would weaken."""
+    blocks: tuple[Scope, ...] = ()
+    """What that scar would forbid."""

@@ -32,6 +32,12 @@ SKILLS: Final[tuple[Skill, ...]] = get_args(Skill)
 WEAPONS: Final = ("archery", "exotic", "fist", "hidden", "sabre", "spear", "staff", "sword")
 DEFENCES: Final = ("guard", "evasion")
 
+STAGE_ALONE: Final = "stage"
+"""Stands for the rating when no skill or art applies."""
+
+Period = Literal["round", "scene", "day"]
+PERIODS: Final[tuple[Period, ...]] = get_args(Period)
+
 TOP_RATING: Final = 5
 Rating = Annotated[int, Meta(ge=0, le=TOP_RATING)]
 _NUMERALS = ("0", "I", "II", "III", "IV", "V")
@@ -89,11 +95,11 @@ BLOODLINE: Final = "bloodline"
 SCOPES: Final = (*SKILLS, ALL, ATTACK, DEFENCE, TRIBULATION, BLOODLINE, *get_args(TechniqueKind))
 
 
-def _scope(text: str) -> str:
+def scope_word(text: str) -> str:
     return same(DEFENCE if fold(text) == "defense" else text, SCOPES) or tidy(text)
 
 
-Scope = Annotated[str, Spelling(_scope)]
+Scope = Annotated[str, Spelling(scope_word)]
 """What a modifier or a scar bears on: one of `SCOPES`, or the name of an art or technique."""
 
 
@@ -122,3 +128,10 @@ def reaches(degree: Degree, least: Degree) -> bool:
 def achieved(degree: Degree) -> bool:
     """A setback still attains the goal, though diminished or at a price."""
     return reaches(degree, "setback")
+
+
+Hit = Literal["glancing", "solid", "critical"]
+HITS: Final[dict[Degree, Hit]] = {
+    "critical success": "critical", "total success": "solid", "setback": "glancing",
+}  # fmt: skip
+"""What an attack of each degree is tallied as."""
