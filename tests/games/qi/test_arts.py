@@ -6,7 +6,8 @@ def defence(gm, who="Wei"):
 
 
 def rounds(gm, who, field="running"):
-    return {each["name"]: each["rounds"] for each in gm.show(who)[field]}
+    held = gm.show(who)[field]
+    return {each["name"]: each.get("rounds", each.get("lasts")) for each in held}
 
 
 def test_ancient_trees_bark_gives_5_for_3_rounds(gm):
@@ -21,8 +22,8 @@ def test_ancient_trees_bark_gives_5_for_3_rounds(gm):
 
 def test_heavens_lance_attacks_at_5_and_dazzles_all_but_its_user(gm):
     assert gm.result("qi attack Jai Heavens Wei --defend guard --onlooker Han")["total"] == 5
-    assert [rounds(gm, who, "effects") for who in ("Wei", "Han", "Jai")] == [
-        {"Glare": 3}, {"Glare": 3}, {},
+    assert [rounds(gm, who, "ongoing") for who in ("Wei", "Han", "Jai")] == [
+        {"Glare": "3 rounds"}, {"Glare": "3 rounds"}, {},
     ]  # fmt: skip
     assert (gm.show("Jai")["qi"], rounds(gm, "Jai")) == (8, {})
     gm("qi next round 2")
@@ -35,7 +36,7 @@ def test_a_trait_laid_twice_is_renewed_and_does_not_stack(gm):
     gm("qi art Jai Heavens --at Han")
     gm("qi next round")
     gm("qi art Jai Heavens --at Han")
-    assert rounds(gm, "Han", "effects") == {"Glare": 3}
+    assert rounds(gm, "Han", "ongoing") == {"Glare": "3 rounds"}
 
 
 def test_a_striker_needs_no_target(gm):
@@ -48,7 +49,7 @@ def test_upkeep_buys_another_span_until_the_round_after_it_runs_out(gm):
     assert gm.result("qi maintain Wei Ancient")["rounds"] == 3
     assert (defence(gm), gm.show("Wei")["qi"]) == (8, 1)
     gm("qi next round 4")
-    assert "no running art" in gm.refused("qi maintain Wei Ancient")
+    assert "no art" in gm.refused("qi maintain Wei Ancient")
 
 
 def test_a_table_can_demand_upkeep_in_advance(gm):
@@ -104,13 +105,13 @@ def test_a_scar_on_an_art_lowers_its_power(gm):
 def test_a_controller_holds_only_after_a_hit_and_until_released(gm):
     snare = "qi attack Wei Root Han --defend evasion --their-modifier leap=major"
     gm(snare, "--rule", "hit=total success")
-    assert rounds(gm, "Han", "effects") == {}
+    assert rounds(gm, "Han", "ongoing") == {}
     assert gm.result(snare)["degree"] == "setback"
     gm("qi next round 2")
     gm("qi maintain Wei Root")
-    assert rounds(gm, "Han", "effects") == {"Snared": 2}
+    assert rounds(gm, "Han", "ongoing") == {"Snared": "2 rounds"}
     gm("qi release Wei Root")
-    assert rounds(gm, "Han", "effects") == {}
+    assert rounds(gm, "Han", "ongoing") == {}
 
 
 def test_the_defender_is_asked_and_may_raise_an_art(gm):
@@ -131,7 +132,7 @@ def test_traits_are_suppressed_only_with_leave(gm):
     gm("add item Veil kind=passive suppresses=true")
     gm("qi reward Jai --item Veil")
     assert "shows" not in gm.text(lance)
-    assert rounds(gm, "Wei", "effects") == {}
+    assert rounds(gm, "Wei", "ongoing") == {}
 
 
 def test_a_new_scene_ends_arts_and_timed_effects(gm):
@@ -139,7 +140,7 @@ def test_a_new_scene_ends_arts_and_timed_effects(gm):
     gm("qi art Jai Heavens --at Wei")
     gm("qi next round")
     assert gm.result("qi next scene") == {"round": 1}
-    assert rounds(gm, "Wei") == rounds(gm, "Wei", "effects") == {}
+    assert rounds(gm, "Wei") == rounds(gm, "Wei", "ongoing") == {}
 
 
 def test_play_goes_on_after_the_gm_removes_a_target_or_an_art(gm):
@@ -157,7 +158,7 @@ def test_refusals(gm):
         "art Wei Thorn": "takes 2 qi",
         "art Han Mud": "earth qi",
         "art Wei Ancient --at Han": "only on its user",
-        "art Wei Root --at Han": "Use attack",
+        "art Wei Root --at Han": "qi attack",
         "art Jai Heavens --at Jai": "spares its user",
         "art Jai Heavens --keep": "strikes once",
         "art Jai Heavens --at Han --suppress": "falls on no one",
@@ -187,12 +188,58 @@ def test_an_art_that_is_activated_again_still_holds_its_first_target(gm):
     gm("qi art Jai Mire --at Wei")
     gm("qi art Jai Mire --at Han")
     gm("qi release Jai Mire")
-    assert (gm.show("Wei")["effects"], gm.show("Han")["effects"]) == ([], [])
+    assert (gm.show("Wei")["ongoing"], gm.show("Han")["ongoing"]) == ([], [])
 
 
 def test_players_hear_that_a_foes_hold_on_them_is_renewed(gm):
     gm("set Jai arts", MIRE)
     gm("qi art Jai Mire --at Wei --keep")
     seen = gm.text("qi next round 2 --as Wei")
-    assert "Stuck on Wei Shu: -2 to all totals, 2 rounds." in seen
+    assert "On Wei Shu: Stuck (-2; for 2 rounds)." in seen
     assert "Jai" not in seen
+
+
+def test_arts_of_one_kind_do_not_stack(gm):
+    gm("qi learn Wei Husk --kind defensive")
+    gm("qi art Wei Husk")
+    gm("qi art Wei Ancient")
+    assert defence(gm) == 2 + 1 + 5
+    gm("rules set arts_stack true")
+    assert defence(gm) == 2 + 1 + 5 + 3
+
+
+def test_a_learnt_movement_art_helps_evasion(gm):
+    gm("qi learn Wei Skip --kind movement")
+    gm("qi art Wei Skip")
+    assert (gm.result("qi check Wei evasion --dr 1")["total"], defence(gm)) == (2 + 3, 3)
+
+
+def test_learnt_controller_arts_hinder_as_one_source(gm):
+    for name in ("Vines", "Briars"):
+        gm(f"qi learn Wei {name} --kind controller")
+        gm(f"qi art Wei {name} --at Han")
+    assert gm.result("qi check Han staff --dr 1")["total"] == 5 - 2
+
+
+def test_the_gm_says_what_a_new_art_lays(gm):
+    gm("qi learn Wei Vines --kind controller --lays 'Bound: -major on staff'")
+    gm("qi art Wei Vines --at Han")
+    assert gm.result("qi check Han staff --dr 1")["total"] == 5 - 4
+    assert "martial" in gm.refused("qi learn Wei Skip --kind movement --lays 'Bound: -2'")
+
+
+def test_releasing_frees_no_one_whom_another_still_holds(gm):
+    for who in ("Jai", "Han"):
+        gm(f"set {who} arts", MIRE)
+        gm(f"qi art {who} Mire --at Wei")
+    gm("qi release Jai Mire")
+    assert list(rounds(gm, "Wei", "ongoing")) == ["Stuck"]
+
+
+def test_a_renamed_art_keeps_running_and_keeps_its_scar(gm):
+    gm("""set Wei 'scars=[{name="Rot", severity="minor", on=["Thorn Edge"]}]'""")
+    gm("qi art Wei Thorn")
+    gm("qi art Wei Bone")
+    gm("set Wei arts.Thorn.name=Briar bloodline.name=Marrow")
+    assert rounds(gm, "Wei") == {"Briar": 5, "Marrow": 2}
+    assert gm.result("qi check Wei Briar --dr 1")["total"] == 2 + 1 - 2

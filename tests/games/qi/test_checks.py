@@ -41,10 +41,10 @@ def test_a_gm_can_move_the_margins_but_not_cross_them(gm):
 def test_the_report_gives_each_term_and_the_way_up(gm):
     lines = gm("qi check Wei alchemy --dr 10 --modifier fire=major --modifier din=-2")["lines"]
     assert lines == [
-        "Total: iron 2 + alchemy 3 + fire 4 - din 2 = 7",
+        "Total: 2 iron + 3 alchemy + 4 fire - 2 din = 7.",
         "7 against 10, margin -3: conditional failure.",
         "1 more (one minor bonus) would make it a setback.",
-        "To keep the bonus for a later try, name the task: amend --task NAME.",
+        "No task was named, so the bonus for a later try is not kept.",
     ]
 
 
@@ -81,6 +81,7 @@ def test_carried_and_typed_modifiers_share_sources(gm):
 
 def test_a_conditional_failure_helps_one_retry_of_that_task(gm):
     gm("qi check Wei alchemy --dr 8 --task Pill")
+    gm("qi next round")
     assert total(gm, "--task Salve") == 5
     assert gm.result("qi check Wei alchemy --dr 20 --task pill")["total"] == 7
     assert total(gm, "--task Pill") == 5
@@ -88,13 +89,16 @@ def test_a_conditional_failure_helps_one_retry_of_that_task(gm):
 
 def test_a_second_conditional_failure_earns_the_same_bonus_again(gm):
     gm("qi check Wei alchemy --dr 8 --task Pill")
+    gm("qi next round")
     gm("qi check Wei alchemy --dr 10 --task Pill")
+    gm("qi next round")
     assert total(gm, "--task Pill") == 7
 
 
 def test_a_table_can_let_the_bonus_last_until_success(gm):
     gm("rules set retry_spent false")
     gm("qi check Wei alchemy --dr 8 --task Pill")
+    gm("qi next round")
     gm("qi check Wei alchemy --dr 20 --task Pill")
     assert [total(gm, "--task Pill"), total(gm, "--task Pill")] == [7, 5]
 
@@ -150,3 +154,32 @@ def test_two_scars_add_up_unless_they_are_ruled_one_source(gm):
     gm("set Wei scars", scars)
     assert (total(gm), total(gm, "--rule scars_stack=false")) == (5 - 2 - 4, 5 - 4)
     assert "house rule: scars add up" in gm.text("qi check Wei alchemy --dr 6")
+
+
+def test_a_retry_waits_for_time_or_for_different_circumstances(gm):
+    assert "no conditional failure" in gm.refused("qi check Wei alchemy --dr 8 --differently")
+    gm("rules set retry_after scene")
+    gm("qi check Wei alchemy --dr 8 --task Pill")
+    gm("qi next round")
+    assert total(gm, "--task Pill --what-if") == 5
+    assert total(gm, "--task Pill --differently --what-if") == 7
+    gm("qi next scene")
+    assert total(gm, "--task Pill") == 7
+
+
+def test_losing_a_contest_earns_nothing_towards_crafting_or_a_tribulation(gm):
+    for task in ("'Focus Pill'", "'Silver tribulation'"):
+        assert "opponent" in gm.refused(f"qi contest Wei fist Han --against staff --task {task}")
+
+
+def test_the_stage_can_stand_alone(gm):
+    assert gm.result("qi check Wei --dr 2 --modifier rope=minor")["total"] == 2 + 2
+    assert gm.result("qi contest Wei stage Jai --against stage")["margin"] == 2 - 3
+
+
+def test_a_misspelt_standing_answer_is_refused(gm):
+    assert "guard" in gm.refused("set Wei standing.defence=gaurd")
+    assert "defence" in gm.refused("set Wei standing.defense=guard")
+    assert "sword" in gm.refused("set Wei standing.contest=swrod")
+    gm("set Wei standing.defence", "guard with Ancient")
+    assert gm.result("qi attack Han staff Wei")["against"] == 8

@@ -76,7 +76,7 @@ def test_a_core_becomes_a_treasure(gm):
 
 def test_refusals(gm):
     for line, word in {
-        "train Han staff": "costs 4 Insight",
+        "train Han staff": "takes 4 insight",
         "train Wei Bone": "bloodline",
         "reward Zhang --rating guard": "highest",
         "reward Wei": "Name the reward",
@@ -110,3 +110,27 @@ def test_impossible_sheets_are_refused(gm):
 def test_lowering_capacity_spills_only_what_no_longer_fits(gm):
     gm("rules set capacity 1")
     assert [gm.show(name)["qi"] for name in ("Jai", "Han", "Wei")] == [1 + 6, 1 + 4, 3]
+
+
+def test_lowering_a_stage_spills_the_qi_that_no_longer_fits(gm):
+    gm("set Jai stage=copper")
+    assert gm.show("Jai")["qi"] == 3 + 2
+
+
+def test_several_are_rewarded_at_once(gm):
+    gm("qi die Zhang --core dissipated")
+    gm("qi reward party --insight 2")
+    seen = gm.text("qi reward Han Jai --insight 1 --as Han")
+    assert [gm.show(who)["insight"] for who in ("Wei", "Han", "Jai", "Zhang")] == [8, 3, 1, 0]
+    assert "Han Fei gains 1" in seen
+    assert "Jai" not in seen
+
+
+def test_in_a_fight_cycling_takes_the_round(gm):
+    gm("qi attack Han staff Zhang --defend guard")
+    gm("qi cycle Zhang")
+    assert "already cycled" in gm.refused("qi cycle Zhang")
+    gm("qi next round")
+    gm("qi cycle Zhang")
+    gm("qi next scene")
+    assert [gm.result("qi cycle Zhang")["restored"] for _ in range(2)] == [2, 1]

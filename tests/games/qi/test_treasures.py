@@ -25,7 +25,10 @@ def test_crafting_by_degree(gm, options, items, modifier):
 
 def test_a_retry_at_crafting_needs_no_task_name(gm):
     gm("qi reward Wei --item Lotus")
-    assert [gm.result("qi craft Wei Focus --dr 8")["total"] for _ in range(2)] == [5, 7]
+    assert [gm.result("qi craft Wei Focus --dr 8")["total"] for _ in range(2)] == [5, 5]
+    gm("set Focus name=Clarity")
+    gm("qi next round")
+    assert gm.result("qi craft Wei Clarity --dr 8")["total"] == 7
 
 
 def test_tools_take_qismithing(gm):
@@ -35,6 +38,8 @@ def test_tools_take_qismithing(gm):
 def test_materials_grow_back_and_take_the_better_skill(gm):
     assert gm.result("qi harvest Wei Lotus --at Crag --dr 1")["count"] == 2
     assert gm.result("qi harvest Han Lotus --at Crag --dr 4")["total"] == 4
+    assert "gathered all" in gm.refused("qi harvest Han Lotus --at Crag --dr 4")
+    gm("qi next round")
     assert gm.result("qi harvest Han Lotus --at Crag --dr 5 --skill alchemy")["count"] == 0
 
 
@@ -57,7 +62,7 @@ def test_an_elixir_restores_qi_and_lasts_its_rounds(gm):
     gm("qi reward Wei --item Wine")
     gm("qi use Wei Wine")
     wei = gm.show("Wei")
-    assert (wei["qi"], wei["items"], wei["effects"][0]["rounds"]) == (5, {}, 2)
+    assert (wei["qi"], wei["items"], wei["ongoing"][0]["lasts"]) == (5, {}, "2 rounds")
 
 
 def test_a_treasure_alters_a_bloodline_while_carried_and_a_pill_for_good(gm):
@@ -89,3 +94,9 @@ def test_refusals(gm):
         "give Han Furnace Wei --count 2": "has 1",
     }.items():
         assert word in gm.refused(f"qi {line}")
+
+
+def test_a_treasure_that_is_not_found_is_not_named(gm):
+    seen = gm.text("qi harvest Han Thunder --at Crag --dr 7 --as Han")
+    assert "conditional failure" in seen
+    assert "Thunder" not in seen + gm.text("show --as Han") + gm.text("log --as Han --json")

@@ -29,7 +29,8 @@ EXAMPLES = ROOT / "examples" / "qi"
 )
 def test_outcomes(gm, tests, degree, stage, scar):
     result = gm.result(f"qi tribulation Zhang {tests}")
-    assert result == {"degree": degree, "advanced": stage == "silver", "stage": stage, "scar": scar}
+    assert (result["degree"], result["stage"], result["scar"]) == (degree, stage, scar)
+    assert result["advanced"] == (stage == "silver")
     zhang = gm.show("Zhang")
     assert (zhang["stage"], len(zhang["scars"])) == (stage, 1 if scar else 0)
 
@@ -77,14 +78,17 @@ def test_a_scar_can_block_refining_or_an_art(gm):
 
 def test_a_conditional_failure_helps_the_next_attempt(gm):
     gm("qi tribulation Zhang guard fist guard")
-    assert gm.result("qi tribulation Zhang staff staff staff")["degree"] == "total success"
+    gm("qi next round")
+    gm("qi tribulation Zhang staff")
+    assert gm.result("qi tribulation Zhang staff staff")["degree"] == "total success"
 
 
 def test_one_pill_lasts_the_whole_tribulation(gm):
     gm("qi reward Zhang --item Focus")
     gm("qi use Zhang Focus")
-    assert gm.result("qi tribulation Zhang fist fist fist")["scar"] is None
-    assert gm.show("Zhang")["effects"] == []
+    gm("qi tribulation Zhang fist")
+    assert gm.result("qi tribulation Zhang fist fist")["scar"] is None
+    assert gm.show("Zhang")["ongoing"] == []
 
 
 def test_conditions_come_first(gm):
@@ -96,7 +100,8 @@ def test_conditions_come_first(gm):
 
 
 def test_refusals(gm):
-    assert "3 ratings, not 2" in gm.refused("qi tribulation Zhang guard guard")
+    assert "not 4" in gm.refused("qi tribulation Zhang guard guard guard guard")
+    assert "another" in gm.refused("qi tribulation Zhang guard guard --rule repeat_tests=false")
     assert "cooking" in gm.refused("qi tribulation Zhang guard guard guard --blocks cooking")
 
 
@@ -117,3 +122,16 @@ def test_a_gm_imports_both_tables(gm):
     gm("set Shen stage=copper")
     assert gm.result("qi check Wei sword --dr profound")["against"] == 9
     assert gm.result("qi tribulation Shen fist fist fist")["scar"] == "major"
+
+
+def test_one_test_at_a_time_with_the_gms_dr(gm):
+    first = gm.result("qi tribulation Zhang fist --dr 4 --scar Limp")
+    assert (first["degree"], first["tests_left"], first["stage"]) == ("total success", 2, "iron")
+    assert "fist 4 against 4" in gm.text("qi status")
+    assert gm.pending("qi tribulation Zhang --dr hard")["who"] == "Zhang Fan"
+    assert gm.result("answer guard")["degree"] == "setback"
+    last = gm.result("qi tribulation Zhang staff --dr 2")
+    assert (last["degree"], last["stage"]) == ("setback", "silver")
+    zhang = gm.show("Zhang")
+    assert [(scar["name"], scar["on"]) for scar in zhang["scars"]] == [("Limp", ["guard"])]
+    assert zhang["tribulation"] is None

@@ -1,3 +1,4 @@
+from dantian.seat import Campaign
 from tests.kit import ROOT
 
 
@@ -12,8 +13,8 @@ def test_the_board_shows_path_qi_and_running_effects(gm):
             "Path of Fallen Leaves (wood, death)",
             "Path of Brilliant Dawn (light, fire)",
             "2 of 7",
-            "+5 to defence, 2 rounds",
-            "-2 to all totals, 2 rounds",
+            "+5 on defence, 2 rounds",
+            "-2, 2 rounds",
         ):
             assert text in board
 
@@ -21,7 +22,7 @@ def test_the_board_shows_path_qi_and_running_effects(gm):
 def test_totals_lists_each_rating_as_it_would_be_used(gm):
     gm("qi art Wei Ancient")
     rows = gm("qi totals Wei")["tables"][0]["rows"]
-    assert ["guard", "defence", "iron 2 + guard 1 + Ancient Tree's Bark 5 = 8"] in rows
+    assert ["guard", "defence", "2 iron + 1 guard + 5 Ancient Tree's Bark = 8"] in rows
 
 
 def test_players_read_the_gms_cultivator_only_once_known(gm):
@@ -34,7 +35,7 @@ def test_players_read_the_gms_cultivator_only_once_known(gm):
 
 def test_players_learn_a_foes_total_but_not_its_terms(gm):
     seen = gm.text("qi attack Jai Heavens Wei --defend guard --as Wei")
-    assert "Attack: 5" in seen
+    assert "5 against 3" in seen
     assert "silver" not in seen
     assert "of 9" not in seen
     assert gm.result("qi art Jai Heavens --as Wei") == {}
@@ -69,3 +70,14 @@ def test_a_scripts_queries_are_not_posted(gm, written):
     seen = gm.text("log --as Wei")
     assert "Round 2" in seen
     assert "silver" not in seen
+
+
+def test_a_players_routine_moves_are_offered_whole(gm):
+    gm("qi art Wei Ancient")
+    offered = {offer.label for offer in Campaign.open(gm.path).seat("Wei").offers().offers}
+    assert offered >= {
+        "Attack: sword, Jai Song", "Attack: Root Snare, Jai Song", "Art: Thorn Edge", "Cycle",
+        "Release: Ancient Tree's Bark", "Train: alchemy", "Check: alchemy",
+        "Harvest: Lotus, at Crag", "Cultivate: fire, at Crag",
+    }  # fmt: skip
+    assert not [label for label in offered if "Thunder" in label or "Wei" in label]

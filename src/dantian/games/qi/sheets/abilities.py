@@ -230,3 +230,6 @@ class Tribulation(Struct, frozen=True, kw_only=True):
     """What that scar would weaken."""
     blocks: tuple[Scope, ...] = ()
     """What that scar would forbid."""
+
+    def __str__(self) -> str:
+        return "; ".join(map(str, self.tests))

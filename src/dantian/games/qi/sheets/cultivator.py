@@ -357,7 +357,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
             "techniques": "; ".join(f"{each}, {each.kind}" for each in self.techniques),
             "items": ", ".join(n if k == 1 else f"{n} x{k}" for n, k in self.items.items()),
             "running": "; ".join(f"{name}: {text}" for name, text in self.running_now(table)),
-            "tribulation": self.tribulation and "; ".join(map(str, self.tribulation.tests)),
+            "tribulation": str(self.tribulation or ""),
             "hits": self.hits_taken,
             "scars": "; ".join(f"{scar.name}: {scar}" for scar in self.scars),
             "arts": Grid(("Art", "Rating", "Kind", "Cost", "Qi", "Traits"), rows) if rows else None,
