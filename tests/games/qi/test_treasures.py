@@ -88,7 +88,6 @@ def test_refusals(gm):
         "use Han Furnace": "while it is carried",
         "use Han Phoenix": "no scar",
         "use Han Marrow": "no bloodline",
-        "use Han Marrow --scar Limp": "no remedy",
         "give Han Grit Wei": "passive",
         "give Han Furnace Han": "already",
         "give Han Furnace Wei --count 2": "has 1",

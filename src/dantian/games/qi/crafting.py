@@ -80,13 +80,19 @@ def _findable(table: Table, given: Mapping[str, Any]) -> list[str]:
     return [*(name for aura in auras for name in aura.materials), *treasures]
 
 
+def _places(table: Table, given: Mapping[str, Any]) -> list[Aura]:
+    """Where the item grows. Anything else might be among any Aura's treasures."""
+    auras, item = table.all(Aura), given.get("item")
+    return [aura for aura in auras if item and item.name in aura.materials] or auras
+
+
 @action(book="Auras", by="cultivator", open=["at", "skill", "invoke"], private="cultivator")
 def harvest(
     table: Table,
     cultivator: Cultivator,
     item: Annotated[Item, Among(_findable)],
     *,
-    at: Aura,
+    at: Annotated[Aura, Among(_places)],
     skill: Craft | None = None,
     work: Work = ROUTINE,
 ) -> Made:

@@ -16,8 +16,9 @@ MODIFIER: Final = "modifier"
 CYCLED: Final = "cycled"
 SUPPRESS: Final = "suppress"
 
+# With a sign, or as "minor bonus". A "minor wound" is mere words.
 _SIZE = re.compile(
-    r"^([+−-]?)(minor|major|overwhelming)(?: (bonus|penalty)\b|(?=,|$| (?:on|to|for|against) ))",
+    r"^([+−-])?(minor|major|overwhelming)\b(?: (bonus|penalty)\b|(?(1)|(?=,|$| on | to )))",
     re.IGNORECASE,
 )
 _SOURCE = re.compile(r"(?: ?[,(] ?source:?| source:) (.+?)\)?$", re.IGNORECASE)

@@ -1,6 +1,9 @@
 """Foes, and a tally of the hits that they take. The game itself has no wounds."""
 
-from dantian.engine import GM, Cited, Name, Positive, Word, action
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from dantian.engine import GM, Among, Cited, Name, Positive, Word, action
 from dantian.games.qi.arts import end_art
 from dantian.games.qi.limits import require_in_play
 from dantian.games.qi.rules import Rules, Table
@@ -34,8 +37,14 @@ def hit(table: Table, cultivator: Cultivator, kind: Hit = "solid") -> None:
     record_hit(table, cultivator, kind)
 
 
+def _hurt(table: Table, given: Mapping[str, Any]) -> list[Cultivator]:
+    return [who for who in table.all(Cultivator) if who.hits or who.beaten]
+
+
 @action(title="{cultivator} recovers", book="House rule", party="cultivator")
-def heal(table: Table, cultivator: Cultivator, *, hits: Positive | None = None) -> None:
+def heal(
+    table: Table, cultivator: Annotated[Cultivator, Among(_hurt)], *, hits: Positive | None = None
+) -> None:
     """Strike out hits, the oldest first, and put someone who was beaten back on their feet.
 
     Args:

@@ -72,7 +72,7 @@ class Total(Struct, frozen=True):
         return engine.total(self.terms)
 
     def __str__(self) -> str:
-        return arithmetic(self.terms, self.value)
+        return f"{arithmetic(self.terms)} = {self.value}"
 
 
 def rating_named(table: Table, cultivator: Cultivator, text: str) -> str:

@@ -302,7 +302,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
 
     def as_pattern(self, table: Table) -> Self:
         """A copy comes fresh to the scene."""
-        fresh = Cultivator(name=self.name)
+        fresh = Cultivator(name=self.name, qi=self.capacity(table))
         return structs.replace(self, **{field: getattr(fresh, field) for field in _OF_THE_MOMENT})
 
     def refit(self, table: Table) -> Self:
