@@ -170,7 +170,7 @@ def prolong(table: Table, user: Cultivator, run: Running) -> Running:
     art = user.art(table, run.name)
     require_usable(user, art)
     table.spend(user, Cultivator.qi, art.upkeep, most=user.capacity(table))
-    power = max(make(table, "Power", power_of(table, user, art.name)), 0)
+    power = max(make(table, f"Power of {art.name}", power_of(table, user, art.name)), 0)
     longer = structs.replace(run, power=power, rounds=run.rounds + _span(table, art, power))
     told = f"{user.name}'s {art.name} now runs for {counted(longer.rounds, 'round')}."
     table.say(told, to=user.privy, house=_timing(art))

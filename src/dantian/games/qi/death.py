@@ -76,4 +76,4 @@ def _crystallise(table: Table, dead: Cultivator, name: str, finder: Cultivator |
         with table.aside(finder.seen_by(table)):
             gain(table, finder, core)
     else:
-        table.gain(dead, Cultivator.items, 1, key=name)
+        table.update(dead, items=dead.items | {name: 1})

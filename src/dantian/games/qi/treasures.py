@@ -29,9 +29,11 @@ def restore(table: Table, who: Cultivator, qi: int) -> int:
 def gain(table: Table, cultivator: Cultivator, item: Item, count: int = 1) -> None:
     if cultivator.privy:
         _reveal(table, item)
-    table.gain(cultivator, Cultivator.items, count, key=item.name)
+    held = _recount(table, cultivator, item.name, count)
     many = f" x{count}" if count > 1 else ""
     table.say(f"{cultivator.name} gains {item.name}{many}.")
+    if held > count:
+        table.book(f"{cultivator.name} now has {held}.", to=cultivator.privy)
 
 
 def _reveal(table: Table, item: Item) -> None:
@@ -44,7 +46,15 @@ def _reveal(table: Table, item: Item) -> None:
 
 def lose(table: Table, cultivator: Cultivator, name: str, count: int = 1) -> None:
     require_carried(table.fresh(cultivator), name, count)
-    table.gain(cultivator, Cultivator.items, -count, key=name)
+    left = _recount(table, cultivator, name, -count)
+    table.book(f"{cultivator.name} has {left or 'no'} {name} left.", to=cultivator.privy)
+
+
+def _recount(table: Table, cultivator: Cultivator, name: str, by: int) -> int:
+    items = table.fresh(cultivator).items
+    now = items.get(name, 0) + by
+    table.update(cultivator, items={each: n for each, n in (items | {name: now}).items() if n})
+    return now
 
 
 def require_carried(cultivator: Cultivator, name: str, count: int) -> None:
