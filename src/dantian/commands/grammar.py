@@ -164,7 +164,7 @@ def action_command(
         action.name.split()[-1],
         params=[*own, *shared],
         callback=callback,
-        help=action.description,
+        help=action.description + (f'\n\nIn the book: "{action.book}".' if action.book else ""),
         short_help=action.summary,
         examples=action.examples,
     )

@@ -1,7 +1,6 @@
 """What an entry changed in the records. Undo and redo need nothing else."""
 
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct, json
@@ -77,11 +76,3 @@ def _part(whole: Any, start: int, end: int | None, then: Any = ()) -> Any:
     if isinstance(whole, dict):
         return dict([*whole.items()][start:end]) | dict(then)
     return [*whole[start:end], *then]
-
-
-def packed(facts: Sequence[Fact]) -> bytes:
-    return zlib.compress(json.encode(facts))
-
-
-def unpacked(data: bytes) -> list[Fact]:
-    return json.decode(zlib.decompress(data), type=list[Fact])

@@ -1,13 +1,15 @@
 """The log: a tree of entries, with a head. Moving the head replays facts and runs no rule."""
 
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
 from msgspec import json, structs
 
 from dantian.errors import Illegal, Unknown, Way
 from dantian.store.entry import Entry, Status
-from dantian.store.facts import Fact, packed, unpacked
+from dantian.store.facts import Fact
 from dantian.store.file import Store
 from dantian.store.records import Records
 
@@ -48,8 +50,22 @@ class History:
         body = structs.replace(entry, id=0, origin=0, told=0, status="live")
         asks = entry.reports[-1].waiting if entry.waits else None
         columns = entry.id, parent, back, entry.origin, entry.told, entry.status, ticket, asks
-        row = *columns, json.encode(body).decode(), packed(facts)
-        self._db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        # A match has hundreds of answers, each mostly in the words of the entry that began it.
+        began = entry.reports[0].deed.partition(".")[0] if entry.reports[0].resumes else ""
+        base = int(began) if began.isdecimal() and 0 < int(began) < entry.id else None
+        text, words = json.encode(body), self._text(base)
+        stored = _packed(text, words) if base else text.decode()
+        row = *columns, base, stored, _packed(json.encode(facts), words + text)
+        self._db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+    def _text(self, number: int | None) -> bytes:
+        if number is None:
+            return b""
+        query = "SELECT base, body FROM log WHERE id = ?"
+        return self._unstored(*self._db.execute(query, (number,)).fetchone())
+
+    def _unstored(self, base: int | None, body: Any) -> bytes:
+        return _unpacked(body, self._text(base)) if base else str(body).encode()
 
     def entry(self, number: int) -> Entry:
         for entry in self._select("id = ?", min(number, 2**62)):
@@ -89,9 +105,9 @@ class History:
         return next(self._select(where, question, before or self.last + 1), None)
 
     def _select(self, where: str, *values: object) -> Iterator[Entry]:
-        query = f"SELECT id, origin, told, status, body FROM log WHERE {where}"
-        for id, origin, told, status, body in self._db.execute(query, values):
-            entry = json.decode(body, type=Entry)
+        query = f"SELECT id, origin, told, status, base, body FROM log WHERE {where}"
+        for id, origin, told, status, base, body in self._db.execute(query, values):
+            entry = json.decode(self._unstored(base, body) if base else body, type=Entry)
             yield structs.replace(entry, id=id, origin=origin, told=told, status=status)
 
     def parent(self, number: int) -> int:
@@ -134,7 +150,9 @@ class History:
         return [*map(self.entry, left)], [*map(self.entry, entered)]
 
     def _facts(self, number: int) -> list[Fact]:
-        return unpacked(self._store.one("SELECT facts FROM log WHERE id = ?", number))
+        query = "SELECT base, facts FROM log WHERE id = ?"
+        base, facts = self._db.execute(query, (number,)).fetchone()
+        return json.decode(_unpacked(facts, self._text(base) + self._text(number)), type=list[Fact])
 
     def _mark(self, number: int, status: Status) -> None:
         self._db.execute("UPDATE log SET status = ? WHERE id = ?", (status, number))
@@ -155,6 +173,15 @@ class History:
             raise Illegal("There is nothing to redo.")
         self._db.execute("DELETE FROM redo WHERE depth = ?", top[:1])
         return self.move(top[1], "amended")
+
+
+def _packed(data: bytes, dictionary: bytes) -> bytes:
+    packer = zlib.compressobj(zdict=dictionary)
+    return packer.compress(data) + packer.flush()
+
+
+def _unpacked(data: bytes, dictionary: bytes) -> bytes:
+    return zlib.decompressobj(zdict=dictionary).decompress(data)
 
 
 def _without_hints(entry: Entry) -> Entry:

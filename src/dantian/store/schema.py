@@ -15,7 +15,7 @@ CREATE TABLE gone (id TEXT PRIMARY KEY, section TEXT NOT NULL, name TEXT NOT NUL
 CREATE TABLE log (
     id INTEGER PRIMARY KEY, parent INTEGER NOT NULL, back INTEGER NOT NULL,
     origin INTEGER NOT NULL, told INTEGER NOT NULL, status TEXT NOT NULL, ticket TEXT,
-    asks TEXT, body TEXT NOT NULL, facts BLOB NOT NULL
+    asks TEXT, base INTEGER, body NOT NULL, facts BLOB NOT NULL
 );
 CREATE INDEX log_origin ON log (origin);
 CREATE UNIQUE INDEX log_ticket ON log (ticket) WHERE ticket IS NOT NULL;
