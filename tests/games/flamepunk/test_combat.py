@@ -11,7 +11,7 @@ def attack(gm, trait, faces, options="--choose none"):
     [
         ("Ash Imp Jab", "distal"),
         ("Ash Ash Jab", "themself"),
-        ("Ash Guard Club", "no attack trait"),
+        ("Ash Guard Club", 'no trait "Club"'),
         ("Guard Ash Club", "not Guard's turn"),
         ("Ash Guard Jab --block Loft", "No pathway"),
         ("Ash Guard Jab --block Stair --effect trip", "one improvised effect"),
@@ -26,7 +26,7 @@ def test_no_attack_untrained_or_next_door(gm):
     gm("set Imp at Stair")
     assert "proximal" in gm.refused("flamepunk attack Ash Imp Jab --spend 1")
     gm("remove Ash attacks")
-    assert "no untrained attack" in gm.refused("flamepunk attack Ash Guard Jab --spend 1")
+    assert "none yet" in gm.refused("flamepunk attack Ash Jab Guard --spend 1")
 
 
 def test_training_sets_the_hit_target(gm):
@@ -226,3 +226,28 @@ def test_slowdown_without_a_six_takes_nothing(gm):
     told = gm.text("flamepunk attack Ash Guard Drag --spend 2 --dice 5,5 --choose none")
     assert "Slowdown takes no dice" in told
     assert gm.show("Guard")["pool"] == 5
+
+
+@pytest.mark.parametrize(("faces", "moved"), [("5,5,5", False), ("5,5,5,5", True)])
+def test_a_table_may_let_a_block_be_forced(gm, faces, moved):
+    attack(gm, "Jab", "5,5", BLOCK)
+    escape = f"move Guard Stair --spend {faces.count('5')} --dice {faces} --rule blocks_hold=false"
+    assert gm.result(f"flamepunk {escape}")["moved"] == moved
+
+
+@pytest.mark.parametrize(
+    ("ends", "unit", "will"),
+    [("healed", "fight", 0), ("fight", "round", 0), ("fight", "fight", 1), ("round", "round", 1)],
+)
+def test_when_a_banishment_ends_is_a_house_rule(gm, ends, unit, will):
+    attack(gm, "Spear", "5,5")
+    gm(f"flamepunk next {unit} --rule banishment_ends={ends}")
+    assert gm.show("Guard")["will"] == will
+
+
+def test_healing_stops_at_full_will_and_takes_the_party(gm):
+    gm("add entity Birch player=true at=Porch")
+    gm("flamepunk damage party 12")
+    assert gm.result("flamepunk heal Ash 99") == {"will": 12}
+    gm("flamepunk heal party 2")
+    assert (gm.show("Birch")["will"], gm.result("flamepunk enter Birch")) == (2, {"at": "Porch"})

@@ -43,16 +43,16 @@ def move(gm, faces):
 def test_a_failure_hardens_the_retry_until_it_succeeds(gm, faces, more):
     move(gm, faces)
     assert move(gm, "5,5,5,5")["hits"] == 4 - more
-    assert gm.show("Ash")["retries"] == {}
+    assert gm.show("Ash")["retries"] == []
 
 
-@pytest.mark.parametrize(("stack", "more"), [("false", 1), ("true", 3)])
-def test_a_second_failure(gm, stack, more):
+@pytest.mark.parametrize(("stack", "more"), [("false", 2), ("true", 2 + 1)])
+def test_a_second_failure_never_makes_it_easier(gm, stack, more):
     gm(f"rules set retries_stack {stack}")
     move(gm, "1,3,3,4")
     move(gm, "1,5,6")
     move(gm, "6")
-    assert list(gm.show("Ash")["retries"].values()) == [more]
+    assert [retry["defence"] for retry in gm.show("Ash")["retries"]] == [more]
 
 
 def test_the_same_words_are_a_retry_however_they_are_typed(gm):
@@ -153,3 +153,26 @@ def test_the_world_is_affected_only_in_the_nodes_own_aura_zone(gm):
     line = "flamepunk act Ash 'Light a lamp' --spend 1 --defence 0 --dice 5 --at"
     assert "aura zone" in gm.refused(f"{line} Stair")
     assert gm.result(f"{line} Porch")["success"]
+
+
+def test_a_rename_does_not_wipe_a_failure(gm):
+    gm("flamepunk read Ash Shade --spend 2 --dice 1,2")
+    gm("set Shade name=Wisp")
+    gm("set Ash pool 6")
+    assert gm.result("flamepunk read Ash Wisp --spend 3 --dice 5,5,5")["hits"] == 3 - 1 - 1
+
+
+def test_what_is_learned_is_filed_under_the_name_that_was_known(gm):
+    gm("set Shade alias=Whisper")
+    gm("flamepunk read Ash Shade --spend 2 --dice 5,5")
+    assert "Shade" not in gm.text("show Ash --as Ash")
+
+
+@pytest.mark.parametrize(("deed", "foe"), [("read", "Shade"), ("control", "Imp")])
+def test_a_reflex_answers_reading_and_controlling(gm, deed, foe):
+    gm(f"set {foe} at=Porch defences=Shroud")
+    line = f"flamepunk {deed} Ash {foe} --spend 3 --dice 1,5,6"
+    assert gm.result(f"{line} --what-if --rule any_reflex=false")["success"]
+    assert "advised" in gm.pending(line)["hints"]["Shroud"]
+    assert not gm.result("answer auto")["success"]
+    assert gm.show(foe)["pool"] == 3

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dantian.games.flamepunk.reading import weakest
+from dantian.games.flamepunk.hands import weakest
 
 
 def strength(left, target):

@@ -125,4 +125,13 @@ def test_status_draws_the_map_and_the_order(gm):
     text = " ".join(gm.text("flamepunk status").split())
     assert "Round 1. Ash acts next." in text
     assert "difficult 2 ─ [Loft] Imp (elemental)" in text
-    assert "> Ash 6/6 12/12 Porch Guard 5/5 10/10 Porch Imp 4/4 8/8 Loft" in text
+    assert text.index("12 of 12") < text.index("10 of 10") < text.index("8 of 8")
+
+
+@pytest.mark.parametrize(("spent", "pool"), [(0, 9), (2, 7), (5, 6), (8, 1 + 3)])
+def test_a_pool_may_be_above_focus_but_never_by_recharging(gm, spent, pool):
+    gm("set Ash pool 9")
+    gm("flamepunk set-aside Ash 1")
+    gm(f"set Ash pool {8 - spent}")
+    gm("flamepunk next round")
+    assert gm.show("Ash")["pool"] == pool

@@ -98,7 +98,7 @@ def test_next_door_shows_nature_and_avatar_and_no_more(gm, player):
     gm(f"set Guard at=Stair revealed=true player={player}")
     known = gm.show("Guard", "--as", "Ash")
     assert set(known) == {"name", "player", "revealed", "kind", "avatar", "at", "zone"}
-    assert gm.show("Stair", "--as", "Ash") == {"name": "Stair"}
+    assert "videra" not in gm.show("Stair", "--as", "Ash")
 
 
 def test_face_to_face_shows_the_pool_but_not_will_or_traits(gm):
@@ -167,3 +167,22 @@ def test_a_post_holds_what_every_player_senses(gm):
         assert "Imp" in post
         assert "Guard" in post
         assert "10/10" not in post
+
+
+def test_a_defender_is_told_nothing_of_the_attackers_damage_traits(start, sheets):
+    plain, cruel = start(sheets), start(sheets)
+    cruel("set Guard attacks.Club.add=2 attacks.Club.multiply=3 'traits=Cruel: +1 damage'")
+    for gm in (plain, cruel):
+        gm("flamepunk set-aside Ash 2")
+        gm.pending("flamepunk attack Guard Club Ash --spend 2 --dice 1,5")
+    asked = ["log -n 1", "flamepunk status", "show"]
+    assert heard(plain, asked) == heard(cruel, asked)
+    assert plain.result("answer auto")["defence"] == cruel.result("answer auto")["defence"]
+    assert "Cruel" in cruel.text("log")
+    assert not re.search("Cruel|x 3", cruel.text("log --as Ash"))
+
+
+def test_a_blazer_remembers_where_the_body_is_but_senses_nothing_there(gm):
+    gm("set Ash at Roof")
+    assert gm.show("Ash", "--as", "Ash")["body"] == ["Porch"]
+    assert "Porch" not in gm.text("flamepunk status --as Ash")

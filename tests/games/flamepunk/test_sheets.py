@@ -36,8 +36,8 @@ def test_will_and_pyros_are_house_rules(start):
 @pytest.mark.parametrize(
     ("line", "word"),
     [
-        ("set Ash pool 7", "Focus"),
-        ("set Ash aside 1", "Focus"),
+        ("set Guard standing.defence=gaurd", "gaurd"),
+        ("set Guard standing.defense=Shield", "defence"),
         ("set Ash max_will 3", "max_will"),
         ("set Ash zone Porch", "elemental"),
         ("set Ash at Cellar", "Cellar"),
@@ -63,3 +63,32 @@ def test_a_pathway_is_named_for_its_ends_and_graded(gm, defence, going):
 def test_a_node_takes_its_pathways_with_it(gm):
     gm("remove Roof")
     assert [way["name"] for way in gm("show")["pathways"]] == ["Porch-Stair", "Stair-Loft"]
+
+
+def test_a_pathway_needs_no_name_and_keeps_its_ends_aliases(gm):
+    gm("add pathway between=Porch,Roof defence=1")
+    gm("set Roof alias=Somewhere")
+    assert gm.show("Porch-Roof")["going"] == "difficult"
+    assert "Roof" not in gm.text("show --as Ash")
+    gm("remove Roof alias")
+    assert "Somewhere" not in gm.text("show --as Ash")
+
+
+def test_a_foe_in_one_line_stands_with_the_players_and_can_be_hurt(gm):
+    gm("flamepunk npc Dog 7 --will 9 --attack Bite --hits 4,5,6 --reflex Twist")
+    assert (
+        gm.result("flamepunk attack Dog Bite Ash --spend 1 --dice 4 --choose none")["damage"] == 1
+    )
+    assert gm.result("flamepunk damage Dog 4") == {"will": 5}
+    gm("flamepunk damage Dog 5")
+    assert (gm.show("Dog")["status"], gm.show("Dog")["pool"]) == ("out", 0)
+    gm("add entity Birch player=true at=Roof")
+    assert "--at" in gm.refused("flamepunk npc Cat")
+
+
+def test_a_copy_has_none_of_its_patterns_history(gm):
+    gm("flamepunk attack Ash Jab Guard --spend 2 --dice 5,5 --effect trip --raise 0 --choose none")
+    gm("copies Guard 1")
+    gm("add entity Twin --like Ash")
+    guard, twin = gm.show("Guard 2"), gm.show("Twin")
+    assert (guard["will"], guard["conditions"], twin["pool"], twin["tricks"]) == (10, [], 6, {})

@@ -6,15 +6,14 @@ from typing import Annotated
 
 from msgspec import Struct, structs
 
-from dantian.engine import Count, From, Grid, Positive, action, knows
-from dantian.errors import Illegal
+from dantian.engine import Count, From, Grid, Modifier, Positive, action, knows
+from dantian.errors import Illegal, Way
 from dantian.games.flamepunk.blows import MOST_WEIGHED, POLICY, Blow, Strike, decimal
-from dantian.games.flamepunk.combat import attack_task, attack_trait, trained
-from dantian.games.flamepunk.house import Table
-from dantian.games.flamepunk.reading import SIX
-from dantian.games.flamepunk.rolls import retry
-from dantian.games.flamepunk.sheets import Entity
-from dantian.games.flamepunk.traits import Reflex, dice
+from dantian.games.flamepunk.combat import strike_at
+from dantian.games.flamepunk.rolls import Circumstances
+from dantian.games.flamepunk.rules import Table
+from dantian.games.flamepunk.sheets import Attack, Entity, Reflex
+from dantian.games.flamepunk.terms import dice
 from dantian.names import listed
 from dantian.numbers import percent
 
@@ -49,12 +48,12 @@ class Advised(Struct, frozen=True):
     policy: str = POLICY
 
 
-@action(by="attacker", open=["defence", "will"], query=True)
+@action(book="Attack Rolls, Defences, Damage", by="attacker", open=["defence", "will"], query=True)
 def advise(
     table: Table,
     attacker: Entity,
     target: Entity,
-    trait: Annotated[str | None, From("attacks")] = None,
+    trait: Annotated[Attack, From("attacks")] | None = None,
     *,
     defence: Count = 0,
     will: Positive | None = None,
@@ -76,20 +75,20 @@ def advise(
     """
     if attacker.name == target.name:
         raise Illegal(f"{attacker.name} cannot attack themself. Name someone else.")
-    traits = [attack_trait(attacker, trait)] if trait else list(trained(attacker).values())
+    if not attacker.attacks:
+        raise Illegal(f"There is no untrained attack, and {attacker.name} has no attack trait.")
     table.title(f"{attacker.name} weighs an attack on {target.name}")
     supposed, will_known = _supposed(table, target, will), bool(will) or knows(target, "will")
-    most = attacker.pool or attacker.focus
-    if most > MOST_WEIGHED:
-        table.say(f"Advice stops at {dice(MOST_WEIGHED)}. For more, use `attack --odds`.")
+    given = Circumstances(extra_defence=(Modifier("supposed", defence),))
     prospects: list[Prospect] = []
-    for each in traits:
-        again = (
-            retry(attacker, attack_task(each, target)).value if knows(attacker, "retries") else 0
-        )
-        strike = Strike(each, supposed, table.rules, defence + again)
-        spends = range(1, min(most, MOST_WEIGHED) + 1)
-        rows = [_prospect(strike, spend, will_known=will_known) for spend in spends]
+    for each in [trait] if trait else attacker.attacks:
+        strike = strike_at(table, attacker, each, supposed, given)
+        spends = range(1, (attacker.pool or attacker.focus) + 1)
+        weighed = [spend for spend in spends if strike.footing.dice(spend) <= MOST_WEIGHED]
+        if len(weighed) < len(spends):
+            table.say(f"Advice stops at {dice(MOST_WEIGHED)}. For more, ask for an attack's odds.")
+        if not (rows := [_prospect(strike, spend, will_known=will_known) for spend in weighed]):
+            continue
         table.show(*_grids(strike, rows))
         prospects += rows
     if any(prospect.defences for prospect in prospects):
@@ -103,11 +102,13 @@ def advise(
 def _supposed(table: Table, target: Entity, will: int | None) -> Entity:
     """The target as far as the asker knows it."""
     if knows(target, "will") and not (will or target.will):
-        raise Illegal(f"{target.name} is already {target.status}. Suppose some Will with --will.")
+        raise Illegal(
+            f"{target.name} is already {target.status}.", Way("suppose some Will", "will")
+        )
     if not knows(target, "defences"):
         table.say(
             f"{target.name}'s traits and Will are not known, so this supposes no traits. "
-            "Try guesses with --defence and --will."
+            "You can guess at its defence and its Will."
         )
         pool = target.pool if knows(target, "pool") else MOST_WEIGHED
         return Entity(name=target.name, kind=target.kind, pool=pool, will=will or _ENDLESS)
@@ -119,7 +120,7 @@ def _prospect(strike: Strike, spend: int, *, will_known: bool) -> Prospect:
     chosen = {blows: strike.best(blows) for blows in falls}
 
     def mean(value: Callable[[tuple[Blow, ...]], int]) -> Fraction:
-        return Fraction(sum(value(blows) * ways for blows, ways in falls.items()), SIX**spend)
+        return sum((value(blows) * chance for blows, chance in falls.items()), Fraction(0))
 
     def worth(index: int, reflex: Reflex) -> Worth:
         saves = mean(lambda blows: blows[-1].damage - blows[index].damage)
@@ -154,7 +155,8 @@ def _grids(strike: Strike, rows: list[Prospect]) -> Iterator[Grid]:
             _chance(r.undefended_banish) for r in rows if defends and known
         ],
     }
-    yield _by_dice(columns, strike.attack.described(strike.rules))
+    counted = (f", {label}: {effect.worth}" for label, effect in strike.footing.own)
+    yield _by_dice(columns, strike.attack.described(strike.rules) + "".join(counted))
     if defends:
         columns = {}
         for worths in zip(*(row.defences for row in rows), strict=True):

@@ -1,19 +1,22 @@
 """What a rolled attack does under each defence. Play, hints and advice all work from this."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
 from typing import Final
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from dantian.dice import Faces
-from dantian.games.flamepunk.house import Rules
-from dantian.games.flamepunk.reading import SIX, Hand, Reading, defended, read
-from dantian.games.flamepunk.sheets import Entity
-from dantian.games.flamepunk.traits import UNDEFENDED, Attack, Reflex
+from dantian.engine import Bearing, Term, terms
+from dantian.games.flamepunk.effects import DAMAGE, MULTIPLY, TAKEN
+from dantian.games.flamepunk.hands import Reading, defended, read
+from dantian.games.flamepunk.rolls import Footing
+from dantian.games.flamepunk.rules import Rules
+from dantian.games.flamepunk.sheets import Attack, Entity, Reflex
+from dantian.games.flamepunk.terms import SIX, Hand
 from dantian.numbers import rounded
 
 MOST_WEIGHED: Final = 12
@@ -24,7 +27,7 @@ POLICY: Final = "a defence is used when it is worth its dice"
 @cache
 def hands(count: int) -> dict[Hand, int]:
     """Each hand, with the number of the 6**count rolls that give it."""
-    chances = Faces(count, SIX).distribution()
+    chances = Faces(count, SIX).distribution() if count else {(): 1}
     return {hand: round(chance * SIX**count) for hand, chance in chances.items()}
 
 
@@ -34,23 +37,31 @@ def decimal(value: Fraction) -> str:
     return f"{whole}.{hundredths:02}"
 
 
-def damage_steps(
-    level: int, attack: Attack, deduct: int, rules: Rules
-) -> Iterator[tuple[str, int]]:
-    """Each change that traits make to a hit's damage, with the damage after it."""
-    for step in rules.damage_order.split("-"):
-        if step == "add" and attack.add:
-            yield f"+ {attack.add}", (level := level + attack.add)
-        elif step == "multiply" and attack.multiply > 1:
-            yield f"x {attack.multiply}", (level := level * attack.multiply)
-        elif step == "deduct" and deduct:
-            yield f"- {deduct}", (level := max(level - deduct, 0))
+class Damage(Struct, frozen=True):
+    """What turns a hit's level into damage."""
 
+    add: Sequence[Term] = ()
+    multiply: Sequence[Term] = ()
+    deduct: Sequence[Term] = ()
 
-def damage_of(level: int, attack: Attack, deduct: int, rules: Rules) -> int:
-    if not level or not attack.harms(rules):
-        return 0
-    return [level, *(after for _, after in damage_steps(level, attack, deduct, rules))][-1]
+    @classmethod
+    def by(cls, attack: Attack, effects: Sequence[Bearing] = ()) -> "Damage":
+        add = [Term(attack.name, attack.add), *terms(effects, DAMAGE.key)]
+        multiply = [Term(attack.name, attack.multiply), *terms(effects, MULTIPLY.key)]
+        return cls([t for t in add if t.value], [t for t in multiply if t.value > 1])
+
+    def steps(self, level: int, rules: Rules) -> Iterator[tuple[str, int]]:
+        """Each change in turn, with the damage after it."""
+        for step in rules.damage_order.split("-"):
+            for term in getattr(self, step):
+                change = -term.value if step == "deduct" else term.value
+                sign = "x" if step == "multiply" else "-" if change < 0 else "+"
+                level = level * change if step == "multiply" else level + change
+                yield f"{sign} {abs(change)} {term.label}", level
+            level = max(level, 0)
+
+    def of(self, level: int, rules: Rules) -> int:
+        return level and max([level, *(after for _, after in self.steps(level, rules))][-1], 0)
 
 
 @cache
@@ -79,17 +90,22 @@ class Strike:
     attack: Attack
     defender: Entity
     rules: Rules
-    defence: int = 0
-    """What the circumstances add to the defender's own."""
+    footing: Footing
     effect: bool = False
+    """It is after an improvised effect."""
+    guessed: bool = False
+    """The defender does not know the attacker's traits, and so supposes that there are none."""
 
-    @property
-    def resistance(self) -> int:
-        return self.defender.resistance if self.rules.resistance == "dice" else 0
-
-    @property
-    def deduct(self) -> int:
-        return self.defender.deduct + self.defender.resistance - self.resistance
+    @cached_property
+    def damage(self) -> Damage:
+        resistance = self.defender.resistance * (self.rules.resistance == "damage")
+        deduct = [
+            Term("deducted", self.defender.deduct),
+            Term("resistance", resistance, Rules.resistance),
+            *(Term(t.label, -t.value) for t in terms(self.footing.opposing, TAKEN.key)),
+        ]
+        dealt = Damage.by(self.attack, self.footing.own)
+        return structs.replace(dealt, deduct=[term for term in deduct if term.value])
 
     @property
     def harms(self) -> bool:
@@ -97,30 +113,36 @@ class Strike:
 
     @cached_property
     def reflexes(self) -> list[Reflex]:
-        """The answers that the defender can pay for. Only one of them may be used."""
-        trained = self.defender.reflexes(self.rules)
-        return [*(reflex for reflex in trained if reflex.cost <= self.defender.pool), UNDEFENDED]
+        return self.defender.answers(self.rules)
+
+    @cached_property
+    def seen(self) -> "Strike":
+        """The strike as the defender knows it."""
+        if not self.guessed:
+            return self
+        plain = Attack(name=self.attack.name, slowdown=self.attack.slowdown)
+        footing = replace(self.footing, own=())
+        return Strike(plain, self.defender, self.rules, footing, self.effect)
 
     def blow(self, reading: Reading, reflex: Reflex) -> Blow:
-        damage = damage_of(reading.level, self.attack, self.deduct, self.rules) * self.harms
+        damage = self.damage.of(reading.level, self.rules) * self.harms
         slowed = min(reading.sixes, self.defender.pool - reflex.cost) * self.attack.slowdown
         return Blow(reflex, reading, damage, slowed, damage >= self.defender.will)
 
     def blows(self, hand: Hand) -> list[Blow]:
         """How a roll falls under each answer. The last is the undefended one."""
-        blows = []
-        for reflex in self.reflexes:
-            defence = max(self.defence + self.resistance + reflex.removes, 0)
-            left = defended(hand, self.attack.hits, defence, self.rules)
-            blows.append(self.blow(read(left, self.attack.hits), reflex))
-        return blows
+        hits, removed = self.footing.hits, self.footing.removed
+        return [
+            self.blow(read(defended(hand, hits, removed(reflex), self.rules), hits), reflex)
+            for reflex in self.reflexes
+        ]
 
-    def falls(self, spend: int) -> Counter[tuple[Blow, ...]]:
-        """Each way that this many dice can fall, with the number of rolls that give it."""
-        falls = Counter[tuple[Blow, ...]]()
-        for hand, ways in hands(spend).items():
+    def falls(self, spend: int) -> dict[tuple[Blow, ...], Fraction]:
+        """Each way that the dice can fall when this many are spent, with its chance."""
+        count, falls = self.footing.dice(spend), Counter[tuple[Blow, ...]]()
+        for hand, ways in hands(count).items():
             falls[tuple(self.blows(hand))] += ways
-        return falls
+        return {blows: Fraction(ways, SIX**count) for blows, ways in falls.items()}
 
     def best(self, blows: Iterable[Blow]) -> Blow:
         """The defender's policy: stay in the fight, and then lose the least.
@@ -128,7 +150,7 @@ class Strike:
         The loss is the Will that goes, plus the damage that the dice that go could have dealt. An
         improvised effect that lands counts as one more die.
         """
-        return min(blows, key=self._regret)
+        return min(blows, key=lambda blow: self._regret(self.seen.blow(blow.reading, blow.reflex)))
 
     def _regret(self, blow: Blow) -> tuple[bool, Fraction, bool, int, int]:
         if blow.out:
@@ -145,9 +167,9 @@ class Strike:
     def _punch(self) -> list[Fraction]:
         # It assumes an undefended target, so it needs nothing that the defender does not know.
         def mean(attack: Attack, count: int) -> Fraction:
-            levels = _levels(count, attack.hits).items()
-            dealt = sum(damage_of(level, attack, 0, self.rules) * ways for level, ways in levels)
-            return Fraction(dealt, SIX**count)
+            damage, levels = Damage.by(attack), _levels(count, attack.hits).items()
+            dealt = sum(damage.of(level, self.rules) * ways for level, ways in levels)
+            return Fraction(dealt * attack.harms(self.rules), SIX**count)
 
         return [
             max((mean(attack, count) for attack in self.defender.attacks), default=Fraction(0))

@@ -9,10 +9,13 @@ from msgspec import Struct
 from dantian.engine import (
     ANYONE,
     Block,
-    Grid,
+    Fact,
+    Gauge,
     Line,
     Link,
     Network,
+    Panel,
+    Panels,
     Place,
     Sheet,
     Token,
@@ -20,12 +23,13 @@ from dantian.engine import (
     action,
     knows,
 )
-from dantian.games.flamepunk.house import Table
-from dantian.games.flamepunk.rounds import next_up, precedence, some, whose_turn
-from dantian.games.flamepunk.sheets import Entity, Flame, Node, Pathway, Round
+from dantian.games.flamepunk.rounds import next_up, precedence, whose_turn
+from dantian.games.flamepunk.rules import Table
+from dantian.games.flamepunk.sheets import Entity, Flame, Node, Pathway, Round, space
+from dantian.games.flamepunk.terms import some
 from dantian.games.flamepunk.travel import blocked_exits
 
-_MOST_ROWS: Final = 30
+_MOST_PANELS: Final = 30
 
 
 def board(table: Table) -> Iterator[Block]:
@@ -34,10 +38,9 @@ def board(table: Table) -> Iterator[Block]:
     if table.all(Node):
         yield _map(table, due)
     if order:
-        rows = tuple(_row(table, entity, due) for entity in order[:_MOST_ROWS])
-        yield Grid(("", "Initiative", "Pool", "Aside", "Will", "Node", ""), rows)
-    if order[_MOST_ROWS:]:
-        yield Line(f"And {len(order) - _MOST_ROWS} more, later in the order.")
+        yield Panels(tuple(_panel(table, entity, due) for entity in order[:_MOST_PANELS]))
+    if order[_MOST_PANELS:]:
+        yield Line(f"And {len(order) - _MOST_PANELS} more, later in the order.")
     away = defaultdict[str, list[str]](list)
     for entity in table.all(Entity):
         if not entity.at and not entity.zone:
@@ -68,6 +71,8 @@ def _map(table: Table, due: set[str]) -> Network:
             _hidden(node, f"in its aura: {some(beyond[node.name])}" if beyond[node.name] else ""),
         )
         for node in table.all(Node)
+        # A blazer knows the node that covers the body, but senses nothing there from afar.
+        if knows(node, "videra") or space(table).around(node.name)
     )
     links = tuple(
         Link(*way.between, _hidden(way, f"{way.going} {way.defence}" if way.defence else ""))
@@ -80,22 +85,28 @@ def _hidden(sheet: Sheet, detail: str) -> str:
     return ", ".join(filter(None, (detail, "hidden" * sheet.hidden)))
 
 
-def _row(table: Table, entity: Entity, due: set[str]) -> tuple[str, ...]:
+def _panel(table: Table, entity: Entity, due: set[str]) -> Panel:
     out = knows(entity, "will") and not entity.will
-    notes = ["out of action"] if out else ["dormant"] * entity.dormant
-    notes += entity.conditions
+    marks = {
+        "out of action": out,
+        "dormant": entity.dormant and not out,
+        "in a roll that waits": entity.engaged,
+        "hidden": entity.hidden,
+    }
+    tags = [*(mark for mark, holds in marks.items() if holds), *entity.conditions]
     if knows(entity, "controller") and entity.controller:
-        notes.append(f"controlled by {entity.controller}")
-    notes += (f"{by} blocks {exit}" for exit, by in blocked_exits(table, entity).items())
-    return (
-        ">" * (entity.name in due),
-        entity.name,
-        f"{entity.pool}/{entity.focus}",
-        str(entity.aside or ""),
-        f"{entity.will}/{entity.full_will(table.rules)}" if knows(entity, "max_will") else "",
-        entity.at or "",
-        "; ".join(notes),
-    )
+        tags.append(f"controlled by {entity.controller}")
+    tags += (f"{by} blocks {exit}" for exit, by in blocked_exits(table, entity).items())
+    gauges = [Gauge("Pool", entity.pool, entity.focus, boxes=entity.pool <= entity.focus)]
+    facts = [Fact("Set aside", str(entity.aside))] * bool(entity.aside)
+    if knows(entity, "max_will"):
+        gauges.append(Gauge("Will", entity.will, entity.full_will(table.rules)))
+    if knows(entity, "counters"):
+        facts += (Fact(name, str(counter)) for name, counter in entity.counters.items())
+        tags += map(str, entity.ongoing)
+    tone: Tone = "first" if entity.player else "second"
+    shown = tuple(tags), tuple(gauges), tuple(facts)
+    return Panel(entity.name, entity.at or "", *shown, tone, entity.name in due)
 
 
 class Standing(Struct, frozen=True):
@@ -106,14 +117,13 @@ class Standing(Struct, frozen=True):
     """Those who are still to act this round, as the pools stand."""
 
 
-@action(by=ANYONE, query=True)
+@action(title="Flamespace", book="Order of Action", by=ANYONE, query=True)
 def status(table: Table) -> Standing:
     """Draw the map and the order of initiative.
 
     Example:
         --note "Where do we stand?"
     """
-    table.title("Flamespace")
     if table.narrating:
         table.show(*board(table))
     order = tuple(entity.name for entity in initiative(table) if entity.pool and not entity.dormant)

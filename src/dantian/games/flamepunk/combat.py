@@ -1,32 +1,35 @@
 """Attacks, and the defender's answer to them."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import structs
 
-from dantian.engine import From, Policy, Solved, action, knows
-from dantian.errors import Forbidden, Illegal
+from dantian.engine import Bearing, From, Policy, Solved, Term, action, knows
+from dantian.errors import Forbidden, Way
 from dantian.games.flamepunk.blows import MOST_WEIGHED, POLICY, Blow, Strike, decimal
 from dantian.games.flamepunk.damage import slow, wound
-from dantian.games.flamepunk.effects import NO_TRICK, Trick, check_trick, land_trick, try_trick
-from dantian.games.flamepunk.house import Rules, Table
-from dantian.games.flamepunk.reading import SIX, Hand
 from dantian.games.flamepunk.rolls import (
     REMOVALS,
+    Circumstances,
     Effort,
     Rolled,
-    Term,
+    Task,
+    commit,
+    footing,
+    react,
     remember,
     resolve,
-    retry,
     roll,
 )
-from dantian.games.flamepunk.rounds import end_turn, pay, take_turn
-from dantian.games.flamepunk.sheets import Entity
-from dantian.games.flamepunk.traits import UNDEFENDED, Attack, Reflex, dice
-from dantian.games.flamepunk.travel import glimpse, require_coterminous
-from dantian.names import fold, match
+from dantian.games.flamepunk.rounds import end_turn, take_turn
+from dantian.games.flamepunk.rules import Rules, Table
+from dantian.games.flamepunk.sheets import Attack, Entity, Retry
+from dantian.games.flamepunk.terms import Hand, dice
+from dantian.games.flamepunk.travel import Nearby, require_coterminous, unmask
+from dantian.games.flamepunk.tricks import NO_TRICK, Trick, check_trick, land_trick, try_trick
+from dantian.names import fold
 
 
 class Attacked(Rolled, frozen=True, kw_only=True):
@@ -36,30 +39,17 @@ class Attacked(Rolled, frozen=True, kw_only=True):
     out: bool
 
 
-def trained(attacker: Entity) -> dict[str, Attack]:
-    if not attacker.attacks:
-        raise Illegal(
-            f"There is no untrained attack, and {attacker.name} has no attack trait. "
-            "The GM can add one to the sheet's attacks."
-        )
-    return {trait.name: trait for trait in attacker.attacks}
-
-
-def attack_trait(attacker: Entity, name: str) -> Attack:
-    traits = trained(attacker)
-    return traits[match(name, traits, "attack trait")]
-
-
-def attack_task(trait: Attack, target: Entity) -> str:
-    return f"{trait.name} on {target.name}"
-
-
-@action(by="attacker", open=["spend", "effect", "block"])
+@action(
+    book="Attack Rolls, Defences, Damage",
+    by="attacker",
+    open=["spend", "invoke", "effect", "block"],
+    offer=["block"],
+)
 def attack(
     table: Table,
     attacker: Entity,
-    target: Entity,
-    trait: Annotated[str, From("attacks")],
+    trait: Annotated[Attack, From("attacks")],
+    target: Nearby,
     *,
     effort: Effort,
     trick: Trick = NO_TRICK,
@@ -68,78 +58,98 @@ def attack(
 
     Args:
         attacker: Whose turn it is.
+        trait: One of the attacker's attack traits. There is no untrained attack.
         target: The foe.
-        trait: One of the attacker's attack traits.
 
     Example:
-        Tinder Bailiff "Ember Dart" --spend 4
-        Tinder Bailiff "Ember Dart" --spend 5 --block "Tally Hall" --cinematic
+        Tinder "Ember Dart" Bailiff --spend 4
+        Tinder "Ember Dart" Bailiff --spend 5 --block "Tally Hall" --cinematic
+        Tinder "Ember Dart" Bailiff --spend 5 --effect "Dazzled: -1 die for 2 rounds"
     """
-    strike, terms = _declare(table, attacker, target, trait, effort, trick)
-    used = strike.attack
-    hand = roll(table, attacker, effort.spend, used.name)
-    reflex = _react(table, strike, hand)
-    own = [
-        Term(reflex.name, reflex.removes),
-        Term("resistance", strike.resistance, ("resistance",)),
-    ]
-    pick = effort.pick_dice or target.picks_dice
-    reading = resolve(table, hand, used.hits, own + terms, pick=pick, defender=target)
+    strike = _declare(table, attacker, trait, target, effort, trick)
+    hand = roll(table, strike.footing, effort.spend, trait.name)
+    policy = Policy(POLICY, lambda: strike.best(strike.blows(hand)).reflex.name)
+    hints = _hints(strike, hand) if table.narrating else {}
+    reflex = react(table, target, trait.name, hints, policy)
+    pick = effort.pick_dice
+    reading = resolve(table, hand, strike.footing, pick=pick, defender=target, reflex=reflex)
     if table.rules.retry_attacks:
-        remember(table, attacker, attack_task(used, target), reading)
+        remember(table, attacker, _retry(trait, target), reading)
 
     blow = strike.blow(reading, reflex)
-    if used.slowdown:
+    if trait.slowdown:
         slow(table, target, blow)
     if reading.hits:
         land_trick(table, trick, attacker, target)
-        wound(table, strike, blow)
-    end_turn(table)
+        wound(table, attacker, strike, blow)
+    end_turn(table, attacker, target)
     return _attacked(blow, table.rules)
 
 
 @attack.solver
 def _solve(
-    table: Table, attacker: Entity, target: Entity, trait: str, *, effort: Effort, trick: Trick
+    table: Table, attacker: Entity, trait: Attack, target: Entity, *, effort: Effort, trick: Trick
 ) -> Solved | None:
     """Weigh each hand against the one strike, without playing on to the end of the turn."""
+    _require_known(target)
     rules = table.rules
     picks = effort.pick_dice or target.picks_dice or rules.removal == "ask"
-    habit = fold(target.standing.get("defence", "auto")) != "auto"
-    if picks or habit or trick.unjudged or effort.spend > MOST_WEIGHED:
+    if picks or trick.unjudged or fold(target.standing.get("defence", "auto")) != "auto":
         return None
-    strike, _ = _declare(table, attacker, target, trait, effort, trick)
+    strike = _declare(table, attacker, trait, target, effort, trick)
+    if (count := strike.footing.dice(effort.spend)) > MOST_WEIGHED:
+        return None
     odds = defaultdict[str, defaultdict[object, float]](lambda: defaultdict(float))
     removes = False
-    for blows, ways in strike.falls(effort.spend).items():
+    for blows, chance in strike.falls(effort.spend).items():
         blow = strike.best(blows)
-        removes |= 0 < blow.reading.dice < effort.spend
+        removes |= 0 < blow.reading.dice < count
         for field, value in structs.asdict(_attacked(blow, rules)).items():
-            odds[field][value] += ways / SIX**effort.spend
+            odds[field][value] += chance
     assumed = [POLICY] * (len(strike.reflexes) > 1) + [REMOVALS[rules.removal]] * removes
     return Solved(odds, " and ".join(assumed))
 
 
 def _declare(
-    table: Table, attacker: Entity, target: Entity, trait: str, effort: Effort, trick: Trick
-) -> tuple[Strike, list[Term]]:
-    """Refuse an attack that cannot be made. Else give it, with what circumstances defend."""
-    _unmask(table, attacker, target)
-    node = take_turn(table, table.fresh(attacker), effort.spend)
+    table: Table, attacker: Entity, trait: Attack, target: Entity, effort: Effort, trick: Trick
+) -> Strike:
+    """Refuse an attack that cannot be made. Else pay for it, and give it."""
+    unmask(table, attacker)
+    node = take_turn(table, table.fresh(attacker))
     require_coterminous(table, attacker, target, "attack")
-    used = attack_trait(attacker, trait)
-    used = structs.replace(used, hits=effort.hits or used.hits)
     check_trick(table, trick, attacker, target, node)
+    unmask(table, target)
+    table.title(f"{attacker.name} attacks {target.name} with {trait.name}")
+    called = commit(table, attacker, effort, ["attack", trait.name], target)
+    _require_known(target)
+    raised = try_trick(table, trick, attacker)
+    return strike_at(table, attacker, trait, target, effort, called, raised)
+
+
+def _require_known(target: Entity) -> None:
     if not knows(target, "defences"):
-        raise Forbidden(
-            f"Only the GM knows {target.name}'s traits. `advise` gives an attack's prospects "
-            "on what you know or guess."
-        )
-    table.title(f"{attacker.name} attacks {target.name} with {used.name}")
-    again = retry(attacker, attack_task(used, target))
-    terms = [*try_trick(table, trick, attacker), again, *effort.terms]
-    defence = sum(term.value for term in terms)
-    return Strike(used, target, table.rules, defence, bool(trick.name)), terms
+        way = Way("weigh an attack on what you know or guess", action="flamepunk.advise")
+        raise Forbidden(f"Only the GM knows {target.name}'s traits.", way)
+
+
+def _retry(trait: Attack, target: Entity) -> Retry:
+    return Retry(f"{trait.name} on", (target.name,))
+
+
+def strike_at(
+    table: Table,
+    attacker: Entity,
+    trait: Attack,
+    target: Entity,
+    given: Circumstances,
+    called: Iterable[Bearing] = (),
+    raised: list[Term] | None = None,
+) -> Strike:
+    """`raised` is the defence that an improvised effect adds, if the attack is after one."""
+    task = Task(("attack", trait.name), _retry(trait, target), raised or (), target, trait.hits)
+    guessed = target.player and not (attacker.player or attacker.revealed)
+    stance = footing(table, attacker, task, given, called)
+    return Strike(trait, target, table.rules, stance, bool(raised), guessed)
 
 
 def _attacked(blow: Blow, rules: Rules) -> Attacked:
@@ -147,42 +157,14 @@ def _attacked(blow: Blow, rules: Rules) -> Attacked:
     return Attacked.of(blow.reading, rules, defence=blow.reflex.name, **more)
 
 
-def _unmask(table: Table, *fighters: Entity) -> None:
-    """No one stays hidden through a fight."""
-    for entity in fighters:
-        if entity.hidden:
-            seen = table.update(entity, hidden=False)
-            table.announce(f"{glimpse(seen)} appears in {seen.at}.", to=seen.seen_by(table))
-
-
-def _react(table: Table, strike: Strike, hand: Hand) -> Reflex:
-    """Ask for one reflexive defence, and pay for it."""
-    defender, reflexes = strike.defender, {reflex.name: reflex for reflex in strike.reflexes}
-    if len(reflexes) == 1:
-        return UNDEFENDED
-    answer = table.pick(
-        defender,
-        f"Defend against {strike.attack.name}?",
-        _hints(strike, hand) if table.narrating else list(reflexes),
-        topic="defence",
-        policy=Policy(POLICY, lambda: strike.best(strike.blows(hand)).reflex.name),
-    )
-    reflex = reflexes[answer]
-    if reflex is UNDEFENDED:
-        table.say(f"{defender.name} does not defend.")
-    else:
-        pay(table, defender, reflex.cost, f"defends with {reflex.name}", reflex.house)
-    return reflex
-
-
 def _hints(strike: Strike, hand: Hand) -> dict[str, str]:
-    blows = strike.blows(hand)
+    blows = strike.seen.blows(hand)
     best, bare = strike.best(blows), blows[-1]
 
     def hint(blow: Blow) -> str:
         cost = blow.reflex.cost
         parts = {
-            f"{blow.damage} damage": True,
+            f"{blow.damage} damage{' before any traits' * strike.guessed}": True,
             f"saves {bare.damage - blow.damage}": blow.damage < bare.damage,
             "out of action": blow.out,
             f"{dice(blow.slowed)} lost to Slowdown": blow.slowed,

@@ -1,65 +1,116 @@
 """What an attack costs its target: dice, Will, and being taken out of action."""
 
-from dantian.engine import GM, Name, action, knows
-from dantian.errors import Illegal
-from dantian.games.flamepunk.blows import Blow, Strike, damage_steps
-from dantian.games.flamepunk.house import Table
-from dantian.games.flamepunk.rounds import pay
+from msgspec import Struct
+
+from dantian.engine import EVERYONE, GM, Name, Positive, action, knows
+from dantian.engine.audience import both
+from dantian.errors import Illegal, Way
+from dantian.games.flamepunk.blows import Blow, Strike
+from dantian.games.flamepunk.rounds import end_turn, require_free
+from dantian.games.flamepunk.rules import Rules, Table
 from dantian.games.flamepunk.sheets import Entity
-from dantian.games.flamepunk.traits import dice
+from dantian.games.flamepunk.terms import dice
 from dantian.games.flamepunk.travel import relocate
 from dantian.numbers import counted
 
+_OUT_OF_ACTION = '"Out of Action" in relation to Flamespace Combat'
+
 
 def slow(table: Table, target: Entity, blow: Blow) -> None:
-    if sixes := blow.reading.sixes:
-        reason = f"loses {dice(blow.slowed)} to {counted(sixes, 'six', 'sixes')}"
-        pay(table, target, blow.slowed, reason)
-    else:
+    if not (sixes := blow.reading.sixes):
         table.say("No six is left, so Slowdown takes no dice.")
+        return
+    table.say(f"{target.name} loses {dice(blow.slowed)} to {counted(sixes, 'six', 'sixes')}.")
+    table.gain(target, Entity.pool, -blow.slowed, why="Slowdown")
 
 
-def wound(table: Table, strike: Strike, blow: Blow) -> None:
-    target, rules = strike.defender, table.rules
+def wound(table: Table, attacker: Entity, strike: Strike, blow: Blow) -> None:
+    target, rules, damage = strike.defender, table.rules, strike.damage
     if not strike.harms:
-        harmless = not strike.attack.harms(rules)
-        ruled = "slowdown_damage" * (strike.attack.damage is None) if harmless else "effect_damage"
-        table.say("No damage.", house=ruled)
+        slowdown = strike.attack.damage is None and Rules.slowdown_damage
+        table.work(
+            "No damage.", house=Rules.effect_damage if strike.attack.harms(rules) else slowdown
+        )
         return
-    steps = list(damage_steps(blow.reading.level, strike.attack, strike.deduct, rules))
-    working = "".join(f", {step} = {after}" for step, after in steps)
-    table.say(
-        f"Damage {blow.damage}" + f": level {blow.reading.level}{working}" * bool(steps) + ".",
-        house=[
-            "damage_order" * (len(steps) > 1),
-            "resistance" * (strike.deduct > target.deduct),
-            "effect_damage" * strike.effect,
-        ],
-    )
-    if not blow.damage:
-        return
-    hurt = table.update(target, will=max(target.will - blow.damage, 0))
-    table.say(
-        f"{target.name}: Will {target.will} -> {hurt.will} of {hurt.full_will(rules)}.",
-        to=hurt.audience(table, "max_will"),
-    )
-    if blow.out:
-        _take_out(table, hurt)
+    if table.narrating and (steps := list(damage.steps(blow.reading.level, rules))):
+        # The working names traits, so it is for those who know them.
+        dealt = attacker.audience(table, "attacks") if damage.add or damage.multiply else EVERYONE
+        taken = target.audience(table, "deduct") if damage.deduct else EVERYONE
+        working = ", ".join(f"{step} = {max(after, 0)}" for step, after in steps)
+        house = [len(steps) > 1 and Rules.damage_order, *(term.house for term in damage.deduct)]
+        table.work(
+            f"Damage: level {blow.reading.level} {working}.", to=both(dealt, taken), house=house
+        )
+    _hurt(table, target, blow.damage, house=strike.effect and Rules.effect_damage)
 
 
-def _take_out(table: Table, entity: Entity) -> None:
-    if entity.kind == "blazer":
-        table.say(f"{entity.name} is banished from Flamespace, back to the body.")
-        relocate(table, entity, None)
-    elif knows(entity, "fate") and entity.fate:
-        table.say(f"{entity.name} is out of action: {entity.fate}")
+def _hurt(table: Table, who: Entity, amount: int, house: object = ()) -> None:
+    table.say(f"{who.name} takes {amount or 'no'} damage.", house=house)
+    table.gain(who, Entity.will, -amount, most=who.full_will(table.rules))
+    if amount < who.will:
+        return
+    if who.kind == "blazer":
+        told = f"{who.name} is banished from Flamespace, back to the body."
+        table.say(told, house=Rules.banishment_ends)
+        relocate(table, who, None)
+    elif knows(who, "fate") and who.fate:
+        table.say(f"{who.name} is out of action: {who.fate}")
     else:
-        table.say(f"{entity.name} is out of action.")
-        table.say("Say what becomes of it with `fate`.", to=GM)
-    table.update(entity, pool=0, aside=0, blocks=())
+        table.say(f"{who.name} is out of action.")
+        table.book("Its fate is yours to name.", to=GM)
+    table.update(who, pool=0, aside=0, blocks=())
 
 
-@action()
+class Will(Struct, frozen=True):
+    will: int
+
+
+@action(title="{who} is hurt", book="Damage", party="who")
+def damage(table: Table, who: Entity, amount: Positive) -> Will:
+    """Take Will from someone for anything but an attack, such as a trap. No trait changes it.
+
+    Args:
+        who: Who is hurt, or "party".
+        amount: The Will that is lost.
+
+    Example:
+        Bailiff 3
+    """
+    if not who.will:
+        raise Illegal(f"{who.name} is already {who.status}.")
+    require_free(who)
+    with table.aside(who.witnesses(table)):
+        _hurt(table, who, amount)
+    end_turn(table)
+    return _will(table, who)
+
+
+@action(title="{who} recovers", book="House rule", party="who")
+def heal(table: Table, who: Entity, amount: Positive | None = None) -> Will:
+    """Give Will back. The banished can then enter again, and have dice from the next round.
+
+    Args:
+        who: Who recovers, or "party".
+        amount: The Will that comes back. All of it, if left out.
+
+    Example:
+        party
+        Tinder 3
+    """
+    full = who.full_will(table.rules)
+    with table.aside(who.audience(table, "max_will")):
+        gained = table.gain(who, Entity.will, amount or full, most=full)
+        table.say(f"{who.name} regains {gained} Will." if gained else f"{who.name} is unhurt.")
+    end_turn(table)
+    return _will(table, who)
+
+
+def _will(table: Table, who: Entity) -> Will:
+    table.conceal("will", to=who.audience(table, "max_will"))
+    return Will(table.fresh(who).will)
+
+
+@action(title="The fate of {who}", book=_OUT_OF_ACTION)
 def fate(table: Table, who: Entity, effect: Name) -> None:
     """Name what becomes of a ghost, an elemental or another being that is out of action.
 
@@ -73,11 +124,8 @@ def fate(table: Table, who: Entity, effect: Name) -> None:
     if who.kind == "blazer":
         raise Illegal(f"{who.name} is a blazer, whose fate at 0 Will is to be banished.")
     if who.will:
-        raise Illegal(
-            f"{who.name} still has {who.will} Will. "
-            f'To name its fate in advance: dantian set "{who.name}" fate TEXT.'
-        )
-    table.title(f"The fate of {who.name}")
+        way = Way("write its fate on its sheet in advance", action="set")
+        raise Illegal(f"{who.name} still has {who.will} Will.", way)
     table.confide(who.witnesses(table))
     table.update(who, fate=effect)
     table.say(effect)

@@ -1,18 +1,23 @@
 """What Flamespace is for: ghosts' data, elementals, spying through flames, and other deeds."""
 
-from dantian.engine import EVERYONE, Count, Name, Word, action, knows
-from dantian.errors import Illegal, Invalid
-from dantian.games.flamepunk.house import Table
-from dantian.games.flamepunk.rolls import Effort, Rolled, Term, attempt
+from typing import Annotated
+
+from dantian.engine import EVERYONE, Among, Count, Name, Term, Word, action, knows
+from dantian.errors import Illegal, Invalid, Way
+from dantian.games.flamepunk.hands import Reading
+from dantian.games.flamepunk.rolls import Effort, Rolled, Task, attempt, commit
 from dantian.games.flamepunk.rounds import end_turn, take_turn
-from dantian.games.flamepunk.sheets import Entity, Flame, Node, key_in
-from dantian.games.flamepunk.travel import require_coterminous
+from dantian.games.flamepunk.rules import Rules, Table
+from dantian.games.flamepunk.sheets import Entity, Flame, Node, Retry
+from dantian.games.flamepunk.travel import Nearby, require_coterminous
 from dantian.names import match
 
+_BOOK = "Ghosts and Elementals"
 
-@action(by="who", open=["spend"])
-def read(table: Table, who: Entity, ghost: Entity, *, effort: Effort) -> Rolled:
-    """Draw out the data that a coterminous ghost holds, against its defence.
+
+@action(book=_BOOK, by="who", open=["spend", "invoke"])
+def read(table: Table, who: Entity, ghost: Nearby, *, effort: Effort) -> Rolled:
+    """Draw out the data that a coterminous ghost holds, against its defence and any reflex.
 
     Args:
         who: Whose turn it is.
@@ -21,19 +26,19 @@ def read(table: Table, who: Entity, ghost: Entity, *, effort: Effort) -> Rolled:
     Example:
         Tinder "Old Usher" --spend 3
     """
-    take_turn(table, who, effort.spend)
+    take_turn(table, who)
     require_coterminous(table, who, ghost, "read")
     if ghost.kind != "ghost":
         raise Illegal(f"Only ghosts hold data, and {ghost.name} is not one.")
-    _address(table, f"{who.name} reads {ghost.name}", ghost)
-    reading = attempt(table, who, effort, "Read", f"read {ghost.name}", *_defences(table, ghost))
+    table.title(f"{who.name} reads {ghost.name}")
+    reading = _against(table, who, ghost, effort, "read")
     if reading.hits:
         _learn(table, who, ghost, "data")
-    end_turn(table)
+    end_turn(table, who, ghost)
     return Rolled.of(reading, table.rules)
 
 
-@action(by="who", open=["spend", "orders"])
+@action(book=_BOOK, by="who", open=["spend", "invoke", "orders"])
 def control(
     table: Table, who: Entity, elemental: Entity, *, orders: str = "", effort: Effort
 ) -> Rolled:
@@ -50,32 +55,31 @@ def control(
     Example:
         Tinder "Lamp Sprite" --spend 4 --orders "Douse the street"
     """
-    node = take_turn(table, who, effort.spend)
+    node = take_turn(table, who)
     if elemental.kind != "elemental":
         raise Illegal(f"Only elementals can be controlled, and {elemental.name} is not one.")
     if elemental.zone and elemental.will:
         _require_zone(who, node, elemental.zone)
     else:
         require_coterminous(table, who, elemental, "control")
-    _address(table, f"{who.name} reaches for control of {elemental.name}", elemental)
-    task = f"control {elemental.name}"
-    reading = attempt(table, who, effort, "Control", task, *_defences(table, elemental))
+    table.title(f"{who.name} reaches for control of {elemental.name}")
+    reading = _against(table, who, elemental, effort, "control")
     if reading.hits:
         table.update(elemental, controller=who.name, orders=orders)
         table.say(f"{who.name} controls {elemental.name}.")
         if orders:
             table.say(f"Orders: {orders}", to=who.own(table))
-    end_turn(table)
+    end_turn(table, who, elemental)
     return Rolled.of(reading, table.rules)
 
 
-@action(by="who", open=["spend"])
+@action(book=_BOOK, by="who", open=["spend", "invoke"], offer=["flame"])
 def spy(
     table: Table,
     who: Entity,
     flame: Flame | None = None,
     *,
-    size: Word | None = None,
+    size: Annotated[Word, Among(lambda table, _: table.rules.flames)] | None = None,
     effort: Effort,
 ) -> Rolled:
     """Look out at the world through a flame. The smaller it is, the higher its defence.
@@ -89,29 +93,31 @@ def spy(
         Tinder "Assayer's Candle" --spend 5
         Tinder --size torch --spend 4
     """
-    node, sizes = take_turn(table, who, effort.spend), table.rules.flames
+    node, sizes = take_turn(table, who), table.rules.flames
     if flame and size:
-        raise Invalid(f"{flame.name} has its own size. Give a flame or --size, not both.")
+        cause = f"{flame.name} has its own size. Give a flame or a size, not both."
+        raise Invalid(cause, Way("use that flame", "size", without=True))
     if flame and flame.zone and flame.zone != node:
-        raise Illegal(f"{flame.name} can be found only from {flame.zone}. Move there first.")
+        cause = f"{flame.name} can be found only from {flame.zone}."
+        raise Illegal(cause, Way("go there", action="flamepunk.move"))
     table.title(f"{who.name} spies through a flame")
-    size = flame.size if flame else size or table.pick(None, "What size is the flame?", [*sizes])
-    size = match(size, sizes, "size of flame")
+    given = flame.size if flame else size and match(size, sizes, "size of flame")
+    called = commit(table, who, effort, ["spy"])
+    size = match(given or table.pick(None, "What size is the flame?", [*sizes]), sizes, "size")
     name = flame.name if flame else f"the {size}"
-    table.say(
-        f"The viewpoint is {name}.", to=who.own(table) if flame and flame.hidden else EVERYONE
-    )
-    defence = Term(size, sizes[size], ("flames",))
-    reading = attempt(table, who, effort, "Spy", f"spy through {name}", defence)
+    table.say(f"The viewpoint is {name}.", to=flame.seen_by(table) if flame else EVERYONE)
+    retry = Retry("spy through", (name,)) if flame else Retry(f"spy through {name}")
+    task = Task(("spy",), retry, [Term(size, sizes[size], Rules.flames)])
+    reading = attempt(table, who, task, effort, called, "Spy")
     if reading.hits and flame:
         _learn(table, who, flame, "shows")
     elif reading.hits:
         table.say(f"The GM tells {who.name} what the {size} shows.")
-    end_turn(table)
+    end_turn(table, who)
     return Rolled.of(reading, table.rules)
 
 
-@action(by="who", open=["spend", "at"])
+@action(book="Nodes", by="who", open=["spend", "invoke", "at"])
 def act(
     table: Table,
     who: Entity,
@@ -132,41 +138,40 @@ def act(
     Example:
         Tinder "Gutter the street lamps" --at "Lamp Market" --spend 3 --defence 1
     """
-    node = take_turn(table, who, effort.spend)
+    node = take_turn(table, who)
     if at:
         _require_zone(who, node, at.name)
     table.title(f"{who.name} tries: {task}")
     if at:
         table.say(f"It is done to the world, in the aura zone of {at.name}.")
+    called = commit(table, who, effort, ["act", task])
     if defence is None:
         defence = table.number(None, "What is the defence?")
-    reading = attempt(table, who, effort, "Action", task, Term("task", defence))
-    end_turn(table)
+    deed = Task(("act", task), Retry(task), [Term("task", defence)])
+    reading = attempt(table, who, deed, effort, called, "Action")
+    end_turn(table, who)
     return Rolled.of(reading, table.rules)
 
 
 def _require_zone(who: Entity, node: str, zone: str) -> None:
     if node != zone:
-        raise Illegal(
-            f"The world can be affected only in the aura zone of one's own node, and {who.name} "
-            f"is in {node}. Move to {zone} first."
-        )
+        cause = "The world can be affected only in the aura zone of one's own node"
+        way = Way(f"reach {zone}", action="flamepunk.move")
+        raise Illegal(f"{cause}, and {who.name} is in {node}.", way)
 
 
-def _address(table: Table, title: str, other: Entity) -> None:
-    table.title(title)
-    table.confide(other.witnesses(table))
-
-
-def _defences(table: Table, entity: Entity) -> list[Term]:
-    resistance = entity.resistance if table.rules.resistance == "dice" else 0
-    return [Term(entity.kind, entity.defence), Term("resistance", resistance, ("resistance",))]
+def _against(table: Table, who: Entity, foe: Entity, effort: Effort, deed: str) -> Reading:
+    table.confide(foe.witnesses(table))
+    called = commit(table, who, effort, [deed], foe)
+    task = Task((deed,), Retry(deed, (foe.name,)), [Term(foe.kind, foe.defence)], foe)
+    return attempt(table, who, task, effort, called, deed.title())
 
 
 def _learn(table: Table, who: Entity, source: Entity | Flame, field: str) -> None:
     """Copy a secret to the learner's own sheet, where it stays when its source is out of range."""
+    known_as = "something unseen" if source.hidden else source.name
     if knows(source, field) and (secret := getattr(source, field)):
-        table.update(who, learned=who.learned | {key_in(who.learned, source.name): secret})
+        table.update(who, learned=who.learned | {source.alias or known_as: secret})
         table.say(f"{who.name} learns: {secret}", to=who.own(table))
     else:
-        table.say(f"The GM tells {who.name} what {source.name} gives up.")
+        table.say(f"The GM tells {who.name} what {known_as} gives up.")

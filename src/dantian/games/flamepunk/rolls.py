@@ -1,29 +1,36 @@
 """An action's roll: spend dice, let the defence remove some, and read the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Final, Literal, Self
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from dantian.dice import MOST_DICE, Faces
-from dantian.engine import ANYONE, Count, Modifier, Options, Policy, Positive, action
-from dantian.games.flamepunk.house import Rules, Table
-from dantian.games.flamepunk.reading import (
-    FAILURES,
-    SIX,
-    USUAL_HITS,
-    Hand,
-    HitTarget,
-    Reading,
-    defended,
-    read,
-    weakest,
-    without,
+from dantian.engine import (
+    ANYONE,
+    Among,
+    Bearing,
+    Count,
+    Modifier,
+    Options,
+    Policy,
+    Positive,
+    Term,
+    action,
+    knows,
+    terms,
+    total,
 )
-from dantian.games.flamepunk.rounds import pay
-from dantian.games.flamepunk.sheets import Entity, key_in
-from dantian.games.flamepunk.traits import dice, faces
+from dantian.games.flamepunk.effects import DEFENCE, DICE, DIFFICULTY, HITS, OPPOSED, UNOPPOSED
+from dantian.games.flamepunk.hands import Reading, defended, read, weakest, without
+from dantian.games.flamepunk.rounds import engage, in_hand
+from dantian.games.flamepunk.rules import Rules, Table
+from dantian.games.flamepunk.sheets import UNDEFENDED, Entity, Reflex, Retry
+from dantian.games.flamepunk.terms import FAILURES, SIX, USUAL_HITS, Hand, HitTarget, dice, faces
+from dantian.games.flamepunk.traits import call_on, effects_on, invocable
+from dantian.names import fold
 from dantian.numbers import counted
 
 REMOVALS: Final = {
@@ -33,16 +40,9 @@ REMOVALS: Final = {
 """How odds name each way of removing dice."""
 
 
-class Term(Struct, frozen=True):
-    """One labelled part of a defence."""
-
-    label: str
-    value: int
-    house: tuple[str, ...] = ()
-
-
-def total(terms: Iterable[Term]) -> int:
-    return max(sum(term.value for term in terms), 0)
+def roll_names(table: Table) -> list[str]:
+    known = (entity for entity in table.all(Entity) if knows(entity, "attacks"))
+    return [*OPPOSED, *UNOPPOSED, *(trait.name for entity in known for trait in entity.attacks)]
 
 
 class Circumstances(Options, frozen=True, kw_only=True):
@@ -71,9 +71,11 @@ class Effort(Circumstances, frozen=True, kw_only=True):
 
     Args:
         spend: How many dice to take from the pool and roll.
+        invoke: A trait or an ongoing effect to call on, which spends one of its uses.
     """
 
-    spend: Positive
+    spend: Annotated[Positive, Among(in_hand)]
+    invoke: tuple[Annotated[str, Among(invocable)], ...] = ()
 
 
 class Rolled(Struct, frozen=True, kw_only=True):
@@ -97,41 +99,117 @@ class Rolled(Struct, frozen=True, kw_only=True):
         )
 
 
-def roll(table: Table, who: Entity, spend: int, label: str) -> Hand:
-    pay(table, who, spend, f"spends {dice(spend)}")
-    return table.roll(Faces(spend, SIX), label)
+class Task(Struct, frozen=True):
+    """What a roll is for."""
+
+    rolls: tuple[str, ...]
+    """The words that an effect can be on."""
+    retry: Retry
+    """What makes a later roll the same task."""
+    defence: Sequence[Term] = ()
+    against: Entity | None = None
+    hits: HitTarget = USUAL_HITS
+
+
+@dataclass(frozen=True)
+class Footing:
+    """All that bears on one roll, before its dice and before any reflex."""
+
+    hits: HitTarget
+    defence: list[Term]
+    own: Sequence[Bearing] = ()
+    """The roller's effects."""
+    opposing: Sequence[Bearing] = ()
+    """The defender's."""
+
+    def dice(self, spend: int) -> int:
+        return max(spend + total(terms(self.own, DICE.key)), 0)
+
+    def removed(self, reflex: Reflex) -> int:
+        return max(reflex.removes + total(self.defence), 0)
+
+
+def footing(
+    table: Table, who: Entity, task: Task, given: Circumstances, called: Iterable[Bearing] = ()
+) -> Footing:
+    foe = task.against
+    # Conditions test the pool as it was when the action was declared.
+    who = structs.replace(table.fresh(who), pool=who.pool)
+    own = effects_on(table, who, task.rolls, foe, called)
+    opposing = effects_on(table, foe, task.rolls, who) if foe else []
+    resistance = foe.resistance if foe and table.rules.resistance == "dice" else 0
+    defence = [
+        *task.defence,
+        Term("resistance", resistance, Rules.resistance),
+        *terms(opposing, DEFENCE.key),
+        *terms(own, DIFFICULTY.key),
+        Term("retry", _earlier(who, task.retry), Rules.retry_defence),
+        *given.terms,
+    ]
+    lowest = min((term.value for term in terms(own, HITS.key)), default=None)
+    hits = given.hits or (tuple(range(lowest, SIX + 1)) if lowest else task.hits)
+    return Footing(hits, defence, own, opposing)
+
+
+def commit(
+    table: Table, who: Entity, effort: Effort, rolls: Sequence[str], foe: Entity | None = None
+) -> list[Bearing]:
+    """Pay for a roll, and give what it invoked. This is the last to refuse, so questions follow."""
+    engage(table, who, effort.spend, foe)
+    return call_on(table, who, effort.invoke, rolls)
+
+
+def roll(table: Table, stance: Footing, spend: int, label: str) -> Hand:
+    if more := terms(stance.own, DICE.key):
+        table.sum("Dice", [Term("spent", spend), *more], least=0)
+    for source in terms(stance.own, HITS.key):
+        table.work(f"{source.label}: {source.value}s and up hit.")
+    count = stance.dice(spend)
+    return table.roll(Faces(count, SIX), label) if count else ()
+
+
+def react(
+    table: Table, defender: Entity, to: str, hints: Mapping[str, str], policy: Policy[str]
+) -> Reflex:
+    """Ask for one reflexive defence, and pay for it."""
+    reflexes = {reflex.name: reflex for reflex in defender.answers(table.rules)}
+    if len(reflexes) == 1:
+        return UNDEFENDED
+    options = {name: hints.get(name, "") for name in reflexes}
+    answer = table.pick(defender, f"Defend against {to}?", options, topic="defence", policy=policy)
+    if (reflex := reflexes[answer]) is UNDEFENDED:
+        table.work(f"{defender.name} does not defend.")
+    else:
+        table.gain(defender, Entity.pool, -reflex.cost, why=reflex.name, house=reflex.house)
+    return reflex
 
 
 def resolve(
     table: Table,
     hand: Hand,
-    target: HitTarget,
-    terms: Iterable[Term],
+    stance: Footing,
     *,
     pick: bool,
     defender: Entity | None = None,
+    reflex: Reflex = UNDEFENDED,
 ) -> Reading:
     """Apply a defence to rolled dice, and tell what is left. With no defender, the GM defends."""
-    terms = [term for term in terms if term.value]
-    defence, rules = total(terms), table.rules
+    rules, defence = table.rules, stance.removed(reflex)
+    if felt := [t for t in (Term(reflex.name, reflex.removes), *stance.defence) if t.value]:
+        table.sum("Defence", felt, least=0)
     choice = 0 < defence < len(hand)
-    if named := choice and (pick or rules.removal == "ask"):
-        left = _named_dice(table, hand, target, defence, defender)
+    if choice and (pick or (defender and defender.picks_dice) or rules.removal == "ask"):
+        left, choice = _named_dice(table, hand, stance.hits, defence, defender), False
     else:
-        left = defended(hand, target, defence, rules)
-    automatic = choice and not named
-    if automatic:
+        left = defended(hand, stance.hits, defence, rules)
+    if choice:
         table.assume(REMOVALS[rules.removal])
-    reading = read(left, target)
-    if table.narrating and terms:
-        parts = ", ".join(f"{term.label} {term.value}" for term in terms)
-        table.say(
-            f"Defence {defence} ({parts}) removes {_shown(without(hand, left))}, "
-            f"leaving {_shown(left)}.",
-            house=[*(key for term in terms for key in term.house), "removal" * automatic],
-        )
+    reading = read(left, stance.hits)
     if table.narrating:
-        table.say(_told(reading, target, rules), house="grades" * (rules.grades != Rules().grades))
+        by = "" if reflex is UNDEFENDED else f", with {reflex.name},"
+        leaves = f"Defence {defence}{by} leaves {_shown(left)}. " * bool(defence)
+        house = [choice and Rules.removal, rules.grades != Rules().grades and Rules.grades]
+        table.say(leaves + _told(reading, stance.hits, rules), house=house)
     return reading
 
 
@@ -159,7 +237,7 @@ def _shown(hand: Hand) -> str:
 
 def _told(reading: Reading, target: HitTarget, rules: Rules) -> str:
     if not reading.dice:
-        return "No dice are left: a failure of level 0."
+        return "With no dice, it is a failure of level 0."
     if reading.hits:
         return (
             f"{counted(reading.hits, 'hit')} on {faces(target)} x magnitude {reading.magnitude} "
@@ -171,39 +249,62 @@ def _told(reading: Reading, target: HitTarget, rules: Rules) -> str:
     )
 
 
-def retry(who: Entity, task: str) -> Term:
-    """What an earlier failure at the same task adds."""
-    return Term("retry", who.retries.get(key_in(who.retries, task), 0), ("retry_defence",))
+def _same(one: Retry, other: Retry) -> bool:
+    return fold(str(one)) == fold(str(other))
 
 
-def remember(table: Table, who: Entity, task: str, reading: Reading) -> None:
+def _earlier(who: Entity, task: Retry) -> int:
+    failed = who.retries if knows(who, "retries") else ()
+    return next((each.defence for each in failed if _same(each, task)), 0)
+
+
+def remember(table: Table, who: Entity, task: Retry, reading: Reading) -> None:
     """A graded failure makes the task harder next time, and a success wipes the slate."""
     if not reading.dice:
         return
-    rules, retries = table.rules, dict(who.retries)
-    earlier = retries.pop(key_in(retries, task), 0)
-    more = rules.retry_defence[reading.step(rules)] + earlier * rules.retries_stack
+    rules, earlier = table.rules, _earlier(who, task)
+    retries = [each for each in who.retries if not _same(each, task)]
+    graded = rules.retry_defence[reading.step(rules)]
+    more = graded + earlier if rules.retries_stack else max(graded, earlier)
     if more and not reading.hits:
-        retries[task] = more
-        table.say(
-            f"A retry will face {more} more defence.",
-            house=["retry_defence", "retries_stack" * bool(earlier)],
-        )
-    table.update(who, retries=retries)
+        retries.append(structs.replace(task, defence=more))
+        house = [Rules.retry_defence, earlier and Rules.retries_stack]
+        table.book(f"A retry will face {more} more defence.", house=house)
+    table.update(who, retries=tuple(retries))
 
 
 def attempt(
-    table: Table, who: Entity, effort: Effort, label: str, task: str, *terms: Term
+    table: Table, who: Entity, task: Task, effort: Effort, called: Iterable[Bearing], label: str
 ) -> Reading:
-    """An action against a defence that does not react. `task` is what a retry would repeat."""
-    hand = roll(table, who, effort.spend, label)
-    defence = [*terms, retry(who, task), *effort.terms]
-    reading = resolve(table, hand, effort.hits or USUAL_HITS, defence, pick=effort.pick_dice)
-    remember(table, who, task, reading)
+    """Roll for anything but an attack."""
+    stance = footing(table, who, task, effort, called)
+    hand, foe, reflex = roll(table, stance, effort.spend, label), task.against, UNDEFENDED
+    if foe and table.rules.any_reflex:
+        reflex = _resist(table, foe, hand, stance, f"{who.name}'s {task.rolls[0]}")
+    reading = resolve(table, hand, stance, pick=effort.pick_dice, defender=foe, reflex=reflex)
+    remember(table, who, task.retry, reading)
     return reading
 
 
-@action(standalone=True, by=ANYONE)
+def _resist(table: Table, foe: Entity, hand: Hand, stance: Footing, deed: str) -> Reflex:
+    def stops(reflex: Reflex) -> bool:
+        left = defended(hand, stance.hits, stance.removed(reflex), table.rules)
+        return not read(left, stance.hits).hits
+
+    answers = foe.answers(table.rules)
+    enough = [reflex for reflex in reversed(answers) if stops(reflex)]
+    best = min(enough, key=lambda reflex: reflex.cost, default=UNDEFENDED)
+    hints = {
+        each.name: f"it {'fails' if each in enough else 'succeeds'}"
+        + f", costs {dice(each.cost)}" * bool(each.cost)
+        + " (advised)" * (each is best)
+        for each in answers
+    }
+    policy = Policy("the cheapest defence that stops it is used", lambda: best.name)
+    return react(table, foe, deed, hints, policy)
+
+
+@action(book="Attack Rolls, Defences, Damage", standalone=True, by=ANYONE)
 def check(
     table: Table,
     count: Annotated[int, Meta(ge=1, le=MOST_DICE)],
@@ -212,7 +313,7 @@ def check(
     after: Literal["significant", "botched", "catastrophic"] | None = None,
     given: Circumstances = ORDINARY,
 ) -> Rolled:
-    """Roll and read some dice, outside anyone's pool and turn.
+    """Roll and read some dice, outside anyone's pool and turn. No effect bears on it.
 
     Args:
         count: How many d6.
@@ -224,7 +325,7 @@ def check(
     """
     table.title(f"A check with {dice(count)}")
     again = table.rules.retry_defence[FAILURES.index(after)] if after else 0
-    terms = [Term("given", defence), Term("retry", again, ("retry_defence",)), *given.terms]
-    hand = table.roll(Faces(count, SIX), "Check")
-    reading = resolve(table, hand, given.hits or USUAL_HITS, terms, pick=given.pick_dice)
+    against = [Term("given", defence), Term("retry", again, Rules.retry_defence), *given.terms]
+    stance = Footing(given.hits or USUAL_HITS, against)
+    reading = resolve(table, roll(table, stance, count, "Check"), stance, pick=given.pick_dice)
     return Rolled.of(reading, table.rules)

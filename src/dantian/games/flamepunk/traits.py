@@ -1,87 +1,61 @@
-"""Attack and defence traits. The chapter leaves the lists to other pages, so sheets define them."""
+"""Which traits and effects bear on a roll."""
 
-from typing import Final
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
 
-from msgspec import Struct
+from msgspec import structs
 
-from dantian.engine import Count, Name, Positive
-from dantian.games.flamepunk.house import Rules
-from dantian.games.flamepunk.reading import USUAL_HITS, HitTarget
-from dantian.names import listed
-from dantian.numbers import counted
-
-NO_DEFENCE: Final = "none"
-
-
-def dice(count: int) -> str:
-    return counted(count, "die", "dice")
+from dantian.engine import Bearing, Effect, Source, bearing, entry_named, invoke, knows, lay
+from dantian.errors import Illegal
+from dantian.games.flamepunk.effects import FlameEffect
+from dantian.games.flamepunk.rules import Table
+from dantian.games.flamepunk.sheets import Entity
 
 
-def faces(target: HitTarget) -> str:
-    return listed(map(str, sorted(target)), "or")
+def _sources(who: Entity) -> list[Source]:
+    laid = (Source(e.name, tuple(map(FlameEffect.parse, e.effects))) for e in who.ongoing)
+    return [*(Source(trait.name, trait.effects) for trait in who.traits), *laid]
 
 
-class Trait(Struct, frozen=True, kw_only=True):
-    name: Name
-
-    @classmethod
-    def shorthand(cls, name: object) -> dict[str, object]:
-        return {"name": name}
+def invocable(table: Table, given: Mapping[str, Any]) -> list[str]:
+    who = given.get("who") or given.get("attacker")
+    return [source.name for source in _sources(who)] if who else []
 
 
-class Attack(Trait, frozen=True, kw_only=True):
-    hits: HitTarget = USUAL_HITS
-    """The Hit Target: the faces that count as hits."""
-    add: Count = 0
-    """Added to the damage of a hit."""
-    multiply: Positive = 1
-    """Multiplies the damage of a hit."""
-    slowdown: bool = False
-    """Each six left after the defence takes a die from the target's pool."""
-    damage: bool | None = None
-    """Whether it deals damage. If left out, all attacks but Slowdown do."""
+def call_on(
+    table: Table, who: Entity, names: Iterable[str], rolls: Collection[str]
+) -> list[Bearing]:
+    """Invoke traits. Effects with a duration are laid on, and the others count on this roll."""
 
-    def harms(self, rules: Rules) -> bool:
-        if self.damage is None:
-            return not self.slowdown or rules.slowdown_damage
-        return self.damage
+    def fits(effect: Effect) -> bool:
+        return not effect.on or effect.is_on(rolls)
 
-    def described(self, rules: Rules) -> str:
-        parts = {
-            f"hits on {faces(self.hits)}": True,
-            f"+{self.add}": self.add,
-            f"x{self.multiply}": self.multiply > 1,
-            "slowdown": self.slowdown,
-            "no damage": not self.harms(rules),
-        }
-        return f"{self.name} ({', '.join(part for part, has in parts.items() if has)})"
+    called = []
+    for source in dict.fromkeys(entry_named(_sources(who), name, "trait") for name in names):
+        own = any(trait.name == source.name for trait in who.traits)
+        lasting = [effect for effect in source.effects if effect.lasts and (own or effect.uses)]
+        now = tuple(e for e in source.effects if e not in lasting and fits(e))
+        if source.effects and not (now or lasting):
+            raise Illegal(f"{source.name} has no bearing on this roll.", field="invoke")
+        invoke(table, who, source)
+        if lasting:
+            lay(table, who, f"{source.name} (invoked)", (replace(e, uses=None) for e in lasting))
+        called += [Bearing(source.name, effect) for effect in now if effect.uses]
+    return called
 
 
-class Defence(Trait, frozen=True, kw_only=True):
-    cost: Count | None = None
-    """The dice that it takes from the defender's pool."""
-    removes: Count | None = None
-    """The dice that it removes from the attack roll."""
-
-    def reflex(self, rules: Rules) -> "Reflex":
-        return Reflex(
-            self.name,
-            rules.defence_cost if self.cost is None else self.cost,
-            rules.defence_removes if self.removes is None else self.removes,
-            ("defence_cost",) * (self.cost is None) + ("defence_removes",) * (self.removes is None),
-        )
-
-
-class Reflex(Struct, frozen=True):
-    """An answer to an attack, with the numbers that its trait leaves out filled in."""
-
-    name: str = NO_DEFENCE
-    cost: int = 0
-    removes: int = 0
-    house: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        return f"{self.name} (costs {self.cost}, removes {self.removes})"
-
-
-UNDEFENDED: Final = Reflex()
+def effects_on(
+    table: Table,
+    who: Entity,
+    rolls: Collection[str],
+    against: Entity | None = None,
+    called: Iterable[Bearing] = (),
+) -> list[Bearing]:
+    """All that counts for someone: their traits, what lies on them, the scene, and what they called
+    on. An entity's kind serves as one of its tags."""
+    sources = [Source(t.name, tuple(e for e in t.effects if not e.lasts)) for t in who.traits]
+    sources += (Source(label, (effect,), invoked=True) for label, effect in called)
+    if against and knows(against, "tags"):
+        against = structs.replace(against, tags=(*against.tags, against.kind))
+    return bearing(table, who, rolls, sources, against=against)

@@ -1,9 +1,7 @@
-"""The sheets, and who knows what of each. Nothing distal is known at all."""
+"""Whoever takes turns in Flamespace."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Final, Literal, Self
+from collections.abc import Iterable, Mapping
+from typing import Annotated, ClassVar, Final, Self
 
 from msgspec import Meta, Struct, structs
 
@@ -18,152 +16,65 @@ from dantian.engine import (
     Name,
     Positive,
     Ref,
-    Sheet,
     Shown,
-    State,
-    Word,
+    holding,
 )
 from dantian.errors import Invalid
-from dantian.games.flamepunk.house import Rules, Table
-from dantian.games.flamepunk.space import Space
-from dantian.games.flamepunk.traits import NO_DEFENCE, Attack, Defence, Reflex
-from dantian.names import fold, match, same
-
-NodeName = Annotated[str, Ref("nodes")]
-EntityName = Annotated[str, Ref("entities")]
+from dantian.games.flamepunk.rules import Rules, Table
+from dantian.games.flamepunk.sheets.space import space
+from dantian.games.flamepunk.sheets.traits import UNDEFENDED, Attack, Defence, Reflex, Trait
+from dantian.games.flamepunk.terms import NO_DEFENCE, EntityName, Focus, Kind, NodeName
 
 PLAYER_FOCUS: Final = 6
 ORDINARY_FOCUS: Final = 4
 
 _SENSED_NEXT_DOOR: Final = {"kind", "avatar", "at", "zone"}
-_SEEN_FACE_TO_FACE: Final = {"status", "focus", "pool", "aside", "dormant", "conditions"}
+_FACE_TO_FACE: Final = {"status", "focus", "pool", "aside", "dormant", "engaged", "conditions"}
 # These can name someone or somewhere that an onlooker does not sense.
 _PRIVATE: Final = {"body", "blocks", "retries", "learned", "controller", "orders"}
 _SPOILERS: Final = {"data", "fate"}
 
 
-def key_in(entries: Mapping[str, object], words: str) -> str:
-    """The entry of a sheet that some words mean, however they are capitalised, or a new one."""
-    return same(words, entries) or words
+class Retry(Struct, frozen=True):
+    """A task that has been failed, and is the harder for it."""
 
-
-def space(table: Table) -> Space:
-    return table.survey(_space)
-
-
-def _space(table: Table) -> Space:
-    nodes = {node.name for node in table.all(Node) if not node.hidden}
-    pathways = [p for p in table.all(Pathway) if not p.hidden and nodes.issuperset(p.between)]
-    return Space(table.all(Entity), pathways, shared=table.rules.shared_senses)
-
-
-class Round(State, frozen=True):
-    section: ClassVar[str] = "round"
-    number: Positive = 1
-
-    def audience(self, table: Table, field: str) -> Audience:
-        return EVERYONE
-
-
-class Node(Sheet, frozen=True, kw_only=True):
-    section: ClassVar[str] = "nodes"
-    videra: str = ""
-    """How the node looks from inside Flamespace."""
-    pathstone: str = ""
-    """The stone that stands for it in the world."""
-    aura: str = ""
-    """How far that stone's aura zone reaches in the world."""
-
-    def seen_by(self, table: Table) -> Audience:
-        if self.hidden:
-            return space(table).within(self.name)
-        return space(table).around(self.name) + space(table).at_the_stone(self.name)
-
-    def audience(self, table: Table, field: str) -> Audience:
-        return space(table).within(self.name) + space(table).at_the_stone(self.name)
-
-    def leave(self, table: Table) -> None:
-        for pathway in table.all(Pathway):
-            if self.name in pathway.between:
-                table.remove(pathway)
-
-
-class Pathway(Sheet, frozen=True, kw_only=True):
-    section: ClassVar[str] = "pathways"
-    between: tuple[NodeName, NodeName]
+    task: Name
+    """What was tried."""
+    about: tuple[Annotated[str, Ref("entities", "nodes", "flames", loose=True)], ...] = ()
+    """Whom it was tried on, or the nodes of a move."""
     defence: Count = 0
-    """Against moving along it: 0 is clear, 1 to 3 difficult, 4 or more guarded."""
+    """What another try faces."""
 
-    @classmethod
-    def unnamed(cls, raw: Mapping[str, Any]) -> str | None:
-        ends = raw.get(same("between", raw) or "")
-        return "-".join(map(str, ends)) if isinstance(ends, list) and ends else None
-
-    @property
-    def going(self) -> str:
-        return "guarded" if self.defence >= 4 else "difficult" if self.defence else "clear"
-
-    def settle(self, table: Table) -> Self:
-        if len(set(self.between)) == 1:
-            raise Invalid("A pathway joins two different nodes.")
-        return self
-
-    def derived(self, table: Table) -> Mapping[str, object]:
-        return {"going": self.going}
-
-    def seen_by(self, table: Table) -> Audience:
-        start, end = self.between
-        if self.hidden or end not in space(table).exits[start]:
-            return GM
-        return space(table).within(start) + space(table).within(end)
-
-    def audience(self, table: Table, field: str) -> Audience:
-        return EVERYONE
-
-
-class Flame(Sheet, frozen=True, kw_only=True):
-    """A fire in the world."""
-
-    section: ClassVar[str] = "flames"
-    size: Word
-    """Bonfire, hearth, torch, candle or match. The smaller, the harder to spy through."""
-    zone: NodeName | None = None
-    """The only node from which it can be found. Without one, any will do."""
-    shows: str = ""
-    """What a spy sees through it."""
-
-    def settle(self, table: Table) -> Self:
-        return structs.replace(self, size=match(self.size, table.rules.flames, "size of flame"))
-
-    def seen_by(self, table: Table) -> Audience:
-        if self.zone and not self.hidden:
-            return space(table).within(self.zone)
-        return super().seen_by(table)
-
-    def audience(self, table: Table, field: str) -> Audience:
-        return GM if field == "shows" else EVERYONE
+    def __str__(self) -> str:
+        return f"{self.task} {' to '.join(self.about)}".strip()
 
 
 class Blockade(Struct, frozen=True, kw_only=True):
-    """Standing, in the node `at`, between one foe and the pathway to `exit`."""
+    """Standing between one foe and a pathway."""
 
     foe: EntityName
+    """Who is kept from it."""
     exit: NodeName
+    """The node that the pathway leads to."""
     at: NodeName
+    """The node in which they stand."""
 
 
 class Entity(Character, frozen=True, kw_only=True):
+    """A blazer, a ghost, an elemental or any other being."""
+
     section: ClassVar[str] = "entities"
-    kind: Literal["blazer", "ghost", "elemental", "other"] = "blazer"
+    kind: Kind = "blazer"
+    """Its nature, which is sensed from the next node. An effect can be against it."""
     avatar: str = ""
     """How it looks in Flamespace, even from the next node."""
     at: NodeName | None = None
     """The node that it is in. A blazer without one is in the body."""
     body: tuple[NodeName, ...] | None = None
-    """The nodes whose aura zones cover a blazer's body."""
+    """The nodes whose aura zones cover a blazer's body. If left out, where it starts."""
     zone: NodeName | None = None
     """For an elemental that is out in the world, the node whose aura zone it is in."""
-    focus: Annotated[int, Meta(ge=1, le=100)] = FULL
+    focus: Focus = FULL
     """The size of the action pool: 6 for a player and 4 for others, unless given."""
     pyros: Annotated[int, Meta(ge=0, le=10_000)] = FULL
     """Adds to Will. If it is left out, a house rule gives it."""
@@ -171,13 +82,16 @@ class Entity(Character, frozen=True, kw_only=True):
     """What damage comes off. At 0 it is out of action."""
     max_will: Positive | None = None
     """Full Will, if that is not Focus + Pyros."""
-    pool: Count = FULL
-    """The action dice in hand."""
+    pool: Annotated[int, Meta(ge=0, le=200)] = FULL
+    """The action dice in hand. Recharging stops at Focus, but you can give more."""
     aside: Count = 0
     """The dice set aside until the round ends."""
     attacks: tuple[Attack, ...] = ()
+    """Attack traits. There is no untrained attack."""
     defences: tuple[Defence, ...] = ()
-    """Reflexive defences. At most one answers each attack."""
+    """Reflexive defences. At most one answers each roll."""
+    traits: tuple[Trait, ...] = ()
+    """Other traits, with their effects."""
     resistance: Count = 0
     """Intrinsic resistance: dice removed for free from rolls against it."""
     deduct: Count = 0
@@ -190,6 +104,8 @@ class Entity(Character, frozen=True, kw_only=True):
     """What becomes of it at 0 Will, if it is not a blazer."""
     dormant: bool = False
     """It passes its turns by itself, but can still defend."""
+    engaged: bool = False
+    """It is making or facing a roll that waits for an answer. Play keeps this."""
     picks_dice: bool = False
     """It is always asked which dice its defence removes."""
     controller: EntityName | None = None
@@ -202,10 +118,10 @@ class Entity(Character, frozen=True, kw_only=True):
     """The exits that it keeps foes from."""
     tricks: dict[Name, Count] = {}
     """How often it has tried each improvised effect in this fight."""
-    retries: dict[Name, Count] = {}
+    retries: tuple[Retry, ...] = ()
     """Tasks that it has failed, with the defence that another try adds."""
     learned: dict[Name, str] = {}
-    """What it has read from ghosts or seen through flames."""
+    """What it has read from ghosts or seen through flames, as it knew them then."""
 
     @property
     def status(self) -> str:
@@ -220,9 +136,13 @@ class Entity(Character, frozen=True, kw_only=True):
         return self.max_will or max(usual, 1)
 
     def reflexes(self, rules: Rules) -> list[Reflex]:
-        untrained = rules.untrained_defence and not same("Dodge", (d.name for d in self.defences))
+        untrained = rules.untrained_defence and not holding(self.defences, "Dodge")
         traits = (*self.defences, Defence(name="Dodge")) if untrained else self.defences
         return [trait.reflex(rules) for trait in traits]
+
+    def answers(self, rules: Rules) -> list[Reflex]:
+        """The reflexes that it can pay for now, and last of all none."""
+        return [*(each for each in self.reflexes(rules) if each.cost <= self.pool), UNDEFENDED]
 
     def placed(self) -> Self:
         """With all that follows from its Will and from where it is."""
@@ -259,16 +179,11 @@ class Entity(Character, frozen=True, kw_only=True):
         )
 
     def _check(self) -> None:
-        if self.pool + self.aside > self.focus:
-            raise Invalid(
-                f"A pool of {self.pool} with {self.aside} set aside is more than a Focus of "
-                f"{self.focus}. Change pool and focus together."
-            )
         if self.max_will and self.will > self.max_will:
             raise Invalid(f"Will {self.will} is over max_will {self.max_will}. Change both.")
         if self.zone and (self.at or self.kind != "elemental"):
             raise Invalid('Only an elemental out in the world has a zone, and then no "at".')
-        if any(fold(trait.name) == NO_DEFENCE for trait in self.defences):
+        if holding(self.defences, NO_DEFENCE):
             raise Invalid(f'"{NO_DEFENCE}" is the answer for not defending. Rename the defence.')
 
     def leave(self, table: Table) -> None:
@@ -277,6 +192,23 @@ class Entity(Character, frozen=True, kw_only=True):
                 table.update(other, controller=None, orders="")
             if any(block.foe == self.name for block in other.blocks):
                 table.update(other, blocks=tuple(b for b in other.blocks if b.foe != self.name))
+
+    def as_pattern(self, table: Table) -> Self:
+        """The same being, before anything happened to it."""
+        fresh = {"will": self.full_will(table.rules), "pool": self.focus, "aside": 0}
+        unplayed = ("engaged", "controller", "orders", "conditions", "blocks", "tricks", "retries")
+        blank = type(self)(name=self.name)
+        return structs.replace(
+            self, **fresh, learned={}, **{f: getattr(blank, f) for f in unplayed}
+        )
+
+    def question_topics(self, table: Table) -> Mapping[str, Iterable[str] | None]:
+        reflexes = [reflex.name for reflex in self.reflexes(table.rules)]
+        return {"defence": [*reflexes, NO_DEFENCE], "die": list("123456")}
+
+    def testable_stocks(self, table: Table) -> Iterable[Gauge]:
+        yield Gauge("Will", self.will, self.full_will(table.rules))
+        yield Gauge("Pool", self.pool, self.focus)
 
     def own(self, table: Table) -> Audience:
         return space(table).audience([self.name])
@@ -289,8 +221,7 @@ class Entity(Character, frozen=True, kw_only=True):
             return space(table).within(self.at)
         if self.zone:
             return (self.name, *space(table).within(self.zone))
-        fellows = (e.name for e in space(table).outside if e.player and self.player)
-        return space(table).audience([self.name, *fellows])
+        return space(table).audience([self.name, *(space(table).fellows if self.player else ())])
 
     def seen_by(self, table: Table) -> Audience:
         if self.at and not self.hidden:
@@ -306,9 +237,7 @@ class Entity(Character, frozen=True, kw_only=True):
             return GM
         if field in ("controller", "orders") and self.controller:
             return space(table).audience([self.name, self.controller])
-        if field in _SEEN_FACE_TO_FACE or (
-            field not in _PRIVATE and (self.player or self.revealed)
-        ):
+        if field in _FACE_TO_FACE or (field not in _PRIVATE and (self.player or self.revealed)):
             return self.witnesses(table)
         return self.own(table)
 
@@ -319,14 +248,15 @@ class Entity(Character, frozen=True, kw_only=True):
         rules = table.rules
         return {
             "will": Gauge("Will", self.will, self.full_will(rules)) if self.will else "0",
-            "pool": Gauge("Pool", self.pool, self.focus, boxes=True),
+            "pool": Gauge("Pool", self.pool, self.focus, boxes=self.pool <= self.focus),
             "kind": self.kind,
             "at": self.at,
             "status": None if self.status == "active" else self.status,
             "max_will": None,
             "attacks": "; ".join(trait.described(rules) for trait in self.attacks),
             "defences": "; ".join(map(str, self.reflexes(rules))),
+            "traits": "; ".join(map(str, self.traits)),
             "blocks": "; ".join(f"{block.foe} from {block.exit}" for block in self.blocks),
-            "retries": "; ".join(f"{task} +{more}" for task, more in self.retries.items()),
+            "retries": "; ".join(f"{retry} +{retry.defence}" for retry in self.retries),
             "learned": "\n".join(f"{source}: {text}" for source, text in self.learned.items()),
         }

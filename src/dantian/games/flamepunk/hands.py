@@ -2,32 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Annotated, Final
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-from dantian.engine import Shorthand
-from dantian.games.flamepunk.house import Rules
-
-SIX: Final = 6
-USUAL_HITS: Final = (5, 6)
-SUCCESSES: Final = ("normal", "solid", "exceptional")
-FAILURES: Final = ("significant", "botched", "catastrophic")
-
-Hand = tuple[int, ...]
-"""Faces, lowest first."""
-
-
-def _each_face(raw: object) -> list[str]:
-    """Let "4,5,6" stand for the list."""
-    items = raw if isinstance(raw, list | tuple) else [raw]
-    return list(dict.fromkeys(f for item in items for f in str(item).replace(",", " ").split()))
-
-
-HitTarget = Annotated[
-    tuple[Annotated[int, Meta(ge=1, le=SIX)], ...], Meta(min_length=1), Shorthand(_each_face)
-]
-"""The faces that hit."""
+from dantian.games.flamepunk.rules import Rules
+from dantian.games.flamepunk.terms import FAILURES, SIX, SUCCESSES, Hand, HitTarget
 
 
 class Reading(Struct, frozen=True):

@@ -1,0 +1,49 @@
+"""The game's own words."""
+
+from typing import Annotated, Final, Literal
+
+from msgspec import Meta
+
+from dantian.engine import Ref, Shorthand
+from dantian.names import listed
+from dantian.numbers import counted
+
+SIX: Final = 6
+USUAL_HITS: Final = (5, 6)
+SUCCESSES: Final = ("normal", "solid", "exceptional")
+FAILURES: Final = ("significant", "botched", "catastrophic")
+NO_DEFENCE: Final = "none"
+_MOST_NAMED: Final = 12
+
+Kind = Literal["blazer", "ghost", "elemental", "other"]
+Focus = Annotated[int, Meta(ge=1, le=100)]
+NodeName = Annotated[str, Ref("nodes")]
+EntityName = Annotated[str, Ref("entities")]
+
+Hand = tuple[int, ...]
+"""Faces, lowest first."""
+
+
+def _each_face(raw: object) -> list[str]:
+    """Let "4,5,6" stand for the list."""
+    items = raw if isinstance(raw, list | tuple) else [raw]
+    return list(dict.fromkeys(f for item in items for f in str(item).replace(",", " ").split()))
+
+
+HitTarget = Annotated[
+    tuple[Annotated[int, Meta(ge=1, le=SIX)], ...], Meta(min_length=1), Shorthand(_each_face)
+]
+"""The faces that hit."""
+
+
+def dice(count: int) -> str:
+    return counted(count, "die", "dice")
+
+
+def faces(target: HitTarget) -> str:
+    return listed(map(str, sorted(target)), "or")
+
+
+def some(names: list[str], last: str = "and") -> str:
+    more = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], f"{more} more"] if more > 0 else names, last)
