@@ -7,9 +7,11 @@ from dantian.engine.homebrew import Ongoing
 from dantian.games.qi.degrees import RETRY
 from dantian.games.qi.rules import Table
 from dantian.games.qi.sheets import Clock, Cultivator
+from dantian.games.qi.sheets.abilities import Running
 from dantian.games.qi.terms import ALL, ATTACK, DEFENCE, DEFENCES, WEAPONS
 from dantian.games.qi.totals import total_of
-from dantian.numbers import signed
+from dantian.names import listed
+from dantian.numbers import counted, signed
 
 
 def board(table: Table, chosen: Sequence[Cultivator] = ()) -> Iterator[Block]:
@@ -29,7 +31,8 @@ def _panel(table: Table, who: Cultivator) -> Panel:
     bonus = signed(RETRY.value)
     facts += [
         *([Fact("Path", str(who.path))] if who.path else []),
-        *(Fact(name, text) for name, text in who.running_now(table)),
+        *(Fact(run.name, _running(table, who, run)) for run in who.running),
+        *(Fact(art.name, "dormant") for art in who.arts if who.lacks(art.qi)),
         *(Fact(each.name, _what(each)) for each in who.ongoing),
         *(Fact(scar.name, str(scar)) for scar in who.scars),
         *(Fact(name, str(counter)) for name, counter in who.counters.items()),
@@ -47,6 +50,17 @@ def _panel(table: Table, who: Cultivator) -> Panel:
         facts=tuple(facts),
         tone="first" if who.player else "second",
     )
+
+
+def _running(table: Table, who: Cultivator, run: Running) -> str:
+    aided = who.art(table, run.name).aided(table.rules)
+    parts = (
+        f"+{run.power} on {listed(aided)}" if aided else f"power {run.power}",
+        f"holds {listed(run.targets)}" if run.targets else "",
+        counted(run.rounds, "round"),
+        "kept up" if run.keep else "",
+    )
+    return ", ".join(filter(None, parts)) if run.rounds else "run out; can be maintained this round"
 
 
 def _what(held: Ongoing) -> str:

@@ -1,11 +1,14 @@
 """What cultivation writes on a sheet: a path, arts, techniques, tribulations and scars."""
 
+import re
+from dataclasses import replace
 from typing import Annotated, Self, get_args
 
 from msgspec import Meta, Struct, structs
 
 from dantian.engine import Count, Name, Positive, Ref
 from dantian.engine.homebrew import Ongoing
+from dantian.errors import Invalid
 from dantian.games.qi.effects import Effect, spelled_out
 from dantian.games.qi.rules import Rules
 from dantian.games.qi.terms import (
@@ -28,10 +31,23 @@ from dantian.names import listed
 from dantian.numbers import counted
 
 
+def _bracketed(raw: object) -> tuple[str, str]:
+    """Split "Tide Breathing (II)"."""
+    parts = re.fullmatch(r"(.+)\(([^()]+)\)", str(raw).strip())
+    return (parts[1], parts[2]) if parts else (str(raw), "")
+
+
 class Path(Struct, frozen=True, kw_only=True):
     name: Name
     qi: Annotated[tuple[QiType, ...], Meta(min_length=1, max_length=MOST_TYPES)]
     """Its one to three qi types."""
+
+    @staticmethod
+    def shorthand(raw: object) -> dict[str, object]:
+        name, qi = _bracketed(raw)
+        if not qi:
+            raise Invalid('Write a path with its qi, like "Path of Embers (fire, wind)".')
+        return {"name": name, "qi": qi.split(",")}
 
     def __str__(self) -> str:
         return f"{self.name} ({', '.join(self.qi)})"
@@ -71,6 +87,12 @@ class Trait(Struct, frozen=True, kw_only=True):
             effects=tuple(str(each.single_use() if self.once else each) for each in effects),
             lasts=counted(rounds, "round") if rounds else "",
         )
+
+    def __str__(self) -> str:
+        laid = self.laid()
+        lasts = Effect.span(laid.lasts) if laid.lasts else None
+        effects = (replace(e, lasts=e.lasts or lasts) for e in map(Effect.parse, laid.effects))
+        return f"{self.name}: {'; '.join(map(str, effects))}".removesuffix(": ")
 
 
 class Ability(Struct, frozen=True, kw_only=True):
@@ -165,6 +187,11 @@ class Technique(Struct, frozen=True, kw_only=True):
     side_effect: Trait | None = None
     """What cycling with it does to the mind or body."""
 
+    @staticmethod
+    def shorthand(raw: object) -> dict[str, object]:
+        name, rating = _bracketed(raw)
+        return {"name": name, "rating": rating or 0}
+
     def __str__(self) -> str:
         return f"{self.name} ({numeral(self.rating)})"
 
@@ -206,8 +233,11 @@ class Test(Struct, frozen=True, kw_only=True):
     """One test of a tribulation, as it went."""
 
     rating: Name
+    """The skill, art or technique that it was faced with."""
     total: int
+    """What the cultivator's total came to."""
     dr: int
+    """The difficulty that it had."""
 
     @property
     def margin(self) -> int:

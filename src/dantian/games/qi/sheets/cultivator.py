@@ -15,7 +15,6 @@ from dantian.engine import (
     Count,
     From,
     Gauge,
-    Grid,
     Name,
     Positive,
     Ref,
@@ -40,6 +39,7 @@ from dantian.games.qi.sheets.abilities import (
     Tribulation,
 )
 from dantian.games.qi.sheets.aura import Aura
+from dantian.games.qi.sheets.card import grid
 from dantian.games.qi.sheets.item import Item, ItemName, refuse_hidden
 from dantian.games.qi.terms import (
     BLOODLINE,
@@ -58,8 +58,7 @@ from dantian.games.qi.terms import (
     numeral,
     refuse_slips,
 )
-from dantian.names import fold, listed, same
-from dantian.numbers import counted
+from dantian.names import fold, same
 
 Fate = Literal["dissipated", "spirit", "treasure"]
 _OF_THE_MOMENT = (
@@ -346,45 +345,22 @@ class Cultivator(Character, frozen=True, kw_only=True):
         }
 
     def card(self, table: Table) -> Mapping[str, Shown]:
-        bloodline = self.bloodline_art(table)
-        rows = tuple(self._art_row(table, art) for art in self.all_arts(table).values())
+        rating = numeral(art.rating) if (art := self.bloodline_art(table)) else ""
         return {
             "qi": Gauge("Qi", self.qi, self.capacity(table)),
-            "stage": f"{self.stage} ({self.rank})",
-            "path": str(self.path or "none yet (pure)"),
-            "bloodline": f"{bloodline}, {bloodline.kind}" if bloodline else None,
-            "cycling": str(self.cycling or ""),
-            "techniques": "; ".join(f"{each}, {each.kind}" for each in self.techniques),
+            "stage": self.stage,
+            "path": str(self.path or ""),
             "items": ", ".join(n if k == 1 else f"{n} x{k}" for n, k in self.items.items()),
-            "running": "; ".join(f"{name}: {text}" for name, text in self.running_now(table)),
             "tribulation": str(self.tribulation or ""),
-            "hits": self.hits_taken,
-            "scars": "; ".join(f"{scar.name}: {scar}" for scar in self.scars),
-            "arts": Grid(("Art", "Rating", "Kind", "Cost", "Qi", "Traits"), rows) if rows else None,
+            "arts": grid("Art", self.arts),
+            "bloodline": grid("Bloodline", [self.bloodline], rating=rating),
+            "cycling": grid("Cycling", [self.cycling]),
+            "techniques": grid("Technique", self.techniques),
+            "scars": grid("Scar", self.scars),
             **dict.fromkeys(("capacity", "core", "ratings", "fighting", "gathered")),
         }
-
-    def _art_row(self, table: Table, art: Art) -> tuple[str, ...]:
-        cost = f"{art.cost}, upkeep {art.upkeep}" if art.endures and art.upkeep else str(art.cost)
-        qi = ", ".join(art.qi) + (" (dormant)" if self.lacks(art.qi) else "")
-        laid = str(trait.laid()) if (trait := art.trait(table.rules)) else ""
-        traits = "; ".join(filter(None, [art.traits, laid]))
-        return art.name, numeral(art.rating), art.kind, cost, qi, traits
 
     @property
     def hits_taken(self) -> str:
         """As in "2 critical, 1 glancing"."""
         return ", ".join(f"{n} {hit}" for hit in HITS.values() if (n := self.hits.count(hit)))
-
-    def running_now(self, table: Table) -> Iterator[tuple[str, str]]:
-        """Each running art's name, with what it does and for how long."""
-        for run in self.running:
-            aided = self.art(table, run.name).aided(table.rules)
-            parts = (
-                f"+{run.power} on {listed(aided)}" if aided else f"power {run.power}",
-                f"on {listed(run.targets)}" if run.targets else "",
-                counted(run.rounds, "round"),
-                "kept up" if run.keep else "",
-            )
-            told = ", ".join(filter(None, parts))
-            yield run.name, told if run.rounds else "run out; can be maintained this round"
