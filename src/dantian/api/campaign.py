@@ -11,6 +11,8 @@ from dantian.commands.correction import read_amendment
 from dantian.commands.script import split
 from dantian.render.posts import as_posts
 from dantian.seat import Amend, Redo, Seal, Undo
+from dantian.seat.transfer import ExportForm, exported, importing
+from dantian.sheets.importing import Imported
 
 
 class Campaign(Seat):
@@ -26,9 +28,12 @@ class Campaign(Seat):
         return cls(door.Campaign.open(Path(path)))
 
     @classmethod
-    def create(cls, path: str | Path | None, sheets: str) -> Self:
-        """Make a campaign from the text of a sheets file; in memory if there is no path."""
-        return cls(door.Campaign.create(None if path is None else Path(path), sheets))
+    def create(
+        cls, path: str | Path | None, sheets: str | bytes, *, game: str | None = None
+    ) -> Self:
+        """Make a campaign from the contents of a sheets file, a roster or a pasted sheet; in
+        memory if there is no path."""
+        return cls(door.Campaign.create(None if path is None else Path(path), sheets, game=game))
 
     def __enter__(self) -> Self:
         return self
@@ -43,6 +48,23 @@ class Campaign(Seat):
     def reader(self) -> Seat:
         """The seat of a reader, who knows what all the players know, and cannot act."""
         return Seat(self._campaign.reader())
+
+    def import_sheets(
+        self,
+        sheets: str | bytes,
+        *,
+        update: bool = False,
+        kind: str | None = None,
+        what_if: bool = False,
+    ) -> Turn[Imported]:
+        """Add the contents of a sheets file, a roster or a pasted sheet. The result tells how
+        each column or line was read."""
+        request = importing(sheets, update=update, kind=kind)
+        return self._turn(self._seat.request(request, what_if=what_if))
+
+    def export_file(self, format: ExportForm = "toml") -> bytes:
+        """The whole present state as the contents of a TOML, CSV or xlsx file."""
+        return exported(self._seat, format).data
 
     def undo(self) -> None:
         self._seat.request(Undo())

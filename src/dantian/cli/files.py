@@ -1,43 +1,71 @@
 """Commands that make, read and copy a campaign."""
 
 import json
+import sys
 from pathlib import Path
+from typing import get_args
 
 import click
+from msgspec import to_builtins
 
 from dantian.cli.actions import common_command, play
-from dantian.cli.context import Context, command
+from dantian.cli.context import Context, command, remark
 from dantian.engine import Fact, Facts, Line
 from dantian.errors import Invalid, Refused
 from dantian.games import load_game
-from dantian.seat import Campaign, Play
+from dantian.seat import Campaign
+from dantian.seat.transfer import ExportForm, exported, importing
 from dantian.sheets import document
+from dantian.sheets.account import account
 
 _PATH = click.Path(path_type=Path)
 _PLAIN = ("text", "json")
+_EXPORTS: tuple[ExportForm, ...] = get_args(ExportForm)
+
+
+def _kind() -> click.Option:
+    help = "The kind of sheet in a roster or a post, such as wonder, where its keys do not tell."
+    return click.Option(["--kind"], metavar="KIND", help=help)
 
 
 @command(
     "new",
     click.Argument(["file"], type=_PATH),
     click.Option(
-        ["--from", "sheets"], type=_PATH, metavar="SHEETS.toml", help="Start from sheets."
+        ["--from", "sheets"],
+        type=_PATH,
+        metavar="FILE",
+        help="Start from sheets, a roster or a pasted sheet.",
     ),
-    click.Option(["--game"], metavar="GAME", help="Start an empty campaign of this game."),
+    click.Option(["--game"], metavar="GAME", help="The game, if no sheets name it."),
     click.Option(["--starter"], is_flag=True, help="With --game: begin with its starter sheets."),
-    examples=["quest.dantian --from sheets.toml", "quest.dantian --game unending --starter"],
+    _kind(),
+    click.Option(["--what-if"], is_flag=True, help="Show how the file is read, and make nothing."),
+    examples=[
+        "quest.dantian --from sheets.toml",
+        "quest.dantian --game unending --starter",
+        "quest.dantian --game unending --from roster.xlsx",
+    ],
     formats=_PLAIN,
 )
-def new(context: Context, file: Path, sheets: Path | None, game: str | None, starter: bool) -> None:
+def new(
+    context: Context,
+    file: Path,
+    sheets: Path | None,
+    game: str | None,
+    starter: bool,
+    kind: str | None,
+    what_if: bool,
+) -> None:
     """Make a campaign file. It never overwrites one."""
     if file.suffix.lower() == ".toml":
         raise Invalid(
             f"A .toml file holds sheets. Call the campaign {file.with_suffix('.dantian')}."
         )
     if sheets:
-        text = document.read_text(sheets)
+        data = document.read_bytes(sheets)
         try:
-            campaign = Campaign.create(None, text, game=game)
+            campaign = Campaign.create(None, data, game=game, name=sheets.name, kind=kind)
         except Refused as error:
             raise error.within(str(sheets)) from None
     elif game and starter:
@@ -45,12 +73,20 @@ def new(context: Context, file: Path, sheets: Path | None, game: str | None, sta
     elif game:
         campaign = Campaign.blank(None, load_game(game))
     else:
-        raise Invalid("Say what to start from: --from SHEETS.toml, or --game GAME.")
+        raise Invalid("Say what to start from: --from FILE, or --game GAME.")
     with campaign:
-        campaign.backup(file)
+        if not what_if:
+            campaign.backup(file)
         made = {"file": str(file), "game": campaign.game.id, "title": campaign.seat().title}
-    told = f"Made {file}: {made['title']}. `dantian show` gives an overview."
-    context.print(lambda: [Line(told)], lambda: made)
+        readings = [each for each in campaign.readings if what_if or not each.understood]
+        if what_if:
+            after = [Line("Nothing was made."), *campaign.seat().overview().blocks()]
+        else:
+            after = [Line(f"Made {file}: {made['title']}. `dantian show` gives an overview.")]
+    context.print(
+        lambda: [*account(readings), *after],
+        lambda: made | ({"readings": to_builtins(readings)} if readings else {}),
+    )
 
 
 @command("example", click.Argument(["game"]), examples=["qi --out sheets.toml"], formats=_PLAIN)
@@ -120,22 +156,38 @@ class _Rules(click.Command):
     "import",
     click.Argument(["sheets"], type=_PATH),
     click.Option(["--update"], is_flag=True, help="Also change the sheets that already exist."),
-    click.Option(["--what-if"], is_flag=True, help="List the differences and save nothing."),
-    examples=["bestiary.toml", "sheets.toml --update"],
+    _kind(),
+    click.Option(["--what-if"], is_flag=True, help="Show how the file is read, and save nothing."),
+    examples=["roster.xlsx --what-if", "front-page.txt", "sheets.toml --update"],
 )
-def import_(context: Context, sheets: Path, update: bool, what_if: bool) -> int:
-    """Add the sheets of a file. With --update, its keys replace those of existing sheets."""
+def import_(context: Context, sheets: Path, update: bool, kind: str | None, what_if: bool) -> int:
+    """Add the sheets of a TOML file, a CSV or xlsx roster, or a sheet pasted from a forum."""
     with context.campaign() as campaign:
-        request = Play("import", {"sheets": document.read_text(sheets), "update": update})
+        request = importing(document.read_bytes(sheets), str(sheets), update=update, kind=kind)
         return play(context, campaign, request)
 
 
-@command("export", examples=["--out sheets.toml"], formats=_PLAIN)
+@command(
+    "export", examples=["--out sheets.toml", "--out roster.xlsx"], formats=(*_PLAIN, *_EXPORTS)
+)
 def export(context: Context) -> None:
-    """Print the whole present state as sheets, which `new --from` reads back."""
+    """Write the whole present state as sheets or a roster, which `new --from` reads back."""
+    out = Path(context.values["out"] or "")
+    asked = context.format if context.values["format"] else out.suffix.lower()[1:]
     with context.campaign() as campaign:
-        sheets = context.seat(campaign).export()
-    context.write(json.dumps(sheets) if context.format == "json" else document.as_toml(sheets))
+        seat = context.seat(campaign)
+        if context.format == "json":
+            return context.write(json.dumps(seat.export()))
+        form = next((form for form in _EXPORTS if form == asked), "toml")
+        file = exported(seat, form)
+    if form != "xlsx":
+        return context.write(file.data.decode())
+    if out.name:
+        out.write_bytes(file.data)
+        return remark(f"Written to {out}.")
+    if sys.stdout.isatty():
+        raise Invalid("A workbook cannot be shown here. Name a file for it with --out.")
+    return click.echo(file.data, nl=False)
 
 
 @command(

@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from dantian.engine import Game
 from dantian.errors import Invalid, Refused
-from dantian.games import load_game
 from dantian.play.catalogue import NO_GAME
 from dantian.play.chronicle import Chronicle
 from dantian.play.permission import Who
 from dantian.seat.seat import Seat
 from dantian.sheets import document
+from dantian.sheets.account import Reading
 from dantian.store.links import GM_SEAT, READERS_SEAT
 
 
@@ -33,21 +33,37 @@ class Campaign:
         self.game = chronicle.game
         self.path = chronicle.store.path
         """None for a scratch campaign, which is kept in memory."""
+        self.readings: list[Reading] = []
+        """For one that has just been made: how each column or line was read."""
 
     @classmethod
     def open(cls, path: Path) -> Self:
         """Open a campaign file. A sheets file opens as a scratch campaign."""
         if path.suffix.lower() == ".toml":
-            return cls.create(None, document.read_text(path))
+            return cls.create(None, document.read_bytes(path), name=str(path))
         return cls(Chronicle.open(path))
 
     @classmethod
-    def create(cls, path: Path | None, sheets: str, *, game: str | None = None) -> Self:
-        """Make a campaign from the text of a sheets file, which must be for `game` if given."""
-        world = document.world_from(sheets)
-        if game and load_game(game).id != world.game.id:
-            raise Invalid(f"These sheets are for {world.game.title}, not for {game}.")
-        return cls(Chronicle.create(path, world))
+    def create(
+        cls,
+        path: Path | None,
+        sheets: str | bytes,
+        *,
+        game: str | None = None,
+        name: str = "",
+        kind: str | None = None,
+    ) -> Self:
+        """Make a campaign from a sheets file, a roster or a pasted sheet.
+
+        `name` is the file's. Sheets that do not name their game need `game`, and those that do
+        must agree with it.
+        """
+        from dantian.sheets.sources import founding
+
+        world, readings = founding(sheets, name, game, kind)
+        campaign = cls(Chronicle.create(path, world))
+        campaign.readings = readings
+        return campaign
 
     @classmethod
     def blank(cls, path: Path | None = None, game: Game = NO_GAME) -> Self:

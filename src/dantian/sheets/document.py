@@ -6,9 +6,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from dantian.engine import EVERYONE, Game, HouseRules, Sheet, State, Table
+from dantian.engine import Game, HouseRules, Sheet, State, Table
 from dantian.engine.schema.plain import plain
-from dantian.engine.schema.shapes import Text, entry_place, fields_of, spelled_key, trusting
+from dantian.engine.schema.shapes import (
+    Lookup,
+    Text,
+    each_fault,
+    entry_place,
+    fields_of,
+    refuse_all,
+    spelled_key,
+    trusting,
+)
 from dantian.engine.sheets import About, Key, Record
 from dantian.engine.world import World
 from dantian.errors import Invalid, Refused
@@ -19,14 +28,38 @@ from dantian.store.mint import Mint
 from dantian.store.suspended import WAITING
 
 MOST_BYTES = 10_000_000
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 
 # What people type and TOML refuses. Strings and comments are matched so as to be passed over.
 _SLIP = re.compile(
     r""" "{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,5} | '{3}(?:[^']++|'(?!''))*+'{0,5}
        | "(?:[^"\\\n]++|\\.)*+"? | '[^'\n]*+'? | \#[^\n]*+
-       | (?<![\w-])(?P<flag>true|false)(?![\w-]) | “(?P<curly>[^“”"\n]*+)” | (?P<space>\xa0) """,
+       | (?<![\w.-])(?P<flag>true|false)(?![\w-]|[ \t]*[=.])
+       | “(?P<curly>[^“”"\n]*+)” | (?P<space>\xa0) """,
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
+_TOML = re.compile(
+    r"""(?:\s++|\#[^\n]*+|\[\[?[^\[\]\n]*+\]\]?(?=\s|$))*+(?:\Z|[\w."'“”-]++[\s\xa0]*+=)"""
+)
+_FENCED = re.compile(
+    r"^[ \t]*+(?:(```+|~~~+)\w*+|\[code\b[^\]\n]*+\])(.*?)(?(1)\1|\[/code\])[ \t]*+",
+    re.IGNORECASE | re.DOTALL | re.MULTILINE,
+)
+
+
+class Placed(dict[str, Any]):
+    """A record's keys, with where they stood in a file that was not TOML."""
+
+    def __init__(self, values: Mapping[str, Any], place: str) -> None:
+        super().__init__(values)
+        self.place = place
+        self.origins: dict[tuple[str, ...], str] = {}
+        """The line of each path, in lower case."""
+
+    def places(self, fault: Refused) -> list[str]:
+        path = tuple(fold(str(step).strip('"')) for step in fault.place)
+        lines = (self.origins.get(path[:depth]) for depth in range(len(path), -1, -1))
+        return [*filter(None, [next(filter(None, lines), None), self.place])]
 
 
 def _mended(slip: re.Match[str]) -> str:
@@ -34,22 +67,55 @@ def _mended(slip: re.Match[str]) -> str:
     return mends.get(slip.lastgroup or "", slip[0])
 
 
-def decode(data: bytes, name: object, most: int = MOST_BYTES) -> str:
-    """The text of a sheets file or a script."""
+def check_size(data: bytes, name: object, most: int = MOST_BYTES) -> None:
     if len(data) > most:
         raise Invalid(f"{name} is over the limit of {most // 10**6} MB.")
+
+
+def decode(data: bytes, name: object, most: int = MOST_BYTES) -> str:
+    """The text of a file, in any encoding that Excel, Notepad or PowerShell saves by default."""
+    import chardet
+
+    check_size(data, name, most)
+    found = chardet.detect(data, max_bytes=most, include_encodings=_ENCODINGS)
     try:
-        return data.decode("utf-8-sig")
+        return data.decode(found["encoding"] or "utf-8")
     except UnicodeDecodeError:
-        raise Invalid(f"{name} is not UTF-8 text. Save it again as UTF-8.") from None
+        raise Invalid(f"{name} is not text that can be read. Save it again as UTF-8.") from None
+
+
+def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            check_size(data := file.read(most + 1), path, most)
+    except OSError as error:
+        raise Invalid(f"{path} cannot be read: {error.strerror}.") from None
+    return data
 
 
 def read_text(path: Path, most: int = MOST_BYTES) -> str:
-    try:
-        with path.open("rb") as file:
-            return decode(file.read(most + 1), path, most)
-    except OSError as error:
-        raise Invalid(f"{path} cannot be read: {error.strerror}.") from None
+    return decode(read_bytes(path, most), path, most)
+
+
+def is_toml(text: str) -> bool:
+    """Whether the text begins as a sheets file does, or is empty."""
+    return bool(_TOML.match(text))
+
+
+def unfenced(text: str) -> tuple[str, list[str]]:
+    """What was pasted from a chat without its fences, and the remarks outside them.
+
+    The remarks become empty lines, so that every other line keeps its number.
+    """
+    text = text.removeprefix("\ufeff")
+    if not _FENCED.search(text) or is_toml(_FENCED.split(text, maxsplit=1)[0] + "?"):
+        return text, []
+    parts = _FENCED.split(text)
+    outside, inside = parts[::3], [*parts[2::3], ""]
+    kept = "".join(
+        "\n" * around.count("\n") + block for around, block in zip(outside, inside, strict=True)
+    )
+    return kept, [around.strip() for around in outside if around.strip()]
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -57,7 +123,7 @@ def parse(text: str) -> dict[str, Any]:
     import tomllib
 
     try:
-        raw = tomllib.loads(_SLIP.sub(_mended, text))
+        raw = tomllib.loads(_SLIP.sub(_mended, unfenced(text)[0]))
     except RecursionError:
         raise Invalid("The sheets nest lists or tables too deeply.") from None
     except ValueError as error:
@@ -82,9 +148,14 @@ def world_from(text: str) -> World:
     """A whole campaign from a sheets file."""
     document = parse(text)
     table: Table[Any] = Table(before := blank(game_of(document)))
-    settle(table, before, merge(table, document))
+    load(table, before, document)
+    return founded(table, document)
+
+
+def founded(table: Table[Any], document: Mapping[str, Any]) -> World:
+    """The new campaign on which a document has been loaded."""
     mint = Mint()
-    world = table.world.saved(lambda sheet: mint.sheet(public=sheet.seen_by(table) == EVERYONE))
+    world = table.world.saved(lambda sheet: mint.for_sheet(sheet, table))
     if WAITING not in document:
         return world
     from dantian.sheets.waiting_text import with_waiting_read
@@ -100,79 +171,119 @@ def blank(game: Game) -> World:
     return world.saved(str)
 
 
-def merge(table: Table[Any], document: Mapping[str, Any]) -> list[Key]:
-    """Save the file's records on the table. The keys of one that exists replace those keys."""
-    world = table.world
-    entries = list(_entries(world, document))
+def load(
+    table: Table[Any], before: World, document: Mapping[str, Any], earlier: Sequence[Refused] = ()
+) -> list[Key]:
+    """Save and settle the file's records, or refuse with every mistake, the `earlier` included.
+
+    The keys of a record that exists replace those keys.
+    """
+    world, faults = table.world, list(earlier)
+    entries = list(_entries(world, document, faults))
     names = {section: dict.fromkeys(world.names(section)) for section in world.game.kinds}
-    for (section, name), _, _ in entries:
+    for (section, name), _ in entries:
         names[section][name] = None
-    lookup = partial(_reference, world.game, names)
-    for key, place, raw in entries:
-        shape, old = fields_of(world.game.kinds[key[0]]), table.read(key)
+    read, needs, failed = dict[Key, Record](), dict[Key, set[str]](), set[str]()
+    for key, raw in entries:
+        needs[key] = set()
         try:
-            given = {shape.field(field) for field in raw}
-            kept = (
-                {k: v for k, v in plain(old, exact=True).items() if k not in given} if old else {}
-            )
-            stated = dict(raw) | ({same("name", raw) or "name": key[1]} if key[1] else {})
-            table.save(shape.read(kept | stated, lookup))
+            lookup = partial(_reference, world.game, names, needs[key])
+            read[key] = _record(table, key, raw, lookup)
         except Refused as error:
-            raise error.within(place) from None
-    return [key for key, _, _ in entries]
+            faults += (f for each in each_fault(error) for f in each_fault(each, *raw.places(each)))
+            failed |= set() if table.read(key) else {key[1]}
+    # What refers to a sheet with a mistake cannot be checked any further.
+    while failed:
+        failed = {key[1] for key in [*read] if needs[key] & failed and read.pop(key)}
+    for record in read.values():
+        table.save(record)
+    places = {key: ": ".join(raw.places(Refused(""))) for key, raw in entries}
+    try:
+        settle(table, before, read, places)
+    except Refused as error:
+        faults += each_fault(error)
+    refuse_all(faults)
+    return list(read)
+
+
+def _record(table: Table[Any], key: Key, raw: Mapping[str, Any], lookup: Lookup) -> Record:
+    shape, old = fields_of(table.world.game.kinds[key[0]]), table.read(key)
+    given = {spelled_key(field) for field in raw}
+    kept = {k: v for k, v in plain(old, exact=True).items() if k not in given} if old else {}
+    stated = dict(raw) | ({same("name", raw) or "name": key[1]} if key[1] else {})
+    record: Record = shape.read(kept | stated, lookup)
+    return record
 
 
 def _reference(
-    game: Game, names: Mapping[str, Mapping[str, None]], sections: Sequence[str], text: str
+    game: Game,
+    names: Mapping[str, Mapping[str, None]],
+    found: set[str],
+    sections: Sequence[str],
+    text: str,
 ) -> str:
     sections = game.sections(sections)
-    if any(text in names[section] for section in sections):
-        return text
-    known = [name for section in sections for name in names[section]]
-    return match(text, known, listed(map(game.noun, sections), "or"), prefix=False)
+    if not any(text in names[section] for section in sections):
+        known = [name for section in sections for name in names[section]]
+        text = match(text, known, listed(map(game.noun, sections), "or"), prefix=False)
+    found.add(text)
+    return text
 
 
-def _entries(world: World, document: Mapping[str, Any]) -> Iterator[tuple[Key, str, Any]]:
-    """Each record of the file: its key, how an error points at it, and what was typed."""
+def _entries(
+    world: World, document: Mapping[str, Any], faults: list[Refused]
+) -> Iterator[tuple[Key, Placed]]:
+    """Each record of the file: its key, and what was typed."""
     game, seen = world.game, set[tuple[str, str]]()
     for key, value in document.items():
-        section = match(key, ["game", "title", WAITING, *game.kinds], "key", prefix=False)
-        if section in ("game", WAITING):
+        try:
+            section, records = _records(game, key, value)
+        except Refused as error:
+            faults.append(error)
             continue
-        if section == "title":
-            yield (About.section, ""), "the campaign", {"title": value}
-        elif issubclass(game.kinds[section], State):
-            if not isinstance(value, Mapping):
-                raise Invalid(f"Write {section} as one table, under [{section}].")
-            yield (section, ""), section, value
-        else:
-            if not isinstance(value, list) or not all(isinstance(v, Mapping) for v in value):
-                raise Invalid(f"Write each of the {section} under its own [[{section}]].")
-            existing = {fold(name): name for name in world.names(section)}
-            for number, raw in enumerate(value, 1):
-                place = f"{section} {entry_place(raw, number)}"
-                name = _name(game.kinds[section], raw, place)
-                group = "characters" if section in game.characters else section
-                if (group, fold(name)) in seen:
-                    raise Invalid("Duplicate name: it is used twice. Give each its own.").within(
-                        place
-                    )
-                seen.add((group, fold(name)))
-                yield (section, existing.get(fold(name), name)), place, raw
+        if section not in game.sheets:
+            yield from (((section, ""), raw) for raw in records)
+            continue
+        existing = {fold(name): name for name in world.names(section)}
+        group = "characters" if section in game.characters else section
+        for raw in records:
+            try:
+                if (group, fold(name := _name(game.sheets[section], raw))) in seen:
+                    raise Invalid("Duplicate name: it is used twice. Give each its own.")
+            except Refused as error:
+                faults += each_fault(error, raw.place)
+                continue
+            seen.add((group, fold(name)))
+            yield (section, existing.get(fold(name), name)), raw
 
 
-def _name(kind: type[Record], raw: Mapping[str, Any], place: str) -> str:
+def _records(game: Game, key: str, value: object) -> tuple[str, list[Placed]]:
+    section = match(key, ["game", "title", WAITING, *game.kinds], "key", prefix=False)
+    if section in ("game", WAITING):
+        return section, []
+    if section == "title":
+        return About.section, [Placed({"title": value}, "the campaign")]
+    if issubclass(game.kinds[section], State):
+        if not isinstance(value, Mapping):
+            raise Invalid(f"Write {section} as one table, under [{section}].")
+        return section, [value if isinstance(value, Placed) else Placed(value, section)]
+    if not isinstance(value, list) or not all(isinstance(raw, Mapping) for raw in value):
+        raise Invalid(f"Write each of the {section} under its own [[{section}]].")
+    return section, [
+        raw if isinstance(raw, Placed) else Placed(raw, f"{section} {entry_place(raw, number)}")
+        for number, raw in enumerate(value, 1)
+    ]
+
+
+def _name(kind: type[Sheet], raw: Mapping[str, Any]) -> str:
     shape = fields_of(kind)
-    try:
-        if (key := same("name", raw)) is None:
-            for stray in raw:
-                shape.field(stray)
-            if issubclass(kind, Sheet) and (supplied := kind.unnamed(raw)):
-                return tidy(supplied)
-            raise Invalid('The key "name" is missing.')
+    if (key := same("name", raw)) is not None:
         return tidy(shape.shapes["name"].read(raw[key], trusting))
-    except Refused as error:
-        raise error.within(place) from None
+    for stray in raw:
+        shape.field(stray)
+    if supplied := kind.unnamed(raw):
+        return tidy(supplied)
+    raise Invalid('The key "name" is missing.')
 
 
 def export(world: World) -> dict[str, Any]:

@@ -2,41 +2,60 @@
 
 from typing import Any
 
+from msgspec import Struct
+
 from dantian.engine import GM, Table, action
 from dantian.engine.changes import changes_between
 from dantian.engine.sheets import About
 from dantian.engine.world import World
-from dantian.errors import Illegal, Invalid, Way
-from dantian.sheets import document
+from dantian.errors import Illegal, Way
+from dantian.sheets.account import Form, Reading, account
 from dantian.sheets.layout import change_text
-from dantian.sheets.settling import settle, settle_edit
+from dantian.sheets.settling import settle_edit
 from dantian.store.mint import scratch_mint
 from dantian.store.suspended import WAITING
 
 _MOST_LISTED = 12
 
 
+class Imported(Struct):
+    readings: list[Reading]
+    """How each column or line was read."""
+
+
 @action(edit=True)
-def import_(table: Table[Any], sheets: object, *, update: bool = False) -> None:
-    """Add the sheets of a file to the campaign.
+def import_(
+    table: Table[Any],
+    sheets: object,
+    *,
+    update: bool = False,
+    kind: str | None = None,
+    form: Form | None = None,
+) -> Imported:
+    """Add the sheets of a sheets file, a roster or a pasted post to the campaign.
 
     Args:
-        sheets: The text of the file.
+        sheets: The text of the file, or the rows of each worksheet.
         update: Change sheets that exist. Keys that the file leaves out keep their values.
+        kind: The kind of sheet that a roster or a post holds, where its keys do not tell.
+        form: How to read the text, where its first lines do not tell.
     """
-    before, parsed = table.world.fork(), document.parse(str(sheets))
-    if "game" in parsed and (game := document.game_of(parsed)).id != before.game.id:
-        raise Invalid(f"These sheets are for {game.title}, not {before.game.title}.")
+    from dantian.sheets.sources import Arrival
+
+    before = table.world.fork()
+    arrival = Arrival(before, sheets, form, kind)
     table.title("The GM imports sheets")
-    if not update and table.the(About).title and parsed.pop("title", None):
+    table.show(*account(arrival.readings))
+    table.conceal("readings")
+    if not update and table.the(About).title and arrival.document.pop("title", None):
         table.book("The campaign keeps its title.", to=GM)
-    if WAITING in parsed:
+    if WAITING in arrival.document:
         table.book("Waiting choices come only into a new campaign, and were left out.", to=GM)
-    keys = document.merge(table, parsed)
-    settle(table, before, keys)
+    keys = arrival.load(table, before)
     if not update:
         _check_only_new(before, table.world)
     settle_edit(table, before, keys)
+    return Imported(arrival.readings)
 
 
 def _check_only_new(before: World, after: World) -> None:

@@ -1,7 +1,7 @@
 """After the GM has loaded or edited records: filling in what was left out, and checking."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from msgspec import structs
@@ -9,6 +9,7 @@ from msgspec import structs
 from dantian.engine import Character, HouseRules, Sheet, Table
 from dantian.engine.bearing import check_effects, effects_in
 from dantian.engine.homebrew import Counter, Ongoing
+from dantian.engine.schema.shapes import each_fault, refuse_all
 from dantian.engine.sheets import Key, Record, Scene
 from dantian.engine.tape import AUTO
 from dantian.engine.world import World
@@ -17,30 +18,43 @@ from dantian.names import fold, match
 from dantian.store.suspended import all_waiting
 
 
-@contextmanager
-def _at(key: Key) -> Iterator[None]:
-    try:
-        yield
-    except Refused as error:
-        raise error.within(f'{key[0]} "{key[1]}"' if key[1] else key[0]) from None
+def settle(
+    table: Table[Any], before: World, keys: Iterable[Key], places: Mapping[Key, str] | None = None
+) -> None:
+    """Let each record fill in what was left out and check itself, sheets before states.
 
-
-def settle(table: Table[Any], before: World, keys: Iterable[Key]) -> None:
-    """Let each record fill in what was left out and check itself, sheets before states."""
+    Every mistake is refused at once, each at its record's place in a file if it has one.
+    """
     game, table.rules = table.world.game, table.the(HouseRules)
     keys = sorted(keys, key=lambda key: (not key[1], key[0] in game.characters))
+    faults, failed = list[Refused](), set[Key]()
+
+    @contextmanager
+    def at(key: Key) -> Iterator[None]:
+        try:
+            yield
+        except Refused as error:
+            named = f'{key[0]} "{key[1]}"' if key[1] else key[0]
+            faults.extend(each_fault(error, (places or {}).get(key, named)))
+            failed.add(key)
+
     for key in keys:
         if (record := table.read(key)) is not None:
-            with _at(key):
+            with at(key):
                 table.save(_own_fields_settled(table, record).settle(table))
     # Only what is new is held to these, so that an old campaign can still be edited.
     for key in keys:
         new, old = table.read(key), before.get(table.world.renamed.get(key, key))
         if new and new != old:
-            with _at(key):
+            effects = []
+            with suppress(Refused) if key in failed else at(key):
                 had = set(effects_in(table, old)) if old else ()
-                check_effects(table, (e for e in effects_in(table, new) if e not in had), new)
+                effects = [effect for effect in effects_in(table, new) if effect not in had]
                 _check_standing(table, new, old)
+            for effect in effects:
+                with at(key):
+                    check_effects(table, [effect], new)
+    refuse_all(faults)
     _check_names(table, keys)
 
 

@@ -44,17 +44,21 @@ def assignment(text: str) -> tuple[str, str, str]:
     return parts[1], parts[2], parts[3].strip()
 
 
+def toml_value(text: str) -> object:
+    import tomllib
+
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        raise Invalid('Write a list as ["a", "b"] and a table as { a = 1 }.') from None
+
+
 def typed_value(shape: Shape, text: str) -> object:
     """A typed value: TOML where a list or table is wanted, and otherwise the text itself."""
     if isinstance(bare(shape), Text):
         return text
     if text[:1] in ("[", "{"):
-        import tomllib
-
-        try:
-            return tomllib.loads(f"value = {text}")["value"]
-        except (ValueError, RecursionError):
-            raise Invalid(f'Write a list as ["a", "b"] and a table as {{ a = 1 }}.') from None  # noqa: F541
+        return toml_value(text)
     if isinstance(bare(shape), Many):
         return [piece for piece in text.split(",") if piece.strip()]
     return text

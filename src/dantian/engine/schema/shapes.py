@@ -15,7 +15,7 @@ from typing import Annotated, Any, Literal, Protocol, Union, get_args, get_origi
 from msgspec import Meta, Struct, structs
 
 from dantian.engine.schema.marks import From, Notation, Ref, Shorthand, Spelling
-from dantian.errors import Invalid, Refused, Unknown
+from dantian.errors import Invalid, Refused, Several, Unknown
 from dantian.names import ID, fold, match, tidy
 from dantian.numbers import figure, parse_number
 
@@ -59,6 +59,22 @@ def _expected(what: str, raw: object) -> Invalid:
     kinds: dict[type, str] = {dict: "a table", list: "a list"}
     found = kinds.get(type(raw)) or f'"{str(raw)[:40]}"'
     return Invalid(f"Expected {what}, not {found}.")
+
+
+def each_fault(error: Refused, *places: str) -> list[Refused]:
+    """The mistakes that an error stands for, each with its whole place."""
+    if isinstance(error, Several):
+        for fault in error.faults:
+            fault.place[:0] = [*places, *error.place]
+        return error.faults
+    error.place[:0] = places
+    return [error]
+
+
+def refuse_all(faults: Sequence[Refused]) -> None:
+    """Raise every mistake at once, if there are any."""
+    if faults:
+        raise Several(faults) if faults[1:] else faults[0]
 
 
 def spelled_key(key: str) -> str:
@@ -146,7 +162,7 @@ class Many(Shape, frozen=True):
             raise Invalid(f"Give at least {self.bounds.min_length}, not {len(items)}.")
         if self.bounds.max_length is not None and len(items) > self.bounds.max_length:
             raise Invalid(f"Give at most {self.bounds.max_length}, not {len(items)}.")
-        values, names = [], set()
+        values, names, faults = [], set(), list[Refused]()
         for number, item in enumerate(items, 1):
             try:
                 values.append(value := self.item.read(item, lookup))
@@ -155,9 +171,9 @@ class Many(Shape, frozen=True):
                         raise Invalid("This name is used twice. Give each its own.")
                     names.add(fold(name))
             except Refused as error:
-                if isinstance(item, Mapping):
-                    error.within(entry_place(item, number))
-                raise
+                places = [entry_place(item, number)] if isinstance(item, Mapping) else []
+                faults += each_fault(error, *places)
+        refuse_all(faults)
         return tuple(values)
 
 
@@ -178,7 +194,7 @@ class Keyed(Shape, frozen=True):
     def read(self, raw: object, lookup: Lookup) -> dict[Any, Any]:
         if not isinstance(raw, Mapping):
             raise _expected("a table such as { key = value }", raw)
-        values, seen = {}, set()
+        values, seen, faults = {}, set(), list[Refused]()
         for text, value in raw.items():
             try:
                 key = self.key.read(text, lookup)
@@ -187,7 +203,8 @@ class Keyed(Shape, frozen=True):
                 seen.add(fold(str(key)))
                 values[key] = self.value.read(value, lookup)
             except Refused as error:
-                raise error.within(str(text)[:80]) from None
+                faults += each_fault(error, str(text)[:80])
+        refuse_all(faults)
         return values
 
 
@@ -219,17 +236,25 @@ class Fields(Shape, frozen=True, dict=True):
             raw = self.struct.shorthand(raw)
         if not isinstance(raw, Mapping):
             raise _expected("a table such as { key = value }", raw)
-        values = {}
+        values, faults, meant = {}, list[Refused](), set[str | None]()
         for key, value in raw.items():
-            field = self.field(key)
+            try:
+                field = self.field(key)
+            except Unknown as error:
+                faults.append(error)
+                meant.add(error.nearest)
+                continue
             try:
                 if field in values:
                     raise Invalid("This key is given twice.")
                 values[field] = self.shapes[field].read(value, lookup)
             except Refused as error:
-                raise error.within(field) from None
-        if missing := [field for field in self.required if field not in values]:
-            raise Invalid(f'The key "{missing[0]}" is missing.')
+                faults += each_fault(error, field)
+                meant.add(field)
+        for field in self.required:
+            if field not in values and field not in meant:
+                faults.append(Invalid(f'The key "{field}" is missing.'))
+        refuse_all(faults)
         return self.struct(**values)
 
 

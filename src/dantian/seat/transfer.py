@@ -1,0 +1,47 @@
+"""Sheets as files: bringing them in, and taking them out."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from dantian.seat.requests import Play
+from dantian.seat.seat import Seat
+from dantian.sheets import document
+
+ExportForm = Literal["toml", "csv", "xlsx"]
+
+_MEDIA: dict[ExportForm, str] = {
+    "toml": "application/toml",
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+class File(Struct, frozen=True):
+    name: str
+    media_type: str
+    data: bytes
+
+
+def importing(
+    data: str | bytes, name: str = "", *, update: bool = False, kind: str | None = None
+) -> Play:
+    """The request that imports a sheets file, a roster or a pasted sheet. As a what-if, it is the
+    preview. It holds all that was in the file, so the log can play it again."""
+    from dantian.sheets.sources import source_of
+
+    sheets, form = source_of(data, name)
+    options = {"update": update, "kind": kind, "form": form}
+    return Play("import", {"sheets": sheets} | {key: on for key, on in options.items() if on})
+
+
+def exported(seat: Seat, form: ExportForm = "toml") -> File:
+    """The present state, as far as the seat knows it."""
+    if form == "toml":
+        return File("sheets.toml", _MEDIA[form], document.as_toml(seat.export()).encode())
+    from dantian.sheets import roster, tables
+
+    pages = roster.written(seat.game, seat.export())
+    if form == "csv":
+        return File("sheets.csv", _MEDIA[form], tables.csv_text(roster.stacked(pages)).encode())
+    return File("sheets.xlsx", _MEDIA[form], tables.workbook_bytes(pages))

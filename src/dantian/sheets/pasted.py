@@ -1,0 +1,468 @@
+"""A sheet as a forum shows it: "Key: value" lines and tables, under headings."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from dantian.engine import Game, Sheet
+from dantian.engine.schema.shapes import Fields, Keyed, Many, Text, bare
+from dantian.errors import Invalid
+from dantian.names import fold, same, tidy
+from dantian.sheets import cells, markup
+from dantian.sheets.intake import Draft, Intake
+from dantian.sheets.labels import Spot, field_of, means_name, part_of, section_named
+from dantian.sheets.markup import END, STRUCK, Item, Line, Table
+from dantian.sheets.reprint import Leftover, Reprint
+
+_LABELLED = re.compile(r"([^:=.!?]{1,60}|[^:=\s]{1,60})(?::(?!//)| =)\s*(.*)", re.DOTALL)
+_MARKED = re.compile(r"(.+) \(([^()]+)\)")
+_SENTENCE = re.compile(r"(\S+ ){3,}\S+[.!?…\"”]")
+_MOST_LINES = 4
+_LONGEST = 12_000
+
+
+@dataclass
+class _Part:
+    """The stretch of a post that is about one sheet."""
+
+    name: str = ""
+    line: Line | None = None
+    section: str | None = None
+    marks: Sequence[str] = ()
+    items: list[Item] = field(default_factory=list)
+
+
+def opens_a_sheet(game: Game, text: str) -> bool:
+    """Whether some line of this text is the first of a pasted sheet."""
+    return any(_opening(game, item) for item in markup.items_of(text) if isinstance(item, Line))
+
+
+def read(intake: Intake, text: str, kind: str | None) -> list[Leftover]:
+    """Gives what found no place, which may yet turn out to follow from the rest."""
+    leftovers, drafts = list[Leftover](), dict[tuple[str, str], Draft]()
+    for part in _parts(intake, markup.items_of(text)):
+        facts = dict(_facts_in(part.items))
+        section = part.section or kind or intake.likeliest(facts, [part.name])
+        _Reader(intake, drafts, leftovers, section, part).read(part.items)
+    if not intake.drafts and not intake.faults:
+        raise Invalid('No sheet was found. Begin one with a line such as "Name: Lan Yue".')
+    return leftovers
+
+
+def _opening(game: Game, line: Line) -> _Part | None:
+    if marked := _MARKED.fullmatch(line.text):
+        noun, *marks = (mark.strip() for mark in marked[2].split(","))
+        if (section := section_named(game, noun)) in game.sheets and ":" not in marked[1]:
+            return _Part(marked[1], line, section, marks)
+    fact = _LABELLED.fullmatch(line.text)
+    if fact and fact[2] and means_name(game, fact[1]):
+        # "Technique: Ember Palm" is more likely something that a character has.
+        noun = section_named(game, fact[1])
+        if noun is None or noun in game.characters:
+            return _Part(fact[2], line, noun)
+    return None
+
+
+def _parts(intake: Intake, items: Sequence[Item]) -> list[_Part]:
+    parts = [lead := _Part()]
+    for item in items:
+        if isinstance(item, Table) and (name := _name_in(item)) and not parts[1:]:
+            parts.append(_Part(name.text, name))
+            item = Table(item.rows[1:])
+        if isinstance(item, Line) and (opened := _opening(intake.game, item)):
+            parts.append(opened)
+        else:
+            parts[-1].items.append(item)
+    first = lead.items[0] if lead.items else None
+    title = first if isinstance(first, Line) and not _LABELLED.fullmatch(first.text) else None
+    if title and (
+        _posted(intake.game, lead.items[:_MOST_LINES]).get(0)
+        or section_named(intake.game, title.text)
+    ):
+        title = None
+    if title and parts[1:]:
+        told = "left out, as a title"
+        intake.note(f"line {title.number}", title.text, told, understood=False)
+    elif title:
+        lead.name, lead.line = title.text, title
+    lead.items = lead.items[bool(title) :]
+    if parts[1:]:
+        parts[1].items[:0] = lead.items
+    return parts[1:] or parts
+
+
+def _name_in(table: Table) -> Line | None:
+    """The name, if the whole sheet is a table of two columns that begins with it."""
+    number, row = table.rows[0]
+    named = len(row) == 2 and fold(row[0]).rstrip(":") == "name" and table.rows[1:]
+    return Line(number, row[1]) if named else None
+
+
+def _facts_in(items: Sequence[Item]) -> Iterator[tuple[str, list[str]]]:
+    for item in items:
+        if isinstance(item, Table):
+            yield from ((row[0], row[1:2]) for _, row in item.rows)
+        elif fact := _LABELLED.fullmatch(item.text):
+            yield fact[1], [fact[2]]
+
+
+@dataclass
+class _Posted:
+    """A sheet in its game's own format, which may take several lines."""
+
+    lines: int
+    text: str
+    section: str
+    keys: Mapping[str, Any]
+    entry: Mapping[str, Any]
+
+
+def _posted(game: Game, items: Sequence[Item]) -> dict[int, _Posted]:
+    """By the item that each starts at. Each takes as few lines as it can."""
+    found, free = dict[int, _Posted](), 0
+    for end in range(len(items)):
+        text = ""
+        for start in range(end, max(end - _MOST_LINES, free - 1), -1):
+            line = items[start]
+            if not isinstance(line, Line) or line.style in (END, STRUCK):
+                break
+            text = f"{line.text} {text}".strip()
+            if text[:1] == "(" or len(text) > _LONGEST:
+                continue
+            readings = ((s, *r) for s, kind in game.sheets.items() if (r := kind.posted(text)))
+            if reading := next(readings, None):
+                found[start], free = _Posted(end - start + 1, text, *reading), end + 1
+                break
+    return found
+
+
+@dataclass
+class _Entry:
+    """The entry of a list that the lines just now are about, and the sheet that it refers to."""
+
+    name: str
+    spot: Spot | None
+    section: str | None = None
+    defined: bool = False
+    """The post gives that sheet's own keys too."""
+
+
+class _Reader:
+    def __init__(
+        self,
+        intake: Intake,
+        drafts: dict[tuple[str, str], Draft],
+        leftovers: list[Leftover],
+        section: str,
+        part: _Part,
+    ) -> None:
+        self._intake, self._drafts, self._leftovers = intake, drafts, leftovers
+        self._labels, self._kind = intake.labels(section), intake.game.sheets[section]
+        self._place = f"line {part.line.number}" if part.line else "the post"
+        self._own = self._draft(section, part.name) if part.name else None
+        self._before = Reprint(intake.world, self._own.old if self._own else None)
+        self._heading = Line(0, "")
+        self._section: Spot | None = None
+        self._entry: _Entry | None = None
+        self._prose: tuple[Draft, tuple[str, ...]] | None = None
+        if part.line:
+            intake.note(self._place, part.line.text, f"the {self._kind.noun()} {part.name}")
+        for mark in part.marks:
+            with intake.at(self._place):
+                self._fact(mark, "yes")
+
+    def _draft(self, section: str, name: str) -> Draft:
+        if (key := (section, fold(name))) not in self._drafts:
+            self._drafts[key] = self._intake.draft(section, name, f'"{name[:80]}"')
+            self._drafts[key].values.origins[()] = self._place
+        return self._drafts[key]
+
+    @property
+    def _sheet(self) -> Draft:
+        if self._own is None:
+            raise Invalid('Whose is this? Put a line such as "Name: Lan Yue" before it.')
+        return self._own
+
+    def read(self, items: Sequence[Item]) -> None:
+        posted, at = _posted(self._intake.game, items), 0
+        while at < len(items):
+            item, whole = items[at], posted.get(at)
+            at += whole.lines if whole else 1
+            if isinstance(item, Table):
+                self._table(item)
+                continue
+            self._place = f"line {item.number}"
+            with self._intake.at(self._place):
+                self._posted(whole) if whole else self._line(item)
+
+    def _note(self, text: str, read_as: object) -> None:
+        self._intake.note(self._place, text, read_as)
+
+    # Lines
+
+    def _line(self, line: Line) -> None:
+        if line.style == STRUCK:
+            told = "left out, as struck through"
+            return self._intake.note(self._place, line.text, told, understood=False)
+        if line.style == END or self._is_heading(line):
+            return self._open(line)
+        several = cells.pieces(line.text, ",;|")
+        facts = [fact for piece in several if (fact := _LABELLED.fullmatch(piece))]
+        if facts[1:] and len(facts) == len(several) and all(cells.is_figure(f[2]) for f in facts):
+            for fact in facts:
+                self._labelled(fact[1], fact[2])
+        elif one := _LABELLED.fullmatch(line.text):
+            self._labelled(one[1].strip(), one[2])
+        else:
+            self._unlabelled(line)
+        return None
+
+    def _is_heading(self, line: Line) -> bool:
+        if _LABELLED.fullmatch(line.text):
+            return False
+        if self._heading_spot(line) or line.style == "spoiler":
+            return True
+        if not self._in_list:
+            short = line.apart and len(line.text.split()) < 4 and line.text[-1].isalpha()
+            return bool(line.style) or (short and not self._prose)
+        if line.style:
+            return line.style == self._heading.style and not self._has(line.text)
+        plain = not self._heading.style and line.apart and line.text.replace(" ", "").isalpha()
+        return plain and self._entry is not None and not self._has(line.text)
+
+    def _has(self, name: str) -> bool:
+        """Whether the campaign knows this as an entry of the section's table."""
+        assert self._section
+        return fold(name) in self._labels.entries.get(self._section.path[0], ())
+
+    def _heading_spot(self, line: Line) -> Spot | None:
+        return field_of(self._labels.shape, re.sub(r" \([\d/]+\)$", "", line.text))
+
+    def _open(self, line: Line) -> None:
+        self._heading, self._section = line, self._heading_spot(line)
+        self._entry = self._prose = None
+        if line.text:
+            self._note(line.text, f"a heading{f' for {self._section}' if self._section else ''}")
+
+    @property
+    def _in_list(self) -> bool:
+        return bool(self._section and isinstance(bare(self._section.shape), Keyed | Many))
+
+    def _labelled(self, label: str, text: str) -> None:
+        self._prose = None
+        if self._entry and self._detail(self._entry, label, text):
+            return
+        own = self._section and self._section.path[0] in ("about", "counters")
+        if self._in_list and (own or not field_of(self._labels.shape, label)):
+            if self._entry and self._entry.defined:
+                self._leave(label, text, entry=self._entry.name)
+            else:
+                self._in_section(f"{label}: {text}", label, text)
+            return
+        if self._in_list or (self._section and cells.is_text(self._section.shape)):
+            self._open(Line(0, ""))
+        self._fact(label, text)
+
+    def _unlabelled(self, line: Line) -> None:
+        text, entry = line.text, self._entry
+        if self._prose and not line.style and not (line.apart and self._in_list):
+            draft, path = self._prose
+            draft.extend(path, "\n" * (1 + line.apart) + text)
+            self._note(text, ".".join(path))
+        elif entry and _SENTENCE.fullmatch(text) and self._detail(entry, "description", text):
+            pass
+        elif self._in_list:
+            self._in_section(text)
+        elif self._section:
+            self._take(self._sheet, self._section, "", text)
+        elif (rated := re.fullmatch(r"(\D+) (\d\S*)", text)) and self._labels.knows(
+            rated[1], [rated[2]]
+        ):
+            self._fact(rated[1], rated[2])
+        else:
+            self._leave("", text)
+
+    def _fact(self, label: str, text: str) -> None:
+        if self._before.has(label, text):
+            self._note(f"{label}: {text}", "as it is")
+        elif (keys := self._kind.read_card(label, text)) is not None:
+            self._put(self._sheet, (), keys, f"{label}: {text}")
+        elif spot := self._labels.spot(label, [text]):
+            self._take(self._sheet, spot, label, text)
+        else:
+            self._leave(label, text)
+
+    def _take(self, draft: Draft, spot: Spot, label: str, text: str, entry: str = "") -> None:
+        whole = " by " in fold(label)
+        aside = draft.take(spot, text, self._place, adding=not whole)
+        self._prose = (
+            (draft, spot.path) if spot.shape == Text() or spot.path[0] == "about" else None
+        )
+        where = str(spot) if draft is self._own else f"{spot} of {draft.name}"
+        if aside:
+            self._leave(label, text, entry, f'{where}, without "{", ".join(aside)}"', where)
+        else:
+            self._note(f"{label}: {text}" if label else text, where)
+
+    def _put(self, draft: Draft, path: tuple[str, ...], keys: Mapping[str, Any], text: str) -> None:
+        for key, value in keys.items():
+            draft.put((*path, key), value, self._place, adding=not path)
+        self._note(text, ", ".join(".".join((*path, key)) for key in keys) or "worked out")
+
+    def _leave(
+        self, label: str, text: str, entry: str = "", told: str = "", read_as: str = ""
+    ) -> None:
+        topic = self._heading.text
+        left = Leftover(self._sheet, self._place, topic, entry, label, text, told, read_as)
+        self._leftovers.append(left)
+
+    # Lists
+
+    def _in_section(self, text: str, label: str = "", value: str = "") -> None:
+        """One line of a list: an entry, or several."""
+        section = self._section
+        assert section
+        if self._before.has(label, value or text):
+            self._note(text, "as it is")
+            name = label or (_MARKED.fullmatch(text) or [text, text])[1]
+            self._entry = self._entry_of(section, name)
+        elif label and (keys := self._kind.read_card(label, value)) is not None:
+            self._put(self._sheet, (), keys, text)
+        elif label and isinstance(bare(section.shape), Keyed) and (spot := section.inside(label)):
+            self._take(self._sheet, spot, label, value)
+            self._entry = self._entry_of(section, label)
+        else:
+            names = cells.entry_names(cells.read(section.shape, text, []))
+            if names == [text] and same(text, self._sheet.held(section.path[0])):
+                self._note(text, "as it is")
+            else:
+                self._take(self._sheet, section, "", text)
+            self._entry = self._entry_of(section, names[-1]) if names else None
+
+    def _entry_of(self, table: Spot, name: str) -> _Entry:
+        shape, game = bare(table.shape), self._intake.game
+        ref = shape.key.ref if isinstance(shape, Keyed) and isinstance(shape.key, Text) else None
+        section = game.sections(ref.sections)[0] if ref and not ref.loose else None
+        new = section is not None and self._intake.existing(section, name) is None
+        return _Entry(name, table.inside(name), section, new)
+
+    def _posted(self, posted: _Posted) -> None:
+        name, game = str(posted.keys["name"]), self._intake.game
+        holders = (
+            Spot((key,), shape)
+            for key, shape in self._labels.shape.shapes.items()
+            if self._own and self._entry_of(Spot((key,), shape), name).section == posted.section
+        )
+        table = next(holders, None)
+        spot = table and table.inside(name)
+        self._entry, self._prose = _Entry(name, spot, posted.section, defined=True), None
+        if self._before.has("", posted.text):
+            return self._note(posted.text, "as it is")
+        draft = self._draft(posted.section, name)
+        for key, value in posted.keys.items():
+            draft.put((key,), value, self._place)
+        if spot:
+            self._sheet.put(spot.path, dict(posted.entry), self._place)
+        held = f", and {spot}" if spot else ""
+        return self._note(posted.text, f"the {game.noun(posted.section)} {name}{held}")
+
+    def _detail(self, entry: _Entry, label: str, text: str) -> bool:
+        """Read something that is said of an entry, if it or its sheet has such a key."""
+        path = entry.spot.path if entry.spot else ()
+        if self._before.has(label, text, entry.name):
+            self._note(f"{label}: {text}", "as it is")
+            return True
+        if path and (keys := self._kind.read_card(label, text, path[0])) is not None:
+            self._put(self._sheet, path, keys, f"{label}: {text}")
+            return True
+        shape = bare(entry.spot.shape) if entry.spot else None
+        mine = part_of(shape, label, [text]) if isinstance(shape, Fields) else None
+        kind = self._intake.labels(entry.section).shape if entry.section else None
+        theirs = field_of(kind, label) if kind else None
+        if theirs and theirs.path[0] in Sheet.__struct_fields__:
+            theirs = None
+        needed = bool(kind and theirs and theirs.path[0] in kind.required)
+        if mine and theirs and (gauge := cells.GAUGE.fullmatch(text)):
+            # "Phases: 2/6" is how far the holder has come, and how far there is to go.
+            if entry.defined and entry.section:
+                self._draft(entry.section, entry.name).put(theirs.path, gauge[2], self._place)
+            self._put(self._sheet, path, {mine.path[0]: gauge[1]}, f"{label}: {text}")
+        elif mine and not (needed and (entry.defined or (theirs and theirs.path == mine.path))):
+            self._take(self._sheet, Spot((*path, *mine.path), mine.shape), label, text, entry.name)
+        elif theirs and entry.defined and entry.section:
+            self._take(self._draft(entry.section, entry.name), theirs, label, text, entry.name)
+        elif theirs:
+            self._leave(label, text, entry.name)
+        return bool(mine or theirs)
+
+    # Tables
+
+    def _table(self, table: Table) -> None:
+        if not table.rows:
+            return
+        (_, head), *body = table.rows
+        listing = self._listing(head) if body else None
+        headed = bool(listing) or head[0] in self._before.headers
+        rows = body if headed else table.rows
+        if not headed and len(body) == 1 and head[2:] and all(map(self._labels.knows, head)):
+            rows = [(body[0][0], [*pair]) for pair in zip(head, body[0][1], strict=False)]
+        elif not headed and body and head[2:] and not any(map(cells.is_figure, head)):
+            headed, rows = True, body
+        for number, row in rows:
+            self._place = f"line {number}"
+            with self._intake.at(self._place):
+                self._row(listing, head, row) if headed else self._pairs(row)
+        self._entry = self._prose = None
+
+    def _listing(self, head: Sequence[str]) -> Spot | None:
+        """The list or table that has a row for each entry, if this is its header."""
+        named = field_of(self._labels.shape, head[0])
+        spot = named or (self._section if not self._labels.knows(head[0]) else None)
+        if not spot or not isinstance(bare(spot.shape), Keyed | Many | Fields):
+            return None
+        if any(re.search(r"\d", cell) for cell in head):
+            return None
+        entry = spot.inside(head[0])
+        shape = bare(entry.shape) if entry else None
+        if isinstance(shape, Fields) and any(part_of(shape, cell) for cell in head[1:]):
+            return spot
+        # "Skill | Level" is a header, and "Skills | sword, evasion" is a line of the sheet.
+        singular = fold(head[0]) != spot.path[0].replace("_", " ")
+        return (
+            spot
+            if (named and (singular or len(head) != 2)) or means_name(self._intake.game, head[0])
+            else None
+        )
+
+    def _pairs(self, row: Sequence[str]) -> None:
+        if len(row) % 2:
+            row = [row[0], ", ".join(filter(None, row[1:]))]
+        for label, text in zip(row[::2], row[1::2], strict=True):
+            if label and text:
+                self._labelled(label.removesuffix(":"), text)
+            elif label or text:
+                self._line(Line(int(self._place.split()[1]), label or text))
+
+    def _row(self, listing: Spot | None, head: Sequence[str], row: Sequence[str]) -> None:
+        first, *said = [(label, cell) for label, cell in zip(head, row, strict=False) if cell] or [("", "")]
+        if all(self._before.has(*cell, row[0]) for cell in (first, *said)):
+            return self._note(", ".join(filter(None, row)), "as it is")
+        if listing is None:
+            for label, cell in said or [first]:
+                self._leave(label, cell, row[0])
+            return None
+        if not row[0]:
+            raise Invalid(f'This row has nothing under "{head[0]}".')
+        entry = self._entry_of(listing, tidy(row[0]))
+        if entry.spot is None:
+            self._take(self._sheet, listing, "", row[0])
+        elif isinstance(bare(entry.spot.shape), Fields):
+            self._sheet.put(entry.spot.path, dict(entry.spot.given), self._place)
+        elif said and not self._before.has(*said[0], entry.name):
+            self._take(self._sheet, entry.spot, *said.pop(0), entry.name)
+        for label, cell in said:
+            with self._intake.at(self._place, label):
+                if not self._detail(entry, label, cell):
+                    self._leave(label, cell, entry.name)
+        return None

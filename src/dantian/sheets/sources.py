@@ -1,0 +1,122 @@
+"""What a GM brings: a sheets file, a roster or a pasted sheet, told apart and read."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+from msgspec import ValidationError, convert
+
+from dantian.engine import Game, Table
+from dantian.engine.sheets import Key
+from dantian.engine.world import World
+from dantian.errors import Invalid, Way
+from dantian.games import load_game
+from dantian.names import match
+from dantian.sheets import document, pasted, roster, tables
+from dantian.sheets.account import Form, Reading
+from dantian.sheets.intake import Intake
+from dantian.sheets.labels import section_named
+from dantian.sheets.reprint import account_for
+
+Source = str | dict[str, tables.Rows]
+"""A file as the log keeps it: its text, or the cells of each worksheet."""
+
+_FORMS: dict[str, Form] = {".toml": "toml", ".csv": "roster", ".tsv": "roster"}
+_SEARCHED = 20_000
+
+
+def source_of(data: str | bytes, name: str) -> tuple[Source, Form | None]:
+    """A file's contents, and their form if its name tells."""
+    called, suffix = name or "The file", PurePath(name).suffix.lower()
+    if isinstance(data, bytes) and (tables.is_workbook(data) or suffix in (".xls", ".xlsx")):
+        document.check_size(data, called)
+        return tables.workbook_rows(data, called), "roster"
+    if isinstance(data, bytes) and data.startswith(b"SQLite format 3\0"):
+        raise Invalid(f"{called} is a whole campaign. Open it as it is, or export its sheets.")
+    return document.decode(data, called) if isinstance(data, bytes) else data, _FORMS.get(suffix)
+
+
+def _pages(source: object, game: Game | None) -> Mapping[str, tables.Rows]:
+    if isinstance(source, str):
+        return {"": tables.csv_rows(document.unfenced(source)[0], partial(roster.is_header, game))}
+    try:
+        return convert(source, dict[str, tables.Rows])
+    except ValidationError:
+        raise Invalid("Give the sheets as text.", field="sheets") from None
+
+
+def form_of(source: object, game: Game | None) -> Form:
+    if not isinstance(source, str):
+        return "roster"
+    if document.is_toml(text := document.unfenced(source)[0]):
+        return "toml"
+    above = ""
+    for line in text[:_SEARCHED].splitlines():
+        row = [cell.strip('" ') for cell in re.split("[,;\t|]", line)]
+        if len([*filter(None, row)]) > 1 and roster.is_header(game, row):
+            return "post" if game and pasted.opens_a_sheet(game, above) else "roster"
+        above += line + "\n"
+    return "post"
+
+
+def founding(
+    data: str | bytes, name: str, game: str | None, kind: str | None
+) -> tuple[World, list[Reading]]:
+    """A whole campaign from a file, and how the file was read."""
+    source, form = source_of(data, name)
+    before = document.blank(load_game(game) if game else _game_of(source, form))
+    arrival, table = Arrival(before, source, form, kind), Table[Any](before)
+    arrival.load(table, before)
+    return document.founded(table, arrival.document), arrival.readings
+
+
+def _game_of(source: Source, form: Form | None) -> Game:
+    form = form or form_of(source, None)
+    if form == "toml":
+        return document.game_of(document.parse(str(source)))
+    if form == "roster" and (named := roster.game_in(_pages(source, None))):
+        return load_game(named)
+    raise Invalid("These sheets do not name their game.", Way("say which it is", "game"))
+
+
+class Arrival:
+    """Sheets that have been read for a campaign, and are ready to be loaded into it."""
+
+    def __init__(self, world: World, source: object, form: Form | None, kind: str | None) -> None:
+        self._intake = intake = Intake(world)
+        game, form = world.game, form or form_of(source, world.game)
+        if kind and (kind := section_named(game, kind) or kind) not in game.sheets:
+            kind = match(kind, game.sheets, "kind of sheet")
+        if form != "roster" and not isinstance(source, str):
+            raise Invalid("A workbook can only be read as a roster.", field="form")
+        if isinstance(source, str) and form != "post":
+            for text in document.unfenced(source)[1]:
+                intake.note("outside the fence", text, "left out", understood=False)
+        if form == "toml":
+            self.document: dict[str, Any] = document.parse(str(source))
+        elif form == "roster":
+            pages = _pages(source, game)
+            _check_game(game, {"game": roster.game_in(pages) or game.id})
+            roster.read(intake, pages, kind)
+            self.document = intake.document()
+        else:
+            if leftovers := pasted.read(intake, str(source), kind):
+                document.load(trial := Table[Any](world), world, intake.document(), intake.faults)
+                account_for(leftovers, intake, trial.world)
+            intake.readings.sort(key=lambda reading: int(reading.place.split()[-1]))
+            self.document = intake.document()
+        _check_game(game, self.document)
+
+    @property
+    def readings(self) -> list[Reading]:
+        return self._intake.readings
+
+    def load(self, table: Table[Any], before: World) -> list[Key]:
+        return document.load(table, before, self.document, self._intake.faults)
+
+
+def _check_game(game: Game, parsed: Mapping[str, Any]) -> None:
+    if "game" in parsed and (named := document.game_of(parsed)).id != game.id:
+        raise Invalid(f"These sheets are for {named.title}, not {game.title}.")
