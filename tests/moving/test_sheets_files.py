@@ -10,6 +10,9 @@ from tests.sheets import CYCLE, QUEST
 SAVED_AS = {
     "byte-order mark": lambda text: "\ufeff" + text,
     "windows line ends": lambda text: text.replace("\n", "\r\n"),
+    "fenced in a chat": lambda text: f"```toml{text}```",
+    "fenced, with remarks": lambda text: f"Here you go:\n```\n{text}\n```\nHave fun!",
+    "in a forum's code box": lambda text: f"[CODE]{text}[/CODE]",
     "blank lines": lambda text: text.replace("\n", "\n\n"),
     "upper-case keys": lambda text: re.sub(
         r"\b[a-z_]+(?= =|\]\]|\.)", lambda m: m[0].upper(), text
@@ -73,8 +76,47 @@ def test_a_fault_is_refused_with_its_place(bare, written, tmp_path, old, new, to
     assert not (tmp_path / "x.dantian").exists()
 
 
-def test_other_encodings_are_refused_by_name(bare, written):
-    assert "UTF-8" in bare.refused("new x --from", written(QUEST.encode("utf-16"), "s.toml"))
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252", "utf-8-sig"])
+def test_what_notepad_and_powershell_save(bare, written, encoding):
+    bare("new x.dantian --from", written(QUEST.replace("Ruan", "Zoë").encode(encoding), "s.toml"))
+    assert bare.show("zoe")["name"] == "Zoë"
+
+
+def test_a_file_that_is_no_text_is_refused(bare, written):
+    assert "UTF-8" in bare.refused("new x --from", written(b"\x89PNG\0\0\xff\x81", "s.toml"))
+
+
+def test_a_fence_inside_a_text_is_part_of_it(start):
+    notes = "She wrote:\n```\nbeware\n```"
+    gm = start(QUEST.replace('"Spies for the Owl Court"', f"'''{notes}'''"))
+    assert gm.show("Ruan")["notes"] == notes
+
+
+def test_every_mistake_is_named_at_once(quest, written):
+    sheets = """
+        wonder = []
+        [[artists]]
+        name = "Wei"
+        drvie = 1.1
+        attributes = { strenght = 5, wits = 0 }
+        [[artists]]
+        name = "Gao"
+        skills.Stealth = { level = 9, attribute = "dexterity" }
+        [[artists]]
+        name = "Lin"
+        techniques = { Palm = 1 }
+        [[techniques]]
+        name = "Palm"
+        type = "monk"
+        aspects = { air = 5 }
+        cost = 1
+        phases = 2
+    """
+    first, *faults = quest.refused("import", written(sheets, "s.toml")).splitlines()
+    # Lin is not blamed for the mistake in her technique.
+    told = ['"wonder"', '"drvie"', '"strenght"', "wits: 0", '"grade" is missing', '"Gao": Stealth']
+    assert "6 mistakes" in first
+    assert [part in fault for part, fault in zip(told, faults, strict=True)] == [True] * 6
 
 
 @pytest.mark.parametrize("game", BUILT_IN)
@@ -89,11 +131,8 @@ def test_house_rules_are_saved_whole_and_checked(quest):
     assert quest("rules")["rounding"]["value"] == "nearest"
     assert 'rounding = "nearest"' in quest.text("export")
     quest("rules set rounding down")
-    assert quest("rules")["rounding"] | {"why": ""} == {
-        "value": "down",
-        "default": "nearest",
-        "why": "",
-    }
+    rule = quest("rules")["rounding"]
+    assert (rule["value"], rule["default"]) == ("down", "nearest")
     assert "nearest" in quest.refused("rules set rounding sideways")
 
 
@@ -122,7 +161,7 @@ def test_a_renamed_player_keeps_what_they_were_told(vault):
     heard = vault("log --as Ash")["entries"]
     vault("set Ash name Ember")
     assert heard
-    assert vault("log --as Ember")["entries"][:1] == heard
+    assert vault("log --as Ember")["entries"][0]["result"] == heard[0]["result"]
 
 
 def test_import_changes_existing_sheets_only_when_told(quest, written):

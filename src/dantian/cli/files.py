@@ -178,7 +178,7 @@ def export(context: Context) -> None:
         seat = context.seat(campaign)
         if context.format == "json":
             return context.write(json.dumps(seat.export()))
-        form = next((form for form in _EXPORTS if form == asked), "toml")
+        form: ExportForm = _EXPORTS[_EXPORTS.index(asked)] if asked in _EXPORTS else "toml"
         file = exported(seat, form)
     if form != "xlsx":
         return context.write(file.data.decode())

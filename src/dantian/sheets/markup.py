@@ -152,9 +152,9 @@ def _by_width(line: str) -> str:
     """The line with a place for each cell of a terminal that it takes."""
     if line.isascii():
         return line
-    from wcwidth import wcwidth
+    from wcwidth import wcswidth
 
-    return "".join(letter + _FILLER * (wcwidth(letter) == 2) for letter in line)
+    return "".join(letter + _FILLER * (wcswidth(letter) == 2) for letter in line)
 
 
 def _joined(rows: Sequence[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:

@@ -1,0 +1,142 @@
+"""Sheets as a forum shows them."""
+
+import re
+
+import pytest
+
+from dantian.games import BUILT_IN
+from tests.sheets import QUEST
+
+POST = """[CENTER][SIZE=6][B]Character Sheet[/B][/SIZE][/CENTER]
+[B]Name:[/B] Shen Ruolan
+[B]Age:[/B] 17
+[B]Drive:[/B] [S]1.2[/S] 1.4
+[B]Anam:[/B] 20/36
+[B]Patience:[/B] 2/6
+
+[SPOILER="Attributes"]
+Str: 3 | Con: 5 | Dex: 4
+Resolve: 4
+[/SPOILER]
+[SPOILER="Skills"]
+[LIST]
+[*]Stealth (Dex): 11
+[*]Craft (Charm) (Res) 7
+[*]Cycling: 12
+[/LIST]
+[/SPOILER]
+[SPOILER="Traits"]
+[B]Night Owl:[/B] +2 dice on Stealth, Cycling
+[/SPOILER]
+[SPOILER="Inventory"]
+Father's letter
+Lamp oil x3 (smokes blue)
+[/SPOILER]
+[SPOILER="Techniques"]
+[B]Banked Wick[/B]
+Type: Monk
+Grade: 2
+Aspects: Fire 12, Air 3
+Cost: 4 Anam
+Phases: 2/6
+Description: Keep the flame low.
+[/SPOILER]
+[SPOILER="Backstory"]
+Third daughter of a lamplighter.
+[/SPOILER]
+"""
+
+
+def without_bbcode(post, heading, bold):
+    post = re.sub(r"\[S\](.*?)\[/S\]", r"~~\1~~", re.sub(r'\[SPOILER="(\w+)"\]', heading, post))
+    return re.sub(r"\[/?[A-Z]+(=\d)?\]", "", re.sub(r"\[/?B\]", bold, post)).replace("[*]", "- ")
+
+
+PASTED_AS = {
+    "BBCode": POST,
+    "lower-case tags": re.sub(r"\[/?[A-Z]+", lambda tag: tag[0].lower(), POST),
+    "Windows line ends": POST.replace("\n", "\r\n"),
+    "Markdown": without_bbcode(POST, r"## \1", "**"),
+    "plain": without_bbcode(POST, r"\1", ""),
+    "plain, with colons": without_bbcode(POST, r"\1:", ""),
+    "fenced": "```\n" + without_bbcode(POST, r"\1", "") + "```",
+}
+
+
+@pytest.mark.parametrize("way", PASTED_AS)
+def test_a_sheet_from_a_forum(quest, written, way):
+    readings = quest.result("import", written(PASTED_AS[way]))["readings"]
+    shen, wick = quest.show("Shen"), quest.show("Banked Wick")
+    assert (shen["drive"], shen["anam"], shen["attributes"]["constitution"]) == (1.4, 20, 5)
+    assert {name: (s["level"], s["attribute"]) for name, s in shen["skills"].items()} == {
+        "Stealth": (11, "dexterity"),
+        "Craft (Charm)": (7, "resolve"),
+        "Cycling": (12, "resolve"),
+    }
+    assert shen["traits"][0]["effects"] == ["+2 dice on Stealth, Cycling"]
+    assert shen["inventory"][1] == {"name": "Lamp oil", "count": 3, "note": "smokes blue"}
+    assert shen["about"] == {"Age": 17, "Backstory": "Third daughter of a lamplighter."}
+    assert shen["counters"]["Patience"] == {"value": 2, "max": 6, "refills": None}
+    assert (shen["techniques"]["Banked Wick"]["phase"], wick["phases"], wick["cost"]) == (2, 6, 4)
+    assert (wick["aspects"], wick["description"]) == ({"fire": 12, "air": 3}, "Keep the flame low.")
+    listed = {each["text"] for each in readings if not each["understood"]}
+    assert {"Character Sheet", "1.2", "Age: 17", "Third daughter of a lamplighter."} <= listed
+
+
+def test_every_mistake_has_its_line(quest, written):
+    post = "Name: Wei\nDrvie: 1.1\nStrength: high\nMoney: 3\nMoney: 4\nTechniques\nCloud Palm 1"
+    message = quest.refused("import", written(post))
+    told = ['line 2: There is no key "Drvie"', "line 3: ", "line 5: money is given twice", "line 7: "]
+    assert [part for part in told if part not in message] == [], message
+
+
+def test_a_figure_that_the_rules_work_out_otherwise_is_kept(quest, written):
+    post = "Name: Wei\nStr: 2\nCon: 2\nDamage threshold: 99\nAnam: 1/99"
+    assert "Not understood" in quest.text("import", written(post))
+    assert quest.show("Wei")["about"] == {"Damage threshold (as pasted)": 99}
+
+
+def test_several_sheets_and_one_with_no_name(quest, written):
+    quest("import", written("Name: Wei\nDrive: 2\n\nName: Well\nAspects: water\nRating: 9"))
+    assert (quest.show("Wei")["drive"], quest.show("Well")["rating"]) == (2, 9)
+    assert "Name: " in quest.refused("import", written("Drive: 2"))
+
+
+@pytest.mark.parametrize("format", ["bbcode", "markdown", "discord", "text"])
+def test_the_front_page_comes_back_whole(start, written, format):
+    gm = start(QUEST)
+    gm("set Mei about.Motto='[b]Never[/b] *twice*' counters.patience=2/6 tags=mortal")
+    gm("""set Mei 'inventory=["Letter", { name = "梅 oil", count = 3 }]' relationships.Ruan=-2""")
+    gm("""set Mei 'traits=[{ name = "Owl", effects = ["+2 dice on Stealth, Cycling"] }]'""")
+    gm("set Mei stress.mental=1 'anam={ water = 4, unaspected = 6 }' drive=1.25 money=1200")
+    page, whole = gm.text("show Mei --format", format), gm.show("Mei")
+    gm("remove Mei")
+    readings = gm.result("import", written(page))["readings"]
+    assert gm.show("Mei") == whole
+    assert [r["read_as"] for r in readings if not r["understood"]] in (
+        [],
+        ["kept as counters.Patience", "kept as about.Motto"],
+    )
+
+
+@pytest.mark.parametrize("format", ["bbcode", "markdown", "text"])
+@pytest.mark.parametrize("game", BUILT_IN)
+def test_a_page_that_is_pasted_over_its_sheet_changes_nothing(start, written, game, format):
+    gm = start(game)
+    sheets = [held for each in gm("show").values() if isinstance(each, list) for held in each]
+    for name in [sheet["name"] for sheet in sheets if sheet.get("player")][:2]:
+        before = gm.text("export")
+        readings = gm.result("import", written(gm.text("show", name, "--format", format)))
+        assert [each for each in readings["readings"] if not each["understood"]] == []
+        assert gm.text("export") == before
+
+
+def test_a_page_that_was_edited_changes_only_that(quest, written):
+    quest("set Mei notes=Orphan 'inventory=[\"Letter\"]'")
+    before = quest.show("Mei")
+    page = quest.text("show Mei --format bbcode").replace("Wit 3", "Wit 4")
+    changes = quest("import --update", written(page))["changes"]
+    assert ("attributes.wits", 3, 4) in [(c["field"], c["before"], c["after"]) for c in changes]
+    assert [quest.show("Mei")[key] for key in ("notes", "inventory", "skills")] == [
+        before[key] for key in ("notes", "inventory", "skills")
+    ]

@@ -1,0 +1,220 @@
+"""Rosters as spreadsheets save them, and exports that come back the same."""
+
+import csv
+import io
+import zipfile
+from datetime import date
+
+import openpyxl
+import pytest
+import tomli_w
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dantian import Campaign
+from dantian.games import BUILT_IN, load_game
+from tests.sheets import QUEST
+
+ROWS = [
+    ["Name", "STR", "Con", "dex", "Drive", "Money", "Stealth (Dex)", "Cycling", "Age"],
+    ["Zoë Tan", 3, 5, 4, 1.3, 1200, 9, 2, 17],
+    ["Xu Fen", 2, 3, 5, 1, 0, "", "", ""],
+]
+
+
+def as_csv(rows, separator=",", encoding="utf-8"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def as_xlsx(rows, title="Sheet1"):
+    book = openpyxl.Workbook()
+    book.active.title = title
+    for row in rows:
+        book.active.append(row)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def swapped(*pairs):
+    return [[dict(pairs).get(cell, cell) for cell in row] for row in ROWS]
+
+
+SAVED_AS = {
+    "plain": as_csv(ROWS),
+    "Excel in Germany": as_csv(swapped((1.3, "1,3"), (1200, "1.200")), ";", "cp1252"),
+    "Unicode text": as_csv(swapped((1200, "1,200")), "\t", "utf-16"),
+    "with a mark": as_csv(ROWS, ",", "utf-8-sig"),
+    "titled": as_csv([["Disciples, week 4", ""], [], ROWS[0], ROWS[1], [""] * 9, ROWS[2]], ";"),
+    "with a total": as_csv([*ROWS, ["Total", 5, 8], [], ["Last changed in May"]]),
+    "names last": as_csv([row[::-1] for row in ROWS]),
+    "sideways": as_csv(zip(*ROWS, strict=True)),
+    "in full": as_csv(swapped(("STR", "attributes.strength"), ("Con", " Constitution "))),
+    "fenced": b"```csv\n" + as_csv(ROWS) + b"```",
+    "a Markdown table": "\n".join(
+        "| " + " | ".join(map(str, row)) + " |" for row in [ROWS[0], ["---"] * 9, *ROWS[1:]]
+    ).encode(),
+    "a workbook": as_xlsx(ROWS),
+    "a workbook with margins": as_xlsx([["Disciples"], [], *(["", *row] for row in ROWS)]),
+}
+
+
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_a_roster_however_it_is_saved(way):
+    gm = Campaign.create(None, QUEST)
+    gm.import_sheets(SAVED_AS[way])
+    zoe, xu = gm.show("Zoë Tan"), gm.show("Xu Fen")
+    assert [zoe["attributes"][a] for a in ("strength", "constitution", "dexterity")] == [3, 5, 4]
+    assert (zoe["name"], zoe["drive"], zoe["money"]) == ("Zoë Tan", 1.3, 1200)
+    # Cycling falls under the attribute that it has on Mei's sheet.
+    assert {name: (s["level"], s["attribute"]) for name, s in zoe["skills"].items()} == {
+        "Stealth": (9, "dexterity"),
+        "Cycling": (2, "resolve"),
+    }
+    assert (zoe["about"], xu["about"], xu["skills"]) == ({"Age": 17}, {}, {})
+    assert len(gm.show()["artists"]) == 4
+
+
+def test_the_preview_tells_how_each_column_was_read_and_saves_nothing(quest, written):
+    readings = quest.result("import --what-if", written(as_csv(ROWS), "r.csv"))["readings"]
+    read = {each["text"]: (each["place"], each["read_as"]) for each in readings}
+    assert read["Con"] == ("column C", "attributes.constitution")
+    assert read["Stealth (Dex)"][1] == "skills.Stealth, with attribute dexterity"
+    assert [r["read_as"] for r in readings if not r["understood"]] == ["kept as about.Age"]
+    assert len(quest("show")["artists"]) == 2
+
+
+def test_every_mistake_has_its_row_or_column(quest, written):
+    rows = [
+        ["Name", "Strenght", "Dex", "Dexterity", "Drive", "Stealth (Dex)"],
+        ["Wei", 3, "high", 2, 1, 1],
+        ["Gao", 3, 1, 2, "1,250", 6],
+        ["", 3, 1, 2, 1, 1],
+        ["Lin", 3, 1, 2, 1, 3, "stray"],
+        ["wei", 3, 1, 2, 1, 1],
+    ]
+    message = quest.refused("import", written(as_csv(rows), "r.csv"))
+    told = [
+        'column B: There is no key "Strenght". Did you mean "strength"?',
+        'column D: "Dexterity" gives attributes.dexterity, as column C does',
+        'row 2 "Wei": attributes: dexterity: "high" is not a number',
+        'row 3 "Gao": Drive: "1,250" could be 1250 or 1.25',
+        'row 3 "Gao": Stealth 6 is over its cap of 5',
+        'row 4: The key "name" is missing',
+        'row 5 "Lin": "stray" stands under no heading',
+        'row 6 "wei": Duplicate name',
+    ]
+    assert [part for part in told if part not in message] == [], message
+
+
+@pytest.mark.parametrize(
+    ("data", "told"),
+    [
+        (b'Name,Notes\nWei,"open\nGao,b\n', "row 2: A quotation mark"),
+        (b"Who,STR\nWei,3\n", '"Name"'),
+        (as_xlsx([["Name", "Money"], ["Wei", "=1+1"]]), '"=1+1" is not a number'),
+        (as_xlsx([["Name", "Money"], ["Wei", date(2026, 2, 6)]]), '"2026-02-06" is not a number'),
+        (as_xlsx(ROWS)[:900], "no workbook"),
+    ],
+    ids=["open quote", "no names", "formula", "date", "damaged"],
+)
+def test_what_cannot_be_read_is_refused(quest, written, data, told):
+    assert told in quest.refused("import", written(data, "r.csv"))
+
+
+def test_a_workbook_that_unpacks_too_far(quest, written):
+    with zipfile.ZipFile(data := io.BytesIO(as_xlsx(ROWS)), "a", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("xl/media/blank.bin", bytes(11_000_000))
+    assert "10 MB" in quest.refused("import", written(data.getvalue(), "r.xlsx"))
+
+
+def test_an_update_changes_only_the_cells_that_are_given(quest, written):
+    roster = written("Name,STR,Stealth,Drive\nmei,5,4,\n", "r.csv")
+    assert "strength 4 -> 5" in quest.refused("import", roster)
+    quest("import --update", roster)
+    mei = quest.show("Mei")
+    assert (mei["attributes"]["strength"], mei["attributes"]["wits"], mei["drive"]) == (5, 3, 1)
+    assert {name: s["level"] for name, s in mei["skills"].items()} == {"Cycling": 4, "Stealth": 4}
+
+
+@pytest.mark.parametrize(
+    ("game", "roster", "section", "field", "value"),
+    [
+        ("unending", "Name,Aspects,Rating\nA,\"air, fire\",9", "wonders", "aspects", ["air", "fire"]),
+        ("qi", "Name,Sword,Alch\nA,2,1", "cultivators", "skills", {"sword": 2, "alchemy": 1}),
+        ("seln", "Name,Circle,Aura\nA,2,3/7", "characters", "aura_max", 7),
+        ("flamepunk", "Name,Kind,Foc\nA,Ghost,4", "entities", "focus", 4),
+        ("elemental", "Creature,Size\nA,2", "creatures", "size", 2),
+    ],
+)
+def test_each_game_starts_from_a_roster(bare, written, game, roster, section, field, value):
+    bare("new q.dantian --game", game, "--from", written(roster, "r.csv"))
+    assert bare("show")[section][0][field] == value
+
+
+def test_players_learn_nothing_of_the_file(quest, written):
+    roster = "Owl plot\nName,Player,Hidden,GM secret\nWei,yes,,owl spy\nOwl,,yes,\n"
+    quest("import", written(roster, "r.csv"))
+    assert quest.show("Wei")["notes"] == "GM secret: owl spy"
+    for look in ("log --json", "log", "show Wei", "export --format csv", "export"):
+        assert "owl" not in quest.text(f"{look} --as Mei").lower()
+    quest.text("export --as Mei --out known.xlsx")
+    cells = str([[*page.values] for page in openpyxl.load_workbook("known.xlsx")])
+    assert "Wei" in cells
+    assert "owl" not in cells.lower()
+
+
+def test_an_import_is_played_again_without_its_file(quest, written):
+    quest("set Mei skills.Cycling.attribute wits")
+    quest("import", path := written(as_xlsx(ROWS), "r.xlsx"))
+    path.unlink()
+    quest("amend --note again")
+    assert quest.show("Zoë")["money"] == 1200
+    quest("undo")
+    quest("undo")
+    assert len(quest("show")["artists"]) == 2
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx"])
+@pytest.mark.parametrize("game", BUILT_IN)
+def test_an_export_comes_back_the_same(game, form):
+    gm = Campaign.create(None, load_game(game).starter())
+    assert Campaign.create(None, file := gm.export_file(form)).export() == gm.export()
+    assert gm.import_sheets(file).changes == []
+
+
+def test_a_waiting_choice_comes_back(vault, bare):
+    vault.pending("flamepunk attack Ash Brand --seed 1")
+    vault.text("export --out all.csv")
+    bare("new again.dantian --from all.csv")
+    assert bare.text("export") == vault.text("export")
+
+
+WORDS = st.sampled_from(
+    [*"=+-@'\";,:()[]{}\\\t\n\x1b é梅", "1/6", "x3", "artists", "Total", "name", "yes", '"""', "007"]
+)
+TEXTS = st.lists(WORDS, min_size=1, max_size=5).map("".join).filter(str.strip)
+
+
+@settings(max_examples=40)
+@given(TEXTS, TEXTS, st.sampled_from(["csv", "xlsx"]))
+def test_any_text_comes_back_and_none_can_run(name, text, form):
+    sheet = {
+        "name": name,
+        "notes": text,
+        "about": {name: text},
+        "inventory": [{"name": name, "note": text}],
+        "consequences": [text, name],
+    }
+    sheets = {"game": "unending", "title": text, "artists": [sheet]}
+    gm = Campaign.create(None, tomli_w.dumps(sheets))
+    file = gm.export_file(form)
+    assert Campaign.create(None, file).export() == gm.export()
+    if form == "csv":
+        assert file.startswith(b"\xef\xbb\xbf")
+        cells = [c for row in csv.reader(io.StringIO(file.decode(), newline="")) for c in row]
+        assert [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))] == []
+    else:
+        book = openpyxl.load_workbook(io.BytesIO(file))
+        assert "f" not in {cell.data_type for page in book for row in page for cell in row}
