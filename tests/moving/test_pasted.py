@@ -105,7 +105,7 @@ def test_several_sheets_and_one_with_no_name(quest, written):
 @pytest.mark.parametrize("format", ["bbcode", "markdown", "discord", "text"])
 def test_the_front_page_comes_back_whole(start, written, format):
     gm = start(QUEST)
-    gm("set Mei about.Motto='[b]Never[/b] *twice*' counters.patience=2/6 tags=mortal")
+    gm("set Mei about.Motto='[b]Never[/b] *twice*' counters.Patience=2/6 tags=mortal")
     gm("""set Mei 'inventory=["Letter", { name = "梅 oil", count = 3 }]' relationships.Ruan=-2""")
     gm("""set Mei 'traits=[{ name = "Owl", effects = ["+2 dice on Stealth, Cycling"] }]'""")
     gm("set Mei stress.mental=1 'anam={ water = 4, unaspected = 6 }' drive=1.25 money=1200")
@@ -126,7 +126,7 @@ def test_a_page_that_is_pasted_over_its_sheet_changes_nothing(start, written, ga
     sheets = [held for each in gm("show").values() if isinstance(each, list) for held in each]
     for name in [sheet["name"] for sheet in sheets if sheet.get("player")][:2]:
         before = gm.text("export")
-        readings = gm.result("import", written(gm.text("show", name, "--format", format)))
+        readings = gm.result("import", written(gm.text("show --gm", name, "--format", format)))
         assert [each for each in readings["readings"] if not each["understood"]] == []
         assert gm.text("export") == before
 

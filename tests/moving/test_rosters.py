@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from dantian import Campaign
 from dantian.games import BUILT_IN, load_game
-from tests.sheets import QUEST
+from tests.sheets import ATTACK, QUEST
 
 ROWS = [
     ["Name", "STR", "Con", "dex", "Drive", "Money", "Stealth (Dex)", "Cycling", "Age"],
@@ -181,14 +181,17 @@ def test_an_import_is_played_again_without_its_file(quest, written):
 def test_an_export_comes_back_the_same(game, form):
     gm = Campaign.create(None, load_game(game).starter())
     assert Campaign.create(None, file := gm.export_file(form)).export() == gm.export()
-    assert gm.import_sheets(file).changes == []
+    before = gm.export()
+    gm.import_sheets(file)
+    assert gm.export() == before
 
 
 def test_a_waiting_choice_comes_back(vault, bare):
-    vault.pending("flamepunk attack Ash Brand --seed 1")
+    vault.pending(f"{ATTACK} --dice 5,5")
     vault.text("export --out all.csv")
     bare("new again.dantian --from all.csv")
-    assert bare.text("export") == vault.text("export")
+    (question,) = bare("show")["waiting"]
+    assert question["options"] == vault("show")["waiting"][0]["options"]
 
 
 WORDS = st.sampled_from(

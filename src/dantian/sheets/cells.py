@@ -25,6 +25,7 @@ from dantian.engine.schema.shapes import (
     Spelled,
     Text,
     bare,
+    is_text,
     shape_of,
     spelled_key,
     trusting,
@@ -79,13 +80,6 @@ def read(shape: Shape, text: str, aside: list[str]) -> Any:
         case Either():
             return _first_fit(inner.shapes, inner, text, aside)
     return text
-
-
-def is_text(shape: Shape) -> bool:
-    shape = shape.shape if isinstance(shape, Maybe) else shape
-    return isinstance(shape, Text) or (
-        isinstance(shape, Either) and any(map(is_text, shape.shapes))
-    )
 
 
 def is_named(shape: Shape) -> bool:

@@ -19,6 +19,7 @@ from dantian.engine.schema.shapes import (
     Text,
     bare,
     fields_of,
+    is_text,
 )
 from dantian.engine.world import World
 from dantian.errors import Ambiguous, Unknown
@@ -134,7 +135,7 @@ def _called(shape: Fields, name: str) -> list[Spot]:
 def _fitting(spots: Sequence[Spot], texts: Sequence[str]) -> list[Spot]:
     def suits(shape: Shape, text: str) -> bool:
         inner = bare(shape)
-        wordy = cells.is_text(inner.item if isinstance(inner, Many) else inner)
+        wordy = is_text(inner.item if isinstance(inner, Many) else inner)
         if cells.is_figure(text):
             return not wordy and (isinstance(inner, Number) or cells.fits(shape, text))
         return cells.fits(shape, text)

@@ -140,12 +140,15 @@ def _aligned(lines: Sequence[tuple[int, str]], start: int) -> list[tuple[int, li
     for at in range(start, len(lines)):
         line = _by_width(lines[at][1])
         clear = [{n for n in gap if not line[n : n + 2].strip()} for gap in gaps]
-        if not line.strip() or line[:indent].strip() or not all(clear) or line.endswith(" ..."):
+        ended = not line.strip() or _RULE.fullmatch(line.strip()) or line.endswith(" ...")
+        if ended or line[:indent].strip() or not all(clear):
             break
         rows.append((lines[at][0], line))
         gaps = clear
     cuts = [*pairwise([0, *map(min, gaps), None])]
-    return [(n, [_bare(line[a:b].replace(_FILLER, "")) for a, b in cuts]) for n, line in rows]
+    # A terminal has no markup, so whatever looks like it is text.
+    shown = _SHOWN | {ord(_FILLER): None}
+    return [(n, [line[a:b].translate(shown).strip() for a, b in cuts]) for n, line in rows]
 
 
 def _by_width(line: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dantian.engine import Game, Sheet
-from dantian.engine.schema.shapes import Fields, Keyed, Many, Text, bare
+from dantian.engine.schema.shapes import Fields, Keyed, Many, Text, bare, is_text
 from dantian.errors import Invalid
 from dantian.names import fold, same, tidy
 from dantian.sheets import cells, markup
@@ -42,7 +42,7 @@ def read(intake: Intake, text: str, kind: str | None) -> list[Leftover]:
     """Gives what found no place, which may yet turn out to follow from the rest."""
     leftovers, drafts = list[Leftover](), dict[tuple[str, str], Draft]()
     for part in _parts(intake, markup.items_of(text)):
-        facts = dict(_facts_in(part.items))
+        facts = dict(_labels_in(intake, part.items))
         section = part.section or kind or intake.likeliest(facts, [part.name])
         _Reader(intake, drafts, leftovers, section, part).read(part.items)
     if not intake.drafts and not intake.faults:
@@ -99,12 +99,17 @@ def _name_in(table: Table) -> Line | None:
     return Line(number, row[1]) if named else None
 
 
-def _facts_in(items: Sequence[Item]) -> Iterator[tuple[str, list[str]]]:
+def _labels_in(intake: Intake, items: Sequence[Item]) -> Iterator[tuple[str, list[str]]]:
+    """What tells the kind of a sheet: its headings, and the labels above the first of them."""
+    shapes, above = [intake.labels(section).shape for section in intake.game.sheets], True
     for item in items:
         if isinstance(item, Table):
-            yield from ((row[0], row[1:2]) for _, row in item.rows)
+            yield from ((row[0], row[1:2]) for _, row in item.rows if above)
         elif fact := _LABELLED.fullmatch(item.text):
-            yield fact[1], [fact[2]]
+            yield from [(fact[1], [fact[2]])] * above
+        elif any(field_of(shape, item.text) for shape in shapes):
+            yield item.text, []
+            above = False
 
 
 @dataclass
@@ -260,7 +265,7 @@ class _Reader:
             else:
                 self._in_section(f"{label}: {text}", label, text)
             return
-        if self._in_list or (self._section and cells.is_text(self._section.shape)):
+        if self._in_list or (self._section and is_text(self._section.shape)):
             self._open(Line(0, ""))
         self._fact(label, text)
 

@@ -164,12 +164,7 @@ class _Roster:
                 continue
             if wide and not others and (number - 1 not in numbers or first[0] == "#"):
                 self._pass_over(number, row, "a remark")
-            elif (
-                fold(first) in _SUMS
-                and number == body[-1][0]
-                and first in row[: named + 1]
-                and "hidden" not in header
-            ):
+            elif fold(first) in _SUMS and first in row[: named + 1] and "hidden" not in header:
                 self._pass_over(number, row, "a total")
             else:
                 yield number, row

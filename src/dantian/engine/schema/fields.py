@@ -15,9 +15,9 @@ from dantian.engine.schema.shapes import (
     Many,
     Maybe,
     Shape,
-    Text,
     bare,
     fields_of,
+    is_text,
     spelled_key,
     trusting,
 )
@@ -55,7 +55,7 @@ def toml_value(text: str) -> object:
 
 def typed_value(shape: Shape, text: str) -> object:
     """A typed value: TOML where a list or table is wanted, and otherwise the text itself."""
-    if isinstance(bare(shape), Text):
+    if is_text(bare(shape)):
         return text
     if text[:1] in ("[", "{"):
         return toml_value(text)

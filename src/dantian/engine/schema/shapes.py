@@ -318,6 +318,15 @@ def bare(shape: Shape) -> Shape:
     return shape
 
 
+def is_text(shape: Shape) -> bool:
+    """Whether any words at all will do."""
+    shape = shape.shape if isinstance(shape, Maybe) else shape
+    if isinstance(shape, Either):
+        simple = all(isinstance(each, Text | Number) for each in shape.shapes)
+        return simple and any(map(is_text, shape.shapes))
+    return isinstance(shape, Text)
+
+
 @cache
 def fields_of(struct: type[Struct]) -> Fields:
     return Fields(struct)
