@@ -41,7 +41,9 @@ def write_rosters():
     for row in [HEADER, *rows]:
         book.active.append(row)
     book.save("roster.xlsx")
-    with zipfile.ZipFile(shutil.copy("roster.xlsx", "huge.xlsx"), "a", zipfile.ZIP_DEFLATED) as huge:
+    with zipfile.ZipFile(
+        shutil.copy("roster.xlsx", "huge.xlsx"), "a", zipfile.ZIP_DEFLATED
+    ) as huge:
         huge.writestr("xl/media/blank.bin", bytes(200_000_000))
 
 

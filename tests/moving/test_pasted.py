@@ -86,7 +86,12 @@ def test_a_sheet_from_a_forum(quest, written, way):
 def test_every_mistake_has_its_line(quest, written):
     post = "Name: Wei\nDrvie: 1.1\nStrength: high\nMoney: 3\nMoney: 4\nTechniques\nCloud Palm 1"
     message = quest.refused("import", written(post))
-    told = ['line 2: There is no key "Drvie"', "line 3: ", "line 5: money is given twice", "line 7: "]
+    told = [
+        'line 2: There is no key "Drvie"',
+        "line 3: ",
+        "line 5: money is given twice",
+        "line 7: ",
+    ]
     assert [part for part in told if part not in message] == [], message
 
 

@@ -141,7 +141,7 @@ def test_an_update_changes_only_the_cells_that_are_given(quest, written):
 @pytest.mark.parametrize(
     ("game", "roster", "section", "field", "value"),
     [
-        ("unending", "Name,Aspects,Rating\nA,\"air, fire\",9", "wonders", "aspects", ["air", "fire"]),
+        ("unending", 'Name,Aspects,Rating\nA,"air, fire",9', "wonders", "aspects", ["air", "fire"]),
         ("qi", "Name,Sword,Alch\nA,2,1", "cultivators", "skills", {"sword": 2, "alchemy": 1}),
         ("seln", "Name,Circle,Aura\nA,2,3/7", "characters", "aura_max", 7),
         ("flamepunk", "Name,Kind,Foc\nA,Ghost,4", "entities", "focus", 4),
@@ -195,7 +195,17 @@ def test_a_waiting_choice_comes_back(vault, bare):
 
 
 WORDS = st.sampled_from(
-    [*"=+-@'\";,:()[]{}\\\t\n\x1b é梅", "1/6", "x3", "artists", "Total", "name", "yes", '"""', "007"]
+    [
+        *"=+-@'\";,:()[]{}\\\t\n\x1b é梅",
+        "1/6",
+        "x3",
+        "artists",
+        "Total",
+        "name",
+        "yes",
+        '"""',
+        "007",
+    ]
 )
 TEXTS = st.lists(WORDS, min_size=1, max_size=5).map("".join).filter(str.strip)
 

@@ -33,6 +33,10 @@ class _Part:
     items: list[Item] = field(default_factory=list)
 
 
+def _hook(kind: type[Sheet], name: str) -> Any:
+    return getattr(kind, name, lambda *_: None)
+
+
 def opens_a_sheet(game: Game, text: str) -> bool:
     """Whether some line of this text is the first of a pasted sheet."""
     return any(_opening(game, item) for item in markup.items_of(text) if isinstance(item, Line))
@@ -135,7 +139,9 @@ def _posted(game: Game, items: Sequence[Item]) -> dict[int, _Posted]:
             text = f"{line.text} {text}".strip()
             if text[:1] == "(" or len(text) > _LONGEST:
                 continue
-            readings = ((s, *r) for s, kind in game.sheets.items() if (r := kind.posted(text)))
+            readings = (
+                (s, *r) for s, kind in game.sheets.items() if (r := _hook(kind, "posted")(text))
+            )
             if reading := next(readings, None):
                 found[start], free = _Posted(end - start + 1, text, *reading), end + 1
                 break
@@ -291,7 +297,7 @@ class _Reader:
     def _fact(self, label: str, text: str) -> None:
         if self._before.has(label, text):
             self._note(f"{label}: {text}", "as it is")
-        elif (keys := self._kind.read_card(label, text)) is not None:
+        elif (keys := _hook(self._kind, "read_card")(label, text)) is not None:
             self._put(self._sheet, (), keys, f"{label}: {text}")
         elif spot := self._labels.spot(label, [text]):
             self._take(self._sheet, spot, label, text)
@@ -332,7 +338,7 @@ class _Reader:
             self._note(text, "as it is")
             name = label or (_MARKED.fullmatch(text) or [text, text])[1]
             self._entry = self._entry_of(section, name)
-        elif label and (keys := self._kind.read_card(label, value)) is not None:
+        elif label and (keys := _hook(self._kind, "read_card")(label, value)) is not None:
             self._put(self._sheet, (), keys, text)
         elif label and isinstance(bare(section.shape), Keyed) and (spot := section.inside(label)):
             self._take(self._sheet, spot, label, value)
@@ -378,7 +384,7 @@ class _Reader:
         if self._before.has(label, text, entry.name):
             self._note(f"{label}: {text}", "as it is")
             return True
-        if path and (keys := self._kind.read_card(label, text, path[0])) is not None:
+        if path and (keys := _hook(self._kind, "read_card")(label, text, path[0])) is not None:
             self._put(self._sheet, path, keys, f"{label}: {text}")
             return True
         shape = bare(entry.spot.shape) if entry.spot else None
@@ -450,7 +456,9 @@ class _Reader:
                 self._line(Line(int(self._place.split()[1]), label or text))
 
     def _row(self, listing: Spot | None, head: Sequence[str], row: Sequence[str]) -> None:
-        first, *said = [(label, cell) for label, cell in zip(head, row, strict=False) if cell] or [("", "")]
+        first, *said = [(label, cell) for label, cell in zip(head, row, strict=False) if cell] or [
+            ("", "")
+        ]
         if all(self._before.has(*cell, row[0]) for cell in (first, *said)):
             return self._note(", ".join(filter(None, row)), "as it is")
         if listing is None:
