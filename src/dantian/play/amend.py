@@ -15,8 +15,9 @@ from dantian.play.chronicle import Chronicle
 from dantian.play.hearing import differs_for
 from dantian.play.live import retired
 from dantian.play.permission import Who
+from dantian.play.reporting import dropped_dice
 from dantian.play.supply import BadDice, Source
-from dantian.play.turn import Turn, dropped_dice
+from dantian.play.turn import Turn
 from dantian.store.entry import Entry
 from dantian.store.history import History
 from dantian.store.ledger import Ledger, ledger_of

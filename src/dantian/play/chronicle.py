@@ -153,7 +153,7 @@ class Chronicle:
         """Log a turn that was played on the saved world, with the dice that it drew."""
         stretch = self._spend(source, turn.sealed)
         entry = structs.replace(
-            entry, steps=tuple(turn.steps), reports=tuple(turn.reports), stretch=stretch
+            entry, steps=turn.steps, reports=tuple(turn.reports), stretch=stretch
         )
         return self.history.append(
             entry, self.records.facts(turn.before.rows, turn.world.rows), ticket

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import structs
 
 from dantian.engine.audience import EVERYONE, GM, PARTY, READERS, Audience, either
-from dantian.engine.blocks import Block, Folded, Line, after
+from dantian.engine.blocks import Block, Folded, Line, Roll, after
 from dantian.engine.changes import Change, changed_ids, changes_between
 from dantian.engine.schema.plain import plain
 from dantian.engine.sheets import Character
@@ -17,6 +17,7 @@ from dantian.engine.world import World
 from dantian.names import ID, listed
 from dantian.play.run import Performance
 from dantian.store.entry import Report
+from dantian.store.ledger import Kept
 from dantian.store.prose import names_in
 
 
@@ -104,3 +105,14 @@ class Reporter:
         prose = report.title, report.blocks, report.result, report.changes, report.question
         more = report.pretence, report.dropped, report.note * by_gm
         return structs.replace(report, names=names_in((prose, more), known))
+
+
+def dropped_dice(deed: str, kept: Kept) -> Report:
+    return Report(action="run", title="Dropped dice", deed=deed, to=kept.to, dropped=kept.rolls)
+
+
+def void_dice(action: str, rolls: Iterable[Roll], to: Audience) -> Report:
+    told = Line("The action stopped after dice were drawn, so they count for nothing.")
+    # No one saw them, and the rule may not yet have said who may.
+    unseen = (structs.replace(roll, to=GM) for roll in rolls if roll.waves)
+    return Report(action=action, title="Void dice", blocks=(told, *unseen), to=to)

@@ -20,7 +20,6 @@ from dantian.engine.schema.shapes import fields_of, trusting
 from dantian.engine.world import Row, World
 from dantian.errors import Illegal, Refused
 from dantian.play.run import Performance
-from dantian.store.ledger import Kept
 from dantian.store.suspended import Suspended
 
 
@@ -75,22 +74,21 @@ class Replay:
     """The world at the question, as the action sees it."""
 
     @staticmethod
-    def of(
-        held: Suspended, kept: Kept, present: World, save: Callable[[Performance], World]
-    ) -> Replay:
+    def of(held: Suspended, present: World, save: Callable[[Performance], World]) -> Replay:
         rules: HouseRules = fields_of(present.game.rules).read(held.rules, trusting)
         own = _overlaid(present, held.left)
         begun = _overlaid(own, held.start)
+
+        def run_from(start: World) -> Performance:
+            return Performance(held.play, start, rules, held.answers, held.kept, resumed=True).go()
+
         with suppress(Refused):
             if held.left:
-                start = merged(own, begun, present)[0]
-                replay = Replay(
-                    Performance(held.play, start, rules, held.answers, kept, True).go(), present
-                )
+                replay = Replay(run_from(merged(own, begun, present)[0]), present)
                 same = replay.reaches(held) and not replay.done.tape.strayed
                 if same and not changed_ids(present, save(replay.done)):
                     return replay
-        return Replay(Performance(held.play, begun, rules, held.answers, kept, True).go(), own)
+        return Replay(run_from(begun), own)
 
     def reaches(self, held: Suspended) -> bool:
         """Whether it stops at the question that was asked."""
