@@ -25,7 +25,7 @@ SHARED = {"what-if", "odds", "simulate", "workers", "as", "gm", "format", "json"
 
 @pytest.mark.parametrize("id", BUILT_IN)
 def test_every_action_is_toured(id):
-    toured = {call.action for tour in TOURS if tour.game == id for call in tour.calls()}
+    toured = {getattr(c, "action", "") for tour in TOURS if tour.game == id for c in tour.calls()}
     assert set(load_game(id).actions) - toured == set()
 
 

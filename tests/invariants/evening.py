@@ -74,7 +74,7 @@ def told(reply):
 
 
 def surfaces(seat):
-    """Everything that a seat can look at."""
+    """Everything that a seat can look at, in short pieces."""
     log = seat.log(None)
     found = {
         "overview": told(seat.overview()),
@@ -86,7 +86,8 @@ def surfaces(seat):
         "waiting": to_builtins(seat.waiting()),
         "offers": told(seat.offers()),
     }
-    return found | {sheet.id: told(sheet) for sheet in seat.sheets("*records")}
+    found |= {sheet.id: told(sheet) for sheet in seat.sheets("*records")}
+    return [(name, piece) for name, text in found.items() for piece in str(text).split("}, {")]
 
 
 def numbers_in(values, path=""):

@@ -145,7 +145,8 @@ def secrets_change_nothing(game, seed):
         plotter.plot()
         if number % 23 == 22:
             for ours, theirs in zip(plain_table.seats(), secretive.seats(), strict=True):
-                assert surfaces(ours) == surfaces(theirs)
+                for seen, other in zip(surfaces(ours), surfaces(theirs), strict=True):
+                    assert seen == other
             for table in (plain_table, secretive):
                 table.gm.posting.mark_posted(table.gm.posting.post().mark)
 

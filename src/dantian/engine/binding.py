@@ -57,8 +57,12 @@ class Bound:
             return (shape.ref and world.id_named(shape.ref.sections, name)) or name
 
         def one(parameter: Parameter, value: Any) -> Any:
-            if parameter.citing:
-                return [parameter.citing.pin(world, " ".join(value))]
+            if citing := parameter.citing:
+                if isinstance(value, str):
+                    return citing.pin(world, value)
+                return [
+                    citing.pin(world, t) for t in (value if citing.apart else [" ".join(value)])
+                ]
             if isinstance(value, tuple):
                 return [one(parameter, each) for each in value]
             if isinstance(value, Record):

@@ -38,6 +38,10 @@ class Record(Struct, frozen=True, kw_only=True):
         """
         return self
 
+    def revised(self, table: Any, old: Self) -> Self:
+        """Before `settle`, when the GM has changed this from `old`: carry over what follows."""
+        return self
+
     def refit(self, table: Any) -> Self:
         """After the GM has changed something else, such as a house rule: fit within new limits."""
         return self
@@ -91,6 +95,18 @@ class Sheet(Record, frozen=True, kw_only=True):
     @classmethod
     def unnamed(cls, raw: Mapping[str, Any]) -> str | None:
         """The name of a sheet that is given without one, if its other keys supply it."""
+        return None
+
+    @classmethod
+    def posted(cls, text: str) -> tuple[Mapping[str, Any], Mapping[str, Any]] | None:
+        """If the text is one of these in the game's own format: its keys, and the keys of its
+        entry on the sheet of whoever holds it."""
+        return None
+
+    @classmethod
+    def read_card(cls, label: str, text: str, within: str = "") -> Mapping[str, Any] | None:
+        """The keys that a line of `card` stands for, where it is not plain "field: value". For a
+        cell of a table, `within` is the table's field and the keys are those of the row's entry."""
         return None
 
     def seen_by(self, table: Any) -> Audience:

@@ -58,10 +58,11 @@ class Among:
 
 class Citing:
     """Text that can speak of sheets. `pin` takes a world and the text, and gives the text with
-    their ids for their names, as it is logged."""
+    their ids for their names, as it is logged. Several words are one text, unless `apart`."""
 
-    def __init__(self, pin: Callable[[Any, str], str]) -> None:
+    def __init__(self, pin: Callable[[Any, str], str], *, apart: bool = False) -> None:
         self.pin = pin
+        self.apart = apart
 
 
 class Notation(ABC):
