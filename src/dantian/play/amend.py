@@ -22,6 +22,7 @@ from dantian.store.entry import Entry
 from dantian.store.history import History
 from dantian.store.ledger import Ledger, ledger_of
 from dantian.store.mint import Mint, scratch_mint
+from dantian.store.prose import names_in
 from dantian.store.steps import Play, Step
 
 
@@ -184,8 +185,20 @@ class _Rerun:
             played.append((was, turn))
             world = turn.world
         unplayed = [dropped_dice(deed, kept) for deed, kept in ledger.items() if kept.rolls]
+        _unshow_the_dice_to_come(played)
         played[0][1].reports[:0] = unplayed
         return played
+
+
+def _unshow_the_dice_to_come(played: Sequence[tuple[Entry, Turn]]) -> None:
+    """At a question, the dice that come after its answer are unused, and yet are not dropped."""
+    answered = {report.resumes for _, turn in played for report in turn.reports if report.deed}
+    for was, turn in played:
+        if (last := turn.reports[-1]).dropped and last.waiting and last.waiting in answered:
+            before = {roll.slot for roll in was.reports[-1].dropped}
+            last = structs.replace(last, dropped=tuple(r for r in last.dropped if r.slot in before))
+            names = names_in(structs.replace(last, names={}), last.names)
+            turn.reports[-1] = structs.replace(last, names=names)
 
 
 def _misfit(entry: Entry, why: str) -> Illegal:

@@ -96,7 +96,7 @@ class Live(Tape):
                 label,
                 draw.notation,
                 tuple(hand.waves),
-                plain(value),
+                tuple(plain(value)) if isinstance(value, tuple) else plain(value),
                 "" if value is None else draw.describe(value),
                 tuple(hand.origins),
                 hand.typed_total,
