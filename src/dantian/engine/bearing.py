@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from msgspec import structs
 
+from dantian.engine.audience import EVERYONE, Audience
 from dantian.engine.blocks import Gauge
 from dantian.engine.effect import WORDS, Effect, Span, scene_word
 from dantian.engine.homebrew import Ongoing, Spent
 from dantian.engine.lists import holding, with_entry, without_entry
 from dantian.engine.schema.references import Walker
 from dantian.engine.schema.shapes import Spelled, fields_of, spelled_key
-from dantian.engine.sheets import Character, Record, Scene, Sheet
+from dantian.engine.sheets import Character, Record, Scene, Sheet, known_to
 from dantian.engine.sums import Term
 from dantian.engine.table import Table
 from dantian.engine.veil import knows
@@ -132,31 +134,44 @@ def _limit(source: Source) -> Span | None:
 
 
 def invoke(table: Table[Any], who: Character, source: Source) -> Source:
-    """Call on a source: spend one of its uses or refuse, and quote its words. Call this before
-    rolling, and hand the result to `bearing`."""
-    who = table.fresh(who)
+    """Call on a source: spend one of its uses or refuse, quote its words, and lay what it gives for
+    a time. Call this before rolling, and hand the result to `bearing`."""
+    who, to = table.fresh(who), known_to(table, who, "spent")
     if limit := _limit(source):
         if not (left := uses_left(who, source)):
             raise Illegal(f"{who.name} has used up {source.name} for this {limit.period}.")
         spent = Spent(name=source.name, per=limit.period, used=limit.times - left + 1)
         table.put(who, Character.spent, spent)
-        table.book(f"{source.name}: {left - 1} left this {limit.period}.", to=who.privy)
+        table.book(f"{source.name}: {left - 1} left this {limit.period}.", to=to)
     for effect in source.effects:
         if effect.unit == WORDS:
-            table.say(f"{source.name}: {effect.words}", to=who.privy)
-    return source._replace(invoked=True)
+            table.say(f"{source.name}: {effect.words}", to=to)
+    held = holding(who.ongoing, source.name)
+    starting = [
+        effect
+        for effect in source.effects
+        if effect.lasts and (effect.uses or source.limited)
+        if not (held and effect.uses and str(effect) in held.effects)
+    ]
+    if starting:
+        lay(table, who, source.name, (replace(effect, uses=None) for effect in starting))
+    rest = tuple(effect for effect in source.effects if effect not in starting)
+    return source._replace(effects=rest, invoked=True)
 
 
 def lay(table: Table[Any], who: Character, name: str, effects: Iterable[Effect]) -> None:
     """Put effects on someone until their durations run out. Laying them again renews them."""
     laid = Ongoing(name=name, effects=tuple(map(str, effects)))
     table.put(who, Character.ongoing, laid)
-    table.say(f"On {who.name}: {laid}.", to=who.privy)
+    table.say(f"On {who.name}: {laid}.", to=known_to(table, who, "ongoing"))
 
 
-def elapse(table: Table[Any], period: str, among: Iterable[Character] | None = None) -> None:
+def elapse(
+    table: Table[Any], period: str, among: Iterable[Character] | None = None, *, scene: bool = False
+) -> None:
     """A period ends, and with it every shorter one: uses and counters refill, and durations run
-    down. It ends for everyone and for the scene, unless it is only `among` some characters."""
+    down. It ends for everyone and for the scene; or only `among` some characters, and then for the
+    scene only if `scene` says so."""
     language = table.world.game.effect
     ended = language.periods[: language.periods.index(period) + 1]
     for sheet in table.all(Sheet) if among is None else map(table.fresh, among):
@@ -167,16 +182,16 @@ def elapse(table: Table[Any], period: str, among: Iterable[Character] | None = N
                 full = structs.replace(counter, value=counter.max)
                 table.update(sheet, counters=table.fresh(sheet).counters | {name: full})
         if isinstance(sheet, Character) and (sheet.spent or sheet.ongoing):
-            with table.aside(sheet.privy):
-                left = _run_down(table, sheet.ongoing, period, f" on {sheet.name}")
+            to = known_to(table, sheet, "ongoing")
+            left = _run_down(table, sheet.ongoing, period, f" on {sheet.name}", to)
             spent = tuple(each for each in sheet.spent if each.per not in ended)
             table.update(sheet, spent=spent, ongoing=left)
-    if (scene := table.the(Scene)).conditions:
-        table.update(scene, conditions=_run_down(table, scene.conditions, period, ""))
+    if (scene or among is None) and (now := table.the(Scene)).conditions:
+        table.update(now, conditions=_run_down(table, now.conditions, period, "", EVERYONE))
 
 
 def _run_down(
-    table: Table[Any], held: tuple[Ongoing, ...], period: str, where: str
+    table: Table[Any], held: tuple[Ongoing, ...], period: str, where: str, to: Audience
 ) -> tuple[Ongoing, ...]:
     language = table.world.game.effect
     for each in held:
@@ -184,7 +199,7 @@ def _run_down(
         left = tuple(str(e) for text in each.effects if (e := language.parse(text).after(period)))
         if lasts is None or (each.effects and not left and not lasts):
             held = without_entry(held, each)
-            table.say(f"{each.name}{where} ends.")
+            table.announce(f"{each.name}{where} ends.", to=to)
         else:
             held = with_entry(held, structs.replace(each, effects=left, lasts=str(lasts)))
     return held

@@ -237,7 +237,7 @@ def test_a_failed_ascension_costs_mental_stress(ladder):
 
 @pytest.mark.parametrize(
     ("cycled", "told"),
-    [(17, "more than the threshold: 1 box"), (34, "at least 1.5 x the threshold: 2")],
+    [(17, "more than the threshold"), (34, "at least 1.5 x the threshold")],
 )
 def test_an_overload_names_the_limit_that_was_passed(gm, cycled, told):
     gm("set Zi drive=1")

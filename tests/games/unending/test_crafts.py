@@ -91,8 +91,8 @@ def test_meeting_the_target_again_and_again(designed, built, target):
 def test_the_stages_come_in_order_and_need_supplies(designed):
     assert "not built yet" in designed.refused("unending infuse Kong Float --at House")
     designed("set Kong supplies=1 money=10")
-    assert "2 units of supplies" in designed.refused("unending construct Kong Float")
-    assert "has 10 in money" in designed.refused("unending acquire Kong supplies --price 11")
+    assert "takes 2 supplies" in designed.refused("unending construct Kong Float")
+    assert "Kong Zhi has 10" in designed.refused("unending acquire Kong supplies --price 11")
     designed("unending acquire Kong supplies --price 4")
     designed("unending construct Kong Float --totals 1")
     assert [designed.show("Kong")[key] for key in ("supplies", "money")] == [0, 6]
@@ -178,13 +178,13 @@ def test_a_charm_is_not_named_after_something_else_that_takes_anam(gm, name):
 
 
 def test_a_finished_charm_can_shorten_a_track(gm):
-    gm("set Kong stress.physical=4 anam=5")
+    gm("set Kong stress.physical=3 anam=5")
     gm("unending design Kong Leech --effect '-2 constitution' --totals 1,0")
     gm("unending construct Kong Leech --totals 1")
-    gm("unending infuse Kong Leech")
+    assert "falls unconscious" in gm.text("unending infuse Kong Leech")
     assert gm.show("Kong")["stress"]["physical"] == {"filled": 3, "boxes": 3}
 
 
 def test_acquiring_refuses_a_detail_that_it_would_ignore(gm):
     line = "unending acquire Kong material Bone --grade 2 --effect '+1 wits'"
-    assert "--effect is not for material" in gm.refused(line)
+    assert "effect would be ignored" in gm.refused(line)

@@ -5,9 +5,11 @@ from dantian.games.unending import (
     ascension,
     board,
     character,
+    charms,
     checks,
     crafting,
     cycling,
+    foes,
     goods,
     learning,
     market,
@@ -26,6 +28,7 @@ from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.technique import Technique
 from dantian.games.unending.terms import TRACKS
+from dantian.games.unending.upgrade import upgrade
 
 GAME = Game(
     id="unending",
@@ -37,7 +40,13 @@ GAME = Game(
     chapters={
         "The week": [board.status, checks.check, weeks.week],
         "Anam": [cycling.cycle, pills.pill, cycling.channel, wonders.damage, ascension.ascend],
-        "Techniques": [learning.technique, learning.learn, learning.insight, learning.evolve],
+        "Techniques": [
+            learning.technique,
+            learning.learn,
+            learning.sustain,
+            learning.insight,
+            learning.evolve,
+        ],
         "Combat": [
             fighting.fight,
             clashes.clash,
@@ -52,6 +61,7 @@ GAME = Game(
             fighting.consequence,
             fighting.copies,
         ],
+        "Foes": [foes.npc],
         "Stress": [stress.stress, cycling.heal, stress.recover],
         "The artist": [
             checks.train,
@@ -62,10 +72,12 @@ GAME = Game(
             character.drive,
             character.relationship,
         ],
-        "Charms": [crafting.refine, crafting.design, crafting.construct, crafting.infuse],
-        "Goods": [goods.wear, market.sell, market.sold, goods.acquire, goods.give],
+        "Charms": [goods.wear, charms.loadout, charms.invoke, charms.recharge, charms.store],
+        "Charmcrafting": [crafting.refine, crafting.design, crafting.construct, crafting.infuse],
+        "Goods": [market.sell, market.sold, goods.acquire, goods.give],
         "Missions": [missions.mission, missions.requisition, missions.debrief],
     },
+    upgrade=upgrade,
     effect=Effect,
     rolls=roll_words,
     board=board.board,

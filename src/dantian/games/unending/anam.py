@@ -1,46 +1,10 @@
-"""The anam that an artist holds, and what holding too much does."""
-
-from fractions import Fraction
+"""Paying with the anam that an artist holds."""
 
 from dantian.errors import Illegal
 from dantian.games.unending.rules import Rules, Table
-from dantian.games.unending.sheets.artist import Artist
+from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.stress import suffer
-from dantian.games.unending.terms import UNASPECTED, added, moved
-from dantian.numbers import counted, figure
-
-
-def limits_passed(held: int, threshold: int) -> int:
-    """One for holding more than the threshold, and one for reaching each further half of it.
-
-    >>> [limits_passed(held, 36) for held in (36, 37, 53, 54, 72)]
-    [0, 1, 1, 2, 3]
-    """
-    return 0 if held <= threshold else 1 + 2 * (held - threshold) // threshold
-
-
-def hold(table: Table, artist: Artist, aspect: str, amount: int) -> int:
-    """Take anam into the body, and give the boxes that this costs on each of two tracks."""
-    if not amount:
-        return 0
-    before = table.fresh(artist)
-    after = table.update(before, anam=added(before.anam, {aspect: amount}))
-    threshold = Profile(table, after).anam_threshold
-    table.say(f"{amount} {aspect} anam is held. Anam {moved(before.held, after.held, threshold)}.")
-    boxes = passed = limits_passed(after.held, threshold)
-    if table.rules.overload_on == "crossing":
-        boxes -= limits_passed(before.held, threshold)
-    if boxes:
-        cost = counted(boxes, "box", "boxes")
-        reached = "more than" if passed == 1 else f"at least {figure(Fraction(passed + 1, 2))} x"
-        table.say(
-            f"That is {reached} the threshold: {cost} each of physical and mental stress.",
-            house="overload_on",
-        )
-        suffer(table, after, "physical", boxes)
-        suffer(table, after, "mental", boxes)
-    return boxes
+from dantian.games.unending.terms import UNASPECTED, added, by_aspect, moved
 
 
 def check_holds(artist: Artist, anam: int) -> None:
@@ -66,3 +30,14 @@ def spend(table: Table, artist: Artist, taken: dict[str, int]) -> str:
     if not table.narrating:
         return ""
     return f"Anam {moved(before.held, after.held, Profile(table, after).anam_threshold)}."
+
+
+def pay(table: Table, artist: Artist, cost: int, why: str = "") -> None:
+    """Pay a cost of no particular aspect, or refuse, and write it down."""
+    artist = table.fresh(artist)
+    taken = payment(artist, cost, table.rules)
+    if taken and (told := spend(table, artist, taken)):
+        chosen = len(artist.anam) > 1 and set(taken) != {UNASPECTED}
+        paid = f"{artist.name} pays {by_aspect(taken) if chosen else cost}"
+        told = f"{paid} for {why}. {told}" if why else f"{paid}. {told}"
+        table.book(told, to=artist.privy, house=chosen and Rules.spend_first)

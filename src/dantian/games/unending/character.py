@@ -5,17 +5,19 @@ from typing import Annotated
 
 from msgspec import Struct, structs
 
-from dantian.engine import From, Name, action
-from dantian.errors import Illegal, Invalid, Unknown
-from dantian.games.unending.effects import Effects, effects_text
+from dantian.engine import From, Name, action, check_effects, holding
+from dantian.errors import Illegal, Invalid, Unknown, Way
+from dantian.games.unending.effects import Effects
+from dantian.games.unending.overload import changing
 from dantian.games.unending.rules import Table
-from dantian.games.unending.sheets.artist import MOST_DRIVE, Artist, begin
-from dantian.games.unending.sheets.belongings import entry, swapped
+from dantian.games.unending.sheets import Artist
+from dantian.games.unending.sheets.artist import MOST_DRIVE
 from dantian.games.unending.sheets.qualities import Trait
-from dantian.games.unending.stress import refit
-from dantian.games.unending.terms import RELATIONSHIPS, moved
+from dantian.games.unending.terms import RELATIONSHIPS
 from dantian.names import fold, match, nearest, same
-from dantian.numbers import figure
+from dantian.numbers import figure, signed
+
+Held = Annotated[Trait, From("traits")]
 
 _TYPO = 0.8
 
@@ -29,32 +31,43 @@ class Related(Struct, frozen=True):
     name: str
 
 
-@action(name="trait gain")
-def gain_trait(table: Table, artist: Artist, name: Name, effects: Effects = ()) -> None:
+@action(
+    name="trait gain",
+    title="{artist} gains a trait",
+    book="Traits",
+    private="artist",
+    party="artist",
+)
+def gain_trait(
+    table: Table, artist: Artist, name: Name, effects: Effects = (), *, description: str = ""
+) -> None:
     """Give an artist a trait.
 
-    An effect that names its rolls counts by itself. Any other counts when --trait invokes it.
+    An effect that names its rolls, a foe or a condition counts by itself. Any other effect on
+    rolls, and any with uses, counts when the trait is invoked.
 
     Args:
-        artist: Who gains it.
+        artist: Who gains it, or "party".
         name: What it is called.
-        effects: What it does, each like "+2 dice", "-1 talent on Stealth" or "no ones on Cycling".
+        effects: What it does, each like "+2 dice at night" or "reroll 1s once per fight".
+        description: What it means in the story.
 
     Example:
         "Lan Yue" "Marsh-Born" "+2 dice on Survival"
     """
     _check_free(artist, name)
-    begin(table, artist, "gains a trait")
-    table.update(artist, traits=(*artist.traits, Trait(name=name, effects=effects)))
-    table.say(f"{name}: {effects_text(effects)}." if effects else f"{name}.")
-    refit(table, artist)
+    check_effects(table, effects, artist)
+    with changing(table, artist):
+        trait = Trait(name=name, effects=effects, description=description)
+        table.put(artist, Artist.traits, trait)
+        table.say(f"{artist.name}: {trait}")
 
 
-@action(name="trait change")
+@action(name="trait change", book="Traits", private="artist")
 def change_trait(
     table: Table,
     artist: Artist,
-    name: Annotated[str, From("traits")],
+    name: Held,
     *,
     by: int = 0,
     effect: Effects = (),
@@ -72,24 +85,31 @@ def change_trait(
     Example:
         "Lan Yue" "Afraid of Heights" --by -1
     """
-    old = entry(artist.traits, name, "trait")
+    old = name
     if not (by or effect or rename):
-        raise Invalid("Say what changes, with --by, --effect or --rename.")
+        ways = Way("grow it", "by"), Way("rewrite it", "effect"), Way("rename it", "rename")
+        raise Invalid("Say what changes.", *ways, field="by")
     if rename and not same(rename, [old.name]):
         _check_free(artist, rename)
+    check_effects(table, effect, artist)
     stated = effect or old.effects
     effects = tuple(grown for each in stated if (grown := each.grown(by))) if by else stated
     if stated and not effects:
-        return lose_trait(table, artist, old.name)
-    begin(table, artist, "changes a trait")
+        return lose_trait(table, artist, old)
+    table.title(f"{artist.name} changes a trait")
     new = structs.replace(old, name=rename or old.name, effects=effects)
-    table.update(artist, traits=swapped(artist.traits, old, new))
-    table.say(moved(*(f"{t.name} ({effects_text(t.effects) or 'no effect'})" for t in (old, new))))
-    return refit(table, artist)
+    with changing(table, artist):
+        spent = (
+            structs.replace(s, name=new.name) if s.name == old.name else s for s in artist.spent
+        )
+        traits = tuple(new if trait is old else trait for trait in artist.traits)
+        table.update(artist, traits=traits, spent=tuple(spent))
+        table.say(f"{old} becomes {new}.")
+    return None
 
 
-@action(name="trait lose")
-def lose_trait(table: Table, artist: Artist, name: Annotated[str, From("traits")]) -> None:
+@action(name="trait lose", title="{artist} loses a trait", book="Traits", private="artist")
+def lose_trait(table: Table, artist: Artist, name: Held) -> None:
     """Take a trait away, or heal an injury.
 
     Args:
@@ -99,24 +119,23 @@ def lose_trait(table: Table, artist: Artist, name: Annotated[str, From("traits")
     Example:
         "Lan Yue" "Afraid of Heights"
     """
-    old = entry(artist.traits, name, "trait")
-    begin(table, artist, "loses a trait")
-    table.update(artist, traits=swapped(artist.traits, old, None))
-    table.say(f"{old.name} is gone.")
-    refit(table, artist)
+    with changing(table, artist):
+        table.drop(artist, Artist.traits, name)
+        table.drop(artist, Artist.spent, name)
+        table.say(f"{name.name} is gone.")
 
 
 def _check_free(artist: Artist, name: str) -> None:
-    if same(name, (trait.name for trait in artist.traits)):
-        raise Illegal(f'{artist.name} already has the trait "{name}". Use `trait change`.')
+    if holding(artist.traits, name):
+        raise Illegal(f'{artist.name} already has the trait "{name}". Change that one instead.')
 
 
-@action()
+@action(book="Drive", private="artist", party="artist")
 def drive(table: Table, artist: Artist, change: Fraction) -> Driven:
     """Raise or lower an artist's drive after a great event.
 
     Args:
-        artist: Whose drive.
+        artist: Whose drive, or "party".
         change: How much it moves, such as 0.1 or -0.2.
 
     Example:
@@ -125,13 +144,13 @@ def drive(table: Table, artist: Artist, change: Fraction) -> Driven:
     after = artist.drive + change
     if not 0 <= after <= MOST_DRIVE:
         raise Illegal(f"Drive runs from 0 to {MOST_DRIVE}, and that would make it {figure(after)}.")
-    begin(table, artist, f"{'loses' if change < 0 else 'gains'} drive")
+    table.title(f"{artist.name} {'loses' if change < 0 else 'gains'} drive")
     table.update(artist, drive=after)
-    table.say(f"Drive {moved(figure(artist.drive), figure(after))}.")
+    table.say(f"{artist.name}: drive {figure(after)} ({signed(change)})")
     return Driven(after)
 
 
-@action()
+@action(book="Relationships", private="artist")
 def relationship(
     table: Table,
     artist: Artist,
@@ -151,23 +170,25 @@ def relationship(
     Example:
         "Lan Yue" "Bo Shan" 1
     """
-    known = list(dict.fromkeys([*artist.relationships, *table.world.names(Artist.section)]))
+    known = list(dict.fromkeys([*artist.relationships, *table.names(Artist)]))
     other = same(other, known) or (other if new else _person(other, known))
     if other == artist.name:
-        raise Illegal("A relationship takes two. Name someone else.")
-    begin(table, artist, f"and {other}")
+        raise Illegal("A relationship takes two. Name someone else.", field="other")
+    table.title(f"{artist.name} and {other}", *filter(None, [table.maybe(Artist, other)]))
     before = artist.relationships.get(other, 0)
     after = min(max(before + change, min(RELATIONSHIPS)), max(RELATIONSHIPS))
     table.update(artist, relationships=artist.relationships | {other: after})
-    ranks = (f"{RELATIONSHIPS[rank]} ({rank})" for rank in (before, after))
-    table.say(f"{moved(*ranks)}." + " The scale ends there." * (after != before + change))
+    moved = f" ({signed(after - before)})" * (after != before)
+    ends = ", where the scale ends" * (after != before + change)
+    table.say(f"Relationship: {RELATIONSHIPS[after]}, {after}{moved}{ends}")
     return Related(after, RELATIONSHIPS[after])
 
 
 def _person(text: str, known: list[str]) -> str:
-    """Someone known, by the start of their name, or else a stranger. A slip is neither."""
-    if any(fold(name).startswith(fold(text)) for name in known):
+    """Someone known, by the start of any of their names, or else a stranger. A slip is neither."""
+    if any(f" {fold(text)}" in f" {fold(name)}" for name in known):
         return match(text, known, "person")
     if guess := nearest(text, known, _TYPO):
-        raise Unknown(f'Did you mean "{guess}"? If "{text}" is someone else, add --new.', guess)
+        cause = f'There is no one called "{text}". Did you mean "{guess}"?'
+        raise Unknown(cause, guess, Way("meet someone new", "new"), field="other")
     return text

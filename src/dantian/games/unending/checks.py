@@ -4,15 +4,24 @@ from typing import Annotated
 
 from msgspec import Struct, structs
 
-from dantian.engine import From, Name, Positive, action
-from dantian.errors import Illegal, Invalid
-from dantian.games.unending.rolls import NO_EXTRAS, Extras, check_throw, skill_named
-from dantian.games.unending.rules import Table
-from dantian.games.unending.sheets.artist import Artist, begin
-from dantian.games.unending.sheets.belongings import entry, swapped
+from dantian.engine import From, Name, Positive, action, holding
+from dantian.errors import Illegal, Invalid, Way
+from dantian.games.unending.effects import Modifier
+from dantian.games.unending.invoking import call_on
+from dantian.games.unending.rolls import (
+    NO_EXTRAS,
+    Extras,
+    Throw,
+    check_throw,
+    pool_throw,
+    skill_named,
+)
+from dantian.games.unending.rules import Rules, Table
+from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import Goal, Skill
-from dantian.games.unending.terms import Attribute, Times, moved
+from dantian.games.unending.stress import check_able
+from dantian.games.unending.terms import Attribute, Times, progress
 from dantian.names import match, same
 from dantian.numbers import counted
 
@@ -21,14 +30,16 @@ class Checked(Struct, frozen=True):
     successes: int
     skilled: bool
     reached: bool | None
-    """Whether the goal or the number needed was reached, if there was one."""
+    """Whether the goal or the number needed was reached, or the opponent beaten."""
+    margin: int | None = None
+    """Their successes less the opponent's."""
 
 
 class Trained(Struct, frozen=True):
     level: int
 
 
-@action(by="artist", open=["unskilled", "toward"])
+@action(book="Skills", by="artist", open=["unskilled", "toward", "trait"])
 def check(
     table: Table,
     artist: Artist,
@@ -37,10 +48,14 @@ def check(
     unskilled: bool = False,
     times: Times = 1,
     need: Positive | None = None,
-    toward: Annotated[str | None, From("goals")] = None,
+    toward: Annotated[Goal | None, From("goals")] = None,
+    against: Artist | None = None,
+    with_: Annotated[Name | None, From("skills", of="against")] = None,
+    their_trait: Annotated[tuple[str, ...], From("traits", "charms", of="against")] = (),
+    their_modifier: tuple[Modifier, ...] = (),
     extras: Extras = NO_EXTRAS,
 ) -> Checked:
-    """Roll a skill.
+    """Roll a skill, alone or against someone else's.
 
     Args:
         artist: Who rolls.
@@ -49,52 +64,95 @@ def check(
         times: Roll this many times, and add the successes up.
         need: The successes that the task takes.
         toward: A goal on their sheet to bank the successes toward.
+        against: An opponent, who rolls too. The one with more successes wins.
+        with_: The opponent's skill, if not the same one. A foe with only a pool rolls that.
+        their_trait: A trait or charm that the opponent invokes.
+        their_modifier: A labelled extra for the opponent.
 
     Example:
         "Lan Yue" Survival --modifier "old map=+2"
+        "Lan Yue" Survival --against "Mire Boar" --with Tusks
     """
-    if need and toward:
-        raise Invalid("Give --need or --toward, not both: a goal has its own target.")
+    check_able(table, artist)
+    if sum(map(bool, (need, toward, against))) > 1:
+        raise Invalid("A check has one measure: a number needed, a goal or an opponent.")
+    if not against and (with_ or their_trait or their_modifier):
+        raise Invalid("No one opposes this check.", Way("name them", "against"), field="against")
     skill = skill_named(artist, skill, unskilled=unskilled)
-    goal = entry(artist.goals, toward, "goal") if toward else None
-    throw = check_throw(Profile(table, artist), skill, extras)
-    table.title(f"{artist.name} rolls {skill}")
-    table.confide(artist.seen_by(table))
-    throw.announce(table, artist.privy)
-    successes = sum(
-        throw.reckon(table, table.roll(throw.pool, skill), to=artist.privy) for _ in range(times)
-    )
-    if times > 1 or (throw.modifiers and not artist.privy):
-        table.say(f"In all: {counted(successes, 'success', 'successes')}.")
-    reached = None
+    skilled = skill in artist.skills and artist.skills[skill].level > 0
+    throw = check_throw(Profile(table, artist, against), skill, extras)
+    call_on(table, artist, extras.trait, [throw], times)
+    if against:
+        theirs = Extras(trait=their_trait, modifier=their_modifier)
+        with_ = skill_named(against, with_, unskilled=unskilled, field="with_") if with_ else None
+        answer = _answer(Profile(table, against, artist), with_ or skill, theirs)
+        call_on(table, against, their_trait, [answer], times)
+        table.title(f"{artist.name} rolls {skill} against {against.name}", artist, against)
+        successes = _rolled(table, artist, throw, artist.name, times)
+        resisted = _rolled(table, against, answer, against.name, times)
+        won = _opposed(table, (artist, against), successes, resisted)
+        return Checked(successes, skilled, won, successes - resisted)
+    table.title(f"{artist.name} rolls {skill}", artist)
+    successes, reached = _rolled(table, artist, throw, skill, times), None
+    told = counted(successes, "success", "successes")
     if need:
         reached = successes >= need
-        table.say(f"{'Enough' if reached else 'Not enough'} for the {need} needed.")
-    elif goal:
+        table.say(f"{told}: {'enough' if reached else 'not enough'} for the {need} needed.")
+    elif times > 1 or throw.factors or throw.bonus:
+        table.say(f"In all: {told}.")
+    if toward:
         table.conceal("reached", to=artist.privy)
         with table.aside(artist.privy):
-            reached = _bank(table, artist, goal, max(successes, 0))
-    return Checked(successes, skill in artist.skills and artist.skills[skill].level > 0, reached)
+            reached = _bank(table, artist, toward, max(successes, 0))
+    return Checked(successes, skilled, reached)
+
+
+def _rolled(table: Table, artist: Artist, throw: Throw, label: str, times: int) -> int:
+    throw.announce(table, artist.privy)
+    nets = (table.roll(throw.pool, label) for _ in range(times))
+    return sum(throw.reckon(table, net, to=artist.privy) for net in nets)
+
+
+def _answer(opponent: Profile, skill: str, extras: Extras) -> Throw:
+    artist = opponent.artist
+    if opponent.foe and opponent.foe.name == artist.name:
+        raise Illegal("An opposed check takes two. Name someone else.", field="against")
+    check_able(opponent.table, artist)
+    if artist.attack and not same(skill, artist.skills):
+        return pool_throw(opponent, skill, artist.attack, [skill], extras)
+    return check_throw(opponent, skill, extras)
+
+
+def _opposed(table: Table, pair: tuple[Artist, Artist], ours: int, theirs: int) -> bool:
+    """Whether the first wins."""
+    if ours == theirs:
+        winner = {"the actor": pair[0], "the opponent": pair[1]}.get(table.rules.opposed_tie)
+        goes = f", which goes to {winner.name}" if winner else ""
+        table.say(f"A tie at {ours}{goes}.", house=Rules.opposed_tie)
+        return winner is pair[0]
+    scores = f"{max(ours, theirs)} to {min(ours, theirs)}"
+    table.say(f"{pair[ours < theirs].name} wins by {abs(ours - theirs)}, {scores}.")
+    return ours > theirs
 
 
 def _bank(table: Table, artist: Artist, goal: Goal, successes: int) -> bool:
     banked = goal.banked + successes
-    table.say(f"{goal.name}: {moved(goal.banked, banked, goal.target)}.")
     reached = banked >= goal.target
-    kept = None if reached else structs.replace(goal, banked=banked)
-    artist = table.update(artist, goals=swapped(artist.goals, goal, kept))
-    if reached:
-        table.say("The goal is reached.")
-    if reached and (name := same(goal.trains or "", artist.skills)):
+    table.say(f"{goal.name}: {progress(banked, goal.target, successes)}{', reached' * reached}")
+    if not reached:
+        table.put(artist, Artist.goals, structs.replace(goal, banked=banked))
+        return False
+    artist = table.drop(artist, Artist.goals, goal)
+    if name := same(goal.trains or "", artist.skills):
         skill = artist.skills[name]
-        if skill.level < artist.attributes.skill_cap(skill.attribute):
-            _set_level(table, artist, name, skill, skill.level + 1)
+        if skill.level < Profile(table, artist).skill_cap(skill.attribute):
+            _raise(table, artist, name, skill, 1)
         else:
-            table.say(f"{name} stays at its cap of {skill.level}.")
-    return reached
+            table.say(f"{name} stays at its cap of {skill.level}.", house=Rules.charms_raise_cap)
+    return True
 
 
-@action()
+@action(title="{artist} takes up a goal", book="House rule", private="artist", party="artist")
 def goal(
     table: Table,
     artist: Artist,
@@ -103,10 +161,10 @@ def goal(
     *,
     trains: Annotated[str | None, From("skills")] = None,
 ) -> None:
-    """Set a goal that `check --toward` banks successes for.
+    """Set a goal that checks can bank their successes toward.
 
     Args:
-        artist: Whose goal it is.
+        artist: Whose goal it is, or "party".
         name: What to call it.
         target: The successes that it takes.
         trains: A skill that gains a level when it is reached.
@@ -114,15 +172,14 @@ def goal(
     Example:
         "Lan Yue" "Learn the marsh paths" 20 --trains Survival
     """
-    if same(name, (held.name for held in artist.goals)):
-        raise Illegal(f'{artist.name} already has the goal "{name}". Change it with `set`.')
+    if holding(artist.goals, name):
+        raise Illegal(f'{artist.name} already has the goal "{name}".', field="name")
     skill = match(trains, artist.skills, "skill") if trains else None
-    begin(table, artist, "takes up a goal")
-    table.update(artist, goals=(*artist.goals, Goal(name=name, target=target, trains=skill)))
-    table.say(f"{name}: 0 of {target} successes" + (f", for a level of {skill}." if skill else "."))
+    table.put(artist, Artist.goals, Goal(name=name, target=target, trains=skill))
+    table.say(f"{name}: 0/{target}" + (f", for a level of {skill}" if skill else ""))
 
 
-@action()
+@action(book="Skills", private="artist", party="artist")
 def train(
     table: Table,
     artist: Artist,
@@ -134,7 +191,7 @@ def train(
     """Raise a skill, or begin a new one.
 
     Args:
-        artist: Who has trained.
+        artist: Who has trained, or "party".
         skill: The skill.
         levels: How far it rises.
         attribute: The attribute that a new skill falls under.
@@ -143,22 +200,22 @@ def train(
         "Lan Yue" Calligraphy --attribute dexterity
     """
     name = same(skill, artist.skills) or skill
-    if attribute and name not in artist.skills:
-        held = Skill(level=0, attribute=attribute)
-    elif name not in artist.skills:
-        raise Invalid(f'{artist.name} has no skill "{skill}". For a new one, give its --attribute.')
-    elif attribute not in (None, (held := artist.skills[name]).attribute):
-        raise Illegal(f"{name} falls under {held.attribute.title()}. Change that with `set`.")
-    level, cap = held.level + levels, artist.attributes.skill_cap(held.attribute)
+    held = artist.skills.get(name) or (attribute and Skill(level=0, attribute=attribute))
+    if not held:
+        cause = f'{artist.name} has no skill "{skill}".'
+        raise Invalid(cause, Way("begin it", "attribute"), field="attribute")
+    under = held.attribute.title()
+    if attribute not in (None, held.attribute):
+        raise Illegal(f"{name} falls under {under}.", field="attribute")
+    level, cap = held.level + levels, Profile(table, artist).skill_cap(held.attribute)
     if level > cap:
-        raise Illegal(
-            f"{name} {level} would be over its cap of {cap}, five times {held.attribute.title()}."
-        )
-    begin(table, artist, f"trains {name}")
-    _set_level(table, artist, name, held, level)
+        raise Illegal(f"{name} {level} would be over its cap of {cap}, five times {under}.")
+    table.title(f"{artist.name} trains {name}")
+    _raise(table, artist, name, held, levels)
     return Trained(level)
 
 
-def _set_level(table: Table, artist: Artist, name: str, skill: Skill, level: int) -> None:
-    table.update(artist, skills=artist.skills | {name: structs.replace(skill, level=level)})
-    table.say(f"{name} {moved(skill.level, level, artist.attributes.skill_cap(skill.attribute))}.")
+def _raise(table: Table, artist: Artist, name: str, skill: Skill, levels: int) -> None:
+    raised = structs.replace(skill, level=skill.level + levels)
+    table.update(artist, skills=artist.skills | {name: raised})
+    table.say(f"{artist.name}: {name} {raised.level} (+{levels})")

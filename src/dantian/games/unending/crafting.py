@@ -1,32 +1,36 @@
 """Charmcrafting: refining materials, then design, construction and infusion."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from msgspec import Struct, structs
 
-from dantian.engine import From, Name, Positive, Word, action
-from dantian.errors import Illegal, Invalid
+from dantian.engine import Among, From, Name, Positive, Term, Word, action, check_effects, holding
+from dantian.errors import Illegal, Invalid, Way
 from dantian.games.unending import cycling, pills
 from dantian.games.unending.effects import Effect, Effects
+from dantian.games.unending.invoking import call_on
 from dantian.games.unending.rolls import NO_EXTRAS, Extras, check_throw, skill_named, skill_throw
-from dantian.games.unending.rules import Table
+from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets import Wonder
-from dantian.games.unending.sheets.artist import Artist, begin
+from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.belongings import (
+    Attack,
     Material,
+    Pill,
     Project,
     check_stocked,
-    entry,
     recounted,
-    swapped,
 )
 from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.terms import CHARM_CRAFT, Times, moved
+from dantian.games.unending.stress import check_able
+from dantian.games.unending.terms import CHARM_CRAFT, Times, progress
 from dantian.games.unending.vessels import HEALING
 from dantian.names import listed, same
 from dantian.numbers import counted
 
-Unfinished = Annotated[str, From("projects")]
+Unfinished = Annotated[Project, From("projects")]
+Raw = Annotated[Material, From("materials")]
 
 
 class Refined(Struct, frozen=True):
@@ -63,16 +67,22 @@ def refined_grades(grade: int, successes: int) -> tuple[int, int | None, str]:
     return grade - 1, grade - 1, f"At least twice grade {grade}: both aspects, at {grade} - 1."
 
 
-@action(by="artist", open=["keep"])
+def _aspects(table: Table, given: Mapping[str, Any]) -> tuple[str, ...]:
+    return given["material"].aspects if "material" in given else ()
+
+
+@action(
+    book="Refining Charmcrafting Materials", by="artist", private="artist", open=["keep", "trait"]
+)
 def refine(
     table: Table,
     artist: Artist,
-    material: Annotated[str, From("materials")],
+    material: Raw,
     *,
-    keep: Word,
+    keep: Annotated[Word, Among(_aspects)],
     extras: Extras = NO_EXTRAS,
 ) -> Refined:
-    """Split a material of two aspects, with a Craft (Charm) roll.
+    """Split a material of two or more aspects, with a Craft (Charm) roll.
 
     Args:
         artist: Who refines it.
@@ -82,42 +92,55 @@ def refine(
     Example:
         "Bo Shan" "Bog Iron" --keep steel
     """
-    raw = entry(artist.materials, material, "material")
-    if len(set(raw.aspects)) != 2:
-        has = counted(len(set(raw.aspects)), "aspect")
-        raise Illegal(f"Only a material of two aspects can be refined, and {raw.name} has {has}.")
-    if keep not in raw.aspects:
-        raise Illegal(f"{raw.name} is {listed(raw.aspects)}, with no {keep} to keep.")
+    check_able(table, artist)
+    aspects = tuple(dict.fromkeys(material.aspects))
+    if len(aspects) < 2:
+        raise Illegal(f"It takes two aspects to refine, and {material.name} has {len(aspects)}.")
+    if keep not in aspects:
+        raise Illegal(
+            f"{material.name} is {listed(aspects)}, with no {keep} to keep.", field="keep"
+        )
     throw = check_throw(Profile(table, artist), CHARM_CRAFT, extras)
-    begin(table, artist, f"refines {raw.name} ({'/'.join(raw.aspects)} {raw.grade})")
+    call_on(table, artist, extras.trait, [throw])
+    table.title(f"{artist.name} refines {material.name} ({'/'.join(aspects)} {material.grade})")
     throw.announce(table)
     successes = throw.reckon(table, table.roll(throw.pool, CHARM_CRAFT))
-    other = next(aspect for aspect in raw.aspects if aspect != keep)
-    materials, grades = recounted(artist.materials, raw, -1), {}
-    kept, salvaged, why = refined_grades(raw.grade, successes)
-    table.say(why)
-    for aspect, grade in ((keep, kept), (other, salvaged)):
+    kept, salvaged, why = refined_grades(material.grade, successes)
+    others = tuple(aspect for aspect in aspects if aspect != keep)
+    rest = [others] if table.rules.refined_rest == "together" else [(other,) for other in others]
+    table.work(why, house=len(others) > 1 and Rules.refined_rest)
+    materials, grades = recounted(artist.materials, material, -1), {}
+    for part, grade in (((keep,), kept), *((each, salvaged) for each in rest)):
+        kind = "/".join(part)
         if grade is None or grade < table.rules.least_grade:
-            table.say(f"The {aspect} is lost.", house="" if grade is None else "least_grade")
+            table.say(f"The {kind} is lost.", house=grade is not None and Rules.least_grade)
             continue
-        product = Material(name=f"{raw.name} ({aspect} {grade})", aspects=(aspect,), grade=grade)
-        materials, grades[aspect] = recounted(materials, product, 1), grade
+        product = Material(name=f"{material.name} ({kind} {grade})", aspects=part, grade=grade)
+        materials, grades[kind] = recounted(materials, product, 1), grade
         table.say(f"Gained: {product.name}.")
     table.update(artist, materials=materials)
     return Refined(successes, grades)
 
 
-@action(by="artist", open=["material", "craft", "unskilled", "purpose"])
+@action(
+    title="{artist} designs {charm}",
+    book="Charmcrafting",
+    by="artist",
+    private="artist",
+    open=["material", "craft", "unskilled", "purpose", "trait"],
+)
 def design(
     table: Table,
     artist: Artist,
     charm: Name,
     *,
-    material: Annotated[tuple[str, ...], From("materials")] = (),
+    material: tuple[Raw, ...] = (),
     craft: Annotated[Name, From("skills")] = CHARM_CRAFT,
     unskilled: bool = False,
     purpose: Name | None = None,
     effect: Effects = (),
+    attack: Attack | None = None,
+    charges: Positive | None = None,
     supplies: Positive | None = None,
     extras: Extras = NO_EXTRAS,
 ) -> Designed:
@@ -131,55 +154,58 @@ def design(
         unskilled: They lack that skill, though its name is near one that they have.
         purpose: What it is for, in words.
         effect: What it will do, like "+2 dice on water", "+1 strength" or "+10 capacity".
+        attack: The attack that it will have, such as "18d10s7 archer for 2 anam".
+        charges: How often it can be used.
         supplies: The mundane supplies that construction will take: 1 to 5, or more for large work.
 
     Example:
         "Bo Shan" "Heron Clasp" --material "Heron Quill" --effect "+2 dice on water" --supplies 2
     """
-    check_unused(artist, charm)
+    check_able(table, artist)
+    artist.check_unused(charm)
     if same(charm, [HEALING, *artist.techniques]):
         raise Illegal(f'Anam cycled into "{charm}" goes elsewhere. Give the charm another name.')
-    used = [entry(artist.materials, text, "material") for text in material]
-    check_stocked(artist.name, used)
+    check_stocked(artist.name, material)
+    check_effects(table, effect, artist)
+    table.rules.check_type(attack.type if attack else None)
     if craft != CHARM_CRAFT:
-        craft = skill_named(artist, craft, unskilled=unskilled)
+        craft = skill_named(artist, craft, unskilled=unskilled, field="craft")
     effects = (*_in_words(purpose), *effect)
-    throw = skill_throw(Profile(table, artist), CHARM_CRAFT, extras).driven(Profile(table, artist))
-    begin(table, artist, f"designs {charm}")
+    profile = Profile(table, artist)
+    throw = skill_throw(profile, CHARM_CRAFT, extras).driven(profile.invoking(extras.trait))
+    call_on(table, artist, extras.trait, [throw])
     throw.announce(table)
     net = table.roll(throw.pool, "First draft") + table.roll(throw.pool, "Second draft")
-    worked = throw.reckon(table, net, "for the design")
-    total = worked + sum(each.worth for each in used)
-    target = max(total, 1)
+    worked = Term("for the design", throw.reckon(table, net, "for the design"))
+    scores = (Term(each.name, each.worth) for each in material)
+    target = table.sum("Build target", [worked, *scores], least=1)
+    for each in material:
+        table.update(artist, materials=recounted(table.fresh(artist).materials, each, -1))
     needed = supplies or table.rules.usual_supplies
-    project = Project(name=charm, effects=effects, craft=craft, design=target, supplies=needed)
-    materials = artist.materials
-    for each in used:
-        materials = recounted(materials, each, -1)
-    table.update(artist, materials=materials, projects=(*artist.projects, project))
-    scores = "".join(f" {'+-'[each.worth < 0]} {abs(each.worth)} {each.name}" for each in used)
-    raised = f"{total}, raised to " * (total < target)
-    table.say(f"{worked} for the design{scores} = {raised}build target {target}.")
+    project = Project(name=charm, craft=craft, design=target, supplies=needed)
+    project = structs.replace(project, effects=effects, attack=attack, charges=charges)
+    table.put(artist, Artist.projects, project)
     table.say(
-        f"Construction will take {craft} and {counted(needed, 'unit')} of supplies.",
-        house="" if supplies else "usual_supplies",
+        f"Build target {target}, with {craft} and {counted(needed, 'unit')} of supplies.",
+        house=not supplies and Rules.usual_supplies,
     )
     return Designed(net, target)
 
 
 def _in_words(purpose: str | None) -> Effects:
     if purpose and Effect.parse(purpose).kind:
-        raise Invalid("--purpose takes words. The GM gives a charm its numbers, with --effect.")
+        cause = "A purpose takes words. The GM gives a charm its numbers."
+        raise Invalid(cause, Way("give it numbers", "effect"), field="purpose")
     return (Effect.parse(purpose),) if purpose else ()
 
 
-def check_unused(artist: Artist, name: str) -> None:
-    taken = [charm.name for charm in artist.charms] + [each.name for each in artist.projects]
-    if same(name, taken):
-        raise Illegal(f'{artist.name} already has a charm called "{name}". Give each its own name.')
-
-
-@action(by="artist")
+@action(
+    title="{artist} constructs {charm}",
+    book="Charmcrafting",
+    by="artist",
+    private="artist",
+    open=["trait"],
+)
 def construct(
     table: Table, artist: Artist, charm: Unfinished, *, times: Times = 1, extras: Extras = NO_EXTRAS
 ) -> Constructed:
@@ -193,45 +219,43 @@ def construct(
     Example:
         "Bo Shan" "Ferryman's Lantern"
     """
-    before = entry(artist.projects, charm, "unfinished charm")
-    if before.infused:
-        raise Illegal(f"The infusion of {before.name} has begun, so its construction is over.")
-    if before.supplies > artist.supplies:
-        raise Illegal(
-            f"{before.name} takes {counted(before.supplies, 'unit')} of supplies, and "
-            f"{artist.name} has {artist.supplies}. Use `acquire` to get more."
-        )
-    throw = check_throw(Profile(table, artist), before.craft, extras)
-    begin(table, artist, f"constructs {before.name}")
-    if before.supplies:
-        table.say(f"Supplies {moved(artist.supplies, artist.supplies - before.supplies)}.")
+    check_able(table, artist)
+    if charm.infused:
+        raise Illegal(f"The infusion of {charm.name} has begun, so its construction is over.")
+    table.spend(artist, Artist.supplies, charm.supplies)
+    throw = check_throw(Profile(table, artist), charm.craft, extras)
+    call_on(table, artist, extras.trait, [throw], times)
     throw.announce(table)
-    rolls = (throw.reckon(table, table.roll(throw.pool, before.craft)) for _ in range(times))
+    rolls = (throw.reckon(table, table.roll(throw.pool, charm.craft)) for _ in range(times))
     successes = max(sum(rolls), 0)
-    after = structs.replace(before, supplies=0, built=before.built + successes)
-    projects = swapped(artist.projects, before, after)
-    table.update(artist, supplies=artist.supplies - before.supplies, projects=projects)
-    table.say(f"Built {moved(before.built, after.built, after.design)}.")
-    if after.percent > before.percent:
+    after = structs.replace(charm, supplies=0, built=charm.built + successes)
+    table.put(artist, Artist.projects, after)
+    ready = ", ready to be infused" * (after.constructed and not charm.constructed)
+    table.say(f"{charm.name}: built {progress(after.built, after.design, successes)}{ready}")
+    if after.percent > charm.percent:
         table.say(
             f"The target is met {after.built // after.design} times: {after.design} x "
             f"{after.percent}% makes the build target {after.build_target}."
         )
-    elif after.constructed and not before.constructed:
-        table.say("It is ready to be infused, or to be worked further.")
     return Constructed(successes, after.built, after.build_target, after.constructed)
 
 
-@action(by="artist", open=["at", "aspect", "pill", "count", "anam"])
+@action(
+    book="Charmcrafting",
+    by="artist",
+    private="artist",
+    open=["at", "aspect", "pill", "count", "anam", "trait"],
+    offer=["at", "pill"],
+)
 def infuse(
     table: Table,
     artist: Artist,
     charm: Unfinished,
     *,
     at: Wonder | Artist | None = None,
-    aspect: Word | None = None,
+    aspect: cycling.Aspect = None,
     times: Times = 1,
-    pill: pills.Pills = (),
+    pill: tuple[Annotated[Pill, From("pills")], ...] = (),
     count: Positive = 1,
     anam: Positive | None = None,
     extras: Extras = NO_EXTRAS,
@@ -251,19 +275,18 @@ def infuse(
     Example:
         "Bo Shan" "Whetstone Ring" --at "Heron Falls"
     """
-    project = entry(artist.projects, charm, "unfinished charm")
     if sum(map(bool, (at, pill, anam))) > 1:
-        raise Invalid("An action has one source. Give one of --at, --pill and --anam.")
+        raise Invalid("An action has one source: a place, pills or held anam.")
     if not at and (aspect or times > 1 or extras != NO_EXTRAS):
-        raise Invalid("Only cycling is rolled. Give --at, or leave out the options of the roll.")
-    begin(table, artist, f"infuses {project.name}" + (f" at {at.name}" if at else ""))
-    into = project.name
+        raise Invalid("Only cycling is rolled.", Way("cycle at a wonder", "at"), field="at")
+    into = charm.name
+    table.title(f"{artist.name} infuses {into}" + (f" at {at.name}" if at else ""))
     if at:
         cycling.cycle(table, artist, at=at, aspect=aspect, into=into, times=times, extras=extras)
     elif pill:
         pills.pill(table, artist, pill, count=count, into=into)
     else:
         cycling.channel(table, artist, into, anam=anam)
-    left = next((each for each in table.fresh(artist).projects if each.name == into), None)
-    infused = left.infused if left else project.build_target
-    return Infused(infused - project.infused, infused, project.build_target, left is None)
+    left = holding(table.fresh(artist).projects, into)
+    infused = left.infused if left else charm.build_target
+    return Infused(infused - charm.infused, infused, charm.build_target, left is None)

@@ -1,25 +1,46 @@
-"""Cycling anam: from a wonder, from a Teacher, or out of the artist's own store."""
+"""Cycling anam: from a wonder, a Teacher or a material, or out of the artist's own store."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Annotated, Any
 
 from msgspec import Struct
 
-from dantian.engine import From, Positive, Word, action
-from dantian.errors import Illegal, Invalid
-from dantian.games.unending.anam import check_holds, hold, payment, spend
-from dantian.games.unending.ascension import is_teacher
-from dantian.games.unending.rolls import NO_EXTRAS, Extras, skill_throw
-from dantian.games.unending.rules import Table
-from dantian.games.unending.sheets import Wonder
-from dantian.games.unending.sheets.artist import Artist, begin
+from dantian.engine import Among, From, Positive, Word, action
+from dantian.errors import Illegal, Invalid, Way
+from dantian.games.unending.anam import check_holds, payment, spend
+from dantian.games.unending.invoking import call_on
+from dantian.games.unending.overload import hold
+from dantian.games.unending.rolls import NO_EXTRAS, Extras, Throw, skill_throw
+from dantian.games.unending.rules import Rules, Table
+from dantian.games.unending.sheets import Artist, Wonder
+from dantian.games.unending.sheets.belongings import Material, check_stocked, recounted
 from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.stress import Healed, suffer
-from dantian.games.unending.terms import CYCLING, TRACKS, Times, Track, by_aspect
-from dantian.games.unending.vessels import ANY, HEALING, Vessel, vessel_named
+from dantian.games.unending.sheets.step import TEACHER, rank_of
+from dantian.games.unending.stress import Healed, check_able, helpless, suffer
+from dantian.games.unending.terms import CYCLING, TRACKS, UNASPECTED, Times, Track, by_aspect
+from dantian.games.unending.vessels import ANY, HEALING, Vessel, vessel_named, vessels_of
 from dantian.games.unending.wonders import draw
-from dantian.names import listed
+from dantian.names import fold, listed
 
-Into = Annotated[str | None, From("techniques", "projects")]
+Well = Wonder | Artist | Material | None
+"""What anam is drawn from. None is the open air."""
+
+
+def _offered(artist: Artist, well: Well) -> tuple[str, ...]:
+    """The aspects on offer. A Teacher with none of their own gives any."""
+    if well is None:
+        return (UNASPECTED, *artist.attuned)
+    return well.attuned if isinstance(well, Artist) else well.aspects
+
+
+def _aspects(table: Table, given: Mapping[str, Any]) -> tuple[str, ...]:
+    well = given.get("at") or given.get("material")
+    return _offered(given["artist"], well) if "artist" in given else ()
+
+
+Aspect = Annotated[Word | None, Among(_aspects)]
+Into = Annotated[str | None, Among(vessels_of)]
 
 
 class Cycled(Struct, frozen=True):
@@ -37,13 +58,20 @@ class Absorbed(Struct, frozen=True):
     complete: bool | None
 
 
-@action(by="artist", open=["at", "aspect", "into"])
+@action(
+    book="Cycling",
+    by="artist",
+    private="artist",
+    open=["at", "material", "aspect", "into", "trait"],
+    offer=["at", "into", "material"],
+)
 def cycle(
     table: Table,
     artist: Artist,
     *,
-    at: Wonder | Artist,
-    aspect: Word | None = None,
+    at: Wonder | Artist | None = None,
+    material: Annotated[Material | None, From("materials")] = None,
+    aspect: Aspect = None,
     into: Into = None,
     times: Times = 1,
     track: Track | None = None,
@@ -53,80 +81,122 @@ def cycle(
 
     Args:
         artist: Who cycles.
-        at: The wonder or the Teacher.
+        at: The wonder or the Teacher. Only an effect lets an artist do without one.
+        material: A material to cycle from and use up, if an effect lets them.
         aspect: Which aspect to draw, where there are several.
         into: A technique, an unfinished charm, the next step or "healing". Otherwise it is held.
-        times: How many actions to spend.
+        times: How many actions to spend. A collapse ends them.
         track: The stress that a Teacher's anam causes, if the house rules do not list the aspect.
 
     Example:
         "Lan Yue" --at "Heron Falls" --into "Still Pond Mirror"
     """
+    check_able(table, artist)
     vessel = vessel_named(table, artist, into) if into else None
-    if isinstance(at, Artist):
-        _check_teacher(table, artist, at)
-    aspect = _aspect(at, aspect, vessel)
-    throw = skill_throw(Profile(table, artist), CYCLING, extras, [aspect]).driven(
-        Profile(table, artist)
+    if at and material:
+        raise Invalid("An action has one source: a place or a material.", field="material")
+    well: Well = at or material
+    _check_well(Profile(table, artist, invoked=extras.trait), well, times)
+    aspect = _aspect(artist, well, aspect, vessel)
+    where = (
+        f"{'at' if isinstance(well, Wonder) else 'from'} {well.name}" if well else "with no wonder"
     )
-    begin(table, artist, f"cycles {'at' if isinstance(at, Wonder) else 'from'} {at.name}")
-    table.confide(at.seen_by(table))
-    if isinstance(at, Artist):
-        track = track or _teacher_track(table, aspect)
-    throw.announce(table)
-    successes = anam = 0
+    table.title(f"{artist.name} cycles {where}", *filter(None, [at]))
+    track = _teacher_track(table, artist, aspect, track) if isinstance(at, Artist) else None
+    call_on(table, artist, extras.trait, [_throw(table, artist, well, aspect, extras)], times)
+    successes, anam, last = 0, 0, None
     for _ in range(times):
+        # What one action gains can turn an effect on or off for the next.
+        if (throw := _throw(table, artist, well, aspect, extras)) != last:
+            (last := throw).announce(table)
         net = table.roll(throw.pool, CYCLING)
-        gained = max(throw.reckon(table, net, f"{aspect} anam"), 0)
-        if isinstance(at, Wonder):
-            gained = draw(table, artist, at, gained)
+        gained = _drawn(table, artist, well, max(throw.reckon(table, net, f"{aspect} anam"), 0))
         receive(table, artist, aspect, gained, vessel)
-        if isinstance(at, Artist) and track:
-            table.say(f"A Teacher's {aspect} anam fills a box of {track} stress.")
-            suffer(table, artist, track, 1)
         successes, anam = successes + net, anam + gained
+        if (track and suffer(table, artist, track, 1)) or helpless(table, artist):
+            break
     return Cycled(successes, anam, boxes_since(table, artist), vessel.completed if vessel else None)
 
 
-def _check_teacher(table: Table, artist: Artist, teacher: Artist) -> None:
-    if teacher.name == artist.name:
-        raise Illegal(f"{artist.name} cannot cycle from themselves. Use `channel` for held anam.")
-    if not is_teacher(table, teacher):
-        raise Illegal(
-            f"{teacher.name} is below the step of Teacher, so no one can cycle from them."
-        )
-    if not teacher.willing:
-        raise Illegal(f"{teacher.name} is not willing, and a Teacher's anam must be given.")
+def _check_well(profile: Profile, well: Well, times: int) -> None:
+    name = profile.artist.name
+    if well is None and not profile.has("no wonder"):
+        cause = f"{name} needs a wonder or a Teacher to cycle from."
+        raise Invalid(cause, Way("name one", "at"), field="at")
+    if isinstance(well, Material):
+        if not profile.has("from materials"):
+            raise Illegal(f'{name} lacks the effect "cycle from materials".')
+        check_stocked(name, [well] * times)
+    if isinstance(well, Artist):
+        if well.name == name:
+            raise Illegal(f"{name} cannot cycle from themselves. Held anam is channelled.")
+        ranked = 0 < rank_of(profile.table, TEACHER) <= rank_of(profile.table, well.step)
+        if not (well.teacher or fold(well.step or "") == TEACHER or ranked):
+            raise Illegal(f"{well.name} is below the step of Teacher, and cannot be cycled from.")
+        if not well.willing or helpless(profile.table, well):
+            raise Illegal(f"{well.name} is not willing, and a Teacher's anam must be given.")
 
 
-def _aspect(source: Wonder | Artist, asked: str | None, vessel: Vessel | None) -> str:
-    offered = source.aspects if isinstance(source, Wonder) else source.attuned
+def _aspect(artist: Artist, well: Well, asked: str | None, vessel: Vessel | None) -> str:
+    offered, name = _offered(artist, well), well.name if well else "The open air"
+    if isinstance(well, Material):
+        offered = offered or (UNASPECTED,)
     if asked and offered and asked not in offered:
-        raise Illegal(f"{source.name} gives {listed(offered)} anam, and no {asked}.")
+        raise Illegal(f"{name} gives {listed(offered)} anam, and no {asked}.", field="aspect")
     choices = [asked] if asked else list(offered)
     if vessel and choices:
         choices = [aspect for aspect in choices if vessel.takes(aspect)] or choices[:1]
         vessel.check_takes(choices[0])
-        if list(vessel.needs()) == [ANY]:
-            return choices[0]
-    if len(choices) != 1:
-        among = f": {listed(choices, 'or')}" if choices else ""
-        raise Invalid(f"Say which aspect to draw from {source.name} with --aspect{among}.")
+    indifferent = list(vessel.needs()) == [ANY] if vessel else well is None
+    if len(choices) != 1 and not (choices and indifferent):
+        cause = f"{name} gives {listed(choices, 'or') if choices else 'any aspect of'} anam."
+        raise Invalid(cause, Way("say which", "aspect"), field="aspect")
     return choices[0]
 
 
-def _teacher_track(table: Table, aspect: str) -> Track:
-    if aspect in table.rules.teacher_tracks:
-        return table.rules.teacher_tracks[aspect]
-    answer = table.pick(None, f"What stress does a Teacher's {aspect} anam cause?", list(TRACKS))
-    return next(track for track in TRACKS if track == answer)
+def _teacher_track(table: Table, artist: Artist, aspect: str, given: Track | None) -> Track:
+    question = f"What stress does a Teacher's {aspect} anam cause?"
+    answer = (
+        given or table.rules.teacher_tracks.get(aspect) or table.pick(None, question, [*TRACKS])
+    )
+    track = next(track for track in TRACKS if track == answer)
+    if Profile(table, artist).is_full(track):
+        raise Illegal(f"That anam costs a box of {track} stress, and {artist.name} has none left.")
+    table.work(f"A Teacher's {aspect} anam fills a box of {track} stress for each action.")
+    return track
+
+
+def _throw(table: Table, artist: Artist, well: Well, aspect: str, extras: Extras) -> Throw:
+    profile = Profile(table, table.fresh(artist))
+    called = profile.invoking(extras.trait)
+    throw = skill_throw(profile, CYCLING, extras, [aspect])
+    penalties = [(e.amount, label) for label, e in called.bearing() if e.unit == "no wonder"]
+    if well is None and penalties:
+        penalty, label = min(penalties)
+        throw = throw.times(Fraction(100 - penalty, 100), label)
+    return throw.driven(called)
+
+
+def _drawn(table: Table, artist: Artist, well: Well, wanted: int) -> int:
+    if isinstance(well, Wonder):
+        return draw(table, artist, well, wanted)
+    if isinstance(well, Material):
+        table.update(artist, materials=recounted(table.fresh(artist).materials, well, -1))
+        most = well.grade * table.rules.material_anam
+        told = f"{well.name} is used up" + f", and held only {most}" * (most < wanted)
+        table.say(f"{told}.", house=most < wanted and Rules.material_anam)
+        return min(wanted, most)
+    return wanted
 
 
 def receive(table: Table, artist: Artist, aspect: str, amount: int, vessel: Vessel | None) -> None:
     """Anam goes into the vessel, if there is one, and the rest is held."""
-    if vessel and (amount := vessel.pour(aspect, amount)):
-        table.say(f"{amount} is left over.", house="surplus_flows_on")
-    hold(table, artist, aspect, amount)
+    left = vessel.pour(aspect, amount) if vessel else amount
+    if not amount:
+        table.say("No anam is gained.")
+    if vessel and left:
+        table.work(f"{left} is left over.", house=Rules.surplus_flows_on)
+    hold(table, artist, aspect, left, (amount - left) * table.rules.passing_overloads)
 
 
 def boxes_since(table: Table, before: Artist) -> int:
@@ -134,11 +204,11 @@ def boxes_since(table: Table, before: Artist) -> int:
     return sum(max(now.filled(track) - before.stress.filled(track), 0) for track in TRACKS)
 
 
-@action(by="artist", open=["anam"])
+@action(book="Cycling", by="artist", private="artist", open=["anam"])
 def channel(
     table: Table,
     artist: Artist,
-    into: Annotated[str, From("techniques", "projects")],
+    into: Annotated[str, Among(vessels_of)],
     *,
     anam: Positive | None = None,
 ) -> Absorbed:
@@ -152,6 +222,7 @@ def channel(
     Example:
         "Lan Yue" "Still Pond Mirror" --anam 5
     """
+    check_able(table, artist)
     vessel = vessel_named(table, artist, into)
     check_holds(artist, anam or 0)
     stocks = payment(artist, artist.held, table.rules)
@@ -160,18 +231,18 @@ def channel(
             f"{vessel.name} needs {by_aspect(vessel.needs())} anam, and {artist.name} holds "
             f"{by_aspect(artist.anam) or 'none'}."
         )
-    begin(table, artist, f"channels anam into {vessel.name}")
+    table.title(f"{artist.name} channels anam into {vessel.name}")
     allowed, taken = anam or artist.held, {}
     for aspect, stock in stocks.items():
         if not vessel.completed or table.rules.surplus_flows_on:
             offered = min(stock, allowed)
             taken[aspect] = offered - vessel.pour(aspect, offered)
             allowed -= taken[aspect]
-    table.say(spend(table, artist, taken))
+    table.book(spend(table, artist, taken))
     return Absorbed(sum(taken.values()), 0, vessel.completed)
 
 
-@action(by="artist", open=["anam"])
+@action(title="{artist} heals with anam", book="Stress", by="artist", open=["anam"])
 def heal(table: Table, artist: Artist, *, anam: Positive | None = None) -> Healed:
     """Spend held anam on physical stress, at 2 points of healing for each.
 
@@ -182,7 +253,6 @@ def heal(table: Table, artist: Artist, *, anam: Positive | None = None) -> Heale
     Example:
         "Bo Shan" --anam 4
     """
-    begin(table, artist, "heals with anam")
     channel(table, artist, HEALING, anam=anam)
     filled = table.fresh(artist).stress.physical.filled
     return Healed(artist.stress.physical.filled - filled, filled)

@@ -1,12 +1,15 @@
 """What a trait, charm, pill, skill or technique can do: this game's units of effect."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import ClassVar, Final, Self
 
 from dantian import engine
 from dantian.engine import Notation, Unit, labelled
 from dantian.errors import Invalid
 from dantian.games.unending.terms import GROUP_OF, TRACKS
+from dantian.numbers import Rounding, rounded
 
 COMBAT: Final = "combat"
 
@@ -71,9 +74,18 @@ class Effect(engine.Effect):
     periods: ClassVar[tuple[str, ...]] = ("round", "fight", "week")
     doings: ClassVar[tuple[str, ...]] = (COMBAT, "cycling")
 
+    @property
+    def _is_bonus(self) -> bool:
+        return self.kind is not None and self.kind.whole and self.kind.spellings[0][0] == "+"
+
+    def scaled(self, share: Fraction, rounding: Rounding) -> Self:
+        """With a share of its bonus or penalty."""
+        size = rounded(abs(int(self.amount)) * share, rounding)
+        return replace(self, amount=-size if self.amount < 0 else size) if self._is_bonus else self
+
     def grown(self, steps: int) -> Self | None:
         """Stronger by some steps, for good or ill, or None once it is reduced to nothing."""
-        if not (unit := self.kind) or not unit.whole or not unit.spellings[0].startswith("+N"):
+        if not self._is_bonus:
             return self
         if (size := abs(int(self.amount)) + steps) <= 0:
             return None
@@ -107,5 +119,11 @@ class Modifier(Notation):
 Effects = tuple[Effect, ...]
 
 
-def effects_text(effects: Effects) -> str:
+def check_timeless(owner: str, effects: Effects) -> None:
+    """A skill's or a technique's effect has no day on which its duration would start."""
+    if timed := next((each for each in effects if each.lasts and not each.uses), None):
+        raise Invalid(f'"{timed}" on {owner} would never run out. Give it uses, or no duration.')
+
+
+def effects_text(effects: Iterable[engine.Effect]) -> str:
     return "; ".join(map(str, effects))

@@ -6,13 +6,15 @@ from msgspec import Struct, structs
 
 from dantian.engine import Positive, action
 from dantian.errors import Illegal
-from dantian.games.unending.goods import Owned, swap_charm
-from dantian.games.unending.rules import Table
-from dantian.games.unending.sheets.artist import Artist, begin
-from dantian.games.unending.sheets.belongings import Listing, entry
-from dantian.games.unending.terms import moved
-from dantian.numbers import rounded
+from dantian.games.unending.goods import Owned
+from dantian.games.unending.overload import changing
+from dantian.games.unending.rules import Rules, Table
+from dantian.games.unending.sheets import Artist
+from dantian.games.unending.sheets.belongings import Listing
+from dantian.games.unending.stress import check_able
+from dantian.names import listed
 
+_BOOK = "Selling Charms with Ma Heng"
 _SELLERS_SHARE = Fraction(4, 5)
 
 
@@ -21,7 +23,13 @@ class Sold(Struct, frozen=True):
     proceeds: int
 
 
-@action(by="artist", open=["price"])
+@action(
+    title="{artist} puts {charm} up for sale",
+    book=_BOOK,
+    by="artist",
+    private="artist",
+    open=["price"],
+)
 def sell(table: Table, artist: Artist, charm: Owned, *, price: Positive) -> None:
     """Leave a charm with the broker, who marks it down each week until it sells.
 
@@ -33,15 +41,17 @@ def sell(table: Table, artist: Artist, charm: Owned, *, price: Positive) -> None
     Example:
         "Bo Shan" "Copper Bell" --price 120
     """
-    held = entry(artist.charms, charm, "finished charm")
-    if held.listing:
-        raise Illegal(f"{held.name} is already on sale. Take it back with `wear` to list it anew.")
-    begin(table, artist, f"puts {held.name} up for sale")
+    check_able(table, artist)
+    if charm.listing:
+        raise Illegal(f"{charm.name} is already on sale. Wear it again to list it anew.")
+    if inside := artist.inside(charm):
+        raise Illegal(f"{charm.name} still holds {listed(inside)}. Empty it first.")
     table.say(f"Listed at {price}. The broker keeps 20% of what it fetches.")
-    swap_charm(table, artist, held, structs.replace(held, listing=Listing(first_price=price)))
+    with changing(table, artist):
+        table.put(artist, Artist.charms, structs.replace(charm, listing=Listing(first_price=price)))
 
 
-@action()
+@action(title="{artist} sells {charm}", book=_BOOK, private="artist")
 def sold(table: Table, artist: Artist, charm: Owned) -> Sold:
     """A buyer takes a listed charm at its present price.
 
@@ -52,17 +62,11 @@ def sold(table: Table, artist: Artist, charm: Owned) -> Sold:
     Example:
         "Bo Shan" "Reed Whistle"
     """
-    held = entry(artist.charms, charm, "finished charm")
-    if not held.listing:
-        raise Illegal(f"{held.name} is not on sale. List it with `sell` first.")
-    begin(table, artist, f"sells {held.name}")
-    price = held.listing.price(table.rules)
-    proceeds = rounded(price * _SELLERS_SHARE, table.rules.money_rounding)
-    table.update(artist, money=artist.money + proceeds)
-    table.say(
-        f"Sold for {price}, less 20% for the broker = {proceeds}. "
-        f"Money {moved(artist.money, artist.money + proceeds)}.",
-        house="money_rounding" * (proceeds != price * _SELLERS_SHARE),
-    )
-    swap_charm(table, artist, held, None)
+    if not charm.listing:
+        raise Illegal(f"{charm.name} is not on sale.")
+    price = charm.listing.price(table.rules)
+    proceeds = table.round(price * _SELLERS_SHARE, Rules.money_rounding)
+    table.say(f"Sold for {price}, which leaves {proceeds} after the broker's 20%.")
+    table.gain(artist, Artist.money, proceeds)
+    table.drop(artist, Artist.charms, charm)
     return Sold(price, proceeds)

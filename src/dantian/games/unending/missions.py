@@ -5,11 +5,14 @@ from msgspec import Struct, structs
 from dantian.engine import Count, Name, Positive, action
 from dantian.errors import Illegal
 from dantian.games.unending.rules import Table
-from dantian.games.unending.sheets.artist import Artist, begin
+from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.belongings import Category, Mission, Requisition
 from dantian.games.unending.sheets.card import mission_text
-from dantian.games.unending.terms import moved
+from dantian.games.unending.stress import check_able
+from dantian.games.unending.terms import progress
 from dantian.numbers import counted
+
+_BOOK = "Caretaker Requisitions"
 
 
 class Requisitioned(Struct, frozen=True):
@@ -17,12 +20,12 @@ class Requisitioned(Struct, frozen=True):
     oversight: bool
 
 
-@action()
+@action(title="{artist} takes a mission: {name}", book=_BOOK, private="artist", party="artist")
 def mission(table: Table, artist: Artist, name: Name, *, points: Count) -> None:
     """Send an artist on a mission, with points to spend on requisitions.
 
     Args:
-        artist: Who goes.
+        artist: Who goes, or "party" for each of them.
         name: The mission.
         points: The requisition points that it grants.
 
@@ -30,19 +33,18 @@ def mission(table: Table, artist: Artist, name: Name, *, points: Count) -> None:
         "Lan Yue" "The Drowned Granary" --points 10
     """
     if artist.mission:
-        raise Illegal(f"{artist.name} is still on {artist.mission.name}. End it with `debrief`.")
-    begin(table, artist, f"takes a mission: {name}")
+        raise Illegal(f"{artist.name} is still on {artist.mission.name}, until the debrief.")
     table.update(artist, mission=Mission(name=name, points=points))
     table.say(f"{counted(points, 'requisition point')} to spend.")
 
 
 def _current(artist: Artist) -> Mission:
     if not artist.mission:
-        raise Illegal(f"{artist.name} is on no mission. The GM grants one with `mission`.")
+        raise Illegal(f"{artist.name} is on no mission.")
     return artist.mission
 
 
-@action(by="artist", open=["item"])
+@action(book=_BOOK, by="artist", private="artist", open=["item"])
 def requisition(
     table: Table, artist: Artist, category: Category, points: Positive, *, item: str = ""
 ) -> Requisitioned:
@@ -58,33 +60,30 @@ def requisition(
         "Bo Shan" survival 2 --item "marsh rations"
     """
     before = _current(artist)
+    check_able(table, artist)
     if points > before.left:
         raise Illegal(f"{before.name} has {counted(before.left, 'point')} left, not {points}.")
-    begin(table, artist, f"requisitions {item or category}")
+    table.title(f"{artist.name} requisitions {item or category}")
     spent = Requisition(category=category, points=points, item=item)
     after = structs.replace(before, requisitions=(*before.requisitions, spent))
     watched = points if category == "cultivation" else 0
-    table.update(artist, mission=after, oversight=artist.oversight + watched)
-    table.say(
-        f"{category.title()} {points}. Points {moved(before.left, after.left, after.points)}."
-    )
-    if watched:
-        in_all = moved(artist.oversight, artist.oversight + watched)
-        table.say(f"Flagged for oversight. Cultivation points in all: {in_all}.")
+    table.update(artist, mission=after)
+    told = f"Requisition points: {progress(after.left, after.points, -points, category)}"
+    table.say(told + ", flagged for oversight" * bool(watched))
+    table.gain(artist, Artist.oversight, watched)
     return Requisitioned(after.left, bool(watched))
 
 
-@action()
+@action(title="{artist} returns from a mission", book=_BOOK, private="artist", party="artist")
 def debrief(table: Table, artist: Artist) -> None:
     """End a mission. Points that were not spent lapse.
 
     Args:
-        artist: Who returns.
+        artist: Who returns, or "party".
 
     Example:
         "Bo Shan"
     """
     ended = _current(artist)
-    begin(table, artist, "returns from a mission")
     table.update(artist, mission=None)
     table.say(f"{mission_text(ended)}.")

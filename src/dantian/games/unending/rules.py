@@ -1,13 +1,15 @@
 """Our rulings where the quest's rules are silent."""
 
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, field
 
 from dantian import engine
 from dantian.engine import Count, Positive, Word
+from dantian.errors import Unknown, Way
 from dantian.games.unending.terms import BEATS, Talent, Track
+from dantian.names import slip_for
 from dantian.numbers import Rounding
 
 Share = Annotated[Fraction, Meta(ge=0, le=1)]
@@ -127,10 +129,14 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
     """One example turns 7 x 1.5 into 11."""
     tally_carries: Annotated[bool, "a tally's excess carries over", "a tally returns to 0"] = False
     """The rules do not say what is left of a tally once it has filled a box."""
-    tallies_lapse: Annotated[bool, "tallies lapse after a fight", "a tally stays until healed"] = (
-        True
-    )
+    tallies_lapse: Annotated[
+        bool, "tallies lapse when a fight ends", "tallies wait for the pair's next fight"
+    ] = True
     """The rules do not say what becomes of a tally that has not filled a box."""
+    sides_pick_targets: Annotated[
+        bool, "the sides take turns to choose whom they face", "a round's pairs are fixed"
+    ] = True
+    """The rules know only one against one."""
     mental_types: Annotated[Words, "this type deals mental stress"] = _MENTAL
     """Stress is only said to suit the technique."""
     must_use_technique: Annotated[
@@ -181,7 +187,19 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
 
     @property
     def known_types(self) -> list[str]:
-        return list(dict.fromkeys([*BEATS, "traveller", "traveler", *self.types]))
+        return list(dict.fromkeys([*BEATS, "traveller", "traveler", "cycling", *self.types]))
+
+    def check_type(self, type: str | None, *ways: Way) -> None:
+        """A slip would make a type neutral without a word."""
+        if guess := type and slip_for(type, self.known_types):
+            cause = f'There is no type "{type}". Did you mean "{guess}"?'
+            raise Unknown(f"{cause} A type of your own goes in the house rule types.", guess, *ways)
+
+    def settle(self, table: Any) -> Self:
+        for beaten in self.types.values():
+            for type in beaten:
+                self.check_type(type)
+        return self
 
 
 Table = engine.Table[Rules]

@@ -3,19 +3,19 @@
 from msgspec import Struct
 
 from dantian.engine import Positive, action
-from dantian.errors import Illegal, Invalid
-from dantian.games.unending.combat.sides import carry_on
-from dantian.games.unending.rules import Table
-from dantian.games.unending.sheets.artist import Artist, begin
+from dantian.errors import Illegal, Invalid, Way
+from dantian.games.unending.invoking import negated
+from dantian.games.unending.rules import Rules, Table
+from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.terms import Track, moved
-from dantian.numbers import counted
+from dantian.games.unending.terms import Track, progress
 
 _COLLAPSES = {
     "physical": "falls unconscious",
     "mental": "sinks into a stupor",
     "social": "flees in shame",
 }
+_HELPLESS: dict[Track, str] = {"physical": "unconscious", "mental": "in a stupor"}
 
 
 class Stressed(Struct, frozen=True):
@@ -28,20 +28,42 @@ class Healed(Struct, frozen=True):
     filled: int
 
 
+def helpless(table: Table, artist: Artist) -> str:
+    """Why they can do nothing but recover, or "" if they can act."""
+    artist = table.fresh(artist)
+    hurt = (track for track in _HELPLESS if artist.stress.filled(track))
+    return next((_HELPLESS[track] for track in hurt if Profile(table, artist).is_full(track)), "")
+
+
+def check_able(table: Table, artist: Artist) -> None:
+    if why := helpless(table, artist):
+        raise Illegal(f"{artist.name} is {why}, and can do nothing but recover.")
+
+
+def carry_on(table: Table) -> None:
+    """Whoever now has a full track is out of any fight, just as after the GM's edit."""
+    table.world.game.after_edit(table)
+
+
+def collapse(table: Table, artist: Artist, track: Track) -> None:
+    table.say(f"The track is full: {artist.name} {_COLLAPSES[track]}.")
+
+
 def mark(table: Table, artist: Artist, track: Track, boxes: int) -> bool:
     """Fill boxes, as far as the track goes, and say whether it is now full."""
     artist = table.fresh(artist)
-    before, length = artist.stress.filled(track), Profile(table, artist).boxes(track)
-    after = min(before + boxes, length)
-    hurt = artist.hurt_this_week or track == "physical"
-    table.update(artist, stress=artist.stress.at(track, after), hurt_this_week=hurt)
-    if before == length:
+    profile, hurt = Profile(table, artist), artist.hurt_this_week or track == "physical"
+    left = profile.boxes_left(track)
+    filled = artist.stress.filled(track) + min(boxes, left)
+    table.update(artist, stress=artist.stress.at(track, filled), hurt_this_week=hurt)
+    if not left:
         table.say(f"{artist.name}'s {track} track is already full.", to=artist.privy)
         return True
-    table.say(f"{artist.name}: {track} stress {moved(before, after, length)}.", to=artist.privy)
-    if after == length:
-        table.say(f"The track is full: {artist.name} {_COLLAPSES[track]}.")
-    return after == length
+    told = progress(filled, profile.boxes(track), min(boxes, left))
+    table.say(f"{artist.name}: {track} stress {told}", to=artist.privy)
+    if boxes >= left:
+        collapse(table, artist, track)
+    return boxes >= left
 
 
 def suffer(table: Table, artist: Artist, track: Track, boxes: int) -> bool:
@@ -49,12 +71,6 @@ def suffer(table: Table, artist: Artist, track: Track, boxes: int) -> bool:
     if full := boxes > 0 and mark(table, artist, track, boxes):
         carry_on(table)
     return full
-
-
-def refit(table: Table, artist: Artist) -> None:
-    """After a change of effects, which can shorten a track and so put a fighter out."""
-    table.save(table.fresh(artist).refit(table))
-    carry_on(table)
 
 
 def points_to_heal(table: Table, artist: Artist) -> int:
@@ -66,43 +82,51 @@ def points_to_heal(table: Table, artist: Artist) -> int:
 def mend(table: Table, artist: Artist, points: int) -> Healed:
     """Put points of healing toward physical boxes."""
     artist = table.fresh(artist)
-    profile, filled = Profile(table, artist), artist.stress.physical.filled
-    cleared = min((artist.healing + points) // profile.points_per_box, filled)
-    over = artist.healing + points - cleared * profile.points_per_box
-    kept = over if cleared < filled and table.rules.keep_healing else 0
-    table.update(artist, stress=artist.stress.at("physical", filled - cleared), healing=kept)
-    table.say(
-        f"Healing {artist.healing} + {points}, at {profile.points_per_box} a box: physical stress "
-        + moved(filled, filled - cleared, profile.boxes("physical"))
-        + (f", with {kept} toward the next." if kept else "."),
-        house=["box_healing", "keep_healing" * (over > 0 and cleared < filled)],
+    per_box, filled = Profile(table, artist).points_per_box, artist.stress.physical.filled
+    cleared = min((artist.healing + points) // per_box, filled)
+    over = (artist.healing + points - cleared * per_box) * (cleared < filled)
+    kept = over if table.rules.keep_healing else 0
+    table.work(
+        f"Healing: {artist.healing} + {points} points, at {per_box} a box.",
+        house=[Rules.box_healing, over and Rules.keep_healing],
     )
-    return Healed(cleared, filled - cleared)
+    return _clear(table, artist, "physical", cleared, kept)
 
 
-def check_hurt(artist: Artist, track: Track) -> None:
+def _clear(table: Table, artist: Artist, track: Track, boxes: int, healing: int) -> Healed:
+    filled = artist.stress.filled(track) - boxes
+    profile = Profile(
+        table, table.update(artist, stress=artist.stress.at(track, filled), healing=healing)
+    )
+    told = f"{artist.name}: {track} stress {progress(filled, profile.boxes(track), -boxes)}"
+    healed = track == "physical" and healing
+    table.say(f"{told}, next box healed {healing}/{profile.points_per_box}" if healed else told)
+    return Healed(boxes, filled)
+
+
+def check_hurt(artist: Artist, track: Track, field: str = "") -> None:
     if not artist.stress.filled(track):
-        raise Illegal(f"{artist.name} has no {track} stress to heal.")
+        raise Illegal(f"{artist.name} has no {track} stress to heal.", field=field)
 
 
-@action()
+@action(title="{artist} takes {track} stress", book="Stress", private="artist", party="artist")
 def stress(table: Table, artist: Artist, track: Track, *, boxes: Positive = 1) -> Stressed:
     """Fill stress boxes for something in the story, such as overtraining or a rumour.
 
     Args:
-        artist: Who suffers it.
+        artist: Who suffers it, or "party". If they have something that negates boxes, they are
+            asked whether to use it.
         track: The kind of stress.
         boxes: How many boxes.
 
     Example:
         "Lan Yue" social
     """
-    begin(table, artist, f"takes {track} stress")
-    collapsed = suffer(table, artist, track, boxes)
+    collapsed = suffer(table, artist, track, boxes - negated(table, artist, boxes))
     return Stressed(table.fresh(artist).stress.filled(track), collapsed)
 
 
-@action(by="artist")
+@action(title="{artist} recovers", book="Stress", by="artist", private="artist", offer=["track"])
 def recover(
     table: Table,
     artist: Artist,
@@ -124,14 +148,11 @@ def recover(
     """
     check_hurt(artist, track)
     if points and (boxes or track != "physical"):
-        raise Invalid("Give --points for physical stress, or else --boxes.")
-    begin(table, artist, f"recovers from {track} stress")
+        cause = "Only physical stress heals by points, and then not by boxes as well."
+        raise Invalid(cause, Way("clear whole boxes", "boxes"), field="points")
     filled = artist.stress.filled(track)
     if track == "physical" and not boxes:
         return mend(table, artist, points or table.number(None, "How many points does it heal?"))
     cleared = min(boxes or table.number(None, "How many boxes does it clear?", 0, filled), filled)
-    healing = 0 if track == "physical" and cleared == filled else artist.healing
-    table.update(artist, stress=artist.stress.at(track, filled - cleared), healing=healing)
-    told = moved(filled, filled - cleared, Profile(table, artist).boxes(track))
-    table.say(f"{counted(cleared, 'box', 'boxes')} cleared: {track} stress {told}.")
-    return Healed(cleared, filled - cleared)
+    whole = track == "physical" and cleared == filled
+    return _clear(table, artist, track, cleared, 0 if whole else artist.healing)

@@ -5,6 +5,8 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta
 
+from dantian.numbers import signed
+
 Attribute = Literal[
     "strength", "constitution", "dexterity",
     "intelligence", "resolve", "wits",
@@ -43,6 +45,9 @@ BEATS: Final = {
 CYCLING: Final = "Cycling"
 CHARM_CRAFT: Final = "Craft (Charm)"
 UNASPECTED: Final = "unaspected"
+NEGATE: Final = "negate"
+NOTHING: Final = "nothing"
+"""The answer of one who would rather take a box than negate it."""
 BEST_TALENT: Final = 8
 BEST_GRADE: Final = 9
 
@@ -53,6 +58,19 @@ Times = Annotated[int, Meta(ge=1, le=100)]
 def moved(before: object, after: object, of: object = None) -> str:
     """A stock as reports give it: "20 -> 25 of 36"."""
     return f"{before} -> {after}" + ("" if of is None else f" of {of}")
+
+
+def progress(now: int | None, most: int | None, change: int, of: str = "") -> str:
+    """A figure as the quest posts it.
+
+    >>> progress(6, 18, 6), progress(25, 36, 5, "water"), progress(1, 4, 0)
+    ('6/18 (+6)', '25/36 (+5 water)', '1/4')
+    """
+    return f"{now}/{most}" + f" ({f'{signed(change)} {of}'.strip()})" * bool(change)
+
+
+def toward(paid: Mapping[str, int], price: Mapping[str, int]) -> str:
+    return ", ".join(f"{aspect} {paid.get(aspect, 0)}/{n}" for aspect, n in price.items())
 
 
 def by_aspect(amounts: Mapping[str, int]) -> str:

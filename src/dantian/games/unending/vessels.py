@@ -1,23 +1,25 @@
 """What anam can be cycled into without being held: a technique, a charm, a step or a wound."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Final
+from typing import Any, Final
 
 from msgspec import structs
 
+from dantian.engine import entry_named
 from dantian.errors import Illegal
-from dantian.games.unending.ascension import next_step, owed_for
-from dantian.games.unending.effects import effects_text
+from dantian.games.unending.goods import gain_charm
 from dantian.games.unending.learning import check_requirements, next_phase
-from dantian.games.unending.rules import Table
+from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets import Step
 from dantian.games.unending.sheets.artist import Artist
-from dantian.games.unending.sheets.belongings import Charm, Project, entry, swapped
+from dantian.games.unending.sheets.belongings import Project
+from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.technique import Study, Technique
-from dantian.games.unending.stress import check_hurt, mend, points_to_heal, refit
-from dantian.games.unending.terms import added, by_aspect, moved
+from dantian.games.unending.stress import check_hurt, mend, points_to_heal
+from dantian.games.unending.terms import added, by_aspect, progress, toward
 from dantian.names import match, same
 from dantian.numbers import rounded
 
@@ -92,14 +94,11 @@ class Phase(Vessel):
     def fill(self, aspect: str, amount: int) -> None:
         study, begun = self.study, self.name in self.artist.techniques
         paid, price = added(study.paid, {aspect: amount}), self._price()
-        studies = self.artist.techniques | {self.name: structs.replace(study, paid=paid)}
-        self.table.update(self.owner, techniques=studies)
-        others = {a: n for a, n in self.needs().items() if a != aspect}
+        self.table.save(self.artist.studying(self.name, paid=paid))
+        others = toward(paid, {other: n for other, n in price.items() if other != aspect})
+        told = f"{self.name}: {aspect} {progress(paid[aspect], price[aspect], amount)}"
         self.table.say(
-            f"{self.name}, toward phase {study.phase + 1}: {aspect} "
-            + moved(study.paid.get(aspect, 0), paid[aspect], price[aspect])
-            + (f"; it also lacks {by_aspect(others)}." if others else "."),
-            house="" if begun else "open_archive",
+            f"{told}, {others}" if others else told, house=not begun and Rules.open_archive
         )
         if not self.needs():
             next_phase(self.table, self.artist, self.technique)
@@ -115,13 +114,12 @@ class Phase(Vessel):
 class Infusion(Vessel):
     @property
     def project(self) -> Project:
-        return entry(self.artist.projects, self.name, "unfinished charm")
+        return entry_named(self.artist.projects, self.name, "unfinished charm")
 
     def check(self) -> None:
         if not (project := self.project).constructed:
             raise Illegal(
-                f"{self.name} is not built yet: {project.built} of {project.design} successes. "
-                "Use `construct` first."
+                f"{self.name} is not built yet: {project.built} of {project.design} successes."
             )
 
     def needs(self) -> dict[str, int]:
@@ -130,33 +128,29 @@ class Infusion(Vessel):
     def fill(self, aspect: str, amount: int) -> None:
         artist, project = self.artist, self.project
         infused, target = project.infused + amount, project.build_target
-        self.table.say(f"{self.name}: infused {moved(project.infused, infused, target)}.")
-        self.completed = infused == target
-        unfinished = None if self.completed else structs.replace(project, infused=infused)
-        self.table.update(artist, projects=swapped(artist.projects, project, unfinished))
-        if self.completed:
-            charm = Charm(name=self.name, effects=project.effects, build_target=target)
-            self.table.update(artist, charms=(*artist.charms, charm))
-            does = f": {effects_text(charm.effects)}" if charm.effects else ""
-            self.table.say(f"{self.name} is complete{does}.")
-            refit(self.table, artist)
+        self.table.say(f"{self.name}: infused {progress(infused, target, amount)}")
+        self.table.put(artist, Artist.projects, structs.replace(project, infused=infused))
+        if infused == target:
+            self.completed = True
+            self.table.drop(artist, Artist.projects, project)
+            gain_charm(self.table, artist, project.finished())
 
 
 class Ascent(Vessel):
     def check(self) -> None:
         if not self.needs():
-            raise Illegal(f"The step of {self.name} needs no more anam. Use `ascend`.")
+            raise Illegal(f"The step of {self.name} needs no more anam, and can be attempted.")
 
     def needs(self) -> dict[str, int]:
-        return owed_for(self.artist, self.table.get(Step, self.name))
+        return self.table.get(Step, self.name).owed(self.artist.ascension)
 
     def fill(self, aspect: str, amount: int) -> None:
         before, price = self.artist.ascension, self.table.get(Step, self.name).anam
         after = self.table.update(self.owner, ascension=added(before, {aspect: amount})).ascension
-        told = moved(before.get(aspect, 0), after[aspect], price[aspect])
+        told = progress(after[aspect], price[aspect], amount)
         self.completed = not self.needs()
-        ready = " The step's anam is paid." * self.completed
-        self.table.say(f"Toward {self.name}: {aspect} {told}.{ready}")
+        ready = ", paid in full" * self.completed
+        self.table.say(f"Toward {self.name}: {aspect} {told}{ready}")
 
 
 class Cure(Vessel):
@@ -169,17 +163,26 @@ class Cure(Vessel):
 
     def fill(self, aspect: str, amount: int) -> None:
         points = amount * _POINTS_PER_ANAM
-        self.table.say(f"{amount} anam x {_POINTS_PER_ANAM} = {points} points of healing.")
+        self.table.work(f"{amount} anam x {_POINTS_PER_ANAM} = {points} points of healing.")
         self.completed = not mend(self.table, self.artist, points).filled
+
+
+def _kinds(table: Table, artist: Artist) -> dict[str, type[Vessel]]:
+    kinds: dict[str, type[Vessel]] = {HEALING: Cure}
+    if step := Profile(table, artist).next_step:
+        kinds[step.name] = Ascent
+    kinds |= dict.fromkeys((project.name for project in artist.projects), Infusion)
+    return kinds | dict.fromkeys(artist.techniques, Phase)
+
+
+def vessels_of(table: Table, given: Mapping[str, Any]) -> list[str]:
+    """The names worth trying for what an artist cycles into."""
+    return list(_kinds(table, given["artist"])) if "artist" in given else []
 
 
 def vessel_named(table: Table, artist: Artist, text: str) -> Vessel:
     """What the artist means to cycle into, if it can take anam."""
-    kinds: dict[str, type[Vessel]] = {HEALING: Cure}
-    if step := next_step(table, artist):
-        kinds[step.name] = Ascent
-    kinds |= dict.fromkeys((project.name for project in artist.projects), Infusion)
-    kinds |= dict.fromkeys(artist.techniques, Phase)
+    kinds = _kinds(table, artist)
     if table.rules.open_archive and not same(text, kinds):
         kinds = {each.name: Phase for each in table.all(Technique) if not each.hidden} | kinds
     name = match(text, kinds, "technique, unfinished charm or next step")

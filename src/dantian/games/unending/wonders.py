@@ -4,9 +4,8 @@ from msgspec import Struct
 
 from dantian.engine import Count, action
 from dantian.errors import Illegal
-from dantian.games.unending.rules import Table
-from dantian.games.unending.sheets import Wonder
-from dantian.games.unending.sheets.artist import Artist
+from dantian.games.unending.rules import Rules, Table
+from dantian.games.unending.sheets import Artist, Wonder
 from dantian.games.unending.terms import added, moved
 
 
@@ -19,27 +18,22 @@ def draw(table: Table, artist: Artist, wonder: Wonder, wanted: int) -> int:
     artist, wonder, shared = table.fresh(artist), table.fresh(wonder), table.rules.shared_wonders
     left = wonder.left if shared else max(wonder.rating - artist.drawn.get(wonder.name, 0), 0)
     if not left:
-        table.update(wonder, strains=wonder.strains + 1)
-        strains = moved(wonder.strains, wonder.strains + 1)
         table.say(
-            f"{wonder.name} is empty this week and gives nothing. Strains {strains}.",
-            house="shared_wonders",
+            f"{wonder.name} is empty this week and gives nothing.", house=Rules.shared_wonders
         )
+        table.gain(wonder, Wonder.strains, 1)
         return 0
-    drawn = min(wanted, left)
+    if (drawn := min(wanted, left)) < wanted:
+        table.say(f"{wonder.name} has only {drawn} left to give.", house=Rules.shared_wonders)
     if shared:
         table.update(wonder, drawn=wonder.drawn + drawn)
     else:
         table.update(artist, drawn=added(artist.drawn, {wonder.name: drawn}))
-    told = f"{wonder.name}: {moved(left, left - drawn, wonder.rating)} this week."
-    if drawn < wanted:
-        table.say(f"{told} It gives only {drawn}.", house="shared_wonders")
-    else:
-        table.say(told)
+    table.book(f"{wonder.name}: {moved(left, left - drawn, wonder.rating)} this week.")
     return drawn
 
 
-@action()
+@action(book="Natural Wonders")
 def damage(table: Table, wonder: Wonder, loss: Count) -> Damaged:
     """Turn the strains on an overdrawn wonder into lasting damage.
 
@@ -51,9 +45,10 @@ def damage(table: Table, wonder: Wonder, loss: Count) -> Damaged:
         "Cold Kiln" 2
     """
     if loss > wonder.rating:
-        raise Illegal(f"{wonder.name} has a rating of {wonder.rating}, so it cannot lose {loss}.")
-    table.title(f"{wonder.name} {'is damaged' if loss else 'recovers'}")
-    table.confide(wonder.seen_by(table))
-    rating = table.update(wonder, rating=wonder.rating - loss, strains=0).rating
-    table.say(f"Rating {moved(wonder.rating, rating)}. Strains {moved(wonder.strains, 0)}.")
+        cause = f"{wonder.name} has a rating of {wonder.rating}, so it cannot lose {loss}."
+        raise Illegal(cause, field="loss")
+    table.title(f"{wonder.name} {'is damaged' if loss else 'recovers'}", wonder)
+    rating = table.update(wonder, rating=wonder.rating - loss).rating
+    table.say(f"Rating: {rating} (-{loss})" if loss else f"Its rating stays at {rating}.")
+    table.gain(wonder, Wonder.strains, -wonder.strains)
     return Damaged(rating)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import Meta, structs
 
@@ -15,10 +15,20 @@ from dantian.engine import (
     Shorthand,
     Shown,
     Word,
+    holding,
 )
-from dantian.errors import Invalid
+from dantian.errors import Illegal, Invalid
+from dantian.games.unending.effects import check_timeless
 from dantian.games.unending.rules import Table
-from dantian.games.unending.sheets.belongings import Attack, Charm, Material, Mission, Pill, Project
+from dantian.games.unending.sheets.belongings import (
+    Attack,
+    Charm,
+    Lot,
+    Material,
+    Mission,
+    Pill,
+    Project,
+)
 from dantian.games.unending.sheets.card import derived, printed, stocks
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile
@@ -44,12 +54,15 @@ class Artist(Character, frozen=True, kw_only=True):
     step: Annotated[Name, Ref("steps", loose=True)] | None = None
     """The step of the ladder that they have reached, such as Farmer."""
     attributes: Attributes = Attributes()
+    """The nine attributes. Each is 1 if left out."""
     drive: Annotated[Fraction, Meta(ge=0, le=MOST_DRIVE)] = Fraction(1)
     """Multiplies cycling and charm design. An ordinary person has 1."""
     overrides: dict[Derived, Override] = {}
     """Talents, boxes or thresholds that the quest has at another figure than the rules give."""
     skills: dict[Name, Skill] = {}
+    """Each by its name."""
     traits: tuple[Trait, ...] = ()
+    """Injuries among them."""
     goals: tuple[Goal, ...] = ()
     """What they are banking successes toward."""
     relationships: dict[
@@ -58,6 +71,7 @@ class Artist(Character, frozen=True, kw_only=True):
     """Each person's rank, from -5 (Nemesis) to 5 (Kin)."""
 
     stress: Stress = Stress()
+    """The filled boxes of each track, as { physical = 1 }."""
     healing: Count = 0
     """Points toward clearing the next physical box."""
     hurt_this_week: bool = False
@@ -68,8 +82,6 @@ class Artist(Character, frozen=True, kw_only=True):
     """The skill that they roll when they can pay for no technique."""
     attack: Attack | None = None
     """A pool such as "25d10s7" that they roll in place of that skill, for a foe with no skills."""
-    tally: Count = 0
-    """What fights have scored toward their next box, if the house rule lets tallies stay."""
     consequences: tuple[str, ...] = ()
     """What victors have done with them."""
 
@@ -78,6 +90,7 @@ class Artist(Character, frozen=True, kw_only=True):
     attuned: tuple[Word, ...] = ()
     """Their own aspects. These halve opposed pills, and are what a Teacher gives."""
     techniques: dict[Annotated[str, Ref("techniques")], Study] = {}
+    """Each with the phase reached, where 0 is begun, or with a table of their own."""
     ascension: dict[Word, Count] = {}
     """Anam paid toward the next step."""
     drawn: dict[Annotated[str, Ref("wonders")], Count] = {}
@@ -88,11 +101,15 @@ class Artist(Character, frozen=True, kw_only=True):
     """Whether, as a Teacher, they let others cycle from them."""
 
     money: Count = 0
+    """What the broker pays in."""
     supplies: Count = 0
     """Units of mundane crafting supplies."""
     pills: tuple[Pill, ...] = ()
+    """Pills, elixirs and other medicines."""
     materials: tuple[Material, ...] = ()
+    """What charms are made of."""
     charms: tuple[Charm, ...] = ()
+    """Finished charms, whether worn, stowed or on sale."""
     projects: tuple[Project, ...] = ()
     """Charms that are designed and not yet finished."""
     mission: Mission | None = None
@@ -108,35 +125,71 @@ class Artist(Character, frozen=True, kw_only=True):
     def worn(self) -> list[Charm]:
         return [charm for charm in self.charms if charm.worn]
 
+    @property
+    def lots(self) -> list[Lot]:
+        return [*self.pills, *self.materials, *self.inventory]
+
+    def inside(self, charm: Charm) -> tuple[str, ...]:
+        """What is in a charm's storage, less whatever has been used up."""
+        return tuple(name for name in charm.contents if holding(self.lots, name))
+
     def wearing(self, names: Collection[str]) -> Self:
-        """With just these charms on."""
-        charms = tuple(structs.replace(c, stowed=c.name not in names) for c in self.charms)
-        return structs.replace(self, charms=charms)
+        """With just these charms on. Others that are on sale stay so."""
+        charms = (
+            structs.replace(charm, stowed=False, listing=None)
+            if charm.name in names
+            else structs.replace(charm, stowed=charm.stowed or not charm.listing)
+            for charm in self.charms
+        )
+        return structs.replace(self, charms=tuple(charms))
+
+    def studying(self, name: str, **changes: Any) -> Self:
+        study = structs.replace(self.techniques.get(name, Study()), **changes)
+        return structs.replace(self, techniques=self.techniques | {name: study})
+
+    def check_unused(self, name: str) -> None:
+        if holding((*self.charms, *self.projects), name):
+            raise Illegal(
+                f'{self.name} already has a charm called "{name}". Give each its own name.'
+            )
+
+    def as_pattern(self, table: Table) -> Self:
+        """A copy of a wounded wolf is a whole one."""
+        unhurt = tuple(trait for trait in self.traits if not trait.injury)
+        return structs.replace(
+            self, stress=Stress(), healing=0, hurt_this_week=False, consequences=(), traits=unhurt
+        )
 
     def testable_stocks(self, table: Table) -> Iterable[Gauge]:
         return stocks(Profile(table, self, tested=False))
 
     def settle(self, table: Table) -> Self:
         profile = Profile(table, self)
-        self._check_skills()
+        table.rules.check_type(self.attack.type if self.attack else None)
+        self._check_skills(profile)
         self._check_limits(profile)
         self._check_work()
         skill = self.fights_with and match(self.fights_with, self.skills, "skill", prefix=False)
         studies = {name: self._study(profile, name) for name in self.techniques}
+        charms = tuple(charm.settled(table.rules) for charm in self.charms)
         return structs.replace(
-            self, anam=added(self.anam, {}), fights_with=skill, techniques=studies
-        )
+            self, anam=added(self.anam, {}), fights_with=skill, techniques=studies, charms=charms
+        ).refit(table)
 
     def refit(self, table: Table) -> Self:
         """A track can be shortened under its filled boxes, as when a charm is taken off."""
         profile, stress = Profile(table, self), self.stress
         for track in TRACKS:
-            stress = stress.at(track, min(stress.filled(track), profile.boxes(track)))
+            if (boxes := stress.of(track)).filled or boxes.shortened:
+                stress = stress.at(track, boxes.filled, profile.boxes(track))
         return structs.replace(self, stress=stress)
 
-    def _check_skills(self) -> None:
+    def _check_skills(self, profile: Profile) -> None:
         for name, skill in self.skills.items():
-            if skill.level > (cap := self.attributes.skill_cap(skill.attribute)):
+            check_timeless(name, skill.effects)
+            # Levels that a charm allowed are kept when it comes off.
+            cap = profile.skill_cap(skill.attribute)
+            if skill.level > cap and not profile.rules.charms_raise_cap:
                 raise Invalid(
                     f"{name} {skill.level} is over its cap of {cap}, five times "
                     f"{skill.attribute.title()}. Lower the skill or raise the attribute."
@@ -147,7 +200,8 @@ class Artist(Character, frozen=True, kw_only=True):
 
     def _check_limits(self, profile: Profile) -> None:
         for track in TRACKS:
-            if (filled := self.stress.filled(track)) > (boxes := profile.boxes(track)):
+            filled, shortened = self.stress.filled(track), self.stress.of(track).shortened
+            if filled and not shortened and filled > (boxes := profile.boxes(track)):
                 raise Invalid(f"{filled} {track} boxes are filled, and the track has {boxes}.")
         for key, override in self.overrides.items():
             if key.endswith("talent") and override.value > BEST_TALENT:
@@ -168,6 +222,8 @@ class Artist(Character, frozen=True, kw_only=True):
         (technique, figures), study = profile.techniques[name], self.techniques[name]
         if study.phase > technique.phases:
             raise Invalid(f"{name} has {technique.phases} phases, not {study.phase}.")
+        if study.sustained and not technique.upkeep:
+            study = structs.replace(study, sustained=False)
         paid = added(study.paid, {})
         if paid and technique.integrated(study):
             raise Invalid(f"{name} has no phase left to pay for. Remove `paid`.")
@@ -188,9 +244,3 @@ class Artist(Character, frozen=True, kw_only=True):
         fight = table.the(Fight).without(self.name)
         owed = {a: b for a, b in fight.beaten_by.items() if self.name not in (a, b)}
         table.save(structs.replace(fight, beaten_by=owed))
-
-
-def begin(table: Table, artist: Artist, deed: str) -> None:
-    """Head the report of something that only those who may read the artist's sheet hear of."""
-    table.title(f"{artist.name} {deed}")
-    table.confide(artist.privy)

@@ -4,21 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Annotated, Literal, Protocol, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
 from msgspec import Meta, Struct, structs
 
 from dantian.dice import MOST_DICE
-from dantian.engine import Count, Name, Positive, Word
+from dantian.engine import Count, Name, Positive, Word, holding, with_entry, without_entry
 from dantian.engine.homebrew import Thing
 from dantian.errors import Illegal, Invalid
 from dantian.games.unending.effects import Effects
 from dantian.games.unending.rules import Rules
-from dantian.games.unending.terms import BEST_GRADE, CHARM_CRAFT, Track
-from dantian.names import match
-from dantian.numbers import rounded
+from dantian.games.unending.terms import BEST_GRADE, CHARM_CRAFT, TRACKS, Track
+from dantian.names import fold
+from dantian.numbers import counted, rounded
 
-_POOL = re.compile(r"(?:([a-z]+) )?(\d{1,9}) ?d10 ?s ?([1-9]|10)(?: ([a-z]+))?", re.IGNORECASE)
+_POOL = re.compile(
+    r"(?:([\w-]+) )?(\d{1,9}) ?d10 ?s ?(10|[1-9])(?:,? (?!for )([^\W\d][\w-]*))?"
+    r"(?:,? (?:for )?(\d{1,9}) anam)?(?: \(([^()]+)\))?"
+)
 
 Category = Literal["infiltration", "combat", "survival", "cultivation", "contact"]
 
@@ -40,15 +43,21 @@ class Attack(Struct, frozen=True, kw_only=True):
 
     @staticmethod
     def shorthand(raw: object) -> dict[str, object]:
-        """Read "18d10s7", with its type before or after it."""
-        if not (parts := _POOL.fullmatch(str(raw).strip())):
-            raise Invalid(f'Write an attack like "18d10s7" or "18d10s7 archer"; not "{raw!s:.40}".')
-        type = parts[1] or parts[4]
-        return {"dice": parts[2], "grade": 10 - int(parts[3])} | ({"type": type} if type else {})
+        """Read "18d10s7", or as much as "18d10s7 archer for 2 anam (fire, mental)"."""
+        if not (parts := _POOL.fullmatch(fold(str(raw)))):
+            such = '"18d10s7" or "18d10s7 archer for 2 anam"'
+            raise Invalid(f'Write an attack like {such}; not "{raw!s:.40}".')
+        words = re.findall(r"[^,\s][^,]*", parts[6] or "")
+        keys = {"type": parts[1] or parts[4], "dice": parts[2], "cost": parts[5]}
+        keys["track"] = next((word for word in words if word in TRACKS), None)
+        keys["aspects"] = [word for word in words if word not in TRACKS]
+        return {key: held for key, held in keys.items() if held} | {"grade": 10 - int(parts[3])}
 
     def __str__(self) -> str:
-        cost = f"for {self.cost} anam" * bool(self.cost)
-        return " ".join(filter(None, (f"{self.dice}d10s{10 - self.grade}", self.type, cost)))
+        cost = self.cost and f"for {self.cost} anam"
+        words = ", ".join(filter(None, (*self.aspects, self.track)))
+        parts = (f"{self.dice}d10s{10 - self.grade}", self.type, cost, words and f"({words})")
+        return " ".join(str(part) for part in parts if part)
 
 
 class Pill(Struct, frozen=True, kw_only=True):
@@ -106,8 +115,8 @@ class Charm(Struct, frozen=True, kw_only=True):
     """When its charges come back by themselves."""
     recharge: Positive | None = None
     """The anam that its wearer pays to put one charge back."""
-    contents: tuple[Thing, ...] = ()
-    """What is kept in its storage."""
+    contents: tuple[Name, ...] = ()
+    """Which of its owner's pills, materials and things are kept in its storage."""
     description: str = ""
     """What it looks like, for the front page."""
     build_target: Count = 0
@@ -126,12 +135,43 @@ class Charm(Struct, frozen=True, kw_only=True):
         """Whether its effects count only when they are invoked, for a charge."""
         return self.charges is not None and self.attack is None
 
+    @property
+    def spent(self) -> int:
+        """The charges that it lacks."""
+        return (self.max_charges or 0) - (self.charges or 0)
+
+    @property
+    def storage(self) -> int:
+        return sum(int(effect.amount) for effect in self.effects if effect.unit == "storage")
+
+    def settled(self, rules: Rules) -> Self:
+        rules.check_type(self.attack.type if self.attack else None)
+        most = self.charges if self.max_charges is None else self.max_charges
+        charm = structs.replace(
+            self, charges=most if self.charges is None else self.charges, max_charges=most
+        )
+        if charm.spent < 0:
+            raise Invalid(f"{self.name} has {self.charges} charges, and its max_charges is {most}.")
+        if (self.refills or self.recharge) and not most:
+            raise Invalid(f"{self.name} has no charges to refill. Give it max_charges.")
+        return charm
+
+    def __str__(self) -> str:
+        charges = self.charges is not None and counted(self.charges, "charge")
+        does = "; ".join(str(each) for each in (*self.effects, self.attack, charges) if each)
+        return f"{self.name} ({does})" if does else self.name
+
 
 class Project(Struct, frozen=True, kw_only=True):
     """A charm that is designed and not yet finished."""
 
     name: Name
     effects: Effects = ()
+    """What it will do."""
+    attack: Attack | None = None
+    """The attack that it will have."""
+    charges: Positive | None = None
+    """The charges that it will hold."""
     craft: Name = CHARM_CRAFT
     """The skill that constructs it."""
     design: Positive
@@ -157,6 +197,16 @@ class Project(Struct, frozen=True, kw_only=True):
     def build_target(self) -> int:
         return rounded(self.design * Fraction(self.percent, 100), "down")
 
+    def finished(self) -> Charm:
+        return Charm(
+            name=self.name,
+            effects=self.effects,
+            attack=self.attack,
+            charges=self.charges,
+            max_charges=self.charges,
+            build_target=self.build_target,
+        )
+
 
 class Requisition(Struct, frozen=True, kw_only=True):
     category: Category
@@ -176,25 +226,9 @@ class Mission(Struct, frozen=True, kw_only=True):
         return self.points - sum(each.points for each in self.requisitions)
 
 
-class Named(Protocol):
-    @property
-    def name(self) -> str: ...
-
-
-Entry = TypeVar("Entry", bound=Named)
-Stock = TypeVar("Stock", bound=Pill | Material)
-
-
-def entry(entries: tuple[Entry, ...], text: str, what: str) -> Entry:
-    """The entry of a list that someone's typing means."""
-    named = {each.name: each for each in entries}
-    return named[match(text, named, what)]
-
-
-def swapped(entries: tuple[Entry, ...], old: Entry, new: Entry | None) -> tuple[Entry, ...]:
-    """The list with one entry replaced, or dropped."""
-    changed = (new if each.name == old.name else each for each in entries)
-    return tuple(each for each in changed if each is not None)
+Lot = Pill | Material | Thing
+"""Several of one thing."""
+Stock = TypeVar("Stock", bound=Lot)
 
 
 def check_stocked(owner: str, wanted: Iterable[Pill | Material]) -> None:
@@ -206,8 +240,7 @@ def check_stocked(owner: str, wanted: Iterable[Pill | Material]) -> None:
 
 def recounted(stocks: tuple[Stock, ...], stock: Stock, change: int) -> tuple[Stock, ...]:
     """The list with more or fewer of one pill or material."""
-    held = next((each for each in stocks if each.name == stock.name), None)
-    if held is None:
-        return (*stocks, structs.replace(stock, count=change))
-    count = held.count + change
-    return swapped(stocks, held, structs.replace(held, count=count) if count else None)
+    held = holding(stocks, stock.name)
+    if count := (held.count if held else 0) + change:
+        return with_entry(stocks, structs.replace(held or stock, count=count))
+    return without_entry(stocks, stock)

@@ -1,25 +1,33 @@
-"""An artist's derived values, and how the sheet is printed."""
+"""An artist's derived values, and their front page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+
+from msgspec import structs
 
 from dantian.engine import Gauge, Grid, Shown
 from dantian.engine.schema.plain import plain
 from dantian.games.unending.effects import effects_text
 from dantian.games.unending.sheets.belongings import Charm, Mission, Project
 from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.sheets.qualities import Attributes
 from dantian.games.unending.terms import (
+    CHARM_CRAFT,
     GROUP_OF,
     RELATIONSHIPS,
     TALENTS,
     TRACKS,
     UNASPECTED,
     by_aspect,
+    toward,
 )
-from dantian.numbers import figure, signed
+from dantian.numbers import counted, figure, signed
+
+Row = Mapping[str, object]
 
 
 def derived(profile: Profile) -> dict[str, object]:
-    artist = profile.artist
+    artist, step = profile.artist, profile.next_step
     return {
         "talents": {name: profile.talent(name) for name in TALENTS},
         "anam": artist.held,
@@ -27,6 +35,7 @@ def derived(profile: Profile) -> dict[str, object]:
         "anam_threshold": profile.anam_threshold,
         "damage_threshold": profile.damage_threshold,
         "storage": profile.bonus("storage") or None,
+        "ready_to_ascend": step is not None and not step.owed(artist.ascension),
         "stress": {
             track: {"filled": artist.stress.filled(track), "boxes": profile.boxes(track)}
             for track in TRACKS
@@ -64,80 +73,93 @@ def stocks(profile: Profile) -> list[Gauge]:
 
 def printed(profile: Profile) -> dict[str, Shown]:
     artist = profile.artist
+    only_a_pool = artist.attack and artist.attributes == Attributes()
     return {
         "anam": anam_gauge(profile),
         "stress": stress_gauges(profile),
         "step": artist.step,
         "anam_by_aspect": by_aspect(artist.anam) if set(artist.anam) - {UNASPECTED} else None,
         "anam_threshold": None,
-        "willing": None,
-        "healing": f"{artist.healing} of {profile.points_per_box}" if artist.healing else None,
-        "drive": figure(artist.drive),
-        "attributes": _attributes(profile),
-        "talents": by_aspect({name: profile.talent(name) for name in TALENTS}),
+        "ready_to_ascend": None,
+        "willing": None if artist.willing else "no",
+        "healing": f"{artist.healing}/{profile.points_per_box}" if artist.healing else None,
+        "drive": None
+        if only_a_pool
+        else figure(artist.drive) + _bonus(profile.drive - artist.drive),
+        "attributes": None if only_a_pool else _attributes(profile),
+        "talents": None if only_a_pool else by_aspect({t: profile.talent(t) for t in TALENTS}),
+        "hardness": f"{artist.hardness}{_bonus(profile.bonus('hardness'))}"
+        if profile.hardness or artist.hardness
+        else None,
+        "attack": str(artist.attack) if artist.attack else None,
         "overrides": "; ".join(
             f"{key.replace('_', ' ')} {stated.value} ({stated.why})"
             for key, stated in artist.overrides.items()
         ),
-        "relationships": ", ".join(
-            f"{name} {signed(rank)} ({RELATIONSHIPS[rank]})"
-            for name, rank in artist.relationships.items()
-        ),
         "mission": mission_text(artist.mission) if artist.mission else None,
         "skills": _grid(
-            ("Skill", "Level", "Attribute", "Talent", "Lends"),
-            (
-                (name, str(s.level), s.attribute, s.talent or "", effects_text(s.effects))
-                for name, s in artist.skills.items()
-            ),
+            {"Skill": name, "Level": str(s.level), "Attribute": s.attribute, "Talent": s.talent}
+            | {"Effects": effects_text(s.effects)}
+            for name, s in artist.skills.items()
         ),
-        "techniques": _grid(
-            ("Technique", "Type", "Phase", "Roll", "Cost", "Next", "Passive"),
-            (_technique(profile, name) for name in artist.techniques),
-        ),
+        "techniques": _grid(_technique(profile, name) for name in artist.techniques),
         "traits": _grid(
-            ("Trait", "Effects", "Injury"),
-            ((t.name, effects_text(t.effects), t.injury or "") for t in artist.traits),
+            {"Trait": t.name, "Effects": effects_text(t.effects), "Injury": t.injury}
+            | {"Dormant": t.dormant and "yes", "Description": t.description}
+            for t in artist.traits
         ),
-        "charms": _grid(
-            ("Charm", "Effects", "Where"),
-            ((c.name, effects_text(c.effects), _where(profile, c)) for c in artist.charms),
+        "charms": _grid(_charm(profile, charm) for charm in artist.charms),
+        "pills": _grid(
+            {"Pill": p.name, "Count": p.count, "Aspect": p.aspect, "Grade": p.grade}
+            | {"Heals": p.heals, "Effects": effects_text(p.effects), "Benefit": p.benefit}
+            for p in artist.pills
         ),
-        "projects": _grid(
-            ("Unfinished charm", "Stage", "Effects"),
-            ((p.name, stage_text(p), effects_text(p.effects)) for p in artist.projects),
+        "materials": _grid(
+            {"Material": m.name, "Count": m.count, "Aspects": ", ".join(m.aspects)}
+            | {"Grade": str(m.grade), "Score": m.score is not None and signed(m.score)}
+            for m in artist.materials
+        ),
+        "projects": _grid(map(_project, artist.projects)),
+        "goals": _grid(
+            {"Goal": g.name, "Progress": f"{g.banked}/{g.target}", "Trains": g.trains}
+            for g in artist.goals
+        ),
+        "ascension": _ascension(profile),
+        "relationships": _grid(
+            {"Relationship": name, "Rank": f"{signed(rank)} ({RELATIONSHIPS[rank]})"}
+            for name, rank in artist.relationships.items()
         ),
     }
 
 
-def _grid(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> Grid | None:
+def _grid(entries: Iterable[Row]) -> Grid | None:
     """A table without its empty columns."""
-    columns = [column for column in zip(header, *rows, strict=True) if any(column[1:])]
-    if not columns:
-        return None
-    head, *body = zip(*columns, strict=True)
-    return Grid(head, tuple(body))
+    rows = list(entries)
+    header = tuple(key for key in (rows[0] if rows else ()) if any(row[key] for row in rows))
+    cells = tuple(tuple(str(row[key] or "") for key in header) for row in rows)
+    return Grid(header, cells) if rows else None
+
+
+def _bonus(amount: int | Fraction) -> str:
+    return signed(amount) if amount else ""
 
 
 def _attributes(profile: Profile) -> str:
-    return ", ".join(
-        f"{name[:3].title()} {getattr(profile.artist.attributes, name)}"
-        + (signed(bonus) if (bonus := profile.bonus(name)) else "")
-        for name in GROUP_OF
-    )
+    bare = structs.asdict(profile.artist.attributes)
+    return ", ".join(f"{a[:3].title()} {bare[a]}{_bonus(profile.bonus(a))}" for a in GROUP_OF)
 
 
-def _technique(profile: Profile, name: str) -> tuple[str, ...]:
+def _technique(profile: Profile, name: str) -> Row:
     (technique, figures), study = profile.techniques[name], profile.artist.techniques[name]
-    return (
-        name,
-        technique.type,
-        f"{study.phase}/{technique.phases}",
-        f"{figures.dice}d10s{10 - figures.grade}",
-        str(figures.cost),
-        progress_text(profile, name),
-        effects_text(figures.passive),
-    )
+    when_sustained = technique.figures(structs.replace(study, sustained=True), profile.rules)
+    return {
+        "Technique": technique.as_posted(figures, study.phase),
+        "Progress": progress_text(profile, name),
+        "Passive": effects_text(when_sustained.passive),
+        "Sustained": study.sustained and "yes",
+        "Insights": "; ".join(study.insights),
+        "Description": technique.description,
+    }
 
 
 def progress_text(profile: Profile, name: str) -> str:
@@ -145,13 +167,46 @@ def progress_text(profile: Profile, name: str) -> str:
     (technique, figures), study = profile.techniques[name], profile.artist.techniques[name]
     if technique.integrated(study):
         return f"insights {len(study.insights)}/{technique.insights_to_evolve(profile.rules)}"
-    return ", ".join(f"{a} {study.paid.get(a, 0)}/{n}" for a, n in figures.aspects.items())
+    return toward(study.paid, figures.aspects)
 
 
-def _where(profile: Profile, charm: Charm) -> str:
-    if charm.listing:
-        return f"on sale at {charm.listing.price(profile.rules)}"
-    return "stowed" if charm.stowed else "worn"
+def _charm(profile: Profile, charm: Charm) -> Row:
+    where = "stowed" if charm.stowed else "worn"
+    if listing := charm.listing:
+        since = f" ({listing.first_price}, {counted(listing.weeks, 'week')} ago)"
+        where = f"on sale at {listing.price(profile.rules)}{since * bool(listing.weeks)}"
+    return {
+        "Charm": charm.name,
+        "Effects": effects_text(charm.effects),
+        "Attack": charm.attack,
+        "Charges": charm.charges is not None and f"{charm.charges}/{charm.max_charges}",
+        "Refills": charm.refills,
+        "Recharge": charm.recharge,
+        "Contents": "; ".join(profile.artist.inside(charm)),
+        "Build target": charm.build_target,
+        "Where": where,
+        "Description": charm.description,
+    }
+
+
+def _project(project: Project) -> Row:
+    return {
+        "Project": project.name,
+        "Built": f"{project.built}/{project.design}",
+        "Infused": project.constructed and f"{project.infused}/{project.build_target}",
+        "Supplies": project.supplies,
+        "Craft": project.craft != CHARM_CRAFT and project.craft,
+        "Effects": effects_text(project.effects),
+        "Attack": project.attack,
+        "Charges": project.charges,
+    }
+
+
+def _ascension(profile: Profile) -> Shown:
+    if not (step := profile.next_step):
+        return by_aspect(profile.artist.ascension)
+    paid, conditions = toward(profile.artist.ascension, step.anam), "; ".join(step.conditions)
+    return _grid([{"Ascension": step.name, "Progress": paid, "Conditions": conditions}])
 
 
 def stage_text(project: Project) -> str:
@@ -161,5 +216,7 @@ def stage_text(project: Project) -> str:
 
 
 def mission_text(mission: Mission) -> str:
-    spent = (f"{r.item or r.category} {r.points}" for r in mission.requisitions)
+    spent = (
+        f"{r.category} {r.points}" + f" ({r.item})" * bool(r.item) for r in mission.requisitions
+    )
     return "; ".join([f"{mission.name}, {mission.left} of {mission.points} points left", *spent])

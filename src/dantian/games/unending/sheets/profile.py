@@ -16,6 +16,7 @@ from dantian.games.unending.effects import COMBAT
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.belongings import Attack
 from dantian.games.unending.sheets.qualities import Derived
+from dantian.games.unending.sheets.step import Step, rank_of
 from dantian.games.unending.sheets.technique import Figures, Technique
 from dantian.games.unending.terms import (
     BEST_TALENT,
@@ -56,6 +57,11 @@ class Profile:
         """As they would stand if they held this much anam."""
         return replace(self, artist=structs.replace(self.artist, anam={UNASPECTED: anam}))
 
+    def frozen(self) -> Profile:
+        """With its bonuses worked out now, to be compared once the scene has changed."""
+        self.has("")
+        return self
+
     def invoking(self, names: Iterable[str]) -> Profile:
         return replace(self, invoked=(*self.invoked, *names)) if names else self
 
@@ -70,7 +76,13 @@ class Profile:
             *(Source(name, s.effects) for name, s in artist.skills.items() if s.effects),
             *(Source(name, f.passive) for name, (_, f) in self.techniques.items() if f.passive),
             *(Source(trait.name, trait.effects, waits=True) for trait in artist.traits),
+            *self._laid_with_uses(),
         ]
+
+    def _laid_with_uses(self) -> Iterator[Source]:
+        for source in ongoing(self.table, self.artist) if self.artist.ongoing else ():
+            if limited := tuple(effect for effect in source.effects if effect.uses):
+                yield Source(source.name, limited)
 
     def source(self, text: str) -> Source:
         return entry_named(self.sources, text, "trait, worn charm or passive technique")
@@ -78,13 +90,15 @@ class Profile:
     def uses_left(self, source: Source) -> int | None:
         """Its charges, or its uses in this period, whichever are fewer. None is no limit."""
         charm = holding(self.artist.worn, source.name) if source.limited else None
-        limits = (charm and charm.charges, uses_left(self.artist, source))
+        limits = (charm.charges if charm else None, uses_left(self.artist, source))
         return min((limit for limit in limits if limit is not None), default=None)
 
     def every_effect(self) -> Iterator[Bearing]:
         """All that they bear or could call on, whether or not it counts just now."""
-        for source in (*self.sources, *ongoing(self.table, self.artist)):
+        for source in self.sources:
             yield from (Bearing(source.name, effect) for effect in source.effects)
+        for source in ongoing(self.table, self.artist):
+            yield from (Bearing(source.name, each) for each in source.effects if not each.uses)
 
     def bearing(self, rolls: Collection[str] = ()) -> list[Bearing]:
         """The effects that count on a roll that goes by these words."""
@@ -99,10 +113,14 @@ class Profile:
         found = bearing(self.table, self.artist, rolls, sources, against=self.foe, measure=measure)
         return [each for each in found if self.tested or not each.effect.test]
 
-    @staticmethod
-    def _called(source: Source, rolls: Collection[str]) -> Source:
-        fitting = tuple(each for each in source.effects if not each.on or each.is_on(rolls))
-        return source._replace(effects=fitting, invoked=True)
+    def _called(self, source: Source, rolls: Collection[str]) -> Source:
+        """Invoked, less what is on other rolls, and less what already lies on them."""
+        laid = holding(self.artist.ongoing, source.name)
+        fitting = (each for each in source.effects if not each.on or each.is_on(rolls))
+        fresh = (
+            e for e in fitting if not (laid and e.lasts) or (e.uses and str(e) in laid.effects)
+        )
+        return source._replace(effects=tuple(fresh), invoked=True)
 
     @cached_property
     def _bonuses(self) -> dict[str, Any]:
@@ -170,6 +188,14 @@ class Profile:
     @property
     def points_per_box(self) -> int:
         return rounded(self.damage_threshold * self.rules.box_healing, "up")
+
+    @property
+    def next_step(self) -> Step | None:
+        """The step above, unless it is hidden and so not yet discovered."""
+        rank = rank_of(self.table, self.artist.step)
+        above = [step for step in self.table.all(Step) if step.rank > rank]
+        step = min(above, key=lambda step: step.rank, default=None)
+        return None if step and step.hidden and self.artist.privy else step
 
     @cached_property
     def attacks(self) -> dict[str, Attack]:

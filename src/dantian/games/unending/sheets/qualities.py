@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, structs
 
 from dantian.engine import Count, Name, Positive
-from dantian.games.unending.effects import Effects
+from dantian.games.unending.effects import Effects, effects_text
 from dantian.games.unending.terms import Attribute, Talent, Track
 
 Score = Annotated[int, Meta(ge=1, le=1000)]
@@ -26,9 +26,6 @@ class Attributes(Struct, frozen=True, kw_only=True):
     appearance: Score = 1
     charisma: Score = 1
     empathy: Score = 1
-
-    def skill_cap(self, attribute: Attribute) -> int:
-        return 5 * int(getattr(self, attribute))
 
 
 class Skill(Struct, frozen=True, kw_only=True):
@@ -53,9 +50,15 @@ class Trait(Struct, frozen=True, kw_only=True):
     dormant: bool = False
     """An injury from the latest fight. It counts from the next one."""
 
+    def __str__(self) -> str:
+        return f"{self.name} ({effects_text(self.effects)})" if self.effects else self.name
+
 
 class Boxes(Struct, frozen=True, kw_only=True):
     filled: Count = 0
+    """How many are filled."""
+    shortened: bool = False
+    """The track has shrunk under them, as when a charm came off. They stay filled."""
 
     @classmethod
     def shorthand(cls, filled: object) -> dict[str, object]:
@@ -67,12 +70,16 @@ class Stress(Struct, frozen=True, kw_only=True):
     mental: Boxes = Boxes()
     social: Boxes = Boxes()
 
-    def filled(self, track: Track) -> int:
+    def of(self, track: Track) -> Boxes:
         boxes: Boxes = getattr(self, track)
-        return boxes.filled
+        return boxes
 
-    def at(self, track: Track, filled: int) -> "Stress":
-        return structs.replace(self, **{track: Boxes(filled=filled)})
+    def filled(self, track: Track) -> int:
+        return self.of(track).filled
+
+    def at(self, track: Track, filled: int, length: int | None = None) -> "Stress":
+        shortened = self.of(track).shortened if length is None else filled > length
+        return structs.replace(self, **{track: Boxes(filled=filled, shortened=shortened)})
 
 
 class Override(Struct, frozen=True, kw_only=True):

@@ -1,6 +1,7 @@
 """The ladder of steps."""
 
-from typing import ClassVar, Self
+from collections.abc import Mapping
+from typing import ClassVar, Final, Self
 
 from msgspec import structs
 
@@ -15,6 +16,10 @@ from dantian.engine import (
 )
 from dantian.errors import Invalid
 from dantian.games.unending.rules import Table
+from dantian.games.unending.terms import added
+from dantian.names import fold
+
+TEACHER: Final = "teacher"
 
 
 class Step(Sheet, frozen=True, kw_only=True):
@@ -31,6 +36,9 @@ class Step(Sheet, frozen=True, kw_only=True):
     failure_stress: Count | None = None
     """Mental boxes for a failed attempt, if not the house rule's."""
 
+    def owed(self, paid: Mapping[str, int]) -> dict[str, int]:
+        return added(self.anam, {aspect: -amount for aspect, amount in paid.items()})
+
     def settle(self, table: Table) -> Self:
         ranks = {step.rank: step.name for step in table.all(Step) if step.name != self.name}
         if self.rank == FULL:
@@ -43,3 +51,8 @@ class Step(Sheet, frozen=True, kw_only=True):
 
     def audience(self, table: Table, field: str) -> Audience:
         return EVERYONE
+
+
+def rank_of(table: Table, name: str | None) -> int:
+    """A step that is not on the ladder is below it."""
+    return next((step.rank for step in table.all(Step) if fold(step.name) == fold(name or "")), 0)

@@ -1,14 +1,14 @@
 """A technique, and how far one artist has taken it."""
 
 import re
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import Meta, Struct, structs
 
 from dantian.engine import EVERYONE, Audience, Count, Grid, Positive, Sheet, Shown, Word
 from dantian.engine.schema.shapes import fields_of, trusting
-from dantian.errors import Invalid
-from dantian.games.unending.effects import Effects, effects_text
+from dantian.errors import Invalid, Way
+from dantian.games.unending.effects import Effects, check_timeless, effects_text
 from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.terms import Attribute, Grade, Track, added, by_aspect
 from dantian.names import tidy
@@ -18,8 +18,11 @@ AS_WRITTEN = (
     "The Sun's Regard (Appearance 2) Archer Technique 1 (Fire 20, Heavens 5) Cost: 1 Anam Phases: 3"
 )
 _WRITTEN = re.compile(
-    r"(?P<name>.+?) (?:\((?P<requires>[^()]*\d)\) ?)?(?P<type>\w+) Technique (?P<grade>\d+) ?"
-    r"\((?P<aspects>[^()]+)\) ?Cost: ?(?P<cost>\d+)(?: Anam)?,? Phases?: ?(?P<phases>\d+)"
+    r"(?P<name>.+?) (?:\((?P<requires>[^()]*\d)\) ?)?(?P<type>[\w-]+) Technique (?P<grade>\d+) ?"
+    r"\((?P<aspects>[^()]+)\) ?Cost: ?(?P<cost>\d+|passive)(?: Anam)?,? "
+    r"(?:Upkeep: ?(?P<upkeep>\d+)(?: Anam)?"
+    r"(?:(?: per | an? | ?/ ?)(?P<upkeep_per>round|week))?,? )?"
+    r"Phases?: ?(?:(?P<phase>\d{1,9}) ?(?:/|of) ?)?(?P<phases>\d+)"
     r"(?: Description: ?(?P<description>.*))?",
     re.IGNORECASE,
 )
@@ -80,7 +83,10 @@ class Technique(Sheet, frozen=True, kw_only=True):
     requires: dict[Attribute, Positive] = {}
     """The least attribute that it takes to learn."""
     type: Word
-    """Archer, defender, warrior, monk, scholar or sage. Any other type is neutral."""
+    """Archer, defender, warrior, monk, scholar or sage. Any other is neutral, unless the house
+    rule types says what it beats. A cycling technique is no move in combat."""
+    neutral: bool = False
+    """Its type is meant, though it looks like a slip for another."""
     grade: Grade
     """Its dice score at 10 minus this."""
     aspects: Aspects
@@ -92,6 +98,7 @@ class Technique(Sheet, frozen=True, kw_only=True):
     upkeep_per: Literal["round", "week"] = "round"
     """How often the upkeep is due."""
     phases: Annotated[int, Meta(ge=1, le=100)]
+    """How often it can be paid for. The last phase integrates it."""
     track: Track | None = None
     """The stress that it deals, if not that of its type."""
     passive: Effects = ()
@@ -105,22 +112,43 @@ class Technique(Sheet, frozen=True, kw_only=True):
     insights: Positive | None = None
     """How many it takes to evolve, the first included."""
     description: str = ""
+    """What it does in the story."""
 
-    @staticmethod
-    def written(text: str) -> "Technique":
-        """Read a technique as the quest posts it."""
+    @classmethod
+    def posted(cls, text: str) -> tuple[dict[str, Any], dict[str, Any]] | None:
+        """The keys of a technique as the quest posts it, and those of its holder's study."""
         if not (parts := _WRITTEN.fullmatch(tidy(text.replace("*", "")))):
-            raise Invalid(f"Write a technique as the quest does: {AS_WRITTEN}")
-        fields: dict[str, object] = {key: text for key, text in parts.groupdict().items() if text}
-        fields |= {key: _rated(parts[key]) for key in ("requires", "aspects") if parts[key]}
-        technique: Technique = fields_of(Technique).read(fields, trusting)
-        return technique
+            return None
+        keys: dict[str, Any] = {key: text for key, text in parts.groupdict().items() if text}
+        keys |= {key: _rated(parts[key]) for key in ("requires", "aspects") if parts[key]}
+        if (phase := keys.pop("phase", None)) is None:
+            return keys, {}
+        # Past the first phase, the aspects that are posted are those of the phase reached.
+        return keys, {"phase": int(phase)} | (
+            {"aspects": keys["aspects"]} if int(phase) > 1 else {}
+        )
 
-    def __str__(self) -> str:
+    @classmethod
+    def written(cls, text: str) -> tuple["Technique", Study]:
+        if not (keys := cls.posted(text)):
+            raise Invalid(f"Write a technique as the quest does: {AS_WRITTEN}")
+        technique, study = (
+            fields_of(cls).read(keys[0], trusting),
+            fields_of(Study).read(keys[1], trusting),
+        )
+        if study.phase > technique.phases:
+            raise Invalid(f"{technique.name} has {technique.phases} phases, not {study.phase}.")
+        return technique, study
+
+    def as_posted(self, figures: Figures, phase: int | None = None) -> str:
+        """In the quest's own format."""
         needs = f" ({by_aspect(dict(self.requires.items())).title()})" if self.requires else ""
+        cost = "Passive" if self.cost == "passive" else f"{figures.cost} Anam"
+        upkeep = f" Upkeep: {self.upkeep} Anam per {self.upkeep_per}" if self.upkeep else ""
+        phases = self.phases if phase is None else f"{phase}/{self.phases}"
         return (
-            f"{self.name}{needs} {self.type.title()} Technique {self.grade} "
-            f"({by_aspect(self.aspects).title()}) Cost: {self.cost} Anam Phases: {self.phases}"
+            f"{self.name}{needs} {self.type.title()} Technique {figures.grade} "
+            f"({by_aspect(figures.aspects).title()}) Cost: {cost}{upkeep} Phases: {phases}"
         )
 
     def figures(self, study: Study, rules: Rules) -> Figures:
@@ -164,6 +192,10 @@ class Technique(Sheet, frozen=True, kw_only=True):
     def settle(self, table: Table) -> Self:
         if not self.aspects:
             raise Invalid("A technique needs aspects, such as aspects = { fire = 20 }.")
+        if not self.neutral:
+            table.rules.check_type(self.type, Way("keep it as a neutral type", "neutral"))
+        later = (effect for upgrade in self.upgrades.values() for effect in upgrade.passive)
+        check_timeless(self.name, (*self.passive, *self.integration, *later))
         if (last := max(self.upgrades, default=0)) > self.phases:
             raise Invalid(f"There is an upgrade for phase {last}, and only {self.phases} phases.")
         return self
@@ -184,7 +216,9 @@ class Technique(Sheet, frozen=True, kw_only=True):
         return {
             "type": self.type,
             "dice": f"{sum(self.aspects.values())}d10s{10 - self.grade}",
-            "cost": f"{self.cost} anam",
+            "cost": "passive" if self.cost == "passive" else f"{self.cost} anam",
+            "upkeep": f"{self.upkeep} anam per {self.upkeep_per}" if self.upkeep else None,
+            "upkeep_per": None,
             "upgrades": Grid(("Phase", "Adds", "Cost", "Passive"), rows) if rows else None,
         }
 

@@ -20,12 +20,13 @@ class Wonder(Sheet, frozen=True, kw_only=True):
     section: ClassVar[str] = "wonders"
 
     aspects: Annotated[tuple[Word, ...], Meta(min_length=1)]
+    """The kinds of anam that can be cycled there."""
     rating: Count
     """The most anam that it gives in a week."""
     drawn: Count = 0
     """Anam taken from it this week."""
     strains: Count = 0
-    """How often it was drawn on when empty. `damage` turns these into lost rating."""
+    """How often it was drawn on when empty. The GM may turn these into lost rating."""
 
     @property
     def left(self) -> int:

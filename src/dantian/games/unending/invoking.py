@@ -1,0 +1,100 @@
+"""Calling on a trait, charm or technique, and spending its uses or charges."""
+
+from collections.abc import Container, Iterable
+
+from msgspec import structs
+
+from dantian.engine import Policy, Source, holding, invoke
+from dantian.errors import Illegal
+from dantian.games.unending.effects import ON_DICE, effects_text
+from dantian.games.unending.rolls import Throw
+from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets import Artist
+from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.terms import NEGATE, NOTHING, progress
+from dantian.numbers import counted
+
+
+def call_on(
+    table: Table, artist: Artist, names: Iterable[str], throws: Iterable[Throw], times: int = 1
+) -> None:
+    """Invoke these for some rolls, each made so many times. Call it before the first die."""
+    if not names:
+        return
+    profile = Profile(table, table.fresh(artist))
+    counting = {(m.label, m.effect) for throw in throws for m in throw.modifiers}
+    for source in dict.fromkeys(map(profile.source, names)):
+        asked = [e for e in source.effects if e.uses] if not source.limited else []
+        _check_counts(source._replace(effects=tuple(asked) or source.effects), counting)
+        use(table, artist, source)
+        # What lasts or is mere words is invoked once; the rest takes a use for each roll.
+        each = tuple(effect for effect in source.effects if effect.kind and not effect.lasts)
+        for _ in range(times - 1 if each else 0):
+            use(table, artist, source._replace(effects=each))
+
+
+def _check_counts(source: Source, counting: Container[object]) -> None:
+    """No use is wasted, and no one is left believing that a trait counted."""
+    if source.effects and all(
+        (e.unit in ON_DICE or e.unit == NEGATE) and not e.lasts and (source.name, e) not in counting
+        for e in source.effects
+    ):
+        cause = f"{source.name} ({effects_text(source.effects)}) would count for nothing here."
+        raise Illegal(cause, field="trait")
+
+
+def use(table: Table, artist: Artist, source: Source) -> None:
+    if source.limited:
+        spend_charge(table, artist, source.name)
+    invoke(table, artist, source)
+
+
+def spend_charge(table: Table, artist: Artist, name: str) -> None:
+    """Take a charge from the charm of this name, if there is one that has charges."""
+    charm = holding(table.fresh(artist).charms, name)
+    if charm is None or charm.charges is None:
+        return
+    if not charm.charges:
+        raise Illegal(f"{charm.name} has no charges left.")
+    table.put(artist, Artist.charms, structs.replace(charm, charges=charm.charges - 1))
+    told = progress(charm.charges - 1, charm.max_charges, -1)
+    table.book(f"{charm.name}: charges {told}", to=artist.privy)
+
+
+def wards(profile: Profile) -> list[Source]:
+    """What they could invoke just now to negate boxes."""
+    negating = (s for s in profile.sources if any(e.unit == NEGATE for e in s.effects))
+    return [source for source in negating if profile.uses_left(source) and _turns(profile, source)]
+
+
+def _turns(profile: Profile, ward: Source) -> int:
+    return profile.invoking([ward.name]).bonus(NEGATE) - profile.bonus(NEGATE)
+
+
+def negated(table: Table, artist: Artist, boxes: int, policy: Policy[str] | None = None) -> int:
+    """How many of these boxes their effects turn aside.
+
+    They are asked before a use or a charge is spent, unless a policy picks a ward or `NOTHING`.
+    """
+    profile = Profile(table, table.fresh(artist))
+    turned = {label: int(e.amount) for label, e in profile.bearing() if e.unit == NEGATE}
+    ready = {source.name: source for source in wards(profile)}
+    while sum(turned.values()) < boxes and ready:
+        if policy:
+            picked = table.decide(artist, [*ready, NOTHING], policy)
+        else:
+            hints = {name: f"{profile.uses_left(ward)} left" for name, ward in ready.items()}
+            first = Policy("negate a box when one can", lambda: next(iter(ready)))
+            question = f"{artist.name} is about to take stress. Negate it with"
+            options = hints | {NOTHING: "take it"}
+            picked = table.pick(artist, f"{question} what?", options, topic=NEGATE, policy=first)
+        if picked == NOTHING:
+            break
+        turned[picked] = _turns(profile, ready[picked])
+        use(table, artist, ready.pop(picked))
+    left = boxes
+    for label, most in turned.items():
+        if share := min(most, left):
+            table.say(f"{label} negates {counted(share, 'box', 'boxes')}.")
+            left -= share
+    return boxes - left
