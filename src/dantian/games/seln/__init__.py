@@ -8,7 +8,9 @@ from dantian.games.seln import (
     chakra,
     clock,
     cores,
+    effects,
     engineering,
+    foes,
     geomancy,
     martial,
     moving,
@@ -31,6 +33,7 @@ from dantian.games.seln.sheets import (
     Trap,
 )
 from dantian.games.seln.soccer import actions as soccer
+from dantian.games.seln.upgrade import upgrade
 
 GAME = Game(
     id="seln",
@@ -46,6 +49,7 @@ GAME = Game(
             board.status,
             moving.move,
             clock.next_,
+            foes.npc,
             supplies.spend,
             supplies.damage,
             supplies.damage_item,
@@ -80,8 +84,18 @@ GAME = Game(
             repairs.scrap,
         ],
         "Martial arts": [martial.gauge, martial.copy_art, martial.drop_art],
-        "Floran Soccer": [soccer.start, soccer.round_, soccer.play, soccer.status, soccer.abandon],
+        "Floran Soccer": [
+            soccer.start,
+            soccer.order,
+            soccer.round_,
+            soccer.play,
+            soccer.status,
+            soccer.abandon,
+        ],
     },
     board=board.board,
+    effect=effects.Effect,
+    rolls=effects.rolls,
+    upgrade=upgrade,
     risks=("aura", "health"),
 )

@@ -1,11 +1,14 @@
 """Alchemy: jury rigging, synthesis and deconstruction."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 
-from dantian.engine import Name, Policy, Term, action
+from dantian import engine
+from dantian.engine import Name, Policy, Term, action, holding
+from dantian.engine.audience import both
 from dantian.errors import Illegal, Way
 from dantian.games.seln.belongings import (
     Held,
@@ -20,13 +23,15 @@ from dantian.games.seln.challenge import (
     Challenge,
     Difficulty,
     applying,
-    named_difficulty,
+    difficulty_of,
     require_able,
 )
+from dantian.games.seln.effects import SYNTHESIS
+from dantian.games.seln.invocation import Invoked, called_on
 from dantian.games.seln.rules import Rules, Table
-from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.rulings import OWN_EDGE, PLAIN, Ruling
 from dantian.games.seln.sheets import Cultivator, Item, Recipe
-from dantian.games.seln.terms import Crystals
+from dantian.games.seln.terms import ATTRIBUTES, Crystals
 from dantian.names import listed, match, same
 
 
@@ -45,13 +50,14 @@ class Deconstructed(Attempt, frozen=True):
     reagent: str | None
 
 
-@action(book="Jury Rig", by="who", open=["bonus_ki"])
+@action(book="Jury Rig", by="who", open=[*OWN_EDGE, "against"])
 def jury_rig(
     table: Table,
     who: Cultivator,
     element: Literal["air", "water", "earth"],
     *,
     difficulty: int | None = None,
+    against: Cultivator | None = None,
     creative: bool = False,
     fun: bool = False,
     hurry: bool = False,
@@ -66,6 +72,7 @@ def jury_rig(
         who: Who improvises.
         element: The element that Fire stands in for.
         difficulty: The Difficulty before jury rigging. Without it the storyteller is asked.
+        against: A person, whose Standard Value in that element is then the Difficulty.
         creative: The materials are well used: -3.
         fun: It sounds like fun: -3.
         hurry: In a hurry: +2.
@@ -77,13 +84,14 @@ def jury_rig(
         Ilse earth --difficulty 12 --creative --hurry
     """
     table.title(f"{who.name} jury rigs in place of {element.title()}", who)
-    challenge = Challenge(table, who, ruling)
+    challenge = Challenge(table, who, ruling, "jury rig", at=against)
     if who.jury_rigged:
         raise Illegal(f"{who.name} has jury rigged once this Scene.")
     if hurry and serious_hurry and not table.rules.hurries_stack:
         raise Illegal("By house rule it is a hurry or a serious hurry, not both.", field="hurry")
     table.update(who, jury_rigged=True)
-    terms = [Term("", named_difficulty(table, difficulty))]
+    base = difficulty_of(table, difficulty, against, element, who)
+    terms = [*base.terms]
     if element != who.bane or table.rules.bane_rig_stacks:
         terms.append(Term("jury rig", 2))
     if element == who.bane:
@@ -97,7 +105,7 @@ def jury_rig(
         (worn, 5, "worn"),
     )
     # The terms show their Bane, which only their own sheet tells.
-    went = challenge.against(Difficulty(terms, who.privy))
+    went = challenge.against(Difficulty(terms, both(base.to, who.privy)))
     table.say(f"Read it as a {went.outcome.title()} in {element.title()}.")
     return Rigged(*went.parts, element)
 
@@ -123,9 +131,9 @@ def harvest(table: Table, who: Cultivator, cores: Crystals) -> None:
     table.gain(who, Cultivator.cores, cores.count, key=cores.kind)
 
 
-@action(title="{who} synthesizes {recipe}", book="Synthesize", by="who", open=["hearth"])
+@action(title="{who} synthesizes {recipe}", book="Synthesize", by="who", open=["hearth", "invoke"])
 def synthesize(
-    table: Table, who: Cultivator, recipe: Recipe, *, hearth: bool = False
+    table: Table, who: Cultivator, recipe: Recipe, *, hearth: bool = False, invoke: Invoked = ()
 ) -> Synthesized:
     """Craft a recipe. There is no roll: the Fire Standard Value must reach the recipe's.
 
@@ -133,13 +141,16 @@ def synthesize(
         who: The crafter.
         recipe: What to make.
         hearth: Work at their own Hearth, and add its Fire bonus.
+        invoke: An Art or item whose limited use is spent on this.
 
     Example:
         Ilse "Wind Lantern" --hearth
     """
     table.confide(who.confidants(table))
     require_able(table, who)
-    standard = table.sum("Standard Value", _mastery(table, who, recipe, hearth), to=who.privy)
+    standard = table.sum(
+        "Standard Value", _mastery(table, who, recipe, hearth, invoke), to=who.privy
+    )
     if standard < recipe.standard:
         helps = who.hearth.get("fire", 0) > 0 and not hearth
         raise Illegal(
@@ -157,16 +168,36 @@ def synthesize(
 
 
 def _product(table: Table, recipe: Recipe) -> Item:
-    if name := same(recipe.name, table.names(Item)):
-        return new_copy(table, table.get(Item, name))
-    return table.add(Item(name=recipe.name, circle=recipe.circle))
+    made = [item for item in table.all(Item) if same(item.design, [recipe.name])]
+    if pattern := holding(made, recipe.name) or next(iter(made), None):
+        return new_copy(table, pattern)
+    name = table.unused_name(Item, recipe.name)
+    return table.add(
+        Item(
+            name=name,
+            circle=recipe.circle,
+            recipe=recipe.name,
+            hidden=recipe.hidden,
+            alias=recipe.alias,
+        )
+    )
 
 
-def _mastery(table: Table, who: Cultivator, recipe: Recipe, hearth: bool) -> list[Term]:
+def _mastery(
+    table: Table, who: Cultivator, recipe: Recipe, hearth: bool, names: Iterable[str]
+) -> list[Term]:
     """Only what is the crafter's own counts: no Bonus Ki, and no passing bonus."""
     if not (fire := who.ki["fire"]).dice:
         return [Term("with no Ki", 0)]
-    terms = [Term(f"({fire})", fire.standard), *who.lasting(table, "fire")]
+    called = called_on(table, who, names, ("fire", ATTRIBUTES["fire"], SYNTHESIS))
+    if foreign := [source.name for source in called if source.name not in who.in_use]:
+        raise Illegal(f"{listed(foreign)} is no Art or equipment of theirs.", field="invoke")
+    invoked = [engine.invoke(table, who, source) for source in called]
+    counted = who.counting(table, "fire", SYNTHESIS, invoked=invoked)
+    if passing := [each.label for each in counted if each.label not in who.in_use]:
+        table.work(f"Too passing to count in a synthesis: {listed(passing)}.", to=who.privy)
+    own = (each for each in counted if each.label in who.in_use)
+    terms = [Term(f"({fire})", fire.standard), *who.added(table, "fire", own)]
     if hearth:
         if "fire" not in who.hearth:
             raise Illegal(f"{who.name} has no Hearth with a Fire bonus.", field="hearth")
@@ -184,20 +215,20 @@ def _use_ingredients(table: Table, who: Cultivator, recipe: Recipe) -> None:
             f"The crystal cores of {recipe.name} must match exactly, and {who.name} lacks {lacks}.",
             Way("gain more", action="seln.harvest"),
         )
-    if missing := [part.name for part in recipe.reagents if not who.reagents_held(part.name)]:
+    if missing := [str(p) for p in recipe.reagents if who.reagents_held(p.name) < p.count]:
         more = Way("gain some", "reagent", action="seln.give")
         raise Illegal(f"{who.name} lacks {listed(missing)} for {recipe.name}.", more)
     for kind, count in cores.items():
         table.spend(who, Cultivator.cores, count, key=kind)
     for part in recipe.reagents:
-        gain_reagent(table, who, part.name, -1)
+        gain_reagent(table, who, part.name, -part.count)
 
 
 @action(
     title="{who} deconstructs {item}",
     book="Deconstruct",
     by="who",
-    open=["bonus_ki", "hurry", "silent", "in_combat"],
+    open=[*OWN_EDGE, "hurry", "silent", "in_combat"],
 )
 def deconstruct(
     table: Table,
@@ -227,7 +258,7 @@ def deconstruct(
     Example:
         Ilse "Cracked Crossbow" --silent
     """
-    challenge = Challenge(table, who, ruling)
+    challenge = Challenge(table, who, ruling, "deconstruct", at=item)
     require_spare(who, item)
     if item.cultivated or item.immune:
         why = "a cultivated weapon, and so" if item.cultivated else "marked as"

@@ -2,10 +2,11 @@
 
 from msgspec import Struct
 
-from dantian.engine import ANYONE, Term, action
+from dantian.engine import ANYONE, Term, Word, action
+from dantian.errors import Illegal
 from dantian.games.seln.challenge import Attempt, Challenge, applying, difficulty_of, judge, throw
 from dantian.games.seln.rules import Table
-from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.rulings import OWN_EDGE, PLAIN, Ruling
 from dantian.games.seln.sheets import Construct, Cultivator
 from dantian.games.seln.terms import CharacterName, Element, Ki
 
@@ -17,7 +18,7 @@ class Standard(Struct, frozen=True):
 @action(
     book="Challenges of Invention",
     by="who",
-    open=["bonus_ki", "against", "at"],
+    open=[*OWN_EDGE, "against", "at"],
     offer=["element"],
     standalone=True,
 )
@@ -29,6 +30,7 @@ def challenge(
     difficulty: int | None = None,
     against: Cultivator | None = None,
     at: Construct | None = None,
+    for_: Word | None = None,
     exposure: bool = False,
     passive: bool = False,
     ruling: Ruling = PLAIN,
@@ -41,6 +43,7 @@ def challenge(
         difficulty: The number to meet. Without it the storyteller is asked.
         against: A person, whose Standard Value is then the Difficulty.
         at: An object acted upon. With its weak point found, roll twice and keep the better.
+        for_: What it is for, such as Performance. Effects on that word then count.
         exposure: It resists exhaustion or exposure, which following a ley line helps.
         passive: It is no Action, so even the helpless roll it.
 
@@ -50,14 +53,20 @@ def challenge(
     """
     if isinstance(who, Ki):
         table.title(f"Challenge {who}")
-        target = difficulty_of(table, difficulty, against, element)
+        if ruling.invoke:
+            raise Illegal("Bare Ki has nothing to invoke.", field="invoke")
+        target = difficulty_of(table, difficulty, against, element, None)
         added = [Term("", who.attribute), *ruling.terms(table.rules)]
         return judge(table, throw(table, who, ruling.bonus_ki, "Ki", added), target, ruling)
     roller = table.get(Cultivator, who)
     table.title(f"{roller.name} Challenges {element.title()}", roller)
-    rolling = Challenge(table, roller, ruling, element=element, at=at or against, passive=passive)
-    sheltered = applying((exposure and roller.following, roller.circle, "ley line"))
-    return rolling.against(difficulty_of(table, difficulty, against, element), *sheltered)
+    deeds = [*filter(None, [for_]), *["exposure", "exhaustion"] * exposure]
+    rolling = Challenge(
+        table, roller, ruling, *deeds, element=element, at=at or against, passive=passive
+    )
+    enduring = {"exposure", "exhaustion"} & {*deeds}
+    sheltered = applying((enduring and roller.following, roller.circle, "ley line"))
+    return rolling.against(difficulty_of(table, difficulty, against, element, roller), *sheltered)
 
 
 @action(title="Standard Value of {ki}", book="Synthesize", by=ANYONE, query=True, standalone=True)

@@ -22,8 +22,8 @@ from dantian.engine import (
 from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets import Clock, Cultivator, LeyLine, Match, Trap
 from dantian.games.seln.soccer.picture import match_blocks, score_line
-from dantian.games.seln.terms import ELEMENTS
-from dantian.names import fold, listed
+from dantian.games.seln.terms import ELEMENTS, zone_key
+from dantian.names import listed
 from dantian.numbers import counted
 
 _MOST_PANELS = 12
@@ -45,7 +45,11 @@ def board(table: Table) -> Iterator[Block]:
         yield Zones(tuple(places[start : start + _ZONES_IN_A_ROW]))
     if lines := [Fact(line.name, _ley_text(line)) for line in table.all(LeyLine)]:
         yield Facts(tuple(lines))
-    present = [who for who in everyone if knows(who, "ki") and (who.zone or who.player)]
+    present = [
+        who
+        for who in everyone
+        if knows(who, "ki") and (who.zone or who.player or who.aura < who.aura_max)
+    ]
     present.sort(key=lambda who: not who.player)
     if present:
         yield Panels(tuple(_panel(table, who) for who in present[:_MOST_PANELS]))
@@ -68,7 +72,7 @@ def _places(table: Table, everyone: list[Cultivator]) -> list[Place]:
     spellings: dict[str, str] = {}
 
     def put(zone: str, token: Token) -> None:
-        tokens[spellings.setdefault(fold(zone), zone)].append(token)
+        tokens[spellings.setdefault(zone_key(zone), zone)].append(token)
 
     for line in table.all(LeyLine):
         for zone in line.places if knows(line, "zone") else ():
@@ -119,7 +123,8 @@ def _panel(table: Table, who: Cultivator) -> Panel:
         "has jury rigged": who.jury_rigged,
         "has drawn": who.drew,
         f"following {who.following}": who.following,
-        **dict.fromkeys(map(str, who.restraints), True),
+        "can take no Actions": who.why_helpless(table),
+        **dict.fromkeys(map(str, (*who.restraints, *who.ongoing)), True),
     }
     charge = (f"{e.title()} {who.charge[e]}/{who.charge_max[e]}" for e in ELEMENTS)
     return Panel(
@@ -130,6 +135,6 @@ def _panel(table: Table, who: Cultivator) -> Panel:
             Gauge("Aura", who.aura, who.aura_max, True),
             Gauge("Health", who.health, who.health_max, True),
         ),
-        (Fact("Charge", ", ".join(charge)),),
+        (Fact("Charge", ", ".join(charge)), *(Fact(n, str(c)) for n, c in who.counters.items())),
         _tone(table, who),
     )

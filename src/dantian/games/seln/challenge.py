@@ -6,8 +6,21 @@ from typing import NamedTuple
 from msgspec import Struct, structs
 
 from dantian.dice import Sum
-from dantian.engine import EVERYONE, GM, Audience, Sheet, Term, arithmetic, total
+from dantian.engine import (
+    EVERYONE,
+    GM,
+    Audience,
+    Bearing,
+    Sheet,
+    Term,
+    arithmetic,
+    invoke,
+    terms,
+    total,
+)
 from dantian.errors import Illegal, Invalid, Way
+from dantian.games.seln.effects import DEFENSE, KI, TWICE
+from dantian.games.seln.invocation import called_on
 from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.rulings import PLAIN, Edge, Ruling
 from dantian.games.seln.sheets import Construct, Cultivator
@@ -47,37 +60,61 @@ class Challenge:
         table: Table,
         who: Cultivator,
         edge: Edge = PLAIN,
-        *,
+        *deeds: str,
         element: Element = "fire",
         at: Sheet | None = None,
         passive: bool = False,
     ) -> None:
-        """`at` is the person or object acted upon. A `passive` Challenge is no Action."""
+        """`deeds` are the words that an effect may be on, and `at` is what is acted upon.
+
+        A `passive` Challenge is no Action.
+        """
         if not passive:
             require_able(table, who)
         if edge.bonus_ki and edge.bonus_ki > who.bonus_ki:
             cause = f"{who.name} has {who.bonus_ki} Bonus Ki, not {edge.bonus_ki}."
             raise Illegal(cause, Way("gain some", "bonus_ki", action="seln.give"), field="bonus_ki")
         self.table, self.who, self.edge, self.element, self.at = table, who, edge, element, at
+        self.deeds = deeds
+        rolls = element, ATTRIBUTES[element], *deeds
+        self.called = called_on(table, who, edge.invoke, rolls, at)
 
     def roll(self, label: str = "", *extras: Term, gifted_ki: int = 0) -> list[Term]:
         """The result, as the dice and all that is added to them."""
         table, edge, element = self.table, self.edge, self.element
-        who, self.edge = table.fresh(self.who), structs.replace(edge, bonus_ki=0)
+        invoked = [invoke(table, self.who, source) for source in self.called]
+        if edge.bonus_ki or invoked:
+            self.edge, self.called = structs.replace(edge, bonus_ki=0), []
+        who = table.fresh(self.who)
+        counted = who.counting(table, element, *self.deeds, invoked=invoked, against=self.at)
+        # The sum names a player's bonuses by itself.
+        tell_effects(
+            table, who, (b for b in counted if not who.player or b.effect.unit in (KI, TWICE))
+        )
         ki = who.ki[element]
-        added = [Term(ATTRIBUTES[element], ki.attribute), *who.lasting(table, element, rolled=True)]
+        ki = Ki(ki.dice + total(terms(counted, KI)), ki.sides, ki.attribute)
+        added = [Term(ATTRIBUTES[element], ki.attribute)]
+        added += who.added(table, element, counted, rolled=True)
         added += [*extras, *edge.terms(table.rules), Term("carried Penalty", -who.next_penalty)]
         if who.next_penalty:
             table.update(who, next_penalty=0)
         if edge.bonus_ki:
             table.spend(who, Cultivator.bonus_ki, edge.bonus_ki)
-        twice = isinstance(self.at, Construct) and self.at.name in who.weak_points
+        weak_point = isinstance(self.at, Construct) and self.at.name in who.weak_points
+        twice = bool(terms(counted, TWICE)) or (weak_point and table.rules.twice_keeps_better)
+        if weak_point:
+            table.work(f"{who.name} knows its weak point.", house=Rules.twice_keeps_better)
         label = label or element.title()
         return throw(table, ki, edge.bonus_ki + gifted_ki, label, added, twice=twice)
 
     def against(self, difficulty: Difficulty, *extras: Term) -> Attempt:
         ruling = self.edge if isinstance(self.edge, Ruling) else PLAIN
         return judge(self.table, self.roll("", *extras), difficulty, ruling)
+
+
+def tell_effects(table: Table, who: Cultivator, counted: Iterable[Bearing]) -> None:
+    for label, effect in counted if table.narrating else ():
+        table.work(f"{label}: {effect.worth} for {who.name}.", to=who.privy)
 
 
 def require_able(table: Table, who: Cultivator) -> None:
@@ -90,23 +127,29 @@ def named_difficulty(table: Table, given: int | None, what: str = "Difficulty") 
 
 
 def difficulty_of(
-    table: Table, named: int | None, foe: Cultivator | None, element: Element
+    table: Table, named: int | None, foe: Cultivator | None, element: Element, who: Sheet | None
 ) -> Difficulty:
     """A person's opposition, or else the number that the storyteller names."""
     if foe and named is not None:
         raise Invalid("Name a Difficulty or a person who opposes, not both.", field="against")
     if foe:
-        return Difficulty([opposition(table, foe, element)], foe.privy)
+        return Difficulty([opposition(table, foe, element, who)], foe.privy)
     return Difficulty([Term("", named_difficulty(table, named))])
 
 
-def opposition(table: Table, foe: Cultivator, element: Element) -> Term:
-    """The Difficulty of a Challenge against a person."""
+def opposition(
+    table: Table, foe: Cultivator, element: Element, who: Sheet | None, *deeds: str
+) -> Term:
+    """The Difficulty of someone's Challenge against a person."""
     label = f"({foe.name}'s {element.title()}{', restrained' * (element in foe.restrained)})"
     if table.rules.opposition == "Standard Value":
-        return Term(label, foe.standard(table, element), Rules.opposition)
+        counted = foe.counting(table, element, DEFENSE, *deeds, against=who)
+        tell_effects(table, foe, (each for each in counted if each.effect.unit != TWICE))
+        return Term(label, foe.standard(table, element, counted), Rules.opposition)
     with table.aside(foe.privy):
-        resisting = Challenge(table, foe, element=element, passive=True)
+        resisting = Challenge(
+            table, foe, PLAIN, DEFENSE, *deeds, element=element, at=who, passive=True
+        )
         result = table.sum("Result", resisting.roll(f"{foe.name} opposes"))
     return Term(label, result, Rules.opposition)
 

@@ -1,14 +1,16 @@
 """Turns, Scenes, days and seasons. A longer unit ends every shorter one."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from dantian.engine import action
+from dantian.engine import action, elapse, knows
+from dantian.engine.sheets import Scene
 from dantian.errors import Illegal, Way
 from dantian.games.seln.restraints import shed_restraints
 from dantian.games.seln.rules import Rules, Table
-from dantian.games.seln.sheets import Clock, Cultivator, Item, Match, Time
+from dantian.games.seln.sheets import Clock, Cultivator, Item, LeyLine, Match, Time, Trap
 from dantian.games.seln.traps import burn_fuses
 from dantian.numbers import counted
 
@@ -23,7 +25,7 @@ def next_(
 
     A turn allows a new draw and burns down delayed traps. A Scene also refills Charge, allows a
     new jury rig and sheds restraints. A day allows a new Identify Cores, and a season clears the
-    earlier attempts.
+    earlier attempts. Effects run down and their uses come back.
 
     Args:
         unit: What passes.
@@ -42,10 +44,14 @@ def next_(
     for who in table.all(Cultivator):
         table.update(who, drew=False)
     if unit == "turn":
+        _elapse(table, ["turn"] * count)
         clock = table.update(clock, turn=clock.turn + count)
     else:
-        _end_scene(table)
         days = count * {"scene": 0, "day": 1, "season": table.rules.season_days}[unit]
+        _end_scene(table, dawn=bool(days))
+        ended = range(clock.day, clock.day + days)
+        periods = ("day" if day % table.rules.season_days else "season" for day in ended)
+        _elapse(table, periods if days else ["scene"] * count)
         scene = clock.scene + (1 if days else count)
         clock = table.update(clock, turn=1, scene=scene, day=clock.day + days)
         _clear_signatures(table, clock.day)
@@ -53,10 +59,30 @@ def next_(
     return clock.time(table)
 
 
-def _end_scene(table: Table) -> None:
+def _elapse(table: Table, periods: Iterable[str]) -> None:
+    """End each period in turn. One that changed nothing is skipped from then on."""
+
+    def lasting() -> object:
+        held = [who.ongoing for who in table.all(Cultivator) if knows(who, "ongoing")]
+        return held, table.the(Scene)
+
+    idle = set()
+    for period in periods:
+        if period not in idle:
+            before = lasting()
+            elapse(table, period)
+            idle |= {period} if lasting() == before else set()
+
+
+def _end_scene(table: Table, *, dawn: bool) -> None:
     shed_restraints(table)
     for who in table.all(Cultivator):
-        table.update(who, charge=who.charge_max, jury_rigged=False, weak_points=())
+        table.update(who, charge=who.charge_max, jury_rigged=False, weak_points=(), focused_on=())
+    over = ["for the Scene", *["for the day"] * dawn]
+    for trap in table.all(Trap) if table.rules.unsafe_lasts in over else ():
+        table.update(trap, unsafe=False)
+    for line in table.all(LeyLine) if table.rules.occlusion_lasts in over else ():
+        table.update(line, occluded_for=())
     table.book("Charge refills, and everyone may jury rig again.")
 
 

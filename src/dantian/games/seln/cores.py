@@ -10,7 +10,7 @@ from dantian.errors import Illegal
 from dantian.games.seln.belongings import holders_near, reveal, single_out
 from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, applying
 from dantian.games.seln.rules import Rules, Table
-from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.rulings import OWN_EDGE, PLAIN, Ruling
 from dantian.games.seln.sheets import Clock, Cultivator, Item, Reading
 from dantian.names import listed, same
 
@@ -27,7 +27,7 @@ class Identified(Attempt, frozen=True):
     signature: str | None = None
 
 
-@action(book="Identify Cores", by="who", open=["bonus_ki"])
+@action(book="Identify Cores", by="who", open=OWN_EDGE)
 def identify_cores(
     table: Table,
     who: Cultivator,
@@ -62,7 +62,7 @@ def identify_cores(
     """
     table.title(f"{who.name} inspects {item.name}", who)
     table.confide(who.allies(table))
-    challenge = Challenge(table, who, ruling, at=item)
+    challenge = Challenge(table, who, ruling, "identify cores", at=item)
     today = table.the(Clock).day
     if item.inspected == today:
         raise Illegal(f"{item.name} can be inspected once a day, by anyone.")

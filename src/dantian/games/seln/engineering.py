@@ -4,10 +4,10 @@ from typing import Annotated, get_args
 
 from dantian.engine import EVERYONE, GM, Among, Name, Options, Policy, Sheet, Term, action
 from dantian.errors import Illegal, Way
-from dantian.games.seln.belongings import destroy_item, holders_near
+from dantian.games.seln.belongings import destroy_item, holders_near, reveal
 from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, named_difficulty
 from dantian.games.seln.rules import Rules, Table
-from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.rulings import OWN_EDGE, PLAIN, Ruling
 from dantian.games.seln.sheets import (
     Construct,
     Cultivator,
@@ -69,9 +69,15 @@ def _approach(table: Table, who: Cultivator, deed: str, name: str, target: Targe
         ]
         known = {s.name for s in begun if {*EVERYONE, who.name} & {*s.seen_by(table)}}
         meant = known.pop() if len(known) == 1 else None
-    if not (thing := table.maybe(Construct, meant or name)):
-        item = table.maybe(Item, meant or name)
-        thing = table.add(Construct(name=meant or name, mundane=not (item and item.cultivated)))
+    item = table.maybe(Item, meant or name)
+    its = (each for each in table.all(Construct) if item and each.item == item.name)
+    thing = table.maybe(Construct, meant or name) or next(its, None)
+    if item:
+        reveal(table, item, who)
+        thing = thing or table.add(
+            Construct(name=item.name, item=item.name, mundane=not item.cultivated, alias=item.alias)
+        )
+    thing = thing or table.add(Construct(name=name))
     table.title(f"{who.name} {deed} {thing.name}", who, thing)
     if thing.destroyed:
         raise Illegal(f"{thing.name} is already destroyed.", field="object_")
@@ -90,7 +96,7 @@ def _size_up(table: Table, challenge: Challenge, thing: Construct, target: Targe
     )
 
 
-@action(book="Analyze object", by="who", open=["bonus_ki"])
+@action(book="Analyze object", by="who", open=OWN_EDGE)
 def analyze(
     table: Table,
     who: Cultivator,
@@ -110,12 +116,13 @@ def analyze(
         Ilse "Mill Wheel" --defense 10
     """
     thing = _approach(table, who, "analyzes", object_, target)
-    went = _size_up(table, Challenge(table, who, ruling, at=thing), thing, target)
+    went = _size_up(table, Challenge(table, who, ruling, "analyze", at=thing), thing, target)
     if not went.succeeded:
         table.say("Nothing is learned.")
         return Analyzed(*went.parts, 0)
     count = 1 + max(went.total - went.difficulty, 0) // _MARGIN_PER_PICK
-    picks = Picks(count, went.outcome == "flourish")
+    unspent = who.picks.get(thing.name, Picks(0))
+    picks = Picks(unspent.left + count, unspent.flourish or went.outcome == "flourish")
     table.update(who, picks=who.picks | {thing.name: picks})
     table.say(f"{counted(picks.left, 'topic')} to inquire about: {listed(_open(picks), 'or')}.")
     return Analyzed(*went.parts, count)
@@ -156,7 +163,7 @@ def inquire(table: Table, who: Cultivator, object_: Construct, topic: Topic) -> 
     table.book(f"Topics left {picks.left} -> {picks.left - 1}.")
 
 
-@action(book="Destroy object", by="who", open=["bonus_ki"])
+@action(book="Destroy object", by="who", open=OWN_EDGE)
 def destroy(
     table: Table,
     who: Cultivator,
@@ -177,13 +184,13 @@ def destroy(
         Ilse "Toll Gate"
     """
     thing = _approach(table, who, "sets about", object_, target)
-    return _wreck(table, Challenge(table, who, ruling, at=thing), thing, held_by, target)
+    return _wreck(table, Challenge(table, who, ruling, "destroy", at=thing), thing, held_by, target)
 
 
 def _wreck(
     table: Table, challenge: Challenge, thing: Construct, held_by: Cultivator | None, target: Target
 ) -> Wrecked:
-    who, item = challenge.who, table.maybe(Item, thing.name)
+    who, item = challenge.who, table.maybe(Item, thing.item or thing.name)
     holders = holders_near(table, item, who) if item else []
     if held_by and held_by not in holders:
         raise Illegal(f"{held_by.name} does not hold {thing.name}.", field="held_by")
@@ -191,7 +198,11 @@ def _wreck(
     if went.outcome == "disaster":
         table.update(who, next_penalty=_MISJUDGED_PENALTY)
         table.say(f"Badly misjudged: Penalty {_MISJUDGED_PENALTY} on {who.name}'s next Challenge.")
+    elif thing.name in who.focused_on and table.fresh(who).bonus_ki and not table.rules.repeats_pay:
+        table.say(f"{who.name} still has a Bonus Ki, and banks no other.", house=Rules.repeats_pay)
     else:
+        table.put(who, Cultivator.focused_on, thing.name)
+        table.say(f"{who.name} gains a Bonus Ki.")
         table.gain(who, Cultivator.bonus_ki, 1)
     falls = thing.mundane and went.outcome in (table.rules.mundane_falls_to, "flourish")
     if falls:
@@ -199,18 +210,20 @@ def _wreck(
         if item and holders:
             destroy_item(table, held_by or holders[-1], item)
         # While an item's sheet remains, there can be another copy to destroy.
-        table.update(thing, destroyed=not (holders and table.maybe(Item, thing.name)))
+        table.update(thing, destroyed=not (holders and table.maybe(Item, thing.item or thing.name)))
     elif went.succeeded and not thing.mundane:
         table.say(f"{thing.name} is not mundane, and takes more than one Challenge.")
     else:
         table.say(f"{thing.name} still stands.", house=went.succeeded and Rules.mundane_falls_to)
     if went.outcome == "flourish" and not falls:
         table.put(who, Cultivator.weak_points, thing.name)
-        table.say(f"This Scene, {who.name} rolls twice on it and keeps the better.")
+        table.say(
+            f"This Scene, {who.name} may Challenge twice on it.", house=Rules.twice_keeps_better
+        )
     return Wrecked(*went.parts, falls)
 
 
-@action(book="Sabotage", by="who", open=["bonus_ki"])
+@action(book="Sabotage", by="who", open=OWN_EDGE)
 def sabotage(
     table: Table,
     who: Cultivator,
@@ -233,10 +246,10 @@ def sabotage(
     """
     thing = _approach(table, who, "sabotages", object_, target)
     table.confide(who.allies(table))
-    challenge = Challenge(table, who, ruling, at=thing)
+    challenge = Challenge(table, who, ruling, "sabotage", "destroy", at=thing)
     wrecked = _wreck(table, challenge, thing, held_by, target)
-    # The cover-up acts on the evidence, and so gains nothing from the object's weak points.
-    challenge.at = None
+    # The cover-up acts on the evidence, and not on the object.
+    challenge.at, challenge.deeds = None, ("sabotage",)
     stealth = table.sum("Result", challenge.roll("Cover-up"))
     table.update(thing, cover_up=stealth)
     table.say(f"The cover-up has Stealth {stealth}.")

@@ -15,10 +15,11 @@ from dantian.errors import Illegal, Invalid, Way
 from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, named_difficulty
 from dantian.games.seln.harm import hurt
 from dantian.games.seln.rules import Rules, Table
-from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.rulings import OWN_EDGE, PLAIN, Ruling
 from dantian.games.seln.sheets import Cultivator, LeyLine
 from dantian.games.seln.sides import members
 from dantian.games.seln.terms import Element
+from dantian.games.seln.zones import require_off_pitch
 from dantian.names import listed
 
 _NO_ONE = "no one"
@@ -36,7 +37,7 @@ class Surveyed(Attempt, frozen=True):
     free_draw: str | None = None
 
 
-@action(book="Identify", by="who", open=["bonus_ki"])
+@action(book="Identify", by="who", open=OWN_EDGE)
 def identify_ley(
     table: Table,
     who: Cultivator,
@@ -57,7 +58,7 @@ def identify_ley(
     """
     table.title(f"{who.name} seeks {line.name}", who)
     table.confide(who.allies(table))
-    challenge = Challenge(table, who, ruling, at=line)
+    challenge = Challenge(table, who, ruling, "identify ley", at=line)
     base = named_difficulty(table, line.difficulty if difficulty is None else difficulty)
     occluded = -table.rules.penalty * (who.camp in line.occluded_for)
     went = challenge.against(
@@ -65,10 +66,14 @@ def identify_ley(
     )
     if went.outcome == "disaster":
         table.put(line, LeyLine.occluded_for, who.camp)
-        table.say(f"The line is occluded: {who.name}'s side takes a Penalty to identify it.")
+        table.say(
+            f"The line is occluded: {who.name}'s side takes a Penalty to identify it.",
+            house=Rules.occlusion_lasts,
+        )
     if not went.succeeded:
         table.say("Nothing is learned.")
         return Surveyed(*went.parts)
+    rewarded = table.rules.repeats_pay or not line.known_by(who)
     line = table.put(line, LeyLine.identified_by, who.camp)
     if line.hidden and set(table.party[1:]) & set(who.allies(table)):
         line = table.update(line, hidden=False)
@@ -82,7 +87,10 @@ def identify_ley(
         table.say(f"Its fouling is not noticed: that takes over {line.fouled.stealth}.", to=GM)
     if line.dry:
         table.say("It has run dry.")
-    drawer = _free_draw(table, who, line) if went.outcome == "flourish" and not line.dry else None
+    flowing = went.outcome == "flourish" and not line.dry
+    if flowing and not rewarded:
+        table.say("The line was known already, and gives no free draw.", house=Rules.repeats_pay)
+    drawer = _free_draw(table, who, line) if flowing and rewarded else None
     return Surveyed(*went.parts, noticed, drawer)
 
 
@@ -144,6 +152,7 @@ def draw(table: Table, who: Cultivator, line: LeyLine, *, element: Element | Non
         Ilse "Kiln Run"
     """
     table.confide(who.allies(table))
+    require_off_pitch(table, who)
     _require_identified(who, line)
     _require_in_reach(who, line)
     if who.drew:

@@ -1,15 +1,20 @@
 """Damage, whatever deals it."""
 
+from collections.abc import Iterable
+
 from dantian.dice import Sum
-from dantian.engine import Term
+from dantian.engine import Source, Term, bearing, terms
+from dantian.games.seln.effects import DAMAGE
 from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.sheets import Cultivator
 from dantian.games.seln.terms import Ki
 
 
-def hurt(table: Table, who: Cultivator, damage: int) -> int:
-    """Damage comes off Aura before Health."""
+def hurt(table: Table, who: Cultivator, damage: int, invoked: Iterable[Source] = ()) -> int:
+    """Damage comes off Aura before Health. Gives how much was taken."""
     who = table.fresh(who)
+    if changed := terms(bearing(table, who, (), [*who.gear(table), *invoked]), DAMAGE):
+        damage = table.sum("Damage taken", [Term("", damage), *changed], least=0, to=who.privy)
     table.say(f"{who.name} takes {damage} damage.")
     warded = min(damage, who.aura)
     table.gain(who, Cultivator.aura, -warded, most=who.aura_max)

@@ -8,7 +8,7 @@ from dantian.errors import Illegal, Way
 from dantian.games.seln.belongings import reveal
 from dantian.games.seln.challenge import Attempt, Challenge, difficulty_of
 from dantian.games.seln.rules import Table
-from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.rulings import OWN_EDGE, PLAIN, Ruling
 from dantian.games.seln.sheets import Art, Cultivator, Item
 from dantian.names import listed
 
@@ -24,7 +24,7 @@ class Copied(Struct, frozen=True):
     copied: bool
 
 
-@action(title="{who} gauges {foe}", book="Gauge skill", by="who", open=["bonus_ki"])
+@action(title="{who} gauges {foe}", book="Gauge skill", by="who", open=OWN_EDGE)
 def gauge(
     table: Table,
     who: Cultivator,
@@ -45,11 +45,11 @@ def gauge(
     Example:
         Ilse "Toll Captain"
     """
-    challenge = Challenge(table, who, ruling, at=foe)
+    challenge = Challenge(table, who, ruling, "gauge", at=foe)
     if foe.name == who.name:
         raise Illegal(f"{who.name} must gauge someone else.", field="foe")
     went = challenge.against(
-        difficulty_of(table, difficulty, foe if difficulty is None else None, "fire")
+        difficulty_of(table, difficulty, foe if difficulty is None else None, "fire", who)
     )
     learned = _learn_one(table, who, foe) if went.succeeded else None
     if went.outcome == "disaster":

@@ -2,16 +2,17 @@
 
 from msgspec import Struct
 
-from dantian.engine import GM, Name, action
+from dantian.engine import GM, action
 from dantian.engine.audience import both
 from dantian.errors import Illegal
-from dantian.games.seln.challenge import Challenge
+from dantian.games.seln.challenge import Challenge, require_able
 from dantian.games.seln.geomancy import stray
 from dantian.games.seln.rules import Rules, Table
-from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.rulings import OWN_EDGE, PLAIN, Ruling
 from dantian.games.seln.sheets import Cultivator, Trap
+from dantian.games.seln.terms import ELEMENTS, zone_key
 from dantian.games.seln.traps import meet
-from dantian.names import same
+from dantian.games.seln.zones import ZoneName, require_off_pitch, zone_meant
 
 
 class Moved(Struct, frozen=True):
@@ -22,12 +23,13 @@ class Moved(Struct, frozen=True):
     damage: int
 
 
-@action(book="Detecting", by="who", open=["bonus_ki", "airborne", "open_water"])
+@action(book="Detecting", by="who", open=[*OWN_EDGE, "new", "airborne", "open_water"])
 def move(
     table: Table,
     who: Cultivator,
-    zone: Name,
+    zone: ZoneName,
     *,
+    new: bool = False,
     airborne: bool = False,
     open_water: bool = False,
     ruling: Ruling = PLAIN,
@@ -37,6 +39,7 @@ def move(
     Args:
         who: Who moves.
         zone: Where to. Any name will do.
+        new: It is a new zone, though its name is much like another's.
         airborne: They go over a kilometre without touching ground, and lose a ley line.
         open_water: They cross a lake or a sea, and lose a ley line.
         bonus_ki: How many Bonus Ki to spend on the first trap, if there is one.
@@ -44,18 +47,24 @@ def move(
     Example:
         Ilse Ford
     """
-    zone = same(zone, [other.zone for other in table.all(Cultivator) if other.zone]) or zone
+    require_off_pitch(table, who)
+    if not table.rules.bound_can_move:
+        require_able(table, who)
+    challenge = Challenge(table, who, ruling, "detect", passive=True)
+    zone = zone_meant(table, who, zone, new=new)
     table.title(f"{who.name} moves to {zone}", who)
-    challenge = Challenge(table, who, ruling, passive=True)
-    if zone == who.zone:
-        raise Illegal(f"{who.name} is already at {zone}.", field="zone")
+    if who.stands_in(zone):
+        raise Illegal(f"{who.name} is already at {who.zone}.", field="zone")
     table.update(who, zone=zone)
-    table.book(f"{who.zone or 'Nowhere'} -> {zone}.")
+    table.book(
+        f"{who.zone or 'Nowhere'} -> {zone}.",
+        house=len(who.restrained) == len(ELEMENTS) and Rules.bound_can_move,
+    )
     if (airborne or open_water) and who.following:
         stray(table, who, "in the air" if airborne else "at the shore")
     met = []
     for trap in table.all(Trap):
-        if same(zone, [trap.zone]) and _lies_in_wait(table, trap, who):
+        if zone_key(zone) == zone_key(trap.zone) and _lies_in_wait(table, trap, who):
             met.append((trap.called, *meet(table, trap, challenge)))
     table.conceal("spotted", to=who.allies(table))
     return Moved(

@@ -10,7 +10,7 @@ from dantian.errors import Illegal, Way
 from dantian.games.seln.belongings import gain_item, lose_item, require_spare, reveal, spare_copy
 from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, judge, require_able
 from dantian.games.seln.rules import Rules, Table
-from dantian.games.seln.rulings import PLAIN, Ruling
+from dantian.games.seln.rulings import OWN_EDGE, PLAIN, Ruling
 from dantian.games.seln.sheets import Bond, Cultivator, Item, Restraint
 from dantian.games.seln.terms import ELEMENTS, Element
 from dantian.names import fold, listed
@@ -50,17 +50,22 @@ def restrain(
         "Toll Captain" "Jade Shackle" --by Oren
     """
     table.title(f"{who.name} is bound by {item.name}", who)
-    if not item.restraint:
-        raise Illegal(f"{item.name} is no restraint.", Way("make it one", action="set"))
-    fixed = item.restraint.element
-    if element and fixed and element != fixed:
-        raise Illegal(f"{item.name} restrains only {fixed.title()}.", field="element")
+    fixed = restraint_of(item, element).element
     if by:
         require_able(table, by)
         require_spare(by, item)
         lose_item(table, by, item)
     chosen = element or fixed or table.pick(by, "Which element is restrained?", ELEMENTS)
     bind(table, who, item, cast(Element, chosen))
+
+
+def restraint_of(item: Item, element: Element | None) -> Restraint:
+    """Refuse an item that is no restraint, or none for this element."""
+    if not item.restraint:
+        raise Illegal(f"{item.name} is no restraint.", Way("make it one", action="set"))
+    if element and (fixed := item.restraint.element) and element != fixed:
+        raise Illegal(f"{item.name} restrains only {fixed.title()}.", field="element")
+    return item.restraint
 
 
 def bind(table: Table, who: Cultivator, item: Item, element: Element | None = None) -> None:
@@ -70,7 +75,7 @@ def bind(table: Table, who: Cultivator, item: Item, element: Element | None = No
     usual = rules.restraint_difficulty * item.circle
     bond = Bond(
         item=item.name,
-        element=element or own.element or free,
+        element=own.element or element or free,
         penalty=rules.penalty if own.penalty is None else own.penalty,
         difficulty=usual if own.difficulty is None else own.difficulty,
     )
@@ -92,7 +97,7 @@ def bind(table: Table, who: Cultivator, item: Item, element: Element | None = No
         table.say(f"{who.name} {why}, and can take no Actions.")
 
 
-@action(book="Restraints", by="who", open=["bonus_ki", "at", "element"], offer=["at"])
+@action(book="Restraints", by="who", open=[*OWN_EDGE, "at", "element"], offer=["at"])
 def remove_restraint(
     table: Table,
     who: Cultivator,
@@ -116,13 +121,14 @@ def remove_restraint(
     """
     wearer = at or who
     table.title(f"{who.name} works at a restraint{f' on {at.name}' if at else ''}", who, wearer)
-    challenge = Challenge(table, who, ruling)
+    challenge = Challenge(table, who, ruling, "remove restraint")
     if after_combat and not table.rules.harder_restraints:
         raise Illegal("That try belongs to the house rule harder_restraints, which is off.")
     bond = _loose_bond(wearer, element)
     after_combat = after_combat or (bond.outlasted and table.rules.harder_restraints)
     rolled = challenge.roll()
-    if after_combat and (standard := who.standard(table, "fire")) > total(rolled):
+    counted = who.counting(table, "fire", *challenge.deeds)
+    if after_combat and (standard := who.standard(table, "fire", counted)) > total(rolled):
         table.sum("Result", rolled)
         rolled = [Term("by Standard Value", standard, Rules.harder_restraints)]
     went = judge(table, rolled, Difficulty([Term("", bond.difficulty)]), ruling)

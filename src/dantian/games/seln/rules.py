@@ -7,6 +7,8 @@ from msgspec import Meta
 from dantian import engine
 from dantian.engine import Count, Positive
 
+Lasting = Literal["for ever", "for the Scene", "for the day"]
+
 
 class Rules(engine.HouseRules, frozen=True, kw_only=True):
     flourish_margin: Annotated[Positive, "a Flourish is {} or more over"] = 5
@@ -31,6 +33,12 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
     """Dying is in another chapter."""
     season_days: Annotated[Positive, "a season is {} days"] = 90
     """The chapter gives a season no length."""
+    repeats_pay: Annotated[
+        bool,
+        "a repeated Challenge earns its bonus again",
+        "a repeated Challenge earns no second free draw, and banks no second Bonus Ki",
+    ] = False
+    """Nothing stops a character from trying the same object or ley line again and again."""
     bane_rig_stacks: Annotated[
         bool, "the Bane's +4 adds to the +2", "the Bane's +4 replaces the +2"
     ] = False
@@ -55,6 +63,22 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
     """A false reading misleads no one who has seen the dice."""
     evil_draw: Annotated[Positive, "the evil draw {} times as much"] = 2
     """They grow stronger on a fouled line, by no number."""
+    occlusion_lasts: Annotated[Lasting, "an occlusion lasts {}"] = "for ever"
+    """The chapter does not say when an occluded ley line clears."""
+    unsafe_lasts: Annotated[Lasting, "a failed disarm bars another {}"] = "for ever"
+    """After a Failure a trap cannot be safely disarmed, for no stated time."""
+    bound_can_move: Annotated[
+        bool,
+        "those who can take no Actions can still move",
+        "those who can take no Actions cannot move",
+    ] = True
+    """Restraints take away Actions, and moving may or may not be one."""
+    twice_keeps_better: Annotated[
+        bool,
+        "Challenging twice keeps the better roll",
+        "Challenging twice is two separate Challenges",
+    ] = True
+    """A weak point lets a character Challenge twice, with nothing on how the two combine."""
     known_traps_are_avoided: Annotated[
         bool, "a side steps around the traps it knows", "a trap spares no one"
     ] = True
@@ -83,6 +107,14 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         Literal["success", "flourish"], "a mundane object falls to one {}"
     ] = "success"
     """Destroy's outcomes never say when it breaks."""
+    teams_act: Annotated[Literal["at once", "in turn"], "teams act {}"] = "at once"
+    """The chapter gives no order for shots or interference. In turn, the second team gains."""
+    own_bonus_ki: Annotated[
+        bool,
+        "players may spend their own Bonus Ki in a match",
+        "only the referee gives Bonus Ki in a match",
+    ] = True
+    """The match rules mention only the referee's Bonus Ki."""
     intercepting: Annotated[Literal["interceptor", "striker"], "{}s intercept"] = "interceptor"
     """One line sends Strikers to intercept, and the next Interceptors."""
     open_formation: Annotated[
@@ -102,9 +134,15 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
     ] = False
     """Staying put can leave the referee in the very zone that is barred."""
     referee_claims: Annotated[
-        Literal["higher", "later"], "of two claims on the referee the {} holds"
+        Literal["higher", "later"], "of two claims that clash the {} holds"
     ] = "higher"
-    """Two players can sway the referee."""
+    """Two players can want the referee in different places. Equal results cancel out."""
+    claims_combine: Annotated[
+        bool,
+        "claims on the referee that do not clash all hold",
+        "only one claim on the referee holds",
+    ] = True
+    """Several players can sway the referee in one round."""
     equal_favor: Annotated[Literal["neither", "each"], "equal Favor helps {} team"] = "neither"
     """The chapter covers only a lead in Favor."""
     negative_favor: Annotated[bool, "Favor can fall below 0", "Favor stays at 0 or above"] = False

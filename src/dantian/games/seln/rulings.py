@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar, Self
 from msgspec import Meta
 
 from dantian.engine import Modifier, Notation, Options, Term
+from dantian.games.seln.invocation import Invoked
 from dantian.games.seln.rules import Rules
 from dantian.games.seln.terms import Outcome
 from dantian.names import tidy
@@ -38,11 +39,13 @@ class Edge(Options, frozen=True, kw_only=True):
         bonus_ki: How many Bonus Ki to spend on the roll.
         modifier: Something added to the result.
         penalty: Something taken from the result. A label alone is an unnumbered Penalty.
+        invoke: An Art, item or ongoing effect whose limited use is spent on this roll.
     """
 
     bonus_ki: Annotated[int, Meta(ge=0, le=99)] = 0
     modifier: tuple[Modifier, ...] = ()
     penalty: tuple[Penalty, ...] = ()
+    invoke: Invoked = ()
 
     def terms(self, rules: Rules) -> Iterator[Term]:
         for modifier in self.modifier:
@@ -67,3 +70,5 @@ class Ruling(Edge, frozen=True, kw_only=True):
 
 
 PLAIN = Ruling()
+OWN_EDGE = ("bonus_ki", "invoke")
+"""The options of a Challenge that a player may set."""

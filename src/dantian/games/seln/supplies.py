@@ -1,5 +1,6 @@
 """Gains and losses that come from outside this chapter."""
 
+from dantian import engine
 from dantian.engine import GM, Count, Name, Positive, action
 from dantian.errors import Invalid
 from dantian.games.seln.belongings import (
@@ -11,10 +12,11 @@ from dantian.games.seln.belongings import (
     single_out,
     spare_copy,
 )
-from dantian.games.seln.harm import hurt
+from dantian.games.seln.harm import hurt, rolled_damage
+from dantian.games.seln.invocation import Invoked, called_on
 from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets import Cultivator, Item
-from dantian.games.seln.terms import Element
+from dantian.games.seln.terms import Element, Ki, with_count
 from dantian.names import listed
 
 
@@ -35,17 +37,20 @@ def spend(table: Table, who: Cultivator, element: Element, amount: Positive = 1)
 
 
 @action(title="{who} is hurt", book="House rule", party="who")
-def damage(table: Table, who: Cultivator, amount: Positive) -> None:
+def damage(table: Table, who: Cultivator, amount: Positive | Ki, *, invoke: Invoked = ()) -> None:
     """Deal damage, which comes off Aura before Health.
 
     Args:
-        who: Who is hurt.
-        amount: How much.
+        who: Who is hurt, or "party".
+        amount: How much: a number, or dice such as 2d6+1.
+        invoke: An Art, item or ongoing effect whose limited use is spent against it.
 
     Example:
         Ilse 3
+        party 2d6
     """
-    hurt(table, who, amount)
+    invoked = [engine.invoke(table, who, each) for each in called_on(table, who, invoke, ())]
+    hurt(table, who, rolled_damage(table, amount, f"Damage to {who.name}"), invoked)
 
 
 @action(title="{who}'s {item} is damaged", book="Repair")
@@ -80,10 +85,10 @@ def give(
     """Give a character an item, reagents or Bonus Ki.
 
     Args:
-        who: Who gains.
+        who: Who gains, or "party".
         item: The item.
         from_: Who loses the item, by gift or theft. Without it the item is a new copy.
-        reagent: One of this reagent.
+        reagent: A reagent, or several as "Oak x2".
         bonus_ki: This many Bonus Ki.
 
     Example:
@@ -104,8 +109,8 @@ def give(
         table.book(f"{from_.name} no longer holds {item.name}.", to=from_.privy)
     if item:
         gain_item(table, who, item if from_ else spare_copy(table, item))
-    for name in reagent:
-        gain_reagent(table, who, name, 1)
+    for name, count in map(with_count, reagent):
+        gain_reagent(table, who, name, count)
     table.gain(who, Cultivator.bonus_ki, bonus_ki)
     if extras := [*reagent, *[f"{bonus_ki} Bonus Ki"] * bool(bonus_ki)]:
         table.say(f"{who.name} gains {listed(extras)}.", to=who.privy)

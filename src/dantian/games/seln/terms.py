@@ -8,10 +8,12 @@ from msgspec import Meta
 
 from dantian.engine import Notation, Ref
 from dantian.errors import Invalid
-from dantian.names import fold
+from dantian.names import fold, tidy
 
 Element = Literal["air", "water", "earth", "fire"]
 ELEMENTS: tuple[Element, ...] = get_args(Element)
+AnyElement = Literal[Element, "light", "dark"]
+"""The four concrete elements, and the two ephemeral ones."""
 ATTRIBUTES = {"air": "Insight", "water": "Charm", "earth": "Prowess", "fire": "Drive"}
 Outcome = Literal["disaster", "failure", "success", "flourish"]
 Circle = Annotated[int, Meta(ge=1, le=99)]
@@ -27,12 +29,37 @@ Zone = Literal["home goal", "home field", "midfield", "away field", "away goal"]
 Control = Literal["manual", "coach", "random"]
 
 ZONES: tuple[Zone, ...] = get_args(Zone)
+POINTS_TO_WIN = 5
 UPKEEP: dict[Position, Element] = {"breaker": "earth", "interceptor": "air", "striker": "fire"}
 FORMATION: tuple[Position, ...] = ("breaker", "interceptor", "interceptor", "striker", "striker")
+INTERFERENCE: dict[str, Element] = {
+    "argue": "air",
+    "fake injury": "water",
+    "intimidate": "earth",
+    "show off": "fire",
+}
+Deed = Literal["intercept", "referee", "pummel", "shot", "interference"]
+"""The Challenges of a match."""
+DEEDS: tuple[Deed, ...] = get_args(Deed)
 
 _EPHEMERAL = ("light", "dark")
 _IN_CORES = (*_EPHEMERAL, *ELEMENTS)
 _PART = "|".join(_IN_CORES)
+
+
+def zone_key(zone: str) -> str:
+    """How zones are compared, so that no spelling slips past a trap.
+
+    >>> zone_key("Mill Race") == zone_key("millrace")
+    True
+    """
+    return "".join(filter(str.isalnum, fold(zone))) or zone
+
+
+def with_count(text: str) -> tuple[str, int]:
+    """Read "Oak x2" or "Oak"."""
+    parts = re.fullmatch(r"(.+?) [x×] ?([1-9]\d{0,3})", tidy(text), re.IGNORECASE)
+    return (parts[1], int(parts[2])) if parts else (text, 1)
 
 
 @dataclass(frozen=True)

@@ -3,22 +3,32 @@
 from typing import ClassVar
 
 from dantian import engine
-from dantian.engine import EVERYONE, Audience, Word
+from dantian.engine import EVERYONE, Audience, Source, Word
+from dantian.games.seln.effects import BONUS, Effect
 from dantian.games.seln.rules import Table
-from dantian.games.seln.terms import Circle, Element
+from dantian.games.seln.terms import AnyElement, Circle, Element
 
 
 class Syncable(engine.Sheet, frozen=True, kw_only=True):
-    """An Art or a piece of equipment. Its bonus counts while it is synced to an open Chakra."""
+    """An Art or a piece of equipment. It counts while it is synced to an open Chakra."""
 
     circle: Circle = 1
+    """Its Circle."""
     bonus: dict[Element, int] = {}
     """What it adds to each element while it is synced."""
+    effects: tuple[Effect, ...] = ()
+    """What else it does while it is synced, such as "+1 Ki on disarm once per scene"."""
+
+    @property
+    def source(self) -> Source:
+        bonuses = (Effect(BONUS, bonus, on=(element,)) for element, bonus in self.bonus.items())
+        return Source(self.name, (*bonuses, *self.effects))
 
 
 class Art(Syncable, frozen=True, kw_only=True):
     section: ClassVar[str] = "arts"
-    element: Element
+    element: AnyElement
+    """Air, Water, Earth, Fire, Light or Dark."""
     path: Word | None = None
     """Only someone of this Path can copy it."""
     grace: Word | None = None

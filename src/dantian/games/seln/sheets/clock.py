@@ -23,7 +23,9 @@ class Time(Struct, frozen=True):
 class Clock(engine.State, frozen=True, kw_only=True):
     section: ClassVar[str] = "clock"
     turn: Positive = 1
+    """The turn of this Scene."""
     scene: Positive = 1
+    """Counted from the campaign's first."""
     day: Positive = 1
     """Counted from the campaign's first dawn. The season follows from it."""
 

@@ -1,7 +1,7 @@
 """A character's sheet."""
 
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Literal, Self, cast
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Annotated, Literal, Self
 
 from msgspec import Struct, structs
 
@@ -9,23 +9,34 @@ from dantian.engine import (
     EVERYONE,
     FULL,
     Audience,
+    Bearing,
     Count,
     Gauge,
     Name,
     Positive,
     Ref,
+    Sheet,
     Shown,
+    Source,
     Term,
     Word,
+    bearing,
     total,
 )
+from dantian.engine.schema.plain import defaults
+from dantian.engine.sheets import Scene
 from dantian.errors import Invalid
+from dantian.games.seln.effects import BONUS, DAMAGE, KI, PENALTY
 from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.sheets.art import Syncable
 from dantian.games.seln.sheets.match import Match
-from dantian.games.seln.sides import KNOWN_TO, Member, knowers, known_to_sides
+from dantian.games.seln.sides import KNOWN_TO, Member, company, knowers, known_to_sides
 from dantian.games.seln.terms import (
+    ATTRIBUTES,
     ELEMENTS,
+    INTERFERENCE,
+    UPKEEP,
+    AnyElement,
     ArtName,
     Circle,
     Crystal,
@@ -34,10 +45,15 @@ from dantian.games.seln.terms import (
     Ki,
     ObjectName,
     RecipeName,
+    zone_key,
 )
 from dantian.names import same
 
 _PLAIN_TO_SEE = ("side", "zone", "restraints")
+_HISTORY = (
+    *("next_penalty", "restraints", "following", "drew", "jury_rigged", "weak_points"),
+    *("focused_on", "picks", "gauged", "orders"),
+)
 _NEW_AURA, _NEW_HEALTH, _NEW_CHARGE = 5, 2, 1
 
 
@@ -74,11 +90,21 @@ class Picks(Struct, frozen=True):
     """History and resonance can be chosen too."""
 
 
+class Order(Struct, frozen=True):
+    """One decision of a match, made in advance."""
+
+    topic: Word
+    pick: Annotated[str, Ref("characters", "arts", "items", loose=True)]
+
+
 class Cultivator(Member, frozen=True, kw_only=True):
     circle: Circle = 2
-    primary: Element | None = None
-    secondary: Element | None = None
-    bane: Element | None = None
+    """Their Circle, the C of the rules."""
+    primary: AnyElement | None = None
+    """Their Primary element, whose Arts are quicker to copy."""
+    secondary: AnyElement | None = None
+    """Their Secondary element."""
+    bane: AnyElement | None = None
     """The element that they can never draw on or copy Arts from."""
     ki: dict[Element, Ki] = {}
     """The dice and attribute of each element, such as 3d8+5."""
@@ -89,8 +115,11 @@ class Cultivator(Member, frozen=True, kw_only=True):
     aura: Count = FULL
     """Takes damage before Health does."""
     aura_max: Count = FULL
+    """Their Aura when unhurt."""
     health: Count = FULL
+    """Takes the damage that Aura cannot."""
     health_max: Count = FULL
+    """Their Health when unhurt."""
     zone: Name | None = None
     """Where they stand. Any name will do."""
     speed: Count = 0
@@ -134,6 +163,7 @@ class Cultivator(Member, frozen=True, kw_only=True):
     next_penalty: Count = 0
     """Taken from their next Challenge, and then gone."""
     restraints: tuple[Bond, ...] = ()
+    """The restraints that they wear."""
     following: Annotated[str, Ref("ley_lines")] | None = None
     """The ley line that they are walking."""
     drew: bool = False
@@ -142,10 +172,14 @@ class Cultivator(Member, frozen=True, kw_only=True):
     """They have jury rigged this Scene."""
     weak_points: tuple[ObjectName, ...] = ()
     """Objects on which they roll twice this Scene."""
+    focused_on: tuple[ObjectName, ...] = ()
+    """Objects that have earned them a Bonus Ki this Scene."""
     picks: dict[ObjectName, Picks] = {}
     """Topics that Analyze has earned, by object."""
     gauged: dict[Word, tuple[Annotated[str, Ref("arts", "items", loose=True)], ...]] = {}
     """What each side has learned of them."""
+    orders: tuple[Order, ...] = ()
+    """What they have been told to do in the next round of a match."""
 
     @property
     def restrained(self) -> set[Element]:
@@ -159,31 +193,50 @@ class Cultivator(Member, frozen=True, kw_only=True):
         return self.reagents.get(same(name, self.reagents) or name, 0)
 
     def stands_in(self, *zones: str) -> bool:
-        return bool(self.zone and same(self.zone, zones))
+        return self.zone is not None and zone_key(self.zone) in map(zone_key, zones)
 
-    def _boosts(self, table: Table, element: Element) -> Iterator[Term]:
-        """What their Arts and equipment add to an element."""
-        for chakra, names in self.synced.items():
-            for name in () if chakra in self.restrained else names:
-                sheet = cast(
-                    Syncable | None, table.read(("arts", name)) or table.read(("items", name))
-                )
-                if sheet and (bonus := sheet.bonus.get(element)):
-                    # Naming a foe's Art would do Gauge's work for free.
-                    yield Term(name if self.player else "synced", bonus)
+    def gear(self, table: Table) -> list[Source]:
+        """Their Arts and equipment, unless a restraint has locked the Chakra."""
+        names = (n for e, held in self.synced.items() if e not in self.restrained for n in held)
+        sheets = (table.read(("arts", name)) or table.read(("items", name)) for name in names)
+        return [sheet.source for sheet in sheets if isinstance(sheet, Syncable)]
 
-    def lasting(self, table: Table, element: Element, *, rolled: bool = False) -> Iterator[Term]:
-        """What stays with them from one Challenge to the next: Arts, equipment and restraints."""
-        yield from self._boosts(table, element)
+    def counting(
+        self,
+        table: Table,
+        element: Element,
+        *deeds: str,
+        invoked: Iterable[Source] = (),
+        against: Sheet | None = None,
+    ) -> list[Bearing]:
+        """The effects that count in an element: their gear's, their own and the scene's."""
+        rolls = element, ATTRIBUTES[element], *deeds
+        counted = bearing(table, self, rolls, [*self.gear(table), *invoked], against=against)
+        return [each for each in counted if each.effect.unit != DAMAGE]
+
+    def added(
+        self, table: Table, element: Element, counted: Iterable[Bearing], *, rolled: bool = False
+    ) -> Iterator[Term]:
+        """What effects and restraints add to a roll, or else to a Standard Value."""
+        for label, effect in counted:
+            die = 0 if rolled else self.ki[element].sides
+            halves = {BONUS: 2, PENALTY: -2, KI: die}.get(effect.unit, 0)
+            # Naming a foe's Art would do Gauge's work for free.
+            seen = self.player or any(label == each.name for each in table.the(Scene).conditions)
+            yield Term(label if seen else "unseen", effect.amount * halves // 2)
         for bond in self.restraints:
             if bond.element == element and (rolled or table.rules.restraints_lower_standard):
                 yield Term(bond.item, -bond.penalty, not rolled and Rules.restraints_lower_standard)
 
-    def standard(self, table: Table, element: Element) -> int:
+    def standard(
+        self, table: Table, element: Element, counted: Iterable[Bearing] | None = None
+    ) -> int:
+        """Their Standard Value: with these effects, or else with those of their own gear."""
+        if counted is None:
+            gear = self.counting(table, element) if self.synced else ()
+            counted = [each for each in gear if each.label in self.in_use]
         ki = self.ki[element]
-        if not (ki.dice and (self.synced or self.restraints)):
-            return ki.standard
-        return ki.standard + total(self.lasting(table, element))
+        return ki.standard + total(self.added(table, element, counted)) if ki.dice else 0
 
     def why_helpless(self, table: Table) -> str:
         """Why they can take no Actions, or "" if they can."""
@@ -224,7 +277,7 @@ class Cultivator(Member, frozen=True, kw_only=True):
         return structs.replace(self, charge=charge)
 
     def _new_ki(self, element: Element) -> Ki:
-        return Ki(2, {self.bane: 6, self.primary: 10}.get(element, 8))
+        return Ki(2, 6 if element == self.bane else 10 if element == self.primary else 8)
 
     def _check_chakra(self, table: Table) -> None:
         for element, names in self.synced.items():
@@ -253,6 +306,7 @@ class Cultivator(Member, frozen=True, kw_only=True):
             "ki": ", ".join(f"{e.title()} {ki}" for e, ki in self.ki.items()),
             "standard": ", ".join(f"{e.title()} {self.standard(table, e)}" for e in ELEMENTS),
             "restraints": ", ".join(map(str, self.restraints)),
+            "orders": ", ".join(f"{order.topic}: {order.pick}" for order in self.orders),
             "might": None if self.might == "strong" else self.might,
             "speed_now": str(self.speed * 2) if self.following and self.speed else None,
             **dict.fromkeys(("aura_max", "health_max", "charge_max", "gauged")),
@@ -261,13 +315,37 @@ class Cultivator(Member, frozen=True, kw_only=True):
     def audience(self, table: Table, field: str) -> Audience:
         if field == "gauged" or field.startswith(KNOWN_TO):
             return knowers(table, field)
+        if field == "orders":
+            return company(table, table.the(Match).team_of(self.name))
         if field in _PLAIN_TO_SEE:
             return EVERYONE
         # A shot's Penalty counts the other team's Charge, so on the pitch it is no secret.
         if field in ("charge", "charge_max"):
-            match = table.the(Match)
-            return EVERYONE if match.running and match.fields(self.name) else self.privy
+            return EVERYONE if table.the(Match).on_pitch(self.name) else self.privy
         return self.privy
+
+    def testable_stocks(self, table: Table) -> Iterator[Gauge]:
+        yield Gauge("Aura", self.aura, self.aura_max)
+        yield Gauge("Health", self.health, self.health_max)
+        for element, most in self.charge_max.items():
+            yield Gauge(f"{element.title()} Charge", self.charge[element], most)
+
+    def question_topics(self, table: Table) -> Mapping[str, Iterable[str] | None]:
+        people = [*table.names(Cultivator), "no one"]
+        return {
+            **dict.fromkeys(("stealth", "reagent", "repair", "move", "send", "leap", "spend")),
+            **dict.fromkeys(("draw", "grant", "pay"), ELEMENTS),
+            **dict.fromkeys(("free draw", "intercept", "stop", "slip", "favor"), people),
+            "strike": ["score", "pass", *people],
+            "interfere": ["no", *INTERFERENCE],
+            "become": [*UPKEEP, "leave"],
+        }
+
+    def as_pattern(self, table: Table) -> Self:
+        """Another of their kind: unhurt, unbound and not yet seen through."""
+        past = {field: defaults(type(self))[field] for field in _HISTORY}
+        full = {"aura": self.aura_max, "health": self.health_max, "charge": self.charge_max}
+        return structs.replace(self, **past, **full)
 
     def leave(self, table: Table) -> None:
         table.the(Match).withdraw(table, self.name)

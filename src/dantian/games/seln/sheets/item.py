@@ -10,16 +10,16 @@ from dantian.errors import Invalid
 from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets.art import Syncable
 from dantian.games.seln.sheets.cultivator import Cultivator
-from dantian.games.seln.sheets.recipe import Reagent, Recipe, reagents_text
+from dantian.games.seln.sheets.recipe import Reagent, Reagents, Recipe
 from dantian.games.seln.sides import knowers, known_to_sides, members
-from dantian.games.seln.terms import Element, ItemName, Ki, RecipeName
-from dantian.names import fold, listed
+from dantian.games.seln.terms import Element, ItemName, Ki
+from dantian.names import fold, listed, same
 from dantian.numbers import counted
 
 _OPEN = {
     *("circle", "tier", "bonus", "elements", "metal", "reagents", "recipe", "mundane", "damage"),
     *("cultivated", "immune", "trap", "effect", "restraint", "attempts", "inspected"),
-    "copy_of",
+    *("copy_of", "effects"),
 }
 
 
@@ -43,6 +43,8 @@ class Payload(Struct, frozen=True):
     """A number, or dice such as 1d6+1."""
     restraint: ItemName | None = None
     """The restraint that it puts on its victim."""
+    element: Element | None = None
+    """The element that this locks, if the restraint leaves it open."""
     condition: str = ""
     """What must be so. The storyteller is reminded, and springs it by hand."""
     delay: Count = 0
@@ -52,6 +54,7 @@ class Payload(Struct, frozen=True):
         parts = {
             f"{self.damage} damage": self.damage,
             f"binds with {self.restraint}": self.restraint,
+            f"locks {self.element}": self.element,
             f"only if {self.condition}": self.condition,
             f"after {counted(self.delay, 'turn')}": self.delay,
             self.text: self.text,
@@ -86,10 +89,10 @@ class Item(Syncable, frozen=True, kw_only=True):
     """It is harder to deconstruct for someone whose Bane is among these."""
     metal: bool = False
     """It has metal parts, though none of its reagents is metal."""
-    reagents: tuple[Reagent, ...] = ()
+    reagents: Reagents = ()
     """What it is made of. Left empty, its recipe says."""
-    recipe: RecipeName | None = None
-    """The recipe that makes it, if that has another name."""
+    recipe: Annotated[str, Ref("recipes", loose=True)] | None = None
+    """The recipe that makes it. Left blank, it is the one of the same name."""
     mundane: bool = False
     """Repairing it costs only time."""
     damage: Literal["damaged", "badly damaged"] | None = None
@@ -132,6 +135,9 @@ class Item(Syncable, frozen=True, kw_only=True):
     def as_new(self) -> Self:
         return structs.replace(self, damage=None, attempts=0, inspected=0, readings={})
 
+    def as_pattern(self, table: Table) -> Self:
+        return structs.replace(self.as_new(), revealed_to=())
+
     def holders(self, table: Table) -> list[Cultivator]:
         """Who holds it, once for each copy, as far as the viewer knows."""
         return list(table.survey(_holders).get(self.name, ()))
@@ -144,14 +150,16 @@ class Item(Syncable, frozen=True, kw_only=True):
         self.effect.check(table)
         if len(set(map(fold, self.cores))) < len(self.cores):
             raise Invalid('Give each Core its own name, such as "Keen" and "Keen II".')
-        return self
+        # Once it is tied to its recipe, either can be renamed.
+        recipe = same(self.design, table.names(Recipe))
+        return structs.replace(self, recipe=recipe or self.recipe)
 
     def derived(self, table: Table) -> Mapping[str, object]:
         return known_to_sides(self.readings)
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         return {
-            "reagents": reagents_text(self.reagents),
+            "reagents": ", ".join(map(str, self.reagents)),
             "inspected": f"day {self.inspected}" if self.inspected else None,
             "readings": None,
             "effect": str(self.effect),

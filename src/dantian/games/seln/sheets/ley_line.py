@@ -63,6 +63,9 @@ class LeyLine(engine.Sheet, frozen=True, kw_only=True):
             self, dry=not self.reserve, fouling_known_to=known, known_fouled=bool(known)
         )
 
+    def as_pattern(self, table: Table) -> Self:
+        return structs.replace(self, identified_by=(), fouling_known_to=(), occluded_for=())
+
     def audience(self, table: Table, field: str) -> Audience:
         if field in ("elements", "zone", "surfaces", "dry"):
             return members(table, *self.identified_by)

@@ -15,8 +15,11 @@ from dantian.games.seln.terms import FORMATION, ZONES, CharacterName, Control, P
 class Team(engine.Sheet, frozen=True, kw_only=True):
     section: ClassVar[str] = "teams"
     breaker: CharacterName
+    """Who pummels, and pays upkeep in Earth."""
     interceptors: tuple[CharacterName, CharacterName]
+    """The two who stop moves, and pay upkeep in Air."""
     strikers: tuple[CharacterName, CharacterName]
+    """The two who score or reinforce, and pay upkeep in Fire."""
 
     @property
     def roster(self) -> tuple[str, ...]:
@@ -43,6 +46,10 @@ class Player(Struct, frozen=True, kw_only=True):
     """Why they have left the field."""
     pinned: bool = False
     """They are faking an injury, and may not move in the coming round."""
+    heading: Zone | None = None
+    """In mid-round: the zone that they are making for."""
+    watched: bool = False
+    """In mid-round: the referee's eye has cost them their action."""
 
 
 class Squad(Struct, frozen=True, kw_only=True):
@@ -59,18 +66,24 @@ class Squad(Struct, frozen=True, kw_only=True):
 
 
 class Claim(Struct, frozen=True, kw_only=True):
-    """A hold on the referee for the coming round: called to a zone, or barred from a player's."""
+    """Where the referee is called to in the coming round, and whose zones are barred."""
 
     called_to: Zone | None = None
-    barred_by: CharacterName | None = None
+    barred_by: tuple[CharacterName, ...] = ()
 
 
 class Match(engine.State, frozen=True, kw_only=True):
     section: ClassVar[str] = "match"
     home: Squad | None = None
+    """The first team."""
     away: Squad | None = None
+    """The second team, which declares its moves first."""
     rounds: Count = 0
     """How many have been played."""
+    step: str = ""
+    """How far the next round has got, while it waits for a decision."""
+    deciding: CharacterName | None = None
+    """Whose decision that is."""
     referee: Zone | None = None
     """The zone that the referee is in."""
     claim: Claim | None = None
@@ -78,6 +91,7 @@ class Match(engine.State, frozen=True, kw_only=True):
     destroyed: tuple[Zone, ...] = ()
     """The zones that no one may stand in any more."""
     winner: Literal["home", "away", "draw"] | None = None
+    """How it ended."""
 
     @property
     def squads(self) -> tuple[Squad, ...]:
@@ -102,12 +116,17 @@ class Match(engine.State, frozen=True, kw_only=True):
             return self.teams[self.winner == "away"]
         return self.winner or "undecided"
 
-    def fields(self, name: str) -> bool:
-        return any(player.name == name for squad in self.squads for player in squad.players)
+    def team_of(self, name: str) -> list[str]:
+        """Everyone on this character's team, or no one if they are on neither."""
+        teams = ([player.name for player in squad.players] for squad in self.squads)
+        return next((team for team in teams if name in team), [])
+
+    def on_pitch(self, name: str) -> bool:
+        return self.running and bool(self.team_of(name))
 
     def withdraw(self, table: Table, name: str) -> None:
         """Before a player's sheet is removed. A finished match is forgotten; a live one objects."""
-        if self.winner and self.fields(name):
+        if self.winner and self.team_of(name):
             table.save(Match())
 
     def settle(self, table: Table) -> Self:

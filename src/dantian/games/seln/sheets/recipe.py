@@ -1,14 +1,15 @@
 """The sheet of a recipe."""
 
+from collections import Counter
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Struct
 
 from dantian import engine
-from dantian.engine import EVERYONE, Audience, Count, Name, Shown
+from dantian.engine import EVERYONE, Audience, Count, Name, Positive, Shorthand, Shown
 from dantian.games.seln.rules import Table
-from dantian.games.seln.terms import Circle, Crystals
+from dantian.games.seln.terms import Circle, Crystals, with_count
 
 
 class Reagent(Struct, frozen=True):
@@ -17,10 +18,29 @@ class Reagent(Struct, frozen=True):
     """Salvaging it takes a Flourish."""
     price: Count = 0
     """Only the order matters: a badly damaged item takes its dearest reagent."""
+    count: Positive = 1
+    """How many a synthesis spends."""
 
     @classmethod
-    def shorthand(cls, name: Any) -> object:
-        return {"name": name}
+    def shorthand(cls, text: Any) -> object:
+        name, count = with_count(str(text))
+        return {"name": name, "count": count}
+
+    def __str__(self) -> str:
+        return self.name + f" x{self.count}" * (self.count > 1) + " (metal)" * self.metal
+
+
+def _tallied(raw: Any) -> object:
+    """A name that is listed twice is two of that reagent."""
+    listed = list(raw) if isinstance(raw, list | tuple) else [raw]
+    counts = Counter(each for each in listed if isinstance(each, str))
+    once = (
+        each for n, each in enumerate(listed) if isinstance(each, dict) or each not in listed[:n]
+    )
+    return [f"{e} x{counts[e]}" if isinstance(e, str) and counts[e] > 1 else e for e in once]
+
+
+Reagents = Annotated[tuple[Reagent, ...], Shorthand(_tallied)]
 
 
 class Recipe(engine.Sheet, frozen=True, kw_only=True):
@@ -30,17 +50,14 @@ class Recipe(engine.Sheet, frozen=True, kw_only=True):
     standard: Count
     """The Fire Standard Value that it takes."""
     circle: Circle = 1
+    """The Circle of what it makes."""
     cores: tuple[Crystals, ...] = ()
     """The crystal cores that it spends, such as AirFire x2."""
-    reagents: tuple[Reagent, ...] = ()
-    """The reagents that it spends."""
+    reagents: Reagents = ()
+    """The reagents that it spends, such as Oak x2."""
 
     def card(self, table: Table) -> Mapping[str, Shown]:
-        return {"reagents": reagents_text(self.reagents)}
+        return {"reagents": ", ".join(map(str, self.reagents))}
 
     def audience(self, table: Table, field: str) -> Audience:
         return EVERYONE
-
-
-def reagents_text(reagents: tuple[Reagent, ...]) -> str | None:
-    return ", ".join(r.name + " (metal)" * r.metal for r in reagents) or None

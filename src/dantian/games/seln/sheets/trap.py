@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import ClassVar, Self
 
+from msgspec import structs
+
 from dantian import engine
 from dantian.engine import EVERYONE, GM, Audience, Count, Name, Shown, Word, knows
 from dantian.errors import Invalid
@@ -52,6 +54,9 @@ class Trap(engine.Sheet, frozen=True, kw_only=True):
         if self.item and not table.get(Item, self.item).trap:
             raise Invalid(f"{self.item} must say trap = true to be deployed.")
         return self
+
+    def as_pattern(self, table: Table) -> Self:
+        return structs.replace(self, spotted_by=(), unsafe=False, fuse=0, victim=None)
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         return {"effect": str(self.effect)}

@@ -1,22 +1,33 @@
 """The commands of Floran Soccer."""
 
+from contextlib import nullcontext
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from dantian.engine import ANYONE, GM, Options, action
-from dantian.errors import Illegal, Invalid
+from dantian.engine import ANYONE, GM, Among, Grid, Options, action
+from dantian.errors import Illegal, Invalid, Way
 from dantian.games.seln.challenge import require_able
-from dantian.games.seln.rules import Table
+from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.sheets import Cultivator, Match, Player, Squad, Team
-from dantian.games.seln.soccer.orders import give_orders, overrule
-from dantian.games.seln.soccer.picture import match_blocks
+from dantian.games.seln.sides import company
+from dantian.games.seln.soccer.deciding import by_name
+from dantian.games.seln.soccer.orders import (
+    give_orders,
+    leave_orders,
+    likely_orders,
+    overrule,
+    take_orders,
+)
+from dantian.games.seln.soccer.picture import match_blocks, score_line
 from dantian.games.seln.soccer.pitch import Pitch
 from dantian.games.seln.soccer.rounds import play_round
 from dantian.games.seln.terms import FORMATION, Control, Zone
 from dantian.names import listed
 
+_BOOK = "Floran Soccer"
 _MOST_ROUNDS = 100
+_LINE_UP = Way("line one up", action="seln.soccer.start")
 
 
 class Benches(Options, frozen=True, kw_only=True):
@@ -44,7 +55,7 @@ class Benches(Options, frozen=True, kw_only=True):
                 if team.name not in teams:
                     raise Invalid(f"{team.name} are not in this match. Name {listed(teams, 'or')}.")
                 if found.setdefault(team.name, control) != control:
-                    raise Invalid(f"Give {team.name} one of --coach, --random and --manual.")
+                    raise Invalid(f"Give {team.name} just one of coach, random and manual.")
         return found
 
 
@@ -60,7 +71,7 @@ class Standing(Struct, frozen=True):
     left: dict[str, int]
 
 
-@action(name="soccer start")
+@action(name="soccer start", title="{home} and {away} line up", book=_BOOK, holds=Match)
 def start(table: Table, home: Team, away: Team, *, benches: Benches = AS_USUAL) -> Standing:
     """Line up a match, to be played round by round. Teams are manual unless you say otherwise.
 
@@ -71,12 +82,39 @@ def start(table: Table, home: Team, away: Team, *, benches: Benches = AS_USUAL) 
     Example:
         Kingfishers Millstones --coach Millstones
     """
-    table.title(f"{home.name} and {away.name} line up")
     _kick_off(table, home, away, benches, "manual")
     return _report(table)
 
 
-@action(name="soccer round")
+@action(name="soccer order", title="Orders for {who}", book=_BOOK, by="who", holds=Match)
+def order(
+    table: Table,
+    who: Cultivator,
+    orders: Annotated[tuple[str, ...], Meta(min_length=1), Among(likely_orders)],
+) -> None:
+    """Give one player's orders for the next round. Only their own team hears them.
+
+    A player with orders is asked nothing that round: they move and interfere only as ordered, and
+    the coach settles the rest. The orders are: move ZONE, stay, intercept FOE, score, reinforce
+    ALLY, grant ELEMENT, pass, argue, fake injury, intimidate, send ZONE, show off, pay ELEMENT,
+    become POSITION, leave, and spend Bonus Ki on CHALLENGE.
+
+    Args:
+        who: The player.
+        orders: What they do, added to what they were told before. "none" takes it all back.
+
+    Example:
+        Ilse "move foe field, score, spend Bonus Ki on shot"
+    """
+    if not (team := _running(table).team_of(who.name)):
+        raise Illegal(f"{who.name} is not in this match.", field="who")
+    table.confide(company(table, team))
+    pitch = Pitch(table)
+    told = leave_orders(pitch, by_name(pitch.roster)[who.name], orders)
+    table.say(f"Round {pitch.round + 1}: {told}.")
+
+
+@action(name="soccer round", book=_BOOK, holds=Match)
 def round_(
     table: Table,
     *,
@@ -86,10 +124,8 @@ def round_(
 ) -> Standing:
     """Play the next round. A manual team is asked each decision, unless it is given orders.
 
-    A team with any order is asked nothing: its players move and interfere only as ordered, and
-    the coach settles the rest. The orders are: move ZONE, stay, intercept FOE, score, reinforce
-    ALLY, grant ELEMENT, pass, argue, fake injury, intimidate, send ZONE, show off, pay ELEMENT,
-    become POSITION and leave.
+    Players follow the orders that they left beforehand. A manual team that is given any order
+    here is asked nothing at all.
 
     Args:
         order: One player's orders, as "NAME: ORDER, ORDER".
@@ -110,7 +146,7 @@ def round_(
     return _report(table)
 
 
-@action(name="soccer play")
+@action(name="soccer play", book=_BOOK, holds=Match)
 def play(
     table: Table,
     home: Team | None = None,
@@ -132,17 +168,27 @@ def play(
     """
     match = table.the(Match)
     if home and not away:
-        raise Invalid("Name both teams, or neither to go on with the match in progress.")
+        raise Invalid(
+            "Name both teams, or neither to go on with the match in progress.", field="away"
+        )
+    if not home and not match.running:
+        raise Illegal("No match is being played. Name the two teams.", field="home")
     if home and away and not (match.running and match.teams == [home.name, away.name]):
         _kick_off(table, home, away, benches, "coach")
     pitch = _resume(table, benches, hands_off=True)
     table.title(f"{pitch.home.name} against {pitch.away.name}")
-    table.loop(lambda: play_round(pitch), cap=rounds)
+    # Someone who is asked for decisions needs to read each step as it comes.
+    with (
+        nullcontext() if any(side.control == "manual" for side in pitch.sides) else table.working()
+    ):
+        table.loop(lambda: play_round(pitch), cap=rounds)
     pitch.save()
+    if pitch.turning_points:
+        table.show(Grid(("Round", "Score", "Turning points"), tuple(pitch.turning_points)))
     return _report(table)
 
 
-@action(name="soccer status", by=ANYONE, query=True)
+@action(name="soccer status", book=_BOOK, by=ANYONE, query=True)
 def status(table: Table) -> Standing:
     """Draw the pitch, with the score and the Favor.
 
@@ -150,12 +196,13 @@ def status(table: Table) -> Standing:
         --note "Half time"
     """
     if not table.the(Match).squads:
-        raise Illegal("There is no match. Line one up with `seln soccer start`.")
+        raise Illegal("There is no match.", _LINE_UP)
     table.title(" against ".join(table.the(Match).teams))
-    return _report(table)
+    table.show(*match_blocks(table))
+    return _standing(table.the(Match))
 
 
-@action(name="soccer abandon")
+@action(name="soccer abandon", book="House rule", holds=Match)
 def abandon(table: Table) -> None:
     """End the match in progress with no result. Spent Charge stays spent until the next Scene.
 
@@ -163,6 +210,8 @@ def abandon(table: Table) -> None:
         --note "A storm breaks."
     """
     table.title(f"{' against '.join(_running(table).teams)} is abandoned")
+    for player in (player for squad in table.the(Match).squads for player in squad.players):
+        table.update(table.get(Cultivator, player.name), orders=())
     table.save(Match())
     table.say("The pitch is cleared.")
 
@@ -170,7 +219,7 @@ def abandon(table: Table) -> None:
 def _running(table: Table) -> Match:
     if not (match := table.the(Match)).running:
         why = "The match is over" if match.winner else "No match is being played"
-        raise Illegal(f"{why}. Line one up with `seln soccer start`.")
+        raise Illegal(f"{why}.", _LINE_UP)
     return match
 
 
@@ -180,19 +229,22 @@ def _resume(table: Table, benches: Benches, *, hands_off: bool = False) -> Pitch
     for side in pitch.sides:
         usual = "coach" if hands_off and side.control == "manual" else side.control
         side.control = controls.get(side.name, usual)
+    take_orders(pitch)
     return pitch
 
 
 def _kick_off(table: Table, home: Team, away: Team, benches: Benches, usual: Control) -> None:
     if (match := table.the(Match)).running:
-        raise Illegal(f"{listed(match.teams)} are still playing. Finish, or `seln soccer abandon`.")
+        stop = Way("end it with no result", action="seln.soccer.abandon")
+        raise Illegal(f"{listed(match.teams)} are still playing.", stop)
     if shared := [name for name in home.roster if name in away.roster]:
         raise Illegal(f"A match takes two different teams, and {listed(shared)} would be on both.")
     sheets = [table.get(Cultivator, name) for name in (*home.roster, *away.roster)]
     for who in sheets:
         require_able(table, who)
-        if who.hidden:
-            raise Illegal(f"{who.name} is hidden, and a match is public. `set` hidden=false first.")
+    if hidden := [sheet.name for sheet in (home, away, *sheets) if sheet.hidden]:
+        cause = f"A match is public, and this is hidden: {listed(hidden)}."
+        raise Illegal(cause, Way("show it", action="set"))
     controls = benches.controls([home.name, away.name])
     table.save(
         Match(
@@ -201,7 +253,13 @@ def _kick_off(table: Table, home: Team, away: Team, benches: Benches, usual: Con
             referee="midfield",
         )
     )
-    rulings = ("opposition", "referee_difficulty", "flourish_margin", "disaster_margin")
+    rulings = (
+        Rules.teams_act,
+        Rules.opposition,
+        Rules.referee_difficulty,
+        Rules.flourish_margin,
+        Rules.disaster_margin,
+    )
     table.say("The whistle blows.", house=rulings)
     if tired := [who.name for who in sheets if who.charge != who.charge_max]:
         table.say(f"Short of full Charge, which a new Scene refills: {listed(tired)}.")
@@ -218,7 +276,11 @@ def _squad(team: Team, field: Zone, control: Control) -> Squad:
 def _report(table: Table) -> Standing:
     match = table.the(Match)
     if table.narrating:
-        table.show(*match_blocks(table))
+        table.show(*([score_line(match)] if match.winner else match_blocks(table)))
+    return _standing(match)
+
+
+def _standing(match: Match) -> Standing:
     return Standing(
         winner=match.victor,
         score={squad.team: squad.score for squad in match.squads},

@@ -12,7 +12,7 @@ from dantian.games.seln.terms import ELEMENTS, Element
 T = TypeVar("T")
 
 COACH = "the built-in coach"
-# A team under orders does these only when told to. Their first option is to do nothing.
+# A player under orders does these only when told to. The first option is to do nothing.
 _ONLY_IF_ORDERED = ("move", "interfere")
 
 
@@ -35,17 +35,19 @@ def decide(
     offered = list(options.values())
     if len(offered) == 1:
         return offered[0]
-    if side.control == "random":
-        table.assume("random legal play")
-        return offered[table.roll(Sum(1, len(offered)), f"{who.name} picks ({topic})", to=GM) - 1]
-    if side.control == "manual" and side.ordered and topic in _ONLY_IF_ORDERED:
+    if who.ordered and topic in _ONLY_IF_ORDERED:
         return offered[0]
-    if side.control == "coach" or side.ordered:
-        table.assume(COACH)
-        return advice()
+    if side.control == "random" and not who.ordered:
+        table.assume("random legal play")
+        with table.working():
+            face = table.roll(Sum(1, len(offered)), f"{who.name} picks ({topic})", to=GM)
+        return offered[face - 1]
     policy = Policy(COACH, lambda: list(options)[offered.index(advice())])
+    if side.control == "coach" or who.ordered:
+        return options[table.decide(who.sheet, options, policy)]
+    pitch.save(deciding=who)
     labels = {label: hint(value) for label, value in options.items()} if hint else list(options)
-    return options[table.pick(who.sheet, question, labels, topic=topic, policy=policy)]
+    return options[table.pick(who.sheet, question, labels, topic=topic.split()[0], policy=policy)]
 
 
 def captain(side: Side) -> Athlete:
@@ -85,4 +87,4 @@ def pay(pitch: Pitch, who: Athlete, amount: int, why: str) -> None:
             for e, was in before.items()
             if (now := who.charge[e]) != was
         )
-        pitch.table.say(f"{who.name} pays {amount} Charge: {', '.join(paid)}.")
+        pitch.table.book(f"{who.name} pays {amount} Charge: {', '.join(paid)}.")

@@ -2,6 +2,7 @@
 
 from dantian.games.seln.rules import Rules
 from dantian.games.seln.soccer import coach
+from dantian.games.seln.soccer.contests import contest
 from dantian.games.seln.soccer.deciding import by_name, captain, decide, or_no_one, pay
 from dantian.games.seln.soccer.pitch import Athlete, Pitch, Side
 from dantian.games.seln.terms import FORMATION, UPKEEP, Position
@@ -10,7 +11,7 @@ _MOST_INTERCEPTED = 2
 
 
 def upkeep(pitch: Pitch) -> None:
-    pitch.step("upkeep")
+    pitch.begin("upkeep")
     for side in pitch.sides:
         if side.boon == "no costs":
             pitch.table.say(f"{side.name} pay nothing this round, by the referee's favor.")
@@ -24,7 +25,7 @@ def upkeep(pitch: Pitch) -> None:
                 left = who.charge[element] = who.charge[element] - 1
                 paid.append(f"{who.name} {element.title()} {left + 1} -> {left}")
         if paid:
-            pitch.table.say(f"{side.name}: {', '.join(paid)}.")
+            pitch.table.book(f"{side.name}: {', '.join(paid)}.")
 
 
 def _change_position(pitch: Pitch, who: Athlete) -> None:
@@ -51,7 +52,7 @@ def _change_position(pitch: Pitch, who: Athlete) -> None:
         pitch.table.say(f"{lack}, and becomes {_a(position)}.", house=Rules.open_formation)
     else:
         who.out = "exhausted"
-        pitch.table.say(f"{lack}, and leaves the field.")
+        pitch.highlight(f"{lack}, and leaves the field.", f"{who.name} is exhausted")
 
 
 def _a(position: Position) -> str:
@@ -60,7 +61,7 @@ def _a(position: Position) -> str:
 
 def movement(pitch: Pitch) -> None:
     """The away team, the storyteller's in the chapter, declares first. All then move at once."""
-    pitch.step("movement")
+    pitch.begin("movement")
     free: list[Athlete] = []
     for side in (pitch.away, pitch.home):
         for who in side.playing:
@@ -75,7 +76,7 @@ def movement(pitch: Pitch) -> None:
         pay(pitch, who, fare, "The move")
         who.zone, who.heading = zone, None
     if not movers:
-        pitch.table.say("No one moves.")
+        pitch.table.work("No one moves.")
 
 
 def _declare(pitch: Pitch, who: Athlete) -> None:
@@ -91,7 +92,7 @@ def _declare(pitch: Pitch, who: Athlete) -> None:
         "move",
         f"Where does {who.name} go from {pitch.zone_names[who.zone]}?",
         {"stay": who.zone} | pitch.named(reach),
-        lambda: coach.destination(pitch, who, [who.zone, *reach]),
+        lambda: coach.destination(pitch, who, reach),
         lambda zone: f"{pitch.fare(who, zone)} of {stamina} Charge",
     )
     if zone != who.zone:
@@ -114,7 +115,7 @@ def _intercept(pitch: Pitch, side: Side, free: list[Athlete]) -> None:
     for mover, who in marked.items():
         if mover.heading is None:
             continue
-        went = pitch.challenge(who, "air", f"intercepts {mover.name}", mover)
+        went = contest(pitch, who, "air", "intercept", f"intercepts {mover.name}", mover)
         if went.succeeded:
             _stop(pitch, mover)
         if went.outcome == "flourish" and (second := _mark(pitch, who, "stop", _moving(side))):

@@ -5,31 +5,48 @@ from collections.abc import Iterator
 from dantian.engine import Block, Fact, Line, Panel, Panels, Place, Token, Tone, Zones, knows
 from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets import Cultivator, Match, Player, Squad
-from dantian.games.seln.terms import ZONES
+from dantian.games.seln.terms import POINTS_TO_WIN, ZONES, Zone
+from dantian.names import listed
 
 # The way that a team attacks tells its players apart where there is no colour.
 _COLOURS: tuple[tuple[str, Tone], ...] = (("→", "first"), ("←", "second"))
 _BOONS = {"no costs": "no upkeep or movement cost", "bonus ki": "a Bonus Ki on every Challenge"}
 
 
-def match_blocks(table: Table, *, in_play: bool = False) -> Iterator[Block]:
+def match_blocks(table: Table) -> Iterator[Block]:
     match = table.the(Match)
-    yield score_line(match, in_play=in_play)
+    yield score_line(match)
     yield Zones(tuple(_place(match, number) for number in range(len(ZONES))))
     if match.claim and match.claim.called_to:
-        called = match.zone_names[ZONES.index(match.claim.called_to)]
-        yield Line(f"The referee is called to {called}.")
-    elif match.claim:
-        yield Line(f"The referee is barred from {match.claim.barred_by}'s zone.")
+        yield Line(f"The referee is called to {_zone_name(match, match.claim.called_to)}.")
+    if match.claim and match.claim.barred_by:
+        yield Line(f"The referee must keep away from {listed(match.claim.barred_by)}.")
     teams = zip(match.squads, _COLOURS, strict=True)
     yield Panels(tuple(_panel(table, squad, arrow, tone) for squad, (arrow, tone) in teams))
 
 
-def score_line(match: Match, *, in_play: bool = False) -> Line:
+def score_line(match: Match) -> Line:
     home, away = match.squads
-    when = f"{'In' if in_play else 'After'} round {match.rounds}" if match.rounds else "Kick-off"
-    over = f"; {'a draw' if match.winner == 'draw' else f'{match.victor} won'}" * bool(match.winner)
-    return Line(f"{when}: {home.team} {home.score}, {away.team} {away.score}{over}.")
+    when = f"After round {match.rounds}" if match.rounds else "Kick-off"
+    if match.step:
+        when = f"Round {match.rounds + 1}, {match.step}"
+    waits = f" {match.deciding} decides." if match.deciding else ""
+    return Line(
+        f"{when}: {home.team} {home.score}, {away.team} {away.score}.{_ending(match)}{waits}"
+    )
+
+
+def _ending(match: Match) -> str:
+    if match.winner in (None, "draw"):
+        return " It is a draw." * bool(match.winner)
+    winners, losers = match.squads[:: 1 if match.winner == "home" else -1]
+    gone = sum(bool(player.out) for player in losers.players)
+    how = "on points" if winners.score >= POINTS_TO_WIN else f"with {gone} foes off the field"
+    return f" {winners.team} win {how}."
+
+
+def _zone_name(match: Match, zone: Zone) -> str:
+    return match.zone_names[ZONES.index(zone)]
 
 
 def _place(match: Match, number: int) -> Place:
@@ -46,12 +63,14 @@ def _place(match: Match, number: int) -> Place:
 
 
 def _panel(table: Table, squad: Squad, arrow: str, tone: Tone) -> Panel:
+    deciding = table.the(Match).deciding
     return Panel(
         f"{arrow} {squad.team}",
-        f"score {squad.score}, Favor {squad.favor}",
+        f"score {squad.score} of {POINTS_TO_WIN}, Favor {squad.favor}",
         tags=(_BOONS[squad.boon],) if squad.boon else (),
         facts=tuple(Fact(player.name, _condition(table, player)) for player in squad.players),
         tone=tone,
+        active=any(player.name == deciding for player in squad.players),
     )
 
 
@@ -60,4 +79,12 @@ def _condition(table: Table, player: Player) -> str:
     if player.out or not (sheet and knows(sheet, "charge")):
         return player.out or player.position.title()
     charge = ", ".join(f"{element.title()} {held}" for element, held in sheet.charge.items())
-    return charge + "; may not move" * player.pinned
+    heading = player.heading and _zone_name(table.the(Match), player.heading)
+    notes = {
+        "may not move": player.pinned,
+        f"making for {heading}": heading,
+        "watched": player.watched,
+        "has orders": knows(sheet, "orders") and sheet.orders,
+        **dict.fromkeys(map(str, sheet.ongoing if knows(sheet, "ongoing") else ()), True),
+    }
+    return "; ".join([charge, *(note for note, holds in notes.items() if holds)])

@@ -6,13 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dantian.engine import Term
-from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, judge, opposition
+from dantian.engine import Cited
+from dantian.games.seln.effects import DEFENSE
 from dantian.games.seln.rules import Table
-from dantian.games.seln.rulings import PLAIN, Ruling
 from dantian.games.seln.sheets import Cultivator, Match, Player, Squad
 from dantian.games.seln.terms import ZONES, Control, Element, Outcome, Position
-from dantian.names import fold
 
 MIDFIELD = 2
 HOME_GOAL, AWAY_GOAL = 0, len(ZONES) - 1
@@ -32,6 +30,8 @@ class Athlete:
     """The zone that they have declared this round, until they get there or are stopped."""
     watched: bool = False
     orders: dict[str, str] = field(default_factory=dict)
+    ordered: bool = False
+    """Their round was ordered in advance, so they are asked nothing."""
 
     @property
     def name(self) -> str:
@@ -53,8 +53,8 @@ class Side:
     boon: Literal["no costs", "bonus ki"] | None
     roster: list[Athlete] = field(default_factory=list)
     foes: Side = field(init=False)
-    ordered: bool = False
-    """Its round was ordered in advance, so it is asked nothing."""
+    braced: int | None = None
+    """Its guard as the Strikers began, while they play at once."""
 
     @property
     def playing(self) -> list[Athlete]:
@@ -71,6 +71,8 @@ class Side:
     @property
     def guard(self) -> int:
         """The Penalty on a shot at this team."""
+        if self.braced is not None:
+            return self.braced
         return sum(athlete.charge["fire"] for athlete in self.playing)
 
     def in_position(self, position: Position) -> list[Athlete]:
@@ -81,7 +83,7 @@ class Side:
 
 
 class Pitch:
-    """It belongs to one run of one action, and nothing is kept until `save`."""
+    """It belongs to one run of one action, and is saved before each question and at the end."""
 
     def __init__(self, table: Table) -> None:
         self.table, self.rules, self._match = table, table.rules, table.the(Match)
@@ -96,7 +98,11 @@ class Pitch:
         self.claim = self._match.claim
         self.destroyed = {ZONES.index(zone) for zone in self._match.destroyed}
         self.winner = self._match.winner
+        self.at_once = self.rules.teams_act == "at once"
+        self.step = ""
         self.scored = False
+        self.highlights: list[str] = []
+        self.turning_points: list[tuple[str, str, str]] = []
         self.overruled: dict[str, Outcome] = {}
 
     def _side(self, squad: Squad, goal: int) -> Side:
@@ -107,15 +113,24 @@ class Pitch:
             side.roster.append(athlete)
         return side
 
-    def save(self) -> None:
+    def sheet(self, athlete: Athlete) -> Cultivator:
+        """Their sheet, brought up to date with the Charge that they have paid."""
+        athlete.sheet = self.table.fresh(athlete.sheet)
+        if athlete.sheet.charge != athlete.charge:
+            athlete.sheet = self.table.update(athlete.sheet, charge=dict(athlete.charge))
+        return athlete.sheet
+
+    def save(self, deciding: Athlete | None = None) -> None:
         for athlete in self.roster:
-            self.table.update(athlete.sheet, charge=dict(athlete.charge))
+            self.sheet(athlete)
         home, away = map(_packed, self.sides, self._match.squads)
         self.table.save(
             Match(
                 home=home,
                 away=away,
-                rounds=self.round,
+                rounds=self.round - bool(self.step),
+                step=self.step,
+                deciding=deciding.name if deciding else None,
                 referee=None if self.referee is None else ZONES[self.referee],
                 claim=self.claim,
                 destroyed=tuple(ZONES[zone] for zone in sorted(self.destroyed)),
@@ -149,33 +164,37 @@ class Pitch:
             zone += 1 if side.goal > zone else -1
         athlete.zone = zone
 
+    def standard(self, athlete: Athlete, element: Element, *deeds: str) -> int:
+        sheet = self.sheet(athlete)
+        return sheet.standard(
+            self.table, element, sheet.counting(self.table, element, "soccer", *deeds)
+        )
+
     def keeper(self, side: Side) -> Athlete | None:
         """Whom a shot at this team is made against."""
-        return max(side.playing, key=lambda a: a.sheet.standard(self.table, "fire"), default=None)
+        return max(side.playing, key=lambda a: self.standard(a, "fire", DEFENSE), default=None)
 
-    def challenge(
-        self, who: Athlete, element: Element, deed: str, foe: Athlete | None, *extras: Term
-    ) -> Attempt:
-        """Against a foe, or else the referee."""
-        if foe:
-            difficulty = opposition(self.table, foe.sheet, element)
-        else:
-            difficulty = Term("(the referee)", self.rules.referee_difficulty)
-        label, gift = f"{who.name} {deed}", int(who.side.boon == "bonus ki")
-        challenge = Challenge(self.table, who.sheet, element=element, passive=True)
-        with self.table.working():
-            rolled = challenge.roll(label, *extras, gifted_ki=gift)
-        ruling = Ruling(outcome=self.overruled.pop(fold(label), None)) if self.overruled else PLAIN
-        # The house rules of a match are cited once, at the whistle.
-        return judge(self.table, rolled, Difficulty([difficulty]), ruling, f"{label}:", cite=False)
+    def begin(self, step: str) -> None:
+        self.step = step
+        self.table.work(f"— Round {self.round}: {step} —")
 
-    def step(self, name: str) -> None:
-        self.table.work(f"— Round {self.round}: {name} —")
+    def highlight(self, text: str, brief: str, house: Cited = ()) -> None:
+        """Tell of a goal or a lost player, and keep it for the summary."""
+        self.table.say(text, house=house)
+        self.highlights.append(brief)
 
 
 def _packed(side: Side, saved: Squad) -> Squad:
     players = tuple(
-        Player(name=a.name, position=a.position, zone=ZONES[a.zone], out=a.out, pinned=a.pinned)
+        Player(
+            name=a.name,
+            position=a.position,
+            zone=ZONES[a.zone],
+            out=a.out,
+            pinned=a.pinned,
+            heading=None if a.heading is None else ZONES[a.heading],
+            watched=a.watched,
+        )
         for a in side.roster
     )
     return Squad(

@@ -5,6 +5,7 @@ from collections import Counter
 from dantian.engine import Term
 from dantian.games.seln.rules import Rules
 from dantian.games.seln.soccer import coach
+from dantian.games.seln.soccer.contests import contest
 from dantian.games.seln.soccer.deciding import by_name, decide, pay
 from dantian.games.seln.soccer.pitch import Athlete, Pitch
 from dantian.games.seln.terms import ELEMENTS, Element, Position
@@ -26,22 +27,26 @@ def pummel(pitch: Pitch) -> None:
         if foe.zone == breaker.zone
     ]
     if blows:
-        pitch.step("Breakers")
+        pitch.begin("Breakers")
     owed: Counter[Athlete] = Counter()
     for breaker, foe in blows:
-        went = pitch.challenge(breaker, "earth", f"pummels {foe.name}", foe)
+        went = contest(pitch, breaker, "earth", "pummel", f"pummels {foe.name}", foe)
         owed[foe] += _BRUISES[went.outcome]
     for foe, amount in owed.items():
         if amount <= foe.stamina:
             pay(pitch, foe, amount, "Pummelled")
         else:
             foe.out = "exhausted"
-            pitch.table.say(f"{foe.name} cannot pay {amount} Charge, and leaves the field.")
+            told = f"{foe.name} cannot pay {amount} Charge, and leaves the field."
+            pitch.highlight(told, f"{foe.name} is pummelled off")
 
 
 def strike(pitch: Pitch) -> None:
     if strikers := _acting(pitch, "striker"):
-        pitch.step("Strikers")
+        pitch.begin("Strikers")
+    # Fire that one team is granted must not guard a goal before the other's can.
+    for side in pitch.sides if pitch.at_once else ():
+        side.braced = side.guard
     for striker in strikers:
         play = _choose_play(pitch, striker)
         if isinstance(play, Athlete):
@@ -50,6 +55,8 @@ def strike(pitch: Pitch) -> None:
             _shoot(pitch, striker)
         else:
             pitch.table.say(f"{striker.name} holds back.")
+    for side in pitch.sides:
+        side.braced = None
 
 
 def _choose_play(pitch: Pitch, who: Athlete) -> Athlete | str:
@@ -75,11 +82,11 @@ def _choose_play(pitch: Pitch, who: Athlete) -> Athlete | str:
 def _shoot(pitch: Pitch, who: Athlete) -> None:
     keeper = pitch.keeper(who.side.foes)
     guard = Term("for the foes' Fire Charge", -who.side.foes.guard)
-    if not keeper or pitch.challenge(who, "fire", "shoots", keeper, guard).succeeded:
+    if not keeper or contest(pitch, who, "fire", "shot", "shoots", keeper, guard).succeeded:
         who.side.score += 1
         pitch.scored = True
         score = ", ".join(f"{side.name} {side.score}" for side in pitch.sides)
-        pitch.table.say(f"{who.name} scores! {score}.")
+        pitch.highlight(f"{who.name} scores! {score}.", f"{who.name} scores")
 
 
 def _room(pitch: Pitch, ally: Athlete) -> list[Element]:

@@ -1,39 +1,37 @@
 """A round from start to finish, and the endings."""
 
-from dantian.engine import Step
+from dantian.engine import Step, elapse
 from dantian.games.seln.rules import Rules
-from dantian.games.seln.soccer import movement, plays, referee
-from dantian.games.seln.soccer.picture import match_blocks
+from dantian.games.seln.soccer import interference, movement, plays, referee
 from dantian.games.seln.soccer.pitch import Pitch, Side
+from dantian.games.seln.terms import POINTS_TO_WIN
 
-_POINTS_TO_WIN, _LOSSES_TO_LOSE = 5, 3
+_LOSSES_TO_LOSE = 3
 
 
 def play_round(pitch: Pitch) -> Step:
     pitch.round += 1
-    pitch.scored = False
-    before = len(pitch.playing), len(pitch.destroyed)
+    pitch.scored, pitch.highlights, ruins = False, [], len(pitch.destroyed)
     for step in _STEPS:
         step(pitch)
         if pitch.rules.sudden_end and _decided(pitch):
             break
-    for side in pitch.sides:
-        side.ordered = False
-    for who in pitch.roster:
-        who.orders = {}
+    _close(pitch)
+    if pitch.highlights:
+        score = f"{pitch.home.score}–{pitch.away.score}"
+        pitch.turning_points.append((str(pitch.round), score, ", ".join(pitch.highlights)))
     if winners := _decided(pitch):
         _finish(pitch, winners)
         return Step.DONE
-    quiet = not pitch.scored and before == (len(pitch.playing), len(pitch.destroyed))
-    return Step.QUIET if quiet else Step.NOTABLE
+    return Step.NOTABLE if pitch.highlights or len(pitch.destroyed) > ruins else Step.QUIET
 
 
-def _look_up(pitch: Pitch) -> None:
-    """Draw the pitch for whoever is about to be asked."""
-    asked = any(side.control == "manual" and not side.ordered for side in pitch.sides)
-    if asked and pitch.table.narrating:
-        pitch.save()
-        pitch.table.show(*match_blocks(pitch.table, in_play=True))
+def _close(pitch: Pitch) -> None:
+    """A round is a turn for those who play in it."""
+    pitch.step = ""
+    for who in pitch.roster:
+        who.orders, who.ordered, who.watched = {}, False, False
+    elapse(pitch.table, "turn", [pitch.sheet(who) for who in pitch.roster])
 
 
 def _line_up_again(pitch: Pitch) -> None:
@@ -45,12 +43,11 @@ def _line_up_again(pitch: Pitch) -> None:
 
 _STEPS = (
     movement.upkeep,
-    _look_up,
     movement.movement,
     referee.watch,
     plays.pummel,
     plays.strike,
-    referee.interfere,
+    interference.interfere,
     referee.play_favorites,
     _line_up_again,
     referee.hurry_things_along,
@@ -67,7 +64,7 @@ def _decided(pitch: Pitch) -> list[Side]:
     return [
         side
         for side in pitch.sides
-        if side.score >= _POINTS_TO_WIN
+        if side.score >= POINTS_TO_WIN
         or _losses(pitch, side.foes) >= _LOSSES_TO_LOSE
         or not side.foes.playing
     ]
@@ -75,15 +72,7 @@ def _decided(pitch: Pitch) -> list[Side]:
 
 def _finish(pitch: Pitch, winners: list[Side]) -> None:
     if len(winners) > 1:
-        pitch.table.say("Both teams qualify to win.", house=Rules.double_win)
+        pitch.table.work("Both teams qualify to win.", house=Rules.double_win)
         by_points = pitch.rules.double_win == "points"
         winners = [side for side in winners if by_points and side.score > side.foes.score]
-    if not winners:
-        pitch.winner = "draw"
-        pitch.table.say("The match is a draw.")
-        return
-    (side,) = winners
-    pitch.winner = "home" if side is pitch.home else "away"
-    gone = len(side.foes.roster) - len(side.foes.playing)
-    how = "on points" if side.score >= _POINTS_TO_WIN else f"with {gone} foes off the field"
-    pitch.table.say(f"{side.name} win {how}, {side.score} to {side.foes.score}.")
+    pitch.winner = "draw" if not winners else "home" if winners[0] is pitch.home else "away"
