@@ -77,7 +77,7 @@ class Challenge:
         self.table, self.who, self.edge, self.element, self.at = table, who, edge, element, at
         self.deeds = deeds
         rolls = element, ATTRIBUTES[element], *deeds
-        self.called = called_on(table, who, edge.invoke, rolls, at)
+        self.called = called_on(table, who, edge.invoke, rolls, at) if edge.invoke else []
 
     def roll(self, label: str = "", *extras: Term, gifted_ki: int = 0) -> list[Term]:
         """The result, as the dice and all that is added to them."""
@@ -87,12 +87,12 @@ class Challenge:
             self.edge, self.called = structs.replace(edge, bonus_ki=0), []
         who = table.fresh(self.who)
         counted = who.counting(table, element, *self.deeds, invoked=invoked, against=self.at)
-        # The sum names a player's bonuses by itself.
-        tell_effects(
-            table, who, (b for b in counted if not who.player or b.effect.unit in (KI, TWICE))
-        )
         ki = who.ki[element]
-        ki = Ki(ki.dice + total(terms(counted, KI)), ki.sides, ki.attribute)
+        if counted:
+            # The sum names a player's bonuses by itself.
+            unsummed = (b for b in counted if not who.player or b.effect.unit in (KI, TWICE))
+            tell_effects(table, who, unsummed)
+            ki = Ki(ki.dice + total(terms(counted, KI)), ki.sides, ki.attribute)
         added = [Term(ATTRIBUTES[element], ki.attribute)]
         added += who.added(table, element, counted, rolled=True)
         added += [*extras, *edge.terms(table.rules), Term("carried Penalty", -who.next_penalty)]

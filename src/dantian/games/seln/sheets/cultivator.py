@@ -210,6 +210,8 @@ class Cultivator(Member, frozen=True, kw_only=True):
         against: Sheet | None = None,
     ) -> list[Bearing]:
         """The effects that count in an element: their gear's, their own and the scene's."""
+        if not (self.synced or self.ongoing or table.the(Scene).conditions):
+            return []
         rolls = element, ATTRIBUTES[element], *deeds
         counted = bearing(table, self, rolls, [*self.gear(table), *invoked], against=against)
         return [each for each in counted if each.effect.unit != DAMAGE]

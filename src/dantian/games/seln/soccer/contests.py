@@ -24,10 +24,10 @@ def contest(
 ) -> Attempt:
     """Against a foe, or else the referee. It is told in one line, since a round has so many."""
     table, label, at = pitch.table, f"{who.name} {doing}", pitch.sheet(foe) if foe else None
-    edge = _spent(pitch, who, element, deed, label, at)
-    challenge = Challenge(
-        table, pitch.sheet(who), edge, "soccer", deed, element=element, at=at, passive=True
-    )
+    sheet = pitch.sheet(who)
+    spends = sheet.bonus_ki or f"spend on {deed}" in who.orders or not pitch.unaffected(who)
+    edge = _spent(pitch, who, element, deed, label, at) if spends else PLAIN
+    challenge = Challenge(table, sheet, edge, "soccer", deed, element=element, at=at, passive=True)
     with table.working():
         if at:
             difficulty = opposition(table, at, element, who.sheet, "soccer")
@@ -51,7 +51,7 @@ def _spent(
     pitch: Pitch, who: Athlete, element: Element, deed: Deed, label: str, at: Sheet | None
 ) -> Edge:
     """Their own Bonus Ki or a limited effect. The coach spends neither."""
-    sheet = pitch.sheet(who)
+    sheet = who.sheet
     held = spendable_ki(pitch, who)
     options: dict[str, Edge] = {NOTHING: PLAIN}
     options |= {bonus_ki_label(count): Edge(bonus_ki=count) for count in range(1, held + 1)}

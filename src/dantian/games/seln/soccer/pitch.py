@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from dantian.engine import Cited
+from dantian.engine.sheets import Scene
 from dantian.games.seln.effects import DEFENSE
 from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets import Cultivator, Match, Player, Squad
@@ -99,6 +100,7 @@ class Pitch:
         self.destroyed = {ZONES.index(zone) for zone in self._match.destroyed}
         self.winner = self._match.winner
         self.at_once = self.rules.teams_act == "at once"
+        self._scene, self._standards = table.the(Scene), dict[tuple[Athlete, Element], int]()
         self.step = ""
         self.scored = False
         self.highlights: list[str] = []
@@ -164,11 +166,21 @@ class Pitch:
             zone += 1 if side.goal > zone else -1
         athlete.zone = zone
 
-    def standard(self, athlete: Athlete, element: Element, *deeds: str) -> int:
+    def standard(self, athlete: Athlete, element: Element, deed: str) -> int:
+        """A Standard Value with every effect. Most never change, and are worked out once."""
+        if (known := self._standards.get((athlete, element))) is not None:
+            return known
         sheet = self.sheet(athlete)
-        return sheet.standard(
-            self.table, element, sheet.counting(self.table, element, "soccer", *deeds)
+        value = sheet.standard(
+            self.table, element, sheet.counting(self.table, element, "soccer", deed)
         )
+        if self.unaffected(athlete):
+            self._standards[athlete, element] = value
+        return value
+
+    def unaffected(self, athlete: Athlete) -> bool:
+        """No effect can bear on them, as with most players."""
+        return not (athlete.sheet.synced or athlete.sheet.ongoing or self._scene.conditions)
 
     def keeper(self, side: Side) -> Athlete | None:
         """Whom a shot at this team is made against."""
