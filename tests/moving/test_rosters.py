@@ -45,6 +45,8 @@ SAVED_AS = {
     "plain": as_csv(ROWS),
     "Excel in Germany": as_csv(swapped((1.3, "1,3"), (1200, "1.200")), ";", "cp1252"),
     "Unicode text": as_csv(swapped((1200, "1,200")), "\t", "utf-16"),
+    "exponents": as_csv(swapped((1.3, "1,30E+00"), (1200, "1.2E+03"))),
+    "full width": as_csv(swapped((9, "\uff19"), ("Stealth (Dex)", "Stealth\uff08Dex\uff09"))),
     "with a mark": as_csv(ROWS, ",", "utf-8-sig"),
     "titled": as_csv([["Disciples, week 4", ""], [], ROWS[0], ROWS[1], [""] * 9, ROWS[2]], ";"),
     "with a total": as_csv([*ROWS, ["Total", 5, 8], [], ["Last changed in May"]]),
@@ -180,7 +182,8 @@ def test_an_import_is_played_again_without_its_file(quest, written):
 @pytest.mark.parametrize("game", BUILT_IN)
 def test_an_export_comes_back_the_same(game, form):
     gm = Campaign.create(None, load_game(game).starter())
-    assert Campaign.create(None, file := gm.export_file(form)).export() == gm.export()
+    file = gm.export_file(form)
+    assert Campaign.create(None, file).export() == gm.export()
     before = gm.export()
     gm.import_sheets(file)
     assert gm.export() == before

@@ -58,7 +58,7 @@ class Campaign:
         `name` is the file's. Sheets that do not name their game need `game`, and those that do
         must agree with it.
         """
-        from dantian.sheets.sources import founding
+        from dantian.sheets.moving.sources import founding
 
         world, readings = founding(sheets, name, game, kind)
         campaign = cls(Chronicle.create(path, world))

@@ -40,7 +40,7 @@ def import_(
         kind: The kind of sheet that a roster or a post holds, where its keys do not tell.
         form: How to read the text, where its first lines do not tell.
     """
-    from dantian.sheets.sources import Arrival
+    from dantian.sheets.moving.sources import Arrival
 
     before = table.world.fork()
     arrival = Arrival(before, sheets, form, kind)

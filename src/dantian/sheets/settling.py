@@ -41,6 +41,8 @@ def settle(
     for key in keys:
         if (record := table.read(key)) is not None:
             with at(key):
+                if (old := before.get(table.world.renamed.get(key, key))) and old != record:
+                    record = record.revised(table, old)
                 table.save(_own_fields_settled(table, record).settle(table))
     # Only what is new is held to these, so that an old campaign can still be edited.
     for key in keys:

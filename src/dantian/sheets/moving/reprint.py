@@ -9,9 +9,9 @@ from dantian.engine.blocks import unfolded
 from dantian.engine.sheets import key_of
 from dantian.engine.world import World
 from dantian.names import fold, same
-from dantian.sheets.cells import GAUGE
-from dantian.sheets.intake import Draft, Intake
 from dantian.sheets.layout import Sight
+from dantian.sheets.moving.cells import GAUGE
+from dantian.sheets.moving.intake import Draft, Intake
 
 
 class Leftover(NamedTuple):

@@ -1,151 +1,42 @@
 """A sheet as a forum shows it: "Key: value" lines and tables, under headings."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from dantian.engine import Game, Sheet
+from dantian.engine import Sheet
 from dantian.engine.schema.shapes import Fields, Keyed, Many, Text, bare, is_text
 from dantian.errors import Invalid
 from dantian.names import fold, same, tidy
-from dantian.sheets import cells, markup
-from dantian.sheets.intake import Draft, Intake
-from dantian.sheets.labels import Spot, field_of, means_name, part_of, section_named
-from dantian.sheets.markup import END, STRUCK, Item, Line, Table
-from dantian.sheets.reprint import Leftover, Reprint
+from dantian.sheets.moving import cells, markup
+from dantian.sheets.moving.intake import Draft, Intake
+from dantian.sheets.moving.labels import Spot, field_of, means_name, part_of
+from dantian.sheets.moving.markup import END, STRUCK, Item, Line, Table
+from dantian.sheets.moving.outline import (
+    LABELLED,
+    MARKED,
+    Part,
+    Posted,
+    labels_in,
+    parts_of,
+    posted_in,
+)
+from dantian.sheets.moving.reprint import Leftover, Reprint
 
-_LABELLED = re.compile(r"([^:=.!?]{1,60}|[^:=\s]{1,60})(?::(?!//)| =)\s*(.*)", re.DOTALL)
-_MARKED = re.compile(r"(.+) \(([^()]+)\)")
 _SENTENCE = re.compile(r"(\S+ ){3,}\S+[.!?…\"”]")
-_MOST_LINES = 4
-_LONGEST = 12_000
-
-
-@dataclass
-class _Part:
-    """The stretch of a post that is about one sheet."""
-
-    name: str = ""
-    line: Line | None = None
-    section: str | None = None
-    marks: Sequence[str] = ()
-    items: list[Item] = field(default_factory=list)
-
-
-def _hook(kind: type[Sheet], name: str) -> Any:
-    return getattr(kind, name, lambda *_: None)
-
-
-def opens_a_sheet(game: Game, text: str) -> bool:
-    """Whether some line of this text is the first of a pasted sheet."""
-    return any(_opening(game, item) for item in markup.items_of(text) if isinstance(item, Line))
 
 
 def read(intake: Intake, text: str, kind: str | None) -> list[Leftover]:
     """Gives what found no place, which may yet turn out to follow from the rest."""
     leftovers, drafts = list[Leftover](), dict[tuple[str, str], Draft]()
-    for part in _parts(intake, markup.items_of(text)):
-        facts = dict(_labels_in(intake, part.items))
+    for part in parts_of(intake, markup.items_of(text)):
+        facts = dict(labels_in(intake, part.items))
         section = part.section or kind or intake.likeliest(facts, [part.name])
         _Reader(intake, drafts, leftovers, section, part).read(part.items)
     if not intake.drafts and not intake.faults:
         raise Invalid('No sheet was found. Begin one with a line such as "Name: Lan Yue".')
     return leftovers
-
-
-def _opening(game: Game, line: Line) -> _Part | None:
-    if marked := _MARKED.fullmatch(line.text):
-        noun, *marks = (mark.strip() for mark in marked[2].split(","))
-        if (section := section_named(game, noun)) in game.sheets and ":" not in marked[1]:
-            return _Part(marked[1], line, section, marks)
-    fact = _LABELLED.fullmatch(line.text)
-    if fact and fact[2] and means_name(game, fact[1]):
-        # "Technique: Ember Palm" is more likely something that a character has.
-        noun = section_named(game, fact[1])
-        if noun is None or noun in game.characters:
-            return _Part(fact[2], line, noun)
-    return None
-
-
-def _parts(intake: Intake, items: Sequence[Item]) -> list[_Part]:
-    parts = [lead := _Part()]
-    for item in items:
-        if isinstance(item, Table) and (name := _name_in(item)) and not parts[1:]:
-            parts.append(_Part(name.text, name))
-            item = Table(item.rows[1:])
-        if isinstance(item, Line) and (opened := _opening(intake.game, item)):
-            parts.append(opened)
-        else:
-            parts[-1].items.append(item)
-    first = lead.items[0] if lead.items else None
-    title = first if isinstance(first, Line) and not _LABELLED.fullmatch(first.text) else None
-    if title and (
-        _posted(intake.game, lead.items[:_MOST_LINES]).get(0)
-        or section_named(intake.game, title.text)
-    ):
-        title = None
-    if title and parts[1:]:
-        told = "left out, as a title"
-        intake.note(f"line {title.number}", title.text, told, understood=False)
-    elif title:
-        lead.name, lead.line = title.text, title
-    lead.items = lead.items[bool(title) :]
-    if parts[1:]:
-        parts[1].items[:0] = lead.items
-    return parts[1:] or parts
-
-
-def _name_in(table: Table) -> Line | None:
-    """The name, if the whole sheet is a table of two columns that begins with it."""
-    number, row = table.rows[0]
-    named = len(row) == 2 and fold(row[0]).rstrip(":") == "name" and table.rows[1:]
-    return Line(number, row[1]) if named else None
-
-
-def _labels_in(intake: Intake, items: Sequence[Item]) -> Iterator[tuple[str, list[str]]]:
-    """What tells the kind of a sheet: its headings, and the labels above the first of them."""
-    shapes, above = [intake.labels(section).shape for section in intake.game.sheets], True
-    for item in items:
-        if isinstance(item, Table):
-            yield from ((row[0], row[1:2]) for _, row in item.rows if above)
-        elif fact := _LABELLED.fullmatch(item.text):
-            yield from [(fact[1], [fact[2]])] * above
-        elif any(field_of(shape, item.text) for shape in shapes):
-            yield item.text, []
-            above = False
-
-
-@dataclass
-class _Posted:
-    """A sheet in its game's own format, which may take several lines."""
-
-    lines: int
-    text: str
-    section: str
-    keys: Mapping[str, Any]
-    entry: Mapping[str, Any]
-
-
-def _posted(game: Game, items: Sequence[Item]) -> dict[int, _Posted]:
-    """By the item that each starts at. Each takes as few lines as it can."""
-    found, free = dict[int, _Posted](), 0
-    for end in range(len(items)):
-        text = ""
-        for start in range(end, max(end - _MOST_LINES, free - 1), -1):
-            line = items[start]
-            if not isinstance(line, Line) or line.style in (END, STRUCK):
-                break
-            text = f"{line.text} {text}".strip()
-            if text[:1] == "(" or len(text) > _LONGEST:
-                continue
-            readings = (
-                (s, *r) for s, kind in game.sheets.items() if (r := _hook(kind, "posted")(text))
-            )
-            if reading := next(readings, None):
-                found[start], free = _Posted(end - start + 1, text, *reading), end + 1
-                break
-    return found
 
 
 @dataclass
@@ -166,7 +57,7 @@ class _Reader:
         drafts: dict[tuple[str, str], Draft],
         leftovers: list[Leftover],
         section: str,
-        part: _Part,
+        part: Part,
     ) -> None:
         self._intake, self._drafts, self._leftovers = intake, drafts, leftovers
         self._labels, self._kind = intake.labels(section), intake.game.sheets[section]
@@ -196,7 +87,7 @@ class _Reader:
         return self._own
 
     def read(self, items: Sequence[Item]) -> None:
-        posted, at = _posted(self._intake.game, items), 0
+        posted, at = posted_in(self._intake.game, items), 0
         while at < len(items):
             item, whole = items[at], posted.get(at)
             at += whole.lines if whole else 1
@@ -219,18 +110,18 @@ class _Reader:
         if line.style == END or self._is_heading(line):
             return self._open(line)
         several = cells.pieces(line.text, ",;|")
-        facts = [fact for piece in several if (fact := _LABELLED.fullmatch(piece))]
+        facts = [fact for piece in several if (fact := LABELLED.fullmatch(piece))]
         if facts[1:] and len(facts) == len(several) and all(cells.is_figure(f[2]) for f in facts):
             for fact in facts:
                 self._labelled(fact[1], fact[2])
-        elif one := _LABELLED.fullmatch(line.text):
+        elif one := LABELLED.fullmatch(line.text):
             self._labelled(one[1].strip(), one[2])
         else:
             self._unlabelled(line)
         return None
 
     def _is_heading(self, line: Line) -> bool:
-        if _LABELLED.fullmatch(line.text):
+        if LABELLED.fullmatch(line.text):
             return False
         if self._heading_spot(line) or line.style == "spoiler":
             return True
@@ -297,7 +188,7 @@ class _Reader:
     def _fact(self, label: str, text: str) -> None:
         if self._before.has(label, text):
             self._note(f"{label}: {text}", "as it is")
-        elif (keys := _hook(self._kind, "read_card")(label, text)) is not None:
+        elif (keys := self._kind.read_card(label, text)) is not None:
             self._put(self._sheet, (), keys, f"{label}: {text}")
         elif spot := self._labels.spot(label, [text]):
             self._take(self._sheet, spot, label, text)
@@ -336,9 +227,9 @@ class _Reader:
         assert section
         if self._before.has(label, value or text):
             self._note(text, "as it is")
-            name = label or (_MARKED.fullmatch(text) or [text, text])[1]
+            name = label or (MARKED.fullmatch(text) or [text, text])[1]
             self._entry = self._entry_of(section, name)
-        elif label and (keys := _hook(self._kind, "read_card")(label, value)) is not None:
+        elif label and (keys := self._kind.read_card(label, value)) is not None:
             self._put(self._sheet, (), keys, text)
         elif label and isinstance(bare(section.shape), Keyed) and (spot := section.inside(label)):
             self._take(self._sheet, spot, label, value)
@@ -358,7 +249,7 @@ class _Reader:
         new = section is not None and self._intake.existing(section, name) is None
         return _Entry(name, table.inside(name), section, new)
 
-    def _posted(self, posted: _Posted) -> None:
+    def _posted(self, posted: Posted) -> None:
         name, game = str(posted.keys["name"]), self._intake.game
         holders = (
             Spot((key,), shape)
@@ -384,7 +275,7 @@ class _Reader:
         if self._before.has(label, text, entry.name):
             self._note(f"{label}: {text}", "as it is")
             return True
-        if path and (keys := _hook(self._kind, "read_card")(label, text, path[0])) is not None:
+        if path and (keys := self._kind.read_card(label, text, path[0])) is not None:
             self._put(self._sheet, path, keys, f"{label}: {text}")
             return True
         shape = bare(entry.spot.shape) if entry.spot else None

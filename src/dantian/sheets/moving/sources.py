@@ -14,11 +14,13 @@ from dantian.engine.world import World
 from dantian.errors import Invalid, Way
 from dantian.games import load_game
 from dantian.names import match
-from dantian.sheets import document, pasted, roster, tables
+from dantian.sheets import document
 from dantian.sheets.account import Form, Reading
-from dantian.sheets.intake import Intake
-from dantian.sheets.labels import section_named
-from dantian.sheets.reprint import account_for
+from dantian.sheets.moving import pasted, roster, tables
+from dantian.sheets.moving.intake import Intake
+from dantian.sheets.moving.labels import section_named
+from dantian.sheets.moving.outline import opens_a_sheet
+from dantian.sheets.moving.reprint import account_for
 
 Source = str | dict[str, tables.Rows]
 """A file as the log keeps it: its text, or the cells of each worksheet."""
@@ -56,7 +58,7 @@ def form_of(source: object, game: Game | None) -> Form:
     for line in text[:_SEARCHED].splitlines():
         row = [cell.strip('" ') for cell in re.split("[,;\t|]", line)]
         if len([*filter(None, row)]) > 1 and roster.is_header(game, row):
-            return "post" if game and pasted.opens_a_sheet(game, above) else "roster"
+            return "post" if game and opens_a_sheet(game, above) else "roster"
         above += line + "\n"
     return "post"
 

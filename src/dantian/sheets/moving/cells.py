@@ -37,6 +37,8 @@ SHORTEST = 3
 """The fewest letters of an abbreviation."""
 
 GAUGE = re.compile(r"[■□\s]*([+-]?\d+) ?(?:/|of) ?(\d+)")
+# Full-width digits and signs.
+_NARROW = {0xFEE0 + ord(mark): mark for mark in "0123456789+-.,/"}
 _NOTHING = ("", "-", "–", "—", "n/a")
 _TICKS = dict.fromkeys(("y", "x", "1", "✓", "✔"), True) | dict.fromkeys(("n", "0"), False)
 _FIGURE = re.compile(r"([+\-−]?\d[\d.,']*(?: \d{3}\b)*)( ?[+-]\d+| \(.*\)|d| [^\W\d][^\d]*)?")
@@ -137,12 +139,12 @@ def _first_fit(ways: tuple[Shape, ...], shape: Shape, text: str, aside: list[str
 
 
 def _number(text: str, aside: list[str], *, whole: bool) -> str:
-    text = tidy(text)
+    text = tidy(text).translate(_NARROW)
     if (gauge := GAUGE.fullmatch(text)) and (whole or "/" not in text):
         aside.append(f"of {gauge[2]}")
         return gauge[1]
     if not (parts := _FIGURE.fullmatch(text)):
-        return text
+        return re.sub(r"^([+-]?\d+)[.,]?(\d*)E(?=[+-]?\d+$)", r"\1.\2e", text)
     figure = parts[1]
     aside += [parts[2].strip()] if parts[2] else []
     if not (grouped := _THOUSANDS.fullmatch(figure)):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from dantian.engine import Game
 from dantian.engine.schema.fields import steps
@@ -24,7 +25,7 @@ from dantian.engine.schema.shapes import (
 from dantian.engine.world import World
 from dantian.errors import Ambiguous, Unknown
 from dantian.names import fold, listed, nearest, tidy
-from dantian.sheets import cells
+from dantian.sheets.moving import cells
 
 _SLIP = 0.8
 _WORD = re.compile(r"[^\W_]+")
@@ -159,7 +160,7 @@ class Labels:
 
     def spot(self, label: str, texts: Sequence[str] = ()) -> Spot | None:
         """None if the label is the GM's own. One that looks like a slip is refused."""
-        label = tidy(label).strip(":* ")
+        label = tidy(normalize("NFKC", label)).strip(":* ")
         if not words_of(label):
             return None
         # "Anam by aspect" is the field in its long form.

@@ -15,10 +15,10 @@ from dantian.engine.schema.shapes import Fields, Shape, Text, fields_of
 from dantian.engine.sheets import About
 from dantian.errors import Invalid
 from dantian.names import fold
-from dantian.sheets import cells
-from dantian.sheets.intake import Intake
-from dantian.sheets.labels import Spot, means_name, section_named, words_of
-from dantian.sheets.tables import Pages, Rows
+from dantian.sheets.moving import cells
+from dantian.sheets.moving.intake import Intake
+from dantian.sheets.moving.labels import Spot, means_name, section_named, words_of
+from dantian.sheets.moving.tables import Pages, Rows
 from dantian.store.suspended import WAITING
 
 Numbered = list[tuple[int, list[str]]]

@@ -20,10 +20,10 @@ from dantian.engine.schema.shapes import (
 from dantian.engine.world import World
 from dantian.errors import Invalid, Refused
 from dantian.names import fold, same, tidy
-from dantian.sheets import cells
 from dantian.sheets.account import Reading
 from dantian.sheets.document import Placed
-from dantian.sheets.labels import Labels, Spot
+from dantian.sheets.moving import cells
+from dantian.sheets.moving.labels import Labels, Spot
 
 _PRIVATE = re.compile(r"\b(gm|qm|dm|secrets?|private|hidden|spoilers?)\b")
 

@@ -1,0 +1,1 @@
+"""Rosters and pasted sheets, read and written by the shapes of a game's sheets."""
