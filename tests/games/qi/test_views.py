@@ -1,3 +1,5 @@
+import pytest
+
 from dantian.seat import Campaign
 from tests.kit import ROOT
 
@@ -81,3 +83,13 @@ def test_a_players_routine_moves_are_offered_whole(gm):
         "Harvest: Lotus, at Crag", "Cultivate: fire, at Crag",
     }  # fmt: skip
     assert not [label for label in offered if "Thunder" in label or "Wei" in label]
+
+
+@pytest.mark.parametrize("who", ["Lan Yue", "Bo Tiexin", "Little Cao", "Warden Shi"])
+def test_a_front_page_is_pasted_back_whole(start, written, who):
+    gm = start("qi")
+    gm(f"set '{who}' revealed=true")
+    page = gm.text("show --format bbcode", who)
+    gm("remove", who)
+    gm("import", written(page, "page.txt"))
+    assert gm.text("show --format bbcode", who) == page

@@ -1,4 +1,4 @@
-"""Arts, techniques and scars as the tables of a printed sheet, which can be pasted back."""
+"""Arts, techniques and scars on a printed sheet, which can be pasted back."""
 
 from collections.abc import Iterable
 
@@ -9,6 +9,8 @@ from dantian.engine.schema.plain import defaults
 from dantian.games.qi.terms import numeral
 
 _FIRST = ("rating", "kind", "qi")
+_LISTS = ("qi", "aids")
+_GAP = " · "
 
 
 def grid(caption: str, entries: Iterable[Struct | None], **extra: str) -> Grid | None:
@@ -24,6 +26,23 @@ def grid(caption: str, entries: Iterable[Struct | None], **extra: str) -> Grid |
     ]
     header = (caption, *(key.replace("_", " ").capitalize() for key in keys))
     return Grid(header, tuple((row["name"], *(_cell(k, row[k]) for k in keys)) for row in rows))
+
+
+def line(entry: Struct | None, **extra: str) -> str | None:
+    """One entry, as in "Ox Shoulders · rating: I · kind: offensive"."""
+    if (one := grid("", [entry], **extra)) is None:
+        return None
+    name, *cells = one.rows[0]
+    keys = map(str.lower, one.header[1:])
+    return _GAP.join([name, *(f"{key}: {cell}" for key, cell in zip(keys, cells, strict=True))])
+
+
+def read_line(text: str) -> dict[str, object] | None:
+    """The keys of an entry that `line` wrote."""
+    name, *parts = text.split(_GAP)
+    cells = (part.partition(": ") for part in parts)
+    keys = {key: cell.split(", ") if key in _LISTS else cell for key, _, cell in cells}
+    return {"name": name, **keys} if keys else None
 
 
 def _cell(key: str, value: object) -> str:

@@ -39,7 +39,7 @@ from dantian.games.qi.sheets.abilities import (
     Tribulation,
 )
 from dantian.games.qi.sheets.aura import Aura
-from dantian.games.qi.sheets.card import grid
+from dantian.games.qi.sheets.card import grid, line, read_line
 from dantian.games.qi.sheets.item import Item, ItemName, refuse_hidden
 from dantian.games.qi.terms import (
     BLOODLINE,
@@ -353,12 +353,21 @@ class Cultivator(Character, frozen=True, kw_only=True):
             "items": ", ".join(n if k == 1 else f"{n} x{k}" for n, k in self.items.items()),
             "tribulation": str(self.tribulation or ""),
             "arts": grid("Art", self.arts),
-            "bloodline": grid("Bloodline", [self.bloodline], rating=rating),
-            "cycling": grid("Cycling", [self.cycling]),
+            "bloodline": line(self.bloodline, rating=rating),
+            "cycling": line(self.cycling),
             "techniques": grid("Technique", self.techniques),
             "scars": grid("Scar", self.scars),
             **dict.fromkeys(("capacity", "core", "ratings", "fighting", "gathered")),
         }
+
+    @classmethod
+    def read_card(cls, label: str, text: str, within: str = "") -> Mapping[str, Any] | None:
+        field = same(label, ("bloodline", "cycling"))
+        if within or not field or not (keys := read_line(text)):
+            return None
+        if field == "bloodline":
+            keys.pop("rating", None)  # It follows from the stage.
+        return {field: keys}
 
     @property
     def hits_taken(self) -> str:
