@@ -35,7 +35,8 @@ class Source(NamedTuple):
     name: str
     effects: tuple[Effect, ...]
     invoked: bool = False
-    """It was called on for this roll, so its effects count whatever they are on."""
+    """It was called on for this roll, so its effects count whatever they are on, unless they have
+    uses: a player may invoke those."""
     waits: bool = False
     """Its effects that have no roll, tag or condition of their own count only when invoked."""
     limited: bool = False
@@ -75,14 +76,14 @@ def bearing(
         for source in (*sources, *ongoing(table, who))
         for effect in source.effects
         if effect.unit != WORDS
-        and (source.invoked or _unasked(source, effect, rolls))
+        and (_invoked(effect, rolls) if source.invoked else _unasked(source, effect, rolls))
         and (not effect.against or (against is not None and effect.is_against(against.tags)))
-        and (_doing(effect, rolls) or holds(table, who, effect, measure))
+        and holds(table, who, effect, measure, rolls)
     ]
 
 
-def _doing(effect: Effect, rolls: Collection[str]) -> bool:
-    return bool(effect.when) and effect.scene in effect.doings and effect.scene in map(fold, rolls)
+def _invoked(effect: Effect, rolls: Collection[str]) -> bool:
+    return not (effect.uses and effect.on) or effect.is_on(rolls)
 
 
 def _unasked(source: Source, effect: Effect, rolls: Collection[str]) -> bool:
@@ -95,11 +96,17 @@ def _unasked(source: Source, effect: Effect, rolls: Collection[str]) -> bool:
 
 
 def holds(
-    table: Table[Any], who: Character | None, effect: Effect, measure: Measure | None = None
+    table: Table[Any],
+    who: Character | None,
+    effect: Effect,
+    measure: Measure | None = None,
+    rolls: Collection[str] = (),
 ) -> bool:
-    """Whether an effect's condition is met."""
+    """Whether an effect's conditions are met."""
     if effect.when:
-        return effect.scene in (scene_word(each.name) for each in table.the(Scene).conditions)
+        now = [scene_word(each.name) for each in table.the(Scene).conditions]
+        if not effect.is_in([*now, *(word for word in map(fold, rolls) if word in effect.doings)]):
+            return False
     if effect.test is None:
         return True
     stock = (measure and measure(effect.test.stock)) or (
