@@ -219,7 +219,8 @@ def test_what_counts(table, text, scene, counts):
 def test_uses_run_out_and_come_back_with_their_period_or_a_longer_one(table):
     ana, gift = table.get(Artist, "Ana"), source("+3 on Stealth twice per fight")
     assert total(table, ["Stealth"], invoke(table, ana, gift)) == 3
-    assert total(table, ["Survival"], invoke(table, ana, gift)) == 0
+    assert total(table, ["Stealth"], gift) == 0
+    invoke(table, ana, gift)
     elapse(table, "round")
     with pytest.raises(Illegal, match="used up Gift"):
         invoke(table, ana, gift)
@@ -228,13 +229,14 @@ def test_uses_run_out_and_come_back_with_their_period_or_a_longer_one(table):
     assert table.fresh(ana).counters["luck"].value == 4
 
 
-def test_invoking_lays_an_effect_that_lasts_and_it_counts_once(table):
-    called = invoke(table, table.get(Artist, "Ana"), source("+3 once per week for 2 rounds"))
-    totals = [total(table, ["Stealth"], called)]
-    for _ in range(2):
-        elapse(table, "round")
+def test_a_duration_runs_down_and_a_longer_period_ends_it(table):
+    lasting = ["+1 for 2 rounds", "+2 for 5 rounds", "+4 for 2 fights", "+8"]
+    lay(table, table.get(Artist, "Ana"), "Blessed", map(Effect.parse, lasting))
+    totals = []
+    for period in ("round", "round", "fight", "week"):
+        elapse(table, period)
         totals.append(total(table, ["Stealth"]))
-    assert totals == [3, 3, 0]
+    assert totals == [15, 14, 12, 8]
 
 
 def test_time_that_passes_for_some_leaves_the_others_and_the_scene(table):

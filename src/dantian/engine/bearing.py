@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -35,8 +34,7 @@ class Source(NamedTuple):
     name: str
     effects: tuple[Effect, ...]
     invoked: bool = False
-    """It was called on for this roll, so its effects count whatever they are on, unless they have
-    uses: a player may invoke those."""
+    """It was called on for this roll, so its effects count whatever they are on."""
     waits: bool = False
     """Its effects that have no roll, tag or condition of their own count only when invoked."""
     limited: bool = False
@@ -76,14 +74,10 @@ def bearing(
         for source in (*sources, *ongoing(table, who))
         for effect in source.effects
         if effect.unit != WORDS
-        and (_invoked(effect, rolls) if source.invoked else _unasked(source, effect, rolls))
+        and (source.invoked or _unasked(source, effect, rolls))
         and (not effect.against or (against is not None and effect.is_against(against.tags)))
         and holds(table, who, effect, measure, rolls)
     ]
-
-
-def _invoked(effect: Effect, rolls: Collection[str]) -> bool:
-    return not (effect.uses and effect.on) or effect.is_on(rolls)
 
 
 def _unasked(source: Source, effect: Effect, rolls: Collection[str]) -> bool:
@@ -141,8 +135,8 @@ def _limit(source: Source) -> Span | None:
 
 
 def invoke(table: Table[Any], who: Character, source: Source) -> Source:
-    """Call on a source: spend one of its uses or refuse, quote its words, and lay what it gives for
-    a time. Call this before rolling, and hand the result to `bearing`."""
+    """Call on a source: spend one of its uses or refuse, and quote its words. Call this before
+    rolling, and hand the result to `bearing`. What it gives for a time is for the game to `lay`."""
     who, to = table.fresh(who), known_to(table, who, "spent")
     if limit := _limit(source):
         if not (left := uses_left(who, source)):
@@ -153,17 +147,7 @@ def invoke(table: Table[Any], who: Character, source: Source) -> Source:
     for effect in source.effects:
         if effect.unit == WORDS:
             table.say(f"{source.name}: {effect.words}", to=to)
-    held = holding(who.ongoing, source.name)
-    starting = [
-        effect
-        for effect in source.effects
-        if effect.lasts and (effect.uses or source.limited)
-        if not (held and effect.uses and str(effect) in held.effects)
-    ]
-    if starting:
-        lay(table, who, source.name, (replace(effect, uses=None) for effect in starting))
-    rest = tuple(effect for effect in source.effects if effect not in starting)
-    return source._replace(effects=rest, invoked=True)
+    return source._replace(invoked=True)
 
 
 def lay(table: Table[Any], who: Character, name: str, effects: Iterable[Effect]) -> None:

@@ -13,7 +13,7 @@ from dantian.games.unending.overload import changing
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.belongings import Charm
-from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.sheets.profile import Profile, lasting_part
 from dantian.games.unending.stress import check_able
 from dantian.games.unending.terms import progress
 from dantian.names import listed
@@ -50,7 +50,7 @@ def invoke(
     """
     check_able(table, artist)
     source = Profile(table, artist).source(name)
-    if not any(not e.kind or (e.lasts and (e.uses or source.limited)) for e in source.effects):
+    if all(effect.kind for effect in source.effects) and not lasting_part(source)[1]:
         raise Illegal(f"{source.name} does nothing by itself. Invoke it on a roll.", field="name")
     table.title(f"{artist.name} invokes {source.name}")
     table.confide(artist.privy)

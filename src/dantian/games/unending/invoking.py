@@ -1,16 +1,17 @@
 """Calling on a trait, charm or technique, and spending its uses or charges."""
 
 from collections.abc import Container, Iterable
+from dataclasses import replace
 
 from msgspec import structs
 
-from dantian.engine import Policy, Source, holding, invoke
+from dantian.engine import Policy, Source, holding, invoke, lay
 from dantian.errors import Illegal
 from dantian.games.unending.effects import ON_DICE, effects_text
 from dantian.games.unending.rolls import Throw
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
-from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.sheets.profile import Profile, lasting_part
 from dantian.games.unending.terms import NEGATE, NOTHING, progress
 from dantian.numbers import counted
 
@@ -47,6 +48,9 @@ def use(table: Table, artist: Artist, source: Source) -> None:
     if source.limited:
         spend_charge(table, artist, source.name)
     invoke(table, artist, source)
+    name, lasting = lasting_part(source)
+    if lasting:
+        lay(table, artist, name, (replace(effect, uses=None) for effect in lasting))
 
 
 def spend_charge(table: Table, artist: Artist, name: str) -> None:

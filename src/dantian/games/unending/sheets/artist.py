@@ -30,6 +30,7 @@ from dantian.games.unending.sheets.belongings import (
     Project,
 )
 from dantian.games.unending.sheets.card import derived, printed, stocks
+from dantian.games.unending.sheets.card_reader import keys_of
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import (
@@ -239,6 +240,10 @@ class Artist(Character, frozen=True, kw_only=True):
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         return printed(Profile(table, self))
+
+    @classmethod
+    def read_card(cls, label: str, text: str, within: str = "") -> Mapping[str, Any] | None:
+        return keys_of(label, text, within)
 
     def leave(self, table: Table) -> None:
         fight = table.the(Fight).without(self.name)

@@ -205,8 +205,8 @@ def _project(project: Project) -> Row:
 def _ascension(profile: Profile) -> Shown:
     if not (step := profile.next_step):
         return by_aspect(profile.artist.ascension)
-    paid, conditions = toward(profile.artist.ascension, step.anam), "; ".join(step.conditions)
-    return _grid([{"Ascension": step.name, "Progress": paid, "Conditions": conditions}])
+    needs = filter(None, (toward(profile.artist.ascension, step.anam), *step.conditions))
+    return f"to {step.name}: {'; '.join(needs) or 'ready'}"
 
 
 def stage_text(project: Project) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from msgspec import structs
 
-from dantian.engine import Bearing, Sheet, Source, bearing, entry_named, holding, uses_left
+from dantian.engine import Bearing, Effect, Sheet, Source, bearing, entry_named, holding, uses_left
 from dantian.engine.bearing import ongoing
 from dantian.games.unending.effects import COMBAT
 from dantian.games.unending.rules import Table
@@ -31,6 +31,12 @@ from dantian.numbers import rounded
 
 if TYPE_CHECKING:
     from dantian.games.unending.sheets.artist import Artist
+
+
+def lasting_part(source: Source) -> tuple[str, list[Effect]]:
+    """What invoking a source lays on its bearer for a time, and under what name."""
+    lasting = [e for e in source.effects if e.lasts and (e.uses or source.limited)]
+    return f"{source.name} (invoked)", lasting
 
 
 @dataclass
@@ -81,7 +87,7 @@ class Profile:
 
     def _laid_with_uses(self) -> Iterator[Source]:
         for source in ongoing(self.table, self.artist) if self.artist.ongoing else ():
-            if limited := tuple(effect for effect in source.effects if effect.uses):
+            if limited := tuple(replace(each, lasts=None) for each in source.effects if each.uses):
                 yield Source(source.name, limited)
 
     def source(self, text: str) -> Source:
@@ -115,11 +121,9 @@ class Profile:
 
     def _called(self, source: Source, rolls: Collection[str]) -> Source:
         """Invoked, less what is on other rolls, and less what already lies on them."""
-        laid = holding(self.artist.ongoing, source.name)
-        fitting = (each for each in source.effects if not each.on or each.is_on(rolls))
-        fresh = (
-            e for e in fitting if not (laid and e.lasts) or (e.uses and str(e) in laid.effects)
-        )
+        name, lasting = lasting_part(source)
+        laid = lasting if holding(self.artist.ongoing, name) else []
+        fresh = (e for e in source.effects if e not in laid and (not e.on or e.is_on(rolls)))
         return source._replace(effects=tuple(fresh), invoked=True)
 
     @cached_property
