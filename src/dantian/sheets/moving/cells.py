@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from dantian.engine.homebrew import Ongoing, Spent
 from dantian.engine.schema.fields import toml_value
 from dantian.engine.schema.shapes import (
     Choice,
@@ -41,10 +42,14 @@ GAUGE = re.compile(r"[■□\s]*([+-]?\d+) ?(?:/|of) ?(\d+)")
 _NARROW = {0xFEE0 + ord(mark): mark for mark in "0123456789+-.,/"}
 _NOTHING = ("", "-", "–", "—", "n/a")
 _TICKS = dict.fromkeys(("y", "x", "1", "✓", "✔"), True) | dict.fromkeys(("n", "0"), False)
-_FIGURE = re.compile(r"([+\-−]?\d[\d.,']*(?: \d{3}\b)*)( ?[+-]\d+| \(.*\)|d| [^\W\d][^\d]*)?")
+_FIGURE = re.compile(
+    r"([+\-−]?\d[\d.,']*(?: \d{3}\b)*)"
+    r"( ?[+-]\d+(?:\.\d+)?| \(.*\)|d| [^\W\d][^\d]*)?"  # A bonus, a remark or a unit may follow.
+)
 _THOUSANDS = re.compile(r"[+\-−]?[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*")
 _BRACKETED = re.compile(r"(.*?) ?\(((?:[^()]|\([^()]*\))*)\)", re.DOTALL)
 _COUNTED = re.compile(r"(.+?) [x×] ?(\d+)|(\d+) ?[x×] (.+)")
+_SPENT = re.compile(r"(?P<name>.+) x(?P<used>\d+) this (?P<per>.+)")
 _NAMED = re.compile(r"([^:=(]+?(?:\([^()]*\) ?)*)(?::|=| [-–—] )\s*(.*)", re.DOTALL)
 _RATED = re.compile(r"(.+?) [x×]?([■□ ]*[+\-−]?\d.*)", re.DOTALL)
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
@@ -211,6 +216,8 @@ def qualified(shape: Shape, label: str) -> tuple[str, dict[str, str]]:
 
 def _entry(shape: Fields, text: str, aside: list[str]) -> dict[str, Any]:
     """Something with a name: "Lamp oil x3 (smokes blue)" or "Night Owl: +2 dice at night"."""
+    if shape.struct is Spent and (spent := _SPENT.fullmatch(text)):
+        return spent.groupdict()
     parts = _NAMED.fullmatch(text) or _BRACKETED.fullmatch(text)
     name, values = (parts[1].strip(), _details(shape, parts[2], aside)) if parts else (text, {})
     if "count" in shape.shapes and (counted := _COUNTED.fullmatch(name)):
@@ -257,6 +264,8 @@ def _detail(shape: Fields, part: str, aside: list[str]) -> dict[str, Any] | None
             return dict(shape.struct.shorthand(_number(part, aside, whole=True)))
         if len(needed := [field for field in numbers if field in shape.required]) == 1:
             return {needed[0]: read(fields[needed[0]], part, aside)}
+    if shape.struct is Ongoing and part.startswith("for "):
+        return {"lasts": part.removeprefix("for ")}
     words = re.sub(r"^([\w ]+?) ?[:=] ?", r"\1 ", part).split(" ")
     for cut in range(min(len(words), 3), 0, -1):
         label, rest = spelled_key(" ".join(words[:cut])), " ".join(words[cut:])

@@ -23,7 +23,7 @@ from dantian.names import fold, same, tidy
 from dantian.sheets.account import Reading
 from dantian.sheets.document import Placed
 from dantian.sheets.moving import cells
-from dantian.sheets.moving.labels import Labels, Spot
+from dantian.sheets.moving.labels import Labels, Spot, field_of
 
 _PRIVATE = re.compile(r"\b(gm|qm|dm|secrets?|private|hidden|spoilers?)\b")
 
@@ -100,14 +100,21 @@ class Draft:
         if (value := cells.read(spot.shape, text, aside)) is None:
             return aside
         self.put(spot.path, {**spot.given, **value} if spot.given else value, place, adding=adding)
-        field, gauge = spot.path[0], cells.GAUGE.fullmatch(text)
-        most = same(f"{field}_max", shapes := self.labels.shape.shapes) or same(
-            f"max_{field}", shapes
-        )
-        if gauge and most and isinstance(bare(spot.shape), Number):
-            self.put((most, *spot.path[1:]), gauge[2], place)
+        gauge = cells.GAUGE.fullmatch(text) if isinstance(bare(spot.shape), Number) else None
+        if gauge and (most := self._maximum(spot.path)):
+            self.put(most, gauge[2], place)
             return []
         return aside
+
+    def _maximum(self, path: tuple[str, ...]) -> tuple[str, ...] | None:
+        """Where the maximum of a stock is kept, as `aura_max` is that of `aura`."""
+        spot: Spot | None = Spot((), self.labels.shape)
+        for depth, step in enumerate(path):
+            shape = bare(spot.shape) if spot else None
+            if isinstance(shape, Fields) and (most := field_of(shape, f"max {step}")):
+                return (*path[:depth], *most.path, *path[depth + 1 :])
+            spot = spot and spot.inside(step)
+        return None
 
     def put(self, path: Sequence[str], value: Any, place: str, *, adding: bool = False) -> None:
         """A list or table replaces the one that is there, unless it is `adding` to it."""

@@ -19,6 +19,8 @@ class Line:
 @dataclass
 class Table:
     rows: list[tuple[int, list[str]]] = field(default_factory=list)
+    headed: bool = False
+    """Its first row is marked as a header."""
 
 
 Item = Line | Table
@@ -46,7 +48,7 @@ _BULLET = re.compile(r"(?:[-*•·▪◦–—>]+|\d{1,2}[.)])\s+|\[\*\]\s*|#{1,
 _RULE = re.compile(r"[-=_*~─|:\s]{3,}|```\w*|-+ post \d+ of \d+ -+")
 _GAP = re.compile(r"(?<=\S) {2,}(?=\S)")
 # Marks for what is found before the text is cut into lines. None can be typed.
-_NEXT_CELL, _BREAK, _TITLE, _CLOSE, _INNER_BREAK, _FILLER = map(chr, range(0xFDD0, 0xFDD6))
+_NEXT_CELL, _HEADER, _BREAK, _TITLE, _CLOSE, _INNER_BREAK, _FILLER = map(chr, range(0xFDD0, 0xFDD7))
 _HIDDEN = {ord(mark): 0xFDD8 + n for n, mark in enumerate("[]*_|~#<>`\\-=")}
 _SHOWN = {hidden: mark for mark, hidden in _HIDDEN.items()} | {ord(_INNER_BREAK): ord("\n")}
 
@@ -71,6 +73,7 @@ def _fold_marks(fold: re.Match[str]) -> str:
 def _row_marks(row: re.Match[str]) -> str:
     cells = (cell.strip().replace("\n", _INNER_BREAK) for cell in _CELL.findall(row[1]))
     marked = "".join(_NEXT_CELL + cell for cell in cells)
+    marked += _HEADER * ("[td" not in row[1].lower())
     return _BREAK + marked + _BREAK + f"\n{_BREAK}" * row[0].count("\n")
 
 
@@ -87,7 +90,8 @@ def _items(lines: Sequence[tuple[int, str]]) -> Iterator[Item]:
         struck = [one or other for one, other in _STRUCK.findall(raw)]
         yield from (Line(number, _bare(words), STRUCK) for words in struck)
         raw = _STRUCK.sub("", raw)
-        if cells := _cells(raw):
+        if cells := _cells(raw.removesuffix(_HEADER)):
+            table.headed |= raw.endswith(_HEADER) or bool(_RULE.fullmatch(raw))
             table.rows += [] if _RULE.fullmatch(raw) else [(number, cells)]
             continue
         if table.rows:
@@ -99,7 +103,7 @@ def _items(lines: Sequence[tuple[int, str]]) -> Iterator[Item]:
             apart = apart or not raw.strip()
         elif rows := _aligned(lines, at - 1):
             at += len(rows) - 1
-            yield Table(_joined(rows))
+            yield Table(_joined(rows), headed=apart and not lines[at - len(rows) - 1][1].strip())
         else:
             yield _line(number, raw.strip(), apart)
             apart = False

@@ -106,6 +106,17 @@ class Posted:
     keys: Mapping[str, Any]
     entry: Mapping[str, Any]
 
+    @property
+    def name(self) -> str:
+        return str(self.keys["name"])
+
+
+def as_posted(game: Game, text: str, lines: int = 1) -> Posted | None:
+    for section, kind in game.sheets.items():
+        if reading := kind.posted(text):
+            return Posted(lines, text, section, *reading)
+    return None
+
 
 def posted_in(game: Game, items: Sequence[Item]) -> dict[int, Posted]:
     """By the item that each starts at. Each takes as few lines as it can."""
@@ -119,12 +130,7 @@ def posted_in(game: Game, items: Sequence[Item]) -> dict[int, Posted]:
             text = f"{line.text} {text}".strip()
             if text[:1] == "(" or len(text) > _LONGEST:
                 continue
-            readings = (
-                Posted(end - start + 1, text, section, reading[0], reading[1])
-                for section, kind in game.sheets.items()
-                if (reading := kind.posted(text))
-            )
-            if posted := next(readings, None):
+            if posted := as_posted(game, text, end - start + 1):
                 found[start], free = posted, end + 1
                 break
     return found

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from dantian.engine import Sheet
 from dantian.engine.schema.shapes import Fields, Keyed, Many, Text, bare, is_text
 from dantian.errors import Invalid
-from dantian.names import fold, same, tidy
+from dantian.names import fold, listed, same, tidy
 from dantian.sheets.moving import cells, markup
 from dantian.sheets.moving.intake import Draft, Intake
 from dantian.sheets.moving.labels import Spot, field_of, means_name, part_of
@@ -18,6 +19,7 @@ from dantian.sheets.moving.outline import (
     MARKED,
     Part,
     Posted,
+    as_posted,
     labels_in,
     parts_of,
     posted_in,
@@ -250,7 +252,7 @@ class _Reader:
         return _Entry(name, table.inside(name), section, new)
 
     def _posted(self, posted: Posted) -> None:
-        name, game = str(posted.keys["name"]), self._intake.game
+        name, noun = posted.name, self._intake.game.noun(posted.section)
         holders = (
             Spot((key,), shape)
             for key, shape in self._labels.shape.shapes.items()
@@ -258,16 +260,28 @@ class _Reader:
         )
         table = next(holders, None)
         spot = table and table.inside(name)
-        self._entry, self._prose = _Entry(name, spot, posted.section, defined=True), None
+        known = bool(spot) and self._intake.existing(posted.section, name) is not None
+        self._entry, self._prose = _Entry(name, spot, posted.section, defined=not known), None
         if self._before.has("", posted.text):
             return self._note(posted.text, "as it is")
+        if spot and known:
+            return self._held(spot, posted, noun)
         draft = self._draft(posted.section, name)
         for key, value in posted.keys.items():
             draft.put((key,), value, self._place)
         if spot:
             self._sheet.put(spot.path, dict(posted.entry), self._place)
-        held = f", and {spot}" if spot else ""
-        return self._note(posted.text, f"the {game.noun(posted.section)} {name}{held}")
+        return self._note(posted.text, f"the {noun} {name}" + (f", and {spot}" if spot else ""))
+
+    def _held(self, spot: Spot, posted: Posted, noun: str) -> None:
+        """A holder's page shows their own figures, which change nothing for anyone else."""
+        put = partial(self._sheet.put, spot.path, place=self._place)
+        put({key: value for key, value in posted.entry.items() if key not in posted.keys})
+        taken = listed(posted.entry) if posted.entry else "name"
+        told = f"{spot}: its {taken}. The {noun} in the campaign differs, and stays as it is"
+        self._leave("", posted.text, "", told, str(spot))
+        otherwise = partial(put, dict(posted.entry))
+        self._leftovers[-1] = self._leftovers[-1]._replace(otherwise=otherwise)
 
     def _detail(self, entry: _Entry, label: str, text: str) -> bool:
         """Read something that is said of an entry, if it or its sheet has such a key."""
@@ -304,7 +318,7 @@ class _Reader:
         if not table.rows:
             return
         (_, head), *body = table.rows
-        listing = self._listing(head) if body else None
+        listing = self._listing(head, table.headed) if body else None
         headed = bool(listing) or head[0] in self._before.headers
         rows = body if headed else table.rows
         if not headed and len(body) == 1 and head[2:] and all(map(self._labels.knows, head)):
@@ -317,7 +331,7 @@ class _Reader:
                 self._row(listing, head, row) if headed else self._pairs(row)
         self._entry = self._prose = None
 
-    def _listing(self, head: Sequence[str]) -> Spot | None:
+    def _listing(self, head: Sequence[str], headed: bool) -> Spot | None:
         """The list or table that has a row for each entry, if this is its header."""
         named = field_of(self._labels.shape, head[0])
         spot = named or (self._section if not self._labels.knows(head[0]) else None)
@@ -331,11 +345,8 @@ class _Reader:
             return spot
         # "Skill | Level" is a header, and "Skills | sword, evasion" is a line of the sheet.
         singular = fold(head[0]) != spot.path[0].replace("_", " ")
-        return (
-            spot
-            if (named and (singular or len(head) != 2)) or means_name(self._intake.game, head[0])
-            else None
-        )
+        header = headed or singular or len(head) != 2 or fold(head[1]) in ("", "value")
+        return spot if (named and header) or means_name(self._intake.game, head[0]) else None
 
     def _pairs(self, row: Sequence[str]) -> None:
         if len(row) % 2:
@@ -350,21 +361,29 @@ class _Reader:
         first, *said = [(label, cell) for label, cell in zip(head, row, strict=False) if cell] or [
             ("", "")
         ]
-        if all(self._before.has(*cell, row[0]) for cell in (first, *said)):
+        posted = as_posted(self._intake.game, row[0])
+        name = posted.name if posted else tidy(row[0])
+        if all(self._before.has(*cell, name) for cell in (first, *said)):
             return self._note(", ".join(filter(None, row)), "as it is")
         if listing is None:
             for label, cell in said or [first]:
-                self._leave(label, cell, row[0])
+                self._leave(label, cell, name)
             return None
-        if not row[0]:
+        if not name:
             raise Invalid(f'This row has nothing under "{head[0]}".')
-        entry = self._entry_of(listing, tidy(row[0]))
-        if entry.spot is None:
-            self._take(self._sheet, listing, "", row[0])
+        entry = self._entry_of(listing, name)
+        said = [(label, cell) for label, cell in zip(head[1:], row[1:], strict=False) if cell]
+        if posted:
+            self._posted(posted)
+            entry = self._entry or entry
+        elif entry.spot is None:
+            self._take(self._sheet, listing, "", name)
         elif isinstance(bare(entry.spot.shape), Fields):
             self._sheet.put(entry.spot.path, dict(entry.spot.given), self._place)
-        elif said and not self._before.has(*said[0], entry.name):
-            self._take(self._sheet, entry.spot, *said.pop(0), entry.name)
+        elif said and cells.fits(entry.spot.shape, said[0][1]):
+            self._take(self._sheet, entry.spot, *said.pop(0), name)
+        elif not said:
+            self._leave("", name)
         for label, cell in said:
             with self._intake.at(self._place, label):
                 if not self._detail(entry, label, cell):

@@ -1,10 +1,10 @@
 """Telling what a pasted page adds to a sheet from what the sheet would print by itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from dantian.engine import Block, Facts, Grid, Heading, Line, Sheet
+from dantian.engine import Block, Facts, Game, Grid, Heading, Line, Sheet
 from dantian.engine.blocks import unfolded
 from dantian.engine.sheets import key_of
 from dantian.engine.world import World
@@ -12,6 +12,7 @@ from dantian.names import fold, same
 from dantian.sheets.layout import Sight
 from dantian.sheets.moving.cells import GAUGE
 from dantian.sheets.moving.intake import Draft, Intake
+from dantian.sheets.moving.outline import as_posted
 
 
 class Leftover(NamedTuple):
@@ -26,6 +27,8 @@ class Leftover(NamedTuple):
     in_part: str = ""
     """How it was read, if it was, and what of it was not."""
     read_as: str = ""
+    otherwise: Callable[[], None] = lambda: None
+    """What else to take from it, if it does not follow from the rest."""
 
 
 class Reprint:
@@ -34,7 +37,7 @@ class Reprint:
     def __init__(self, world: World, sheet: Sheet | None) -> None:
         blocks = [*unfolded(Sight(world).blocks(key_of(sheet)))] if sheet else []
         self.headers = {block.header[0] for block in blocks if isinstance(block, Grid)}
-        said = [each for block in blocks for each in _said(block)]
+        said = [each for block in blocks for each in _said(world.game, block)]
         self.labels = {fold(label) for entry, label, _ in said if not entry}
         self._said = {(fold(entry), _alike(label, text)) for entry, label, text in said}
 
@@ -48,14 +51,16 @@ def _alike(label: str, text: str) -> str:
     return f"{label}: {text}" if label else text
 
 
-def _said(block: Block) -> Iterator[tuple[str, str, str]]:
+def _said(game: Game, block: Block) -> Iterator[tuple[str, str, str]]:
     match block:
         case Facts():
             yield from (("", fact.label, fact.text) for fact in block.facts)
             yield from (("", g.label, f"{g.value}/{g.maximum}") for g in block.gauges)
         case Grid():
             for row in block.rows:
-                yield from ((row[0], *cell) for cell in zip(block.header, row, strict=True))
+                name = posted.name if (posted := as_posted(game, row[0])) else row[0]
+                yield from ((name, *cell) for cell in zip(block.header, row, strict=True))
+                yield from [("", "", row[0])] * bool(posted)
         case Line() | Heading():
             yield "", "", block.text
 
@@ -73,6 +78,7 @@ def account_for(leftovers: Sequence[Leftover], intake: Intake, after: World) -> 
         if page.has(left.label, left.text, left.entry) or page.has(left.label, left.text):
             intake.note(left.place, text, left.read_as or "worked out from the rest")
         elif left.in_part:
+            left.otherwise()
             intake.note(left.place, text, left.in_part, understood=False)
         else:
             label = f"{left.entry} {left.label}".strip() or left.heading or "Text"

@@ -10,8 +10,7 @@ from itertools import zip_longest
 from typing import Any
 
 from dantian.engine import Character, Game
-from dantian.engine.schema.fields import toml_value
-from dantian.engine.schema.shapes import Fields, Shape, Text, fields_of
+from dantian.engine.schema.shapes import Anything, Fields, Shape, Text, fields_of
 from dantian.engine.sheets import About
 from dantian.errors import Invalid
 from dantian.names import fold
@@ -19,10 +18,10 @@ from dantian.sheets.moving import cells
 from dantian.sheets.moving.intake import Intake
 from dantian.sheets.moving.labels import Spot, means_name, section_named, words_of
 from dantian.sheets.moving.tables import Pages, Rows
-from dantian.store.suspended import WAITING
 
 Numbered = list[tuple[int, list[str]]]
 
+_WORDS = ("game", "title")
 _SAMPLE = 20
 _SUMS = ("total", "totals", "sum", "average", "grand total")
 _RULED = re.compile(r":?-{3,}:?")
@@ -91,9 +90,8 @@ class _Roster:
                 if len(texts) > 1:
                     raise Invalid(f"Each row of {section} is one key and its value.")
                 if draft is None and texts:
-                    waits = key == WAITING
-                    intake.heading[key] = (
-                        toml_value(texts[0]) if waits else cells.read(Text(), texts[0], [])
+                    intake.heading[key] = cells.read(
+                        Text() if key in _WORDS else Anything(), texts[0], []
                     )
                 elif draft and texts:
                     field = draft.labels.shape.field(key)
@@ -233,7 +231,7 @@ def written(game: Game, document: Mapping[str, Any]) -> Pages:
             values = document[section].items()
             pages[section] = [[key, cells.written(shape.shapes[key], held)] for key, held in values]
     pages[About.section] = [
-        [key, cells.as_toml(held) if key == WAITING else cells.written(Text(), held)]
+        [key, cells.written(Text(), held) if key in _WORDS else cells.as_toml(held)]
         for key, held in document.items()
         if key not in game.kinds
     ]
