@@ -18,8 +18,9 @@ from dantian.errors import Forbidden, Invalid, Refused, Unknown, Way
 from dantian.names import listed
 from dantian.render.text import Terminal
 from dantian.seat import Campaign, Seat, View
+from dantian.seat.overview import SheetView
 
-POSTS = ("bbcode", "markdown", "discord")
+POSTS = ("bbcode", "phpbb", "markdown", "discord")
 FORMATS = ("text", "json", *POSTS)
 _ASCII = str.maketrans("■□█░│─┌┬┐├┼┤└┴┘≤≥×−–▏▎▍▌▋▊▉", "#.#/|-+++++++++<>x--   ####")
 
@@ -41,6 +42,7 @@ def output_options(formats: Sequence[str] = FORMATS) -> list[click.Parameter]:
             metavar="N",
             help="The most characters in a post.",
         ),
+        click.Option(["--full"], is_flag=True, help="Put every working and die in a post."),
         click.Option(["--out"], metavar="FILE", help="Write the output to a file, as UTF-8."),
         campaign_option(),
     ]
@@ -130,7 +132,11 @@ class Context:
             raise
 
     def show(self, view: View, *, unfold: bool = False) -> None:
-        self.print(view.blocks, view.json, unfold=unfold)
+        if isinstance(view, SheetView) and self.format in POSTS:
+            from dantian.seat.front_page import page_of
+
+            return self.print(lambda: page_of(view), view.json)
+        return self.print(view.blocks, view.json, unfold=unfold)
 
     def print(
         self,
@@ -139,10 +145,11 @@ class Context:
         *,
         unfold: bool = False,
     ) -> None:
+        unfold = unfold or self.values["full"]
         if self.format in POSTS:
             from dantian.render.posts import as_posts
 
-            posts = as_posts(blocks(), self.format, self.values["limit"])
+            posts = as_posts(blocks(), self.format, self.values["limit"], full=unfold)
             rules = [f"---- post {n} of {len(posts)} ----\n\n" for n, _ in enumerate(posts, 1)]
             return self.write("\n\n".join(map(str.__add__, rules, posts) if posts[1:] else posts))
         to_file, wide = bool(self.values["out"]), unicode_output() or bool(self.values["out"])
@@ -156,7 +163,9 @@ class Context:
 
     def write(self, text: str) -> None:
         """Print what is meant for a file or a paste. Off a terminal it is always UTF-8."""
-        text = text if text.endswith("\n") or not text else text + "\n"
+        self.write_exactly(text if text.endswith("\n") or not text else text + "\n")
+
+    def write_exactly(self, text: str) -> None:
         if not self.values["out"]:
             click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
             return

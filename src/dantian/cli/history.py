@@ -27,8 +27,14 @@ from dantian.seat import Amend, Redo, Undo
     click.Option(
         ["--all", "whole"], is_flag=True, help="Every entry, as CSV and JSON Lines give anyway."
     ),
+    click.Option(["--search"], metavar="WORDS", help="Only entries with these words or names."),
     click.Option(["--unfold"], is_flag=True, help="Show quiet stretches in full."),
-    examples=["-n 5", "--from 12 --to 20 --format bbcode", "--format csv --out log.csv"],
+    examples=[
+        "-n 5",
+        '--search "heron lan"',
+        "--from 12 --to 20 --format bbcode",
+        "--format csv --out log.csv",
+    ],
     formats=(*FORMATS, "csv", "jsonl"),
 )
 def log(
@@ -37,13 +43,14 @@ def log(
     first: int | None,
     final: int | None,
     whole: bool,
+    search: str | None,
     unfold: bool,
 ) -> None:
     """Show the log, oldest first. Undone and amended entries stay in it, marked."""
     every = last is None and (first or whole or context.format in ("csv", "jsonl"))
     with context.campaign() as campaign:
         view = context.seat(campaign).log(
-            None if every else last or 20, first=first or 1, last=final
+            None if every else last or 20, first=first or 1, last=final, search=search
         )
         if context.format == "csv":
             from dantian.render.spreadsheet import as_csv

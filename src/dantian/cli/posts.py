@@ -4,11 +4,17 @@ from pathlib import Path
 
 import click
 
-from dantian.cli.context import Context, command, interactive, remark
-from dantian.errors import Illegal
+from dantian.cli.context import POSTS, Context, command, interactive, remark
+from dantian.errors import Illegal, Invalid
+from dantian.names import listed
+from dantian.render.brief import brief
+from dantian.render.chapter import filled, places_in
+from dantian.render.dialects import DIALECTS
+from dantian.render.posts import length
 from dantian.render.words import printable
-from dantian.seat import Seal
+from dantian.seat import Seal, Seat
 from dantian.seat import proof as proofs
+from dantian.seat.post import PostView
 from dantian.sheets.document import read_text
 
 
@@ -19,19 +25,49 @@ from dantian.sheets.document import read_text
         ["--again"], is_flag=True, help="Print the last update again, with anything newer."
     ),
     click.Option(["--no-sheets"], is_flag=True, help="Leave out the players' up-to-date sheets."),
-    examples=["--format bbcode", "--again --format discord"],
+    click.Option(
+        ["--into"],
+        type=click.Path(path_type=Path),
+        metavar="CHAPTER",
+        help="Print your own chapter with the update in place of {{update}}, or at its end.",
+    ),
+    examples=["--format bbcode", "--into chapter.txt --out post.txt", "--again --full"],
 )
-def post(context: Context, draft: bool, again: bool, no_sheets: bool) -> None:
+def post(context: Context, draft: bool, again: bool, no_sheets: bool, into: Path | None) -> None:
     """Gather everything since the last post into one update, and mark it as posted.
 
     It is the players' version in every format. With --gm or --as it is not marked as posted.
     """
     with context.campaign() as campaign:
-        posting = context.seat(campaign, posting=True).posting
-        context.show(update := posting.post(again=again, sheets=not no_sheets))
+        seat = context.seat(campaign, posting=True)
+        update = seat.posting.post(again=again, sheets=not no_sheets)
+        if into:
+            _write_chapter(context, seat, update, into)
+        elif context.format == "text" and not context.values["full"]:
+            context.print(lambda: brief(update.blocks()), update.json)
+        else:
+            context.show(update)
         # Marked last, so that a post that could not be printed is not lost.
         if not (draft or again or context.values["gm"] or context.values["as_"]):
-            posting.mark_posted(update.mark)
+            seat.posting.mark_posted(update.mark)
+
+
+def _write_chapter(context: Context, seat: Seat, update: PostView, path: Path) -> None:
+    usual = "markdown" if path.suffix.lower() in (".md", ".markdown") else "bbcode"
+    format = "json" if context.values["json"] else context.values["format"] or usual
+    if format not in POSTS:
+        raise Invalid(f"A chapter is in {listed(POSTS, 'or')}.", field="format")
+    try:
+        chapter = path.read_bytes().decode()  # With any byte-order mark, and its own line ends.
+    except OSError as error:
+        raise Invalid(f"{path} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise Invalid(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    ballot = seat.voting.ballot(prospects=True) if "ballot" in places_in(chapter) else None
+    parts = update.update, update.front_page, ballot.blocks() if ballot else ()
+    context.write_exactly(text := filled(chapter, format, *parts, full=context.values["full"]))
+    if length(text) > (limit := context.values["limit"] or DIALECTS[format].limit):
+        remark(f"It is {length(text):,} characters, over the {limit:,} of one post, and is whole.")
 
 
 @command(

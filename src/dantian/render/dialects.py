@@ -8,6 +8,14 @@ from dantian.render.text import width_of
 from dantian.render.words import one_line, row_text
 
 _BREAK = "\u200b"
+_WIDEST = 60
+
+# Vote counters read the page as it is shown, where escaping has left no trace.
+_VOTE = re.compile(r"^(?=[\s\u200b\ufeff•–—-]*(?:\[[^\]]{0,8}[^\s\]]\s*\]|[☒☑]))")
+# Mentions, links, and the smilies that punctuation can spell.
+_LIVE = r"@|://|www\.|:[^\s\d]|;\S|8-?\)|\b[oO]_[oO]|\([yn]\)|\^_*\^"
+# An empty box, as a ballot has it, is no tag.
+_TAG = r"\[(?! \])"
 
 
 class Dialect(ABC):
@@ -15,8 +23,10 @@ class Dialect(ABC):
     """The most characters in one post."""
     between: str = "\n"
     """What stands between the pieces of a post."""
+    nests: bool = True
+    """Whether a spoiler can hold tables and other spoilers."""
     most_faces: int | None = None
-    """How many faces are shown of one roll, where a long list cannot fold."""
+    """How many faces of one roll a brief post shows."""
 
     @abstractmethod
     def text(self, text: str) -> str:
@@ -34,26 +44,34 @@ class Dialect(ABC):
 
     @abstractmethod
     def spoiler(self, title: str, markup: str) -> str:
-        """Markup folded away. The title is ours, never a user's."""
+        """Markup folded away. The title is only letters, digits and spaces."""
 
     def heading(self, markup: str) -> str:
         return "\n" + markup
+
+
+def _aligned(header: Sequence[str], rows: Sequence[Sequence[str]], unsafe: str) -> str | None:
+    """A table as lines for a code block, if it is narrow and has none of these characters."""
+    cells = [[*map(one_line, row)] for row in (header, *rows)]
+    widths = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
+    if sum(widths) + 2 * len(widths) > _WIDEST or set(unsafe) & set("".join(map("".join, cells))):
+        return None
+    return "\n".join(
+        "  ".join(c + " " * (w - width_of(c)) for c, w in zip(row, widths, strict=True)).rstrip()
+        for row in cells
+    )
 
 
 class BBCode(Dialect):
     """XenForo's. It has no escape character, and [PLAIN] does not nest."""
 
     limit = 10_000
-    # Tags, mentions, links, and the smilies that punctuation can spell.
-    _ACTIVE = re.compile(
-        r"[\[@]|://|www\.|:[^\s\d]|;\S|8-?\)|\b[oO]_[oO]|\([yn]\)|\^_*\^", re.IGNORECASE
-    )
-
-    _VOTE = re.compile(r"^(?=[\s-]*\[\s*[xX✓✔]\s*\])")
+    # A site may convert Markdown when a post is saved.
+    _MARKDOWN = r"\*\S|\S\*|(?<!\w)_|~~|`|\|\||^\s*(?:>|```|(?:#+|[-+*]|\d+[.)])\s|[-=]{3})"
+    _ACTIVE = re.compile(f"{_TAG}|{_LIVE}|{_MARKDOWN}", re.IGNORECASE)
 
     def text(self, text: str) -> str:
-        # Vote counters read the page as it is shown, where [PLAIN] has left no trace.
-        text = self._VOTE.sub("· ", one_line(text))
+        text = _VOTE.sub("· ", one_line(text))
         if not self._ACTIVE.search(text):
             return text
         # Closing the tag after each bracket means that no tag, nor [/plain], is ever spelled whole.
@@ -73,6 +91,32 @@ class BBCode(Dialect):
 
     def spoiler(self, title: str, markup: str) -> str:
         return f'[SPOILER="{title}"]{markup}[/SPOILER]'
+
+
+class PhpBB(Dialect):
+    """It has no PLAIN, TABLE or SPOILER, so a zero-width space breaks whatever would act."""
+
+    limit = 60_000
+    nests = False
+    _ACTIVE = re.compile(f"(?={_TAG}|{_LIVE}|8-?\\||(?<=w)ww\\.).", re.IGNORECASE)
+
+    def text(self, text: str) -> str:
+        return self._ACTIVE.sub(rf"\g<0>{_BREAK}", _VOTE.sub("· ", one_line(text)))
+
+    def bold(self, markup: str) -> str:
+        return f"[b]{markup}[/b]"
+
+    def italic(self, markup: str) -> str:
+        return f"[i]{markup}[/i]"
+
+    def table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+        if (lines := _aligned(header, rows, "[☒☑")) is not None:
+            return f"[code]{lines}[/code]"
+        items = (f"[*]{self.text(row_text(header, row))}" for row in rows)
+        return "\n".join(["[list]", *items, "[/list]"])
+
+    def spoiler(self, title: str, markup: str) -> str:
+        return f"[size=85]{title}: {markup}[/size]"
 
 
 class Markdown(Dialect):
@@ -111,8 +155,8 @@ class Markdown(Dialect):
 class Discord(Markdown):
     limit = 2_000
     between = "\n"
+    nests = False
     most_faces = 120
-    _WIDEST = 60
 
     def text(self, text: str) -> str:
         return super().text(text.replace("<", f"<{_BREAK}"))
@@ -122,18 +166,17 @@ class Discord(Markdown):
 
     def table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
         """Discord has no tables: a narrow one is set in a code block, and a wide one as a list."""
-        cells = [[*map(one_line, row)] for row in (header, *rows)]
-        widths = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
-        if sum(widths) + 2 * len(widths) <= self._WIDEST and not re.search("[`@<]", str(cells)):
-            lines = (
-                "  ".join(c + " " * (w - width_of(c)) for c, w in zip(row, widths, strict=True))
-                for row in cells
-            )
-            return "\n".join(["```", *map(str.rstrip, lines), "```"])
+        if (lines := _aligned(header, rows, "`@<")) is not None:
+            return f"```\n{lines}\n```"
         return "\n".join("- " + self.text(row_text(header, row)) for row in rows)
 
     def spoiler(self, title: str, markup: str) -> str:
         return f"{title}: ||{markup}||"
 
 
-DIALECTS: dict[str, Dialect] = {"bbcode": BBCode(), "markdown": Markdown(), "discord": Discord()}
+DIALECTS: dict[str, Dialect] = {
+    "bbcode": BBCode(),
+    "phpbb": PhpBB(),
+    "markdown": Markdown(),
+    "discord": Discord(),
+}

@@ -1,19 +1,22 @@
 """Blocks as posts, each within its target's limit."""
 
+import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from dantian.engine.audience import only
 from dantian.engine.blocks import Block, Facts, Folded, Grid, Heading, Line, Roll
 from dantian.render import words
+from dantian.render.brief import brief, reports_in
 from dantian.render.dialects import DIALECTS, Dialect
 
 T = TypeVar("T", bound=Sequence[object])
 
 _FOLDED_FROM = 31
-_LONGEST_STRETCH = 2_000
+_LONGEST_PARAGRAPH = 400
+_PLAIN_TITLE = re.compile(r"[^\W_]+( [^\W_]+){0,5}")
 
 
 def length(post: str) -> int:
@@ -21,23 +24,39 @@ def length(post: str) -> int:
     return len(post.encode("utf-16-le")) // 2
 
 
-def as_posts(blocks: Iterable[Block], format: str, limit: int | None = None) -> list[str]:
-    """A long text is split between reports where it can be, and else between their blocks."""
+def as_posts(
+    blocks: Iterable[Block], format: str, limit: int | None = None, *, full: bool = False
+) -> list[str]:
+    """The outcomes or, if `full`, every working and die.
+
+    A long text is split between reports where it can be, and else between their blocks.
+    """
     dialect = DIALECTS[format]
-    writer = _Writer(dialect, limit or dialect.limit)
-    reports: list[list[str]] = [[]]
-    for block in blocks:
-        if isinstance(block, Heading):
-            reports.append([])
-        reports[-1] += writer.pieces(block)
-    packed = writer.packed(part for report in reports for part in writer.packed(report))
-    return [post.strip() for post in packed]
+    writer = _Writer(dialect, limit or dialect.limit, full)
+    reports = reports_in(words.citing_once(blocks) if full else brief(blocks))
+    parts = (part for report in reports for part in writer.packed(writer.report(*report)))
+    return [post.strip() for post in writer.packed(parts)]
+
+
+def as_markup(blocks: Iterable[Block], format: str, *, full: bool = False) -> str:
+    """The same as one text, however long."""
+    return "".join(as_posts(blocks, format, sys.maxsize, full=full))
+
+
+def _runs_on(before: Block | None, block: Block) -> bool:
+    """Whether a sentence can go on the line of what came before it."""
+    if not isinstance(block, Line) or "\n" in block.text or not block.text[:1].isalnum():
+        return False
+    if isinstance(before, Roll):
+        return len(before.faces) < _FOLDED_FROM
+    return isinstance(before, Line) and before.text.endswith((".", "!", "?"))
 
 
 @dataclass(frozen=True)
 class _Writer:
     dialect: Dialect
     limit: int
+    full: bool
 
     def packed(self, pieces: Iterable[str]) -> Iterator[str]:
         post, size, gap = list[str](), 0, len(self.dialect.between)
@@ -70,15 +89,31 @@ class _Writer:
             *self.fitted(remark, lambda part: part and style.italic(escape(f"({part})"))),
         ]
         whole = " ".join(filter(None, parts))
-        yield from [whole] if length(whole) <= self.limit else parts
+        yield from filter(None, [whole] if length(whole) <= self.limit else parts)
+
+    def report(self, heading: Heading | None, body: Sequence[Block]) -> list[str]:
+        pieces = []
+        if heading:
+            shorter = replace(self, limit=self.limit - 1)
+            pieces += shorter.line("", heading.text, ", ".join(heading.marks))
+        for before, block in zip([None, *body], body, strict=False):
+            own = list(self.pieces(block))
+            if not self.full and pieces and own and _runs_on(before, block):
+                paragraph = f"{pieces[-1]} {own[0]}"
+                if length(paragraph) <= _LONGEST_PARAGRAPH:
+                    pieces[-1], own = paragraph, own[1:]
+            pieces += own
+        if heading and pieces and length(pieces[0]) < self.limit:
+            pieces[0] = self.dialect.heading(pieces[0])
+        return pieces
 
     def pieces(self, block: Block) -> Iterator[str]:
         secret = only(block.to)
         match block:
             case Heading():
-                shorter = _Writer(self.dialect, self.limit - 1)
-                first, *rest = shorter.line("", block.text, ", ".join(block.marks))
-                yield from (self.dialect.heading(first), *rest)
+                yield from self.report(block, ())
+            case Line() if re.fullmatch(r"\([^()\n]+\)", block.text) and not block.house:
+                yield from self.line("", "", "; ".join([block.text[1:-1], *secret]))
             case Line():
                 *opening, last = words.printable(block.text).split("\n")
                 for text in opening:
@@ -95,7 +130,7 @@ class _Writer:
                 yield from self.line(block.caption)
                 yield from self.grid(block)
             case Folded():
-                yield from self.stretch(block)
+                yield from self.fold(block)
             case _:
                 for part in words.simplified(block):
                     yield from self.pieces(part)
@@ -111,7 +146,7 @@ class _Writer:
     def roll(self, roll: Roll, marks: str) -> Iterator[str]:
         """As a quest's readers know it: the check, the notation, the dice rolled, the successes."""
         faces, many = words.faces_text(roll), len(roll.faces) >= _FOLDED_FROM
-        if (most := self.dialect.most_faces) and len(roll.faces) > most:
+        if not self.full and (most := self.dialect.most_faces) and len(roll.faces) > most:
             faces = " ".join(map(str, roll.faces[:most])) + f" and {len(roll.faces) - most} more"
         told = [roll.notation, "" if many or not faces else f"Dice rolled: {faces}"]
         told.append(roll.reading and f"Result: {roll.reading}")
@@ -119,18 +154,26 @@ class _Writer:
             ". ".join(filter(None, told)) + ".", roll.label and f"{roll.label}:", marks
         )
         if many:
-            yield from self.folded("Dice rolled", self._tighter().fitted(faces, self.dialect.text))
+            yield from self.spoilers(
+                "Dice rolled", lambda inner: inner.fitted(faces, self.dialect.text)
+            )
 
-    def _tighter(self) -> "_Writer":
-        return _Writer(self.dialect, self.limit - length(self.dialect.spoiler("Dice rolled", "")))
+    def fold(self, folded: Folded) -> Iterator[str]:
+        """In spoilers where they can hold it, and else under its summary."""
 
-    def stretch(self, folded: Folded) -> Iterator[str]:
-        """A summary, with the detail in a spoiler if that is short and spoilers nest."""
-        pieces = (piece for block in folded.blocks for piece in self._tighter().pieces(block))
-        detail = [] if self.dialect.most_faces else list(islice(self.folded("In full", pieces), 2))
-        fits = len(detail) == 1 and length(detail[0]) <= _LONGEST_STRETCH
-        yield from self.line(folded.summary, "", "" if fits else "in full in the log")
-        yield from detail if fits else ()
+        def detail(writer: _Writer) -> Iterator[str]:
+            return (piece for block in folded.blocks for piece in writer.pieces(block))
 
-    def folded(self, title: str, pieces: Iterable[str]) -> Iterator[str]:
-        return (self.dialect.spoiler(title, part) for part in self._tighter().packed(pieces))
+        if not self.dialect.nests:
+            yield from self.line("", folded.summary)
+            yield from detail(self)
+        elif _PLAIN_TITLE.fullmatch(folded.summary) and len(folded.summary) <= 60:
+            yield from self.spoilers(folded.summary, detail)
+        else:
+            # A user's text could break out of a tag's option.
+            yield from self.line("", folded.summary)
+            yield from self.spoilers("In full", detail)
+
+    def spoilers(self, title: str, write: Callable[["_Writer"], Iterable[str]]) -> Iterator[str]:
+        inner = replace(self, limit=self.limit - length(self.dialect.spoiler(title, "")))
+        return (self.dialect.spoiler(title, part) for part in inner.packed(write(inner)))

@@ -77,7 +77,7 @@ class Terminal:
     def render(self, blocks: Iterable[Block]) -> str:
         lines: list[str] = []
         indent = ""
-        for block in blocks:
+        for block in words.citing_once(blocks):
             if isinstance(block, Heading):
                 lines += ["", *self._heading(block, self.width)]
                 indent = "  "
@@ -130,6 +130,8 @@ class Terminal:
                 yield from _zones(block.places, min(width, 100))
             case Network():
                 yield from _network(block, width)
+            case Folded() if words.is_section(block):
+                yield from (line for inner in block.blocks for line in self._lines(inner, width))
             case Folded():
                 yield from (
                     self._styled(line, _DIM) for line in wrap(f"{block.summary} ...", width)

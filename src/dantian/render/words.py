@@ -1,8 +1,10 @@
 """What every format says in the same words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
+
+from msgspec import structs
 
 from dantian.engine.blocks import (
     Block,
@@ -10,6 +12,7 @@ from dantian.engine.blocks import (
     Drawing,
     Fact,
     Facts,
+    Folded,
     Gauge,
     Grid,
     Heading,
@@ -27,6 +30,9 @@ from dantian.numbers import figure, percent
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MOST_BOXES = 20
 
+UNROLLED = ("typed", "seeded")
+"""The dice that did not come by chance, and are always owned up to."""
+
 
 def printable(text: str) -> str:
     """The text with nothing in it that a terminal would act on."""
@@ -43,7 +49,7 @@ def faces_text(roll: Roll) -> str:
 
 
 def roll_marks(roll: Roll) -> list[str]:
-    marks: list[str] = [origin for origin in roll.origins if origin in ("typed", "seeded")]
+    marks: list[str] = [origin for origin in roll.origins if origin in UNROLLED]
     return marks + [f"sealed {span_text(*stretch)}" for stretch in roll.stretches]
 
 
@@ -60,6 +66,27 @@ def roll_text(roll: Roll) -> str:
 
 def house_text(line: Line) -> str:
     return f"house rule{'s' * (len(line.house) > 1)}: {'; '.join(line.house)}" if line.house else ""
+
+
+def citing_once(blocks: Iterable[Block], cited: set[str] | None = None) -> Iterator[Block]:
+    """The blocks with each house rule named only where a report first uses it."""
+    cited = set() if cited is None else cited
+    for block in blocks:
+        if isinstance(block, Heading):
+            cited.clear()
+        elif isinstance(block, Line) and block.house:
+            new = tuple(dict.fromkeys(rule for rule in block.house if rule not in cited))
+            cited.update(new)
+            block = structs.replace(block, house=new)
+        elif isinstance(block, Folded):
+            # A fold may never be opened, so what it cites is cited again after it.
+            block = structs.replace(block, blocks=tuple(citing_once(block.blocks, set(cited))))
+        yield block
+
+
+def is_section(folded: Folded) -> bool:
+    """Whether a fold is part of a sheet, and no stretch of play."""
+    return all(isinstance(block, Grid | Facts) for block in folded.blocks)
 
 
 def gauge_text(gauge: Gauge) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -11,10 +11,11 @@ from msgspec import UNSET, Struct, UnsetType, structs
 
 from dantian.engine import EVERYONE, Audience, Block, Grid, Heading, Line
 from dantian.engine.audience import both, only
-from dantian.engine.blocks import Folded, Roll, after, unfolded
+from dantian.engine.blocks import Folded, Role, Roll, after, unfolded
 from dantian.engine.changes import Change
 from dantian.engine.choices import Question
 from dantian.names import listed
+from dantian.numbers import counted
 from dantian.play.chronicle import Chronicle
 from dantian.play.hearing import Ear
 from dantian.play.permission import known_waiting
@@ -24,6 +25,7 @@ from dantian.store.entry import Entry, Report
 from dantian.store.steps import Play
 
 _RETOLD = 12
+_MOST_OWNED = 3
 
 
 class RollView(Struct, omit_defaults=True):
@@ -135,7 +137,8 @@ def net_changes(steps: Sequence[Change]) -> list[Change]:
 
 def joined(parts: Sequence[Report]) -> Report:
     """One action's reports from before and after its questions, as one."""
-    blocks = [block for part in parts for block in after(part.blocks, part.retold)]
+    new = (after(part.blocks, part.retold if index else 0) for index, part in enumerate(parts))
+    blocks = [block for part in new for block in part]
     changes = net_changes([change for part in parts for change in part.changes])
     names = {name: id for part in parts for name, id in part.names.items()}
     return structs.replace(
@@ -195,7 +198,8 @@ class Teller:
             return entry
         earlier = joined(parts)
         if folded and sum(1 for _ in unfolded(earlier.blocks)) > _RETOLD:
-            earlier = structs.replace(earlier, blocks=(Folded("What came before", earlier.blocks),))
+            fold = Folded("What came before", earlier.blocks, role="working")
+            earlier = structs.replace(earlier, blocks=(fold,))
         return structs.replace(
             entry, reports=(joined([earlier, entry.reports[0]]), *entry.reports[1:])
         )
@@ -205,9 +209,10 @@ class Teller:
         reports = []
         for report in self.ear.reports(entry):
             if report.edit:
+                # Readers are owed a change of the rules, and no other paperwork.
+                role: Role = "outcome" if report.action == "rules.set" else "bookkeeping"
                 lines = [
-                    Line(f"{c.who}: {change_text(c)}", to=c.to, role="bookkeeping")
-                    for c in report.changes
+                    Line(f"{c.who}: {change_text(c)}", to=c.to, role=role) for c in report.changes
                 ] or [Line("Nothing differs.", role="bookkeeping")] * (self.viewer is None)
                 report = structs.replace(report, blocks=(*lines, *report.blocks))
             if report.question and entry.id and self.is_open(entry, report):
@@ -246,18 +251,34 @@ class Teller:
         return tuple(mark for mark, holds in marks.items() if holds)
 
     def blocks(
-        self, entry: Entry, *, numbered: bool = False, prompts: bool = True
+        self,
+        entry: Entry,
+        *,
+        numbered: bool = False,
+        prompts: bool = True,
+        replacing: Sequence[Entry] = (),
     ) -> Iterator[Block]:
-        """Only the GM's entries are numbered, since only the GM acts on a number."""
+        """Only the GM's entries are numbered, since only the GM acts on a number.
+
+        Whatever was already told by the entries that it is `replacing` is mere bookkeeping.
+        """
+        entry = self._against(entry, replacing) if replacing else entry
         number = (f"entry {entry.id}",) if numbered and entry.id and self.viewer is None else ()
         for report in self.reports(entry):
             audience = tuple(only(report.to)) if report.to else ("secret",)
-            yield Heading(report.title, number + self.marks(entry) + audience)
+            repeated = bool(replacing) and not _is_news(report)
+            aside = repeated or report.action == "note" or report.edit
+            role: Role = "bookkeeping" if aside and report.action != "rules.set" else "outcome"
+            yield Heading(report.title, number + self.marks(entry) + audience, role=role)
+            role = "bookkeeping" if repeated else "outcome"
             if report.note:
-                yield Line(report.note)
+                yield Line(report.note, role=role)
             if report.rules:
-                yield Line(f"House rules for this action only: {', '.join(report.rules)}")
-            yield from (_within(block, report.to) for block in report.blocks)
+                rules = ", ".join(report.rules)
+                yield Line(f"House rules for this action only: {rules}", role=role)
+            own = [_within(block, report.to) for block in report.blocks]
+            taken_back = self.viewer is not None and entry.status == "undone"
+            yield from _owned_up(own, "made and then undone") if taken_back else own
             yield from _dropped(report)
             if report.question and self.is_open(entry, report):
                 yield from islice(question_blocks(report.question), None if prompts else 1)
@@ -265,7 +286,16 @@ class Teller:
                 asked = f"Asked of {report.question.who or 'the GM'}: {report.question.text}"
                 yield Line(asked, role="bookkeeping")
 
-    def view(self, entry: Entry, **showing: bool) -> EntryView:
+    def _against(self, entry: Entry, replaced: Sequence[Entry]) -> Entry:
+        def against(report: Report) -> Report:
+            earlier = (old for each in replaced for old in each.reports)
+            same = (old for old in earlier if (old.deed, old.to) == (report.deed, report.to))
+            told = {_said(block) for old in same for block in unfolded(old.blocks)}
+            return structs.replace(report, blocks=tuple(_demoted(report.blocks, told)))
+
+        return structs.replace(entry, reports=tuple(map(against, entry.reports)))
+
+    def view(self, entry: Entry, **showing: Any) -> EntryView:
         heard = self.reports(entry)
         steps = [self._action(entry, report) for report in heard]
         values: dict[str, Any]
@@ -338,12 +368,41 @@ def _within(block: Block, to: Audience) -> Block:
     return structs.replace(block, to=EVERYONE) if both(to, block.to) == to and not aloud else block
 
 
+def _said(block: Block) -> Block:
+    return structs.replace(block, slot=0) if isinstance(block, Roll) else block
+
+
+def _demoted(blocks: Iterable[Block], told: set[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Folded):
+            yield structs.replace(block, blocks=tuple(_demoted(block.blocks, told)))
+        else:
+            yield structs.replace(block, role="bookkeeping") if _said(block) in told else block
+
+
+def _is_news(report: Report) -> bool:
+    """Whether a report has an outcome or a die to tell."""
+    told = (block for block in unfolded(report.blocks) if block.role != "bookkeeping")
+    news = (block.role == "outcome" or isinstance(block, Roll) for block in told)
+    return any(news) or bool(report.dropped or report.question)
+
+
 def _dropped(report: Report) -> Iterator[Block]:
-    for roll in report.rolls:
-        if faces := [str(face) for wave in roll.spare for face in wave.faces]:
-            yield Line(f"Dropped from {roll.label or roll.notation}: {' '.join(faces)}", to=roll.to)
-    for roll in report.dropped:
-        yield structs.replace(roll, label=f"Dropped: {roll.label}", role="outcome")
+    dropped: list[Block] = [
+        Line(f"Dropped from {roll.label or roll.notation}: {' '.join(faces)}", to=roll.to)
+        for roll in report.rolls
+        if (faces := [str(face) for wave in roll.spare for face in wave.faces])
+    ]
+    dropped += (structs.replace(r, label=f"Dropped: {r.label}") for r in report.dropped)
+    return _owned_up(dropped, "dropped or cut short by an amendment")
+
+
+def _owned_up(rolls: Sequence[Block], fate: str) -> Iterator[Block]:
+    """Rolls that count for nothing. A few are outcomes; of many, the outcome is their number."""
+    many = len(rolls) > _MOST_OWNED
+    if many:
+        yield Line(f"{counted(len(rolls), 'roll')} were {fate}.")
+    yield from (structs.replace(roll, role="working" if many else "outcome") for roll in rolls)
 
 
 def question_blocks(question: Question) -> Iterator[Block]:

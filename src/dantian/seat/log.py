@@ -14,6 +14,7 @@ from dantian.play.amend import Amendment
 from dantian.play.chronicle import Chronicle
 from dantian.play.hearing import reads_alike
 from dantian.seat.entries import ChangeView, EntryView, Teller, joined
+from dantian.seat.search import found
 from dantian.seat.view import Beside, View
 from dantian.sheets.layout import change_text
 from dantian.store.entry import Entry
@@ -55,17 +56,27 @@ def newest_first(chronicle: Chronicle, teller: Teller, last: int | None) -> Iter
 
 
 def log_view(
-    chronicle: Chronicle, teller: Teller, count: int | None, first: int, last: int | None
+    chronicle: Chronicle,
+    teller: Teller,
+    count: int | None,
+    first: int,
+    last: int | None,
+    search: str | None = None,
 ) -> LogView:
-    """The newest `count` entries of a stretch, or all of them."""
+    """The newest `count` entries of a stretch, or all of them; with `search`, those it finds."""
     with chronicle.store.reading():
-        newest = newest_first(chronicle, teller, last)
-        within = takewhile(lambda e: (e.origin if teller.viewer else e.id) >= first, newest)
+        within: Iterator[Entry]
+        if search is None:
+            newest = newest_first(chronicle, teller, last)
+            within = takewhile(lambda e: (e.origin if teller.viewer else e.id) >= first, newest)
+        else:
+            within = found(chronicle, teller, search, first, last or chronicle.history.last)
         entries = list(islice(within, count))[::-1]
         views = [teller.view(entry, numbered=True) for entry in entries]
 
     def blocks() -> Iterator[Block]:
-        yield from [] if views else [Line("Nothing has been logged.")]
+        if not views:
+            yield Line("Nothing has been logged." if search is None else "No entry has all that.")
         yield from (block for view in views for block in view.blocks())
 
     view = LogView(entries=views).shown_by(blocks)
@@ -94,10 +105,20 @@ def _rows(teller: Teller, entries: Sequence[Entry]) -> Iterator[Sequence[object]
                 yield *head, *told, "", "", "", "", ""
 
 
+def _in_words(change: Change) -> str:
+    """A change within a named entry is told under that name, and not by its whole path."""
+    if change.before is None and isinstance(change.after, int | float):
+        change = structs.replace(change, before=0)
+    _, *inner = change.field.split(".")
+    if len(inner) < 2:
+        return change_text(structs.replace(change, field=change.field.replace(".", " ")))
+    return change_text(structs.replace(change, field=f"{inner[0]}: {' '.join(inner[1:])}"))
+
+
 def changes_block(changes: Sequence[Change]) -> Facts:
     by_sheet: dict[str, list[str]] = {}
     for change in [change for change in changes if not change.told] or changes:
-        by_sheet.setdefault(change.who, []).append(change_text(change))
+        by_sheet.setdefault(change.who, []).append(_in_words(change))
     return Facts(tuple(Fact(who, "; ".join(told)) for who, told in by_sheet.items()))
 
 
@@ -137,8 +158,9 @@ def amended_view(teller: Teller, amendment: Amendment) -> AmendedView:
     alike = [entry for entry in later if reads_alike(hear(entry), hear(old[entry.amends]))]
 
     def blocks() -> Iterator[Block]:
-        for entry in (final, *(entry for entry in later if entry not in alike)):
-            yield from teller.blocks(entry)
+        yield from teller.blocks(final)
+        for entry in (entry for entry in later if entry not in alike):
+            yield from teller.blocks(entry, replacing=[old[entry.amends]])
         yield Heading("What the amendment changed")
         yield changes_block(changes) if changes else Line("No sheet differs.")
         if alike:

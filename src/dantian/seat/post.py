@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import Struct, json, structs
 
-from dantian.engine import Block, Grid, Heading, Line
+from dantian.engine import Block, Fact, Facts, Grid, Heading, Line
+from dantian.engine.blocks import unfolded
+from dantian.engine.changes import Change
 from dantian.engine.sheets import key_of
 from dantian.errors import Illegal
+from dantian.names import listed
 from dantian.play.chronicle import Chronicle
 from dantian.play.hearing import reads_alike
 from dantian.seat.entries import ChangeView, EntryView, Teller
+from dantian.seat.figures import Figures, as_known_today, figures_of, in_the_open, movements
+from dantian.seat.front_page import front_page
 from dantian.seat.log import changes_block
 from dantian.seat.overview import title_of
 from dantian.seat.sealed import sealed_uses
 from dantian.seat.view import Beside, View
 from dantian.sheets.layout import Sight
-from dantian.store.entry import Entry
+from dantian.store.entry import Entry, Report
+from dantian.store.past import rows_at
 
 
 class Mark(Struct, frozen=True):
@@ -52,56 +58,116 @@ class PostView(View, kw_only=True):
 
     mark = Beside[Mark]()
     """Marks just what is in this post as posted, whatever has happened since."""
+    update = Beside[list[Block]]()
+    """Its blocks without the campaign's title and the sheets, to stand in a chapter."""
+    front_page = Beside[list[Block]]()
 
 
 def gather(chronicle: Chronicle, teller: Teller, *, again: bool, sheets: bool) -> PostView:
     """What is new since the last post or, `again`, since the one before it."""
-    store, history, key = chronicle.store, chronicle.history, "before_post" if again else "post"
-    if again and not store["post_last"]:
+    history, marks = chronicle.history, [Mark(0, 0), *marks_of(chronicle)]
+    if again and len(marks) < 2:
         raise Illegal("Nothing has been posted yet.")
-    since = Mark(store[f"{key}_last"], store[f"{key}_head"])
+    since = marks[-2 if again else -1]
     left, entered = history.difference(since.head, history.head)
     entries = _news(teller, list(history.first_told_after(since.last)), left, since)
+    posted = _as_posted(entries, left)
     changes = [change for change in teller.changes(left, entered) if not change.told]
     sight = Sight(teller.ear.world, teller.viewer)
     ours = [key_of(sheet) for sheet in sight.world.players()] if sheets else []
+    corrections = list(_corrections(teller, left, entered, since))
     post = PostView(
         title=title_of(teller.ear.world),
-        corrections=list(_corrections(teller, left, entered, since)),
-        entries=[teller.view(entry, numbered=True) for entry in entries],
+        corrections=[line.text for line in corrections],
+        entries=[teller.view(e, numbered=True, replacing=posted.get(e.id, ())) for e in entries],
         changes=[*map(ChangeView.of, changes)],
         sealed=list(_stretches(chronicle, since)),
         sheets=[*map(sight.values, ours)],
     )
 
-    def blocks() -> Iterator[Block]:
-        yield Heading(post.title, ("update",))
-        if post.empty:
-            yield Line("Nothing has happened since the last post.")
-        if post.corrections:
-            yield Heading("Corrections")
-            yield from map(Line, post.corrections)
-        yield from (block for entry in post.entries for block in entry.blocks())
-        if changes:
-            yield from (Heading("What changed"), changes_block(changes))
-        if post.sealed:
-            spans = (
-                (s, f"{s.first} to {s.last}" if s.first < s.last else s.first) for s in post.sealed
-            )
-            rows = tuple((str(s.seal), str(span), s.use) for s, span in spans)
-            yield from (Heading("Sealed dice"), Grid(("Seal", "Dice", "Use"), rows))
-        yield from (block for key in ours for block in sight.blocks(key))
-
     post.mark = Mark(history.last, history.head)
-    return post.shown_by(blocks)
+    post.update = [Line("Nothing has happened since the last post.")] if post.empty else []
+    post.update += _headed("Corrections", corrections)
+    post.update += (block for entry in post.entries for block in entry.blocks())
+    post.update += _headed("What changed", _what_changed(chronicle, sight, since, changes))
+    post.update += _headed("Sealed dice", _sealed_account(post.sealed))
+    post.front_page = [block for key in ours for block in front_page(sight, key)]
+    title = Heading(post.title, ("update",))
+    return post.shown_by(lambda: [title, *post.update, *post.front_page])
+
+
+def _headed(title: str, blocks: Iterable[Block]) -> list[Block]:
+    if not (blocks := list(blocks)):
+        return []
+    told = any(block.role == "outcome" for block in blocks)
+    return [Heading(title, role="outcome" if told else "bookkeeping"), *blocks]
+
+
+def marks_of(chronicle: Chronicle) -> list[Mark]:
+    """Where each post ended. Of those made before all were kept, the last two are known."""
+    store = chronicle.store
+    if store["posts"]:
+        return json.decode(store["posts"], type=list[Mark])
+    marks = (Mark(store[f"{key}_last"], store[f"{key}_head"]) for key in ("before_post", "post"))
+    return [mark for mark in marks if mark.last]
 
 
 def mark_posted(chronicle: Chronicle, mark: Mark) -> None:
-    store = chronicle.store
     with chronicle.writing():
-        if mark != Mark(store["post_last"], store["post_head"]) and mark.last >= store["post_last"]:
-            for part, value in (("last", mark.last), ("head", mark.head)):
-                store[f"before_post_{part}"], store[f"post_{part}"] = store[f"post_{part}"], value
+        *earlier, last = [Mark(0, 0), *marks_of(chronicle)]
+        if mark != last and mark.last >= last.last:
+            chronicle.store["posts"] = json.encode([*earlier, last, mark][1:]).decode()
+
+
+def _what_changed(
+    chronicle: Chronicle, sight: Sight, since: Mark, changes: Sequence[Change]
+) -> Iterator[Block]:
+    """The open sheets in their own words. The rest is bookkeeping."""
+    today, fields = chronicle.world().rows, dict[str, set[str]]()
+    for change in changes:
+        if in_the_open(today.get(change.id)):
+            fields.setdefault(change.id, set()).add(change.field.partition(".")[0])
+    rows = rows_at(chronicle.store, today, chronicle.history.head, since.head) if fields else {}
+    fields = {id: told for id, told in fields.items() if in_the_open(rows.get(id))}
+    earlier = Sight(as_known_today(chronicle, rows), sight.viewer)
+
+    def figures(sight: Sight, id: str) -> Figures:
+        # A field that only a secret action changed is not pointed out.
+        found = figures_of(sight, key) if (key := sight.world.key_with(id)) else {}
+        return {s: each for s, each in found.items() if s.field.partition(".")[0] in fields[id]}
+
+    names = {change.id: change.who for change in changes}
+    moved = {id: " ".join(movements(figures(earlier, id), figures(sight, id))) for id in fields}
+    if facts := tuple(Fact(names[id], told) for id, told in moved.items() if told):
+        yield Facts(facts)
+    if others := [change for change in changes if not moved.get(change.id)]:
+        yield structs.replace(changes_block(others), role="bookkeeping")
+
+
+def _sealed_account(stretches: Sequence[SealedView]) -> Iterator[Block]:
+    def span(first: int, last: int) -> str:
+        return f"{first} to {last}" if first < last else str(first)
+
+    for _, run in groupby(stretches, lambda stretch: stretch.seal):
+        own = list(run)
+        apart = [f"{span(s.first, s.last)} ({s.use})" for s in own if s.use in ("secret", "undone")]
+        told = f"all public but {listed(apart)}" if apart else "all public"
+        yield Line(f"Drawn from the seal: {span(own[0].first, own[-1].last)}, {told}.")
+    if rows := tuple((str(s.seal), span(s.first, s.last), s.use) for s in stretches):
+        yield Grid(("Seal", "Dice", "Use"), rows, role="working")
+
+
+def _as_posted(entries: Sequence[Entry], left: Sequence[Entry]) -> dict[int, list[Entry]]:
+    """For each entry that corrects what was posted, the posted entries of its actions."""
+    by_deed: dict[str, list[Entry]] = {}
+    for entry in left:
+        for deed in {report.deed for report in entry.reports if report.deed}:
+            by_deed.setdefault(deed, []).append(entry)
+    return {
+        entry.id: [*{e.id: e for r in entry.reports for e in by_deed.get(r.deed, ())}.values()]
+        for entry in entries
+        if entry.status == "live"
+    }
 
 
 def _news(teller: Teller, new: Sequence[Entry], left: Sequence[Entry], since: Mark) -> list[Entry]:
@@ -124,22 +190,34 @@ def _news(teller: Teller, new: Sequence[Entry], left: Sequence[Entry], since: Ma
 
 def _corrections(
     teller: Teller, left: Sequence[Entry], entered: Sequence[Entry], since: Mark
-) -> Iterator[str]:
+) -> Iterator[Line]:
     """What readers were told before that no longer holds, or holds again."""
     successors, hear = {entry.origin: entry for entry in entered}, teller.ear.reports
+
+    def correction(entry: Entry, fate: str, *, told: bool = True) -> Line:
+        told &= not all(report.edit for report in entry.reports)
+        return Line(f'"{teller.title(entry)}" {fate}.', role="outcome" if told else "bookkeeping")
+
     for entry in reversed(left):
-        title, new = teller.title(entry), successors.pop(entry.origin, None)
-        if title and new is None:
-            yield f'"{title}" was {"undone" if entry.status == "undone" else "amended"}.'
-        elif (
-            title
-            and new
-            and not reads_alike(hear(new), hear(structs.replace(entry, status="live")))
-        ):
-            yield f'"{title}" {"was amended" if new.id > since.last else "stands as it first was"}.'
+        new, was = successors.pop(entry.origin, None), structs.replace(entry, status="live")
+        if not teller.title(entry):
+            continue
+        if new is None:
+            yield correction(entry, "was undone" if entry.status == "undone" else "was amended")
+        elif not reads_alike(hear(new), hear(was)):
+            fate = "was amended" if new.id > since.last else "stands as it first was"
+            yield correction(entry, fate, told=_outcomes(hear(new)) != _outcomes(hear(was)))
     for entry in successors.values():
-        if entry.told <= since.last and (title := teller.title(entry)):
-            yield f'"{title}" stands after all.'
+        if entry.told <= since.last and teller.title(entry):
+            yield correction(entry, "stands after all")
+
+
+def _outcomes(reports: Iterable[Report]) -> list[object]:
+    """What a brief post told of some reports, with every die behind it."""
+    return [
+        (r.title, r.note, r.rolls, [b for b in unfolded(r.blocks) if b.role == "outcome"])
+        for r in reports
+    ]
 
 
 def _stretches(chronicle: Chronicle, since: Mark) -> Iterator[SealedView]:

@@ -1,0 +1,150 @@
+"""The figures of a printed sheet, and how they have moved.
+
+Each game words its own sheet, targets and all. Comparing two printings tells a change in those
+words ("Still Pond Mirror: water 6/18 (+6)"), and leaves out whatever no reader would see.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec import json
+
+from dantian.engine import Gauge, Grid
+from dantian.engine.sheets import Key
+from dantian.engine.world import Row, Rows, World
+from dantian.names import ID
+from dantian.numbers import signed
+from dantian.play.chronicle import Chronicle
+from dantian.sheets.layout import Sight
+
+_NUMBER = re.compile(r"(?<![\w.+/-])[+-]?\d{1,18}(?:\.\d{1,6})?(?![\w.])")
+_TARGET = re.compile(r"(?:/| of )(\d{1,18})\b")
+_WITHIN_BRACKETS = r"(?![^(]*\))"
+_LONGEST_ITEM, _LONGEST_TOLD = 36, 160
+
+
+class Spot(NamedTuple):
+    """Where a figure stands on a sheet."""
+
+    field: str
+    row: str
+    """The name of its row, if it is in a table."""
+    label: str
+    """Its column or its line. Blank for the row itself."""
+    name: str = ""
+    """The words before its number; or all of them, if it has none."""
+
+
+class Figure(NamedTuple):
+    text: str
+    value: Fraction | None = None
+    target: int | None = None
+    stock: bool = False
+    """It is a gauge, whose maximum can move without starting it afresh."""
+
+    def since(self, old: Figure | None) -> Fraction | None:
+        """How far it has moved, if it still counts toward the same thing."""
+        if old is None or old.value is None or self.value is None:
+            return None
+        return self.value - old.value if self.stock or self.target == old.target else None
+
+
+Figures = Mapping[Spot, Figure]
+
+
+def figures_of(sight: Sight, key: Key) -> Figures:
+    found: dict[Spot, Figure] = {}
+    for field, shown in sight.shown(key).items():
+        if isinstance(shown, str):
+            found |= _items(Spot(field, "", title_of_field(field)), shown)
+        elif isinstance(shown, Grid):
+            for name, *cells in shown.rows:
+                found[Spot(field, name, "")] = Figure(shown.header[0])
+                for column, cell in zip(shown.header[1:], cells, strict=True):
+                    found |= _items(Spot(field, name, column), cell)
+        elif shown:
+            for g in [shown] if isinstance(shown, Gauge) else shown:
+                stock = Figure(f"{g.value}/{g.maximum}", Fraction(g.value), g.maximum, stock=True)
+                found[Spot(field, "", g.label)] = stock
+    return found
+
+
+def title_of_field(field: str) -> str:
+    words = field.partition(".")[2] or field.replace("_", " ")
+    return words[:1].upper() + words[1:]
+
+
+def _items(spot: Spot, text: str) -> Iterator[tuple[Spot, Figure]]:
+    for part in re.split(rf"\n|; {_WITHIN_BRACKETS}", text):
+        items = re.split(rf", {_WITHIN_BRACKETS}", part)
+        for item in filter(None, items if max(map(len, items)) <= _LONGEST_ITEM else [part]):
+            if len(item) > _LONGEST_ITEM or not (number := _NUMBER.search(item)):
+                yield spot._replace(name=item), Figure(item)
+                continue
+            target = _TARGET.match(item, number.end())
+            figure = Figure(item, Fraction(number[0]), int(target[1]) if target else None)
+            yield spot._replace(name=item[: number.start()].strip()), figure
+
+
+def called(spot: Spot) -> str:
+    """What a number counts, within its row: "water", "phase", "Money"."""
+    return spot.name or (spot.label.lower() if spot.row else spot.label)
+
+
+def movements(old: Figures, new: Figures) -> Iterator[str]:
+    """A sentence for each line or row of the sheet that differs."""
+    groups: dict[tuple[str, str, str], list[str]] = {}
+    for spot, figure in new.items():
+        if spot.row and Spot(spot.field, spot.row, "") not in old:
+            if not spot.label:
+                groups[spot.field, spot.row, ""] = ["new"]
+        elif old.get(spot) != figure:
+            groups.setdefault(_group(spot), []).append(_moved(spot, old.get(spot), figure))
+    told = set(groups)
+    for spot, figure in old.items():
+        if spot in new or _group(spot) in told or (spot.row and spot.label):
+            continue
+        gone = "gone" if spot.row else f"no longer {figure.text[:_LONGEST_TOLD]}"
+        groups.setdefault(_group(spot), []).append(gone)
+    for (_, row, label), parts in groups.items():
+        bare = not row and _NUMBER.match(parts[0])
+        yield f"{row or label}{'' if bare else ':'} {', '.join(parts).rstrip('.')}."
+
+
+def _group(spot: Spot) -> tuple[str, str, str]:
+    return spot.field, spot.row, "" if spot.row else spot.label
+
+
+def _moved(spot: Spot, old: Figure | None, new: Figure) -> str:
+    text = new.text if len(new.text) <= _LONGEST_TOLD else "rewritten"
+    if spot.row and (new.value is None or not spot.name):
+        text = f"{spot.label.lower()} {text}"
+    change = new.since(old)
+    return f"{text} ({signed(change)})" if change and not text.endswith(")") else text
+
+
+def in_the_open(row: Row | None) -> bool:
+    """Whether a saved character's sheet was there for the players to read."""
+    values = json.decode(row.body) if row else {}
+    return bool(values.get("player") or values.get("revealed")) and not values["hidden"]
+
+
+def as_known_today(chronicle: Chronicle, rows: Rows) -> World:
+    """An earlier moment under today's names and aliases, with what is hidden today hidden."""
+    today, relabelled = chronicle.world().rows, dict(rows)
+    for id, row in rows.items():
+        if not ID.fullmatch(id) or today.get(id) == row:
+            continue
+        if now := today.get(id):
+            name, values = now.name, json.decode(now.body)
+            looks = {"hidden": values["hidden"], "alias": values["alias"]}
+        else:
+            gone = chronicle.records.gone(id)
+            name, shown = (gone.name, gone.shown) if gone else (row.name, None)
+            looks = {"hidden": shown is None, "alias": None if shown == name else shown}
+        relabelled[id] = Row(row.section, name, json.encode(json.decode(row.body) | looks).decode())
+    return World(chronicle.game, relabelled)

@@ -1,0 +1,58 @@
+"""Finding entries by their words, or by who is in them. Only what a seat has heard can match."""
+
+from collections.abc import Iterator
+
+from msgspec import structs
+
+from dantian.errors import Invalid
+from dantian.names import ID, fold
+from dantian.play.chronicle import Chronicle
+from dantian.play.hearing import Ear
+from dantian.seat.entries import Teller
+from dantian.store.entry import Entry
+from dantian.store.search import candidates, gone_ids, text_of, words_in
+
+_MOST_WORDS = 20
+_UNSEEN = "someone something campaign"
+"""The words that stand where a hidden sheet was named."""
+
+
+def found(
+    chronicle: Chronicle, teller: Teller, text: str, first: int, last: int
+) -> Iterator[Entry]:
+    """The entries in which every word of the text starts some word, newest first."""
+    if not 1 <= len(wanted := [*dict.fromkeys(words_in(text))]) <= _MOST_WORDS:
+        raise Invalid(f"Search for 1 to {_MOST_WORDS} words or names.", field="search")
+    gone = gone_ids(chronicle.store)
+    terms = [(word, [*_sheets_called(teller.ear, word, gone)]) for word in wanted]
+    for number in candidates(chronicle.store, terms, first, last, gm=teller.viewer is None):
+        entry = chronicle.history.entry(number)
+        if teller.viewer is None or entry.status in ("live", "aside"):
+            heard = _words_heard(teller, entry)
+            if all(any(word.startswith(start) for word in heard) for start in wanted):
+                yield entry
+
+
+def _sheets_called(ear: Ear, start: str, gone: list[str]) -> Iterator[str]:
+    # Reading the saved text spares decoding a cast of a thousand.
+    marks = ['"alias":"', *['"hidden":true'] * (start in _UNSEEN)]
+    likely = [
+        id
+        for id, row in ear.world.rows.items()
+        if ID.fullmatch(id) and (start in fold(row.name) or any(m in row.body for m in marks))
+    ]
+    for id in dict.fromkeys([*likely, *gone]):
+        if any(word.startswith(start) for word in words_in(ear.label(id) or _UNSEEN)):
+            yield id
+
+
+def _words_heard(teller: Teller, entry: Entry) -> set[str]:
+    reports, texts = teller.ear.reports(entry), [teller.actor(entry)]
+    if teller.viewer is None:
+        ids = (id for r in reports for id in (*r.names.values(), *(c.id for c in r.changes)))
+        texts += (teller.ear.label(id) or "" for id in {*ids} if ID.fullmatch(id))
+    else:
+        # A title that only stands in for a secret one was never indexed.
+        titles = {report.title for report in reports if report.action in ("meanwhile", "answer")}
+        reports = [structs.replace(r, title="") if r.title in titles else r for r in reports]
+    return set(words_in("\n".join([*texts, *map(text_of, reports)]))) if reports else set()

@@ -1,0 +1,85 @@
+"""An index of the log's words. It only narrows a search: the caller judges each entry as heard."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from dantian.engine.blocks import Grid, Line, Roll, unfolded
+from dantian.names import finder, fold
+from dantian.store.entry import Entry, Report
+from dantian.store.file import Store
+
+# Chinese and Japanese put no space between words, so each character is one.
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+_VERSIONS = 2**24
+"""An entry is filed under its first place in the log, and then under its own number."""
+
+Term = tuple[str, Sequence[str]]
+"""The start of a word, and the ids of the sheets that answer to it."""
+
+
+def words_in(text: str) -> list[str]:
+    """
+    >>> words_in("Gu Wen's café: 2d6")
+    ['gu', 'wen', 's', 'cafe', '2d6']
+    """
+    return _WORD.findall(text.lower() if text.isascii() else fold(text))
+
+
+def text_of(report: Report, *, secrets: bool = True) -> str:
+    """All that a search can find in a report; without `secrets`, less what is the GM's alone."""
+    if not (secrets or report.hearers):
+        return ""
+    texts = [report.title, report.note, report.question.text if report.question else ""]
+    for block in unfolded((*report.blocks, *report.dropped)):
+        if not (secrets or block.to):
+            continue
+        if isinstance(block, Line):
+            texts.append(block.text)
+        elif isinstance(block, Roll):
+            texts += block.label, block.notation
+        elif isinstance(block, Grid):
+            texts += block.caption, *(cell for row in block.rows for cell in row)
+    for change in (change for change in report.changes if secrets or change.to):
+        texts.append(change.who if change.id.startswith("id:") else "")
+        texts += (change.field, str(change.after or "")) if report.edit else ()
+    return "\n".join(texts)
+
+
+def _mark(id: str) -> str:
+    return "§" + id.partition(":")[2]
+
+
+def _tokens(entry: Entry, *, secrets: bool) -> str:
+    """Players know a sheet only by its name of today, so for them it is filed by its id."""
+    words, ids = set[str](), {entry.by}
+    for report in entry.reports:
+        text = text_of(report, secrets=secrets)
+        ids.update(change.id for change in report.changes if secrets or change.to)
+        if report.names:
+            names = finder(report.names)
+            ids.update(report.names[name] for name in names.findall(text))
+            text = text if secrets else names.sub(" ", text)
+        words.update(words_in(text))
+    return " ".join([*words, *(_mark(id) for id in ids if id.startswith("id:"))])
+
+
+def index(store: Store, entry: Entry) -> None:
+    place = entry.origin * _VERSIONS + entry.id - entry.origin
+    row = place, _tokens(entry, secrets=True), _tokens(entry, secrets=False)
+    store.db.execute("INSERT INTO words (rowid, gm, players) VALUES (?, ?, ?)", row)
+
+
+def candidates(
+    store: Store, terms: Iterable[Term], first: int, last: int, *, gm: bool
+) -> Iterator[int]:
+    """The entries that may have all these terms, from the last back to the first."""
+    each = (" OR ".join([f'"{word}"*', *map(_mark, ids)]) for word, ids in terms)
+    wanted = f"{'gm' if gm else 'players'} : (({') AND ('.join(each)}))"
+    query = "SELECT rowid FROM words(?) WHERE rowid >= ? AND rowid < ? ORDER BY rowid DESC"
+    span = (min(number, 2**38) * _VERSIONS for number in (first, last + 1))
+    for (place,) in store.db.execute(query, (wanted, *span)):
+        yield sum(divmod(place, _VERSIONS))
+
+
+def gone_ids(store: Store) -> list[str]:
+    return [id for (id,) in store.db.execute("SELECT id FROM gone")]
