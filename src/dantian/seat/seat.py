@@ -320,14 +320,22 @@ class Seat:
                 raise Unknown(f"There is no entry {number}.")
             return origin
 
-    def log(self, count: int | None = 20, *, first: int = 1, last: int | None = None) -> LogView:
-        """The newest `count` entries of a stretch, or with None all of them."""
+    def log(
+        self,
+        count: int | None = 20,
+        *,
+        first: int = 1,
+        last: int | None = None,
+        search: str | None = None,
+    ) -> LogView:
+        """The newest `count` entries of a stretch, or with None all of them. With `search`, only
+        those that have each of its words or names."""
         from dantian.seat.log import log_view
 
         with self._moment():
             start = self._logged_as(first) if first > 1 else 1
             end = last and self._logged_as(last)
-            return log_view(self._chronicle, self._teller(), count, start, end)
+            return log_view(self._chronicle, self._teller(), count, start, end, search)
 
     def _entry(self, number: int) -> Entry:
         with self._moment():

@@ -12,6 +12,7 @@ from dantian.store.entry import Entry, Status
 from dantian.store.facts import Fact
 from dantian.store.file import Store
 from dantian.store.records import Records
+from dantian.store.search import index
 
 Moved = tuple[list[Entry], list[Entry]]
 """The entries that were left, newest first, and those that were then entered."""
@@ -57,6 +58,7 @@ class History:
         stored = _packed(text, words) if base else text.decode()
         row = *columns, base, stored, _packed(json.encode(facts), words + text)
         self._db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        index(self._store, entry)
 
     def _text(self, number: int | None) -> bytes:
         if number is None:

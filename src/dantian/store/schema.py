@@ -30,6 +30,9 @@ CREATE TABLE IF NOT EXISTS sealed_dice (
     seal INTEGER NOT NULL, counter INTEGER NOT NULL, phrase TEXT NOT NULL,
     sides INTEGER NOT NULL, face INTEGER NOT NULL, PRIMARY KEY (seal, counter)
 );
+CREATE VIRTUAL TABLE words USING fts5 (
+    gm, players, content='', columnsize=0, detail=column, tokenize=ascii
+);
 CREATE TABLE links (token TEXT PRIMARY KEY, seat TEXT NOT NULL UNIQUE)
 """
 
