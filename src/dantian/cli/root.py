@@ -36,6 +36,8 @@ _COMMANDS = {
     },
     "History": {"log": "history", "undo": "history", "redo": "history", "amend": "history"},
     "Posts": {
+        "ballot": "votes",
+        "vote": "votes",
         "post": "posts",
         "seal": "posts",
         "reveal": "posts",

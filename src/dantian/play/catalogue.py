@@ -4,6 +4,7 @@ from typing import Any
 
 from dantian.engine import Action, Game, HouseRules
 from dantian.errors import Invalid
+from dantian.play.vote import VOTE, vote
 from dantian.sheets import edits, importing, rolling, scene
 
 COMMON: dict[str, Action[..., Any]] = {
@@ -36,6 +37,8 @@ GAME = NO_GAME
 def action_for(game: Game, id: str) -> Action[..., Any]:
     if found := COMMON.get(id) or game.actions.get(id):
         return found
+    if id == VOTE:  # It only opens a voted turn, so it has no form, offer or script line.
+        return vote
     raise Invalid(
         f'This is a campaign of {game.title}, which has no action "{id.replace(".", " ")}".'
     )

@@ -12,6 +12,7 @@ from dantian.errors import Illegal, Invalid
 from dantian.names import nearest, relabelling
 from dantian.numbers import counted
 from dantian.store.ballot import Ballot
+from dantian.store.suspended import WAITING
 
 VOTE: Final = "vote"
 COMMAND: Final = "command"
@@ -106,6 +107,10 @@ def settled(table: Table[Any], plan: Plan) -> list[Choice]:
             command = table.text(None, f'Which command plays "{choice.text}"?', topic=COMMAND)
             rulings[number] = structs.replace(choice, command=command)
     return [rulings[number] for number in sorted(rulings)]
+
+
+def awaits_vote(world: World) -> bool:
+    return any(row.section == WAITING and f'"{VOTE}"' in row.body for row in world.rows.values())
 
 
 def plan_from(saved: object) -> Plan:

@@ -20,9 +20,21 @@ from dantian.errors import Forbidden, Unknown
 from dantian.play.catalogue import COMMON, action_for
 from dantian.play.chronicle import Chronicle, Done, Order, look, only_looks
 from dantian.play.permission import Who, discreetly
+from dantian.play.vote import awaits_vote
 from dantian.seat.entries import EntryView, Teller
 from dantian.seat.overview import OverviewView, RulesView, SheetView, WaitingView
-from dantian.seat.requests import Amend, Given, Play, Redo, Request, Script, Seal, Step, Undo
+from dantian.seat.requests import (
+    Amend,
+    Answer,
+    Given,
+    Play,
+    Redo,
+    Request,
+    Script,
+    Seal,
+    Step,
+    Undo,
+)
 from dantian.sheets import document, edits
 from dantian.sheets.layout import Sight
 from dantian.store.entry import Entry
@@ -32,6 +44,7 @@ if TYPE_CHECKING:
     from dantian.seat.offers import Listing, OffersView, Value
     from dantian.seat.posting import Posting
     from dantian.seat.studies import Studies
+    from dantian.seat.voting import Voting
 
 T = TypeVar("T")
 V = TypeVar("V", bound=EntryView)
@@ -170,6 +183,10 @@ class Seat:
     def _steps(self, request: Step | Script, world: World) -> tuple[list[Step], Given | None]:
         if isinstance(request, Play) and request.action == "write" and self.is_gm:
             return [_as_edit(request, world)], None
+        if isinstance(request, Answer) and self.is_gm and awaits_vote(world):
+            from dantian.seat.voting import carried_on
+
+            request = carried_on(request, world)
         if not isinstance(request, Script):
             return [request], None
         from dantian.commands.script import steps_of
@@ -377,6 +394,13 @@ class Seat:
         from dantian.seat.posting import Posting
 
         return Posting(self._chronicle, self.who, self._teller)
+
+    @property
+    def voting(self) -> Voting:
+        """The ballot, and the plan that won."""
+        from dantian.seat.voting import Voting
+
+        return Voting(self._chronicle, self._now())
 
     @property
     def studies(self) -> Studies:
