@@ -23,7 +23,9 @@ from dantian.engine.world import World
 from dantian.errors import Invalid, Refused
 from dantian.games import load_game
 from dantian.names import fold, listed, match, same, tidy
+from dantian.sheets.ballot_text import ballot_written, with_ballot_read
 from dantian.sheets.settling import settle
+from dantian.store.ballot import BALLOT
 from dantian.store.mint import Mint
 from dantian.store.suspended import WAITING
 
@@ -156,6 +158,7 @@ def founded(table: Table[Any], document: Mapping[str, Any]) -> World:
     """The new campaign on which a document has been loaded."""
     mint = Mint()
     world = table.world.saved(lambda sheet: mint.for_sheet(sheet, table))
+    world = with_ballot_read(world, document[BALLOT]) if BALLOT in document else world
     if WAITING not in document:
         return world
     from dantian.sheets.waiting_text import with_waiting_read
@@ -258,8 +261,8 @@ def _entries(
 
 
 def _records(game: Game, key: str, value: object) -> tuple[str, list[Placed]]:
-    section = match(key, ["game", "title", WAITING, *game.kinds], "key", prefix=False)
-    if section in ("game", WAITING):
+    section = match(key, ["game", "title", WAITING, BALLOT, *game.kinds], "key", prefix=False)
+    if section in ("game", WAITING, BALLOT):
         return section, []
     if section == "title":
         return About.section, [Placed({"title": value}, "the campaign")]
@@ -298,6 +301,7 @@ def export(world: World) -> dict[str, Any]:
             document.setdefault(record.section, []).append({"name": record.name} | values)
         elif values:
             document[key[0]] = values
+    document |= {BALLOT: ballot_written(world)} if BALLOT in world.rows else {}
     if any(row.section == WAITING for row in world.rows.values()):
         from dantian.sheets.waiting_text import waiting_written
 
