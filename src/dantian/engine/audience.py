@@ -16,6 +16,9 @@ PARTY: Final = "*party"
 READERS: Final = "*readers"
 """In a logged audience: all the players of the day knew it, so it can be posted."""
 
+WHISPER: Final = "*whisper"
+"""In a rule's audience: it is never posted, even if it reaches the only player."""
+
 
 def both(first: Audience, second: Audience) -> Audience:
     """Those who are in both audiences."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import structs
 
-from dantian.engine.audience import EVERYONE, GM, PARTY, READERS, Audience, either
+from dantian.engine.audience import EVERYONE, GM, PARTY, READERS, WHISPER, Audience, either
 from dantian.engine.blocks import Block, Folded, Line, Roll, after
 from dantian.engine.changes import Change, changed_ids, changes_between
 from dantian.engine.schema.plain import plain
@@ -40,7 +40,8 @@ class Reporter:
         )
         ids = tuple(filter(None, marks))
         players = {self.id_of(sheet.name) for sheet in self._after.players()}
-        return either(ids, (READERS,)) if players and players <= set(ids) else ids
+        posted = players and players <= set(ids) and WHISPER not in to
+        return either(ids, (READERS,)) if posted else ids
 
     def blocks(self, blocks: Iterable[Any]) -> tuple[Any, ...]:
         return tuple(map(self._block, blocks))

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from msgspec import Meta, structs
 
 from dantian.engine import ANYONE, Character, HouseRules, Sheet, Table, action
+from dantian.engine.audience import EVERYONE, WHISPER
 from dantian.engine.schema import fields as paths
 from dantian.engine.schema.merge import Merge
 from dantian.engine.schema.plain import plain
@@ -21,18 +22,20 @@ Words = Annotated[tuple[str, ...], Meta(min_length=1)]
 
 
 @action(by=ANYONE)
-def note(table: Table[Any], text: Words) -> None:
+def note(table: Table[Any], text: Words, *, to: Character | None = None) -> None:
     """Add narration to the log and the next post.
 
     Args:
         text: What happened.
+        to: Whisper it to this player alone. It is in no post for the others.
 
     Example:
         "Elder Wu stops the duel."
     """
     if not (told := Text().read(" ".join(text), trusting)):
         raise Invalid("The note is empty.")
-    table.title("Note")
+    table.title(f"Whispered to {to.name}" if to else "Note")
+    table.confide((to.name, WHISPER) if to else EVERYONE)
     table.say(told)
 
 
