@@ -267,7 +267,7 @@ class Teller:
         for report in self.reports(entry):
             audience = tuple(only(report.to)) if report.to else ("secret",)
             repeated = bool(replacing) and not _is_news(report)
-            aside = repeated or report.action == "note" or report.edit
+            aside = repeated or report.edit or (report.action, report.title) == ("note", "Note")
             role: Role = "bookkeeping" if aside and report.action != "rules.set" else "outcome"
             yield Heading(report.title, number + self.marks(entry) + audience, role=role)
             role = "bookkeeping" if repeated else "outcome"
