@@ -21,7 +21,7 @@ def test_a_post_gathers_what_is_new_once(quest):
     assert (
         "[B]Cycling:[/B] 4d10s6. Dice rolled: 6 7 2 3. Result: 2 successes. [I](typed)[/I]" in text
     )
-    assert all(part in text for part in ("seeded", "undone", "anam 10 -> 12", "12 of 32"))
+    assert all(part in text for part in ("seeded", "undone", "Anam 12/32 (+2)", "12 of 32"))
     assert quest("post")["entries"] == []
     assert len(quest("post --again")["entries"]) == 2
 
@@ -31,7 +31,7 @@ def test_undo_does_not_unpost_and_the_next_post_says_so(quest):
     quest("post")
     quest("undo")
     post = quest("post")
-    assert post["corrections"] == ["Entry 1, Mei cycles at Spring, was undone."]
+    assert post["corrections"] == ['"Mei cycles at Spring" was undone.']
     assert {"who": "Mei", "field": "anam", "before": 12, "after": 10} in post["changes"]
     quest("redo")
     assert "stands after all" in quest("post")["corrections"][0]
@@ -43,16 +43,88 @@ def test_the_next_post_tells_of_an_amendment_and_not_of_what_came_out_the_same(q
     quest("post")
     quest("amend 1 --modifier Incense=x2")
     post = quest("post")
-    assert post["corrections"] == [
-        "Entry 1, Mei cycles at Spring, was amended. Entry 3 replaces it."
-    ]
-    assert [entry["entry"] for entry in post["entries"]] == [3]
+    assert post["corrections"] == ['"Mei cycles at Spring" was amended.']
+    assert [entry["entry"] for entry in post["entries"]] == [1]
 
 
 def test_a_roll_that_waited_is_posted_once(vault):
     vault.pending(f"{ATTACK} --dice 5,5")
     vault("answer none")
     assert vault.text("post").count("2d6") == 1
+
+
+def test_a_correction_says_only_what_came_out_differently(quest, written):
+    lines = [f"{CYCLE} --dice 6,7,2,3", "roll 1d20 --dice 17", 'note "The gong sounds."']
+    quest("run", written("\n".join(lines)))
+    quest("unending check Mei Stealth --dice 9,9,9")
+    quest("post")
+    quest("amend 1 --line 1 --modifier Incense=x2")
+    text = quest.text("post --draft --no-sheets --format bbcode")
+    assert "Anam 14/32 (+2)" in text
+    assert "amended" in text
+    assert not any(same in text for same in ("6 7 2 3", "1d20", "gong", "Stealth"))
+    assert "6 7 2 3" in quest.text("post --no-sheets --full")
+
+
+def test_changes_are_told_in_the_words_of_the_sheet(start):
+    gm = start("unending")
+    # 5 successes at a drive of 1.2 are 6 anam, and the next phase takes 18.
+    gm('unending cycle "Lan Yue" --at Heron --aspect water --into Still --totals 5')
+    gm('set "Lan Yue" money-=12')
+    gm('add artist "Ferry Thug"')
+    told = gm.text("post --draft --no-sheets").partition("What changed")[2]
+    assert "Still Pond Mirror: water 6/18 (+6)" in told
+    assert "Money 18 (-12)" in told
+    assert "Ferry Thug" not in gm.text("post --draft")
+    assert "Ferry Thug" in gm.text("post --draft --full")
+
+
+def test_what_changed_names_nothing_that_has_since_been_hidden_or_masked(quest):
+    quest("set Mei relationships.Ruan=2")
+    quest("post")
+    quest("set Mei relationships.Ruan=3 \"techniques.Crane's Beak.phase=2\"")
+    quest("set Ruan alias=Stranger")
+    quest("set \"Crane's Beak\" hidden=true")
+    quest("set Mei money=7 --secret")
+    text = quest.text("post --no-sheets --full")
+    assert "Stranger +3" in text
+    assert not any(secret in text for secret in ("Ruan", "Crane", "Money"))
+
+
+def test_a_chapter_is_kept_byte_for_byte(quest, written, tmp_path):
+    before, after = "\ufeff[I]Rain[/I]  *falls*\r\n[X] \t\r\n".encode(), "\r\n[URL=x]梅[/URL]".encode()
+    quest("note [b]Boo")
+    chapter = written(before + b"{{ Update }}" + after, "chapter.txt")
+    quest.text("post --out post.txt --into", chapter)
+    update = b"[PLAIN][[/PLAIN][PLAIN]b]Boo[/PLAIN]"
+    assert (tmp_path / "post.txt").read_bytes() == before + update + after
+    assert not quest("post")["entries"]
+    assert quest.text("post --again --into", written("*Rain*\n", "c.md")) == "*Rain*\n\n\\[b\\]Boo\n"
+
+
+@pytest.mark.parametrize(
+    ("chapter", "cause"),
+    [(b"caf\xe9", "UTF-8"), ("{{update}} {{update}}", "twice"), ("{{ballot}}", "there is none")],
+)
+def test_a_chapter_that_is_refused_leaves_the_update_unposted(quest, written, chapter, cause):
+    quest("roll 1d6")
+    assert cause in quest.refused("post --into", written(chapter))
+    assert quest("post")["entries"]
+
+
+def test_a_whisper_reaches_one_player_and_no_post(quest, vault):
+    vault("note The floor is hollow --to Ash")
+    assert "hollow" in vault.text("post --as Ash --format discord")
+    assert "hollow" not in vault.text("log --as Brand") + vault.text("post --full")
+    quest("note You are followed --to Mei")  # She is the only player.
+    assert "followed" in quest.text("log --as Mei")
+    assert "followed" not in quest.text("post --full") + quest.text("log --format bbcode")
+
+
+def test_the_front_page_folds_each_table(quest):
+    page = quest.text("show Mei --format bbcode")
+    assert '[SPOILER="Skills"][TABLE]' in page
+    assert page.strip() in quest.text("post --format bbcode")
 
 
 @pytest.fixture

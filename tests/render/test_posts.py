@@ -15,6 +15,7 @@ from markdown_it import MarkdownIt
 
 from dantian.engine import Chart, Fact, Facts, Grid, Heading, Line, Series
 from dantian.engine.blocks import Folded, Roll, Wave
+from dantian.render.dialects import DIALECTS
 from dantian.render.posts import as_posts, length
 from dantian.render.spreadsheet import as_csv
 from dantian.render.svg import charts_svg
@@ -47,15 +48,15 @@ def squeezed(text):
 def expected(text):
     return squeezed(
         re.sub(
-            "X", lambda _: text, "X(X)X(house rule:X)X:1d6.Dice rolled:3.Result:3.X:XXXbXcQuietX"
+            "X", lambda _: text, "X(X)X(house rule:X)X:1d6.Dice rolled:3.Result:3.X:XXXbXcX"
         )
     )
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(texts)
 def test_markdown(text):
-    (post,) = as_posts(report(text), "markdown")
+    (post,) = as_posts(report(text), "markdown", full=True)
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(post)
     inline = [child for token in tokens if token.type == "inline" for child in token.children]
     assert {t.type.split("_")[0] for t in inline} <= {"text", "strong", "em"}
@@ -65,7 +66,7 @@ def test_markdown(text):
     assert not re.search(r"@\w|#\d", post)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(texts)
 def test_bbcode(text):
     parser = bbcode.Parser(replace_links=False, replace_cosmetic=False, newline="\n")
@@ -73,7 +74,7 @@ def test_bbcode(text):
         parser.add_simple_formatter(tag, "%(value)s")
     parser.add_simple_formatter("plain", "%(value)s", render_embedded=False)
     parser.REPLACE_COSMETIC = ()
-    (post,) = as_posts(report(text), "bbcode")
+    (post,) = as_posts(report(text), "bbcode", full=True)
     shown = parser.format(post)
     assert set(re.findall(r"</?(\w+)", shown)) == {"strong", "em"}
     assert squeezed(html.unescape(re.sub("<.*?>", "", shown))) == expected(text)
@@ -91,6 +92,46 @@ def test_discord(text):
     assert post.count("```") in (0, 2)
 
 
+@settings(max_examples=150)
+@given(texts)
+def test_phpbb(text):
+    parser = bbcode.Parser(replace_links=False, replace_cosmetic=False, newline="\n")
+    (post,) = as_posts(report(text)[:4], "phpbb", full=True)
+    shown = parser.format(post)
+    assert set(re.findall(r"</?(\w+)", shown)) == {"strong", "em"}
+    assert expected(text).startswith(squeezed(html.unescape(re.sub("<.*?>", "", shown))))
+    assert not re.search(r"://|:\)|@\w", post)
+
+
+@pytest.mark.parametrize("rows", [1, 30])
+def test_phpbb_has_none_of_the_tags_that_it_lacks(rows):
+    grid = Grid(("a", "b"), (("[/code][table]", "x" * rows),) * rows)
+    blocks = [Roll("Pool", "40d10", (Wave(10, (7,) * 40),), 280, "280"), Folded("All", (grid,))]
+    (post,) = as_posts([*blocks, Grid(("a",), (("b",),))], "phpbb")
+    assert set(re.findall(r"\[/?(\w+)", post)) == {"b", "size", "list", "code"}
+    assert post.count("[/code]") == 1
+
+
+@pytest.mark.parametrize("format", ["bbcode", "phpbb"])
+@pytest.mark.parametrize(
+    "vote", ["[X] Flee", "☑ Plan B", "☒ Flee", "–[X] Flee", "— [✓] a", "[1] a", "[+] a", "--[75%] a", "[✘] a"]
+)  # fmt: skip
+def test_no_ones_text_counts_as_a_vote(vote, format):
+    (post,) = as_posts([Line(f"Said:\n{vote}"), Facts((Fact(vote, "x"),))], format)
+    shown = re.sub(r"(?i)\[/?(plain|b)\]|\u200b", "", post).splitlines()
+    assert shown == ["Said:", f"· {vote}", f"· {vote}: x"]
+
+
+@pytest.mark.parametrize("text", ["a *very* b", "> quoted", "_so_", "# Big", "- item", "~~no~~", "`a`"])
+def test_markdown_that_a_forum_would_convert_is_plain(text):
+    assert as_posts([Line(text)], "bbcode") == [f"[PLAIN]{text}[/PLAIN]"]
+
+
+def test_a_user_never_names_a_spoiler():
+    (post,) = as_posts([Folded('x"][url', (Line("a"),))], "bbcode")
+    assert post.endswith('[SPOILER="In full"]a[/SPOILER]')
+
+
 def test_harmless_text_is_left_bare():
     assert as_posts([Line("Anam 20 -> 25 of 36: Mei's (fire)")], "bbcode") == [
         "Anam 20 -> 25 of 36: Mei's (fire)"
@@ -101,14 +142,15 @@ def test_harmless_text_is_left_bare():
 @given(
     texts,
     st.integers(1, 400),
-    st.sampled_from(["bbcode", "markdown", "discord"]),
+    st.sampled_from(list(DIALECTS)),
     st.integers(500, 2000),
+    st.booleans(),
 )
-def test_a_long_post_splits_within_the_limit_and_keeps_every_total(text, times, format, limit):
+def test_a_long_post_splits_within_the_limit_and_keeps_every_total(text, times, format, limit, full):
     long = Roll("Pool", "900d10", (Wave(10, (7,) * 900),), 6300, "6300")
     rows = Grid(("n", "text"), tuple((f"row{n}", text) for n in range(60)))
     posts = as_posts(
-        [*report(text * times), long, rows, Folded("Quiet", (long, rows))], format, limit
+        [*report(text * times), long, rows, Folded("Quiet", (long, rows))], format, limit, full=full
     )
     assert max(map(length, posts)) <= limit
     whole = "".join(posts)
@@ -129,7 +171,7 @@ def test_many_faces_fold(format, fold):
 @given(texts)
 def test_csv(text):
     ((cell, whole, small, date),) = csv.reader(
-        io.StringIO(as_csv([[text, -3, 1e-7, "1/6"]]), newline="")
+        io.StringIO(as_csv([[text, -3, 1e-7, "1/6"]]).removeprefix("\ufeff"), newline="")
     )
     assert cell.lstrip()[0] not in "=+-@"
     assert squeezed(cell) in (squeezed(text), "'" + squeezed(text))

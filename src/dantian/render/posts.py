@@ -92,7 +92,7 @@ class _Writer:
         yield from filter(None, [whole] if length(whole) <= self.limit else parts)
 
     def report(self, heading: Heading | None, body: Sequence[Block]) -> list[str]:
-        pieces = []
+        pieces: list[str] = []
         if heading:
             shorter = replace(self, limit=self.limit - 1)
             pieces += shorter.line("", heading.text, ", ".join(heading.marks))

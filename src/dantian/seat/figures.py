@@ -130,7 +130,7 @@ def _moved(spot: Spot, old: Figure | None, new: Figure) -> str:
 def in_the_open(row: Row | None) -> bool:
     """Whether a saved character's sheet was there for the players to read."""
     values = json.decode(row.body) if row else {}
-    return bool(values.get("player") or values.get("revealed")) and not values["hidden"]
+    return bool(values.get("player") or values.get("revealed")) and not values.get("hidden")
 
 
 def as_known_today(chronicle: Chronicle, rows: Rows) -> World:
@@ -141,7 +141,7 @@ def as_known_today(chronicle: Chronicle, rows: Rows) -> World:
             continue
         if now := today.get(id):
             name, values = now.name, json.decode(now.body)
-            looks = {"hidden": values["hidden"], "alias": values["alias"]}
+            looks = {"hidden": values.get("hidden", False), "alias": values.get("alias")}
         else:
             gone = chronicle.records.gone(id)
             name, shown = (gone.name, gone.shown) if gone else (row.name, None)

@@ -127,7 +127,7 @@ def _what_changed(
     for change in changes:
         if in_the_open(today.get(change.id)):
             fields.setdefault(change.id, set()).add(change.field.partition(".")[0])
-    rows = rows_at(chronicle.store, today, chronicle.history.head, since.head) if fields else {}
+    rows = rows_at(chronicle.history, today, chronicle.history.head, since.head) if fields else {}
     fields = {id: told for id, told in fields.items() if in_the_open(rows.get(id))}
     earlier = Sight(as_known_today(chronicle, rows), sight.viewer)
 

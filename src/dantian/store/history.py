@@ -143,15 +143,15 @@ class History:
         """Move the head anywhere in the tree."""
         left, entered = self.path(self.head, head)
         for number in left:
-            self._records.apply(self._facts(number), backwards=True)
+            self._records.apply(self.facts(number), backwards=True)
             self._mark(number, leaving)
         for number in entered:
-            self._records.apply(self._facts(number))
+            self._records.apply(self.facts(number))
             self._mark(number, "live")
         self._store["head"] = head
         return [*map(self.entry, left)], [*map(self.entry, entered)]
 
-    def _facts(self, number: int) -> list[Fact]:
+    def facts(self, number: int) -> list[Fact]:
         query = "SELECT base, facts FROM log WHERE id = ?"
         base, facts = self._db.execute(query, (number,)).fetchone()
         return json.decode(_unpacked(facts, self._text(base) + self._text(number)), type=list[Fact])

@@ -3,23 +3,23 @@
 from collections.abc import Iterable
 
 from dantian.engine.world import Row, Rows
-from dantian.store.facts import unpacked
-from dantian.store.file import Store
 from dantian.store.history import History
 
 
-def rows_at(store: Store, rows: Rows, start: int, end: int) -> Rows:
+def rows_at(history: History, rows: Rows, start: int, end: int) -> Rows:
     """The rows at the head `end`, given those at the head `start`."""
-    left, entered = History(store).path(start, end)
+    left, entered = history.path(start, end)
     moved = dict(rows)
-    _apply(store, moved, left, backwards=True)
-    _apply(store, moved, entered, backwards=False)
+    _apply(history, moved, left, backwards=True)
+    _apply(history, moved, entered, backwards=False)
     return moved
 
 
-def _apply(store: Store, rows: dict[str, Row], entries: Iterable[int], *, backwards: bool) -> None:
+def _apply(
+    history: History, rows: dict[str, Row], entries: Iterable[int], *, backwards: bool
+) -> None:
     for number in entries:
-        for fact in unpacked(store.one("SELECT facts FROM log WHERE id = ?", number)):
+        for fact in history.facts(number):
             old = rows.get(fact.id)
             if placed := fact.applied(old.body if old else None, backwards=backwards):
                 rows[fact.id] = placed[1]

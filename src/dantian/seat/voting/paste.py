@@ -23,13 +23,13 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _LINE = re.compile(
-    r"""(?P<lead>[\s•◦▪‣*_‐‑‒–—―−-]*)
+    r"""(?P<lead>[\s•◦▪‣*_\u2010-\u2015−-]*)
         (?: (?P<ticked>\[\s*(?:[x×✓✔✗✘✕✖☒☑+]|\d{1,3}%?)\s*\]|[☒☑])
           | (?P<against>\[\s*-\s*\]) | (?P<empty>\[\s*\]|☐) )?
         \s*(?P<text>.*)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_DASH = re.compile("[‐‑‒–—―−-]")
+_DASH = re.compile("[\u2010-\u2015−-]")
 _TASK = re.compile(r"\[[^\]]{1,40}\]\s*(?=\S)")
 _PLAN = re.compile(r"[\W_]*(?:(?:base|proposed) )?plan(?:\s*[:–—-]\s*|\s+)(.*\w.*)", re.IGNORECASE)
 _WRITE_IN = re.compile(r"\(?write[ -]?in\b\)?[\s:–—-]*", re.IGNORECASE)

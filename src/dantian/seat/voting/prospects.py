@@ -78,7 +78,7 @@ def prospects(world: World, steps: Sequence[Play]) -> str:
             ends, grain = [(outlook(Sample(str(n))), 1 / _TRIALS) for n in range(_TRIALS)], 5
     except Refused:
         return ""
-    told = _Telling(outlook.start, ends, grain)
+    told = _Telling(outlook.start, ends, grain, world.game.risks)
     return "; ".join([*told.parts()][:_MOST_TOLD])
 
 
@@ -88,6 +88,7 @@ class _Telling:
     ends: Sequence[tuple[_End, float]]
     grain: int
     """Chances are rounded to this many points, since a few trials can say no more."""
+    risks: Sequence[str]
 
     def parts(self) -> Iterator[str]:
         milestones, amounts = dict[str, float](), dict[str, str]()
@@ -120,11 +121,16 @@ class _Telling:
             reached = f"to reach {called(spot)} {figure(old.value + 1)} of {spot.row}"
             milestones[reached] = sum(chance for move, chance in moves.items() if move)
         elif len(moves) == 1:
-            amounts[called(spot)] = f"{name} {signed(next(iter(moves)) or 0)}"
+            # A stock and its one part move together, and the first will do.
+            move = signed(next(iter(moves)) or 0)
+            if spot.row or not spot.name or not any(t.endswith(move) for t in amounts.values()):
+                amounts[called(spot)] = f"{name} {move}"
         elif abs(mean) >= 0.5 and not spot.row:
             amounts.setdefault(called(spot), f"{name} about {signed(round(mean))}")
         elif old.stock and mean > 0:
-            milestones[f"to add to {name}"] = sum(p for move, p in moves.items() if move)
+            risk = any(path.startswith(f"{spot.field}.") for path in self.risks)
+            what = f"risk of {name} {spot.field}" if risk else f"to raise {name}"
+            milestones[what] = sum(chance for move, chance in moves.items() if move)
 
     def _headline(self) -> tuple[str, str]:
         """The result that chance decides: one that a sheet also counts, or else the first."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
+from dantian.chance.simulate import Rehearsal
 from dantian.commands.grammar import spelled
 from dantian.commands.script import read_script
 from dantian.engine import ANYONE, Table
@@ -17,7 +18,7 @@ from dantian.errors import Illegal, Invalid, Refused
 from dantian.names import ID
 from dantian.play.catalogue import action_for
 from dantian.play.permission import Who
-from dantian.play.rehearsal import rehearse
+from dantian.play.run import Run
 from dantian.play.script_check import check_script
 from dantian.seat.offers import Offer, offers
 from dantian.seat.voting.paste import spelling
@@ -118,9 +119,10 @@ def drafted(world: World) -> str:
     """A ballot of what the players' characters can do now, as far as readers know."""
     known, options = as_known(world, world.readers()), dict[str, tuple[str, str]]()
     for offer in _offers(world, known):
-        title = ""
-        with suppress(Refused):
-            title = rehearse(Play(offer.action, offer.args), known, 0).table.heading
+        trial = Run(Play(offer.action, offer.args), known, Rehearsal(""), None)
+        with suppress(Refused):  # It may hang on a secret, and still has its title.
+            trial.go()
+        title = trial.table.heading
         label = title if title and spelling(title) not in options else offer.label
         args = reworded(offer.args, lambda text: _typed(world, text))
         command = spelled(Play(offer.action, args), world.game.actions[offer.action])
