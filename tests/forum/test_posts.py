@@ -82,9 +82,9 @@ def test_changes_are_told_in_the_words_of_the_sheet(start):
 def test_what_changed_names_nothing_that_has_since_been_hidden_or_masked(quest):
     quest("set Mei relationships.Ruan=2")
     quest("post")
-    quest("set Mei relationships.Ruan=3 \"techniques.Crane's Beak.phase=2\"")
+    quest('set Mei relationships.Ruan=3 "techniques.Crane\'s Beak.phase=2"')
     quest("set Ruan alias=Stranger")
-    quest("set \"Crane's Beak\" hidden=true")
+    quest('set "Crane\'s Beak" hidden=true')
     quest("set Mei money=7 --secret")
     text = quest.text("post --no-sheets --full")
     assert "Stranger +3" in text
@@ -92,14 +92,19 @@ def test_what_changed_names_nothing_that_has_since_been_hidden_or_masked(quest):
 
 
 def test_a_chapter_is_kept_byte_for_byte(quest, written, tmp_path):
-    before, after = "\ufeff[I]Rain[/I]  *falls*\r\n[X] \t\r\n".encode(), "\r\n[URL=x]梅[/URL]".encode()
+    before, after = (
+        "\ufeff[I]Rain[/I]  *falls*\r\n[X] \t\r\n".encode(),
+        "\r\n[URL=x]梅[/URL]".encode(),
+    )
     quest("note [b]Boo")
     chapter = written(before + b"{{ Update }}" + after, "chapter.txt")
     quest.text("post --out post.txt --into", chapter)
     update = b"[PLAIN][[/PLAIN][PLAIN]b]Boo[/PLAIN]"
     assert (tmp_path / "post.txt").read_bytes() == before + update + after
     assert not quest("post")["entries"]
-    assert quest.text("post --again --into", written("*Rain*\n", "c.md")) == "*Rain*\n\n\\[b\\]Boo\n"
+    assert (
+        quest.text("post --again --into", written("*Rain*\n", "c.md")) == "*Rain*\n\n\\[b\\]Boo\n"
+    )
 
 
 @pytest.mark.parametrize(

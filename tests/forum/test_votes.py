@@ -48,11 +48,19 @@ def read():
 
 def test_a_ballot_shows_options_and_prospects_and_no_commands(voters):
     lines = voters.posted.splitlines()
-    assert lines[:3] == ["[B]The vote[/B] [I](3 picks)[/I]", "The bell has rung.", "[ ] Cycle at the Spring"]
+    assert lines[:3] == [
+        "[B]The vote[/B] [I](3 picks)[/I]",
+        "The bell has rung.",
+        "[ ] Cycle at the Spring",
+    ]
     # A d10s6 gives (5 - 1) / 10 and explodes one time in ten: 4 x 0.4 / 0.9 = 1.8 before the floor.
     assert lines[3].startswith(("[I](about 1.8 anam", "[I](about 1.9 anam", "[I](about 2 anam"))
     assert "[ ] Swallow the Dew (up to 2 times)\n[I](anam +5" in voters.posted
-    assert lines[-3:] == ["[ ] Make friends", "-[ ] With Ruan (2 picks)", "-[ ] With the cook (free)"]
+    assert lines[-3:] == [
+        "[ ] Make friends",
+        "-[ ] With Ruan (2 picks)",
+        "-[ ] With the cook (free)",
+    ]
     assert voters.text("ballot --again --format bbcode") == voters.posted
     assert "unending" not in voters.posted + json.dumps(voters("ballot --again --as Mei"))
 

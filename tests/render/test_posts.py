@@ -47,9 +47,7 @@ def squeezed(text):
 
 def expected(text):
     return squeezed(
-        re.sub(
-            "X", lambda _: text, "X(X)X(house rule:X)X:1d6.Dice rolled:3.Result:3.X:XXXbXcX"
-        )
+        re.sub("X", lambda _: text, "X(X)X(house rule:X)X:1d6.Dice rolled:3.Result:3.X:XXXbXcX")
     )
 
 
@@ -122,7 +120,9 @@ def test_no_ones_text_counts_as_a_vote(vote, format):
     assert shown == ["Said:", f"· {vote}", f"· {vote}: x"]
 
 
-@pytest.mark.parametrize("text", ["a *very* b", "> quoted", "_so_", "# Big", "- item", "~~no~~", "`a`"])
+@pytest.mark.parametrize(
+    "text", ["a *very* b", "> quoted", "_so_", "# Big", "- item", "~~no~~", "`a`"]
+)
 def test_markdown_that_a_forum_would_convert_is_plain(text):
     assert as_posts([Line(text)], "bbcode") == [f"[PLAIN]{text}[/PLAIN]"]
 
@@ -146,7 +146,9 @@ def test_harmless_text_is_left_bare():
     st.integers(500, 2000),
     st.booleans(),
 )
-def test_a_long_post_splits_within_the_limit_and_keeps_every_total(text, times, format, limit, full):
+def test_a_long_post_splits_within_the_limit_and_keeps_every_total(
+    text, times, format, limit, full
+):
     long = Roll("Pool", "900d10", (Wave(10, (7,) * 900),), 6300, "6300")
     rows = Grid(("n", "text"), tuple((f"row{n}", text) for n in range(60)))
     posts = as_posts(

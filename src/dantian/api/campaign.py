@@ -9,8 +9,11 @@ import dantian.seat as door
 from dantian.api.seat import Seat, Turn
 from dantian.commands.correction import read_amendment
 from dantian.commands.script import split
+from dantian.render.chapter import filled, places_in
 from dantian.render.posts import as_posts
-from dantian.seat import Amend, Redo, Seal, Undo
+from dantian.render.site import site_files
+from dantian.render.site.folder import write_site
+from dantian.seat import Amend, Redo, Script, Seal, Undo
 from dantian.seat.transfer import ExportForm, exported, importing
 from dantian.sheets.importing import Imported
 
@@ -87,18 +90,57 @@ class Campaign(Seat):
         amend = Amend(entry, args, without, line=line, **options)
         return self._turn(self._seat.request(amend, what_if=what_if))
 
-    def post(
-        self, format: str = "bbcode", *, draft: bool = False, sheets: bool = True
+    def ballot(
+        self, text: str | None = None, *, picks: int | None = None, format: str = "bbcode"
     ) -> list[str]:
-        """Everything since the last post, as the players know it, in parts that fit the format.
+        """Remember the next vote's options, and give them as posts. With no text they are drafted
+        from what the players' characters can do."""
+        voting = self._seat.voting
+        return as_posts(voting.open(text or voting.draft(), picks).blocks(), format)
+
+    def vote(
+        self,
+        paste: str,
+        *,
+        plan: str | None = None,
+        phrase: bool = False,
+        seed: int | None = None,
+        what_if: bool = False,
+    ) -> Turn[Any]:
+        """Play the winning plan as one turn. A write-in is a question, before any die is rolled."""
+        given = Script((), seed=seed)
+        turn = self._seat.voting.vote(paste, plan, given=given, phrase=phrase, what_if=what_if)
+        return self._request(turn, what_if)
+
+    def post(
+        self,
+        format: str = "bbcode",
+        *,
+        draft: bool = False,
+        sheets: bool = True,
+        full: bool = False,
+        into: str | None = None,
+    ) -> list[str]:
+        """Everything since the last post, as the players know it, in parts that fit the format;
+        or in one part, set `into` the text of a chapter.
 
         Unless it is a `draft`, it is marked as posted.
         """
-        posting = self._seat.looking_as().posting
-        posts = as_posts((update := posting.post(sheets=sheets)).blocks(), format)
+        seat = self._seat.looking_as()
+        update = seat.posting.post(sheets=sheets)
+        if into is None:
+            posts = as_posts(update.blocks(), format, full=full)
+        else:
+            ballot = seat.voting.ballot(prospects=True) if "ballot" in places_in(into) else None
+            parts = update.update, update.front_page, ballot.blocks() if ballot else ()
+            posts = [filled(into, format, *parts, full=full)]
         if not draft:
-            posting.mark_posted(update.mark)
+            seat.posting.mark_posted(update.mark)
         return posts
+
+    def publish(self, folder: str | Path) -> None:
+        """Write the readers' site into a folder."""
+        write_site(Path(folder), site_files(self._seat.posting.site()))
 
     def seal(self, phrase: str | None = None) -> Turn[Any]:
         """Seal the dice; or, with a phrase, enter what the players chose."""

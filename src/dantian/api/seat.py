@@ -63,9 +63,9 @@ class Turn(Generic[R]):
     def json(self) -> dict[str, Any]:
         return dict(self.view.json())
 
-    def posts(self, format: str) -> list[str]:
-        """The players' version, as "bbcode", "markdown" or "discord"."""
-        return as_posts(self._posted, format)
+    def posts(self, format: str, *, full: bool = False) -> list[str]:
+        """The players' version, as "bbcode", "phpbb", "markdown" or "discord"."""
+        return as_posts(self._posted, format, full=full)
 
     def __str__(self) -> str:
         return Terminal().render(self._blocks)
@@ -93,6 +93,10 @@ class Seat:
     def log(self, count: int | None = 20) -> list[EntryView]:
         """The newest entries, oldest first; with None, all of them."""
         return self._seat.log(count).entries
+
+    def search(self, words: str, count: int | None = 20) -> list[EntryView]:
+        """The newest entries that have each of these words or names, oldest first."""
+        return self._seat.log(count, search=words).entries
 
     def waiting(self) -> list[WaitingView]:
         return self._seat.waiting()

@@ -5,8 +5,10 @@ from pathlib import Path
 import click
 
 from dantian.cli.context import POSTS, Context, command, interactive, remark
+from dantian.engine import Line
 from dantian.errors import Illegal, Invalid
 from dantian.names import listed
+from dantian.numbers import counted
 from dantian.render.brief import brief
 from dantian.render.chapter import filled, places_in
 from dantian.render.dialects import DIALECTS
@@ -71,6 +73,30 @@ def _write_chapter(context: Context, seat: Seat, update: PostView, path: Path) -
 
 
 @command(
+    "publish",
+    click.Argument(["folder"], type=click.Path(path_type=Path)),
+    examples=["site"],
+    formats=("text", "json"),
+)
+def publish(context: Context, folder: Path) -> None:
+    """Write a site for readers into a folder, which any free host can serve.
+
+    It has the front page, each update with all its dice, a log to search, charts of progress and
+    the proofs of sealed dice. It holds only what all the players know.
+    """
+    from dantian.render.site import site_files
+    from dantian.render.site.folder import write_site
+
+    if context.values["gm"] or context.values["as_"]:
+        raise Invalid("A site is always the readers' version.")
+    with context.campaign() as campaign:
+        files = site_files(site := campaign.reader().posting.site())
+    write_site(folder, files)
+    told = f"Published {counted(len(site.updates), 'update')}. Open {folder / 'index.html'}."
+    context.print(lambda: [Line(told)], lambda: {"folder": str(folder), "files": list(files)})
+
+
+@command(
     "seal",
     click.Option(["--phrase"], help="What the players chose after the commitment was posted."),
     examples=["--format bbcode", '--phrase "Plan: Cycle at the forge (post 412)"'],
@@ -126,4 +152,4 @@ def verify(context: Context, file: Path, commitment: str | None) -> None:
     context.show(proofs.verify(proofs.read_proof(read_text(file, proofs.MOST_BYTES)), commitment))
 
 
-COMMANDS = [post, seal, reveal, proof, verify]
+COMMANDS = [post, publish, seal, reveal, proof, verify]

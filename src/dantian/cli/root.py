@@ -39,6 +39,7 @@ _COMMANDS = {
         "ballot": "votes",
         "vote": "votes",
         "post": "posts",
+        "publish": "posts",
         "seal": "posts",
         "reveal": "posts",
         "proof": "posts",

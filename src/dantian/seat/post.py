@@ -70,7 +70,7 @@ def gather(chronicle: Chronicle, teller: Teller, *, again: bool, sheets: bool) -
         raise Illegal("Nothing has been posted yet.")
     since = marks[-2 if again else -1]
     left, entered = history.difference(since.head, history.head)
-    entries = _news(teller, list(history.first_told_after(since.last)), left, since)
+    entries = news(teller, list(history.first_told_after(since.last)), left, since)
     posted = _as_posted(entries, left)
     changes = [change for change in teller.changes(left, entered) if not change.told]
     sight = Sight(teller.ear.world, teller.viewer)
@@ -170,7 +170,7 @@ def _as_posted(entries: Sequence[Entry], left: Sequence[Entry]) -> dict[int, lis
     }
 
 
-def _news(teller: Teller, new: Sequence[Entry], left: Sequence[Entry], since: Mark) -> list[Entry]:
+def news(teller: Teller, new: Sequence[Entry], left: Sequence[Entry], since: Mark) -> list[Entry]:
     """Each roll is told once: not again in a rerun, and an action with its answers as one."""
     posted, hear = {entry.origin: entry for entry in left}, teller.ear.reports
     resumed = {e.reports[0].resumes: e for e in new if e.status == "live" and e.reports[0].deed}

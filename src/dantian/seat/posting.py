@@ -11,6 +11,7 @@ from dantian.seat import sealed
 from dantian.seat.entries import Teller
 from dantian.seat.post import Mark, PostView, gather, mark_posted
 from dantian.seat.proof import Proof
+from dantian.seat.site import Site, gather_site
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ class Posting:
     def mark_posted(self, mark: Mark) -> None:
         self._who.require_gm("mark a post")
         mark_posted(self._chronicle, mark)
+
+    def site(self) -> Site:
+        """All that readers may know, for a site of their own. It is the same from any seat."""
+        with self._chronicle.store.reading():
+            return gather_site(self._chronicle)
 
     def seals(self) -> list[sealed.SealView]:
         with self._chronicle.store.reading():

@@ -1,0 +1,137 @@
+"""The readers' site: plain files that work from a folder, with no server and no network."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from typing import Protocol
+
+from dantian.engine.blocks import Block
+from dantian.render.brief import brief
+from dantian.render.site.blocks import as_html, text
+
+_POLICY = "default-src 'none'; style-src 'self' file:; script-src 'self' file:"
+
+
+class _Update(Protocol):
+    @property
+    def title(self) -> str: ...
+    @property
+    def entries(self) -> Sequence[tuple[int, Sequence[Block]]]: ...
+    @property
+    def changes(self) -> Sequence[Block]: ...
+
+
+class _Seal(Protocol):
+    @property
+    def commitment(self) -> str: ...
+    @property
+    def proof(self) -> str | None: ...
+
+
+class Site(Protocol):
+    @property
+    def title(self) -> str: ...
+    @property
+    def credit(self) -> str: ...
+    @property
+    def front_page(self) -> Sequence[Block]: ...
+    @property
+    def updates(self) -> Sequence[_Update]: ...
+    @property
+    def progress(self) -> Sequence[Block]: ...
+    @property
+    def seals(self) -> Sequence[_Seal]: ...
+
+
+def site_files(site: Site) -> dict[str, str]:
+    """Each file of the site by its name."""
+    tabs = {
+        "index.html": ("Front page", _front(site)),
+        "updates.html": ("Updates", _updates(site)),
+        "log.html": ("Log", _log(site)),
+        "progress.html": ("Progress", _progress(site)),
+    } | ({"dice.html": ("Dice", _dice(site))} if site.seals else {})
+    pages = tabs | {
+        _address(number): (update.title, _update(site, number))
+        for number, update in enumerate(site.updates, 1)
+    }
+
+    def page(name: str, title: str, body: Iterator[str]) -> str:
+        here = ' aria-current="page"'
+        links = "".join(f'<a href="{to}"{here * (to == name)}>{tabs[to][0]}</a>' for to in tabs)
+        main = "\n".join(body)
+        return f"""<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<title>{text(title)} · {text(site.title)}</title>
+<link rel="stylesheet" href="site.css"><script src="site.js" defer></script></head>
+<body><header><p>{text(site.title)}</p><nav>{links}</nav></header>
+<main><h1>{text(title)}</h1>
+{main}
+</main><footer>{text(site.credit)}</footer></body></html>
+"""
+
+    own = {n: files(__name__).joinpath(n).read_text("utf-8") for n in ("site.css", "site.js")}
+    proofs = {f"proof-{n}.json": seal.proof for n, seal in enumerate(site.seals, 1) if seal.proof}
+    return {name: page(name, *parts) for name, parts in pages.items()} | own | proofs
+
+
+def _address(update: int) -> str:
+    return f"update-{update}.html"
+
+
+def _link(site: Site, update: int) -> str:
+    return f'<a href="{_address(update)}">{text(site.updates[update - 1].title)}</a>'
+
+
+def _front(site: Site) -> Iterator[str]:
+    if site.updates:
+        yield f"<p>The latest: {_link(site, len(site.updates))}</p>"
+    yield as_html(site.front_page)
+
+
+def _updates(site: Site) -> Iterator[str]:
+    items = "".join(f"<li>{_link(site, n)}</li>" for n in range(len(site.updates), 0, -1))
+    yield f'<ul class="updates">{items}</ul>' if items else "<p>Nothing has happened yet.</p>"
+
+
+def _update(site: Site, number: int) -> Iterator[str]:
+    update = site.updates[number - 1]
+    yield from (f'<article id="e{n}">{as_html(blocks)}</article>' for n, blocks in update.entries)
+    yield as_html(update.changes)
+    near = (n for n in (number - 1, number + 1) if 1 <= n <= len(site.updates))
+    yield f'<p class="near">{" ".join(_link(site, n) for n in near)}</p>'
+
+
+def _log(site: Site) -> Iterator[str]:
+    yield '<input id="search" type="search" aria-label="Search" placeholder="Words or names">'
+    yield '<p id="found" role="status"></p>'
+    for number, update in reversed([*enumerate(site.updates, 1)]):
+        for entry, blocks in reversed(update.entries):
+            link = f'<a href="{_address(number)}#e{entry}">Update {number}</a>'
+            yield f"<article><div>{as_html(brief(blocks))}</div>{link}</article>"
+
+
+def _progress(site: Site) -> Iterator[str]:
+    charts = as_html(site.progress)
+    yield f'<div class="charts">{charts}</div>' if charts else "<p>No sheet has changed yet.</p>"
+
+
+def _dice(site: Site) -> Iterator[str]:
+    yield (
+        "<p>Sealed dice come from a secret that the GM committed to, and a phrase that the players "
+        "chose afterwards. Once a seal is opened, your own browser works out every die again.</p>"
+    )
+    for number, seal in enumerate(site.seals, 1):
+        yield f"<section><h2>Seal {number}</h2><p>Commitment: <code>{seal.commitment}</code></p>"
+        if seal.proof is None:
+            yield "<p>It has not been opened yet.</p></section>"
+            continue
+        proof = seal.proof.replace("<", "\\u003c")
+        yield (
+            f'<div class="proof" role="status" data-commitment="{seal.commitment}">'
+            f'<script type="application/json">{proof}</script></div>'
+            f'<p><a href="proof-{number}.json" download>The proof as a file</a></p></section>'
+        )
