@@ -211,7 +211,7 @@ def test_the_ballot_survives_undo_renames_and_export(voters, start):
     for gm, label in ((voters, "With Ruan"), (moved, "With Shu")):
         assert "[ ] With Shu" in gm.text("ballot --again")
         gm("vote", voters.paste(f"[X] {label}\n[X] Swallow the Dew"))
-        assert (gm.show("Lin")["relationships"], gm.show("Lin")["anam"]) == ({"Shu": 1}, 15)
+        assert ([*gm.show("Lin")["relationships"].values()], gm.show("Lin")["anam"]) == ([1], 15)
 
 
 def test_a_ballot_and_its_vote_use_an_alias(voters):

@@ -94,6 +94,7 @@ def test_discord(text):
 @given(texts)
 def test_phpbb(text):
     parser = bbcode.Parser(replace_links=False, replace_cosmetic=False, newline="\n")
+    parser.REPLACE_COSMETIC = ()
     (post,) = as_posts(report(text)[:4], "phpbb", full=True)
     shown = parser.format(post)
     assert set(re.findall(r"</?(\w+)", shown)) == {"strong", "em"}

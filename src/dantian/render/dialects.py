@@ -11,7 +11,8 @@ _BREAK = "\u200b"
 _WIDEST = 60
 
 # Vote counters read the page as it is shown, where escaping has left no trace.
-_VOTE = re.compile(r"^(?=[\s\u200b\ufeff•–—-]*(?:\[[^\]]{0,8}[^\s\]]\s*\]|[☒☑]))")
+_MARKER = r"\[\s*(?:[xX×✓✔✗✘✕✖☒☑+-]\ufe0f?|[#+]?\d+%?)\s*\]|[☒☑]"
+_VOTE = re.compile(rf"^(?=[\s\u200b\ufeff•–—-]*(?:{_MARKER}))")
 # Mentions, links, and the smilies that punctuation can spell.
 _LIVE = r"@|://|www\.|:[^\s\d]|;\S|8-?\)|\b[oO]_[oO]|\([yn]\)|\^_*\^"
 # An empty box, as a ballot has it, is no tag.

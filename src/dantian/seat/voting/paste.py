@@ -55,6 +55,7 @@ class _Line(NamedTuple):
 @dataclass
 class _Pasted:
     name: str
+    ticked: bool = False
     lines: list[_Line] = field(default_factory=list)
 
 
@@ -130,12 +131,14 @@ class Reader:
                 continue
             if not self._known(words) and (task := _TASK.match(words)):
                 words = words[task.end() :]
+            ticked = bool(parts["ticked"])
             opening = _PLAN.fullmatch(words) if not self._known(words) else None
-            if opening and not (depth and plans[-1].name):
-                plans.append(_Pasted(" ".join(opening[1].split()).strip(' .*_"“”')))
-            elif parts["ticked"] or (plans[-1].name and (depth or self._known(words))):
+            # Where plans are ticked, a bare line that starts with the word is only talk.
+            if opening and not (depth and plans[-1].name) and (ticked or not plans[-1].ticked):
+                plans.append(_Pasted(" ".join(opening[1].split()).strip(' .*_"“”'), ticked))
+            elif ticked or (plans[-1].name and (depth or self._known(words))):
                 # Within a plan, a line whose tick was forgotten is asked about, not dropped.
-                plans[-1].lines.append(_Line(depth, words, bool(parts["ticked"])))
+                plans[-1].lines.append(_Line(depth, words, ticked))
         return plans
 
     def _known(self, text: str) -> bool:
