@@ -226,7 +226,7 @@ def test_plans_are_compared_or_picked_by_name(voters):
         "[X] Plan One\n-[X] Swallow the Dew\n[X] Plan Two\n-[X] Swallow the Dew x2\n[X] Plan One"
     )
     one, two = voters("vote --odds --watch Mei.anam", tally)["compared"]
-    assert (one["odds"]["Mei.anam"]["mean"], two["odds"]["Mei.anam"]["mean"]) == (15, 20)
+    assert (one["odds"]["Mei"]["anam"]["mean"], two["odds"]["Mei"]["anam"]["mean"]) == (15, 20)
     assert not voters("log")["entries"]
     voters("vote --plan two", tally)
     assert voters.show("Mei")["anam"] == 20

@@ -117,7 +117,7 @@ def test_links_survive_unless_their_name_has_changed_hands(tmp_path):
 
 def test_what_was_posted_is_not_posted_again(tmp_path):
     gm, _ = opened("renames", tmp_path)
-    post = gm("post --full" if "--full" in gm.text("post --help") else "post")
+    post = gm("post --full")
     assert "hums" not in json.dumps(post)
     assert len(post["corrections"]) == 1
 
