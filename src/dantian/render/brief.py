@@ -1,11 +1,12 @@
 """A report cut down to what a reader wants: its outcomes. No game is known here, only roles."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import structs
 
-from dantian.engine.blocks import Block, Folded, Heading, Line, rolls_in
+from dantian.engine.blocks import Block, Folded, Heading, Line, Roll, rolls_in
 from dantian.render.words import UNROLLED
 
 _ENTRY_NUMBER = re.compile(r"\bentry \d+")
@@ -36,10 +37,13 @@ def _report(heading: Heading | None, body: Sequence[Block]) -> list[Block]:
     marks = [mark for mark in heading.marks if not _ENTRY_NUMBER.search(mark)]
     if heading.role != "outcome" and not (kept and marks):
         return [Heading(""), *kept] if kept else []
-    shown = {id(roll) for roll in rolls_in(kept)}
-    left_out = {origin for r in rolls_in(body) if id(r) not in shown for origin in r.origins}
+    left_out = _origins(body) - _origins(kept)
     marks += [f"{origin} dice" for origin in UNROLLED if origin in left_out]
     return [Heading(heading.text, tuple(marks), to=heading.to), *kept]
+
+
+def _origins(blocks: Iterable[Block]) -> Counter[str]:
+    return Counter(origin for roll in rolls_in(blocks) for origin in roll.origins)
 
 
 def _outcomes(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -48,6 +52,8 @@ def _outcomes(blocks: Iterable[Block]) -> Iterator[Block]:
             continue
         if isinstance(block, Line):
             yield structs.replace(block, house=())
+        elif isinstance(block, Roll):
+            yield structs.replace(block, stretches=())
         elif not isinstance(block, Folded):
             yield block
         elif inner := tuple(_outcomes(block.blocks)):

@@ -14,7 +14,7 @@ _WIDEST = 60
 _MARKER = r"\[\s*(?:[xX×✓✔✗✘✕✖☒☑+-]\ufe0f?|[#+]?\d+%?)\s*\]|[☒☑]"
 _VOTE = re.compile(rf"^(?=[\s\u200b\ufeff•–—-]*(?:{_MARKER}))")
 # Mentions, links, and the smilies that punctuation can spell.
-_LIVE = r"@|://|www\.|:[^\s\d]|;\S|8-?\)|\b[oO]_[oO]|\([yn]\)|\^_*\^"
+_LIVE = r"@|://|www\.|:[^\s\d]|;\S|(?<!\d)8-?\)|\b[oO]_[oO]|\([yn]\)|\^_*\^"
 # An empty box, as a ballot has it, is no tag.
 _TAG = r"\[(?! \])"
 

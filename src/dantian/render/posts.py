@@ -15,7 +15,7 @@ from dantian.render.dialects import DIALECTS, Dialect
 T = TypeVar("T", bound=Sequence[object])
 
 _FOLDED_FROM = 31
-_LONGEST_PARAGRAPH = 400
+_LONGEST_PARAGRAPH, _MOST_RUN_ON = 400, 8
 _PLAIN_TITLE = re.compile(r"[^\W_]+( [^\W_]+){0,5}")
 
 
@@ -96,9 +96,11 @@ class _Writer:
         if heading:
             shorter = replace(self, limit=self.limit - 1)
             pieces += shorter.line("", heading.text, ", ".join(heading.marks))
+        # A long report, such as a fight that is told by rounds, is easier to follow in lines.
+        short = not self.full and len(body) <= _MOST_RUN_ON
         for before, block in zip([None, *body], body, strict=False):
             own = list(self.pieces(block))
-            if not self.full and pieces and own and _runs_on(before, block):
+            if short and pieces and own and _runs_on(before, block):
                 paragraph = f"{pieces[-1]} {own[0]}"
                 if length(paragraph) <= _LONGEST_PARAGRAPH:
                     pieces[-1], own = paragraph, own[1:]

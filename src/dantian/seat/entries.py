@@ -26,6 +26,8 @@ from dantian.store.steps import Play
 
 _RETOLD = 12
 _MOST_OWNED = 3
+_UNHEADED = {("note", "Note"), ("seal", "A new phrase")}
+"""Reports whose lines say it all."""
 
 
 class RollView(Struct, omit_defaults=True):
@@ -267,7 +269,7 @@ class Teller:
         for report in self.reports(entry):
             audience = tuple(only(report.to)) if report.to else ("secret",)
             repeated = bool(replacing) and not _is_news(report)
-            aside = repeated or report.edit or (report.action, report.title) == ("note", "Note")
+            aside = repeated or report.edit or (report.action, report.title) in _UNHEADED
             role: Role = "bookkeeping" if aside and report.action != "rules.set" else "outcome"
             yield Heading(report.title, number + self.marks(entry) + audience, role=role)
             role = "bookkeeping" if repeated else "outcome"

@@ -63,7 +63,7 @@ def figures_of(sight: Sight, key: Key) -> Figures:
             found |= _items(Spot(field, "", title_of_field(field)), shown)
         elif isinstance(shown, Grid):
             for name, *cells in shown.rows:
-                found[Spot(field, name, "")] = Figure(shown.header[0])
+                found[Spot(field, name, "")] = Figure("")
                 for column, cell in zip(shown.header[1:], cells, strict=True):
                     found |= _items(Spot(field, name, column), cell)
         elif shown:
@@ -99,20 +99,18 @@ def movements(old: Figures, new: Figures) -> Iterator[str]:
     """A sentence for each line or row of the sheet that differs."""
     groups: dict[tuple[str, str, str], list[str]] = {}
     for spot, figure in new.items():
-        if spot.row and Spot(spot.field, spot.row, "") not in old:
-            if not spot.label:
-                groups[spot.field, spot.row, ""] = ["new"]
-        elif old.get(spot) != figure:
+        if old.get(spot) != figure and (not spot.row or Spot(spot.field, spot.row, "") in old):
             groups.setdefault(_group(spot), []).append(_moved(spot, old.get(spot), figure))
     told = set(groups)
     for spot, figure in old.items():
-        if spot in new or _group(spot) in told or (spot.row and spot.label):
-            continue
-        gone = "gone" if spot.row else f"no longer {figure.text[:_LONGEST_TOLD]}"
-        groups.setdefault(_group(spot), []).append(gone)
+        if not (spot.row or spot in new or _group(spot) in told):
+            groups.setdefault(_group(spot), []).append(f"no longer {figure.text[:_LONGEST_TOLD]}")
     for (_, row, label), parts in groups.items():
         bare = not row and _NUMBER.match(parts[0])
         yield f"{row or label}{'' if bare else ':'} {', '.join(parts).rstrip('.')}."
+    for lead, here, there in (("New", new, old), ("Off the sheet", old, new)):
+        if rows := [spot.row for spot in here if not spot.label and spot not in there]:
+            yield f"{lead}: {', '.join(dict.fromkeys(rows))}."
 
 
 def _group(spot: Spot) -> tuple[str, str, str]:

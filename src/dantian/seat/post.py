@@ -90,7 +90,8 @@ def gather(chronicle: Chronicle, teller: Teller, *, again: bool, sheets: bool) -
     post.update += _headed("Corrections", corrections)
     post.update += (block for entry in post.entries for block in entry.blocks())
     post.update += _headed("What changed", _what_changed(chronicle, sight, since, changes))
-    post.update += _headed("Sealed dice", _sealed_account(post.sealed))
+    if post.sealed:
+        post.update += Heading("Sealed dice", role="bookkeeping"), *_sealed_account(post.sealed)
     post.front_page = [block for key in ours for block in front_page(sight, key)]
     title = Heading(post.title, ("update",))
     return post.shown_by(lambda: [title, *post.update, *post.front_page])
@@ -152,7 +153,7 @@ def _sealed_account(stretches: Sequence[SealedView]) -> Iterator[Block]:
         own = list(run)
         apart = [f"{span(s.first, s.last)} ({s.use})" for s in own if s.use in ("secret", "undone")]
         told = f"all public but {listed(apart)}" if apart else "all public"
-        yield Line(f"Drawn from the seal: {span(own[0].first, own[-1].last)}, {told}.")
+        yield Line(f"Sealed dice: {span(own[0].first, own[-1].last)}, {told}.")
     if rows := tuple((str(s.seal), span(s.first, s.last), s.use) for s in stretches):
         yield Grid(("Seal", "Dice", "Use"), rows, role="working")
 

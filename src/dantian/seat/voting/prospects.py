@@ -28,7 +28,7 @@ from dantian.store.steps import Play
 
 _BUDGET, _TRIALS = 1_000, 300
 _MOST_TOLD = 3
-_CERTAIN = 1 - 1e-9
+_SLIGHT, _CERTAIN = 0.005, 1 - 1e-9
 
 
 class _End(NamedTuple):
@@ -102,6 +102,8 @@ class _Telling:
         headline, word = self._headline()
         yield from [headline] if headline else []
         for what, chance in milestones.items():
+            if chance < _SLIGHT:
+                continue
             yield f"{self._percent(chance)} {what}" if chance < _CERTAIN else f"sure {what}"
         yield from (text for name, text in amounts.items() if name.lower() != word)
 
@@ -145,7 +147,7 @@ class _Telling:
         if field := next((field for field in numbers if field in counted), ""):
             return self._about(spreads[field], field), field
         if flags:
-            return f"{self._percent(spreads[flags[0]]['true'])} {flags[0]}", ""
+            return f"{self._percent(spreads[flags[0]]['true'])} chance: {flags[0]}", ""
         return (self._about(spreads[numbers[0]], numbers[0]), "") if numbers else ("", "")
 
     def _about(self, spread: dict[Any, float], field: str) -> str:
