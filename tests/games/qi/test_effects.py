@@ -92,6 +92,11 @@ def test_a_defender_is_offered_a_limited_effect(gm):
     assert gm.result("answer", "guard with Charm")["against"] == 3 + 6
 
 
+def test_an_effect_in_combat_needs_no_word_of_the_scene(gm):
+    charm(gm, "+2 in combat")
+    assert (sword(gm), gm.result("qi attack Wei sword Han --defend guard")["total"]) == (4, 6)
+
+
 def test_an_effect_on_cycling(gm):
     charm(gm, "-1 qi per cycle")
     assert gm.result("qi cycle Wei")["restored"] == 1 + 2 - 1

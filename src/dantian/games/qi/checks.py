@@ -149,7 +149,7 @@ def stake(
     invoking: Iterable[str],
 ) -> int:
     """Make one side's total."""
-    scopes = (*who.aliases(rating), purpose)
+    scopes = who.scopes(rating, purpose)
     invoked = call_on(table, table.fresh(who), invoking, scopes, against=rival)
     total = total_of(table, who, rating, purpose, extra, against=rival, invoked=invoked)
     art = who.all_arts(table).get(rating)

@@ -155,7 +155,7 @@ def _ask_defence(
     ways = {skill: (skill, "") for skill in skills}
     hints = {skill: f"total {total}" for skill, total in totals.items()}
     for skill in skills:
-        for aid, hint in _aids(table, target, (skill, DEFENCE), attacker):
+        for aid, hint in _aids(table, target, target.scopes(skill, DEFENCE), attacker):
             ways[f"{skill} with {aid}"], hints[f"{skill} with {aid}"] = (skill, aid), hint
     best = Policy("the better of guard and evasion", lambda: max(totals, key=totals.__getitem__))
     question = f"How do you defend against a total of {attack}?"
@@ -163,7 +163,7 @@ def _ask_defence(
 
 
 def _aids(
-    table: Table, target: Cultivator, scopes: tuple[str, str], attacker: Cultivator
+    table: Table, target: Cultivator, scopes: tuple[str, ...], attacker: Cultivator
 ) -> Iterator[tuple[str, str]]:
     """What could be brought to a defence now, each with its price."""
     for art in target.all_arts(table).values():
@@ -172,6 +172,6 @@ def _aids(
         if helps and not barred and art.cost <= target.qi and not target.live(art.name):
             yield art.name, f"activate it first, for {art.cost} qi"
     for source in invocable(table, target):
-        fitting = [e for e in usable(table, target, source, attacker) if e.unit == MODIFIER]
+        fitting = [e for e in usable(table, target, source, scopes, attacker) if e.unit == MODIFIER]
         if any(e.is_on(scopes) for e in fitting) and (left := uses_left(target, source)):
             yield source.name, f"{counted(left, 'use')} left"

@@ -9,7 +9,16 @@ from dantian import engine
 from dantian.engine import Unit
 from dantian.engine.effect import WORDS
 from dantian.errors import Invalid
-from dantian.games.qi.terms import ALL, PERIODS, SCOPES, covers, read_size, scope_word
+from dantian.games.qi.terms import (
+    ALL,
+    COMBAT,
+    PERIODS,
+    SCOPES,
+    TRIBULATION,
+    covers,
+    read_size,
+    scope_word,
+)
 from dantian.names import tidy
 
 MODIFIER: Final = "modifier"
@@ -41,6 +50,7 @@ class Effect(engine.Effect):
         Unit(SUPPRESS, ("can suppress traits", "suppresses traits"), rolls=False),
     )
     periods: ClassVar[tuple[str, ...]] = PERIODS
+    doings: ClassVar[tuple[str, ...]] = (COMBAT, TRIBULATION)
 
     once: bool = False
     """The first total that it bears on uses it up."""

@@ -1,7 +1,6 @@
 """Passing modifiers: how they are laid, invoked and ended."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 from typing import Annotated, Any
 
 from dantian.engine import (
@@ -63,10 +62,14 @@ Invocable = Annotated[str, Among(_invocable)]
 
 
 def usable(
-    table: Table, who: Cultivator, source: Source, against: Cultivator | None
+    table: Table,
+    who: Cultivator,
+    source: Source,
+    scopes: Collection[str],
+    against: Cultivator | None,
 ) -> list[Effect]:
     """A source's limited effects whose conditions are met."""
-    met = bearing(table, who, (), [source._replace(invoked=True)], against=against)
+    met = bearing(table, who, scopes, [source._replace(invoked=True)], against=against)
     return [effect for name, effect in met if name == source.name and effect.uses]
 
 
@@ -82,19 +85,13 @@ def call_on(
     """Spend a use of each of these. One that would do nothing here is refused, and not wasted."""
     known, called = invocable(table, who), []
     for source in dict.fromkeys(entry_named(known, name, "effect to invoke") for name in names):
-        limited = usable(table, who, source, against)
-        timed = [replace(e, uses=None) for e in limited if e.lasts]
-        fitting = [e for e in limited if not e.lasts and e.unit == unit and e.is_on(scopes)]
-        if not (timed or fitting or any(e.unit == WORDS for e in source.effects)):
+        limited = usable(table, who, source, scopes, against)
+        fitting = [e for e in limited if e.unit == unit and e.is_on(scopes)]
+        lasting = any(e.lasts for e in limited)
+        if not (fitting or lasting or any(e.unit == WORDS for e in source.effects)):
             raise Illegal(f"{source.name} does nothing for this.", field="invoke")
-        called.append(invoke(table, who, source)._replace(effects=tuple(fitting)))
-        if timed:
-            with table.aside(who.privy):
-                lay(
-                    table,
-                    who,
-                    Ongoing(name=f"{source.name}, invoked", effects=tuple(map(str, timed))),
-                )
+        now = invoke(table, who, source)
+        called.append(now._replace(effects=tuple(e for e in now.effects if e in fitting)))
     return called
 
 

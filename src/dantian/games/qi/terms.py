@@ -90,6 +90,7 @@ Size = Annotated[int, Shorthand(read_size)]
 ALL: Final = "all"
 ATTACK: Final = "attack"
 DEFENCE: Final = "defence"
+COMBAT: Final = "combat"
 TRIBULATION: Final = "tribulation"
 BLOODLINE: Final = "bloodline"
 SCOPES: Final = (*SKILLS, ALL, ATTACK, DEFENCE, TRIBULATION, BLOODLINE, *get_args(TechniqueKind))

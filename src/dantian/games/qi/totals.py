@@ -92,7 +92,7 @@ def total_of(
 ) -> Total:
     """The total for a check, an attack, a defence or a tribulation. It changes nothing."""
     who = table.fresh(who)
-    scopes = (*who.aliases(rating), purpose)
+    scopes = who.scopes(rating, purpose)
     effects = in_force(table, who, scopes, [*invoked, *_own(table, who, rating)], against=against)
     return _summed(table, who, rating, [e for e in effects if e.effect.is_on(scopes)], extra)
 

@@ -42,7 +42,9 @@ from dantian.games.qi.sheets.aura import Aura
 from dantian.games.qi.sheets.card import grid, line, read_line
 from dantian.games.qi.sheets.item import Item, ItemName, refuse_hidden
 from dantian.games.qi.terms import (
+    ATTACK,
     BLOODLINE,
+    COMBAT,
     DEFENCE,
     DEFENCES,
     HITS,
@@ -206,6 +208,10 @@ class Cultivator(Character, frozen=True, kw_only=True):
         if self.bloodline and self.bloodline.name == rating:
             return [rating, BLOODLINE]
         return [rating, *(each.kind for each in self.all_techniques if each.name == rating)]
+
+    def scopes(self, rating: str, purpose: str) -> tuple[str, ...]:
+        """Every word by which an effect can bear on a total."""
+        return (*self.aliases(rating), purpose, *[COMBAT] * (purpose in (ATTACK, DEFENCE)))
 
     def blocked(self, rating: str) -> Scar | None:
         """The scar that forbids the use of a rating, if any."""
