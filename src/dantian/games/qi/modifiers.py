@@ -1,6 +1,7 @@
 """Passing modifiers: how they are laid, invoked and ended."""
 
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 from dantian.engine import (
@@ -86,12 +87,14 @@ def call_on(
     known, called = invocable(table, who), []
     for source in dict.fromkeys(entry_named(known, name, "effect to invoke") for name in names):
         limited = usable(table, who, source, scopes, against)
-        fitting = [e for e in limited if e.unit == unit and e.is_on(scopes)]
-        lasting = any(e.lasts for e in limited)
-        if not (fitting or lasting or any(e.unit == WORDS for e in source.effects)):
+        fitting = [e for e in limited if not e.lasts and e.unit == unit and e.is_on(scopes)]
+        timed = tuple(str(replace(e, uses=None)) for e in limited if e.lasts)
+        if not (fitting or timed or any(e.unit == WORDS for e in source.effects)):
             raise Illegal(f"{source.name} does nothing for this.", field="invoke")
-        now = invoke(table, who, source)
-        called.append(now._replace(effects=tuple(e for e in now.effects if e in fitting)))
+        called.append(invoke(table, who, source)._replace(effects=tuple(fitting)))
+        if timed:
+            with table.aside(who.privy):
+                lay(table, who, Ongoing(name=f"{source.name}, invoked", effects=timed))
     return called
 
 
