@@ -199,3 +199,25 @@ def test_an_unworded_false_reading_borrows_a_core_that_the_side_has_read(gm):
     assert gm.result("seln identify-cores Ada Jian --totals 5")["cores"] == ["Gleaming"]
     gm("seln next day")
     assert "Unread" not in gm.result("seln identify-cores Ada Jian --totals 5")["cores"]
+
+
+def test_jury_rigging_against_a_person_meets_the_replaced_element(gm):
+    # The Foe's Air is 2d8, a Standard Value of 8.
+    assert gm.result("seln jury-rig Ada air --against Foe")["difficulty"] == 8 + 2
+
+
+@pytest.mark.parametrize("reagents", ["Wick,Wick", "'Wick x2'"])
+def test_a_recipe_takes_two_of_one_reagent(gm, reagents):
+    gm(f"set Lamp reagents={reagents}")
+    gm("seln give Ada --reagent Wick")
+    assert "lacks Wick x2" in gm.refused("seln synthesize Ada Lamp")
+    gm("seln give Ada --reagent 'wick x2'")
+    gm("seln synthesize Ada Lamp")
+    assert gm.show("Ada")["reagents"] == {"Wick": 1}
+
+
+def test_an_item_keeps_its_recipe_through_renames(gm):
+    gm("set items:Sabre name=Fang damage=damaged")
+    gm("set recipes:Sabre name=Blade")
+    gm("set Ada crafted=Blade reagents.Oak=1")
+    assert gm.result("seln repair Ada Fang")["reagent"] == "Oak"

@@ -99,3 +99,23 @@ def test_an_object_is_found_by_the_start_of_its_name(gm):
     gm("add object 'Toll Gate' defense=12")
     assert gm.result("seln analyze Ada toll --totals 12")["difficulty"] == 12
     assert "analyzes Toll\n" in gm.text("seln analyze Ada Toll --defense 5 --totals 4")
+
+
+def test_a_second_analysis_keeps_the_unspent_topics(gm):
+    gm("seln analyze Ada Wall --defense 10 --totals 20")
+    gm("seln analyze Ada Wall --totals 10")
+    assert gm.show("Ada")["picks"] == {"Wall": {"left": 4, "flourish": True}}
+
+
+@pytest.mark.parametrize(("pays", "banked"), [("false", 1), ("true", 3)])
+def test_one_object_is_no_well_of_bonus_ki(gm, pays, banked):
+    for _ in range(3):
+        gm(f"seln destroy Ada Door --defense 10 --totals 9 --rule repeats_pay={pays}")
+    assert gm.show("Ada")["bonus_ki"] == banked
+
+
+def test_what_twice_means_is_a_house_rule(gm):
+    gm("seln destroy Ada Keep --defense 10 --no-mundane --totals 15")
+    assert len(gm("seln analyze Ada Keep --rule twice_keeps_better=false")["rolls"]) == 1
+    gm("remove Keep")
+    assert gm.show("Ada")["weak_points"] == []

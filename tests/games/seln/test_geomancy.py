@@ -104,3 +104,20 @@ def test_following_a_line(found, ending):
     assert benefits() == (6, 12)
     found(f"seln {ending}")
     assert benefits() == (3, 10)
+
+
+def test_a_line_that_is_known_gives_no_second_free_draw(found):
+    assert found.result("seln identify-ley Ada Vein --totals 30")["free_draw"] is None
+
+
+@pytest.mark.parametrize(
+    ("lasts", "totals"),
+    [("for ever", [8, 8]), ("for the day", [8, 10]), ("for the Scene", [10, 10])],
+)
+def test_how_long_an_occlusion_lasts(gm, lasts, totals):
+    gm("rules set occlusion_lasts", lasts)
+    gm("seln identify-ley Ada Vein --totals 4")
+    for unit, total in zip(("scene", "day"), totals, strict=True):
+        gm(f"seln next {unit}")
+        tried = gm.result("seln identify-ley Ada Vein --totals 10 --outcome failure")
+        assert tried["total"] == total

@@ -60,3 +60,10 @@ def test_at_most_circle_plus_one_at_once(gm):
     assert gm.result("seln copy-art Ada One --totals 2")["progress"] == 4
     gm("seln drop-art Ada Two")
     assert gm.result("seln copy-art Ada Spark --totals 2")["progress"] == 2
+
+
+def test_light_and_dark_arts(gm):
+    gm("add art Gloom element=dark")
+    assert gm.result("seln copy-art Ada Gloom")["target"] == 15
+    gm("set Bo bane=dark")
+    assert "Bane" in gm.refused("seln copy-art Bo Gloom")

@@ -175,3 +175,35 @@ def test_a_false_reading_borrows_nothing_from_unread_items(alike):
     lines = ["seln identify-cores Ada Jian --totals 4"]
     sheets = changed('name = "Ring"', 'name = "Ring"\ncores = ["Gleaming"]')
     assert "3 Cores" in alike(sheets, (lines, lines), ["Jian", "Ring"])
+
+
+def test_a_hidden_trap_does_not_show_even_to_those_who_set_it(gm):
+    gm("seln deploy Ada Snare --zone Cave --totals 20,20")
+    gm("set 'Snare at Cave' hidden=true")
+    assert "Snare" not in gm.text("seln move Bo Cave --as Bo")
+    assert "Snare at" not in gm.text("show --as Ada") + gm.text("export --as Ada")
+
+
+def test_a_hidden_item_does_not_show_on_its_holders_sheet(gm):
+    gm("seln sync Ada Ring air")
+    gm("set Ring hidden=true")
+    gm("seln challenge Ada --difficulty 9")
+    asked = ("show Ada", "show Ada --json", "export", "log", "offers")
+    assert [line for line in asked if "Ring" in gm.text(line, "--as", "Ada")] == []
+
+
+def test_a_later_player_hears_what_the_party_learned_and_a_rival_does_not(gm):
+    gm("seln identify-ley Ada Vein --totals 15")
+    gm("add character Newt player=true")
+    assert "strongest at Ridge" in gm.text("log --as Newt")
+    gm("set Newt side=rivals")
+    gm("seln identify-cores Ada Jian --totals 20")
+    assert "Keen" not in gm.text("log --as Newt")
+
+
+def test_what_was_gauged_follows_a_rename_and_a_hiding(gm):
+    gm("seln gauge Ada Foe --totals 20")
+    gm("set Club name=Maul")
+    assert gm.show("Foe", "--as", "Ada")["known_to_party"] == ["Maul"]
+    gm("set Maul hidden=true")
+    assert "Maul" not in gm.text("show Foe --as Ada")

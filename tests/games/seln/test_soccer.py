@@ -462,6 +462,8 @@ def test_illegal_orders_are_refused_before_any_die(game, order, why):
         ("seln soccer play Home", "both teams"),
         ("seln soccer round --coach Home --random Home", "one of"),
         ("seln next scene", "one Scene"),
+        ("seln move Ab Hill", "in a match"),
+        ("seln soccer order As score", "two zones"),
         ("set match destroyed=midfield", "cannot stand"),
         ("set Home breaker=Ai", "five different"),
     ],
@@ -482,3 +484,77 @@ def test_renaming_a_player_in_mid_match(game):
     was = game.players["Ai"]
     game.run("set Ai name=Ivy")
     assert game.players["Ivy"] == structs.replace(was, name="Ivy")
+
+
+def test_favor_moves_by_the_sum_of_a_rounds_interference(game):
+    # The first team's argument would find no Favor to take if it came before the showing off.
+    rolls = {"Referee": 2, "Ai argues": SUCCESS, "Zi shows off": SUCCESS}
+    game.round("Ai: argue", "Zi: show off", rolls=rolls)
+    assert game.favor == (0, 0)
+
+
+def test_a_reinforcement_guards_no_goal_in_its_own_round(game):
+    for name in HOME:
+        game.fill(name, earth=1, air=1, fire=1)
+    game.put("Zs", zone="home goal")
+    # Upkeep leaves the first team 3 Fire Charge, so 13 meets a Standard Value of 10.
+    result = game.round("As: reinforce Ab, grant fire", "Zs: score", rolls={"Zs shoots": 13})
+    assert (result.score["Away"], game.charge("Ab")["fire"]) == (1, 3)
+
+
+@pytest.mark.parametrize(("rule", "bars"), [("true", ("Ai", "Zi")), ("false", ("Zi",))])
+def test_two_intimidations_both_hold(game, rule, bars):
+    rolls = {"Referee": 2, "Ai intimidates": SUCCESS, "Zi intimidates": SUCCESS + 1}
+    more = f"--rule claims_combine={rule}"
+    game.round("Ai: intimidate", "Zi: intimidate", rolls=rolls, more=more)
+    assert game.match.claim.barred_by == bars
+    game.round("Ai: move own goal", "Zi: move own goal", rolls={"Referee": 2})
+    assert game.match.referee == ("midfield" if "Ai" in bars else "home goal")
+
+
+def test_equal_claims_that_clash_cancel_out(game):
+    rolls = {"Referee": 2, "Ai intimidates": SUCCESS, "Zi fakes an injury": SUCCESS}
+    game.round("Ai: intimidate", "Zi: fake injury", rolls=rolls)
+    assert game.match.claim is None
+
+
+def test_a_player_spends_their_own_bonus_ki(game):
+    with pytest.raises(Refused, match="can spend 0 Bonus Ki"):
+        game.round("Ab: spend Bonus Ki on referee")
+    game.run("seln give Ab --bonus-ki 3")
+    game.round()
+    assert game.tape.drawn["Ab acts innocent"] == "2d10"
+    game.round("Ab: spend 2 Bonus Ki on referee")
+    assert game.tape.drawn["Ab acts innocent"] == "4d10"
+    asked = game.run('seln soccer round --order "Zb: stay" ' + "--choose stay " * 5)
+    assert (asked.who, asked.options) == ("Ab", ("nothing", "1 Bonus Ki"))
+
+
+def test_effects_count_on_the_pitch_and_a_round_is_a_turn(game):
+    game.run('effect Ab Calm "+1 Ki on referee for 1 round"')
+    game.run('effect Ab Lucky "+2 Ki on soccer once per match"')
+    game.round("Ab: spend Lucky on referee")
+    assert game.tape.drawn["Ab acts innocent"] == "5d10"
+    game.round()
+    assert game.tape.drawn["Ab acts innocent"] == "2d10"
+    with pytest.raises(Refused, match="uses left"):
+        game.round("Ab: spend Lucky on referee")
+
+
+def test_orders_left_in_advance_add_up_and_serve_one_round(game):
+    game.run("seln soccer order Ab 'move midfield'")
+    game.run("seln soccer order Ab 'move own goal' 'pay water'")
+    game.run("set Home name=Hosts")
+    coached = "seln soccer round --coach Away"
+    assert game.run(coached).who != "Ab"
+    game.run(f"{coached} --coach Hosts")
+    assert (game.zone("Ab"), game.charge("Ab")["water"]) == ("home goal", 3)
+    with pytest.raises(Refused, match="no orders"):
+        game.run("seln soccer order Ab none")
+
+
+def test_orders_can_be_taken_back(game):
+    game.run("seln soccer order Ab 'move own goal'")
+    game.run("seln soccer order Ab none")
+    game.round("Ab: pay water")
+    assert game.zone("Ab") == "home field"

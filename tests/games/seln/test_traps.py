@@ -211,3 +211,51 @@ def test_a_lit_trap_is_not_sprung_again(gm):
     gm("seln deploy Ada Snare --zone Bridge --delay 2 --totals 20,20")
     gm("seln move Foe Bridge --totals 4")
     assert "already triggered" in gm.refused("seln spring Snare Foe")
+
+
+def test_a_near_miss_of_a_known_zone_is_asked_about(gm):
+    gm("seln deploy Ada Snare --zone 'Mill Race' --totals 20,20")
+    for who, zone in (("Foe", "Millrace"), ("Bo", "Mill Rase"), ("Bo", "Raod")):
+        assert "Did you mean" in gm.refused(f"seln move {who}", zone)
+    assert gm.result("seln move Foe 'Mill Rase' --new")["triggered"] == []
+    assert gm.result("seln move Foe 'Mill Race 2'")["zone"] == "Mill Race 2"
+
+
+def test_no_spelling_slips_past_a_secret_trap_or_gives_it_away(gm):
+    gm("seln deploy Foe Pit --zone 'Mill Race' --totals 20,20")
+    assert "Mill Race" not in gm.text("seln move Bo 'Mill Rase' --as Bo")
+    assert "and not Mill Race" in gm.text("log -n 1")
+    assert gm.result("seln move Ada Millrace --totals 4")["triggered"] == ["Pit"]
+
+
+def test_a_restraint_is_chosen_for_a_trap_and_comes_back_with_it(gm):
+    line = "seln deploy Ada Snare --zone Bridge --totals 9,9"
+    assert "no restraint" in gm.refused(line, "--element", "air")
+    gm(line, "--restraint", "Cuff", "--element", "fire")
+    assert "Cuff" not in gm.show("Ada")["items"]
+    gm("seln move Foe Bridge --totals 4,1")
+    assert [(b["item"], b["element"]) for b in gm.show("Foe")["restraints"]] == [("Cuff", "fire")]
+    gm("undo")
+    gm("seln move Bo Bridge")
+    gm("seln disarm Bo Snare --totals 20")
+    assert gm.show("Bo")["items"] == ["Snare", "Cuff"]
+
+
+def test_how_long_a_failed_disarm_lasts(laid):
+    laid("seln move Bo Bridge")
+    laid("seln disarm Bo Snare --totals 14")
+    laid("seln next day")
+    assert "safely" in laid.refused("seln disarm Bo Snare")
+    laid("seln next scene --rule 'unsafe_lasts=for the Scene'")
+    assert laid.result("seln disarm Bo Snare --totals 15")["disarmed"] is True
+
+
+def test_whether_the_fully_restrained_move(gm):
+    bind(gm, "Ada", "air", "water", "earth", "fire")
+    assert "all four" in gm.refused("seln move Ada Cave --rule bound_can_move=false")
+    assert gm.result("seln move Ada Cave")["zone"] == "Cave"
+
+
+def test_a_trap_that_waits_for_its_stealth_has_left_its_owners_hands(gm):
+    gm.pending("seln deploy Ada Snare --totals 15,20")
+    assert "does not hold" in gm.refused("seln deploy Ada Snare")

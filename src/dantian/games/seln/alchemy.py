@@ -193,7 +193,7 @@ def _mastery(
     if foreign := [source.name for source in called if source.name not in who.in_use]:
         raise Illegal(f"{listed(foreign)} is no Art or equipment of theirs.", field="invoke")
     invoked = [engine.invoke(table, who, source) for source in called]
-    counted = who.counting(table, "fire", SYNTHESIS, invoked=invoked)
+    counted = table.fresh(who).counting(table, "fire", SYNTHESIS, invoked=invoked)
     if passing := [each.label for each in counted if each.label not in who.in_use]:
         table.work(f"Too passing to count in a synthesis: {listed(passing)}.", to=who.privy)
     own = (each for each in counted if each.label in who.in_use)

@@ -31,7 +31,7 @@ def _close(pitch: Pitch) -> None:
     pitch.step = ""
     for who in pitch.roster:
         who.orders, who.ordered, who.watched = {}, False, False
-    elapse(pitch.table, "turn", [pitch.sheet(who) for who in pitch.roster])
+    elapse(pitch.table, "turn", [pitch.sheet(who) for who in pitch.roster], scene=True)
 
 
 def _line_up_again(pitch: Pitch) -> None:
