@@ -134,3 +134,12 @@ def test_a_foe_takes_one_line_and_its_copies_are_fresh(gm):
     thug, copy = gm.show("Thug"), gm.show("Thug 2")
     assert (thug["aura"], thug["health"], thug["standard"]["water"]) == (0, 1, 7)
     assert (copy["aura"], copy["health"], copy["restraints"]) == (3, 2, [])
+
+
+def test_what_gear_gives_for_a_time_starts_when_it_is_invoked(gm):
+    assert "never start" in gm.refused("set Spark 'effects=+4 for 2 turns'")
+    gm("set Spark 'effects=+4 once per day for 2 turns'")
+    gm("seln sync Ada Spark air")
+    assert [total(gm), total(gm, ROLL, "--invoke", "Spark"), total(gm)] == [20, 24, 24]
+    gm("seln next turn 2")
+    assert total(gm) == 20

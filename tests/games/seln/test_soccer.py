@@ -531,8 +531,8 @@ def test_a_player_spends_their_own_bonus_ki(game):
 
 
 def test_effects_count_on_the_pitch_and_a_round_is_a_turn(game):
-    game.run('effect Ab Calm "+1 Ki on referee for 1 round"')
-    game.run('effect Ab Lucky "+2 Ki on soccer once per match"')
+    game.run('effect Ab Calm "+1 Ki on referee for 1 turn"')
+    game.run('effect Ab Lucky "+2 Ki on soccer once per scene"')
     game.round("Ab: spend Lucky on referee")
     assert game.tape.drawn["Ab acts innocent"] == "5d10"
     game.round()

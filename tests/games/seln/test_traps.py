@@ -225,6 +225,7 @@ def test_no_spelling_slips_past_a_secret_trap_or_gives_it_away(gm):
     gm("seln deploy Foe Pit --zone 'Mill Race' --totals 20,20")
     assert "Mill Race" not in gm.text("seln move Bo 'Mill Rase' --as Bo")
     assert "and not Mill Race" in gm.text("log -n 1")
+    gm("undo")
     assert gm.result("seln move Ada Millrace --totals 4")["triggered"] == ["Pit"]
 
 

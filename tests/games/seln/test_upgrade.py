@@ -34,5 +34,5 @@ def test_a_hidden_line_that_the_party_had_found_stays_known(old):
 def test_a_logged_move_to_a_near_miss_can_still_be_amended(old):
     old("cancel")
     moved = next(e for e in old("log")["entries"] if "Toll Houses" in e["title"])
-    old(f"amend {moved['number']} --airborne")
+    old(f"amend {moved['entry']} --airborne")
     assert old.show("Oren")["zone"] == "Toll Houses"

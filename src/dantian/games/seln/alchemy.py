@@ -6,7 +6,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from dantian import engine
 from dantian.engine import Name, Policy, Term, action, holding
 from dantian.engine.audience import both
 from dantian.errors import Illegal, Way
@@ -27,7 +26,7 @@ from dantian.games.seln.challenge import (
     require_able,
 )
 from dantian.games.seln.effects import SYNTHESIS
-from dantian.games.seln.invocation import Invoked, called_on
+from dantian.games.seln.invocation import Invoked, named_sources, spend_uses
 from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.rulings import OWN_EDGE, PLAIN, Ruling
 from dantian.games.seln.sheets import Cultivator, Item, Recipe
@@ -189,10 +188,10 @@ def _mastery(
     """Only what is the crafter's own counts: no Bonus Ki, and no passing bonus."""
     if not (fire := who.ki["fire"]).dice:
         return [Term("with no Ki", 0)]
-    called = called_on(table, who, names, ("fire", ATTRIBUTES["fire"], SYNTHESIS))
+    called = named_sources(table, who, names, ("fire", ATTRIBUTES["fire"], SYNTHESIS))
     if foreign := [source.name for source in called if source.name not in who.in_use]:
         raise Illegal(f"{listed(foreign)} is no Art or equipment of theirs.", field="invoke")
-    invoked = [engine.invoke(table, who, source) for source in called]
+    invoked = spend_uses(table, who, called)
     counted = table.fresh(who).counting(table, "fire", SYNTHESIS, invoked=invoked)
     if passing := [each.label for each in counted if each.label not in who.in_use]:
         table.work(f"Too passing to count in a synthesis: {listed(passing)}.", to=who.privy)

@@ -14,13 +14,12 @@ from dantian.engine import (
     Sheet,
     Term,
     arithmetic,
-    invoke,
     terms,
     total,
 )
 from dantian.errors import Illegal, Invalid, Way
 from dantian.games.seln.effects import DEFENSE, KI, TWICE
-from dantian.games.seln.invocation import called_on
+from dantian.games.seln.invocation import named_sources, spend_uses
 from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.rulings import PLAIN, Edge, Ruling
 from dantian.games.seln.sheets import Construct, Cultivator
@@ -77,12 +76,12 @@ class Challenge:
         self.table, self.who, self.edge, self.element, self.at = table, who, edge, element, at
         self.deeds = deeds
         rolls = element, ATTRIBUTES[element], *deeds
-        self.called = called_on(table, who, edge.invoke, rolls, at) if edge.invoke else []
+        self.called = named_sources(table, who, edge.invoke, rolls, at) if edge.invoke else []
 
     def roll(self, label: str = "", *extras: Term, gifted_ki: int = 0) -> list[Term]:
         """The result, as the dice and all that is added to them."""
         table, edge, element = self.table, self.edge, self.element
-        invoked = [invoke(table, self.who, source) for source in self.called]
+        invoked = spend_uses(table, self.who, self.called)
         if edge.bonus_ki or invoked:
             self.edge, self.called = structs.replace(edge, bonus_ki=0), []
         who = table.fresh(self.who)

@@ -1,6 +1,5 @@
 """What an effect can do in this game, and the rolls that it can be on."""
 
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import ClassVar
@@ -21,7 +20,6 @@ _CHALLENGES = (
     *("jury rig", "deconstruct", "identify cores", "identify ley", "deploy", "detect", "disarm"),
     *("remove restraint", "analyze", "destroy", "sabotage", "gauge", "exposure", "exhaustion"),
 )
-_SAME_TIME = {"round": "turn", "match": "scene", "fight": "scene", "encounter": "scene"}
 
 
 @dataclass(frozen=True)
@@ -35,10 +33,6 @@ class Effect(engine.Effect):
         Unit(DAMAGE, ("+N damage taken",), rolls=False),
     )
     periods: ClassVar[tuple[str, ...]] = ("turn", "scene", "day", "season")
-
-    @classmethod
-    def period(cls, text: str) -> str:
-        return super().period(_SAME_TIME.get(re.sub("e?s$", "", fold(text)), text))
 
     @classmethod
     def left(cls, lasts: Span, ended: str) -> Span | None:

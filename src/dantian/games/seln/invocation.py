@@ -1,9 +1,21 @@
 """Effects that count only when they are called on: those with limited uses, and mere words."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
-from dantian.engine import Among, Ref, Sheet, Source, bearing, entry_named, holding, uses_left
+from dantian.engine import (
+    Among,
+    Ref,
+    Sheet,
+    Source,
+    bearing,
+    entry_named,
+    holding,
+    invoke,
+    lay,
+    uses_left,
+)
 from dantian.engine.bearing import ongoing
 from dantian.engine.effect import WORDS
 from dantian.errors import Illegal
@@ -30,7 +42,7 @@ def invocable(
             yield Source(source.name, effects)
 
 
-def called_on(
+def named_sources(
     table: Table,
     who: Cultivator,
     names: Iterable[str],
@@ -47,6 +59,18 @@ def called_on(
             raise Illegal(f"{who.name} has used up {name} for now.", field="invoke")
         called[name] = source
     return list(called.values())
+
+
+def spend_uses(table: Table, who: Cultivator, sources: Iterable[Source]) -> list[Source]:
+    """Spend a use of each. What gear gives for a time is laid on them, and counts from there."""
+    invoked = []
+    for source in sources:
+        source = invoke(table, who, source)
+        timed = [e for e in source.effects if e.lasts and source.name in who.in_use]
+        if timed:
+            lay(table, who, source.name, (replace(effect, uses=None) for effect in timed))
+        invoked.append(source._replace(effects=tuple(e for e in source.effects if e not in timed)))
+    return invoked
 
 
 def _on_offer(table: Table, given: Mapping[str, Any]) -> list[str]:

@@ -1,6 +1,5 @@
 """Gains and losses that come from outside this chapter."""
 
-from dantian import engine
 from dantian.engine import GM, Count, Name, Positive, action
 from dantian.errors import Invalid
 from dantian.games.seln.belongings import (
@@ -13,7 +12,7 @@ from dantian.games.seln.belongings import (
     spare_copy,
 )
 from dantian.games.seln.harm import hurt, rolled_damage
-from dantian.games.seln.invocation import Invoked, called_on
+from dantian.games.seln.invocation import Invoked, named_sources, spend_uses
 from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets import Cultivator, Item
 from dantian.games.seln.terms import Element, Ki, with_count
@@ -49,7 +48,7 @@ def damage(table: Table, who: Cultivator, amount: Positive | Ki, *, invoke: Invo
         Ilse 3
         party 2d6
     """
-    invoked = [engine.invoke(table, who, each) for each in called_on(table, who, invoke, ())]
+    invoked = spend_uses(table, who, named_sources(table, who, invoke, ()))
     hurt(table, who, rolled_damage(table, amount, f"Damage to {who.name}"), invoked)
 
 
@@ -95,11 +94,12 @@ def give(
         Ilse "Captain's Glaive" --from "Toll Captain"
         Ilse --reagent "Lamp Oil" --bonus-ki 1
     """
-    table.title(f"{who.name} gains {item.name if item else 'supplies'}", who)
+    gifts = [*([item.name] if item else []), *reagent, *[f"{bonus_ki} Bonus Ki"] * bool(bonus_ki)]
+    table.title(f"{who.name} gains {listed(gifts)}", who)
     table.confide(
         GM if item and item.hidden else from_.privy if from_ and from_.player else who.privy
     )
-    if not (item or reagent or bonus_ki) or (from_ and not item):
+    if not gifts or (from_ and not item):
         raise Invalid(
             "Name an item, a reagent or some Bonus Ki. Only an item is taken from someone."
         )
@@ -112,5 +112,3 @@ def give(
     for name, count in map(with_count, reagent):
         gain_reagent(table, who, name, count)
     table.gain(who, Cultivator.bonus_ki, bonus_ki)
-    if extras := [*reagent, *[f"{bonus_ki} Bonus Ki"] * bool(bonus_ki)]:
-        table.say(f"{who.name} gains {listed(extras)}.", to=who.privy)

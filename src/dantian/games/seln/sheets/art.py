@@ -1,9 +1,10 @@
 """The sheet of an Art, and what it shares with an item."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from dantian import engine
 from dantian.engine import EVERYONE, Audience, Source, Word
+from dantian.errors import Invalid
 from dantian.games.seln.effects import BONUS, Effect
 from dantian.games.seln.rules import Table
 from dantian.games.seln.terms import AnyElement, Circle, Element
@@ -23,6 +24,11 @@ class Syncable(engine.Sheet, frozen=True, kw_only=True):
     def source(self) -> Source:
         bonuses = (Effect(BONUS, bonus, on=(element,)) for element, bonus in self.bonus.items())
         return Source(self.name, (*bonuses, *self.effects))
+
+    def settle(self, table: Table) -> Self:
+        if timed := next((each for each in self.effects if each.lasts and not each.uses), None):
+            raise Invalid(f'"{timed}" would never start. Give it uses, such as "once per scene".')
+        return self
 
 
 class Art(Syncable, frozen=True, kw_only=True):

@@ -45,7 +45,7 @@ class Construct(engine.Sheet, frozen=True, kw_only=True):
         return known_to_sides(self.learned)
 
     def card(self, table: Table) -> Mapping[str, Shown]:
-        return {"learned": None}
+        return {"learned": None, "mundane": None if self.mundane else "no"}
 
     def as_pattern(self, table: Table) -> Self:
         return structs.replace(self, item=None, learned={}, destroyed=False, cover_up=None)

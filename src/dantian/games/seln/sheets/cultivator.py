@@ -303,7 +303,6 @@ class Cultivator(Member, frozen=True, kw_only=True):
             "charge": tuple(
                 Gauge(f"{e.title()} Charge", self.charge[e], self.charge_max[e], boxes=True)
                 for e in ELEMENTS
-                if self.charge_max[e]
             ),
             "ki": ", ".join(f"{e.title()} {ki}" for e, ki in self.ki.items()),
             "standard": ", ".join(f"{e.title()} {self.standard(table, e)}" for e in ELEMENTS),

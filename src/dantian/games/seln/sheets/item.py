@@ -147,6 +147,7 @@ class Item(Syncable, frozen=True, kw_only=True):
         return self.reagents or (recipe.reagents if recipe else ())
 
     def settle(self, table: Table) -> Self:
+        super().settle(table)
         self.effect.check(table)
         if len(set(map(fold, self.cores))) < len(self.cores):
             raise Invalid('Give each Core its own name, such as "Keen" and "Keen II".')

@@ -1,5 +1,6 @@
 """The sheet of a recipe."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
@@ -10,6 +11,8 @@ from dantian import engine
 from dantian.engine import EVERYONE, Audience, Count, Name, Positive, Shorthand, Shown
 from dantian.games.seln.rules import Table
 from dantian.games.seln.terms import Circle, Crystals, with_count
+
+_PRINTED = re.compile(r"(.+?)( \(metal\))?(?: \(price (\d{1,9})\))?")
 
 
 class Reagent(Struct, frozen=True):
@@ -23,11 +26,15 @@ class Reagent(Struct, frozen=True):
 
     @classmethod
     def shorthand(cls, text: Any) -> object:
-        name, count = with_count(str(text))
-        return {"name": name, "count": count}
+        """Read back what is printed: "Iron x2 (metal) (price 5)"."""
+        parts = _PRINTED.fullmatch(str(text))
+        name, count = with_count(parts[1] if parts else "")
+        marks = {"metal": bool(parts[2]), "price": parts[3] or 0} if parts else {}
+        return {"name": name, "count": count, **marks}
 
     def __str__(self) -> str:
-        return self.name + f" x{self.count}" * (self.count > 1) + " (metal)" * self.metal
+        marks = " (metal)" * self.metal + f" (price {self.price})" * bool(self.price)
+        return self.name + f" x{self.count}" * (self.count > 1) + marks
 
 
 def _tallied(raw: Any) -> object:
