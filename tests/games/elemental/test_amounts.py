@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from dantian.games.elemental.amounts import Amount, least_extra
 from dantian.games.elemental.drawing import drawing
-from dantian.games.elemental.house import Rules
+from dantian.games.elemental.rules import Rules
 from dantian.games.elemental.shapes import Shape
 
 lengths = st.fractions(Fraction(1, 10), 30, max_denominator=10)
@@ -83,7 +83,7 @@ def test_decimal_sides_add_up_exactly(bare):
         ("--block 1x0x1", "above 0"),
         ("--block 1xax1", "not a number"),
         ("--block 1x1x1 --ball 1", "one unbroken form"),
-        ("--hollow 1", "needs a shape"),
+        ("--hollow 1", "Only a shape"),
         ("--ball 1 --hollow 0.5", "no hollow"),
         ("--tunnel 0.4", "no hollow"),
         ("--wall 1x1x1 --hollow 0.1", "not hollow"),

@@ -30,7 +30,7 @@ def test_each_member_of_a_group_defends_alone(gm):
 
 
 def test_a_linked_target_defends_too(gm):
-    cast = gm.result(f"{THROW} --at Guard --link Hippo --matter 2 --totals 5,4,0")
+    cast = gm.result(f"{THROW} --at Guard --link Hippo --matter 4 --totals 7,4,0")
     assert cast["hit"] == ["Hippo"]
 
 
@@ -67,9 +67,17 @@ def test_an_option_can_be_dropped_after_the_roll(gm):
     assert gm.result("answer thrown --choose 1 --totals 0")["attack"] == 2
 
 
-def test_more_matter_than_the_roll_allows_becomes_a_question(gm):
-    gm.pending("elemental cast Ana earth --block 1x2 --matter 5 --totals 3")
-    assert gm.result("answer 2")["volume"] == 1 * 2 * 9
+@pytest.mark.parametrize(("successes", "length"), [(1, 1), (3, 9)])
+def test_a_roll_that_falls_short_of_the_matter_says_so(gm, successes, length):
+    asked = gm.pending(f"elemental cast Ana earth --block 1x2 --matter 5 --totals {successes}")
+    assert asked["options"] == ["smaller", "let go"]
+    assert "falls short" in gm.text("log -n 1")
+    assert gm.result("answer smaller")["volume"] == 1 * 2 * length
+
+
+def test_dropping_an_option_keeps_the_matter_that_was_wished_for(gm):
+    spell = "elemental cast Ana earth --form stone --block 1x2 --matter 2 --totals 3"
+    assert gm.result(spell, "--choose", "not stone")["volume"] == 1 * 2 * 9
 
 
 def test_a_short_roll_can_make_a_smaller_shape_or_nothing(gm):
@@ -168,7 +176,7 @@ def test_dismissing_uses_the_same_amounts_and_needs_no_source(gm):
 
 def test_dismissing_can_be_a_spell_of_its_own(gm):
     spell = "elemental dismiss Ana earth --totals 1 --rule create_dismisses=false"
-    assert "no spell that dismisses" in gm.refused(spell)
+    assert "does not know Dismiss Earth" in gm.refused(spell)
     gm("set Ana dismisses.earth=3")
     assert gm(spell)["rolls"][0]["notation"] == "3d6>=4"
 
@@ -199,3 +207,47 @@ def test_the_caster_is_told_when_the_source_limits_the_matter(gm):
     gm("elemental source earth 10")
     asked = gm.pending("elemental cast Ana earth --block 1x1 --totals 8")
     assert "The source allows at most 2." in asked["question"]
+
+
+def test_a_dismissal_takes_only_what_lies_within_it(gm):
+    gm("add matter Long element=earth forms=stone 'shape=wall 0.5x29x2' witnessed=true")
+    assert not gm.result("elemental dismiss Ana earth --of Long --block 3.1x3.1x3.1 --totals 3")[
+        "gone"
+    ]
+    assert gm.show("Long")["volume"] == 29 - 0.5 * 3.1 * 2
+    whole = gm.result("elemental dismiss Ana earth --of Long --totals 8")
+    assert (whole["gone"], whole["matter"]) == (True, 7)
+
+
+def test_a_name_that_is_gone_never_reaches_its_numbered_twin(gm):
+    for _ in range(2):
+        gm("elemental cast Ana earth --form stone --wall 0.5x1x2 --totals 2")
+    dismiss = "elemental dismiss Ana earth --of 'Stone wall' --totals 1"
+    assert gm.result(dismiss)["gone"]
+    gm.refused(dismiss)
+    assert list(made(gm)) == ["Stone wall 2"]
+
+
+@pytest.mark.parametrize(("defence", "hit"), [(2, ["Guard"]), (3, [])])
+def test_dismissing_as_an_attack(gm, defence, hit):
+    spell = f"dismiss Ana air --at Guard --delivery enveloping --matter 1 --totals 5,{defence}"
+    dismissed = gm.result(f"elemental {spell}")
+    assert (dismissed["attack"], dismissed["hit"]) == (5 - 1 - 1, hit)
+
+
+def test_plain_rolls(gm):
+    dodged = gm("elemental check Guard dodge --needs 2 --dice 4,3")
+    assert dodged["result"] == {"successes": 1, "passed": False}
+    gm("set Archer attack=2")
+    assert gm.result("elemental attack Archer Guard --dice 4,5,6,1,1,1")["hit"]
+    assert not gm.result("elemental attack Archer Guard --dodge --dice 4,5,6,6")["hit"]
+
+
+def test_a_foe_in_one_line_fights_and_takes_damage(gm):
+    gm("elemental npc Thug 3 --hp 6 --creates fire=5")
+    gm("set Thug counters.hp-=4")
+    gm("copies Thug 1")
+    assert gm.show("Thug")["counters"]["hp"]["value"] == 2
+    rolls = gm("elemental cast Thug fire --at 'Thug 2' --delivery thrown --matter 1 --totals 3,0")
+    assert [roll["notation"] for roll in rolls["rolls"]] == ["5d6>=4", "3d6>=4"]
+    assert "2 of 6" in gm.text("elemental status")

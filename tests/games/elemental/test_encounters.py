@@ -77,3 +77,14 @@ def test_the_example_scene_leaves_only_real_things(start):
     gm("run", ROOT / "examples" / "elemental" / "ambush.txt")
     after = gm("show")
     assert (after["matter"], len(after["effects"])) == ([], 2)
+
+
+def test_a_lasting_effect_follows_its_causes_name(walled):
+    walled("elemental effect Mud --of Wall")
+    walled("set Wall name=Dam")
+    assert walled.show("Mud")["cause"] == "Dam"
+
+
+def test_the_whole_party_can_bring_a_source(gm):
+    gm("elemental source fire makeshift --brought-by party")
+    assert [gm.show(name)["carries"] for name in ("Ana", "Bo")] == [{"fire": "makeshift"}] * 2

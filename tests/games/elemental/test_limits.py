@@ -34,12 +34,17 @@ import pytest
         ("earth --modifier 2", "LABEL=VALUE"),
         ("earth --around Guard --block 1x1x2", "too little room"),
         ("earth --around Guard --matter 1 --rule least_room=3", "too little room"),
+        ("earth --around Guard --block 3x3x0.01", "2 m high"),
+        ("earth --around Guard --wall 0.1x7x0.5", "2 m high"),
+        ("earth --around Hippo --block 6x6x3", "4 m high"),
+        ("earth --around Hippo --block 2x2x9", "2 m across"),
+        ("earth --willing", "no target"),
         ("earth --around Guard --ball 2.5", "--sealed"),
         ("earth --around Guard --sealed --wall 0.5x2", "cannot seal"),
         ("earth --at Guard --around Archer", "attacks, surrounds or walls off"),
         ("earth --sealed", "--around"),
         ("earth --link Guard", "first target"),
-        ("earth --spare Guard", "Name the group"),
+        ("earth --spare Guard", "one of a group"),
         ("earth --at Guard --link Guard --delivery thrown", "cannot be linked"),
         ("earth --at Guard --spare Guard --delivery thrown", "Every target is spared"),
         ("fire --zone --block 1x1x1", "not both"),
@@ -134,3 +139,21 @@ def test_an_impotent_element_needs_a_source_that_the_caster_brings(gm):
 )
 def test_impossible_sheets_are_refused(gm, line, told):
     assert told in gm.refused(line)
+
+
+def test_mist_takes_from_its_source_only_the_water_that_is_in_it(gm):
+    gm("elemental source water 8")
+    assert gm.result("elemental plan Ana water --dispersed --block 3x3x3")["volume"] == 8 * 1.5**3
+    assert "too small" in gm.refused("elemental plan Ana water --dispersed --block 3x3x3.1")
+
+
+def test_what_a_source_yields_is_a_house_rule(gm):
+    gm("elemental source earth 4")
+    assert "too small" in gm.refused("elemental plan Ana earth --block 2x2x2")
+    assert gm.result("elemental plan Ana earth --block 2x2x2 --rule source_yield=2")["volume"] == 8
+
+
+@pytest.mark.parametrize("standing", ["short=smaler", "option=thrown", "invoke=Luck"])
+def test_a_misspelt_standing_answer_is_refused(gm, standing):
+    gm("set Ana standing.short=smaller 'standing.options=not stone' standing.matter=1")
+    gm.refused(f"set Ana standing.{standing}")

@@ -2,6 +2,8 @@ import math
 
 import pytest
 
+from dantian.seat import Campaign, Play
+
 
 def at_least(needed, dice, chance=0.5):
     return sum(
@@ -34,6 +36,13 @@ def at_least(needed, dice, chance=0.5):
         ("--at Guard --delivery fired", 3),
         ("--at Watch --spare Bo", 4),
         ("--zone", 11),
+        # Seven successes give 32, and 48 dispersed; six give 42, short of a zone's 44.
+        ("--zone --dispersed", 1 + 7),
+        ("--around Guard --link Hippo", 1 + 3 + 1),
+        ("--around Hippo --link Guard", 1 + 3 + 1),
+        ("--at Guard --link Hippo --rule links_by_size=false", 3),
+        ("--beside Hippo", 1),
+        ("--beside Hippo --rule beside_by_size=true", 1 + 3),
     ],
 )
 def test_the_successes_that_a_spell_needs_and_their_chance(gm, spell, needed):
@@ -90,8 +99,50 @@ def test_the_chance_to_hit_agrees_with_arithmetic_and_with_the_odds_of_casting(g
 
 
 def test_the_planner_warns_that_earth_will_not_stand(gm):
-    assert "--form stone" in gm.text("elemental plan Ana earth --around Guard")
+    assert "form stone" in gm.text("elemental plan Ana earth --around Guard")
 
 
 def test_the_planner_shows_what_a_better_roll_buys(gm):
     assert "0.5 x 9.5 x 2" in gm.text("elemental plan Ana earth --wall 0.5x2")
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        "--form stone --wall 0.5x2 --matter 2",
+        "--form stone --wall 0.5x9.5x2",
+        "--form stone --around Watch",
+        "--at Pony --delivery fired --matter 3",
+        "--matter 4",
+    ],
+)
+def test_a_plan_and_the_odds_of_casting_give_one_figure(gm, spell):
+    plan = gm.result(f"elemental plan Ana earth {spell}")
+    created = gm.odds(f"elemental cast Ana earth {spell}")["created"]["distribution"]["true"]
+    assert created == pytest.approx(plan["chance"]) == at_least(plan["needed"], 8)
+
+
+def test_a_player_can_cast_what_they_planned(gm):
+    gm("set Guard alias=Stranger")
+    spell = {"caster": "Ana", "element": "earth", "at": ["Stranger"], "ball": "1/3", "matter": 1}
+    with Campaign.open(gm.path) as campaign:
+        seat = campaign.seat("Ana")
+        call = seat.request(Play("elemental.plan", spell)).json()["result"]["cast"]
+        assert seat.request(Play(**call)).json()["title"] == "Ana creates earth thrown at Stranger"
+
+
+def test_only_the_options_that_apply_are_offered(gm):
+    with Campaign.open(gm.path) as campaign:
+        seat = campaign.seat("Bo")
+
+        def legal(field, **args):
+            given = {"caster": "Bo", "element": "air", **args}
+            return [value.label for value in seat.legal_values("elemental.cast", given, field)]
+
+        assert legal("element") == ["air"]
+        assert legal("delivery", at=["Watch"]) == ["thrown", "fired", "enveloping"]
+        assert legal("sealed", beside=["Guard"]) == legal("delivery", around=["Guard"]) == []
+        assert {"cold", "cohesion"} <= set(legal("form"))
+        assert not {"stone", "hot"} & set(legal("form"))
+        labels = [offer.label for offer in seat.offers().offers]
+    assert {"Cast: air, at Guard, delivery thrown", "Attack: Guard"} <= set(labels)

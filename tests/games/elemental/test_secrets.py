@@ -100,3 +100,15 @@ def test_a_post_keeps_the_spells_and_defences_of_the_gms_characters(gm):
     assert "Create Earth" not in gm.text(f"elemental dismiss Witch earth --totals 1 {post}")
     assert "Chance to hit" not in gm.text(f"elemental plan Ana earth --at Guard {post}")
     assert "Witch" not in gm.text(f"elemental status {post}")
+
+
+def test_a_hidden_member_changes_nothing_about_a_group(gm):
+    def seen():
+        lines = ["show Watch", "elemental cast Ana earth --around Watch --totals 3 --what-if"]
+        return [gm.text(f"{line} --as Ana") for line in lines]
+
+    before = seen()
+    gm("set Hippo hidden=true")
+    gm("set Watch members+=Hippo")
+    assert seen() == before
+    assert "Hippo" not in gm.text("elemental cast Ana earth --around Watch --totals 3")

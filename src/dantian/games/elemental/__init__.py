@@ -1,20 +1,31 @@
 """Elemental Powers: the common rules for elemental spells in Aegyptvs."""
 
 from dantian.engine import Game
-from dantian.games.elemental import amounts, board, casting, created, dismissal, encounters, planner
-from dantian.games.elemental.house import Rules
-from dantian.games.elemental.setting import Encounter
-from dantian.games.elemental.sheets import Caster, Creature, Effect, Group, Matter
+from dantian.games.elemental import (
+    amounts,
+    board,
+    casting,
+    checks,
+    created,
+    dismissal,
+    encounters,
+    planner,
+)
+from dantian.games.elemental.effects import ROLLS, ElementalEffect
+from dantian.games.elemental.rules import Rules
+from dantian.games.elemental.sheets import Caster, Creature, Encounter, Group, Lasting, Matter
+from dantian.games.elemental.upgrade import upgrade
 
 GAME = Game(
     id="elemental",
     title="Elemental Powers",
     credit="Unofficial. The rules are from Aegyptvs (sites.google.com/site/aegyptvs).",
     package=__name__,
-    records=[Encounter, Caster, Creature, Group, Matter, Effect],
+    records=[Encounter, Caster, Creature, Group, Matter, Lasting],
     rules=Rules,
     chapters={
         "Spells": [planner.plan, casting.cast, dismissal.dismiss, amounts.matter],
+        "Foes and plain rolls": [checks.npc, checks.attack, checks.check],
         "The encounter": [
             board.status,
             encounters.begin,
@@ -26,4 +37,7 @@ GAME = Game(
         "Created matter": [created.recognise, created.extend, created.effect],
     },
     board=board.board,
+    effect=ElementalEffect,
+    rolls=lambda table: ROLLS,
+    upgrade=upgrade,
 )

@@ -10,9 +10,9 @@ from msgspec import Meta, Struct
 
 from dantian.dice import successes_text
 from dantian.engine import ANYONE, Options, action
-from dantian.errors import Illegal, Invalid
+from dantian.errors import Illegal, Invalid, Way
 from dantian.games.elemental.drawing import drawing
-from dantian.games.elemental.house import Metres, Rules, Table
+from dantian.games.elemental.rules import Rules, Table
 from dantian.games.elemental.shapes import (
     LONGEST,
     Kind,
@@ -22,6 +22,7 @@ from dantian.games.elemental.shapes import (
     WallMeasures,
     measure,
 )
+from dantian.games.elemental.terms import Metres
 from dantian.numbers import counted, figure
 
 BASE_VALUE: Final = 4
@@ -70,7 +71,7 @@ class Shaping(Options, frozen=True, kw_only=True):
         if len(shapes) > 1:
             raise Illegal("A spell makes one unbroken form. Give one shape.")
         if hollow and not shapes:
-            raise Invalid("--hollow needs a shape, such as --block 3x3x2.")
+            raise Invalid("Only a shape can be hollow.", Way("give one", "block"), field="block")
         for shape in shapes:
             shape.check()
         return shapes[0] if shapes else None
@@ -101,6 +102,14 @@ class Amount:
         """The block that holds the most."""
         return Shape("block", (self.value / 3,) * 3)
 
+    @property
+    def covers_a_zone(self) -> bool:
+        return self.value >= Amount(self.rules, ZONE, dispersed=False).value
+
+    def drawn(self, volume: Fraction) -> Fraction:
+        """What this volume takes from its source. Dispersed matter is the same matter, spread."""
+        return volume / DISPERSAL**3 if self.dispersed else volume
+
     def _by_volume(self, shape: Shape) -> bool:
         return self.rules.shape_fit == "volume" and not _plain_block(shape)
 
@@ -120,7 +129,7 @@ class Amount:
         else:
             fault = f"That {shape.kind} is too big: {self._against(shape)}"
         needed = successes_text(least_extra(self.rules, shape, self.dispersed))
-        raise Illegal(f"{fault}. Make it smaller, or spend {needed} on matter.")
+        raise Illegal(f"{fault}. Make it smaller, or spend {needed} on matter.", field="matter")
 
     def _against(self, shape: Shape) -> str:
         if self._by_volume(shape):
@@ -137,11 +146,11 @@ class Amount:
             told += f" + {self._dense_value - BASE_VALUE} for {spent} = {self._dense_value}"
         if self.dispersed:
             told += f", x {figure(DISPERSAL)} dispersed = {figure(self.value)}"
-        table.say(f"{told}.", house=["matter_step"] * (self.extra > 1))
+        table.work(f"{told}.", house=self.extra > 1 and Rules.matter_step)
         if shape:
-            house = [] if _plain_block(shape) else ["shape_fit"]
-            house += ["wall_thickness"] * (shape.hollow == self.rules.wall_thickness)
-            table.say(f"The {shape.noun} takes {self._against(shape)}.", house=house)
+            walled = shape.hollow == self.rules.wall_thickness
+            house = [not _plain_block(shape) and Rules.shape_fit, walled and Rules.wall_thickness]
+            table.work(f"The {shape.noun} takes {self._against(shape)}.", house=house)
 
 
 def _plain_block(shape: Shape) -> bool:
@@ -160,8 +169,9 @@ def least_extra(rules: Rules, shape: Shape, dispersed: bool) -> int:
 
 def shrunk(shape: Shape, fits: Callable[[Shape], bool]) -> Shape | None:
     """The shape at the largest whole percentage of its size that fits, if any does."""
-    sizes = (shape.scaled(Fraction(percent, 100)) for percent in range(100, 0, -1))
-    return next(filter(fits, sizes), None)
+    percents = range(100, 0, -1)
+    first = bisect_left(percents, True, key=lambda each: fits(shape.scaled(Fraction(each, 100))))
+    return shape.scaled(Fraction(percents[first], 100)) if first < len(percents) else None
 
 
 class Measured(Struct, frozen=True):
@@ -172,7 +182,13 @@ class Measured(Struct, frozen=True):
     zone: bool
 
 
-@action(by=ANYONE, open=["extra", *Shaping.__struct_fields__], query=True, standalone=True)
+@action(
+    book="Amounts",
+    by=ANYONE,
+    open=["extra", *Shaping.__struct_fields__],
+    query=True,
+    standalone=True,
+)
 def matter(table: Table, *, extra: Extra | None = None, shaping: Shaping = UNSHAPED) -> Measured:
     """Work out a matter value, and the volume of a shape within it.
 
@@ -194,8 +210,8 @@ def matter(table: Table, *, extra: Extra | None = None, shaping: Shaping = UNSHA
     shape = asked.finished(amount.value)
     table.title(f"Matter for {counted(extra, 'extra success', 'extra successes')}")
     amount.tell(table, shape)
-    if extra >= ZONE:
+    if amount.covers_a_zone:
         table.say("That is enough to cover a zone.")
     table.show(drawing("Dispersed matter" if shaping.dispersed else "Matter", shape))
     sides = (*asked.lengths, shape.lengths[1]) if asked.unfinished else asked.lengths
-    return Measured(extra, amount.value, sides, shape.volume, extra >= ZONE)
+    return Measured(extra, amount.value, sides, shape.volume, amount.covers_a_zone)

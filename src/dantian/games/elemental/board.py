@@ -5,19 +5,39 @@ from typing import Final
 
 from msgspec import Struct
 
-from dantian.engine import ANYONE, EVERYONE, Block, Grid, Heading, Line, action, knows
+from dantian.engine import (
+    ANYONE,
+    EVERYONE,
+    Block,
+    Fact,
+    Gauge,
+    Grid,
+    Heading,
+    Line,
+    Panel,
+    Panels,
+    action,
+    knows,
+)
 from dantian.errors import Illegal
 from dantian.games.elemental.drawing import drawing
-from dantian.games.elemental.forms import ELEMENTS, Element
-from dantian.games.elemental.house import Table
-from dantian.games.elemental.pools import creating
-from dantian.games.elemental.setting import Encounter, duration, supply_text
-from dantian.games.elemental.sheets import Caster, Effect, Matter, being
+from dantian.games.elemental.pools import spell_pool
+from dantian.games.elemental.rules import Table
+from dantian.games.elemental.sheets import (
+    Being,
+    Caster,
+    Creature,
+    Encounter,
+    Lasting,
+    Matter,
+    being,
+)
 from dantian.games.elemental.sources import source_of
+from dantian.games.elemental.terms import ELEMENTS, Element, duration, supply_text
 from dantian.names import listed
 from dantian.numbers import signed
 
-_MOST_CASTERS: Final = 20
+_MOST_SHOWN: Final = 20
 
 
 def board(table: Table) -> Iterator[Block]:
@@ -28,8 +48,14 @@ def board(table: Table) -> Iterator[Block]:
     for medium, ruling in encounter.rulings.items():
         yield Line(f"The GM's ruling on matter inside {medium}: {ruling}.")
     yield from _casters(table)
+    beings: list[Being] = [*table.all(Caster), *table.all(Creature)]
+    marked = [
+        each for each in beings if knows(each, "counters") and (each.counters or each.ongoing)
+    ]
+    if marked:
+        yield Panels(tuple(map(_panel, marked[:_MOST_SHOWN])))
     yield from _matter(table)
-    if effects := [_marked(effect) for effect in table.all(Effect)]:
+    if effects := [_marked(effect) for effect in table.all(Lasting)]:
         yield Line(f"Real and lasting: {'; '.join(effects)}.")
 
 
@@ -43,7 +69,7 @@ def elements_grid(encounter: Encounter) -> Grid:
     return Grid(("Element", "Rating", "Dice", "Source in sight"), tuple(rows))
 
 
-def _marked(sheet: Caster | Effect) -> str:
+def _marked(sheet: Being | Lasting) -> str:
     return f"{sheet.name} (hidden)" if sheet.hidden else sheet.name
 
 
@@ -51,17 +77,28 @@ def _casters(table: Table) -> Iterator[Grid]:
     """What each caster would roll here, with the players first."""
     casters = [caster for caster in table.all(Caster) if knows(caster, "creates")]
     casters.sort(key=lambda caster: not caster.player)
-    shown, more = casters[:_MOST_CASTERS], len(casters[_MOST_CASTERS:])
+    shown, more = casters[:_MOST_SHOWN], len(casters[_MOST_SHOWN:])
     rows = tuple((_marked(c), *(_readiness(table, c, each) for each in ELEMENTS)) for c in shown)
     if rows:
         header = ("Caster", *map(str.title, ELEMENTS))
         yield Grid(header, rows, f"{more} more are not shown." if more else "")
 
 
+def _panel(who: Being) -> Panel:
+    counters = who.counters.items()
+    return Panel(
+        _marked(who),
+        tags=tuple(map(str, who.ongoing)),
+        gauges=tuple(Gauge(name, each.value, each.max) for name, each in counters if each.max),
+        facts=tuple(Fact(name, str(each)) for name, each in counters if not each.max),
+        tone="first" if who.player else "second",
+    )
+
+
 def _readiness(table: Table, caster: Caster, element: Element) -> str:
     if element not in caster.creates:
         return "-"
-    dice = creating(table, caster, element).dice
+    dice = spell_pool(table, caster, "Create", element).dice
     if dice <= 0:
         return "no dice"
     try:
@@ -82,11 +119,11 @@ def _row(table: Table, matter: Matter) -> tuple[str, ...]:
     now: list[str] = [matter.substance.nature]
     if matter.dismissed:
         now.append(f"{supply_text(matter.dismissed)} dismissed")
-    if knows(matter, "encloses") and matter.encloses:
+    if matter.encloses:
         now.append(f"holds {listed(matter.encloses)}")
     if matter.hidden:
         now.append("hidden")
-    elif (aware := matter.known_to(table)) != EVERYONE:
+    elif (aware := matter.seen_by(table)) != EVERYONE:
         players = [name for name in aware if being(table, name).player]
         now.append(
             f"passes for real, except to {listed(players)}" if players else "passes for real"
@@ -99,7 +136,7 @@ class Status(Struct, frozen=True):
     over: bool
 
 
-@action(by=ANYONE, query=True)
+@action(title="The scene", book="Dominance", by=ANYONE, query=True)
 def status(table: Table) -> Status:
     """Show the encounter, each caster's dice in it, and the created matter with its time left.
 
@@ -107,6 +144,5 @@ def status(table: Table) -> Status:
         --note "Where do we stand?"
     """
     encounter = table.the(Encounter)
-    table.title("The scene")
     table.show(*board(table))
     return Status(encounter.seconds, encounter.over)

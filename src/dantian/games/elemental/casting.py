@@ -5,15 +5,14 @@ from typing import Final
 
 from msgspec import Struct, structs
 
-from dantian.engine import EVERYONE, Name, Options, Positive, action
+from dantian.engine import EVERYONE, Cited, Name, Options, Positive, action
 from dantian.games.elemental.amounts import UNSHAPED, Shaping
-from dantian.games.elemental.created import free_name, leave_effect
+from dantian.games.elemental.created import leave_effect
 from dantian.games.elemental.drawing import drawing
-from dantian.games.elemental.forms import Element, Nature, Substance
-from dantian.games.elemental.house import Table
-from dantian.games.elemental.setting import Encounter
-from dantian.games.elemental.sheets import Caster, Matter
-from dantian.games.elemental.spells import PLAYERS_OPTIONS, UNALTERED, Making, declare
+from dantian.games.elemental.forms import Nature, Substance
+from dantian.games.elemental.rules import Rules, Table
+from dantian.games.elemental.sheets import Caster, Encounter, Matter
+from dantian.games.elemental.spells import PLAYERS_OPTIONS, UNALTERED, Created, Making, declare
 from dantian.games.elemental.spending import Spent, roll_and_spend
 from dantian.games.elemental.targets import PASSIVE, Aim, defend
 from dantian.names import listed
@@ -58,11 +57,16 @@ class Cast(Struct, frozen=True):
     harmless: bool = False
 
 
-@action(by="caster", open=[*PLAYERS_OPTIONS, "called"])
+@action(
+    book="Creating Matter",
+    by="caster",
+    open=[*PLAYERS_OPTIONS, "called"],
+    offer=["at", "around", "beside"],
+)
 def cast(
     table: Table,
     caster: Caster,
-    element: Element,
+    element: Created,
     *,
     aim: Aim = PASSIVE,
     shaping: Shaping = UNSHAPED,
@@ -72,7 +76,7 @@ def cast(
     """Create matter, passively or as an attack.
 
     The first success casts the spell. The caster divides the rest after seeing the roll, unless
-    --matter says how. Each target then defends in the order named.
+    the matter is named in advance. Each target then defends in the order named.
 
     Args:
         caster: Who casts.
@@ -82,17 +86,16 @@ def cast(
         Tiye earth --form stone --wall 0.5x2 --matter 1
         Tiye earth --at Jackal --delivery thrown --matter 1
     """
-    spell, dice = declare(table, caster, element, making, shaping, aim)
-    table.title(f"{caster.name} creates {spell}")
+    spell, pool = declare(table, caster, element, making, shaping, aim)
+    table.title(f"{caster.name} creates {spell}", caster, *spell.targets.named)
     if aftermath.unseen:
         table.confide(caster.alone)
-    successes, spent = roll_and_spend(table, caster, spell, dice, making.matter)
+    successes, spent = roll_and_spend(table, caster, spell, pool)
     if not spent:
         return Cast(successes)
     spell = spent.spell
-    reached = defend(table, spell.targets, spent.attack)
+    reached = defend(table, caster, spell.targets, spent.attack)
     if spell.targets.touches and not reached:
-        table.say("Without contact, the spell fails.")
         return Cast(successes, matter=spent.matter, attack=spent.attack)
     held = reached if spell.targets.encloses and spell.substance.confines else ()
     _appear(table, _made(table, caster, spent, held, aftermath.called), spent, aftermath)
@@ -117,7 +120,7 @@ def _made(
     # Unseen matter is numbered apart, or a gap in the numbers would give it away.
     usual = usual if witnessed else f"strange {usual}"
     return Matter(
-        name=free_name(table, Matter, called or usual.capitalize()),
+        name=table.unused_name(Matter, called or usual.capitalize()),
         element=substance.element,
         forms=substance.forms,
         combined=substance.combined,
@@ -134,7 +137,7 @@ def _appear(table: Table, matter: Matter, spent: Spent, aftermath: Aftermath) ->
     if table.narrating:
         table.show(drawing(matter.name, matter.shape))
     start = "" if targets.attacks else f", outward from {matter.by}"
-    table.say(f"It forms over one action{start}.", house="action_seconds")
+    table.work(f"It forms over one action{start}.", house=Rules.action_seconds)
     harmless = "is harmless, and " if substance.dispersed else ""
     behaves = f"The {substance} {harmless}{_BEHAVIOUR[substance.nature]}"
     seconds, house = _life(table, substance, aftermath.lasts)
@@ -150,12 +153,12 @@ def _appear(table: Table, matter: Matter, spent: Spent, aftermath: Aftermath) ->
         leave_effect(table, effect, matter.name)
 
 
-def _life(table: Table, substance: Substance, ruled: int | None) -> tuple[int | None, list[str]]:
+def _life(table: Table, substance: Substance, ruled: int | None) -> tuple[int | None, Cited]:
     """The seconds that new matter lasts, or None for the encounter; and the house rules in that."""
     if ruled:
-        return ruled, []
+        return ruled, ()
     if substance.nature not in ("burns out", "drifts"):
-        return None, ["fading_minutes"]
+        return None, Rules.fading_minutes
     if substance.nature == "burns out" or "wind" in substance.forms or table.the(Encounter).wind:
-        return 0, []
-    return table.rules.drift_seconds, ["drift_seconds"]
+        return 0, ()
+    return table.rules.drift_seconds, Rules.drift_seconds

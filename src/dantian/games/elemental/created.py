@@ -1,41 +1,30 @@
 """Matter once it exists: how it is recognised, how it is kept, and what it leaves behind."""
 
-from itertools import count
-
 from msgspec import Struct
 
 from dantian.dice import successes_text
-from dantian.engine import EVERYONE, GM, Name, Positive, Sheet, action, knows
-from dantian.errors import Illegal, Invalid
-from dantian.games.elemental.house import Table
-from dantian.games.elemental.pools import roll_listed
-from dantian.games.elemental.setting import Encounter
-from dantian.games.elemental.sheets import Caster, Creature, Effect, Matter, aware_of
-from dantian.names import fold, listed
-
-
-def free_name(table: Table, kind: type[Sheet], name: str) -> str:
-    """The name, numbered if it is taken."""
-    taken = {fold(sheet.name) for sheet in table.all(kind)}
-    names = (f"{name} {number}" if number > 1 else name for number in count(1))
-    return next(each for each in names if fold(each) not in taken)
+from dantian.engine import EVERYONE, GM, Name, Positive, action
+from dantian.errors import Illegal, Invalid, Way
+from dantian.games.elemental.pools import EVEN, Edge, roll_plain
+from dantian.games.elemental.rules import Rules, Table
+from dantian.games.elemental.sheets import Caster, Creature, Encounter, Lasting, Matter, being
+from dantian.names import listed
 
 
 def vanish(table: Table, matter: Matter, how: str) -> None:
-    with table.aside(matter.known_to(table)):
-        table.say(f"{matter.name} {how}.")
-        if knows(matter, "encloses") and (held := matter.encloses):
-            table.say(f"That frees {listed(held)}.", to=aware_of(table, held))
+    freed = [name for name in matter.encloses if not being(table, name).hidden]
+    frees = f", which frees {listed(freed)}" if freed else ""
+    table.say(f"{matter.name} {how}{frees}.", to=matter.seen_by(table))
     table.remove(matter)
 
 
 def leave_effect(table: Table, what: str, cause: str | None) -> None:
-    name, place = free_name(table, Effect, what), table.the(Encounter).name
-    table.add(Effect(name=name, cause=cause, place=place or None, hidden=table.to != EVERYONE))
+    name, place = table.unused_name(Lasting, what), table.the(Encounter).name
+    table.add(Lasting(name=name, cause=cause, place=place or None, hidden=table.to != EVERYONE))
     table.say(f"Real and lasting: {name}.")
 
 
-@action()
+@action(title="A lasting effect", book="Created Matter")
 def effect(table: Table, what: Name, *, of: Matter | None = None) -> None:
     """Record what created matter did to real things, which stays when the matter has gone.
 
@@ -46,7 +35,6 @@ def effect(table: Table, what: Name, *, of: Matter | None = None) -> None:
     Example:
         "A cracked lintel" --of "False door"
     """
-    table.title("A lasting effect")
     leave_effect(table, what, of.name if of else None)
 
 
@@ -55,7 +43,7 @@ class Extended(Struct, frozen=True):
     permanent: bool
 
 
-@action()
+@action(title="Other magic sustains {matter}", book="Creating Matter")
 def extend(
     table: Table, matter: Matter, *, minutes: Positive | None = None, permanent: bool = False
 ) -> Extended:
@@ -70,11 +58,10 @@ def extend(
         "False door" --minutes 60
     """
     if bool(minutes) == permanent:
-        raise Invalid("Give either --minutes or --permanent.")
+        ways = Way("add time", "minutes"), Way("keep it for good", "permanent")
+        raise Invalid("It lasts either longer or for good.", *ways, field="minutes")
     if matter.permanent:
         raise Illegal(f"{matter.name} is already permanent.")
-    table.title(f"Other magic sustains {matter.name}")
-    table.confide(matter.seen_by(table))
     if minutes:
         left = matter.seconds_left and matter.seconds_left + minutes * 60
         after = table.update(matter, seconds_left=left, extended=matter.extended + minutes)
@@ -89,9 +76,14 @@ class Recognised(Struct, frozen=True):
     successes: int | None = None
 
 
-@action()
+@action(book="Created Matter")
 def recognise(
-    table: Table, viewer: Caster | Creature, matter: Matter, *, difficulty: Positive | None = None
+    table: Table,
+    viewer: Caster | Creature,
+    matter: Matter,
+    *,
+    difficulty: Positive | None = None,
+    edge: Edge = EVEN,
 ) -> Recognised:
     """See whether someone can tell that matter was created.
 
@@ -106,8 +98,7 @@ def recognise(
     Example:
         Bek "False door"
     """
-    table.title(f"{viewer.name} looks at {matter.name}")
-    table.confide(aware_of(table, [viewer.name]))
+    table.title(f"{viewer.name} looks at {matter.name}", viewer)
     table.confide(matter.seen_by(table) if matter.hidden or matter.witnessed else viewer.alone)
     adept = viewer.name in matter.obvious_to(table)
     if adept or viewer.name in matter.recognised_by:
@@ -115,15 +106,15 @@ def recognise(
         table.say(f"{viewer.name} {why}, and knows the {matter.substance} for created on sight.")
         return Recognised(True)
     needed = difficulty or table.rules.recognition_successes
-    successes = roll_listed(table, viewer, "perception", viewer.perception)
+    successes = roll_plain(table, viewer, "perception", edge=edge)
     recognised = successes >= needed
     verdict = "can tell that it was created" if recognised else "takes it for real"
     table.say(
         f"{successes_text(successes)} against {needed} needed: {viewer.name} {verdict}.",
-        house=[] if difficulty else ["recognition_successes"],
+        house=not difficulty and Rules.recognition_successes,
     )
     if recognised:
-        table.update(matter, recognised_by=(*matter.recognised_by, viewer.name))
+        table.put(matter, Matter.recognised_by, viewer.name)
     elif not matter.witnessed:
         table.confide(GM)
     return Recognised(recognised, successes)

@@ -4,38 +4,38 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from dantian.engine import EVERYONE, Name, Shorthand, action
-from dantian.errors import Illegal, Invalid
+from dantian.engine import EVERYONE, Name, Shorthand, action, elapse
+from dantian.errors import Illegal, Way
 from dantian.games.elemental.board import elements_grid
 from dantian.games.elemental.created import vanish
-from dantian.games.elemental.forms import ELEMENTS, Element
-from dantian.games.elemental.house import Table
-from dantian.games.elemental.setting import Encounter, Rating, Supply, duration, supply_text
-from dantian.games.elemental.sheets import Caster, Matter, aware_of
+from dantian.games.elemental.rules import Rules, Table
+from dantian.games.elemental.sheets import Caster, Encounter, Matter
+from dantian.games.elemental.terms import (
+    ELEMENTS,
+    Element,
+    Rating,
+    Supply,
+    by_element,
+    duration,
+    supply_text,
+)
 
 
-def _pairs(text: object) -> dict[str, str]:
-    pairs = [piece.partition("=") for piece in str(text).split(",")]
-    if not all(equals for _, equals, _ in pairs):
-        raise Invalid("Write ELEMENT=VALUE, with commas between several.")
-    return {element.strip(): value for element, _, value in pairs}
-
-
-@action()
+@action(title="An encounter begins: {name}", book="Dominance")
 def begin(
     table: Table,
     name: Name,
     *,
-    dominance: tuple[Annotated[dict[Element, Rating], Shorthand(_pairs)], ...] = (),
-    source: tuple[Annotated[dict[Element, Supply], Shorthand(_pairs)], ...] = (),
+    dominance: tuple[Annotated[dict[Element, Rating], Shorthand(by_element)], ...] = (),
+    source: tuple[Annotated[dict[Element, Supply], Shorthand(by_element)], ...] = (),
     wind: bool = False,
 ) -> None:
     """Start an encounter, which ends the one before.
 
     Args:
         name: Where it is.
-        dominance: ELEMENT=RATING, as for `rate`. An element that is left out is balanced.
-        source: ELEMENT=AMOUNT, as for `source`. An element that is left out has none.
+        dominance: ELEMENT=RATING, as when you rate one. An element that is left out is balanced.
+        source: ELEMENT=AMOUNT, as when you give one a source. An element that is left out has none.
         wind: There is a wind, which scatters created air at once.
 
     Example:
@@ -47,15 +47,14 @@ def begin(
         sources={element: supply for given in source for element, supply in given.items()},
         wind=wind,
     ).settle(table)
-    table.title(f"An encounter begins: {name}")
     if not table.the(Encounter).over:
-        _start_fading(table)
+        _wind_down(table)
     table.show(elements_grid(table.save(encounter)))
     if wind:
         table.say("A wind blows.")
 
 
-@action()
+@action(title="The balance of the elements shifts", book="Dominance")
 def rate(table: Table, element: Element, rating: Rating) -> None:
     """Rate an element in this encounter. A newly dominant one leaves the last balanced.
 
@@ -75,13 +74,12 @@ def rate(table: Table, element: Element, rating: Rating) -> None:
         if not (isinstance(held, int) and isinstance(rating, int))
     }
     after = table.update(before, dominance=kept | {element: rating})
-    table.title("The balance of the elements shifts")
     for each in ELEMENTS:
         if each == element or before.rating(each) != after.rating(each):
             table.say(f"{each.title()}: {before.rating_text(each)} -> {after.rating_text(each)}.")
 
 
-@action()
+@action(book="Source", party="brought_by")
 def source(
     table: Table, element: Element, amount: Supply, *, brought_by: Caster | None = None
 ) -> None:
@@ -90,7 +88,7 @@ def source(
     Args:
         element: Which element.
         amount: Cubic metres, or plentiful, or makeshift for something like burning oil. 0 is none.
-        brought_by: The caster who has it with them, from one encounter to the next.
+        brought_by: The caster who has it with them, from one encounter to the next; or "party".
 
     Example:
         water plentiful
@@ -102,15 +100,15 @@ def source(
     if brought_by:
         table.title(f"{brought_by.name} brings a source of {element}")
         table.confide(brought_by.privy)
-        table.confide(aware_of(table, [brought_by.name]))
         table.update(brought_by, carries=after)
     else:
         table.title(f"A source of {element}")
         table.update(encounter, sources=after)
-    table.say(f"{element.title()}: {supply_text(before.get(element))} -> {supply_text(amount)}.")
+    whose = f"{brought_by.name}'s {element}" if brought_by else element.title()
+    table.say(f"{whose}: {supply_text(before.get(element))} -> {supply_text(amount)}.")
 
 
-@action()
+@action(book="Created Matter")
 def end(table: Table) -> None:
     """End the encounter, so that created matter starts to fade.
 
@@ -119,18 +117,20 @@ def end(table: Table) -> None:
     """
     encounter = table.the(Encounter)
     if encounter.over:
-        raise Illegal("The encounter is already over. Let time pass with next, or begin another.")
+        ways = Way("let time pass", action="elemental.next"), Way("go on", action="elemental.begin")
+        raise Illegal("The encounter is already over.", *ways)
     table.title(f"The encounter ends: {encounter.name}".removesuffix(": "))
     table.update(encounter, over=True)
     table.say(f"It lasted {duration(encounter.seconds)}.")
-    _start_fading(table)
+    _wind_down(table)
 
 
-def _start_fading(table: Table) -> None:
+def _wind_down(table: Table) -> None:
     for matter in table.all(Matter):
         if (fading := table.save(matter.fading(table.rules))) != matter:
             told = f"{matter.name} will be gone in {fading.time_left(table.rules)}."
-            table.say(told, to=matter.seen_by(table), house="fading_minutes")
+            table.say(told, to=matter.seen_by(table), house=Rules.fading_minutes)
+    elapse(table, "encounter")
 
 
 class Passed(Struct, frozen=True):
@@ -138,7 +138,7 @@ class Passed(Struct, frozen=True):
     vanished: tuple[str, ...]
 
 
-@action()
+@action(book="Creating Matter")
 def next_(
     table: Table,
     unit: Literal["action", "minute", "hour"] = "action",
@@ -159,7 +159,12 @@ def next_(
     now = table.update(encounter, seconds=encounter.seconds + seconds).seconds
     table.title(f"Time passes: {duration(seconds)}")
     clock = f"Clock: {duration(encounter.seconds)} -> {duration(now)}."
-    table.say(clock, house=["action_seconds"] * (unit == "action"))
+    table.say(clock, house=unit == "action" and Rules.action_seconds)
+    for _ in range(seconds // table.rules.action_seconds):
+        before = table.world.fork()
+        elapse(table, "action")
+        if not table.world.changed_from(before):
+            break
     vanished = []
     for matter in table.all(Matter):
         if matter.seconds_left and matter.seconds_left <= seconds:
@@ -170,6 +175,6 @@ def next_(
             told = (
                 f"{matter.name}: {matter.time_left(table.rules)} -> {after.time_left(table.rules)}."
             )
-            table.say(told, to=matter.seen_by(table))
+            table.book(told, to=matter.seen_by(table))
     table.pretend(vanished=[each.name for each in vanished if each.seen_by(table) == EVERYONE])
     return Passed(now, tuple(each.name for each in vanished))

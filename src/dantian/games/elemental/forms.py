@@ -1,19 +1,17 @@
 """The four elements, the forms that each can take, and what each does when left to itself."""
 
 from dataclasses import dataclass
-from typing import Final, Literal, get_args
+from typing import Final, Literal
 
-from dantian.errors import Illegal
+from dantian.errors import Illegal, Way
+from dantian.games.elemental.terms import Element
 from dantian.names import listed
 
-Element = Literal["earth", "air", "water", "fire"]
 Form = Literal[
     "stone", "rock", "concentrated", "gas", "wind", "cohesion", "noxious", "corrosive", "poison",
     "acid", "cold", "ice", "liquid", "steam", "hot", "hotter", "spread",
 ]  # fmt: skip
 Nature = Literal["keeps its shape", "slumps", "flows", "drifts", "burns out"]
-
-ELEMENTS: Final[tuple[Element, ...]] = get_args(Element)
 
 
 @dataclass(frozen=True)
@@ -118,12 +116,12 @@ class Substance:
         if element == "fire" and change.state == "liquid":
             raise Illegal("Fire is never liquid, alone or combined with water.")
         if element == "water" and form == "concentrated":
-            raise Illegal("Water is never concentrated. To make it solid, use --form ice.")
+            raise Illegal("Water is never concentrated.", Way("make it solid", "form", "ice"))
         if form == "steam" and set(self.elements) != {"water", "fire"}:
-            raise Illegal("Steam is water heated by fire. Combine them: water --with fire.")
+            other = "water" if element == "fire" else "fire"
+            way = [Way("combine them", "with_", other)] * (element in ("water", "fire"))
+            raise Illegal("Steam is water heated by fire.", *way, field="with_")
         if not set(change.of) & set(self.elements):
             owners = listed(change.of, "or")
-            raise Illegal(
-                f'The form "{form}" is a property of {owners}, not of {element}. '
-                f"It takes the two combined: add --with {change.of[0]}."
-            )
+            cause = f'The form "{form}" is a property of {owners}, not of {element}.'
+            raise Illegal(cause, Way("combine the two", "with_", change.of[0]), field="with_")

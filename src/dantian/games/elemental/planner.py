@@ -4,20 +4,28 @@ import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import islice, takewhile
-from typing import Final
+from typing import Any, Final
 
 from msgspec import Struct, structs
 
 from dantian.dice import successes_text
-from dantian.engine import Grid, action, knows
+from dantian.engine import Grid, Options, action, knows
+from dantian.engine.binding import Bound
+from dantian.games.elemental import casting
 from dantian.games.elemental.amounts import UNSHAPED, Shaping
 from dantian.games.elemental.drawing import drawing
-from dantian.games.elemental.forms import Element
-from dantian.games.elemental.house import Table
-from dantian.games.elemental.pools import hits, or_unlisted
+from dantian.games.elemental.pools import limited, plain_pool
+from dantian.games.elemental.rules import Rules, Table
 from dantian.games.elemental.shapes import measure
 from dantian.games.elemental.sheets import Being, Caster
-from dantian.games.elemental.spells import PLAYERS_OPTIONS, UNALTERED, Making, Spell, declare
+from dantian.games.elemental.spells import (
+    PLAYERS_OPTIONS,
+    UNALTERED,
+    Created,
+    Making,
+    Spell,
+    declare,
+)
 from dantian.games.elemental.targets import PASSIVE, Aim, lands
 from dantian.numbers import percent
 
@@ -36,13 +44,15 @@ class Plan(Struct, frozen=True):
     volume: Fraction | None
     lands: dict[str, float]
     """For each target whose defence is known, the chance that the spell is cast and gets past."""
+    cast: dict[str, Any]
+    """The action and the arguments that cast it, which can be played as they are."""
 
 
-@action(by="caster", open=PLAYERS_OPTIONS, query=True)
+@action(book="Targeting", by="caster", open=PLAYERS_OPTIONS, query=True)
 def plan(
     table: Table,
     caster: Caster,
-    element: Element,
+    element: Created,
     *,
     aim: Aim = PASSIVE,
     shaping: Shaping = UNSHAPED,
@@ -50,8 +60,8 @@ def plan(
 ) -> Plan:
     """Say how many successes a spell needs, and how likely the caster is to get them here.
 
-    It takes the options of `cast`, and refuses whatever the rules would not let be cast. An attack
-    is taken to be thrown, unless --delivery says otherwise.
+    It takes the options of a casting, and refuses whatever the rules would not let be cast. An
+    attack is taken to be thrown, unless it is given a delivery.
 
     Args:
         caster: Who would cast.
@@ -63,21 +73,33 @@ def plan(
     """
     if aim.at and not aim.delivery:
         aim = structs.replace(aim, delivery="thrown")
-    spell, dice = declare(table, caster, element, making, shaping, aim)
-    table.title(f"{caster.name} plans {spell}")
-    matter = spell.least_matter if making.matter is None else making.matter
-    needed, rolls = spell.overhead + matter, hits(table.rules, dice).distribution()
+    spell, pool = declare(table, caster, element, making, shaping, aim)
+    table.title(f"{caster.name} plans {spell}", caster, *spell.targets.named)
+    matter, needed, rolls = spell.matter, spell.needed, pool.chances()
     chance, shape = _at_least(rolls, needed), spell.shape_with(matter)
     spell.tell_cost(table, f"It needs {successes_text(needed)}", matter)
     spell.tell_amount(table, matter)
     table.show(drawing(str(spell.substance).capitalize(), shape))
     _warn_of_nature(table, spell)
-    table.say(f"Chance of {needed} or more on {dice}d: {percent(chance)}.")
-    landing = _landing(table, spell, rolls, needed) if spell.targets.opposed else {}
+    table.say(f"Chance of {needed} or more on {pool.dice}d: {percent(chance)}.")
+    landing = _landing(table, caster, spell, rolls) if spell.targets.opposed else {}
     if spell.grows and not spell.targets.opposed and (rows := tuple(_larger(spell, rolls, matter))):
         table.show(Grid(("Successes", "Chance", "Shape", "m³"), rows, "With a better roll"))
     value, volume = spell.amount(matter).value, shape.volume if shape else None
-    return Plan(dice, needed, chance, matter, value, volume, landing)
+    args = Bound(
+        casting.cast, {"caster": caster, "element": element} | _given(aim, shaping, making)
+    )
+    call = {"action": "elemental.cast", "args": args.logged(table)}
+    return Plan(pool.dice, needed, chance, matter, value, volume, landing, call)
+
+
+def _given(*bundles: Options) -> dict[str, Any]:
+    return {
+        name: value
+        for bundle in bundles
+        for name, value in structs.asdict(bundle).items()
+        if value != getattr(type(bundle)(), name)
+    }
 
 
 def _at_least(rolls: Chances, needed: int) -> float:
@@ -90,21 +112,21 @@ def _warn_of_nature(table: Table, spell: Spell) -> None:
         table.say("Dispersed matter is harmless.")
     elif not substance.confines and not spell.targets.attacks:
         form = None if substance.states else _TO_HOLD.get(substance.element)
-        advice = f" With --form {form} it would keep its shape." if form else ""
+        advice = f" With the form {form} it would keep its shape." if form else ""
         table.say(f"Left to itself, the {substance} {substance.nature}.{advice}")
 
 
-def _landing(table: Table, spell: Spell, rolls: Chances, needed: int) -> dict[str, float]:
+def _landing(table: Table, caster: Caster, spell: Spell, rolls: Chances) -> dict[str, float]:
     def chance_against(target: Being) -> float:
-        dice = or_unlisted(table.rules, spell.targets.defence_of(target))
+        pool = plain_pool(table, target, spell.targets.defence, [caster])
         return math.fsum(
-            casting * defending
-            for defence, defending in hits(table.rules, dice).distribution().items()
-            for successes, casting in rolls.items()
-            if successes >= needed and lands(table.rules, successes - needed, defence)
+            rolling * defending
+            for defence, defending in pool.chances().items()
+            for successes, rolling in rolls.items()
+            if successes >= spell.needed and lands(table.rules, successes - spell.needed, defence)
         )
 
-    table.say("Each success beyond those goes to the attack.", house="ties_hit")
+    table.work("Each success beyond those goes to the attack.", house=Rules.ties_hit)
     chances = {}
     for target in spell.targets.affected:
         if not knows(target, "defence"):
@@ -112,7 +134,10 @@ def _landing(table: Table, spell: Spell, rolls: Chances, needed: int) -> dict[st
             continue
         chances[target.name] = chance = chance_against(target)
         verb = "catch" if spell.targets.encloses else "hit"
-        table.say(f"Chance to {verb} {target.name}: {percent(chance)}.")
+        saved = ", if they save their limited effects" * bool(
+            limited(target, spell.targets.defence)
+        )
+        table.say(f"Chance to {verb} {target.name}{saved}: {percent(chance)}.")
     return chances
 
 

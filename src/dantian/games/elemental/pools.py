@@ -1,87 +1,244 @@
-"""The dice that casters and their targets roll."""
+"""The dice that casters and their targets roll, with all that bears on them."""
 
-from dataclasses import dataclass
-from typing import Final
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Final
+
+from msgspec import structs
 
 from dantian.dice import Hits
-from dantian.engine import Modifier
+from dantian.engine import (
+    Among,
+    Bearing,
+    Modifier,
+    Options,
+    Policy,
+    Source,
+    Term,
+    arithmetic,
+    bearing,
+    entry_named,
+    invoke,
+    knows,
+    lay,
+    terms,
+    total,
+    uses_left,
+)
 from dantian.errors import Illegal
-from dantian.games.elemental.forms import Element
-from dantian.games.elemental.house import Rules, Table
-from dantian.games.elemental.setting import Encounter
-from dantian.games.elemental.sheets import Being, Caster, Skill, skill_terms
+from dantian.games.elemental.effects import DICE, SUCCEED, SUCCESSES, ElementalEffect
+from dantian.games.elemental.rules import Rules, Table
+from dantian.games.elemental.sheets import Being, Caster, Encounter, skill_terms
+from dantian.games.elemental.terms import NOTHING, Element, PlainRoll
 from dantian.numbers import counted
 
-_THE_DIE: Final = ("die_sides", "success_on")
-
-Modifiers = tuple[Modifier, ...]
+THE_DIE: Final = (Rules.die_sides, Rules.success_on)
 
 
-def hits(rules: Rules, dice: int) -> Hits:
-    return Hits(dice, rules.die_sides, rules.success_on)
+def _sources(who: Being) -> list[Source]:
+    laid = (Source(e.name, tuple(map(ElementalEffect.parse, e.effects))) for e in who.ongoing)
+    return [*(Source(trait.name, trait.effects) for trait in who.traits), *laid]
+
+
+def _invocable(table: Table, given: Mapping[str, Any]) -> list[str]:
+    who = given.get("caster") or given.get("who") or given.get("viewer")
+    return [source.name for source in _sources(who)] if who else []
+
+
+class Edge(Options, frozen=True, kw_only=True):
+    """What tips one roll.
+
+    Args:
+        modifier: Dice added or taken away, with the reason.
+        invoke: A trait or an ongoing effect to call on, which spends one of its uses.
+    """
+
+    modifier: tuple[Modifier, ...] = ()
+    invoke: tuple[Annotated[str, Among(_invocable)], ...] = ()
+
+
+EVEN: Final = Edge()
 
 
 @dataclass(frozen=True)
 class Pool:
-    """A spell's dice, term by term."""
+    """Someone's dice for one roll, term by term."""
 
-    spell: str
-    terms: tuple[tuple[str, int], ...]
+    name: str
+    base: Sequence[Term]
+    effects: Sequence[Bearing]
+    rules: Rules
+
+    @property
+    def terms(self) -> list[Term]:
+        return [*self.base, *terms(self.effects, DICE.key)]
 
     @property
     def dice(self) -> int:
-        return sum(dice for _, dice in self.terms)
+        return total(self.terms)
+
+    @property
+    def free(self) -> list[Term]:
+        """The successes that need no dice."""
+        return terms(self.effects, SUCCESSES.key)
+
+    @property
+    def draw(self) -> Hits:
+        faces = (term.value for term in terms(self.effects, SUCCEED.key))
+        lowest = min(min(faces, default=self.rules.success_on), self.rules.die_sides)
+        return Hits(max(self.dice, 0), self.rules.die_sides, lowest)
 
     def __str__(self) -> str:
-        (first, base), *rest = self.terms
-        added = "".join(f" {'-' if n < 0 else '+'} {abs(n)} {label}" for label, n in rest)
-        return f"{self.spell}: {base} {first}{added} = {counted(self.dice, 'die', 'dice')}"
+        dice = counted(self.dice, "die", "dice")
+        made_of = f"{arithmetic(self.terms)} = " * any(term.value for term in self.terms[1:])
+        others = (f"; {label}: {e.worth}" for label, e in self.effects if e.kind is not DICE)
+        return f"{self.name}: {made_of}{dice}{''.join(others)}."
+
+    def chances(self) -> dict[int, float]:
+        chances = defaultdict[int, float](float)
+        for rolled, chance in self.draw.distribution().items():
+            chances[max(rolled + total(self.free), 0)] += chance
+        return chances
+
+    def roll(self, table: Table, who: Being, label: str) -> int:
+        rolled = table.roll(self.draw, label, to=who.privy)
+        if not self.free:
+            return rolled
+        return table.sum("Successes", [Term("rolled", rolled), *self.free], least=0, to=who.privy)
 
 
-def _pool(
-    table: Table, verb: str, element: Element, skill: Skill | int, modifiers: Modifiers
+def _fits(effect: Any, rolls: Collection[str]) -> bool:
+    return not effect.on or effect.is_on(rolls)
+
+
+def call_on(table: Table, who: Being, names: Iterable[str], rolls: Collection[str]) -> list[Source]:
+    """Invoke traits. Effects with a duration are laid on, and the others count on this roll."""
+    called = []
+    for source in dict.fromkeys(entry_named(_sources(who), name, "trait") for name in names):
+        own = any(trait.name == source.name for trait in who.traits)
+        lasting = [effect for effect in source.effects if effect.lasts and (own or effect.uses)]
+        now = [
+            effect for effect in source.effects if effect not in lasting and _fits(effect, rolls)
+        ]
+        if source.effects and not (now or lasting):
+            raise Illegal(f"{source.name} has no bearing on this roll.", field="invoke")
+        invoke(table, who, source)
+        if lasting:
+            lay(table, who, f"{source.name} (invoked)", (replace(e, uses=None) for e in lasting))
+        called.append(Source(source.name, tuple(e for e in now if e.uses), invoked=True))
+    return called
+
+
+def _effects(
+    table: Table,
+    who: Being,
+    rolls: Collection[str],
+    against: Sequence[Being],
+    called: Iterable[Source],
+) -> list[Bearing]:
+    """Against several, an effect needs a tag that they all have."""
+    foe = next((each for each in against if not knows(each, "tags")), None)
+    if against and not foe:
+        shared = tuple(tag for tag in against[0].tags if all(tag in each.tags for each in against))
+        foe = structs.replace(against[0], tags=shared)
+    own = (Source(t.name, tuple(e for e in t.effects if not e.lasts)) for t in who.traits)
+    return bearing(table, table.fresh(who), rolls, [*own, *called], against=foe)
+
+
+def spell_rolls(verb: str, elements: Iterable[Element], *more: str) -> list[str]:
+    """The words that an effect on this spell can be on."""
+    return ["spells", "spell", "casting", *more, *(w for e in elements for w in (e, f"{verb} {e}"))]
+
+
+def spell_pool(
+    table: Table,
+    caster: Caster,
+    verb: str,
+    element: Element,
+    rolls: Collection[str] = (),
+    against: Sequence[Being] = (),
+    edge: Edge = EVEN,
+    called: Iterable[Source] = (),
 ) -> Pool:
-    rating = table.the(Encounter).rating(element)
-    extras = [(modifier.label, modifier.value) for modifier in modifiers]
-    return Pool(f"{verb} {element}", (*skill_terms(skill), *[rating] * bool(rating[1]), *extras))
+    if element not in (skill := known_spells(table, caster, verb)):
+        cause = f"{caster.name} does not know {verb} {element.title()}."
+        raise Illegal(cause, field="element")
+    rating = Term(*table.the(Encounter).rating(element))
+    base = [*skill_terms(skill[element]), rating, *(Term(m.label, m.value) for m in edge.modifier)]
+    effects = _effects(table, caster, rolls or spell_rolls(verb, [element]), against, called)
+    return Pool(f"{verb} {element}", base, effects, table.rules)
 
 
-def creating(table: Table, caster: Caster, element: Element, modifiers: Modifiers = ()) -> Pool:
-    if element not in caster.creates:
-        raise Illegal(f"{caster.name} does not know Create {element.title()}.")
-    return _pool(table, "Create", element, caster.creates[element], modifiers)
+def known_spells(table: Table, caster: Caster, verb: str) -> Mapping[Element, Any]:
+    if verb == "Create":
+        return caster.creates
+    return (caster.creates if table.rules.create_dismisses else {}) | caster.dismisses
 
 
-def dismissing(table: Table, caster: Caster, element: Element, modifiers: Modifiers) -> Pool:
-    skills = (caster.creates if table.rules.create_dismisses else {}) | caster.dismisses
-    if element not in skills:
-        raise Illegal(f"{caster.name} knows no spell that dismisses {element}.")
-    return _pool(table, "Dismiss", element, skills[element], modifiers)
-
-
-def casting_dice(table: Table, caster: Caster, *pools: Pool) -> int:
-    """Report the pool, or the two that are combined, and give the dice to roll."""
+def casting_pool(table: Table, caster: Caster, *pools: Pool) -> Pool:
+    """Report the pool, or the two that are combined, and give the one to roll."""
     choose = min if table.rules.combined_pool == "smaller" else max
     rolled = choose(pools, key=lambda pool: pool.dice)
     if rolled.dice <= 0:
-        raise Illegal(f"{caster.name} has no dice to cast with here. {rolled}.")
-    with table.aside(caster.privy):
-        for pool in pools:
-            table.say(str(pool), house=_THE_DIE if len(pools) == 1 else ())
-        if len(pools) > 1:
-            dice = counted(rolled.dice, "die", "dice")
-            table.say(f"Combined: {dice}", house=("combined_pool", *_THE_DIE))
-    return rolled.dice
+        raise Illegal(f"{caster.name} has no dice to cast with here. {rolled}")
+    for pool in pools if table.narrating else ():
+        house = pool is rolled and [THE_DIE, len(pools) > 1 and Rules.combined_pool]
+        table.work(str(pool), to=caster.privy, house=house)
+    return rolled
 
 
-def or_unlisted(rules: Rules, dice: int | None) -> int:
-    return rules.unlisted_dice if dice is None else dice
+def _plain_rolls(roll: PlainRoll) -> list[str]:
+    return [roll, "defence"] if roll == "dodge" else [roll]
 
 
-def roll_listed(table: Table, who: Being, label: str, dice: int | None) -> int:
-    """Roll a pool that a sheet may have left out."""
-    with table.aside(who.privy):
-        if dice is None:
-            table.say(f"{who.name} has no {label} listed.", house="unlisted_dice")
-        pool = hits(table.rules, or_unlisted(table.rules, dice))
-        return table.roll(pool, f"{who.name}'s {label}")
+def plain_pool(
+    table: Table,
+    who: Being,
+    roll: PlainRoll,
+    against: Sequence[Being] = (),
+    edge: Edge = EVEN,
+    called: Iterable[Source] = (),
+) -> Pool:
+    """The dice for anything but a spell, which a sheet may have left out."""
+    rolls = _plain_rolls(roll)
+    listed = (Term(each, dice) for each in rolls if (dice := getattr(who, each)) is not None)
+    dice = next(listed, Term("unlisted", table.rules.unlisted_dice, Rules.unlisted_dice))
+    base = [dice, *(Term(m.label, m.value) for m in edge.modifier)]
+    name = f"{who.name}'s {roll.replace('dodge', 'Dodge')}"
+    return Pool(name, base, _effects(table, who, rolls, against, called), table.rules)
+
+
+def roll_plain(
+    table: Table,
+    who: Being,
+    roll: PlainRoll,
+    against: Sequence[Being] = (),
+    edge: Edge | None = None,
+) -> int:
+    """Without an `edge` the roll is thrust on them, so they are asked about limited effects."""
+    rolls = _plain_rolls(roll)
+    names = edge.invoke if edge else _asked(table, table.fresh(who), roll)
+    pool = plain_pool(table, who, roll, against, edge or EVEN, call_on(table, who, names, rolls))
+    if table.narrating and (pool.effects or pool.base[1:] or pool.base[0].house):
+        table.work(str(pool), to=who.privy, house=pool.base[0].house)
+    return pool.roll(table, who, pool.name)
+
+
+def limited(who: Being, roll: PlainRoll) -> dict[str, str]:
+    """What they could spend a use of on this roll, with what each does."""
+    return {
+        source.name: "; ".join(map(str, source.effects))
+        for source in _sources(who)
+        if uses_left(who, source)
+        and any(e.kind and e.uses and _fits(e, _plain_rolls(roll)) for e in source.effects)
+    }
+
+
+def _asked(table: Table, who: Being, roll: PlainRoll) -> list[str]:
+    if not (offers := limited(who, roll)):
+        return []
+    policy = Policy("limited effects are saved", lambda: NOTHING)
+    question = f"Call on something for this {roll} roll?"
+    answer = table.pick(who, question, offers | {NOTHING: ""}, topic="invoke", policy=policy)
+    return [answer] if answer in offers else []

@@ -185,3 +185,9 @@ class Shape(Notation):
         """The matter in it, in cubic metres."""
         empty = math.prod(self._inside) if self.hollow else 0
         return _GEOMETRY[self.kind].share * (math.prod(self.box) - empty)
+
+    def within(self, other: "Shape") -> Fraction:
+        """The most of this shape's matter that another can take in, turned the best way."""
+        sides = zip(sorted(self.box), sorted(other.box), strict=True)
+        share = math.prod(min(reach / side, Fraction(1)) for side, reach in sides)
+        return min(self.volume * share, other.volume)

@@ -3,19 +3,19 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Final, NamedTuple
+from typing import Annotated, Final
 
-from dantian.engine import Options
-from dantian.errors import Illegal, Invalid
+from dantian.engine import Among, Term, arithmetic, total
+from dantian.errors import Illegal, Invalid, Way
 from dantian.games.elemental.amounts import Amount, Extra, Shaping, fewest, shrunk
-from dantian.games.elemental.forms import Element, Form, Substance
-from dantian.games.elemental.house import Rules, Table
-from dantian.games.elemental.pools import Modifiers, casting_dice, creating
-from dantian.games.elemental.setting import Medium, Ruling
+from dantian.games.elemental.forms import Form, Substance
+from dantian.games.elemental.pools import Edge, Pool, call_on, casting_pool, spell_pool, spell_rolls
+from dantian.games.elemental.rules import Rules, Table
 from dantian.games.elemental.shapes import Shape, measure
-from dantian.games.elemental.sheets import Caster, aware_of
+from dantian.games.elemental.sheets import Caster
 from dantian.games.elemental.sources import Source, check_room, source_of
-from dantian.games.elemental.targets import Aim, Targets
+from dantian.games.elemental.targets import Aim, Cover, Targets
+from dantian.games.elemental.terms import Element, Medium, Ruling
 
 TO_CAST: Final = 1
 FIRED: Final = 1
@@ -23,9 +23,7 @@ TO_SPARE: Final = 1
 _FINEST: Final = 10**6
 
 
-class Cost(NamedTuple):
-    successes: int
-    what: str
+Created = Annotated[Element, Among(lambda _, given: given["caster"].creates)]
 
 
 @dataclass(frozen=True)
@@ -36,36 +34,44 @@ class Spell:
     """As it was asked for. Without one, the matter takes the shape that suits its use."""
     targets: Targets
     sources: tuple[Source, ...] = ()
+    wish: int | None = None
+    """The successes for matter, if the caster named them in advance."""
 
     def __str__(self) -> str:
         return f"{self.substance} {self.targets}".strip()
 
     @property
-    def options(self) -> list[Cost]:
-        costs = [Cost(self.rules.form_cost, form) for form in self.substance.forms]
-        costs += [Cost(FIRED, "fired")] * (self.targets.manner == "fired")
-        return costs + [Cost(TO_SPARE, f"sparing {each.name}") for each in self.targets.spared]
+    def options(self) -> list[Term]:
+        costs = [Term(form, self.rules.form_cost, Rules.form_cost) for form in self.substance.forms]
+        costs += [Term("fired", FIRED)] * (self.targets.manner == "fired")
+        return costs + [Term(f"sparing {each.name}", TO_SPARE) for each in self.targets.spared]
 
     @property
     def overhead(self) -> int:
         """The successes that go to neither matter nor attack."""
-        return TO_CAST + sum(cost.successes for cost in self.options)
+        return TO_CAST + total(self.options)
 
     @cached_property
-    def least_matter(self) -> int:
-        """The same successes pay for the shape and for covering the targets."""
+    def cover(self) -> Cover:
+        return self.targets.cover(self.rules, dispersed=self.substance.dispersed)
+
+    @cached_property
+    def matter(self) -> int:
+        """The caster's wish, or else the least: the same successes pay for shape and cover."""
+        if self.wish is not None:
+            return self.wish
         shaped = fewest(self._takes_shape) if self.shape or self.targets.encloses else 0
-        return max(shaped, self.targets.cover()[0])
+        return max(shaped, self.cover.matter)
 
     def _takes_shape(self, matter: int) -> bool:
         if self.shape and not self.amount(matter).holds(self.shape):
             return False
         shape = self.shape_with(matter)
-        return _roomy(self.rules, shape) if shape and self.targets.encloses else True
+        return not (shape and _too_small(self.rules, shape, self.targets))
 
     @property
     def needed(self) -> int:
-        return self.overhead + self.least_matter
+        return self.overhead + self.matter
 
     @property
     def grows(self) -> bool:
@@ -89,23 +95,23 @@ class Spell:
             usual = Shape("wall", tuple(amount.value * Fraction(part, 16) for part in (1, 10, 5)))
         elif self.targets.attacks:
             usual = Shape("ball", (amount.value / 3,))
-        return shrunk(usual, lambda shape: self._supplied(shape.volume)) or usual
+        return shrunk(usual, lambda shape: self._supplied(amount.drawn(shape.volume))) or usual
 
     def _supplied(self, volume: Fraction) -> bool:
         return all(source.gives(volume) for source in self.sources)
 
     def check(self, matter: int) -> None:
         """Refuse this many matter successes if they make too little, or more than the source."""
-        needed, why = self.targets.cover()
-        if matter < needed:
-            raise Illegal(f"Covering {why} takes {needed} on matter, not {matter}.")
+        if matter < self.cover.matter:
+            cause = f"Covering {self.cover.why} takes {self.cover.matter} on matter, not {matter}."
+            raise Illegal(cause, field="matter")
         amount, shape = self.amount(matter), self.shape_with(matter)
         if self.shape:
             amount.check_holds(self.shape)
-        if shape and self.targets.encloses:
-            _check_roomy(self.rules, shape)
+        if shape and (fault := _too_small(self.rules, shape, self.targets)):
+            raise Illegal(fault)
         for source in self.sources:
-            source.check_gives((shape or amount.cube).volume)
+            source.check_gives(amount.drawn((shape or amount.cube).volume))
 
     def allows(self, matter: int) -> bool:
         try:
@@ -115,20 +121,17 @@ class Spell:
         return True
 
     def tell_cost(self, table: Table, lead: str, matter: int, attack: int = 0) -> None:
-        why = self.targets.cover()[1]
-        costs = [Cost(TO_CAST, "to cast"), Cost(matter, f"matter ({why})" if why else "matter")]
-        costs += [*self.options, *[Cost(attack, "attack")] * bool(attack)]
-        told = " + ".join(f"{cost.successes} {cost.what}" for cost in costs)
-        table.say(f"{lead}: {told}.", house=["form_cost"] * bool(self.substance.forms))
+        label = f"matter ({self.cover.why})" if self.cover.why else "matter"
+        costs = [Term("to cast", TO_CAST), Term(label, matter), *self.options]
+        told = arithmetic([*costs, Term("attack", attack)])
+        table.work(f"{lead}: {told}.", house=[self.cover.house, *(cost.house for cost in costs)])
 
     def tell_amount(self, table: Table, matter: int) -> None:
         amount, shape = self.amount(matter), self.shape_with(matter)
         amount.tell(table, shape if self.shape else None)
         if shape and not self.shape:
-            table.say(
-                f"No shape was named, so it is a {shape.noun}.",
-                house=["wall_thickness"] * bool(shape.hollow),
-            )
+            told = f"No shape was named, so it is a {shape.noun}."
+            table.work(told, house=shape.hollow and Rules.wall_thickness)
 
 
 def _enclosing(rules: Rules, shape: Shape, targets: Targets) -> Shape:
@@ -139,23 +142,28 @@ def _enclosing(rules: Rules, shape: Shape, targets: Targets) -> Shape:
             raise Illegal(f"A {shape.kind} cannot seal anyone in. Use a block, ball or cylinder.")
         return shape
     if shape.kind in ("ball", "cone") and not sealed:
-        raise Illegal(f"A {shape.kind} closes overhead, which allows a Dodge. Add --sealed.")
+        cause = f"A {shape.kind} closes overhead, which allows a Dodge."
+        raise Illegal(cause, Way("seal them in", "sealed"), field="sealed")
     return replace(shape, hollow=shape.hollow or rules.wall_thickness, roofless=not sealed)
 
 
-def _roomy(rules: Rules, shape: Shape) -> bool:
-    return shape.possible and shape.room >= rules.least_room
-
-
-def _check_roomy(rules: Rules, shape: Shape) -> None:
-    if not _roomy(rules, shape):
-        raise Illegal(
-            f"That {shape.kind} leaves a moving target too little room. An enclosure is at least "
-            f"{measure(rules.least_room)} m across inside (house rule). Make it larger."
+def _too_small(rules: Rules, shape: Shape, targets: Targets) -> str:
+    """Why an enclosure would not hold its captives, if it would not."""
+    if not targets.encloses:
+        return ""
+    room, height = targets.least_enclosure(rules)
+    if not shape.possible or shape.room < room:
+        fault = (
+            f"leaves a moving target too little room. It must be {measure(room)} m across inside"
         )
+    elif shape.box[2] < height:
+        fault = f"is too low to hold them. It must be {measure(height)} m high"
+    else:
+        return ""
+    return f"That {shape.kind} {fault} (house rule)."
 
 
-class Making(Options, frozen=True, kw_only=True):
+class Making(Edge, frozen=True, kw_only=True):
     """What is done to the element, and on what terms.
 
     Args:
@@ -164,7 +172,6 @@ class Making(Options, frozen=True, kw_only=True):
         with_: A second element, which lends its properties.
         inside: What is already where the matter is to appear.
         ruling: The GM's word on whether it has room to appear there.
-        modifier: Dice added or taken away, with the reason.
     """
 
     matter: Extra | None = None
@@ -172,13 +179,12 @@ class Making(Options, frozen=True, kw_only=True):
     with_: Element | None = None
     inside: Medium = "air"
     ruling: Ruling | None = None
-    modifier: Modifiers = ()
 
 
 UNALTERED: Final = Making()
 
 PLAYERS_OPTIONS: Final = (
-    "matter", "form", "with_", "inside", *Shaping.__struct_fields__,
+    "matter", "form", "with_", "inside", "invoke", *Shaping.__struct_fields__,
     *(option for option in Aim.__struct_fields__ if option != "willing"),
 )  # fmt: skip
 
@@ -186,10 +192,12 @@ PLAYERS_OPTIONS: Final = (
 def shape_for(rules: Rules, shaping: Shaping, targets: Targets) -> Shape | None:
     shape = shaping.shape(rules)
     if shape and targets.zone:
-        raise Invalid("A zone is covered whole. Give --zone or a shape, not both.")
+        cause = "A zone is covered whole. Give a zone or a shape, not both."
+        raise Invalid(cause, Way("make that shape", "zone", without=True))
     if shape and targets.encloses:
         shape = _enclosing(rules, shape, targets)
-        _check_roomy(rules, shape.at_full_stretch)
+        if fault := _too_small(rules, shape.at_full_stretch, targets):
+            raise Illegal(fault)
     if shape and any(each.denominator > _FINEST for each in (*shape.lengths, shape.hollow or 1)):
         raise Invalid("Those measures are too fine to record. Use up to six decimal places.")
     return shape
@@ -197,23 +205,32 @@ def shape_for(rules: Rules, shaping: Shaping, targets: Targets) -> Shape | None:
 
 def declare(
     table: Table, caster: Caster, element: Element, making: Making, shaping: Shaping, aim: Aim
-) -> tuple[Spell, int]:
+) -> tuple[Spell, Pool]:
     """Refuse a Create spell that cannot be cast here. Else report it, and give it with its dice."""
-    rules, targets = table.rules, aim.targets(table)
-    substance = Substance(
-        element, tuple(dict.fromkeys(making.form)), making.with_, shaping.dispersed
-    )
+    rules, forms = table.rules, tuple(dict.fromkeys(making.form))
+    substance = Substance(element, forms, making.with_, shaping.dispersed)
     substance.check()
+    targets = aim.targets(table)
     shape = shape_for(rules, shaping, targets)
-    pools = [creating(table, caster, each, making.modifier) for each in substance.elements]
+    pools = spell_pools(table, caster, "Create", substance, targets, making)
     drawn_on = substance.elements if rules.combining_needs_both_sources else (element,)
     sources = tuple(source_of(table, caster, each, group=targets.group) for each in drawn_on)
-    spell = Spell(rules, substance, shape, targets, sources)
-    spell.check(spell.least_matter if making.matter is None else making.matter)
-    named = (caster, *targets.members, *targets.linked)
-    table.confide(aware_of(table, (each.name for each in named)))
+    spell = Spell(rules, substance, shape, targets, sources, making.matter)
+    spell.check(spell.matter)
     for source in sources:
-        house = (*source.house, *["combining_needs_both_sources"] * bool(making.with_))
-        table.say(str(source), to=caster.privy, house=house)
+        house = [source.house, making.with_ and Rules.combining_needs_both_sources]
+        table.work(str(source), to=caster.privy, house=house)
     check_room(table, substance, making.inside, making.ruling)
-    return spell, casting_dice(table, caster, *pools)
+    return spell, casting_pool(table, caster, *pools)
+
+
+def spell_pools(
+    table: Table, caster: Caster, verb: str, substance: Substance, targets: Targets, edge: Edge
+) -> list[Pool]:
+    """The caster's dice for each element of a spell."""
+    rolls = spell_rolls(verb, substance.elements, *substance.forms, *["attack"] * targets.attacks)
+    called = call_on(table, caster, edge.invoke, rolls)
+    return [
+        spell_pool(table, caster, verb, element, rolls, targets.affected, edge, called)
+        for element in substance.elements
+    ]

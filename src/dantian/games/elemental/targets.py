@@ -1,15 +1,17 @@
 """Whom a spell is aimed at, the matter that it takes to cover them, and their defence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Final, Literal, get_args
+from fractions import Fraction
+from typing import Annotated, Any, Final, Literal, NamedTuple, get_args
 
-from dantian.engine import Options, Shorthand
-from dantian.errors import Illegal, Invalid
-from dantian.games.elemental.amounts import ZONE
-from dantian.games.elemental.house import Rules, Table
-from dantian.games.elemental.pools import roll_listed
+from dantian.engine import Among, Cited, Options, Shorthand
+from dantian.errors import Illegal, Invalid, Way
+from dantian.games.elemental.amounts import VALUE_WITH_ONE, Amount, fewest
+from dantian.games.elemental.pools import roll_plain
+from dantian.games.elemental.rules import Rules, Table
 from dantian.games.elemental.sheets import Being, Caster, Creature, Group, being
+from dantian.games.elemental.terms import PlainRoll
 from dantian.names import fold, listed
 
 Delivery = Literal["thrown", "fired", "enveloping", "touch", "bodytouch"]
@@ -36,6 +38,19 @@ def _delivery(word: object) -> object:
     return "enveloping" if fold(str(word)).startswith("envelop") else word
 
 
+def _others(table: Table, given: Mapping[str, Any]) -> list[Being | Group]:
+    everyone: list[Being | Group] = [*table.all(Creature), *table.all(Group), *table.all(Caster)]
+    return [each for each in everyone if each.name != given["caster"].name]
+
+
+class Cover(NamedTuple):
+    """The matter successes that it takes to cover some targets, and why."""
+
+    matter: int
+    why: str
+    house: Cited = ()
+
+
 @dataclass(frozen=True)
 class Targets:
     manner: Manner = "passive"
@@ -53,8 +68,12 @@ class Targets:
         return f"{_PHRASES[self.manner]} {names}" if self.zone or self.members else ""
 
     @property
+    def named(self) -> tuple[Being, ...]:
+        return *self.members, *self.linked
+
+    @property
     def affected(self) -> tuple[Being, ...]:
-        return tuple(each for each in (*self.members, *self.linked) if each not in self.spared)
+        return tuple(each for each in self.named if each not in self.spared)
 
     @property
     def group(self) -> bool:
@@ -77,90 +96,124 @@ class Targets:
         """Whether the targets defend, so that the spell needs attack successes."""
         return (self.attacks or self.manner == "sealed") and not self.willing
 
-    def cover(self) -> tuple[int, str]:
-        """The matter successes that it takes to cover them, and why."""
+    @property
+    def defence(self) -> PlainRoll:
+        return "dodge" if self.manner == "sealed" else "defence"
+
+    def cover(self, rules: Rules, *, dispersed: bool = False) -> Cover:
+        first, links = self._first(rules, dispersed), len(self.linked)
+        largest = max((each.size for each in self.linked), default=0)
+        if rules.links_by_size and largest > first.matter:
+            first = Cover(largest, f"a target of Size {largest}", Rules.links_by_size)
+        why = f"{first.why} and {links} linked" if links else first.why
+        return Cover(first.matter + links, why, first.house)
+
+    def _first(self, rules: Rules, dispersed: bool) -> Cover:
         size = max((member.size for member in self.members), default=0)
         if self.zone:
-            needed, why = ZONE, "a zone"
-        elif self.manner in ("passive", "beside"):
-            needed, why = 0, "one side" if self.members else ""
-        elif not self.group:
-            needed, why = max(size, 1), f"one target of Size {size}"
-        elif size > 0:
-            needed, why = max(size, GROUP) + 1, f"a group with Size {size} in it"
-        else:
-            needed, why = GROUP, "a group"
-        links = len(self.linked)
-        return needed + links, f"{why} and {links} linked" if links else why
+            return Cover(fewest(lambda n: Amount(rules, n, dispersed).covers_a_zone), "a zone")
+        if self.manner == "beside":
+            house = size > 0 and Rules.beside_by_size
+            return Cover(max(size, 0) if rules.beside_by_size else 0, "one side", house)
+        if self.manner == "passive":
+            return Cover(0, "")
+        if not self.group:
+            return Cover(max(size, 1), f"one target of Size {size}")
+        if size > 0:
+            return Cover(max(size, GROUP) + 1, f"a group with Size {size} in it")
+        return Cover(GROUP, "a group")
 
-    def defence_of(self, target: Being) -> int | None:
-        dodges = self.manner == "sealed" and target.dodge is not None
-        return target.dodge if dodges else target.defence
+    def least_enclosure(self, rules: Rules) -> tuple[Fraction, Fraction]:
+        """The room inside and the height that hold them: a person's, scaled as the value is."""
+
+        def scale(matter: int) -> Fraction:
+            return Amount(rules, max(matter, 1), dispersed=False).value / VALUE_WITH_ONE
+
+        size = max(each.size for each in self.affected)
+        tall = scale(size) if size >= 0 else Fraction(1, 1 - size)
+        return rules.least_room * scale(self.cover(rules).matter), rules.least_height * tall
 
 
-class Aim(Options, frozen=True, kw_only=True):
-    """Whom the spell is for. With none of these, the matter is passive.
+class Attack(Options, frozen=True, kw_only=True):
+    """Whom a spell attacks.
 
     Args:
         at: Who is attacked. Several, or a group's name, make a group.
         delivery: How an attack reaches its target. Fired costs 1.
         link: A further target outside any group, for 1 more matter success.
         spare: A member of the group who is left out, for 1 success.
-        around: Who is surrounded with passive matter.
-        sealed: Put a roof on what surrounds them, which lets them Dodge.
-        beside: Who is walled off along one side.
-        zone: Cover a whole zone. For an attack, name those in it with --at.
+        zone: Cover a whole zone. For an attack, name those in it as well.
         willing: The targets do not defend, as when friends are given shelter.
     """
 
-    at: tuple[Target, ...] = ()
+    at: tuple[Annotated[Target, Among(_others)], ...] = ()
     delivery: Annotated[Delivery, Shorthand(_delivery)] | None = None
     link: tuple[Caster | Creature, ...] = ()
     spare: tuple[Caster | Creature, ...] = ()
-    around: tuple[Target, ...] = ()
-    sealed: bool = False
-    beside: tuple[Target, ...] = ()
     zone: bool = False
     willing: bool = False
 
+    def aim(self) -> tuple[Manner, tuple[Target, ...]]:
+        if self.delivery and not self.at:
+            cause = "Passive matter starts at the caster and is never ranged."
+            ways = Way("attack", "at"), Way("cast it so", "delivery", without=True)
+            raise Illegal(cause, *ways, field="at")
+        if self.at and not self.delivery:
+            cause = "Matter that attacks is thrown, fired or enveloping."
+            raise Illegal(cause, Way("say how", "delivery"), field="delivery")
+        return self.delivery or "passive", self.at
+
     def targets(self, table: Table) -> Targets:
-        named = _beings(table, (*self.at, *self.around, *self.beside))
-        spared, linked = _beings(table, self.spare), _beings(table, self.link)
+        manner, aimed = self.aim()
+        named, spared, linked = (_beings(table, each) for each in (aimed, self.spare, self.link))
         members = _beings(table, (*named, *spared))
-        targets = Targets(self._manner(), members, linked, spared, self.zone, self.willing)
-        if linked and not (self.at or self.around):
-            raise Invalid("--link adds to a first target. Name that one with --at or --around.")
-        if spared and not (self.at or self.around or self.zone):
-            raise Invalid("--spare leaves someone out of a group. Name the group too.")
+        targets = Targets(manner, members, linked, spared, self.zone, self.willing)
+        caught, name_one = targets.attacks or targets.encloses, Way("name a target", "at")
+        if linked and not caught:
+            raise Invalid("A link adds to a first target.", name_one, field="at")
+        if spared and not (caught or self.zone):
+            raise Invalid("Only one of a group can be spared.", name_one, field="at")
+        if self.willing and not named:
+            raise Invalid("There is no target to be willing.", name_one, field="at")
         if twice := [each.name for each in linked if each in members]:
-            raise Invalid(f"{listed(twice)} cannot be linked and also named as a target.")
+            raise Invalid(f"{listed(twice)} cannot be linked and also a target.", field="link")
         if named and not targets.affected:
-            raise Invalid("Every target is spared. Leave someone in.")
+            raise Invalid("Every target is spared. Leave someone in.", field="spare")
         if targets.touches and (targets.group or linked):
-            raise Illegal("A Touch or BodyTouch spell reaches one target. Throw or fire it.")
+            cause = "A Touch or BodyTouch spell reaches one target."
+            raise Illegal(cause, Way("reach more", "delivery", "thrown"), field="delivery")
         return targets
 
-    def _manner(self) -> Manner:
+
+class Aim(Attack, frozen=True, kw_only=True):
+    """Whom created matter is for. With none of these, it is passive.
+
+    Args:
+        around: Who is surrounded with passive matter.
+        sealed: Put a roof on what surrounds them, which lets them Dodge.
+        beside: Who is walled off along one side.
+    """
+
+    around: tuple[Target, ...] = ()
+    sealed: bool = False
+    beside: tuple[Target, ...] = ()
+
+    def aim(self) -> tuple[Manner, tuple[Target, ...]]:
         if sum(map(bool, (self.at, self.around, self.beside))) > 1:
-            raise Invalid(
-                "A spell attacks, surrounds or walls off. Give --at, --around or --beside."
-            )
+            raise Invalid("A spell attacks, surrounds or walls off. Choose one of the three.")
         if self.sealed and not self.around:
-            raise Invalid("--sealed roofs an enclosure. Say who is in it with --around.")
+            way = Way("say who is in it", "around")
+            raise Invalid("Only an enclosure can be sealed.", way, field="around")
         if self.zone and (self.around or self.beside):
-            raise Invalid("--zone covers everything in it. Leave out --around and --beside.")
-        if self.delivery and not self.at:
-            raise Illegal(
-                "Passive matter starts at the caster and is never ranged. "
-                "Leave out --delivery, or attack someone with --at."
-            )
-        if self.at and not self.delivery:
-            raise Illegal("Matter that attacks is thrown, fired or enveloping. Add --delivery.")
+            way = Way("surround or wall off", "zone", without=True)
+            raise Invalid("A zone covers everything in it.", way)
+        attack = super().aim()
         if self.around:
-            return "sealed" if self.sealed else "around"
-        return self.delivery or ("beside" if self.beside else "passive")
+            return "sealed" if self.sealed else "around", self.around
+        return ("beside", self.beside) if self.beside else attack
 
 
+NO_ATTACK: Final = Attack()
 PASSIVE: Final = Aim()
 
 
@@ -172,7 +225,7 @@ def _beings(table: Table, named: Iterable[Being | Group]) -> tuple[Being, ...]:
         elif not each.members:
             raise Invalid(f"{each.name} has no members.")
         else:
-            found |= {name: being(table, name) for name in each.members}
+            found |= {name: being(table, name) for name in each.in_sight(table) or each.members}
     return tuple(found.values())
 
 
@@ -180,27 +233,34 @@ def lands(rules: Rules, attack: int, defence: int) -> bool:
     return attack > defence or (rules.ties_hit and attack == defence)
 
 
-def defend(table: Table, targets: Targets, attack: int) -> tuple[str, ...]:
+def contest(
+    table: Table,
+    attacker: Being,
+    target: Being,
+    attack: int,
+    roll: PlainRoll,
+    verdicts: tuple[str, str] = ("is missed", "is hit"),
+) -> bool:
+    """One target defends. Gives whether the attack lands."""
+    defence = roll_plain(table, target, roll, [attacker])
+    landed = lands(table.rules, attack, defence)
+    against = f"Attack {attack} against {roll.replace('dodge', 'Dodge')} {defence}"
+    told = f"{against}: {target.name} {verdicts[landed]}."
+    table.say(told, house=attack == defence and Rules.ties_hit)
+    return landed
+
+
+def defend(table: Table, caster: Being, targets: Targets, attack: int) -> tuple[str, ...]:
     """Each target defends alone. Gives those whom the spell reaches."""
     if not targets.opposed:
-        reaches = targets.attacks or targets.encloses
-        return tuple(target.name for target in targets.affected if reaches)
-    if targets.manner == "sealed":
-        label, caught, free = "Dodge", "is caught", "dodges clear"
-    else:
-        label, caught, free = (
-            "defence",
-            "is hit",
-            "avoids the touch" if targets.touches else "is missed",
-        )
-    reached = []
-    for target in targets.affected:
-        defence = roll_listed(table, target, label, targets.defence_of(target))
-        if landed := lands(table.rules, attack, defence):
-            reached.append(target.name)
-        verdict = caught if landed else free
-        table.say(
-            f"Attack {attack} against {label} {defence}: {target.name} {verdict}.",
-            house=["ties_hit"] * (attack == defence),
-        )
-    return tuple(reached)
+        return tuple(each.name for each in targets.affected if targets.attacks or targets.encloses)
+    missed = "avoids the touch" if targets.touches else "is missed"
+    verdicts = ("dodges clear", "is caught") if targets.encloses else (missed, "is hit")
+    reached = tuple(
+        target.name
+        for target in targets.affected
+        if contest(table, caster, target, attack, targets.defence, verdicts)
+    )
+    if targets.touches and not reached:
+        table.say("Without contact, the spell fails.")
+    return reached

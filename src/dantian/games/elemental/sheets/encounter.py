@@ -1,50 +1,34 @@
 """Where the scene is: how strong each element is there, its sources, and the time."""
 
 from collections.abc import Mapping
-from fractions import Fraction
-from typing import Annotated, ClassVar, Final, Literal, Self
+from typing import ClassVar, Final, Self
 
-from msgspec import Meta
-
-from dantian import engine
-from dantian.engine import EVERYONE, Audience, Shown
+from dantian.engine import EVERYONE, Audience, Shown, State
 from dantian.errors import Illegal
-from dantian.games.elemental.forms import ELEMENTS, Element
-from dantian.games.elemental.house import Table
-from dantian.games.elemental.shapes import measure
+from dantian.games.elemental.rules import Table
+from dantian.games.elemental.terms import (
+    ELEMENTS,
+    Element,
+    Medium,
+    Rating,
+    Ruling,
+    Supply,
+    Time,
+    duration,
+    supplies_text,
+)
 from dantian.names import listed
 from dantian.numbers import signed
-
-Rating = (
-    Annotated[int, Meta(ge=1, le=4)] | Literal["balanced", "subordinate", "inferior", "impotent"]
-)
-"""A number is the bonus of the dominant element."""
-Supply = Annotated[Fraction, Meta(ge=0)] | Literal["plentiful", "makeshift"]
-"""A number is cubic metres."""
-Medium = Literal["air", "water", "fire", "solid", "creature"]
-Ruling = Literal["allow", "forbid"]
-Time = Annotated[int, Meta(ge=0, le=10**17)]
 
 _PENALTIES: Final = {"balanced": 0, "subordinate": -2, "inferior": -4, "impotent": -6}
 
 
-def duration(seconds: int) -> str:
-    """As in "2 min 10 s"."""
-    parts = {"h": seconds // 3600, "min": seconds // 60 % 60, "s": seconds % 60}
-    return " ".join(f"{count} {unit}" for unit, count in parts.items() if count) or "0 s"
+class Encounter(State, frozen=True, kw_only=True):
+    """The place and the time of the scene."""
 
-
-def supply_text(supply: Supply | None) -> str:
-    return supply if isinstance(supply, str) else f"{measure(supply)} m³" if supply else "none"
-
-
-def supplies_text(supplies: Mapping[Element, Supply]) -> str:
-    return ", ".join(f"{element} {supply_text(supply)}" for element, supply in supplies.items())
-
-
-class Encounter(engine.State, frozen=True, kw_only=True):
     section: ClassVar[str] = "encounter"
     name: str = ""
+    """Where it is."""
     dominance: dict[Element, Rating] = {}
     """Each element's rating. A number, 1 to 4, is the dice that the dominant one adds."""
     sources: dict[Element, Supply] = {}
