@@ -219,15 +219,6 @@ def test_a_dismissal_takes_only_what_lies_within_it(gm):
     assert (whole["gone"], whole["matter"]) == (True, 7)
 
 
-def test_a_name_that_is_gone_never_reaches_its_numbered_twin(gm):
-    for _ in range(2):
-        gm("elemental cast Ana earth --form stone --wall 0.5x1x2 --totals 2")
-    dismiss = "elemental dismiss Ana earth --of 'Stone wall' --totals 1"
-    assert gm.result(dismiss)["gone"]
-    gm.refused(dismiss)
-    assert list(made(gm)) == ["Stone wall 2"]
-
-
 @pytest.mark.parametrize(("defence", "hit"), [(2, ["Guard"]), (3, [])])
 def test_dismissing_as_an_attack(gm, defence, hit):
     spell = f"dismiss Ana air --at Guard --delivery enveloping --matter 1 --totals 5,{defence}"

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.kit import ROOT
 
 
@@ -88,3 +90,13 @@ def test_a_lasting_effect_follows_its_causes_name(walled):
 def test_the_whole_party_can_bring_a_source(gm):
     gm("elemental source fire makeshift --brought-by party")
     assert [gm.show(name)["carries"] for name in ("Ana", "Bo")] == [{"fire": "makeshift"}] * 2
+
+
+@pytest.mark.parametrize("name", ["Bo", "Wall"])
+def test_a_printed_sheet_pastes_back(walled, written, name):
+    walled("set Bo", 'creates.fire={ rank = "master", characteristic = -1 }', "carries.fire=2.5")
+    walled("set Bo 'traits=Keen: +1 die on fire; 3s succeed'")
+    before, page = walled.show(name), written(walled.text(f"show {name}"), "page.txt")
+    walled(f"remove {name}")
+    walled("import", page)
+    assert walled.show(name) == before

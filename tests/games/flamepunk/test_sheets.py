@@ -92,3 +92,14 @@ def test_a_copy_has_none_of_its_patterns_history(gm):
     gm("add entity Twin --like Ash")
     guard, twin = gm.show("Guard 2"), gm.show("Twin")
     assert (guard["will"], guard["conditions"], twin["pool"], twin["tricks"]) == (10, [], 6, {})
+
+
+@pytest.mark.parametrize("name", ["Ash", "Guard"])
+def test_a_printed_sheet_pastes_back(gm, written, name):
+    gm(f"set {name} 'traits=Keen: +1 die on move; 4s hit'")
+    gm("set", name, 'defences={ name = "Duck", cost = 2, removes = 3 }')
+    gm("set", name, 'attacks+={ name = "Feint", damage = false }')
+    before, page = gm.show(name), written(gm.text(f"show {name}"), "page.txt")
+    gm(f"remove {name}")
+    gm("import", page)
+    assert gm.show(name) == before

@@ -5,7 +5,7 @@ from typing import cast
 
 from msgspec import Struct
 
-from dantian.engine import EVERYONE, GM, Audience, Character, Name, Shown, without_entry
+from dantian.engine import EVERYONE, GM, Audience, Character, Grid, Name, Shown, without_entry
 from dantian.games.elemental.effects import ElementalEffect
 from dantian.games.elemental.rules import Table
 from dantian.games.elemental.sheets.group import Group
@@ -51,7 +51,9 @@ class Being(Character, frozen=True, kw_only=True):
         return EVERYONE if field == "size" else self.privy
 
     def card(self, table: Table) -> Mapping[str, Shown]:
-        return {"size": str(self.size)}
+        traits = tuple((trait.name, "; ".join(map(str, trait.effects))) for trait in self.traits)
+        grid = Grid(("Trait", "Effects"), traits) if traits else None
+        return {"size": str(self.size), "traits": grid}
 
     def question_topics(self, table: Table) -> Mapping[str, Iterable[str] | None]:
         return {

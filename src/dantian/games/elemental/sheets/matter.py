@@ -99,14 +99,7 @@ class Matter(Sheet, frozen=True, kw_only=True):
         }
 
     def card(self, table: Table) -> Mapping[str, Shown]:
-        return {
-            "element": str(self.substance),
-            "volume": supply_text(self.volume) if self.volume else None,
-            "time_left": self.time_left(table.rules),
-            "shape": self.shape.words if self.shape else "a zone",
-            "dismissed": supply_text(self.dismissed) if self.dismissed else None,
-            **dict.fromkeys(["forms", "dispersed", "seconds_left", "extended", "permanent"]),
-        }
+        return {"volume": supply_text(self.volume) if self.shape else "a zone"}
 
     def as_pattern(self, table: Table) -> Self:
         return structs.replace(self, dismissed=Fraction(0), encloses=(), recognised_by=())

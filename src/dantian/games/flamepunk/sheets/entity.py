@@ -1,7 +1,7 @@
 """Whoever takes turns in Flamespace."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, ClassVar, Final, Self
+from typing import Annotated, Any, ClassVar, Final, Self
 
 from msgspec import Meta, Struct, structs
 
@@ -13,6 +13,7 @@ from dantian.engine import (
     Character,
     Count,
     Gauge,
+    Grid,
     Name,
     Positive,
     Ref,
@@ -22,8 +23,16 @@ from dantian.engine import (
 from dantian.errors import Invalid
 from dantian.games.flamepunk.rules import Rules, Table
 from dantian.games.flamepunk.sheets.space import space
-from dantian.games.flamepunk.sheets.traits import UNDEFENDED, Attack, Defence, Reflex, Trait
+from dantian.games.flamepunk.sheets.traits import (
+    UNDEFENDED,
+    Attack,
+    Defence,
+    Reflex,
+    Trait,
+    read_printed,
+)
 from dantian.games.flamepunk.terms import NO_DEFENCE, EntityName, Focus, Kind, NodeName
+from dantian.names import fold
 
 PLAYER_FOCUS: Final = 6
 ORDINARY_FOCUS: Final = 4
@@ -246,6 +255,7 @@ class Entity(Character, frozen=True, kw_only=True):
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         rules = table.rules
+        traits = tuple((trait.name, "; ".join(map(str, trait.effects))) for trait in self.traits)
         return {
             "will": Gauge("Will", self.will, self.full_will(rules)) if self.will else "0",
             "pool": Gauge("Pool", self.pool, self.focus, boxes=self.pool <= self.focus),
@@ -255,8 +265,13 @@ class Entity(Character, frozen=True, kw_only=True):
             "max_will": None,
             "attacks": "; ".join(trait.described(rules) for trait in self.attacks),
             "defences": "; ".join(map(str, self.reflexes(rules))),
-            "traits": "; ".join(map(str, self.traits)),
+            "traits": Grid(("Trait", "Effects"), traits) if traits else None,
             "blocks": "; ".join(f"{block.foe} from {block.exit}" for block in self.blocks),
             "retries": "; ".join(f"{retry} +{retry.defence}" for retry in self.retries),
             "learned": "\n".join(f"{source}: {text}" for source, text in self.learned.items()),
         }
+
+    @classmethod
+    def read_card(cls, label: str, text: str, within: str = "") -> Mapping[str, Any] | None:
+        listed = not within and fold(label) in ("attacks", "defences") and read_printed(text)
+        return {fold(label): listed} if listed else None

@@ -1,6 +1,7 @@
 """Traits. The chapter leaves the lists to other pages, so sheets define them."""
 
-from typing import Final
+import re
+from typing import Any, Final
 
 from msgspec import Struct
 
@@ -29,9 +30,6 @@ class Trait(_Named, frozen=True, kw_only=True):
         name, _, effects = str(raw).partition(":")
         return {"name": name, "effects": [each for each in effects.split(";") if each.strip()]}
 
-    def __str__(self) -> str:
-        return f"{self.name} ({'; '.join(map(str, self.effects))})" if self.effects else self.name
-
 
 class Attack(_Named, frozen=True, kw_only=True):
     """The training that an attack needs."""
@@ -59,6 +57,7 @@ class Attack(_Named, frozen=True, kw_only=True):
             f"x{self.multiply}": self.multiply > 1,
             "slowdown": self.slowdown,
             "no damage": not self.harms(rules),
+            "damage too": self.slowdown and self.harms(rules),
         }
         return f"{self.name} ({', '.join(part for part, has in parts.items() if has)})"
 
@@ -94,3 +93,26 @@ class Defence(_Named, frozen=True, kw_only=True):
             self.removes is None and Rules.defence_removes,
         )
         return Reflex(self.name, cost, removes, house)
+
+
+_ENTRY: Final = re.compile(r"\s*([^;]+?) \(([^()]*)\)(?:;|$)")
+_NUMBERS: Final = {"add": r"\+", "multiply": "x", "cost": "costs ", "removes": "removes "}
+
+
+def read_printed(text: str) -> list[dict[str, Any]] | None:
+    """The attacks or defences of a printed sheet, if they are in its own words."""
+    if _ENTRY.sub("", text).strip():
+        return None
+    entries = []
+    for name, detail in _ENTRY.findall(text):
+        entry: dict[str, Any] = {"name": name}
+        if hits := re.match(r"hits on ([\d, or]+)", detail):
+            entry["hits"] = re.findall(r"\d", hits[1])
+        for key, lead in _NUMBERS.items():
+            entry[key] = next(iter(re.findall(rf"{lead}(\d+)", detail)), None)
+        entry["slowdown"] = "slowdown" in detail or None
+        # Slowdown's lack of damage is the house rule's, and not the trait's own.
+        harmless = "no damage" in detail and not entry["slowdown"]
+        entry["damage"] = False if harmless else "damage too" in detail or None
+        entries.append({key: value for key, value in entry.items() if value is not None})
+    return entries
