@@ -107,21 +107,72 @@ def test_several_sheets_and_one_with_no_name(quest, written):
     assert "Name: " in quest.refused("import", written("Drive: 2"))
 
 
-@pytest.mark.parametrize("format", ["bbcode", "markdown", "discord", "text"])
-def test_the_front_page_comes_back_whole(start, written, format):
-    gm = start(QUEST)
-    gm("set Mei about.Motto='[b]Never[/b] *twice*' counters.Patience=2/6 tags=mortal")
-    gm("""set Mei 'inventory=["Letter", { name = "梅 oil", count = 3 }]' relationships.Ruan=-2""")
-    gm("""set Mei 'traits=[{ name = "Owl", effects = ["+2 dice on Stealth, Cycling"] }]'""")
-    gm("set Mei stress.mental=1 'anam={ water = 4, unaspected = 6 }' drive=1.25 money=1200")
-    page, whole = gm.text("show Mei --format", format), gm.show("Mei")
-    gm("remove Mei")
-    readings = gm.result("import", written(page))["readings"]
-    assert gm.show("Mei") == whole
-    assert [r["read_as"] for r in readings if not r["understood"]] in (
-        [],
-        ["kept as counters.Patience", "kept as about.Motto"],
-    )
+MORE = """
+drive = 1.25
+money = 1200
+tags = ["mortal"]
+about.Motto = "[b]Never[/b] *twice*"
+counters.Patience = { value = 2, max = 6 }
+inventory = ["Letter", { name = "梅 oil", count = 3, note = "Smokes, and stinks" }]
+stress.mental = 1
+traits = [{ name = "Owl", effects = ["+2 dice on Stealth, Cycling", "reroll 1s once per fight"] }]
+spent = [{ name = "Owl", per = "fight" }]
+ongoing = [{ name = "Blessed", effects = ["+1 die on Stealth"], lasts = "2 weeks" }]
+charms = [{ name = "Sash", effects = ["+1 dexterity"], charges = 2, max_charges = 3 }]
+goals = [{ name = "Find her", target = 10, banked = 3 }]
+"""
+
+
+@pytest.mark.parametrize("format", ["bbcode", "markdown", "text"])
+def test_the_front_page_comes_back_whole(start, bare, written, format):
+    gm = start(QUEST.replace("anam = 10", "anam = { water = 4, unaspected = 6 }" + MORE))
+    gm("set Mei", "techniques.Crane's Beak.paid.air=2")
+    bare("new q.dantian --game unending --from", written(gm.text("show Mei --format", format)))
+    assert bare.show("Mei") == gm.show("Mei")
+    assert bare.show("Crane") == gm.show("Crane")
+
+
+def test_tables_say_which_are_counters_and_which_are_about(quest, written):
+    post = """Name: Wei
+        Dexterity - 4
+        Stealth [Dex]: 11
+
+        | Counter | Value | Max | Refills |
+        |---|---|---|---|
+        | stones | 14 | | |
+        | luck | 1 | 3 | week |
+
+        | About | Value |
+        |---|---|
+        | money owed | 17 |"""
+    assert "Not understood" not in quest.text("import", written(post))
+    wei = quest.show("Wei")
+    assert (wei["about"], wei["skills"]["Stealth"]["level"]) == ({"money owed": 17}, 11)
+    assert wei["counters"] == {
+        "stones": {"value": 14, "max": None, "refills": None},
+        "luck": {"value": 1, "max": 3, "refills": "week"},
+    }
+
+
+def test_a_holders_figures_leave_the_campaigns_technique_alone(quest, written):
+    before = quest.show("Crane")
+    line = "Crane's Beak\nWarrior Technique 3 (Air 9)\nCost: 12 Anam\nPhases: 2/3"
+    assert "differs" in quest.text("import", written(f"Name: Wei\n\nTechniques\n{line}"))
+    held = quest.show("Wei")["techniques"]["Crane's Beak"]
+    assert (held["phase"], held["aspects"], quest.show("Crane")) == (2, {"air": 9}, before)
+
+
+def test_a_technique_in_the_quests_own_format(quest, written):
+    post = """[B]Banked Wick[/B] (Resolve 2)
+        Cycling Technique 2 (Fire 12)
+        Cost: Passive
+        Phases: 6
+        Description: Keep the flame low.
+        It lasts the night."""
+    quest("import", written(post))
+    wick = quest.show("Banked Wick")
+    assert (wick["requires"], wick["cost"], wick["phases"]) == ({"resolve": 2}, "passive", 6)
+    assert wick["description"] == "Keep the flame low.\nIt lasts the night."
 
 
 @pytest.mark.parametrize("format", ["bbcode", "markdown", "text"])

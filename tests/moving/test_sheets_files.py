@@ -11,6 +11,7 @@ SAVED_AS = {
     "byte-order mark": lambda text: "\ufeff" + text,
     "windows line ends": lambda text: text.replace("\n", "\r\n"),
     "fenced in a chat": lambda text: f"```toml{text}```",
+    "with its fence left open": lambda text: f"```toml{text}",
     "fenced, with remarks": lambda text: f"Here you go:\n```\n{text}\n```\nHave fun!",
     "in a forum's code box": lambda text: f"[CODE]{text}[/CODE]",
     "blank lines": lambda text: text.replace("\n", "\n\n"),

@@ -207,7 +207,8 @@ def _pair(shape: Keyed, text: str, aside: list[str]) -> tuple[str, Any]:
 
 def qualified(shape: Shape, label: str) -> tuple[str, dict[str, str]]:
     """Split "Stealth (Dex)" into an entry's name and the field that the brackets choose."""
-    if isinstance(shape, Fields) and (parts := _BRACKETED.fullmatch(label)):
+    parts = _BRACKETED.fullmatch(label) or re.fullmatch(r"(.+?) ?\[(\w+)\]", label)
+    if isinstance(shape, Fields) and parts:
         for field in (*shape.required, *shape.shapes):
             if word := chosen(shape.shapes[field], parts[2]):
                 return parts[1], {field: word}
@@ -248,7 +249,7 @@ def free_field(shape: Fields, taken: Mapping[str, Any]) -> str | None:
     fields = {f: held for f, held in shape.shapes.items() if f != "name" and f not in taken}
     lists = (f for f, s in fields.items() if isinstance(s, Many) and isinstance(s.item, Spelled))
     texts = (f for f, s in fields.items() if s == Text())
-    needed = (f for f in shape.required if isinstance(fields.get(f), Many))
+    needed = (f for f in (*shape.required, "effects") if isinstance(fields.get(f), Many))
     return next(needed, None) or next(lists, None) or next(texts, None)
 
 
@@ -266,7 +267,7 @@ def _detail(shape: Fields, part: str, aside: list[str]) -> dict[str, Any] | None
             return {needed[0]: read(fields[needed[0]], part, aside)}
     if shape.struct is Ongoing and part.startswith("for "):
         return {"lasts": part.removeprefix("for ")}
-    words = re.sub(r"^([\w ]+?) ?[:=] ?", r"\1 ", part).split(" ")
+    words = re.sub(r"^([\w ]+?)(?: ?[:=] ?| [-–—] )", r"\1 ", part).split(" ")
     for cut in range(min(len(words), 3), 0, -1):
         label, rest = spelled_key(" ".join(words[:cut])), " ".join(words[cut:])
         if label in fields and (rest or isinstance(bare(fields[label]), Flag)):

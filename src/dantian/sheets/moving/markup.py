@@ -32,16 +32,16 @@ _TAGS = (
     "b|i|u|color|size|font|center|left|right|justify|indent|list|quote|code|icode|url|img|user"
     "|heading|h[1-6r]|sub|sup|ispoiler|table|tabs?|slide|accordion|article|box|border|fieldset"
 )
-_TAG = re.compile(rf"\[/?(?:{_TAGS})(?:[= ][^\]\n]*)?\]", re.I)
-_PLAIN = re.compile(r"\[(plain|noparse)\]([^\n]*?)\[/\1\]|\\([!-/:-@\[-`{-~])", re.I)
+_TAG = re.compile(rf"\[/?(?:{_TAGS})(?:[= ][^\[\]\n]*)?\]", re.I)
+_PLAIN = re.compile(r"\[(plain|noparse)\]((?:(?!\[\1\]).)*?)\[/\1\]|\\([!-/:-@\[-`{-~])", re.I)
 _FOLD = re.compile(
-    r"""\[spoiler(?:=["']?([^\]\n]*?)["']?)?\]|<details>\s?<summary>([^\n]*?)</summary>"""
+    r"""\[spoiler(?:=["']?([^\[\]\n]*?)["']?)?\]|<details>\s?<summary>([^<\n]*)</summary>"""
     r"|(\[/spoiler\]|</details>)",
     re.I,
 )
-_ROW = re.compile(r"\[tr\b[^\]\n]*\]((?:(?!\[tr\b).)*?)\[/tr\]", re.I | re.S)
-_CELL = re.compile(r"\[t[dh]\b[^\]\n]*\](.*?)(?=\[/?t[dh]\b|$)", re.I | re.S)
-_STRUCK = re.compile(r"\[s\]([^\n]*?)\[/s\]|~~([^\n]+?)~~", re.I)
+_ROW = re.compile(r"\[tr\b[^\[\]\n]*\]((?:(?!\[tr\b).)*?)\[/tr\]", re.I | re.S)
+_CELL = re.compile(r"\[t[dh]\b[^\[\]\n]*\](.*?)(?=\[/?t[dh]\b|$)", re.I | re.S)
+_STRUCK = re.compile(r"\[s\]((?:(?!\[s\]).)*?)\[/s\]|~~([^\n]+?)~~", re.I)
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|__)(?=\S)([^*\n]+?)\1(?!\*)")
 _SET_OFF = re.compile(r"#{1,6}(?= )|(?:\[(?:b|u|size|center|heading|h\d)\b[^\]]*\]|\*\*)+", re.I)
 _BULLET = re.compile(r"(?:[-*•·▪◦–—>]+|\d{1,2}[.)])\s+|\[\*\]\s*|#{1,6} ")

@@ -180,7 +180,7 @@ class _Reader:
             self._in_section(text)
         elif self._section:
             self._take(self._sheet, self._section, "", text)
-        elif (rated := re.fullmatch(r"(\D+) (\d\S*)", text)) and self._labels.knows(
+        elif (rated := re.fullmatch(r"(\D+?) (?:[-–—] )?(\d\S*)", text)) and self._labels.knows(
             rated[1], [rated[2]]
         ):
             self._fact(rated[1], rated[2])
