@@ -1,6 +1,6 @@
 """Try or check dantian from a clone, with nothing installed but Python 3.11 or later.
 
-    python3 tasks.py demo [OPTIONS]    play a week of an example quest; options go to `dantian run`
+    python3 tasks.py demo [OPTIONS]    play a quest's vote and print its post; options go to `post`
     python3 tasks.py check             run every check and test
 
 Both set up `.venv` the first time.
@@ -10,6 +10,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import venv
 from pathlib import Path
 
@@ -40,15 +41,18 @@ def install(target: str) -> None:
 
 def demo(*options: str) -> None:
     install(".")
-    quest, players_view = "examples/unending", ("--as", "Mei Lin")
-    run(
-        "dantian",
-        "run",
-        f"{quest}/week.txt",
-        "-c",
-        f"{quest}/sheets.toml",
-        *(options or players_view),
-    )
+    quest = "examples/quest"
+    with tempfile.TemporaryDirectory() as folder:
+        campaign = str(Path(folder) / "quest.dantian")
+        for words in (
+            ("new", campaign, "--from", f"{quest}/sheets.toml"),
+            ("-c", campaign, "ballot", f"{quest}/ballot-1.txt", "--picks", "3"),
+            ("-c", campaign, "vote", f"{quest}/vote-1.txt"),
+            ("-c", campaign, "unending", "week"),
+            ("-c", campaign, "ballot", f"{quest}/ballot-2.txt", "--picks", "3"),
+        ):
+            run("dantian", *words, stdout=subprocess.DEVNULL)
+        run("dantian", "-c", campaign, "post", *(options or ("--into", f"{quest}/chapter-1.txt")))
 
 
 def check(*options: str) -> None:

@@ -87,7 +87,7 @@ def test_what_changed_names_nothing_that_has_since_been_hidden_or_masked(quest):
     quest('set "Crane\'s Beak" hidden=true')
     quest("set Mei money=7 --secret")
     text = quest.text("post --no-sheets --full")
-    assert "Stranger +3" in text
+    assert "Stranger: rank +3" in text
     assert not any(secret in text for secret in ("Ruan", "Crane", "Money"))
 
 

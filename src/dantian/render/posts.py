@@ -15,6 +15,7 @@ from dantian.render.dialects import DIALECTS, Dialect
 T = TypeVar("T", bound=Sequence[object])
 
 _FOLDED_FROM = 31
+_LONGEST_NAME = 48
 _LONGEST_PARAGRAPH, _MOST_RUN_ON = 400, 8
 _PLAIN_TITLE = re.compile(r"[^\W_]+( [^\W_]+){0,5}")
 
@@ -50,6 +51,10 @@ def _runs_on(before: Block | None, block: Block) -> bool:
     if isinstance(before, Roll):
         return len(before.faces) < _FOLDED_FROM
     return isinstance(before, Line) and before.text.endswith((".", "!", "?"))
+
+
+def _has_headlines(grid: Grid) -> bool:
+    return any(len(row[0]) > _LONGEST_NAME for row in grid.rows)
 
 
 @dataclass(frozen=True)
@@ -114,7 +119,7 @@ class _Writer:
         match block:
             case Heading():
                 yield from self.report(block, ())
-            case Line() if re.fullmatch(r"\([^()\n]+\)", block.text) and not block.house:
+            case Line() if re.fullmatch(r"\(.+\)", block.text) and not block.house:
                 yield from self.line("", "", "; ".join([block.text[1:-1], *secret]))
             case Line():
                 *opening, last = words.printable(block.text).split("\n")
@@ -145,6 +150,13 @@ class _Writer:
         for row in grid.rows:
             yield from self.line(words.row_text(grid.header, row))
 
+    def entries(self, grid: Grid) -> Iterator[str]:
+        """Each row as a quest writes out a technique: its headline, then a line for each cell."""
+        for number, (headline, *cells) in enumerate(grid.rows):
+            told = [Line(f"{n}: {c}") for n, c in zip(grid.header[1:], cells, strict=True) if c]
+            first, *rest = replace(self, full=True).report(Heading(headline), told)
+            yield from (first if number else first.lstrip(), *rest)
+
     def roll(self, roll: Roll, marks: str) -> Iterator[str]:
         """As a quest's readers know it: the check, the notation, the dice rolled, the successes."""
         faces, many = words.faces_text(roll), len(roll.faces) >= _FOLDED_FROM
@@ -164,7 +176,11 @@ class _Writer:
         """In spoilers where they can hold it, and else under its summary."""
 
         def detail(writer: _Writer) -> Iterator[str]:
-            return (piece for block in folded.blocks for piece in writer.pieces(block))
+            for block in folded.blocks:
+                if isinstance(block, Grid) and words.is_section(folded) and _has_headlines(block):
+                    yield from writer.entries(block)
+                else:
+                    yield from writer.pieces(block)
 
         if not self.dialect.nests:
             yield from self.line("", folded.summary)

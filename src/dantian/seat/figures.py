@@ -14,15 +14,17 @@ from typing import NamedTuple
 from msgspec import json
 
 from dantian.engine import Gauge, Grid
+from dantian.engine.schema.plain import by_name
 from dantian.engine.sheets import Key
 from dantian.engine.world import Row, Rows, World
-from dantian.names import ID
+from dantian.names import ID, finder
 from dantian.numbers import signed
 from dantian.play.chronicle import Chronicle
 from dantian.sheets.layout import Sight
 
 _NUMBER = re.compile(r"(?<![\w.+/-])[+-]?\d{1,18}(?:\.\d{1,6})?(?![\w.])")
 _TARGET = re.compile(r"(?:/| of )(\d{1,18})\b")
+_LABELLED = re.compile(r"(\w+): (\d+(?:/\d+)?)")
 _WITHIN_BRACKETS = r"(?![^(]*\))"
 _LONGEST_ITEM, _LONGEST_TOLD = 36, 160
 
@@ -57,13 +59,18 @@ Figures = Mapping[Spot, Figure]
 
 
 def figures_of(sight: Sight, key: Key) -> Figures:
-    found: dict[Spot, Figure] = {}
+    found, values = dict[Spot, Figure](), sight.values(key)
     for field, shown in sight.shown(key).items():
         if isinstance(shown, str):
             found |= _items(Spot(field, "", title_of_field(field)), shown)
         elif isinstance(shown, Grid):
-            for name, *cells in shown.rows:
+            names = finder(by_name(values.get(field)) or ())
+            for lead, *cells in shown.rows:
+                name = named[0] if (named := names.match(lead)) else lead
                 found[Spot(field, name, "")] = Figure("")
+                for label, number in _LABELLED.findall(lead.removeprefix(name)):
+                    # "Phases: 2/4" is phase 2.
+                    found |= _items(Spot(field, name, label.removesuffix("s")), number)
                 for column, cell in zip(shown.header[1:], cells, strict=True):
                     found |= _items(Spot(field, name, column), cell)
         elif shown:
@@ -103,8 +110,8 @@ def movements(old: Figures, new: Figures) -> Iterator[str]:
             groups.setdefault(_group(spot), []).append(_moved(spot, old.get(spot), figure))
     told = set(groups)
     for spot, figure in old.items():
-        if not (spot.row or spot in new or _group(spot) in told):
-            groups.setdefault(_group(spot), []).append(f"no longer {figure.text[:_LONGEST_TOLD]}")
+        if not (spot.row or spot in new or _group(spot) in told) and (gone := _gone(spot, figure)):
+            groups.setdefault(_group(spot), []).append(gone)
     for (_, row, label), parts in groups.items():
         bare = not row and _NUMBER.match(parts[0])
         yield f"{row or label}{'' if bare else ':'} {', '.join(parts).rstrip('.')}."
@@ -115,6 +122,13 @@ def movements(old: Figures, new: Figures) -> Iterator[str]:
 
 def _group(spot: Spot) -> tuple[str, str, str]:
     return spot.field, spot.row, "" if spot.row else spot.label
+
+
+def _gone(spot: Spot, figure: Figure) -> str:
+    """A sheet leaves off a number that is 0. It may leave off a list of parts for other reasons."""
+    if figure.value is None:
+        return f"no longer {figure.text}" if len(figure.text) <= _LONGEST_TOLD else "none"
+    return "" if spot.name or not figure.value else f"0 ({signed(-figure.value)})"
 
 
 def _moved(spot: Spot, old: Figure | None, new: Figure) -> str:

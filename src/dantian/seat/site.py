@@ -82,7 +82,7 @@ def gather_site(chronicle: Chronicle) -> Site:
     ]
     return Site(
         title_of(world),
-        f"{world.game.title}. {world.game.credit}",
+        f"{world.game.title}: {world.game.credit}",
         [block for key in keys for block in front_page(sight, key)],
         updates,
         list(_charts(names, [*points.values()], [moments[head] for head in points])),

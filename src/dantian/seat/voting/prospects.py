@@ -127,7 +127,7 @@ class _Telling:
             move = signed(next(iter(moves)) or 0)
             if spot.row or not spot.name or not any(t.endswith(move) for t in amounts.values()):
                 amounts[called(spot)] = f"{name} {move}"
-        elif abs(mean) >= 0.5 and not spot.row:
+        elif abs(mean) >= 0.5 and not (spot.row or spot.name):
             amounts.setdefault(called(spot), f"{name} about {signed(round(mean))}")
         elif old.stock and mean > 0:
             risk = any(path.startswith(f"{spot.field}.") for path in self.risks)
