@@ -1,20 +1,16 @@
 """What players see, and what they may do."""
 
 import pytest
-from dantian.campaign.campaign import Campaign, Request
-from dantian.campaign.seat import Seat
 
-from dantian.commands.script import read_command, split
-from dantian.engine.audience import Viewer
+from dantian.commands.script import read_play
 from dantian.errors import Forbidden
+from dantian.seat import Campaign
 from tests.kit import ROOT, dantian
-
-ZI = Seat(Viewer(("Zi Chen",)), player=True)
 
 
 def as_player(gm, line):
     with Campaign.open(gm.path) as campaign:
-        campaign.act(Request([read_command(split(line), campaign.game)], seat=ZI))
+        return campaign.seat("Zi Chen").request(read_play(line, campaign.game))
 
 
 def test_a_clash_shows_picks_and_dice_but_not_the_foes_sheet(gm):
@@ -68,11 +64,33 @@ def test_a_player_fights_for_their_own_character_and_the_foe_is_asked(gm):
         "unending design Zi Ring --effect '+9 dice'",
         "unending ascend Zi --outcome success",
         "unending week",
+        "unending recharge Zi Ring --free",
+        "unending npc Thug 9d10s7",
     ],
 )
 def test_a_player_sets_no_bonus_outcome_or_clock(gm, line):
     with pytest.raises(Forbidden):
         as_player(gm, line)
+
+
+def test_a_player_invokes_their_own_trait(gm):
+    gm("unending trait gain Zi Ember 'reroll 1s once per week'")
+    as_player(gm, "unending check Zi Survival --trait Ember")
+    assert "used up" in gm.refused("unending check Zi Survival --trait Ember")
+
+
+def test_an_opposed_check_and_a_new_foe_keep_the_foes_sheet(gm):
+    gm("unending npc Thug 9d10s7 --threshold 31")
+    gm("unending trait gain Thug Sly '+2 dice on Survival'")
+    gm("unending check Zi Survival --against Thug --totals 1,2")
+    told = gm.text("log --as Zi")
+    assert ("Thug wins" in told, "Sly" in told, "31" in told) == (True, False, False)
+
+
+def test_a_relationship_with_a_hidden_artist_is_not_told(gm):
+    gm("set Teng hidden=true")
+    gm("unending relationship Zi Teng 1")
+    assert "Teng" not in gm.text("log --as Zi") + gm.text("show Zi --as Zi")
 
 
 @pytest.mark.parametrize("seed", range(5))
