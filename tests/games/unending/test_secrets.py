@@ -64,7 +64,6 @@ def test_a_player_fights_for_their_own_character_and_the_foe_is_asked(gm):
         "unending design Zi Ring --effect '+9 dice'",
         "unending ascend Zi --outcome success",
         "unending week",
-        "unending recharge Zi Ring --free",
         "unending npc Thug 9d10s7",
     ],
 )

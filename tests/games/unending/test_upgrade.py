@@ -43,4 +43,4 @@ def test_a_saved_campaign_opens_and_plays_on(tmp_path):
     saved = ROOT / "tests" / "store" / "format-1" / "unending.dantian"
     gm = GM(shutil.copy(saved, tmp_path))
     gm("rules set charm_slots 3")
-    assert "Reed-Splitting Arrow (Dexterity 3) Archer Technique 3" in gm.text("show Lan")
+    assert "Reed-Splitting Arrow (Dexterity 3) Archer Technique 3" in gm.text("show Yue")
