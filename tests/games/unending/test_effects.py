@@ -64,7 +64,9 @@ def test_odds_include_effects(gm):
     trait(gm, "reroll 1s on Pottery")
     gm("rules set added_dice_explode false")
     # One die: a 10, at 11 in 100, and then another.
-    assert gm.odds("unending check Zi Pottery")["successes"]["pmf"]["2"] == pytest.approx(0.11**2)
+    assert gm.odds("unending check Zi Pottery")["successes"]["distribution"]["2"] == pytest.approx(
+        0.11**2
+    )
 
 
 def test_drive_boxes_and_thresholds(gm):

@@ -178,7 +178,9 @@ def design(
     net = table.roll(throw.pool, "First draft") + table.roll(throw.pool, "Second draft")
     worked = Term("for the design", throw.reckon(table, net, "for the design"))
     scores = (Term(each.name, each.worth) for each in material)
-    target = table.sum("Build target", [worked, *scores], least=1)
+    target = worked.value
+    if material or target < 1:
+        target = table.sum("Build target", [worked, *scores], least=1)
     for each in material:
         table.update(artist, materials=recounted(table.fresh(artist).materials, each, -1))
     needed = supplies or table.rules.usual_supplies

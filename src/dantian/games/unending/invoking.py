@@ -89,9 +89,9 @@ def negated(table: Table, artist: Artist, boxes: int, policy: Policy[str] | None
         else:
             hints = {name: f"{profile.uses_left(ward)} left" for name, ward in ready.items()}
             first = Policy("negate a box when one can", lambda: next(iter(ready)))
-            question = f"{artist.name} is about to take stress. Negate it with"
+            question = f"Negate stress? {counted(boxes, 'box is', 'boxes are')} coming."
             options = hints | {NOTHING: "take it"}
-            picked = table.pick(artist, f"{question} what?", options, topic=NEGATE, policy=first)
+            picked = table.pick(artist, question, options, topic=NEGATE, policy=first)
         if picked == NOTHING:
             break
         turned[picked] = _turns(profile, ready[picked])

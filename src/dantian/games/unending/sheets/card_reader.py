@@ -25,6 +25,8 @@ def keys_of(label: str, text: str, within: str) -> Keys | None:
             return {"ascension": _paid(text.partition(": ")[2].partition(";")[0])}
         case "", "drive" | "hardness" if bare := re.fullmatch(r"([\d.]+)[+-][\d.]+", text):
             return {fold(label): bare[1]}
+        case "" | "charms" | "projects", "attack":
+            return {"attack": text}
         case "", "overrides":
             return _overrides(text)
         case "", "mission":

@@ -219,7 +219,7 @@ class Technique(Sheet, frozen=True, kw_only=True):
             "cost": "passive" if self.cost == "passive" else f"{self.cost} anam",
             "upkeep": f"{self.upkeep} anam per {self.upkeep_per}" if self.upkeep else None,
             "upkeep_per": None,
-            "upgrades": Grid(("Phase", "Adds", "Cost", "Passive"), rows) if rows else None,
+            "upgrades": Grid(("Upgrade", "Aspects", "Cost", "Passive"), rows) if rows else None,
         }
 
     def audience(self, table: Table, field: str) -> Audience:

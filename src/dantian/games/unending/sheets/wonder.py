@@ -1,6 +1,8 @@
 """A natural wonder."""
 
-from typing import Annotated, ClassVar
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 
@@ -14,6 +16,8 @@ from dantian.engine import (
     Word,
 )
 from dantian.games.unending.rules import Table
+
+_LEFT = "Left this week"
 
 
 class Wonder(Sheet, frozen=True, kw_only=True):
@@ -37,10 +41,15 @@ class Wonder(Sheet, frozen=True, kw_only=True):
 
     def card(self, table: Table) -> dict[str, Shown]:
         return {
-            "left": Gauge("Left this week", self.left, self.rating),
+            "left": Gauge(_LEFT, self.left, self.rating),
             "rating": None,
             "drawn": None,
         }
+
+    @classmethod
+    def read_card(cls, label: str, text: str, within: str = "") -> Mapping[str, Any] | None:
+        gauge = label == _LEFT and re.fullmatch(r"(\d{1,9}) of (\d{1,9})", text)
+        return {"rating": gauge[2], "drawn": int(gauge[2]) - int(gauge[1])} if gauge else None
 
     def audience(self, table: Table, field: str) -> Audience:
         return EVERYONE
