@@ -176,6 +176,13 @@ def test_a_bad_ballot_leaves_the_last_one_standing(voters, ballot, cause):
     assert cause in voters.refused("ballot", voters.paste(ballot))
 
 
+def test_an_option_that_can_no_longer_be_played_is_named(voters):
+    voters("remove Spring")
+    assert '"Cycle at the Spring": ' in voters.refused(
+        "vote", voters.paste("☑ Cycle at the Spring")
+    )
+
+
 def test_a_write_in_waits_before_any_die(voters):
     plan = voters.paste("[X] Plan Odd\n-[X] Plan the theft\n-[X] Write-in: sing\n-[X] Swalow Dew")
     assert '"sing"' in voters.pending("vote", plan)["question"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -15,17 +15,16 @@ from dantian.engine.blocks import Folded, Role, Roll, after, unfolded
 from dantian.engine.changes import Change
 from dantian.engine.choices import Question
 from dantian.names import listed
-from dantian.numbers import counted
 from dantian.play.chronicle import Chronicle
 from dantian.play.hearing import Ear
 from dantian.play.permission import known_waiting
+from dantian.seat.retelling import against, dropped, is_news, owned_up
 from dantian.seat.view import Beside, View
 from dantian.sheets.layout import change_text
 from dantian.store.entry import Entry, Report
 from dantian.store.steps import Play
 
 _RETOLD = 12
-_MOST_OWNED = 3
 _UNHEADED = {("note", "Note"), ("seal", "A new phrase")}
 """Reports whose lines say it all."""
 
@@ -264,11 +263,11 @@ class Teller:
 
         Whatever was already told by the entries that it is `replacing` is mere bookkeeping.
         """
-        entry = self._against(entry, replacing) if replacing else entry
+        entry = against(entry, replacing) if replacing else entry
         number = (f"entry {entry.id}",) if numbered and entry.id and self.viewer is None else ()
         for report in self.reports(entry):
             audience = tuple(only(report.to)) if report.to else ("secret",)
-            repeated = bool(replacing) and not _is_news(report)
+            repeated = bool(replacing) and not is_news(report)
             aside = repeated or report.edit or (report.action, report.title) in _UNHEADED
             role: Role = "bookkeeping" if aside and report.action != "rules.set" else "outcome"
             yield Heading(report.title, number + self.marks(entry) + audience, role=role)
@@ -280,22 +279,13 @@ class Teller:
                 yield Line(f"House rules for this action only: {rules}", role=role)
             own = [_within(block, report.to) for block in report.blocks]
             taken_back = self.viewer is not None and entry.status == "undone"
-            yield from _owned_up(own, "made and then undone") if taken_back else own
-            yield from _dropped(report)
+            yield from owned_up(own, "made and then undone") if taken_back else own
+            yield from dropped(report)
             if report.question and self.is_open(entry, report):
                 yield from islice(question_blocks(report.question), None if prompts else 1)
             elif report.question and report.question.text:
                 asked = f"Asked of {report.question.who or 'the GM'}: {report.question.text}"
                 yield Line(asked, role="bookkeeping")
-
-    def _against(self, entry: Entry, replaced: Sequence[Entry]) -> Entry:
-        def against(report: Report) -> Report:
-            earlier = (old for each in replaced for old in each.reports)
-            same = (old for old in earlier if (old.deed, old.to) == (report.deed, report.to))
-            told = {_said(block) for old in same for block in unfolded(old.blocks)}
-            return structs.replace(report, blocks=tuple(_demoted(report.blocks, told)))
-
-        return structs.replace(entry, reports=tuple(map(against, entry.reports)))
 
     def view(self, entry: Entry, **showing: Any) -> EntryView:
         heard = self.reports(entry)
@@ -368,43 +358,6 @@ def _within(block: Block, to: Audience) -> Block:
     """The block, unmarked if all who hear the report hear it too."""
     aloud = isinstance(block, Line) and block.aloud
     return structs.replace(block, to=EVERYONE) if both(to, block.to) == to and not aloud else block
-
-
-def _said(block: Block) -> Block:
-    return structs.replace(block, slot=0) if isinstance(block, Roll) else block
-
-
-def _demoted(blocks: Iterable[Block], told: set[Block]) -> Iterator[Block]:
-    for block in blocks:
-        if isinstance(block, Folded):
-            yield structs.replace(block, blocks=tuple(_demoted(block.blocks, told)))
-        else:
-            yield structs.replace(block, role="bookkeeping") if _said(block) in told else block
-
-
-def _is_news(report: Report) -> bool:
-    """Whether a report has an outcome or a die to tell."""
-    told = (block for block in unfolded(report.blocks) if block.role != "bookkeeping")
-    news = (block.role == "outcome" or isinstance(block, Roll) for block in told)
-    return any(news) or bool(report.dropped or report.question)
-
-
-def _dropped(report: Report) -> Iterator[Block]:
-    dropped: list[Block] = [
-        Line(f"Dropped from {roll.label or roll.notation}: {' '.join(faces)}", to=roll.to)
-        for roll in report.rolls
-        if (faces := [str(face) for wave in roll.spare for face in wave.faces])
-    ]
-    dropped += (structs.replace(r, label=f"Dropped: {r.label}") for r in report.dropped)
-    return _owned_up(dropped, "dropped or cut short by an amendment")
-
-
-def _owned_up(rolls: Sequence[Block], fate: str) -> Iterator[Block]:
-    """Rolls that count for nothing. A few are outcomes; of many, the outcome is their number."""
-    many = len(rolls) > _MOST_OWNED
-    if many:
-        yield Line(f"{counted(len(rolls), 'roll')} were {fate}.")
-    yield from (structs.replace(roll, role="working" if many else "outcome") for roll in rolls)
 
 
 def question_blocks(question: Question) -> Iterator[Block]:

@@ -184,7 +184,7 @@ class Seat:
         if isinstance(request, Play) and request.action == "write" and self.is_gm:
             return [_as_edit(request, world)], None
         if isinstance(request, Answer) and self.is_gm and awaits_vote(world):
-            from dantian.seat.voting import carried_on
+            from dantian.seat.voting.playing import carried_on
 
             request = carried_on(request, world)
         if not isinstance(request, Script):

@@ -146,7 +146,7 @@ def _changes(names: dict[str, str], old: Sheets, new: Sheets) -> Iterator[Block]
 def _charts(names: dict[str, str], labels: list[str], moments: Sequence[Sheets]) -> Iterator[Block]:
     """A chart for each number on a player's sheet that has moved."""
     for id, name in names.items():
-        charts = []
+        charts: list[Block] = []
         for spot, now in moments[-1].get(id, {}).items():
             figures = [moment.get(id, {}).get(spot) for moment in moments]
             values = tuple(None if not f or f.value is None else float(f.value) for f in figures)
@@ -157,4 +157,6 @@ def _charts(names: dict[str, str], labels: list[str], moments: Sequence[Sheets])
                 charts.append(
                     Chart(caption, tuple(labels), (Series(reading, values),), unit=caption)
                 )
-        yield from [Heading(name), *charts] if charts else []
+        if charts:
+            yield Heading(name)
+            yield from charts

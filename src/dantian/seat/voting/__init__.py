@@ -4,31 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from msgspec import Struct, json, structs
 
-from dantian.chance.simulate import Sample
-from dantian.commands.script import read_script
-from dantian.engine import Block, Heading, Line, Policy, Table
-from dantian.engine.choices import Pause, Question
+from dantian.engine import Block, Heading, Line
 from dantian.engine.world import World
-from dantian.errors import Ambiguous, Illegal, Invalid, Refused, Way
+from dantian.errors import Ambiguous, Illegal, Refused, Way
 from dantian.names import listed, match
 from dantian.numbers import counted
 from dantian.play.chronicle import Chronicle
 from dantian.play.permission import Who
 from dantian.play.rehearsal import rehearse
-from dantian.play.script_check import check_script
 from dantian.play.sealing import set_phrase
-from dantian.play.vote import COMMAND, VOTE, Choice, Plan, labels_of, plan_from, settled, times_text
-from dantian.seat.requests import Answer, Play, Script, Step
+from dantian.play.vote import VOTE, Plan, labels_of, times_text
+from dantian.seat.requests import Play, Script
 from dantian.seat.view import View
 from dantian.seat.voting.paste import Reader
+from dantian.seat.voting.playing import check_lines, lines_of
 from dantian.seat.voting.prospects import prospects as prospects_of
 from dantian.seat.voting.writing import drafted, read_ballot, terms_text
 from dantian.store.ballot import Ballot, Option, ballot_in, remember
-from dantian.store.suspended import all_waiting
 
 
 class OptionView(Struct, omit_defaults=True):
@@ -135,11 +130,17 @@ class Voting:
         for plan in self._plans(text):
             clear = tuple(choice for choice in plan.choices if choice.option is not None)
             try:
-                steps = _lines(world, structs.replace(plan, choices=clear), ()) or []
+                lines = lines_of(world, structs.replace(plan, choices=clear), ())
             except Refused as error:
                 raise error.within(plan.title) from None
             unclear = [choice.text for choice in plan.choices if choice.option is None]
-            views.append(PlanView(plan.title if plan.name else "Unnamed plan", steps, unclear))
+            views.append(
+                PlanView(
+                    plan.title if plan.name else "Unnamed plan",
+                    [line.step for line in lines],
+                    unclear,
+                )
+            )
         return views
 
     def vote(
@@ -167,7 +168,8 @@ class Voting:
             self._chronicle.world(),
             Play(VOTE, {"plan": json.decode(json.encode(won))}),
         )
-        script = structs.replace(given, lines=(opening, *(_lines(world, won, given.choose) or ())))
+        lines = lines_of(world, won, given.choose)
+        check_lines(world, lines, given)
         with self._chronicle.store.reading():
             seal = self._chronicle.seals.active()
         if phrase and not seal:
@@ -175,14 +177,8 @@ class Voting:
         words = "; ".join(times_text(choice.text, choice.times) for choice in won.choices)
         words = " ".join(f"{won.title}: {words}".split())
         if seal and (phrase or not seal.phrase) and seal.phrase != words and not what_if:
-            # A plan that would be refused must leave the phrase as it was.
-            check_script(_numbered(script.lines), world, given)
             set_phrase(self._chronicle, words)
-        return script
-
-
-def _numbered(steps: Sequence[Any]) -> list[Step]:
-    return [structs.replace(step, line=number) for number, step in enumerate(steps, 1)]
+        return structs.replace(given, lines=(opening, *(line.step for line in lines)))
 
 
 def _chosen(plans: Sequence[Plan], name: str | None) -> Plan:
@@ -193,59 +189,6 @@ def _chosen(plans: Sequence[Plan], name: str | None) -> Plan:
         cause = f"The paste holds {len(plans)} plans: {listed(named)}."
         raise Ambiguous(cause, Way("play one", "plan"), Way("compare them", "odds"), field="plan")
     return plans[0]
-
-
-class _Rulings(Sample):
-    """Answers the vote's questions with what the GM has said so far, and guesses nothing."""
-
-    def unanswered(self, question: Question, policy: Policy[Any] | None) -> Any:
-        raise Pause(question)
-
-
-def _lines(world: World, plan: Plan, answers: Sequence[str]) -> list[Play] | None:
-    """What a plan plays, or None while the GM has yet to rule on some line of it."""
-    tape = _Rulings("")
-    tape.advance = list(answers)
-    try:
-        choices = settled(Table(world, tape), plan)
-    except Pause:
-        return None
-    return [step for choice in choices for step in _steps(world, plan, choice) * choice.times]
-
-
-def _steps(world: World, plan: Plan, choice: Choice) -> list[Play]:
-    if choice.option is not None:
-        return list(plan.ballot.options[choice.option].steps)
-    return _commanded(world, choice.command) if choice.command else []
-
-
-def _commanded(world: World, command: str) -> list[Play]:
-    steps = read_script(command, world.game)
-    if not all(isinstance(step, Play) for step in steps):
-        raise Invalid("Give an action, not an answer.", field="value")
-    return [structs.replace(step, line=0) for step in steps if isinstance(step, Play)]
-
-
-def carried_on(answer: Answer, world: World) -> Answer | Script:
-    """The answer to a vote's last question is followed by the plan itself, in the same turn."""
-    waiting = all_waiting(world.rows)
-    held = waiting.get(answer.id or (next(iter(waiting)) if len(waiting) == 1 else ""))
-    if held is None or held.refused or held.play.action != VOTE:
-        return answer
-    if held.question.topic == COMMAND:
-        check_script(_numbered(_commanded(world, answer.value)), world)
-    plan = plan_from(held.play.args["plan"])
-    if not (lines := _lines(world, plan, (*held.answers, answer.value, *answer.choose))):
-        return answer
-    return Script(
-        (Answer(answer.value, held.id), *lines),
-        held.play.rules,
-        secret=held.play.secret,
-        dice=answer.dice,
-        totals=answer.totals,
-        seed=answer.seed,
-        choose=answer.choose,
-    )
 
 
 def _refusal(world: World, option: Option) -> str:
