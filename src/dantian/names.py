@@ -74,9 +74,10 @@ def match(text: str, names: Iterable[str], what: str, *, prefix: bool = True) ->
     begun = [name for name in names if start and fold(name).startswith(start)] or [
         name for name in names if start and f" {start}" in fold(name)
     ]
-    if prefix and len(begun) == 1:
+    # Once "Guard" is gone, his name does not come to mean "Guard 2".
+    if prefix and len(begun) == 1 and not re.fullmatch(rf"{re.escape(start)} \d+", fold(begun[0])):
         return begun[0]
-    if prefix and begun:
+    if prefix and len(begun) > 1:
         raise Ambiguous(f'"{text}" could be {_some(begun, "or")}. Type more of the name.')
     if guess := nearest(text, names) or next(iter(begun), None):
         raise Unknown(f'There is no {what} "{text[:80]}". Did you mean "{guess}"?', guess)

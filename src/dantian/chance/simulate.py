@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -75,7 +75,7 @@ class Workers:
     """Where long work runs, and who is told how far it has got."""
 
     executor: Executor | None = None
-    progress: Callable[[int, int], None] = field(default=lambda done, total: None)
+    progress: Callable[[int, int], None] | None = None
 
     def map(self, work: Callable[[T], U], jobs: Iterable[T]) -> Iterator[U]:
         jobs = list(jobs)
@@ -85,7 +85,8 @@ class Workers:
             # `submit` alone, since it is the one method that Dask's client shares.
             results = (f.result() for f in [self.executor.submit(work, job) for job in jobs])
         for done, result in enumerate(results, 1):
-            self.progress(done, len(jobs))
+            if self.progress:
+                self.progress(done, len(jobs))
             yield result
 
 

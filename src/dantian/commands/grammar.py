@@ -19,6 +19,7 @@ Complete = Callable[[click.Context, Parameter], list[str]]
 
 _ARG = "arg_"
 _NEGATIVE = re.compile(r"-[\d.(]")
+_DASHED = re.compile("^[—–]-?(?=[a-z])")
 _SHIELD = "\0"
 
 RESUMING: dict[str, Callable[..., Step]] = {"answer": Answer, "cancel": Cancel}
@@ -35,6 +36,12 @@ class Command(click.Command):
         self.words: list[tuple[str, str]] = []
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = {o for p in self.params for o in (*p.opts, *p.secondary_opts)}
+        # Phones and word processors turn two hyphens into a dash.
+        mended = (_DASHED.sub("--", word) for word in args)
+        args = [
+            m if m.partition("=")[0] in options else w for w, m in zip(args, mended, strict=True)
+        ]
         valued = {
             o for p in self.params if isinstance(p, click.Option) and not p.is_flag for o in p.opts
         }

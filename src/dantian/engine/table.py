@@ -50,6 +50,8 @@ class Table(Generic[Rules]):
         self.world = world.fork()
         self.rules = rules or cast(Rules, world.get((HouseRules.section, "")))
         self.reads: set[Key] = set()
+        self.by_player = False
+        """A player asked for this, and not the GM."""
         self.heading = ""
         self.blocks: list[Block] = []
         self.to = EVERYONE

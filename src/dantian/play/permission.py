@@ -77,7 +77,9 @@ def permitted(who: Who, step: Step, ear: Ear, *, saving: bool = True) -> Step:
         raise Forbidden("A reader can look and ask, and cannot act.")
     if isinstance(step, Answer) and step == Answer(step.value, step.id):
         return _own_answer(who, step, ear)
-    if not isinstance(step, Play) or step != Play(step.action, step.args, note=step.note):
+    if not isinstance(step, Play) or step != Play(
+        step.action, step.args, note=step.note, line=step.line
+    ):
         who.require_gm("type or seed dice, answer in advance, cancel, or set a house rule")
     assert isinstance(step, Play)
     action = action_for(ear.world.game, step.action)
@@ -90,7 +92,7 @@ def permitted(who: Who, step: Step, ear: Ear, *, saving: bool = True) -> Step:
             who.require_gm(f'set "{action.parameters[name].field}"')
     if saving and action.by != ANYONE and args.get(str(action.by)) != who.id:
         raise Forbidden(f"You can act only for {who.viewer}.", field=str(action.by))
-    return structs.replace(step, args=args)
+    return structs.replace(step, args=args, by_player=bool(who.id))
 
 
 def _own_answer(who: Who, answer: Answer, ear: Ear) -> Answer:

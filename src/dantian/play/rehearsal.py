@@ -59,4 +59,4 @@ def _misspelt(given: str, error: Invalid) -> bool:
     if not isinstance(error, Unknown) or not error.nearest:
         return "is not a number" in error.cause
     words: Sequence[str] = [re.sub(r"\d+", "", text) for text in (given, error.nearest)]
-    return slip_for(words[0], words[1:]) is not None
+    return bool(slip_for(words[0], words[1:]))

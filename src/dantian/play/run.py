@@ -37,6 +37,7 @@ class Run:
         self.start = world
         self.action: Action[..., Any] = action_for(world.game, play.action)
         self.table = Table(world, tape, rules or (rules_for(world, play) if play.rules else None))
+        self.table.by_player = play.by_player
         self.result: Any = None
         self.question: Question | None = None
 

@@ -377,7 +377,8 @@ class Seat:
             entry = entry_to_amend(self._chronicle.history, number and self._logged_as(number))
             if not self.is_gm and (not entry.by or entry.by != self.who.id):
                 raise Forbidden("That entry is not yours.")
-            return entry.id if self.is_gm else self._teller().number(entry), play_at(entry, line)
+            play = structs.replace(play_at(entry, line), by_player=False)
+            return entry.id if self.is_gm else self._teller().number(entry), play
 
     def label(self, id: str) -> str | None:
         """What this seat calls the sheet with an id, even one that is gone."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from msgspec import structs
@@ -28,6 +29,7 @@ class Sight:
         self.viewer = viewer
         self.world = world if viewer is None else VeiledWorld(world, viewer, "sheets")
         self._real = world
+        self._shown = cache(self.shown)
 
     def record(self, key: Key) -> Record:
         """The record, with its secret fields still in it."""
@@ -76,7 +78,7 @@ class Sight:
             yield Heading(record.name, (record.noun(), *(m for m in _MARKS if values.get(m))))
         else:
             yield Heading(_title(record.section))
-        shown = self.shown(key)
+        shown = self._shown(key)
         facts = tuple(Fact(_title(f), text) for f, text in shown.items() if isinstance(text, str))
         gauges = tuple(gauge for value in shown.values() for gauge in _gauges(value))
         if facts or gauges:
@@ -85,20 +87,25 @@ class Sight:
 
     def glance(self, key: Key) -> str:
         """One line on a record: its stocks and counters, then its first few short values."""
-        shown = self.shown(key)
-        parts = [
-            f"{g.label} {g.value}/{g.maximum}" for each in shown.values() for g in _gauges(each)
-        ]
-        counters = [field for field in shown if field.startswith("counters.")]
+        parts = [f"{gauge.label} {gauge.value}/{gauge.maximum}" for gauge in self.gauges(key)]
+        shown, record = self._shown(key), self.record(key)
+        if isinstance(record, Sheet) and "counters" in shown:
+            parts += [
+                f"{_title(name)} {c.value}" for name, c in record.counters.items() if not c.max
+            ]
         short = [
             f"{_title(field)} {text}"
-            for field in dict.fromkeys([*counters, *shown])
-            if isinstance(text := shown[field], str) and len(text) <= 40 and field != "notes"
+            for field, text in shown.items()
+            if isinstance(text, str) and len(text) <= 40 and field != "notes"
         ]
-        return "; ".join(parts + short[: max(_GLANCE - len(parts), len(counters))])
+        return "; ".join(parts + short[: max(_GLANCE - len(parts), 0)])
 
     def gauges(self, key: Key) -> list[Gauge]:
-        return [gauge for value in self.shown(key).values() for gauge in _gauges(value)]
+        """Its stocks, and those of its counters that have a maximum."""
+        shown, record = self._shown(key), self.record(key)
+        counters = record.counters if isinstance(record, Sheet) and "counters" in shown else {}
+        own = [Gauge(_title(name), c.value, c.max) for name, c in counters.items() if c.max]
+        return [*(gauge for value in shown.values() for gauge in _gauges(value)), *own]
 
 
 def _own(record: Record, field: str) -> dict[str, Shown]:
@@ -106,12 +113,19 @@ def _own(record: Record, field: str) -> dict[str, Shown]:
     if isinstance(record, Scene) or (isinstance(record, Sheet) and field in _LISTS):
         return {field: ", ".join(map(str, getattr(record, field)))}
     if isinstance(record, Sheet) and field == "about":
-        return {f"about.{name}": str(value) for name, value in record.about.items()}
-    if isinstance(record, Sheet) and field == "counters":
         return {
-            f"counters.{name}": Gauge(_title(name), c.value, c.max) if c.max else str(c.value)
-            for name, c in record.counters.items()
+            field: Grid(("About", "Value"), tuple((k, str(v)) for k, v in record.about.items()))
         }
+    if isinstance(record, Sheet) and field == "counters":
+        held = record.counters.items()
+        rows = [("Counter", "Value", "Max", "Refills")]
+        rows += [
+            (k, str(c.value), "" if c.max is None else str(c.max), c.refills or "") for k, c in held
+        ]
+        header, *cells = zip(
+            *(column for column in zip(*rows, strict=True) if any(column[1:])), strict=True
+        )
+        return {field: Grid(header, tuple(cells))}
     return {}
 
 
@@ -120,7 +134,6 @@ def _gauges(shown: Shown) -> tuple[Gauge, ...]:
 
 
 def _title(field: str) -> str:
-    field = field.removeprefix("about.").removeprefix("counters.")
     return field[:1].upper() + field[1:].replace("_", " ")
 
 

@@ -1,5 +1,6 @@
 """Conditions and effects that the GM lays: on the whole scene, or on one character."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from dantian.engine import Among, Character, From, Name, Table, action, check_effects, lay
@@ -11,6 +12,7 @@ from dantian.engine.sheets import Record, Scene
 from dantian.errors import Invalid, Unknown, Way
 from dantian.names import listed, slip_for
 from dantian.sheets.settling import understood
+from dantian.store.suspended import all_waiting
 
 
 def awaited(table: Table[Any], given: object = None) -> list[str]:
@@ -18,7 +20,7 @@ def awaited(table: Table[Any], given: object = None) -> list[str]:
     effects = (
         each for record in table.world.records(Record.section) for each in effects_in(table, record)
     )
-    return list(dict.fromkeys(effect.scene for effect in effects if effect.when))
+    return list(dict.fromkeys(w for each in effects for w in each.scenes if w not in each.doings))
 
 
 def _holding(table: Table[Any], given: object) -> list[str]:
@@ -67,6 +69,15 @@ def scene(
         check_effects(table, effects)
         table.put(now, Scene.conditions, condition)
         table.say(f"Now: {condition}.")
+    _refit(table, table.all(Character))
+
+
+def _refit(table: Table[Any], characters: Iterable[Character]) -> None:
+    """An effect that comes or goes can move a limit, such as the boxes of a stress track."""
+    for character in characters:
+        table.save(table.fresh(character).refit(table))
+    if not any(held.start for held in all_waiting(table.world.rows).values()):
+        table.world.game.after_edit(table)
 
 
 @action(title="{name} on {who}", private="who", party="who")
@@ -96,7 +107,8 @@ def effect(
         ended = entry_named(who.ongoing, name, "ongoing effect")
         table.drop(who, Character.ongoing, ended)
         table.say(f"{ended.name} on {who.name} ends.")
-        return
-    laid = [*map(table.world.game.effect.parse, effects)]
-    check_effects(table, laid, who)
-    lay(table, who, name, laid)
+    else:
+        laid = [*map(table.world.game.effect.parse, effects)]
+        check_effects(table, laid, who)
+        lay(table, who, name, laid)
+    _refit(table, [who])

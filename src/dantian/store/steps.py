@@ -36,6 +36,8 @@ class Play(Given, frozen=True, tag="play"):
     """House rules for this action alone, each as KEY=VALUE."""
     note: str = ""
     secret: bool = False
+    by_player: bool = False
+    """Set by a player's seat, for the rules that hold a player to more than the GM."""
 
 
 class Answer(Given, frozen=True, tag="answer"):
