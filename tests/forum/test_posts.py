@@ -79,6 +79,17 @@ def test_changes_are_told_in_the_words_of_the_sheet(start):
     assert "Ferry Thug" in gm.text("post --draft --full")
 
 
+def test_things_gained_and_lost(quest):
+    quest("set Mei inventory+=Rope money=4")
+    quest("post")
+    quest("set Mei inventory-=Rope inventory+=Lamp money=0")
+    quest("remove Mei pills.Dew")
+    told = quest.text("post --no-sheets")
+    assert all(
+        part in told for part in ("Inventory: +Lamp, -Rope.", "Pills: -Dew.", "Money 0 (-4).")
+    )
+
+
 def test_what_changed_names_nothing_that_has_since_been_hidden_or_masked(quest):
     quest("set Mei relationships.Ruan=2")
     quest("post")

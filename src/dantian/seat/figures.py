@@ -47,6 +47,8 @@ class Figure(NamedTuple):
     target: int | None = None
     stock: bool = False
     """It is a gauge, whose maximum can move without starting it afresh."""
+    listed: bool = False
+    """It is one of several things that the sheet holds."""
 
     def since(self, old: Figure | None) -> Fraction | None:
         """How far it has moved, if it still counts toward the same thing."""
@@ -62,12 +64,14 @@ def figures_of(sight: Sight, key: Key) -> Figures:
     found, values = dict[Spot, Figure](), sight.values(key)
     for field, shown in sight.shown(key).items():
         if isinstance(shown, str):
-            found |= _items(Spot(field, "", title_of_field(field)), shown)
+            items = _items(Spot(field, "", title_of_field(field)), shown)
+            several = isinstance(values.get(field), list)
+            found |= ((spot, figure._replace(listed=several)) for spot, figure in items)
         elif isinstance(shown, Grid):
             names = finder(by_name(values.get(field)) or ())
             for lead, *cells in shown.rows:
                 name = named[0] if (named := names.match(lead)) else lead
-                found[Spot(field, name, "")] = Figure("")
+                found[Spot(field, name, "")] = Figure(name, listed=True)
                 for label, number in _LABELLED.findall(lead.removeprefix(name)):
                     # "Phases: 2/4" is phase 2.
                     found |= _items(Spot(field, name, label.removesuffix("s")), number)
@@ -104,28 +108,31 @@ def called(spot: Spot) -> str:
 
 def movements(old: Figures, new: Figures) -> Iterator[str]:
     """A sentence for each line or row of the sheet that differs."""
-    groups: dict[tuple[str, str, str], list[str]] = {}
+    told: dict[tuple[str, str], list[str]] = {}
     for spot, figure in new.items():
-        if old.get(spot) != figure and (not spot.row or Spot(spot.field, spot.row, "") in old):
-            groups.setdefault(_group(spot), []).append(_moved(spot, old.get(spot), figure))
-    told = set(groups)
+        within_new_row = spot.row and spot.label and Spot(spot.field, spot.row, "") not in old
+        if old.get(spot) != figure and not within_new_row:
+            told.setdefault(_subject(spot), []).append(_moved(spot, old.get(spot), figure))
+    replaced = set(told)
     for spot, figure in old.items():
-        if not (spot.row or spot in new or _group(spot) in told) and (gone := _gone(spot, figure)):
-            groups.setdefault(_group(spot), []).append(gone)
-    for (_, row, label), parts in groups.items():
-        bare = not row and _NUMBER.match(parts[0])
-        yield f"{row or label}{'' if bare else ':'} {', '.join(parts).rstrip('.')}."
-    for lead, here, there in (("New", new, old), ("Off the sheet", old, new)):
-        if rows := [spot.row for spot in here if not spot.label and spot not in there]:
-            yield f"{lead}: {', '.join(dict.fromkeys(rows))}."
+        if spot in new or (spot.row and spot.label):
+            continue
+        if gone := _gone(spot, figure) if figure.listed or _subject(spot) not in replaced else "":
+            told.setdefault(_subject(spot), []).append(gone)
+    for (_, subject), parts in told.items():
+        colon = "" if parts[0][0].isdigit() else ":"
+        yield f"{subject}{colon} {', '.join(part.rstrip('.') for part in parts)}."
 
 
-def _group(spot: Spot) -> tuple[str, str, str]:
-    return spot.field, spot.row, "" if spot.row else spot.label
+def _subject(spot: Spot) -> tuple[str, str]:
+    """A change within a row is told under the row, and a row itself under its table."""
+    return spot.field, (spot.row or spot.label) if spot.label else title_of_field(spot.field)
 
 
 def _gone(spot: Spot, figure: Figure) -> str:
     """A sheet leaves off a number that is 0. It may leave off a list of parts for other reasons."""
+    if figure.listed:
+        return f"-{figure.text[:_LONGEST_TOLD]}"
     if figure.value is None:
         return f"no longer {figure.text}" if len(figure.text) <= _LONGEST_TOLD else "none"
     return "" if spot.name or not figure.value else f"0 ({signed(-figure.value)})"
@@ -133,6 +140,8 @@ def _gone(spot: Spot, figure: Figure) -> str:
 
 def _moved(spot: Spot, old: Figure | None, new: Figure) -> str:
     text = new.text if len(new.text) <= _LONGEST_TOLD else "rewritten"
+    if new.listed and old is None and text == new.text:
+        return f"+{text}"
     if spot.row and (new.value is None or not spot.name):
         text = f"{spot.label.lower()} {text}"
     change = new.since(old)

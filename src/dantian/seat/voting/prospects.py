@@ -22,7 +22,7 @@ from dantian.errors import Forbidden, Refused
 from dantian.numbers import figure, signed
 from dantian.play.catalogue import action_for
 from dantian.play.run import run
-from dantian.seat.figures import Figures, Spot, called, figures_of
+from dantian.seat.figures import Figures, Spot, called, figures_of, title_of_field
 from dantian.sheets.layout import Sight
 from dantian.store.steps import Play
 
@@ -96,7 +96,10 @@ class _Telling:
             for spot in dict.fromkeys(s for end, _ in self.ends for s in end.sheets[key]):
                 if spot.row and not spot.label and spot not in figures:
                     gained = sum(p for end, p in self.ends if spot in end.sheets[key])
-                    milestones[f"to gain {spot.row}"] = gained
+                    if gained < _CERTAIN:
+                        milestones[f"to gain {spot.row}"] = gained
+                    else:
+                        amounts[spot.row] = f"{title_of_field(spot.field).lower()}: +{spot.row}"
                 elif spot in figures:
                     self._weigh(key, spot, milestones, amounts)
         headline, word = self._headline()
