@@ -103,12 +103,14 @@ def cycle(
     )
     table.title(f"{artist.name} cycles {where}", *filter(None, [at]))
     track = _teacher_track(table, artist, aspect, track) if isinstance(at, Artist) else None
-    call_on(table, artist, extras.trait, [_throw(table, artist, well, aspect, extras)], times)
-    successes, anam, last = 0, 0, None
-    for _ in range(times):
+    throw = _throw(table, artist, well, aspect, extras)
+    call_on(table, artist, extras.trait, [throw], times)
+    throw.announce(table)
+    successes = anam = 0
+    for repeat in range(times):
         # What one action gains can turn an effect on or off for the next.
-        if (throw := _throw(table, artist, well, aspect, extras)) != last:
-            (last := throw).announce(table)
+        if repeat and (now := _throw(table, artist, well, aspect, extras)) != throw:
+            (throw := now).announce(table)
         net = table.roll(throw.pool, CYCLING)
         gained = _drawn(table, artist, well, max(throw.reckon(table, net, f"{aspect} anam"), 0))
         receive(table, artist, aspect, gained, vessel)
@@ -170,8 +172,8 @@ def _throw(table: Table, artist: Artist, well: Well, aspect: str, extras: Extras
     profile = Profile(table, table.fresh(artist))
     called = profile.invoking(extras.trait)
     throw = skill_throw(profile, CYCLING, extras, [aspect])
-    penalties = [(e.amount, label) for label, e in called.bearing() if e.unit == "no wonder"]
-    if well is None and penalties:
+    found = called.standing if well is None else []
+    if penalties := [(e.amount, label) for label, e in found if e.unit == "no wonder"]:
         penalty, label = min(penalties)
         throw = throw.times(Fraction(100 - penalty, 100), label)
     return throw.driven(called)

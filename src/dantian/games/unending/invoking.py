@@ -81,7 +81,7 @@ def negated(table: Table, artist: Artist, boxes: int, policy: Policy[str] | None
     They are asked before a use or a charge is spent, unless a policy picks a ward or `NOTHING`.
     """
     profile = Profile(table, table.fresh(artist))
-    turned = {label: int(e.amount) for label, e in profile.bearing() if e.unit == NEGATE}
+    turned = {label: int(e.amount) for label, e in profile.standing if e.unit == NEGATE}
     ready = {source.name: source for source in wards(profile)}
     while sum(turned.values()) < boxes and ready:
         if policy:

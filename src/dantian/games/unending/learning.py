@@ -158,7 +158,7 @@ def sustain(table: Table, artist: Artist, technique: Held, *, off: bool = False)
     pay(table, artist, 0 if off else figures.cost + sheet.upkeep, name)
     with changing(table, artist):
         study = table.save(table.fresh(artist).studying(name, sustained=not off)).techniques[name]
-        gives = effects_text(sheet.figures(study, table.rules).passive) or "It holds"
+        gives = effects_text(sheet.effects(study)) or "It holds"
         table.say(
             "Its effects stop."
             if off
@@ -231,7 +231,7 @@ def evolve(table: Table, artist: Artist, technique: Held, *, into: Name) -> Writ
     if artist.privy:
         table.update(new, hidden=False)
     # What held only while upkeep was paid does not become free.
-    boons = old.figures(structs.replace(study, sustained=False), rules).passive
+    boons = old.effects(structs.replace(study, sustained=False))
     with changing(table, artist):
         others = {name: held for name, held in artist.techniques.items() if name != old.name}
         table.update(artist, techniques=others | {new.name: begun})

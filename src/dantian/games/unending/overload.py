@@ -28,9 +28,11 @@ def hold(table: Table, artist: Artist, aspect: str, amount: int, passing: int = 
     threshold = Profile(table, after).anam_threshold
     if amount:
         table.say(f"Anam: {progress(after.held, threshold, amount, aspect)}", to=after.privy)
+    if not (passed := limits_passed(after.held + passing, threshold)):
+        return
     crossing = table.rules.overload_on == "crossing" or not amount + passing
     paid_for = limits_passed(before.held, Profile(table, before).anam_threshold) * crossing
-    if _overload(table, after, limits_passed(after.held + passing, threshold), paid_for):
+    if _overload(table, after, passed, paid_for):
         carry_on(table)
 
 

@@ -115,7 +115,7 @@ class Throw:
         return self if factor == 1 else replace(self, modifiers=(by, *self.modifiers))
 
     def driven(self, profile: Profile) -> "Throw":
-        causes = [label for label, effect in profile.bearing() if effect.unit == "drive"]
+        causes = [label for label, effect in profile.standing if effect.unit == "drive"]
         return self.times(profile.drive, f"drive (with {', '.join(causes)})" if causes else "drive")
 
 

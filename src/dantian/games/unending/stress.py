@@ -31,8 +31,10 @@ class Healed(Struct, frozen=True):
 def helpless(table: Table, artist: Artist) -> str:
     """Why they can do nothing but recover, or "" if they can act."""
     artist = table.fresh(artist)
-    hurt = (track for track in _HELPLESS if artist.stress.filled(track))
-    return next((_HELPLESS[track] for track in hurt if Profile(table, artist).is_full(track)), "")
+    if not any(map(artist.stress.filled, _HELPLESS)):
+        return ""
+    profile = Profile(table, artist)
+    return next((why for track, why in _HELPLESS.items() if profile.is_full(track)), "")
 
 
 def check_able(table: Table, artist: Artist) -> None:

@@ -151,11 +151,10 @@ def _attributes(profile: Profile) -> str:
 
 def _technique(profile: Profile, name: str) -> Row:
     (technique, figures), study = profile.techniques[name], profile.artist.techniques[name]
-    when_sustained = technique.figures(structs.replace(study, sustained=True), profile.rules)
     return {
         "Technique": technique.as_posted(figures, study.phase),
         "Progress": progress_text(profile, name),
-        "Passive": effects_text(when_sustained.passive),
+        "Passive": effects_text(technique.effects(structs.replace(study, sustained=True))),
         "Sustained": study.sustained and "yes",
         "Insights": "; ".join(study.insights),
         "Description": technique.description,

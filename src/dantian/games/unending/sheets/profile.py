@@ -54,10 +54,12 @@ class Profile:
 
     def __post_init__(self) -> None:
         self.rules = self.table.rules
-        self.techniques: dict[str, tuple[Technique, Figures]] = {}
-        for name, study in self.artist.techniques.items():
-            technique = self.table.get(Technique, name)
-            self.techniques[name] = technique, technique.figures(study, self.rules)
+        self._learned = [self.table.get(Technique, name) for name in self.artist.techniques]
+
+    @cached_property
+    def techniques(self) -> dict[str, tuple[Technique, Figures]]:
+        studies = self.artist.techniques
+        return {t.name: (t, t.figures(studies[t.name], self.rules)) for t in self._learned}
 
     def at(self, anam: int) -> Profile:
         """As they would stand if they held this much anam."""
@@ -76,11 +78,15 @@ class Profile:
     @cached_property
     def sources(self) -> list[Source]:
         """Everything of theirs that can have effects."""
-        artist = self.artist
+        artist, studies = self.artist, self.artist.techniques
         return [
             *(Source(c.name, c.effects, limited=c.spends_charges) for c in artist.worn),
             *(Source(name, s.effects) for name, s in artist.skills.items() if s.effects),
-            *(Source(name, f.passive) for name, (_, f) in self.techniques.items() if f.passive),
+            *(
+                Source(t.name, passive)
+                for t in self._learned
+                if (passive := t.effects(studies[t.name]))
+            ),
             *(Source(trait.name, trait.effects, waits=True) for trait in artist.traits),
             *self._laid_with_uses(),
         ]
@@ -127,9 +133,14 @@ class Profile:
         return source._replace(effects=tuple(fresh), invoked=True)
 
     @cached_property
+    def standing(self) -> list[Bearing]:
+        """The effects that count on no roll in particular."""
+        return self.bearing()
+
+    @cached_property
     def _bonuses(self) -> dict[str, Any]:
         sums: dict[str, Any] = {}
-        for _, effect in self.bearing():
+        for _, effect in self.standing:
             sums[effect.unit] = sums.get(effect.unit, 0) + effect.amount
         return sums
 
@@ -223,5 +234,7 @@ class Profile:
 
     def _raised(self, threshold: int, unit: str) -> int:
         """Points are added first, and percentages apply to the sum."""
-        share = Fraction(100 + self.bonus(f"{unit} percent"), 100)
-        return max(rounded((threshold + self.bonus(unit)) * share, self.rules.halves), 1)
+        raised = threshold + self.bonus(unit)
+        if percent := self.bonus(f"{unit} percent"):
+            raised = rounded(Fraction(raised * (100 + percent), 100), self.rules.halves)
+        return max(raised, 1)

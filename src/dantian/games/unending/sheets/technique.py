@@ -152,19 +152,25 @@ class Technique(Sheet, frozen=True, kw_only=True):
         )
 
     def figures(self, study: Study, rules: Rules) -> Figures:
-        aspects, passive = self.aspects, self.passive if study.phase else ()
-        cost = 0 if self.cost == "passive" else self.cost
+        aspects, cost = self.aspects, 0 if self.cost == "passive" else self.cost
         for phase in range(2, study.phase + 1):
             upgrade = self.upgrade(phase, rules)
-            aspects, passive = added(aspects, upgrade.aspects), passive + upgrade.passive
+            aspects = added(aspects, upgrade.aspects)
             cost = cost if upgrade.cost is None else upgrade.cost
         return Figures(
             study.grade or self.grade,
             study.aspects or aspects,
             cost if study.cost is None else study.cost,
-            passive * (study.sustained or not self.upkeep)
-            + self.integration * self.integrated(study),
+            self.effects(study),
         )
+
+    def effects(self, study: Study) -> Effects:
+        """Those that hold for one artist now. Integration's need no upkeep."""
+        held: Effects = ()
+        if study.phase and (study.sustained or not self.upkeep):
+            reached = (self.upgrades[n] for n in sorted(self.upgrades) if n <= study.phase)
+            held = (*self.passive, *(effect for upgrade in reached for effect in upgrade.passive))
+        return held + self.integration * self.integrated(study)
 
     @property
     def is_move(self) -> bool:
