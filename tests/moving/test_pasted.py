@@ -123,7 +123,7 @@ goals = [{ name = "Find her", target = 10, banked = 3 }]
 """
 
 
-@pytest.mark.parametrize("format", ["bbcode", "markdown", "text"])
+@pytest.mark.parametrize("format", ["bbcode", "markdown", "text", "discord", "phpbb"])
 def test_the_front_page_comes_back_whole(start, bare, written, format):
     gm = start(QUEST.replace("anam = 10", "anam = { water = 4, unaspected = 6 }" + MORE))
     gm("set Mei", "techniques.Crane's Beak.paid.air=2")

@@ -29,7 +29,7 @@ END = "end"
 STRUCK = "struck"
 
 _TAGS = (
-    "b|i|u|color|size|font|center|left|right|justify|indent|list|quote|code|icode|url|img|user"
+    "b|i|u|color|size|font|center|left|right|justify|indent|quote|icode|url|img|user"
     "|heading|h[1-6r]|sub|sup|ispoiler|table|tabs?|slide|accordion|article|box|border|fieldset"
 )
 _TAG = re.compile(rf"\[/?(?:{_TAGS})(?:[= ][^\[\]\n]*)?\]", re.I)
@@ -39,6 +39,7 @@ _FOLD = re.compile(
     r"|(\[/spoiler\]|</details>)",
     re.I,
 )
+_BOX = re.compile(r"\[/?(?:code|list)(?:=[^\[\]\n]*)?\]", re.I)
 _ROW = re.compile(r"\[tr\b[^\[\]\n]*\]((?:(?!\[tr\b).)*?)\[/tr\]", re.I | re.S)
 _CELL = re.compile(r"\[t[dh]\b[^\[\]\n]*\](.*?)(?=\[/?t[dh]\b|$)", re.I | re.S)
 _STRUCK = re.compile(r"\[s\]((?:(?!\[s\]).)*?)\[/s\]|~~([^\n]+?)~~", re.I)
@@ -50,13 +51,19 @@ _GAP = re.compile(r"(?<=\S) {2,}(?=\S)")
 # Marks for what is found before the text is cut into lines. None can be typed.
 _NEXT_CELL, _HEADER, _BREAK, _TITLE, _CLOSE, _INNER_BREAK, _FILLER = map(chr, range(0xFDD0, 0xFDD7))
 _HIDDEN = {ord(mark): 0xFDD8 + n for n, mark in enumerate("[]*_|~#<>`\\-=")}
-_SHOWN = {hidden: mark for mark, hidden in _HIDDEN.items()} | {ord(_INNER_BREAK): ord("\n")}
+_SHOWN: dict[int, int | None] = {hidden: mark for mark, hidden in _HIDDEN.items()}
+# Posts break tags and mentions with a space of no width.
+_SHOWN |= {ord(_INNER_BREAK): ord("\n"), 0x200B: None}
 
 
 def items_of(text: str) -> list[Item]:
-    text = re.sub("\r\n?", "\n", text).replace("\u200b", "").replace("\xa0", " ")
+    text = re.sub("\r\n?", "\n", text).replace("\xa0", " ")
+    if "[/b]" in text.lower() and "**" not in text:
+        # In BBCode, stars and backslashes inside a line are only themselves.
+        text = re.sub(r"(?<=[^\[\n])\*(?!\s)|\\(?![\[\]])", lambda m: m[0].translate(_HIDDEN), text)
     text = _PLAIN.sub(lambda kept: (kept[2] or kept[3] or "").translate(_HIDDEN), text)
     text = _FOLD.sub(_fold_marks, _ROW.sub(_row_marks, text)).replace("[*]", f"{_BREAK}[*]")
+    text = _BOX.sub(f"{_BREAK}---{_BREAK}", text)
     lines = [
         (number, part)
         for number, line in enumerate(text.split("\n"), 1)
@@ -161,7 +168,8 @@ def _by_width(line: str) -> str:
         return line
     from wcwidth import wcswidth
 
-    return "".join(letter + _FILLER * (wcswidth(letter) == 2) for letter in line)
+    seen = line.replace("\u200b", "")
+    return "".join(letter + _FILLER * (wcswidth(letter) == 2) for letter in seen)
 
 
 def _joined(rows: Sequence[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:

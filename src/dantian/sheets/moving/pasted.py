@@ -109,6 +109,10 @@ class _Reader:
         if line.style == STRUCK:
             told = "left out, as struck through"
             return self._intake.note(self._place, line.text, told, understood=False)
+        if row := self._row_in_words(line.text):
+            self._row(*row)
+            self._entry = self._prose = None
+            return None
         if line.style == END or self._is_heading(line):
             return self._open(line)
         several = cells.pieces(line.text, ",;|")
@@ -347,6 +351,36 @@ class _Reader:
         singular = fold(head[0]) != spot.path[0].replace("_", " ")
         header = headed or singular or len(head) != 2 or fold(head[1]) in ("", "value")
         return spot if (named and header) or means_name(self._intake.game, head[0]) else None
+
+    def _row_in_words(self, text: str) -> tuple[Spot, list[str], list[str]] | None:
+        """A row where there are no tables: "Trait Night Owl; Effects +2 dice; reroll 1s"."""
+        first, *parts = text.split("; ")
+        noun, _, name = first.partition(" ")
+        listing = field_of(self._labels.shape, noun) if parts and noun.isalpha() else None
+        entry = self._entry_of(listing, name) if listing else None
+        if not (listing and entry and entry.spot):
+            return None
+        shapes = [bare(entry.spot.shape)]
+        shapes += [self._intake.labels(entry.section).shape] if entry.section else []
+
+        def heads(label: str, cell: str) -> bool:
+            named = any(field_of(shape, label) for shape in shapes if isinstance(shape, Fields))
+            return (
+                named
+                or label == "Value"
+                or self._kind.read_card(label, cell, listing.path[0]) is not None
+            )
+
+        head, row = [noun], [name]
+        for part in parts:
+            words = part.split(" ")
+            cuts = ((" ".join(words[:n]), " ".join(words[n:])) for n in (2, 1))
+            if found := next((cut for cut in cuts if part[:1].isupper() and heads(*cut)), None):
+                head.append(found[0])
+                row.append(found[1])
+            else:
+                row[-1] += f"; {part}"
+        return (listing, head, row) if head[1:] else None
 
     def _pairs(self, row: Sequence[str]) -> None:
         if len(row) % 2:
