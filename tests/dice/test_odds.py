@@ -11,7 +11,7 @@ from dantian.dice.language import parse
 from dantian.errors import Invalid
 from tests.dice.brute import assert_close, brute_force
 
-MODIFIERS = "kh1 kh2 kl1 kl2 dl1 dh1 !o !o>=2 ro1 ro>2 min2 max2 ! !! !p !1 !>=3 rr1".split()  # noqa: SIM905
+MODIFIERS = "kh1 kh2 kl1 kl2 dl1 dh1 !o !o>=2 ro1 ro>2 min2 max2 ! !! !!p !p !1 !>=3 rr1".split()  # noqa: SIM905
 COUNTS = ["", "", "", "cs>=2", "cs=2", "cs>=3f1"]
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from math import inf
 
 from dantian.chance.simulate import HERE, Workers, exact_or_simulated
 from dantian.chance.spread import Odds, Outcome, Spread, outcome_of
@@ -54,9 +55,13 @@ def _exact(expression: Expression, fractions: bool) -> Odds:
     solver = Solver(exact=fractions)
     spreads = {"total": Spread(totals := solver.chances(expression.root))}
     if expression.target:
-        margin = Spread(solver.chances(Chain(expression.root, (("-", expression.target),))))
-        fails = {value: chance for value, chance in margin.chances.items() if value < 0}
-        both = {"true": margin.at_least(0), "false": Spread(fails).at_most(0)}
+        margins = solver.chances(Chain(expression.root, (("-", expression.target),)))
+        both = {
+            str(met).lower(): Spread(
+                {m: p for m, p in margins.items() if expression.meets(m) == met}
+            ).at_most(inf)
+            for met in (True, False)
+        }
         spreads["success"] = Spread({word: chance for word, chance in both.items() if chance})
     return Odds(spreads, tail=_tail(expression, totals, fractions))
 

@@ -106,8 +106,8 @@ class Handful(Struct, frozen=True, dict=True):
                 low, high = min(low, self.faces[0]), max(high, self.faces[1])
                 if isinstance(modifier, Explode):
                     depth = 1 if once or not chance else math.ceil(math.log(_UNHEARD_OF, chance))
-                    if modifier.kind == "compound":
-                        low += depth * min(self.faces[0], 0)
+                    if modifier.compounds:
+                        low += depth * min(self.faces[0] - (modifier.kind == "pierce"), 0)
                         high += depth * self.faces[1]
                     else:
                         low = min(low, self.faces[0] - (modifier.kind == "penetrate"))

@@ -45,7 +45,7 @@ def handful_pmf(hand: Handful, *, exact: bool) -> Pmf:
 
 
 def _splits(modifier: Modifier) -> bool:
-    return isinstance(modifier, Explode) and modifier.kind != "compound"
+    return isinstance(modifier, Explode) and not modifier.compounds
 
 
 def _ranks(keeps: Sequence[Keep], dice: int) -> range:
@@ -76,6 +76,7 @@ class _Odds:
         (met, unmet), (again, stop) = die.split(modifier.test), self.fair.split(modifier.test)
         if isinstance(modifier, Reroll):
             return Pmf.union([unmet, met.mass() + (self.fair if modifier.once else stop.whole())])
+        again, stop = (part.shifted(-(modifier.kind == "pierce")) for part in (again, stop))
         return Pmf.union([unmet, met + Pmf.run(again, stop, self._depth(modifier))])
 
     def score(self, die: Pmf, modifiers: Sequence[Modifier]) -> Pmf:
@@ -135,7 +136,7 @@ class _Unrolled(Exception):
 def _by_every_wave(hand: Handful, *, exact: bool) -> Pmf:
     """Read every possible run of waves. It serves any modifiers, but only on a few dice."""
     # Only a compounding die cares which of a wave's faces it gets.
-    ordered = any(isinstance(m, Explode) and m.kind == "compound" for m in hand.modifiers)
+    ordered = any(isinstance(m, Explode) and m.compounds for m in hand.modifiers)
     totals: Counter[int] = Counter()
     pending: list[tuple[tuple[Any, ...], int, int]] = [((), 1, 0)]
     found: dict[int, Counter[int]] = {}

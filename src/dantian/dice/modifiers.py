@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from dantian.names import listed
+
 Roller = Callable[[int], Sequence[int]]
 """Rolls a wave of more dice like those in the handful."""
 
@@ -46,6 +48,13 @@ class Test(Struct, frozen=True, dict=True):
         """How many of the whole numbers from `low` to `high` meet it."""
         return max(min(high + 1, self.met.stop) - max(low, self.met.start), 0)
 
+    def faces(self, low: int, high: int) -> str:
+        """The faces that meet it, by name, since rollers disagree on whether < is strict."""
+        met = range(max(low, self.met.start), min(high + 1, self.met.stop))
+        if len(met) > 3:
+            return f"{met[0]}s to {met[-1]}s"
+        return listed(f"{face}s" for face in met) if met else f"dice of {self}"
+
     def __str__(self) -> str:
         return _SIGNS[self.sign][1].format(self.number)
 
@@ -70,16 +79,21 @@ class Keep(Struct, frozen=True):
 
 class Explode(Struct, frozen=True):
     test: Test
-    kind: Literal["repeat", "once", "compound", "penetrate"]
+    kind: Literal["repeat", "once", "compound", "penetrate", "pierce"]
+    """To pierce is to compound and penetrate at once."""
+
+    @property
+    def compounds(self) -> bool:
+        return self.kind in ("compound", "pierce")
 
     def apply(self, values: list[int], roll: Roller) -> list[int]:
         met = self.test.met
-        if self.kind == "compound":
+        if self.compounds:
             live = [index for index, value in enumerate(values) if value in met]
             while live:
                 wave = list(zip(live, roll(len(live)), strict=True))
                 for index, face in wave:
-                    values[index] += face
+                    values[index] += face - (self.kind == "pierce")
                 live = [index for index, face in wave if face in met]
             return values
         earned = len([value for value in values if value in met])
@@ -89,13 +103,14 @@ class Explode(Struct, frozen=True):
             earned = 0 if self.kind == "once" else len([face for face in faces if face in met])
         return values
 
-    def __str__(self) -> str:
+    def worded(self, low: int, high: int) -> str:
         return {
-            "repeat": "add a die for each {}, again and again",
-            "once": "add a die for each {}, once",
-            "compound": "on each {} roll again and add it to that die",
-            "penetrate": "add a die at -1 for each {}, again and again",
-        }[self.kind].format(self.test if self.test.sign == "=" else f"die of {self.test}")
+            "repeat": "{} add a die, again and again",
+            "once": "{} add a die, once",
+            "compound": "{} roll again and add it to that die",
+            "penetrate": "{} add a die at -1, again and again",
+            "pierce": "{} roll again and add it, less 1, to that die",
+        }[self.kind].format(self.test.faces(low, high))
 
 
 class Reroll(Struct, frozen=True):
@@ -111,8 +126,8 @@ class Reroll(Struct, frozen=True):
             live = [] if self.once else [index for index in live if values[index] in met]
         return values
 
-    def __str__(self) -> str:
-        return f"reroll {self.test} {'once' if self.once else 'until it stops'}"
+    def worded(self, low: int, high: int) -> str:
+        return f"reroll {self.test.faces(low, high)} {'once' if self.once else 'until it stops'}"
 
 
 class Clamp(Struct, frozen=True):

@@ -8,8 +8,9 @@ from msgspec import structs
 
 from dantian.dice.draws import Pool
 from dantian.dice.handful import Handful
+from dantian.dice.language.chat import meant_for_the_roll, unwrapped
 from dantian.dice.language.scanner import Scanner
-from dantian.dice.language.suffixes import TOP_FACE, Suffixes
+from dantian.dice.language.suffixes import COMPARISON, TOP_FACE, Suffixes, sign_of
 from dantian.dice.language.tree import (
     FUNCTIONS,
     Applied,
@@ -28,14 +29,18 @@ from dantian.numbers import parse_number
 MOST_CHARACTERS = 1_000
 MOST_DEPTH = 50
 MOST_REPEATS = 100
+_MOST_POOLED = 30
 
 _DECIMAL = r"([0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
 _NUMBER = re.compile(_DECIMAL)
 _DIE = re.compile(r"d(?=[0-9%(]|f)")
 _REPEAT = re.compile(r"([0-9]+)\s*#")
-_VERSUS = re.compile(r"\s*vs\.?(?![a-ce-z])")
+_VERSUS = re.compile(
+    r"\s*vs\.?(?=\s*([-+0-9({<>=≥≤]|d[0-9%(f]|(floor|ceil|round|abs|min|max)\b|$))"
+)
 _SIGN = re.compile(r"\s*([-+]?)\s*")
 _FUNCTION = re.compile(rf"({'|'.join(FUNCTIONS)})\s*\(")
+_ARITHMETIC = re.compile(r"\s*[-+*/]")
 _TARGET = re.compile(r"s([0-9]{1,9})")
 _MULTIPLIER = re.compile(rf"\s*\*\s*{_DECIMAL}(?![0-9.]*d)|\s*\(\s*{_DECIMAL}\s*\)")
 
@@ -49,38 +54,63 @@ def parse(text: str) -> Expression:
     """
     if len(text) > MOST_CHARACTERS:
         raise Invalid(f"An expression is limited to {MOST_CHARACTERS:,} characters.")
-    return _Parser(text.strip()).expression()
+    return _Parser(unwrapped(text)).expression()
 
 
 class _Parser:
     def __init__(self, text: str) -> None:
         self.scan = Scanner(text)
         self.depth = 0
+        self.operands = 0
+        """How many terms have begun outside any bracket."""
 
     def expression(self) -> Expression:
         scan, repeat = self.scan, None
         times = scan.take(_REPEAT)
         if times and not 1 <= (repeat := int(times[1])) <= MOST_REPEATS:
             raise scan.error(f"A roll repeats 1 to {MOST_REPEATS} times.", 0)
-        root = self.sum()
-        target = self.sum() if scan.take(_VERSUS) else None
-        rest = scan.text[scan.at :].strip()
-        if rest and not scan.plain[scan.at :].lstrip().startswith("#"):
-            raise scan.error(self._leftover())
-        if target:
+        if bare := scan.peek(r"\s*([-+])d(20|%|100)(?![0-9])"):
+            way, keep = ("advantage", "kh1") if bare[1] == "+" else ("disadvantage", "kl1")
+            told = f"For {way}, write 2d{bare[2]}{keep}; for one die, {bare[1]}1d{bare[2]}."
+            raise scan.error(f"Rollers disagree on {bare[0].strip()}. {told}")
+        root, target, sign = self.sum(), None, None
+        if (versus := scan.take(_VERSUS)) or scan.peek(COMPARISON):
+            sign, self.operands = scan.take(COMPARISON), 0
+            target = self.sum() if versus else self.sum_of_numbers()
             self._checked(Group((root, target)), 0)
-        return Expression(scan.text[: scan.at], root, target, repeat, rest[1:].strip())
+        text = scan.text[: scan.at]
+        return Expression(
+            text, root, target, repeat, self._comment(), sign_of(sign) if sign else ">="
+        )
 
-    def _leftover(self) -> str:
-        if self.scan.peek(r"\s*[<>=≥≤]"):
-            return "To compare a total with a target, write `vs`, as in 1d20+5 vs 15."
-        if self.scan.peek(r"\s*[)}\]]"):
-            return "This bracket closes nothing."
-        if self.scan.peek(rf"\s*([0-9(]|{_DIE.pattern})"):
-            return "Something is missing before this. Add + or *, or put a comment after #."
-        if self.scan.peek(r"\s*x\s*[0-9]"):
-            return "To multiply, write *."
-        return "This is not part of the dice language. Put a comment after #, or a label in [ ]."
+    def sum_of_numbers(self) -> Node:
+        start = self.scan.at
+        if (target := self.sum()).span.dice:
+            raise self.scan.error("To compare with another roll, write `vs`.", start)
+        return target
+
+    def _comment(self) -> str:
+        """Words after the roll are its comment, unless one of them could change it."""
+        scan = self.scan
+        rest, plain = scan.text[scan.at :].strip(), scan.plain[scan.at :].strip()
+        if not rest or plain.startswith("#"):
+            return rest[1:].strip()
+        if scan.peek(r"\s*[)}\]]"):
+            raise scan.error("This bracket closes nothing.")
+        if scan.peek(rf"\s*([0-9(]|{_DIE.pattern})"):
+            raise scan.error(
+                "Something is missing before this. Add + or *, or put a comment after #."
+            )
+        if scan.peek(r"\s*x\s*[0-9]"):
+            raise scan.error("To multiply, write *.")
+        if not scan.peek(r"\s+[^\W\d_]"):
+            told = "Put a comment after #, or a label in [ ]."
+            raise scan.error(f"This is not part of the dice language. {told}")
+        if advice := meant_for_the_roll(plain):
+            raise scan.error(
+                f"These words could change the roll. {advice} For a comment, put # first."
+            )
+        return rest
 
     def _checked(self, node: Node, start: int) -> Node:
         with self.scan.blaming(start):
@@ -102,6 +132,7 @@ class _Parser:
 
     def signed(self) -> Node:
         sign = self.scan.take(_SIGN)
+        self.operands += not self.depth
         start = self.scan.at
         node = self._checked(self.atom(), start)
         while self.scan.symbol("["):
@@ -123,9 +154,13 @@ class _Parser:
             items = self._listed(")" if opening == "(" else "}")
             if len(items) > 1:
                 return self.group(items, start)
-            if scan.peek("[kp]|d[lh]"):
+            keeps = scan.peek("[kp]|d[lh]" if opening == "(" else "[kp]|d(?![%f(])")
+            if keeps and opening == "{" and (dice := _each_die(items[0])):
+                return self.group(dice, start)
+            if keeps:
                 raise scan.error(
-                    "Keep and drop go straight after dice, or after a list with commas."
+                    "Keep and drop go straight after dice, as in 4d6dl1, or after a list with "
+                    "commas. To roll the number of dice, write (4d6)d1."
                 )
             node = items[0]
         else:
@@ -179,7 +214,8 @@ class _Parser:
             return self.quest_pool(count, int(target[1]))
         top = int(sides.number) + shift if isinstance(sides, Constant) else None
         begun, suffixes = scan.at, Suffixes(scan, 1 + shift, top)
-        suffixes.read()
+        suffixes.read(comparisons=bool(self.depth) or self.operands == 1)
+        self._check_count(suffixes, count, scan.plain[start:begun])
         if suffixes.bare_drop and suffixes.bare_drop >= count.span.high:
             raise scan.error(
                 "This drops every die. To roll the number of dice, write (1d4)d6.", begun
@@ -197,8 +233,51 @@ class _Parser:
 
         return Thrown(count, sides, make)
 
+    def _check_count(self, suffixes: Suffixes, count: Node, dice: str) -> None:
+        """Refuse a comparison that could be of each die and could as well be of the total."""
+        scan, (lowest, top) = self.scan, (suffixes.lowest, suffixes.top or 0)
+        plain_dice = not any(isinstance(each, Explode) for each in suffixes.modifiers)
+        if later := scan.peek(rf"{COMPARISON.pattern}([0-9]{{1,9}})"):
+            each = Test(sign_of(later), int(later[2]))
+            if self.operands > 1 and 0 < each.within(lowest, top) <= top - lowest:
+                told = f"To count these dice, write ({dice}{each.sign}{each.number})"
+                raise scan.error(f"{told}; to compare the total, `vs {_spelled(each)}`.")
+        if not (test := suffixes.success) or suffixes.failure or suffixes.counted_by == "t":
+            return
+        counting = f"({dice}{test.sign}{test.number})"
+        if suffixes.counted_by == "cs" and (count == Constant(1) or scan.peek(_ARITHMETIC)):
+            told = f"To count successes, write {counting}; to mark a critical, just {dice}."
+            raise scan.error(f"Rollers disagree on cs. {told}")
+        if suffixes.ends_with_count and scan.peek(_ARITHMETIC):
+            told = f"To add to a count, write {counting}; to compare the total, use `vs`."
+            raise scan.error(f"This could be part of the target or not. {told}")
+        if plain_dice and top and test.within(lowest, top) > top - lowest:
+            told = f"To compare the total, write `{dice} vs {_spelled(test)}`."
+            raise scan.error(f"Every die is {test}, so there is nothing to count. {told}")
+
     def quest_pool(self, count: Node, target: int) -> Node:
         times = self.scan.take(_MULTIPLIER)
         with self.scan.blaming(times.start() if times else 0):
             multiplier = parse_number(times[1] or times[2]) if times else None
         return Thrown(count, Constant(10), lambda dice, _: Pool(dice, target), multiplier)
+
+
+def _spelled(test: Test) -> str:
+    return f"{test.sign.replace('>=', '')}{test.number}"
+
+
+def _each_die(node: Node) -> tuple[Node, ...]:
+    """The dice of a sum of plain dice, one by one, as {4d6+3d8}k4 takes them."""
+    if not isinstance(node, Chain) or any(sign != "+" for sign, _ in node.rest):
+        return ()
+    dice: list[Node] = []
+    for term in (node.first, *(term for _, term in node.rest)):
+        if not isinstance(term, Thrown) or not isinstance(term.count, Constant):
+            return ()
+        one = term.make(1, int(term.sides.span.high))
+        if not isinstance(one, Handful) or one.counting or one.modifiers:
+            return ()
+        dice += [structs.replace(term, count=Constant(1))] * int(term.count.number)
+    if len(dice) > _MOST_POOLED:
+        raise Invalid(f"At most {_MOST_POOLED} dice of different kinds can be kept from together.")
+    return tuple(dice)

@@ -15,9 +15,9 @@ _KEEPS = {
     **dict.fromkeys(("dh", "ph"), (True, True)),
     "kl": (False, False),
 }
-_EXPLOSIONS: dict[str, Literal["repeat", "once", "compound", "penetrate"]] = {
+_EXPLOSIONS: dict[str, Literal["repeat", "once", "compound", "penetrate", "pierce"]] = {
     "!": "repeat", "e": "repeat", "x": "repeat",
-    "!o": "once", "xo": "once", "!!": "compound", "!p": "penetrate",
+    "!o": "once", "xo": "once", "!!": "compound", "!p": "penetrate", "!!p": "pierce",
 }  # fmt: skip
 _CLAMPS = {"min": True, "mi": True, "max": False, "ma": False}
 _WORDS = "|".join([*_KEEPS, *_CLAMPS, "ro", "rr", "r", "p", "cs", "t", "f", "df", "s"])
@@ -25,11 +25,16 @@ _SIGN = "(>=|<=|≥|≤|>|<|=)"
 _NUMBER = "([0-9]{1,9})(?![0-9.])"
 # A word counts only when it stands whole, so that "dex" is never read as d, e and x.
 _WHOLE = f"(?:{_WORDS})(?![a-z])"
-_ATTACHED = re.compile(f"{_WHOLE}|!!|(?:![op]|xo|e|x)(?:(?![a-z])|(?={_WHOLE}))|!")
-_SPACED = re.compile(rf"\s+(?=!|(?!d[0-9])(?:{_WORDS}|xo|e|x)(?:{_SIGN}|[0-9]))")
-_COMPARISON = re.compile(rf"\s*{_SIGN}\s*")
+_ATTACHED = re.compile(f"{_WHOLE}|(?:!!p|![op]|xo|e|x)(?:(?![a-z])|(?={_WHOLE}))|!!|!")
+_SPACED = re.compile(rf"\s+(?=!|d1(?![0-9])|(?!d[0-9])(?:{_WORDS}|xo|e|x)(?:{_SIGN}|[0-9]))")
+COMPARISON = re.compile(rf"\s*{_SIGN}\s*")
 _DIGITS = re.compile(_NUMBER)
 _TRIGGER = re.compile(f"{_SIGN}|[0-9]")
+_WITH_FAILURES = re.compile(rf"\s*{_SIGN}\s*[0-9]+d?f[0-9<=]")
+
+
+def sign_of(comparison: re.Match[str]) -> str:
+    return {"≥": ">=", "≤": "<="}.get(comparison[1], comparison[1])
 
 
 @dataclass
@@ -43,20 +48,26 @@ class Suffixes:
     success: Test | None = None
     failure: Test | None = None
     bare_drop: int = 0
+    counted_by: str = ""
+    """The word before the count's comparison, if any."""
+    ends_with_count: bool = False
 
     @property
     def counting(self) -> Counting | None:
         return Counting(self.success, self.failure) if self.success else None
 
-    def read(self) -> None:
+    def read(self, *, comparisons: bool = True) -> None:
+        """Without `comparisons`, a bare one is left for the total."""
         scan = self.scanner
         while True:
             scan.take(_SPACED)
             start = scan.at
             if word := scan.take(_ATTACHED):
                 self._modifier(word[0], start)
-            elif scan.peek(_COMPARISON):
+                self.ends_with_count = False
+            elif scan.peek(COMPARISON) and (comparisons or scan.peek(_WITH_FAILURES)):
                 self._count(self._test(None), start)
+                self.ends_with_count = True
             else:
                 break
             if len(self.modifiers) > MOST_MODIFIERS:
@@ -81,6 +92,7 @@ class Suffixes:
             self.modifiers.append(Reroll(self._test("="), word == "ro"))
         elif word in ("cs", "t"):
             self._count(self._test("=" if word == "cs" else ">="), start)
+            self.counted_by = word
         elif word in ("f", "df"):
             self._failure(start)
         else:
@@ -88,9 +100,9 @@ class Suffixes:
 
     def _test(self, bare: str | None) -> Test:
         """A comparison. A number alone is compared by the sign `bare`."""
-        if sign := self.scanner.take(_COMPARISON):
+        if sign := self.scanner.take(COMPARISON):
             number = self.scanner.expect(f"(-?){_NUMBER}", f"{sign[1]} needs a whole number.")
-            return Test({"≥": ">=", "≤": "<="}.get(sign[1], sign[1]), int(number[0]))
+            return Test(sign_of(sign), int(number[0]))
         return Test(
             bare or "=",
             int(self.scanner.expect(_DIGITS, "Give a face, or a comparison such as <3.")[1]),
@@ -102,7 +114,7 @@ class Suffixes:
             return TOP_FACE
         alone = not scan.peek(_SIGN)
         test = self._test("=")
-        if alone and not word.startswith("!") and test.number != self.top:
+        if alone and not word.startswith("!") and (test.number != self.top or word == "x"):
             n = test.number
             times = f", or *{n} to multiply" if word == "x" else ""
             raise scan.error(

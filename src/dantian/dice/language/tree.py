@@ -13,7 +13,7 @@ from msgspec import Struct, structs
 
 from dantian.dice.draws import MOST_DICE, Draw, Pool
 from dantian.dice.handful import Handful
-from dantian.dice.modifiers import Counting, Keep
+from dantian.dice.modifiers import Counting, Explode, Keep, Reroll
 from dantian.errors import Invalid
 from dantian.names import listed
 from dantian.numbers import figure, rounded
@@ -30,6 +30,13 @@ OPERATORS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
     "*": (operator.mul, "times"),
     "/": (Fraction, "divided exactly by"),
     "//": (operator.floordiv, "divided, rounding down, by"),
+}
+_COMPARISONS = {
+    ">=": (operator.ge, "to meet or beat"),
+    ">": (operator.gt, "to beat"),
+    "<=": (operator.le, "to come to at most"),
+    "<": (operator.lt, "to come under"),
+    "=": (operator.eq, "to come to exactly"),
 }
 FUNCTIONS: dict[str, tuple[Callable[..., Any], str]] = {
     "floor": (math.floor, "{} rounded down"),
@@ -134,7 +141,10 @@ class Thrown(Struct, frozen=True, dict=True):
                 told += f", times {figure(self.multiplier)} and rounded to the nearest"
             return _labelled(told, self.label)
         dice = f"{count} Fudge dice" if draw.shift else f"{count}d{sides}"
-        steps = [*draw.modifiers, *filter(None, [draw.counting])]
+        steps = [
+            step.worded(*draw.faces) if isinstance(step, Explode | Reroll) else step
+            for step in (*draw.modifiers, *filter(None, [draw.counting]))
+        ]
         return _labelled(
             f"{dice} ({'; then '.join(map(str, steps))})" if steps else dice, self.label
         )
@@ -254,14 +264,21 @@ class Expression(Struct, frozen=True, dict=True):
     target: Node | None = None
     repeat: int | None = None
     comment: str = ""
+    sign: str = ">="
+    """How the total must stand to the target."""
+
+    def meets(self, margin: Number) -> bool:
+        return bool(_COMPARISONS[self.sign][0](margin, 0))
 
     def once(self, throw: Throw) -> tuple[Number, bool | None]:
         """The total, and whether it meets the target if there is one."""
         total = self.root.value(throw)
-        return total, None if self.target is None else total >= self.target.value(throw)
+        return total, None if self.target is None else self.meets(total - self.target.value(throw))
 
     @cached_property
     def reading(self) -> str:
         """How the text was understood, in words."""
         told = f"{self.repeat} times over: {self.root}" if self.repeat else str(self.root)
-        return told if self.target is None else f"{told}, to meet or beat {self.target}"
+        return (
+            told if self.target is None else f"{told}, {_COMPARISONS[self.sign][1]} {self.target}"
+        )
