@@ -186,3 +186,13 @@ def test_a_blazer_remembers_where_the_body_is_but_senses_nothing_there(gm):
     gm("set Ash at Roof")
     assert gm.show("Ash", "--as", "Ash")["body"] == ["Porch"]
     assert "Porch" not in gm.text("flamepunk status --as Ash")
+
+
+def test_each_of_a_scattered_party_hears_of_their_own_harm_and_healing(gm):
+    gm("add entity Birch player=true at=Roof")
+    gm("flamepunk damage party 3")
+    gm("flamepunk heal party 1")
+    log = gm.text("log --as Ash")
+    assert "Ash takes 3 damage" in log
+    assert "Ash regains 1 Will" in log
+    assert "Birch" not in log

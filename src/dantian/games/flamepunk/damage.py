@@ -1,8 +1,11 @@
 """What an attack costs its target: dice, Will, and being taken out of action."""
 
+from collections.abc import Callable
+from functools import partial
+
 from msgspec import Struct
 
-from dantian.engine import EVERYONE, GM, Name, Positive, action, knows
+from dantian.engine import EVERYONE, GM, Cited, Name, Positive, action, knows
 from dantian.engine.audience import both
 from dantian.errors import Illegal, Way
 from dantian.games.flamepunk.blows import Blow, Strike
@@ -41,22 +44,24 @@ def wound(table: Table, attacker: Entity, strike: Strike, blow: Blow) -> None:
         table.work(
             f"Damage: level {blow.reading.level} {working}.", to=both(dealt, taken), house=house
         )
-    _hurt(table, target, blow.damage, house=strike.effect and Rules.effect_damage)
+    _hurt(table, target, blow.damage, table.say, strike.effect and Rules.effect_damage)
 
 
-def _hurt(table: Table, who: Entity, amount: int, house: object = ()) -> None:
-    table.say(f"{who.name} takes {amount or 'no'} damage.", house=house)
+def _hurt(
+    table: Table, who: Entity, amount: int, tell: Callable[..., None], house: Cited = ()
+) -> None:
+    tell(f"{who.name} takes {amount or 'no'} damage.", house=house)
     table.gain(who, Entity.will, -amount, most=who.full_will(table.rules))
     if amount < who.will:
         return
     if who.kind == "blazer":
         told = f"{who.name} is banished from Flamespace, back to the body."
-        table.say(told, house=Rules.banishment_ends)
+        tell(told, house=Rules.banishment_ends)
         relocate(table, who, None)
     elif knows(who, "fate") and who.fate:
-        table.say(f"{who.name} is out of action: {who.fate}")
+        tell(f"{who.name} is out of action: {who.fate}")
     else:
-        table.say(f"{who.name} is out of action.")
+        tell(f"{who.name} is out of action.")
         table.book("Its fate is yours to name.", to=GM)
     table.update(who, pool=0, aside=0, blocks=())
 
@@ -79,8 +84,9 @@ def damage(table: Table, who: Entity, amount: Positive) -> Will:
     if not who.will:
         raise Illegal(f"{who.name} is already {who.status}.")
     require_free(who)
-    with table.aside(who.witnesses(table)):
-        _hurt(table, who, amount)
+    table.confide(who.witnesses(table))
+    # Aloud, since a party that is hurt in several places has no witness in common.
+    _hurt(table, who, amount, partial(table.announce, to=who.witnesses(table)))
     end_turn(table)
     return _will(table, who)
 
@@ -97,10 +103,11 @@ def heal(table: Table, who: Entity, amount: Positive | None = None) -> Will:
         party
         Tinder 3
     """
-    full = who.full_will(table.rules)
-    with table.aside(who.audience(table, "max_will")):
-        gained = table.gain(who, Entity.will, amount or full, most=full)
-        table.say(f"{who.name} regains {gained} Will." if gained else f"{who.name} is unhurt.")
+    full, privy = who.full_will(table.rules), who.audience(table, "max_will")
+    table.confide(privy)
+    gained = table.gain(who, Entity.will, amount or full, most=full)
+    told = f"{who.name} regains {gained} Will." if gained else f"{who.name} is unhurt."
+    table.announce(told, to=privy)
     end_turn(table)
     return _will(table, who)
 
