@@ -86,6 +86,19 @@ def test_an_opposed_check_and_a_new_foe_keep_the_foes_sheet(gm):
     assert ("Thug wins" in told, "Sly" in told, "31" in told) == (True, False, False)
 
 
+def test_a_player_is_offered_only_those_known_to_be_teachers(gm):
+    def offered():
+        with Campaign.open(gm.path) as campaign:
+            offers = campaign.seat("Zi Chen").offers().offers
+        return {offer.words["at"] for offer in offers if offer.action == "unending.cycle"}
+
+    gm("set Teng teacher=true attuned=fire")
+    wonders = {"House of the Ape", "Footstep", "Grove", "Forge"}
+    assert offered() == wonders
+    gm("set Teng revealed=true")
+    assert offered() == {*wonders, "Teng Huan"}
+
+
 def test_a_relationship_with_a_hidden_artist_is_not_told(gm):
     gm("set Teng hidden=true")
     gm("unending relationship Zi Teng 1")

@@ -12,7 +12,6 @@ from dantian.games.unending.effects import Effect, Effects
 from dantian.games.unending.invoking import call_on
 from dantian.games.unending.rolls import NO_EXTRAS, Extras, check_throw, skill_named, skill_throw
 from dantian.games.unending.rules import Rules, Table
-from dantian.games.unending.sheets import Wonder
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.belongings import (
     Attack,
@@ -254,7 +253,7 @@ def infuse(
     artist: Artist,
     charm: Unfinished,
     *,
-    at: Wonder | Artist | None = None,
+    at: cycling.Place = None,
     aspect: cycling.Aspect = None,
     times: Times = 1,
     pill: tuple[Annotated[Pill, From("pills")], ...] = (),

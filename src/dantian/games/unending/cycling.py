@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Struct
 
-from dantian.engine import Among, From, Positive, Word, action
+from dantian.engine import Among, From, Positive, Word, action, knows
 from dantian.errors import Illegal, Invalid, Way
 from dantian.games.unending.anam import check_holds, payment, spend
 from dantian.games.unending.invoking import call_on
@@ -39,6 +39,18 @@ def _aspects(table: Table, given: Mapping[str, Any]) -> tuple[str, ...]:
     return _offered(given["artist"], well) if "artist" in given else ()
 
 
+def _is_teacher(table: Table, artist: Artist) -> bool:
+    ranked = 0 < rank_of(table, TEACHER) <= rank_of(table, artist.step)
+    return artist.teacher or fold(artist.step or "") == TEACHER or ranked
+
+
+def _places(table: Table, given: Mapping[str, Any]) -> list[Wonder | Artist]:
+    """The wonders, and those who are known to be Teachers."""
+    known = (artist for artist in table.all(Artist) if knows(artist, "teacher"))
+    return [*table.all(Wonder), *(artist for artist in known if _is_teacher(table, artist))]
+
+
+Place = Annotated[Wonder | Artist | None, Among(_places)]
 Aspect = Annotated[Word | None, Among(_aspects)]
 Into = Annotated[str | None, Among(vessels_of)]
 
@@ -69,7 +81,7 @@ def cycle(
     table: Table,
     artist: Artist,
     *,
-    at: Wonder | Artist | None = None,
+    at: Place = None,
     material: Annotated[Material | None, From("materials")] = None,
     aspect: Aspect = None,
     into: Into = None,
@@ -132,8 +144,7 @@ def _check_well(profile: Profile, well: Well, times: int) -> None:
     if isinstance(well, Artist):
         if well.name == name:
             raise Illegal(f"{name} cannot cycle from themselves. Held anam is channelled.")
-        ranked = 0 < rank_of(profile.table, TEACHER) <= rank_of(profile.table, well.step)
-        if not (well.teacher or fold(well.step or "") == TEACHER or ranked):
+        if not _is_teacher(profile.table, well):
             raise Illegal(f"{well.name} is below the step of Teacher, and cannot be cycled from.")
         if not well.willing or helpless(profile.table, well):
             raise Illegal(f"{well.name} is not willing, and a Teacher's anam must be given.")

@@ -124,7 +124,8 @@ def acquire(
     if idle := next((key for key in details if key not in _DETAILS[kind]), None):
         raise Invalid(f"The {idle} would be ignored for {kind}. Leave it out.", field=idle)
     check_effects(table, effect, artist)
-    table.title(f"{artist.name} {'buys' if price else 'gains'} {name or kind}")
+    what = kind if name is None else f"a {kind}" if count == 1 else f"{kind}s"
+    table.title(f"{artist.name} {'buys' if price else 'gains'} {what}")
     table.spend(artist, Artist.money, price)
     if name is None:
         total = getattr(table.fresh(artist), kind) + count
