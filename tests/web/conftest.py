@@ -5,14 +5,14 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 import pytest
-from dantian.campaign.campaign import Campaign
-from dantian.web.links import links
 from playwright.sync_api import expect, sync_playwright
 from starlette.testclient import TestClient
 
-from dantian.web.house import House
+from dantian.seat import Campaign
+from dantian.web.host import Host
 from dantian.web.server import application
 from tests.kit import COMMAND
+from tests.web.pages import Page
 
 expect.set_options(timeout=30_000)
 
@@ -34,6 +34,7 @@ def serve():
                 seat, link = line.strip().rsplit(": ", 1)
                 found[seat] = link
             assert found, line
+            start.process = process
             return found
 
         yield start
@@ -46,12 +47,24 @@ class Seated:
     client: TestClient
     token: str
 
-    def get(self, path, **query):
-        return self.client.get(f"/t/{self.token}/{path}", params=query or None)
+    def url(self, path):
+        return path if path.startswith("/") else f"/t/{self.token}/{path}"
+
+    def get(self, path, /, **query):
+        return self.client.get(self.url(path), params=query or None)
+
+    def open(self, path, /, **query):
+        """A menu or a form, as a tap opens it."""
+        reply = self.client.get(self.url(path), params=query or None, headers={"X-Fragment": "1"})
+        assert reply.status_code == 200, reply.text
+        return Page(reply.text)
+
+    def id(self, name):
+        return Page(self.get("sheets").text).link(name).rpartition("id=")[2].replace("%3A", ":")
 
     def post(self, path, data=None, **how):
         headers = {"X-Fragment": "1"} | how.pop("headers", {})
-        return self.client.post(f"/t/{self.token}/{path}", data=data, headers=headers, **how)
+        return self.client.post(self.url(path), data=data, headers=headers, **how)
 
     def api(self, path, body=None):
         headers = {"Authorization": f"Bearer {self.token}"}
@@ -63,9 +76,9 @@ class Seated:
 @pytest.fixture
 def seats():
     def seat(gm):
-        client = TestClient(application(House(gm.path, "http://testserver")))
+        client = TestClient(application(Host(gm.path, "http://testserver")))
         with Campaign.open(gm.path) as campaign:
-            return {name or "GM": Seated(client, token) for name, token in links(campaign).items()}
+            return {link.name: Seated(client, link.token) for link in campaign.links()}
 
     return seat
 

@@ -1,42 +1,72 @@
 """Reads a page's links and forms as a browser would."""
 
+from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 
+@dataclass
+class Form:
+    attrs: dict
+    values: dict = field(default_factory=dict)
+    """What would be sent: a list for each name."""
+    choices: dict = field(default_factory=dict)
+    """What each pick-list offers."""
+
+    @property
+    def action(self):
+        return self.attrs["action"]
+
+
 class Page(HTMLParser):
-    def __init__(self, text):
+    def __init__(self, html):
         super().__init__()
-        self.links, self.forms, self.tags = [], [], set()
-        self._templates, self._open, self._unchosen = 0, None, False
-        self.feed(text)
+        self.html, self.text, self.links, self.forms = html, "", {}, []
+        self._templates, self._open, self._link = 0, None, None
+        self.feed(html)
+        self.text = " ".join(self.text.split())
+
+    @property
+    def form(self):
+        (form,) = self.forms
+        return form
+
+    def link(self, label):
+        return next(url for url, labels in self.links.items() if label in labels)
+
+    def _sent(self, name):
+        return self.forms[-1].values.setdefault(name, [])
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
-        self.tags.add(tag)
         self._templates += tag == "template"
         if self._templates:
             return
         if tag == "a":
-            self.links.append(attrs["href"])
+            self._link = self.links.setdefault(attrs["href"], [])
+            self._link += filter(None, [attrs.get("aria-label")])
         elif tag == "form":
-            self.forms.append((attrs, {}))
+            self.forms.append(Form(attrs))
         elif tag in ("select", "textarea") and "name" in attrs:
-            self._open, self._unchosen = (tag, attrs["name"]), True
-            self.forms[-1][1][attrs["name"]] = ""
-        elif tag == "option" and (self._unchosen or "selected" in attrs):
-            self.forms[-1][1][self._open[1]], self._unchosen = attrs["value"], False
-        elif (
-            tag == "input"
-            and "name" in attrs
-            and (attrs.get("type") != "checkbox" or "checked" in attrs)
-        ):
-            self.forms[-1][1][attrs["name"]] = attrs.get("value") or ""
+            self._open = tag, attrs["name"]
+            self._sent(attrs["name"]).append("" if tag == "textarea" else None)
+        elif tag == "option" and self._open:
+            self.forms[-1].choices.setdefault(self._open[1], []).append(attrs["value"])
+            if (sent := self._sent(self._open[1]))[-1] is None or "selected" in attrs:
+                sent[-1] = attrs["value"]
+        elif tag == "input" and "name" in attrs:
+            if picked := attrs.get("type") in ("checkbox", "radio"):
+                self.forms[-1].choices.setdefault(attrs["name"], []).append(attrs["value"])
+            if not picked or "checked" in attrs:
+                self._sent(attrs["name"]).append(attrs.get("value") or "")
 
     def handle_endtag(self, tag):
         self._templates -= tag == "template"
-        if tag in ("select", "textarea"):
-            self._open = None
+        self._link = None if tag == "a" else self._link
+        self._open = None if tag in ("select", "textarea") else self._open
 
     def handle_data(self, data):
+        self.text += data
+        if self._link is not None:
+            self._link.append(data.strip())
         if self._open and self._open[0] == "textarea" and not self._templates:
-            self.forms[-1][1][self._open[1]] += data
+            self._sent(self._open[1])[-1] += data

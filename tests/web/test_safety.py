@@ -2,8 +2,12 @@
 
 import json
 import re
+import socket
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
+from threading import Event
 from time import sleep
 
 import httpx
@@ -12,7 +16,7 @@ from openapi_spec_validator import validate
 
 from dantian.errors import Invalid
 from dantian.games import BUILT_IN
-from dantian.web.heavy import Thinker
+from dantian.web.thinker import Thinker
 from tests.sheets import QUEST
 from tests.web.pages import Page
 
@@ -42,14 +46,14 @@ def test_another_site_cannot_act(quest, seats, headers):
 
 def test_bodies_have_a_limit(quest, seats):
     table = seats(quest)
-    assert table["Mei"].post("act/note", {"f.text.0": "x" * 300_000}).status_code == 413
+    assert table["Mei"].post("act/note", {"f.text": "x" * 300_000}).status_code == 413
     assert table["GM"].post("run", {"script": "x" * 11_000_000}).status_code == 413
 
 
 def test_a_link_can_be_revoked(quest, seats):
     table = seats(quest)
     assert table["Mei"].get("").status_code == 200
-    table["GM"].post("revoke", {"seat": "Mei"})
+    table["GM"].post("revoke", {"seat": table["GM"].id("Mei")})
     assert table["Mei"].get("").status_code == 401
     assert seats(quest)["Mei"].get("").status_code == 200
 
@@ -61,7 +65,10 @@ def test_a_player_is_kept_to_their_own_hand(quest, seats):
         "redo",
         "cancel",
         "run",
-        "plan",
+        "nudge",
+        "new",
+        "start",
+        "open",
         "sweep",
         "edit",
         "remove",
@@ -77,7 +84,7 @@ def test_a_player_is_kept_to_their_own_hand(quest, seats):
         {"dice": "9,9,9,9"},
         {"seed": "1"},
         {"f.artist": "Ruan"},
-        {"f.modifier.0": "luck=+9"},
+        {"f.modifier": "luck=+9"},
         {"amend": "1"},
     ):
         assert mei.post("act/unending.cycle", FORM | more).status_code == 403, more
@@ -100,26 +107,36 @@ def test_a_ticket_rolls_once_and_a_stale_page_not_at_all(quest, seats):
     assert len(quest("log")["entries"]) == 1
 
 
-def test_a_stale_editor_does_not_overwrite_play(quest, seats):
-    gm = seats(quest)["GM"]
-    ((_, values),) = Page(gm.get("edit", section="artists", name="Mei").text).forms
-    quest("set Mei money 5")
-    assert gm.post("edit?section=artists&name=Mei", values).status_code == 409
+def test_a_reader_looks_and_asks_and_never_acts(quest, seats):
+    reader = seats(quest)["Readers"]
+    form = reader.open(Page(reader.get("").text).link("Cycle: Spring")).form
+    assert "about" in reader.post(form.attrs["data-preview"], form.values).text
+    assert "Plan A" in reader.post("plan", {"A": "unending cycle Mei --at Spring"}).text
+    for path, sent in ((form.action, form.values), ("dice", {"expression": "d6"}), ("answer", {})):
+        assert reader.post(path, sent).status_code == 403, path
+    assert reader.api("actions/unending.cycle", CYCLE).status_code == 403
+    assert reader.api("offers").json()["offers"] == quest("log")["entries"] == []
+
+
+def test_offers_are_posted_as_they_are(quest, seats):
+    mei = seats(quest)["Mei"]
+    offer = next(o for o in mei.api("offers").json()["offers"] if o["action"] == "unending.cycle")
+    asked = {"field": "at", "args": {"artist": "Mei"}}
+    values = mei.api("actions/unending.cycle/values", asked).json()["values"]
+    assert {"label": offer["words"]["at"], "value": offer["args"]["at"]} in values
+    assert mei.api(f"actions/{offer['action']}", offer).json()["entry"] == 1
+
+
+def test_a_refusal_is_data_too(quest, seats):
+    refusal = seats(quest)["GM"].api("actions/unending.cycle", {"args": {"artist": "Mei"}}).json()
+    assert refusal["error"].startswith(refusal["cause"])
+    assert (refusal["field"], refusal["ways"][0]["option"]) == ("at", "at")
 
 
 def test_the_api_plays_waits_and_gives_odds(vault, seats):
     table = seats(vault)
-    (name,) = (
-        table["GM"]
-        .api("openapi.json")
-        .json()["paths"]["/actions/flamepunk.check"]["post"]["requestBody"]["content"][
-            "application/json"
-        ]["schema"]["properties"]["args"]["required"]
-    )
-    check = {"args": {name: 1}}
-    assert table["GM"].api("actions/flamepunk.check/odds", check).json()["odds"]["hits"][
-        "mean"
-    ] == pytest.approx(1 / 3)
+    odds = table["GM"].api("actions/flamepunk.check/odds", {"args": {"count": 1}}).json()
+    assert odds["odds"]["hits"]["mean"] == pytest.approx(1 / 3)
     script = {"script": "flamepunk attack Ash Brand Dart --spend 2 --dice 5,5"}
     assert table["GM"].api("run", script).status_code == 202
     assert table["Brand"].api("campaign").json()["waiting"][0]["options"] == ["Ward", "none"]
@@ -136,7 +153,7 @@ def test_the_openapi_document_is_valid(start, seats, game):
 
 def test_a_question_past_the_budget_is_stopped():
     with pytest.raises(Invalid, match="seconds"):
-        Thinker(0.2).ask("GM", partial(sleep, 600))
+        Thinker(Event(), 0.2).ask("GM", partial(sleep, 600))
 
 
 SECRETS = ("Owl Court", "Cave of Bats", "Ambush", "73519", "Adder Style")
@@ -157,45 +174,33 @@ def test_nothing_that_a_player_can_reach_holds_a_secret(start, serve):
         base_url=root, headers={"Authorization": f"Bearer {token}"}, timeout=60, trust_env=False
     )
     with web, web.stream("GET", link + "events") as events:
-        lines = events.iter_lines()
-        heard = [next(lines), next(lines)]
+        lines = (line for line in events.iter_lines() if line.startswith("data: "))
+        revision, before = int(next(lines)[6:]), web.get(link).text
         gm("roll 73519 --secret --note Ambush")
         gm("unending cycle Ruan --at Cave --secret")
-        heard.append(next(lines))
-        todo = [
-            link,
-            *(
-                f"/api/{path}"
-                for path in ("campaign", "log", "rules", "openapi.json", "sheets/Ruan", "sheets/C")
-            ),
-        ]
+        assert web.get(link).text == before
+        gm("note Dawn")
+        assert next(lines) == f"data: {revision + 1}"
+        paths = "campaign", "log", "rules", "offers", "openapi.json", "sheets/Ruan", "sheets/C"
+        todo = [link, f"{link}search?q=a", *(f"/api/{path}" for path in paths)]
         todo += [
             f"{link}{path}={n}"
             for n in range(1, 8)
-            for path in ("post?gm=1&entry", "act/roll?like", "act/roll?amend")
+            for path in ("post?gm=1&entry", "again?entry", "amend?entry")
         ]
-        todo += [f"{link}{page}?gm=1&section=wonders&name=Cav" for page in ("sheet", "post")]
-        asked = set()
+        todo += [f"{link}{page}=Cav&gm=1" for page in ("sheet?id", "post?id", "menu?about")]
+        heard, asked = [], set()
         for url in todo:
-            heard.append((response := web.get(url)).text)
+            heard.append((response := web.get(url, headers={"X-Fragment": "1"})).text)
             assert response.status_code < 500, url
             page = Page(response.text if "html" in response.headers["content-type"] else "")
-            todo += [
-                found
-                for found in dict.fromkeys(page.links)
-                if found[0] == "/" and found not in todo
-            ]
-            for form, values in page.forms:
-                if "data-odds" in form and form["data-odds"] not in asked:
-                    asked.add(form["data-odds"])
-                    filled = {
-                        k: v or "Ruan" * k.startswith("f.")
-                        for k, v in values.items()
-                        if not k.endswith("none")
-                    }
-                    for probe in (filled, values | {"f.at": "Cav"}):
-                        heard.append(web.post(form["action"], data=probe | {"what_if": "1"}).text)
-                    heard.append(web.post(form["data-odds"], data=filled).text)
+            todo += [found for found in page.links if found[0] == "/" and found not in todo]
+            for form in page.forms:
+                if (odds := form.attrs.get("data-preview")) and odds not in asked:
+                    asked.add(odds)
+                    probe = form.values | {"f.at": "Cav", "what_if": "1"}
+                    heard.append(web.post(form.action, data=probe).text)
+                    heard.append(web.post(odds, data=form.values).text)
     secret = json.loads(gm.text("reveal --yes"))["secret"]
     assert len(todo) > 60
     assert [word for word in (*SECRETS, secret) if any(word in text for text in heard)] == []
@@ -215,22 +220,42 @@ def test_twenty_viewers_and_five_actors(quest, serve):
         return ""
 
     def actor(number):
-        sent = ({"f.text.0": f"act-{number}-{n}", "ticket": f"{number}.{n}"} for n in range(4))
-        return [web.post(links["Mei"] + "act/note", data=data).status_code for data in sent]
+        sent = ({"f.text": f"act-{number}-{n}", "ticket": f"{number}.{n}"} for n in range(4))
+        return [
+            web.post(links["Mei"] + "act/note", data=data, headers={"X-Fragment": "1"}).status_code
+            for data in sent
+        ]
 
     with web, ThreadPoolExecutor(25) as threads:
         viewers = [threads.submit(viewer) for _ in range(20)]
-        assert list(threads.map(actor, range(5))) == [[303] * 4] * 5
+        assert list(threads.map(actor, range(5))) == [[200] * 4] * 5
         quest("note The End")
         assert [len(set(re.findall(r"act-\d-\d", v.result()))) for v in viewers] == [20] * 20
     assert len(quest("log --all")["entries"]) == 21
 
 
-def test_a_backup_can_be_uploaded_to_a_new_table(quest, serve, bare):
+def test_a_backup_of_any_size_is_restored_beside_other_campaigns(quest, serve, bare):
     quest("note Long ago")
+    with closing(sqlite3.connect(quest.path)) as db, db:
+        db.execute("INSERT INTO meta VALUES ('ballast', zeroblob(11000000))")
+    for name in ("north", "south"):
+        bare.text(f"new {name}.dantian --game qi")
     link = serve()["GM"]
     with httpx.Client(trust_env=False, timeout=60) as web:
+        assert "south" in web.get(link).text
         assert web.post(link + "start", files={"file": b"SQLite, or so it says"}).status_code == 400
         assert web.post(link + "start", files={"file": quest.path.read_bytes()}).status_code == 303
         assert "Long ago" in web.get(link).text
-    assert bare("show")["title"] == "Plum Hill"
+        web.post(link + "open", data={"name": "north.dantian"})
+        assert "Long ago" not in web.get(link).text
+    assert bare("show -c plum-hill.dantian")["title"] == "Plum Hill"
+
+
+def test_a_stalled_request_does_not_keep_the_table_open(quest, serve):
+    link = httpx.URL(serve(quest)["GM"])
+    with socket.create_connection((link.host, link.port)) as stalled:
+        head = f"POST {link.path}dice HTTP/1.1\r\nHost: x\r\nContent-Length: 99\r\n"
+        stalled.sendall(f"{head}Content-Type: application/x-www-form-urlencoded\r\n\r\n".encode())
+        assert httpx.get(link, trust_env=False, timeout=60).status_code == 200
+        serve.process.terminate()
+        serve.process.communicate(timeout=60)

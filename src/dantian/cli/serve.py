@@ -1,13 +1,23 @@
 """The command that opens the web table."""
 
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
-from dantian.cli.context import Context, command, interactive, remark
+from dantian.cli.context import Context, campaigns_in, command, interactive, remark
+from dantian.errors import Invalid
 from dantian.render.words import one_line
+
+
+def _chosen(context: Context) -> Path | None:
+    """In a folder of several campaigns, the GM chooses on the start page."""
+    try:
+        return context.path()
+    except Invalid:
+        return None
 
 
 @command(
@@ -27,24 +37,24 @@ from dantian.render.words import one_line
 def serve(
     context: Context, port: int, host: str, url: str | None, no_browser: bool, new_links: bool
 ) -> None:
-    """Open the campaign in a browser. Prints the GM's link, then one for each player."""
+    """Open the campaign in a browser. Prints the GM's link, each player's and the readers'."""
     from dantian.web.server import Server
 
     with ExitStack() as stack:
-        path = context.path()
+        path = _chosen(context)
         if path and path.suffix.lower() == ".toml":
             path = Path(stack.enter_context(TemporaryDirectory())) / "scratch.dantian"
             with context.campaign() as scratch:
                 scratch.backup(path)
-        server = Server(path, host, port, url)
+        server = Server(path, (host, port), url, partial(campaigns_in, Path()))
         links = server.links(renew=new_links)
-        for seat, link in links.items():
-            click.echo(f"{one_line(seat) or 'GM'}: {link}")
+        for seat, link in links:
+            click.echo(f"{one_line(seat)}: {link}")
         if not server.private and not url:
             remark("Links travel unencrypted off this machine. The docs say how to add HTTPS.")
         remark("Whoever has a link has that seat. Ctrl-C closes the table.")
         if not no_browser and interactive():
-            click.launch(next(iter(links.values())))
+            click.launch(links[0][1])
         server.run()
 
 

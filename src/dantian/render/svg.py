@@ -1,10 +1,10 @@
-"""Charts, maps and drawings as SVG. A page's styles colour them; a file carries its own."""
+"""Charts and drawings as SVG. A page's styles colour them; a file carries its own."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from dantian.engine.blocks import Block, Chart, Drawing, Heading, Line, Network, Place
+from dantian.engine.blocks import Block, Chart, Drawing, Heading, Line
 from dantian.numbers import figure
 from dantian.render.text import width_of, wrap
 from dantian.render.words import one_line
@@ -19,7 +19,7 @@ _STYLE = (
 )
 
 
-def _text(x: float, y: float, text: str, anchor: str = "middle", kind: str = "") -> str:
+def text_at(x: float, y: float, text: str, anchor: str = "middle", kind: str = "") -> str:
     safe = escape(one_line(text).replace("\ufffe", "").replace("\uffff", ""))
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" class="{kind}">{safe}</text>'
 
@@ -50,14 +50,14 @@ def _bars(chart: Chart) -> Iterator[str]:
 
     for tick in ticks:
         yield f'<path class="rule" d="M{_LEFT} {y(tick * step):.1f}H{_WIDTH}"/>'
-        yield _text(_LEFT - 6, y(tick * step) + 4, worded(tick * step), "end")
+        yield text_at(_LEFT - 6, y(tick * step) + 4, worded(tick * step), "end")
     slot = (_WIDTH - _LEFT) / len(chart.labels)
     bar = min(slot * 0.8 / len(chart.series), 70)
     every = math.ceil((min(max(map(width_of, chart.labels)), 18) + 2) * _GLYPH / slot)
     for index, label in enumerate(chart.labels):
         middle = _LEFT + slot * (index + 0.5)
         if index % every == 0:
-            yield _text(middle, _HEIGHT - _BOTTOM + 18, label[:24])
+            yield text_at(middle, _HEIGHT - _BOTTOM + 18, label[:24])
         for number, series in enumerate(chart.series):
             value = series.values[index] or 0.0
             x, top = middle + bar * (number - len(chart.series) / 2), min(y(value), y(0))
@@ -69,7 +69,7 @@ def _bars(chart: Chart) -> Iterator[str]:
     x = _LEFT
     for number, series in enumerate(chart.series if len(chart.series) > 1 else ()):
         yield f'<rect class="s{number % 6}" x="{x}" y="4" width="10" height="10"/>'
-        yield _text(x + 14, 13, series.name[:40], "start")
+        yield text_at(x + 14, 13, series.name[:40], "start")
         x += 28 + _GLYPH * width_of(series.name[:40])
 
 
@@ -85,7 +85,9 @@ def charts_svg(blocks: Iterable[Block]) -> str:
             text = block.caption if isinstance(block, Chart) else block.text
             for line in wrap(text, _WIDTH // _GLYPH):
                 y += 18
-                parts.append(_text(8, y, line, "start", "" if isinstance(block, Line) else "title"))
+                parts.append(
+                    text_at(8, y, line, "start", "" if isinstance(block, Line) else "title")
+                )
         if isinstance(block, Chart):
             parts.append(f'<g transform="translate(0 {y + 8})">{"".join(_bars(block))}</g>')
             y += _HEIGHT + 8
@@ -105,64 +107,13 @@ def drawing_svg(drawing: Drawing) -> str:
         parts.append(f'<polygon class="{outline.tone}" points="{points}"/>')
     metres, foot = _round_step(max(width, 300) / scale, 5), (top - min(*ys, 0)) * scale + 16
     parts.append(f'<path class="scale" d="M0 {foot - 4:.1f}v4h{metres * scale:.1f}v-4"/>')
-    parts.append(_text(metres * scale + 8, foot + 2, f"{figure(metres)} m", "start"))
+    parts.append(text_at(metres * scale + 8, foot + 2, f"{figure(metres)} m", "start"))
     return _svg((-20, -10, max(width, 300) + 40, foot + 22), drawing.caption, "drawing", parts)
 
 
-def _layers(network: Network) -> list[list[Place]]:
-    """The places by their distance from the first, with each unconnected part after the last."""
-    left, layers = {place.name: place for place in network.places}, []
-    reached: list[str] = []
-    while left:
-        reached = [name for name in dict.fromkeys(reached) if name in left] or [next(iter(left))]
-        layers.append([left.pop(name) for name in reached])
-        ends = [(link.start, link.end) for link in network.links]
-        reached = [
-            b for name in reached for pair in ends for a, b in (pair, pair[::-1]) if a == name
-        ]
-    return layers
-
-
-def network_svg(network: Network) -> str:
-    layers, box, gap, row = _layers(network), 168, 84, 19
-
-    def lines(place: Place) -> list[tuple[str, str]]:
-        told = [(line, "title") for line in wrap(place.name, 20)]
-        told += [(line, "muted") for line in wrap(place.detail, 24)[:3] if line]
-        for token in place.tokens:
-            told += [(line, token.tone) for line in wrap(token.name, 20)]
-            told += [(line, "muted") for line in wrap(token.detail, 24)[:2] if line]
-        return told
-
-    heights = {place.name: 20 + row * len(lines(place)) for place in network.places}
-    tallest = max(sum(heights[place.name] + 24 for place in layer) for layer in layers)
-    centres, nodes, links = {}, [], []
-    for column, layer in enumerate(layers):
-        x, y = (
-            column * float(box + gap),
-            (tallest - sum(heights[p.name] + 24 for p in layer)) / 2 + 12,
-        )
-        for place in layer:
-            centres[place.name] = x + box / 2, y + heights[place.name] / 2
-            kind = "node closed" if place.closed else "node"
-            nodes.append(
-                f'<rect class="{kind}" x="{x}" y="{y}" width="{box}" '
-                f'height="{heights[place.name]}" rx="12"/>'
-            )
-            nodes += (
-                _text(x + box / 2, y + 24 + row * n, t, kind=k)
-                for n, (t, k) in enumerate(lines(place))
-            )
-            y += heights[place.name] + 24
-    for link in network.links:
-        (x1, y1), (x2, y2) = centres[link.start], centres[link.end]
-        # A link within one column bows out, so that it does not pass behind the nodes between.
-        bow = box / 2 + gap / 3 if x1 == x2 else 0
-        x, y = (x1 + x2) / 2, (y1 + y2) / 2
-        links.append(f'<path class="link" d="M{x1} {y1}Q{x + 2 * bow} {y} {x2} {y2}"/>')
-        detail = wrap(link.detail, 11)
-        nodes += (
-            _text(x + bow, y - 7 - 14 * n, t, kind="muted halo") for n, t in enumerate(detail[::-1])
-        )
-    size = (-4, 0, len(layers) * (box + gap) - gap / 3, tallest)
-    return _svg(size, "Map", "network", links + nodes)
+def spark_svg(bars: Sequence[float]) -> str:
+    """The shape of a distribution, small enough to stand in a line."""
+    heights = [20 * bar / (max(bars) or 1) for bar in bars]
+    path = "".join(f"M{n} 20h.8v-{height:.1f}h-.8z" for n, height in enumerate(heights))
+    box = f'viewBox="0 0 {max(len(bars), 12)} 20" preserveAspectRatio="none"'
+    return f'<svg {box} class="spark" aria-hidden="true"><path d="{path}"/></svg>'

@@ -332,7 +332,7 @@ def _starts(search: _Search, about: Record | None, actor: Record | None) -> Iter
         yield from ({**start, **target} for start in starts)
 
 
-def _leads(world: World, who: Who, subject: Parameter) -> list[Record]:
+def _leads(world: World, who: Who, subject: Parameter) -> Sequence[Record]:
     """A player's own character; for the GM, whoever leads the story."""
     players = [sheet for sheet in world.players() if who.id in ("", world.id_of(key_of(sheet)))]
     return (players or world.records(*sections_of(subject.item)))[:_LEADS]

@@ -1,117 +1,100 @@
-"""The same actions as JSON. A token goes in `Authorization: Bearer`."""
+"""The same seat as JSON. A token goes in `Authorization: Bearer`."""
 
-from functools import partial
 from typing import TypeVar
 
 from msgspec import DecodeError, Struct, json
 from starlette.responses import JSONResponse, Response
 
-from dantian.campaign.campaign import Request
-from dantian.campaign.catalogue import ANSWER, CANCEL
-from dantian.campaign.views import log, overview
-from dantian.campaign.views.entries import entry_json
-from dantian.campaign.views.sheet import known_values
 from dantian.chance.odds_text import odds_json
-from dantian.commands.script import read_script
-from dantian.engine.report import Call
 from dantian.errors import Invalid
-from dantian.studies.forecast import forecast
+from dantian.seat import Answer, Cancel, Play, Redo, Script, Step, Undo, View
+from dantian.seat.offers import ValuesView
+from dantian.web import payloads
+from dantian.web.context import Context
 from dantian.web.openapi import openapi
-from dantian.web.payloads import Answer, Cancel, Move, Play, Question, Saving, Script
-from dantian.web.views import usable
-from dantian.web.visit import Visit, route
+from dantian.web.routing import route
 
-Payload = TypeVar("Payload", bound=Struct)
+Body = TypeVar("Body", bound=Struct)
+
+_MOST_ENTRIES = 1000
 
 
-def _payload(visit: Visit, kind: type[Payload]) -> Payload:
+def _body(context: Context, kind: type[Body]) -> Body:
     try:
-        return json.decode(visit.body or b"{}", type=kind)
+        return json.decode(context.body or b"{}", type=kind)
     except (DecodeError, RecursionError, UnicodeError) as error:
         raise Invalid(f"The body cannot be read: {error}.") from None
 
 
-def _played(visit: Visit, calls: list[Call], how: Saving, script: Call | None = None) -> Response:
-    request = Request(calls, script, visit.seat, how.what_if, visit.ticket(how.ticket), how.seen)
-    entry = visit.act(request)
-    return JSONResponse(entry_json(entry, visit.viewer), 202 if entry.waits else 200)
+def _json(view: View, status: int = 200) -> Response:
+    return JSONResponse(view.json(), status)
 
 
-def act(visit: Visit) -> Response:
-    given = _payload(visit, Play)
-    typed = given.typed()
-    call = Call(
-        visit.request.path_params["id"],
-        given.args,
-        *typed,
-        given.seed,
-        given.choose,
-        given.rules,
-        given.note,
-        given.secret,
-    )
-    if call.action in (ANSWER, CANCEL):
-        raise Invalid(f"Post to /api/{call.action}.")
-    return _played(visit, [call], given)
+def _played(context: Context, request: Step | Script, how: payloads.SavingBody) -> Response:
+    view = context.seat.request(request, what_if=how.what_if, ticket=how.ticket, seen=how.seen)
+    return _json(view, 202 if view.asks else 200)
 
 
-def odds(visit: Visit) -> Response:
-    given, id = _payload(visit, Question), visit.request.path_params["id"]
-    call = Call(id, given.args, seed=given.seed, choose=given.choose, rules=given.rules)
-    found = visit.think(
-        partial(forecast, visit.world, call, seat=visit.seat, trials=given.simulate)
-    )
-    return JSONResponse(odds_json(found))
+def act(context: Context) -> Response:
+    body, id = _body(context, payloads.PlayBody), context["id"]
+    if id in ("answer", "cancel") or body.action not in ("", id):
+        raise Invalid(f"Post to /api/{f'actions/{body.action}' if body.action else id}.")
+    told = body.rules, body.note, body.secret
+    return _played(context, Play(id, body.args, *told, choose=body.choose, **body.given()), body)
 
 
-def answer(visit: Visit) -> Response:
-    given = _payload(visit, Answer)
-    call = Call(ANSWER, {"value": str(given.value), "id": given.id}, *given.typed(), given.seed)
-    return _played(visit, [call], given)
+def odds(context: Context) -> Response:
+    body = _body(context, payloads.OddsBody)
+    play = Play(context["id"], body.args, body.rules, seed=body.seed, choose=body.choose)
+    return JSONResponse(odds_json(context.seat.studies.odds(play, trials=body.simulate)))
 
 
-def cancel(visit: Visit) -> Response:
-    given = _payload(visit, Cancel)
-    return _played(visit, [Call(CANCEL, {"id": given.id})], given)
+def values(context: Context) -> Response:
+    body = _body(context, payloads.ValuesBody)
+    return _json(ValuesView(values=context.seat.legal_values(context["id"], body.args, body.field)))
 
 
-def run(visit: Visit) -> Response:
-    given = _payload(visit, Script)
-    calls = read_script(given.script, visit.world.game)
-    return _played(visit, calls, given, Call("run", seed=given.seed))
+def answer(context: Context) -> Response:
+    body = _body(context, payloads.AnswerBody)
+    return _played(context, Answer(str(body.value), body.id, **body.given()), body)
 
 
-def move(visit: Visit) -> Response:
-    step = visit.campaign.undo if visit.request.url.path.endswith("undo") else visit.campaign.redo
-    return JSONResponse(log.move_json(*step(_payload(visit, Move).seen), None))
+def cancel(context: Context) -> Response:
+    body = _body(context, payloads.CancelBody)
+    return _played(context, Cancel(body.id), body)
 
 
-def campaign(visit: Visit) -> Response:
-    return JSONResponse(
-        overview.overview_json(visit.world, visit.viewer) | {"revision": visit.revision}
-    )
+def run(context: Context) -> Response:
+    body = _body(context, payloads.ScriptBody)
+    return _played(context, Script(body.script, seed=body.seed), body)
 
 
-def sheet(visit: Visit) -> Response:
-    record = overview.known_record(visit.world, visit.request.path_params["name"], visit.viewer)
-    return JSONResponse(known_values(visit.world, record, visit.viewer))
+def move(context: Context) -> Response:
+    request = Undo() if context.request.url.path.endswith("undo") else Redo()
+    return _json(context.seat.request(request, seen=_body(context, payloads.MoveBody).seen))
 
 
-def entries(visit: Visit) -> Response:
-    count = min(max(visit.number("last") or 20, 1), 1000)
-    with visit.campaign.store.reading():
-        found = log.latest(visit.campaign.history, visit.viewer, count, visit.number("to"))
-    return JSONResponse({"entries": [entry_json(entry, visit.viewer) for entry in found]})
+def campaign(context: Context) -> Response:
+    view = context.seat.overview()
+    view.revision = context.revision
+    return _json(view)
+
+
+def log(context: Context) -> Response:
+    count = min(max(context.number("last") or 20, 1), _MOST_ENTRIES)
+    return _json(context.seat.log(count, last=context.number("to")))
 
 
 ROUTES = [
-    route("/openapi.json", lambda v: JSONResponse(openapi(v.world.game, usable(v), v.seat))),
+    route("/openapi.json", lambda context: JSONResponse(openapi(context.seat))),
     route("/campaign", campaign),
-    route("/sheets/{name:path}", sheet),
-    route("/log", entries),
-    route("/rules", lambda visit: JSONResponse(overview.rules_json(visit.world))),
+    route("/sheets/{name:path}", lambda context: _json(context.seat.sheet(context["name"]))),
+    route("/log", log),
+    route("/rules", lambda context: _json(context.seat.rules())),
+    route("/offers", lambda context: _json(context.seat.offers(context["about"] or None))),
     route("/actions/{id}", act, "POST"),
     route("/actions/{id}/odds", odds, "POST"),
+    route("/actions/{id}/values", values, "POST"),
     route("/answer", answer, "POST"),
     route("/cancel", cancel, "POST", gm=True),
     route("/run", run, "POST", gm=True),

@@ -1,68 +1,95 @@
-"""Live updates. An event is only the file's revision; each page then asks for its own view."""
+"""Live updates. An event is only the seat's revision, which no secret moves."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 
+from anyio import to_thread
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from dantian.errors import Refused, StorageFault
-from dantian.web.house import House
-from dantian.web.visit import HEADERS, refusal, seat_of
+from dantian.web.context import token_of
+from dantian.web.host import Host, NoSeat
+from dantian.web.routing import HEADERS, refused
 
 _POLL = 0.2
-_POLLS_BETWEEN_KEEPALIVES = 100
+_PULSE = 2
 
 
-def _revision(house: House) -> int:
-    with house.open() or nullcontext() as campaign:
-        return campaign.revision if campaign else -1
+class Watch:
+    """Follows the file, since the command line writes to it too. However many pages share a
+    link, their revision is read once for each change."""
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self._moment: object = None
+        self._known: dict[str, int] = {}
+
+    def _read(self, token: str) -> int:
+        with self.host.seated(token) as (_, seat):
+            return seat.revision
+
+    async def revision(self, token: str) -> int:
+        if token not in (known := self._known):
+            known[token] = await to_thread.run_sync(self._read, token)
+        return known[token]
+
+    async def follow(self) -> None:
+        while True:
+            with suppress(Refused, StorageFault):
+                moment = self.host.path, await to_thread.run_sync(self._read, self.host.own_token)
+                if moment != self._moment:
+                    self._moment, self._known = moment, {}
+            await asyncio.sleep(_POLL)
 
 
 @asynccontextmanager
 async def watching(app: Starlette) -> AsyncIterator[None]:
-    """Poll the file, since the command line writes to it too."""
-    house: House = app.state.house
-
-    async def watch() -> None:
-        while True:
-            with suppress(Refused, StorageFault):
-                house.revision = await run_in_threadpool(_revision, house)
-            await asyncio.sleep(_POLL)
-
-    task = asyncio.create_task(watch())
+    task = asyncio.create_task(app.state.watch.follow())
     yield
     task.cancel()
 
 
-async def _stream(request: Request) -> AsyncIterator[str]:
-    house: House = request.app.state.house
-    sent, idle = None, 0
-    while not house.closing:
-        if (revision := house.revision) != sent:
-            try:
-                await run_in_threadpool(seat_of, request)
-            except (Refused, StorageFault):
-                yield "event: closed\ndata:\n\n"
-                return
-            sent, idle = revision, 0
-            yield f"data: {revision}\n\n"
-        elif (idle := idle + 1) % _POLLS_BETWEEN_KEEPALIVES == 0:
-            yield ":\n\n"
+async def _stream(watch: Watch, token: str, pulse: str) -> AsyncIterator[str]:
+    sent, beat = None, time.monotonic()
+    while not watch.host.closing.is_set():
+        try:
+            with suppress(StorageFault):
+                if (revision := await watch.revision(token)) != sent:
+                    yield f"data: {(sent := revision)}\n\n"
+        except NoSeat:
+            yield "event: closed\ndata:\n\n"
+            return
+        if time.monotonic() - beat > _PULSE:
+            beat = time.monotonic()
+            yield pulse
         await asyncio.sleep(_POLL / 2)
 
 
-async def _events(request: Request) -> Response:
+async def _revision(request: Request) -> Response:
     try:
-        await run_in_threadpool(seat_of, request)
+        revision = await request.app.state.watch.revision(token_of(request))
     except (Refused, StorageFault) as error:
-        return refusal(request, error)
+        return refused(request, error)
+    return PlainTextResponse(str(revision), headers=HEADERS)
+
+
+async def _events(request: Request, pulse: str) -> Response:
+    if (first := await _revision(request)).status_code != 200:
+        return first
+    stream = _stream(request.app.state.watch, token_of(request), pulse)
     headers = HEADERS | {"X-Accel-Buffering": "no"}
-    return StreamingResponse(_stream(request), media_type="text/event-stream", headers=headers)
+    return StreamingResponse(stream, media_type="text/event-stream", headers=headers)
 
 
-ROUTE = Route("/events", _events)
+API_ROUTE = Route("/events", partial(_events, pulse=":\n\n"))
+# A page that misses the pulse knows that a proxy is holding the stream back, and polls.
+PAGE_ROUTES = [
+    Route("/events", partial(_events, pulse="event: pulse\ndata:\n\n")),
+    Route("/revision", _revision),
+]

@@ -1,6 +1,5 @@
 """The templates. Everything that they print is escaped, except the SVG, which escapes its own."""
 
-import secrets
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -8,6 +7,14 @@ from markupsafe import Markup
 
 from dantian.engine.audience import only
 from dantian.render import svg, words
+from dantian.render.network import network_svg
+from dantian.sheets.layout import value_text
+
+
+def spaced(name: str) -> str:
+    """A key or an action's name as a label."""
+    return name[:1].upper() + name[1:].rstrip("_").replace("_", " ").replace("-", " ")
+
 
 _PAGES = Environment(
     loader=PackageLoader("dantian.web"),
@@ -20,14 +27,13 @@ _PAGES = Environment(
 _PAGES.globals |= {
     "words": words,
     "heard_by": only,
-    "ticket": lambda: secrets.token_urlsafe(12),
     "chart_svg": lambda chart: Markup(svg.chart_svg(chart)),
     "drawing_svg": lambda drawing: Markup(svg.drawing_svg(drawing)),
-    "network_svg": lambda network: Markup(svg.network_svg(network)),
+    "spark_svg": lambda bars: Markup(svg.spark_svg(bars)),
+    "network_svg": lambda *drawn: Markup(network_svg(*drawn)),
+    "value_text": value_text,
 }
-_PAGES.filters["spaced"] = lambda name: (
-    name[:1].upper() + name[1:].replace("_", " ").replace("-", " ")
-)
+_PAGES.filters["spaced"] = spaced
 
 
 def render(template: str, **values: Any) -> str:

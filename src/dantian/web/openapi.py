@@ -1,4 +1,5 @@
-"""The OpenAPI document, read off the actions' signatures. Each seat gets what it may use."""
+"""The OpenAPI document, read off the actions' signatures and the views' types. Each seat gets
+what it may use."""
 
 from collections.abc import Mapping
 from importlib.metadata import version
@@ -6,24 +7,25 @@ from typing import Any
 
 from msgspec import Struct, json
 
-from dantian.campaign.seat import Seat
-from dantian.engine import Action, Game
-from dantian.engine import shapes as s
+from dantian.chance.odds_text import OddsView
+from dantian.engine.schema import shapes as s
+from dantian.seat import Seat
+from dantian.seat.entries import EntryView
+from dantian.seat.log import LogView, MovedView
+from dantian.seat.offers import OffersView, ValuesView
+from dantian.seat.overview import OverviewView, RuleView
 from dantian.web import payloads
+from dantian.web.refusals import Refusal
 
 Schema = dict[str, Any]
 
 _GM_ONLY = ("dice", "totals", "seed", "choose", "rules", "secret")
-_OBJECT: Schema = {"type": "object"}
-_LIST: Schema = {"type": "array", "items": _OBJECT}
-_REPORT = {
-    "action": {"type": "string"},
-    "result": _OBJECT,
-    "pending": _OBJECT,
-    "rolls": _LIST,
-    "changes": _LIST,
-}
-_ODDS = {"method": {"enum": ["exact", "simulated"]}, "tail": {"type": "number"}, "odds": _OBJECT}
+_SHEET, _RULES = dict[str, Any], dict[str, RuleView]
+_REPLIES = (
+    EntryView, LogView, MovedView, OddsView, OffersView, OverviewView, Refusal, ValuesView, _RULES,
+    _SHEET,
+)  # fmt: skip
+_REFERENCES, _SCHEMAS = json.schema_components(_REPLIES, ref_template="#/components/schemas/{name}")
 
 
 def schema_of(shape: s.Shape) -> Schema:
@@ -44,7 +46,7 @@ def schema_of(shape: s.Shape) -> Schema:
             return {"enum": list(shape.words)}
         case s.Spelled():
             return {"type": "string", "examples": [shape.notation.example]}
-        case s.Text() | s.Named():
+        case s.Text() | s.Named() | s.Listed():
             return {"type": "string"}
         case s.Many():
             return {"type": "array", "items": schema_of(shape.item)}
@@ -68,81 +70,89 @@ def _table(properties: Mapping[str, Schema], required: list[str]) -> Schema:
     }
 
 
-def _content(description: str, properties: Mapping[str, Any]) -> Schema:
-    schema = {"type": "object", "properties": properties}
-    return {"description": description, "content": {"application/json": {"schema": schema}}}
+def _content(schema: Schema) -> Schema:
+    return {"content": {"application/json": {"schema": schema}}}
 
 
-def _operation(
-    summary: str, gives: Mapping[str, Any], body: Schema | None = None, **more: Any
-) -> Schema:
-    responses = {
-        "200": _content("Done.", gives),
-        "4XX": _content("Refused; nothing changed.", {"error": {"type": "string"}}),
-    }
-    if gives is _REPORT:
-        responses["202"] = _content("It waits for a choice. Its dice are saved.", gives)
+def _reply(description: str, kind: Any) -> Schema:
+    return {"description": description} | _content(_REFERENCES[_REPLIES.index(kind)])
+
+
+def _operation(summary: str, gives: Any, body: Schema | None = None, **more: Any) -> Schema:
+    responses = {"200": _reply("Done.", gives), "4XX": _reply("Refused.", Refusal)}
+    if gives is EntryView:
+        responses["202"] = _reply("It waits for a choice. Its dice are saved.", gives)
     operation = {"summary": summary, "responses": responses, **more}
-    if body is None:
-        return {"get": operation}
-    return {
-        "post": operation | {"requestBody": {"content": {"application/json": {"schema": body}}}}
+    return {"post": operation | {"requestBody": _content(body)}} if body else {"get": operation}
+
+
+def _body(seat: Seat, kind: type[Struct], **replaced: Schema) -> Schema:
+    schema: Schema = json.schema_components([kind])[1][kind.__name__]
+    given = schema["properties"] | replaced
+    return schema | {
+        "properties": {k: v for k, v in given.items() if seat.is_gm or k not in _GM_ONLY}
     }
 
 
-def openapi(game: Game, actions: Mapping[str, Action[..., Any]], seat: Seat) -> Schema:
-    def body(kind: type[Struct], **replaced: Schema) -> Schema:
-        schema: Schema = json.schema_components([kind])[1][kind.__name__]
-        given = schema["properties"] | replaced
-        return schema | {
-            "properties": {k: v for k, v in given.items() if not seat.player or k not in _GM_ONLY}
-        }
+def _parameters(where: str, **kinds: str) -> list[Schema]:
+    return [
+        {"name": name, "in": where, "required": where == "path", "schema": {"type": kind}}
+        for name, kind in kinds.items()
+    ]
 
-    def parameter(name: str, where: str, kind: str) -> Schema:
-        return {"name": name, "in": where, "required": where == "path", "schema": {"type": kind}}
 
-    pages = [parameter("last", "query", "integer"), parameter("to", "query", "integer")]
+def _shared_paths(seat: Seat) -> Schema:
+    name, about = _parameters("path", name="string"), _parameters("query", about="string")
+    pages = _parameters("query", last="integer", to="integer")
+    stream = {"200": {"description": "A stream."}}
     paths = {
-        "/campaign": _operation("Every sheet that you know, and the revision.", {}),
-        "/sheets/{name}": _operation(
-            "One sheet.", {}, parameters=[parameter("name", "path", "string")]
-        ),
-        "/log": _operation("The latest entries.", {"entries": _LIST}, parameters=pages),
-        "/rules": _operation("The house rules.", {}),
+        "/campaign": _operation("Every sheet that you know, and your revision.", OverviewView),
+        "/sheets/{name}": _operation("One sheet, by its name or id.", _SHEET, parameters=name),
+        "/log": _operation("The latest entries.", LogView, parameters=pages),
+        "/rules": _operation("The house rules.", _RULES),
+        "/offers": _operation("The moves that are legal now.", OffersView, parameters=about),
         "/events": {
-            "get": {
-                "summary": "The revision, as server-sent events.",
-                "responses": {"200": {"description": "A stream."}},
-            }
+            "get": {"summary": "Your revision, as server-sent events.", "responses": stream}
         },
-        "/answer": _operation("Answer a waiting choice.", _REPORT, body(payloads.Answer)),
     }
-    if not seat.player:
-        paths["/cancel"] = _operation("Drop a waiting choice.", _REPORT, body(payloads.Cancel))
-        paths["/run"] = _operation("Play a script.", _REPORT, body(payloads.Script))
-        for word in ("undo", "redo"):
-            paths[f"/{word}"] = _operation(
-                f"{word.capitalize()}.", {"changes": _LIST}, body(payloads.Move)
-            )
+    posts: dict[str, tuple[str, type, type[Struct]]] = {}
+    if seat.who.role != "reader":
+        posts["/answer"] = "Answer a waiting choice.", EntryView, payloads.AnswerBody
+    if seat.is_gm:
+        posts["/cancel"] = "Drop a waiting choice.", EntryView, payloads.CancelBody
+        posts["/run"] = "Play a script.", EntryView, payloads.ScriptBody
+        posts["/undo"] = "Take back the last entry.", MovedView, payloads.MoveBody
+        posts["/redo"] = "Restore what was taken back.", MovedView, payloads.MoveBody
+    return paths | {
+        path: _operation(summary, gives, _body(seat, kind))
+        for path, (summary, gives, kind) in posts.items()
+    }
+
+
+def openapi(seat: Seat) -> Schema:
+    game, paths = seat.game, _shared_paths(seat)
     chapters = {action: title for title, chapter in game.chapters.items() for action in chapter}
-    for id, action in actions.items():
-        allowed = [p for name, p in action.parameters.items() if seat.may_set(action, name)]
+    for id, action in seat.actions.items():
+        allowed = [p for name, p in action.parameters.items() if seat.who.may_set(action, name)]
         args = _table(
             {p.name: schema_of(p.shape) | {"description": p.help} for p in allowed},
             [p.name for p in allowed if p.required],
         )
-        tags = [chapters.get(action, "Any game")]
-        paths[f"/actions/{id}"] = _operation(
-            action.summary, _REPORT, body(payloads.Play, args=args), tags=tags, operationId=id
-        )
-        paths[f"/actions/{id}/odds"] = _operation(
-            f"The odds of {action.name}.", _ODDS, body(payloads.Question, args=args), tags=tags
+        tags, path = [chapters.get(action, "Any game")], f"/actions/{id}"
+        play, odds = (_body(seat, b, args=args) for b in (payloads.PlayBody, payloads.OddsBody))
+        paths[path] = _operation(action.summary, EntryView, play, tags=tags, operationId=id)
+        paths[f"{path}/odds"] = _operation(f"The odds of {action.name}.", OddsView, odds, tags=tags)
+        paths[f"{path}/values"] = _operation(
+            "What one argument can be.", ValuesView, _body(seat, payloads.ValuesBody), tags=tags
         )
     return {
         "openapi": "3.1.0",
         "info": {"title": f"dantian: {game.title}", "version": version("dantian")},
         "servers": [{"url": "/api"}],
         "paths": paths,
-        "components": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+        "components": {
+            "schemas": _SCHEMAS,
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
         "security": [{"token": []}],
     }

@@ -2,64 +2,96 @@
 
 import ipaddress
 import socket
+from collections.abc import Callable
 from pathlib import Path
 from types import FrameType
 
 import uvicorn
+from anyio import CapacityLimiter
 from starlette.applications import Starlette
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from dantian.campaign.campaign import Campaign
-from dantian.errors import Invalid
-from dantian.web import acting, api, desk, events, links, posting, reading, writing
-from dantian.web.house import House
+from dantian.errors import Invalid, Way
+from dantian.seat import Campaign
+from dantian.web import api, events
+from dantian.web.host import Host
+from dantian.web.pages import (
+    actions,
+    campaign,
+    dice,
+    log,
+    plans,
+    posts,
+    search,
+    sheets,
+    start,
+    table,
+    vote,
+)
+from dantian.web.routing import route
+
+_PAGES = table, actions, search, sheets, log, dice, plans, posts, vote, campaign, start
+_READERS_THREADS = 3
+_SECONDS_TO_CLOSE = 2
 
 
-def application(house: House) -> Starlette:
-    pages = [route for part in (reading, acting, writing, posting, desk) for route in part.ROUTES]
+def application(host: Host) -> Starlette:
+    pages = [each for page in _PAGES for each in page.ROUTES]
     app = Starlette(
         routes=[
             Mount("/static", StaticFiles(packages=[(__package__, "static")])),
-            Mount("/api", routes=[*api.ROUTES, events.ROUTE]),
-            Mount("/t/{token}", routes=[*pages, events.ROUTE]),
-            reading.FRONT_DOOR,
+            Mount("/api", routes=[*api.ROUTES, events.API_ROUTE]),
+            Mount("/t/{token}", routes=[*pages, *events.PAGE_ROUTES]),
+            route("/", lambda context: context.go()),
         ],
         lifespan=events.watching,
     )
-    app.state.house = house
+    app.state.host, app.state.watch = host, events.Watch(host)
+    # However many readers there are, they queue for these and leave the rest to the table.
+    app.state.readers_threads = CapacityLimiter(_READERS_THREADS)
     return app
 
 
 class Server(uvicorn.Server):
-    def __init__(self, path: Path | None, host: str, port: int, url: str | None) -> None:
+    def __init__(
+        self,
+        path: Path | None,
+        address: tuple[str, int],
+        url: str | None = None,
+        campaigns: Callable[[], list[Path]] = list,
+    ) -> None:
+        name, port = address
         try:
-            family = socket.AF_INET6 if ":" in host else socket.AF_INET
-            self._socket = socket.create_server((host, port), family=family)
+            family = socket.AF_INET6 if ":" in name else socket.AF_INET
+            self._socket = socket.create_server(address, family=family)
         except OSError as error:
-            raise Invalid(
-                f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port."
-            ) from None
-        address, port = self._socket.getsockname()[:2]
-        self.private = ipaddress.ip_address(address).is_loopback
-        if ipaddress.ip_address(address).is_unspecified:
-            host = socket.gethostname()
-        shown = f"[{host}]" if ":" in host else host
-        url = (url or f"http://{shown}:{port}").rstrip("/")
-        self.house = House(path, url) if path and path.exists() else House(None, url, path)
-        # Tokens are in the path, so no access log is kept.
+            cause = f"Cannot listen on {name}:{port}: {error.strerror}."
+            raise Invalid(cause, Way("use another port", "port")) from None
+        bound, port = self._socket.getsockname()[:2]
+        self.private = ipaddress.ip_address(bound).is_loopback
+        if ipaddress.ip_address(bound).is_unspecified:
+            name = socket.gethostname()
+        url = (url or f"http://{f'[{name}]' if ':' in name else name}:{port}").rstrip("/")
+        exists = path and path.exists()
+        self.host = Host(path if exists else None, url, None if exists else path, campaigns)
         settings = uvicorn.Config(
-            application(self.house), log_level="warning", access_log=False, server_header=False
+            application(self.host),
+            log_level="warning",
+            access_log=False,  # Tokens are in the path.
+            server_header=False,
+            timeout_graceful_shutdown=_SECONDS_TO_CLOSE,
         )
         super().__init__(settings)
 
-    def links(self, *, renew: bool) -> dict[str, str]:
-        if self.house.path is None:
-            return {links.GM_LINK: self.house.link(self.house.first_token)}
-        with Campaign.open(self.house.path) as campaign:
-            for seat in links.links(campaign) if renew else ():
-                links.relink(campaign, seat)
-            return {seat: self.house.link(token) for seat, token in links.links(campaign).items()}
+    def links(self, *, renew: bool) -> list[tuple[str, str]]:
+        """Each seat's name and link, the GM's first."""
+        if self.host.path is None:
+            return [("GM", self.host.link(self.host.own_token))]
+        with Campaign.open(self.host.path) as opened:
+            for link in opened.links() if renew else ():
+                opened.relink(link.seat)
+            return [(link.name, self.host.link(link.token)) for link in opened.links()]
 
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         try:
@@ -69,5 +101,5 @@ class Server(uvicorn.Server):
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         # Live pages hold their connections open, and shutting down waits for them.
-        self.house.closing = True
+        self.host.closing.set()
         super().handle_exit(sig, frame)

@@ -1,0 +1,162 @@
+"""A map of places and links as SVG, on a grid of as many columns as the screen has room for."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from html import escape
+from itertools import accumulate, combinations
+from typing import NamedTuple
+
+from dantian.engine.blocks import Network, Place
+from dantian.render.svg import text_at
+from dantian.render.text import wrap
+
+Pair = tuple[int, int]
+Point = tuple[float, float]
+
+_BOX, _PITCH, _LINE, _ROW_GAP = 104, 124, 20, 50
+_LETTERS = 13
+_BOWS = (0, 1, -1, 2, -2, 3, -3)
+_MOST_ARRANGED = 40
+_PASSES = 6
+
+
+class _Box(NamedTuple):
+    x: float
+    y: float
+    """Its centre."""
+    height: float
+
+    def covers(self, point: Point) -> bool:
+        return (
+            abs(point[0] - self.x) < _BOX / 2 + 4 and abs(point[1] - self.y) < self.height / 2 + 4
+        )
+
+
+def _walked(count: int, links: Sequence[Pair]) -> list[int]:
+    """The places by their distance from the first, with each unconnected part after the last."""
+    order: dict[int, None] = {}
+    for first in range(count):
+        queue = [first]
+        for place in queue:
+            if place not in order:
+                order[place] = None
+                queue += (b for pair in links for a, b in (pair, pair[::-1]) if a == place)
+    return list(order)
+
+
+@lru_cache(maxsize=32)
+def arranged(count: int, links: tuple[Pair, ...], columns: int) -> list[Pair]:
+    """Each place's row and column. Places swap cells for as long as that shortens their links."""
+    rows = math.ceil(count / columns) + (count > columns)
+    cells = [divmod(n, columns) for n in range(rows * columns)]
+    order = _walked(count, links) + list(range(count, len(cells)))
+    at = [cell for _, cell in sorted(zip(order, cells, strict=True))]
+    near = [[b for pair in links for a, b in (pair, pair[::-1]) if a == n] for n in range(len(at))]
+
+    def strain(place: int) -> float:
+        row, column = at[place]
+        spans = ((abs(row - at[n][0]), abs(column - at[n][1])) for n in near[place])
+        # A straight link of two cells or more would have to go round the place between.
+        lengths = (down**2 + across**2 + 3 * (math.gcd(down, across) > 1) for down, across in spans)
+        return sum(lengths) + row / 100 * (place < count)
+
+    for _ in range(_PASSES if count <= _MOST_ARRANGED else 0):
+        for a, b in combinations(range(len(at)), 2):
+            before = strain(a) + strain(b)
+            at[a], at[b] = at[b], at[a]
+            if strain(a) + strain(b) >= before:
+                at[a], at[b] = at[b], at[a]
+    used = [sorted({cell[axis] for cell in at[:count]}) for axis in (0, 1)]
+    return [(used[0].index(row), used[1].index(column)) for row, column in at[:count]]
+
+
+def _lines(place: Place) -> list[tuple[str, str, str]]:
+    """Each line in a place's box, with its style and the name that a tap on it means."""
+    lines = [(line, "title", place.name) for line in wrap(place.name, _LETTERS)]
+    lines += [(line, "muted", place.name) for line in wrap(place.detail, _LETTERS + 3) if line]
+    for token in place.tokens:
+        lines += [(line, f"token {token.tone}", token.name) for line in wrap(token.name, _LETTERS)]
+    return lines
+
+
+def _curve(start: _Box, end: _Box, boxes: Sequence[_Box], labelled: bool) -> tuple[str, Point]:
+    """The straightest path that passes behind no other place, and a clear spot for its label."""
+    dx, dy = end.x - start.x, end.y - start.y
+    reach = (max(start.height, end.height) + _ROW_GAP if not dy else _PITCH) / math.hypot(dx, dy)
+    others = [box for box in boxes if box not in (start, end)]
+
+    def tried(bow: int) -> tuple[int, str, Point]:
+        x, y = start.x + dx / 2 + dy * bow * reach, start.y + dy / 2 - dx * bow * reach
+        points = [
+            (
+                (1 - t) ** 2 * start.x + 2 * t * (1 - t) * x + t * t * end.x,
+                (1 - t) ** 2 * start.y + 2 * t * (1 - t) * y + t * t * end.y,
+            )
+            for t in (n / 20 for n in sorted(range(1, 20), key=lambda n: abs(n - 10)))
+        ]
+        width = max(box.x for box in boxes) + _PITCH / 2
+        faults = sum(any(b.covers(p) for b in others) or not 0 < p[0] < width for p in points)
+        clear = (p for p in points if not any(box.covers(p) for box in boxes))
+        cramped = labelled and not dy and not bow
+        path = f"M{start.x:.0f} {start.y:.0f}Q{x:.0f} {y:.0f} {end.x:.0f} {end.y:.0f}"
+        return faults + cramped, path, next(clear, points[0])
+
+    straight = tried(0)
+    return min(map(tried, _BOWS) if straight[0] else [straight], key=lambda each: each[0])[1:]
+
+
+def _place_svg(place: Place, box: _Box, link: Callable[[str], str | None]) -> Iterator[str]:
+    def tappable(name: str, drawn: str) -> str:
+        url = link(name)
+        named = f'href="{escape(url)}" aria-label="{escape(name)}"' if url else ""
+        return f"<a {named} data-open>{drawn}</a>" if url else drawn
+
+    left, top = box.x - _BOX / 2, box.y - box.height / 2
+    kind = "node closed" if place.closed else "node"
+    drawn = {place.name: f'<rect class="{kind}" x="{left}" y="{top}" width="{_BOX}" '}
+    drawn[place.name] += f'height="{box.height}" rx="10"/>'
+    for number, (text, style, name) in enumerate(_lines(place)):
+        y = top + 8 + _LINE * number
+        size = f'width="{_BOX - 8}" height="{_LINE}"'
+        plate = f'<rect class="{style}" x="{left + 4}" y="{y}" {size}/>'
+        told = plate * style.startswith("token") + text_at(box.x, y + 14, text, kind=style)
+        drawn[name] = drawn.get(name, "") + told
+    return (tappable(name, parts) for name, parts in drawn.items())
+
+
+def network_svg(
+    network: Network, columns: int, link: Callable[[str], str | None] = lambda name: None
+) -> str:
+    """`link` gives the address that a tap on a place or a token leads to, if any."""
+    number = {place.name: n for n, place in enumerate(network.places)}
+    links = [each for each in network.links if each.start != each.end]
+    pairs = tuple((number[each.start], number[each.end]) for each in links)
+    cells = arranged(len(network.places), pairs, columns)
+    heights = [24 + _LINE * len(_lines(place)) for place in network.places]
+    rows = [0.0] * (max(row for row, _ in cells) + 1)
+    for (row, _), height in zip(cells, heights, strict=True):
+        rows[row] = max(rows[row], height + _ROW_GAP)
+    tops = [0, *accumulate(rows)]
+    boxes = [
+        _Box((column + 0.5) * _PITCH, tops[row] + rows[row] / 2, height)
+        for (row, column), height in zip(cells, heights, strict=True)
+    ]
+    paths, labels = list[str](), list[str]()
+    for each, (start, end) in zip(links, pairs, strict=True):
+        path, (x, y) = _curve(boxes[start], boxes[end], boxes, bool(each.detail))
+        paths.append(f'<path class="link" d="{path}"/>')
+        lines = [line for line in wrap(each.detail, _LETTERS + 3) if line]
+        labels += (
+            text_at(x, y + 10 + 13 * (n - len(lines) / 2), line, kind="muted halo")
+            for n, line in enumerate(lines)
+        )
+    places = (
+        part
+        for place, box in zip(network.places, boxes, strict=True)
+        for part in _place_svg(place, box, link)
+    )
+    width = (max(column for _, column in cells) + 1) * _PITCH
+    size = f'viewBox="0 0 {width} {tops[-1]:.0f}" width="{width * 1.15:.0f}"'
+    drawn = "".join([*paths, *places, *labels])
+    return f'<svg {size} class="network" role="group" aria-label="Map">{drawn}</svg>'

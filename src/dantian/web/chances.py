@@ -1,0 +1,64 @@
+"""Odds at a glance, to stand beside the button that rolls them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dantian.chance.spread import Odds, Spread
+from dantian.numbers import figure, percent
+from dantian.web.html import spaced
+
+_MOST_ROWS = 6
+_MOST_WORDS = 5
+_MOST_BARS = 40
+
+
+class Chance(NamedTuple):
+    label: str
+    text: str
+    share: float | None = None
+    """For something that happens or does not."""
+    bars: tuple[float, ...] = ()
+    """For a number: the chance of each value in turn."""
+
+
+def at_a_glance(odds: Odds) -> list[Chance]:
+    rows: list[Chance] = []
+    seen: list[Spread] = []
+    for field, spread in odds.spreads.items():
+        if len(spread.chances) > 1 and not (spread.numeric and spread in seen):
+            seen.append(spread)
+            rows += _chances(_label(field, odds), spread)
+    return sorted(rows[:_MOST_ROWS], key=lambda row: row.share is None)
+
+
+def _label(field: str, odds: Odds) -> str:
+    """A field in words: "successes.0" is "Successes", or "Successes 1" if there is a second."""
+    *path, last = field.split(".")
+    if last.isdecimal():
+        last = str(int(last) + 1) * (".".join([*path, "1"]) in odds.spreads)
+    return spaced(" ".join([*path, last]).strip())
+
+
+def _chances(label: str, spread: Spread) -> Iterator[Chance]:
+    if spread.numeric:
+        low, high = (figure(spread.quantile(share)) for share in (0.05, 0.95))
+        mean = figure(round(float(spread.mean), 1))
+        usually = f"{low} to {high}" if low != high else low
+        yield Chance(label, f"about {mean}, usually {usually}", bars=_bars(spread))
+    elif "true" in spread.chances:
+        share = float(spread.chances["true"])
+        yield Chance(label, percent(share), share)
+    else:
+        for value, chance in spread.ordered[:_MOST_WORDS]:
+            word = value if isinstance(value, str) else figure(value)
+            yield Chance(f"{label}: {word}", percent(float(chance)), float(chance))
+
+
+def _bars(spread: Spread) -> tuple[float, ...]:
+    low, high = (round(spread.quantile(share)) for share in (0.001, 0.999))
+    width = (high - low) // _MOST_BARS + 1
+    bars = [0.0] * ((high - low) // width + 1)
+    for value, chance in spread.ordered:
+        if low <= round(value) <= high:
+            bars[(round(value) - low) // width] += float(chance)
+    return tuple(bars)

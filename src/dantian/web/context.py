@@ -1,0 +1,108 @@
+"""What a page or an endpoint is handed: the seat, what was sent, and the ways to reply."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from starlette.datastructures import FormData, UploadFile
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from dantian.engine import Block
+from dantian.engine.schema.shapes import shape_of, trusting
+from dantian.errors import Field, Invalid, Refused
+from dantian.seat import Campaign, Seat
+from dantian.web import feed
+from dantian.web.host import Host
+from dantian.web.html import render
+
+
+def scripted(request: Request) -> bool:
+    """Whether the page's script is asking, and so wants a fragment."""
+    return "x-fragment" in request.headers
+
+
+def token_of(request: Request) -> str:
+    bearer = request.headers.get("authorization", "").partition(" ")[2]
+    return str(request.path_params.get("token", bearer))
+
+
+@dataclass
+class Context:
+    request: Request
+    host: Host
+    campaign: Campaign
+    seat: Seat
+    body: bytes
+    form: FormData
+
+    def __post_init__(self) -> None:
+        # Read first, so that a page is never older than the revision that it claims.
+        self.revision = self.seat.revision
+
+    def __getitem__(self, key: str) -> str:
+        """A field of the form, the query or the path; "" if it is absent."""
+        given = self.request.path_params.get(key) or self.request.query_params.get(key, "")
+        value = self.form.get(key, given)
+        return value.strip() if isinstance(value, str) else ""
+
+    def lines(self, key: str) -> list[str]:
+        return [line.strip() for line in self[key].splitlines() if line.strip()]
+
+    def number(self, key: str) -> int | None:
+        try:
+            return int(shape_of(int).read(self[key], trusting)) if self[key] else None
+        except Refused as error:
+            raise error.within(Field(key)) from None
+
+    @property
+    def has_upload(self) -> bool:
+        return isinstance(file := self.form.get("file"), UploadFile) and bool(file.size)
+
+    @property
+    def upload(self) -> UploadFile:
+        if not (isinstance(file := self.form.get("file"), UploadFile) and file.size):
+            raise Invalid("Choose a file to upload.", field="file")
+        return file
+
+    def url(self, path: str = "", /, **query: object) -> str:
+        given = {key: value for key, value in query.items() if value not in (None, "")}
+        asked = f"?{urlencode(given, doseq=True)}" if given else ""
+        return f"/t/{token_of(self.request)}/{path}{asked}"
+
+    def _rendered(self, template: str, **values: Any) -> Response:
+        shared = {"url": self.url, "seat": self.seat, "game": self.seat.game, "seen": self.revision}
+        return HTMLResponse(render(template, **shared, **values))
+
+    def page(self, template: str, **values: Any) -> Response:
+        """Every page shows the questions that are waiting."""
+        return self._rendered(template, questions=feed.questions(self.seat), **values)
+
+    def fragment(self, template: str, **values: Any) -> Response:
+        """A piece for the page's script to put in place, or else a page around it."""
+        if scripted(self.request):
+            return self._rendered(template, **values)
+        return self.page("alone.html", fragment=template, **values)
+
+    def saved(self, template: str, **values: Any) -> Response:
+        """A fragment that tells of a change, on which the script closes the form."""
+        response = self.fragment(template, **values)
+        response.headers["X-Saved"] = "1"
+        return response
+
+    def show(self, blocks: Iterable[Block]) -> Response:
+        return self.fragment("report.html", blocks=list(blocks))
+
+    def go(self, path: str = "", /, **query: object) -> Response:
+        if scripted(self.request):
+            return Response(status_code=204, headers={"Location": self.url(path, **query)})
+        return RedirectResponse(self.url(path, **query), 303)
+
+
+def download(text: str | bytes, name: str, media: str) -> Response:
+    return Response(
+        text, media_type=media, headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )

@@ -1,0 +1,95 @@
+"""Log entries and waiting questions as the pages show them: the outcome first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dantian.engine import Block, Heading, Line, Network, Panels, Zones
+from dantian.engine.blocks import Folded, Roll, unfolded
+from dantian.seat import Answer, Play, Seat
+from dantian.seat.entries import EntryView, QuestionView
+
+_BRIEF = 8
+_BEFORE_A_QUESTION = 4
+_SEARCHED = (4, 60)
+
+
+@dataclass(frozen=True)
+class Told:
+    view: EntryView
+    heading: Heading
+    brief: list[Block]
+    whole: list[Block]
+    """Empty if the brief telling has it all."""
+    amendable: list[int]
+    """The lines that can be amended; 0 stands for an entry that is no script."""
+
+
+@dataclass(frozen=True)
+class Asked:
+    title: str
+    question: QuestionView
+    yours: bool
+    before: list[Block]
+    """What had just been rolled and said when it was asked."""
+
+
+def _body(view: EntryView) -> list[Block]:
+    """An entry's blocks, up to the prompt of an open question, which has its own place."""
+    blocks = view.blocks()
+    if view.pending and not view.pending.answered:
+        prompts = (n for n, b in enumerate(blocks) if _is_prompt(b))
+        return blocks[: max(prompts, default=len(blocks))]
+    return blocks
+
+
+def _is_prompt(block: Block) -> bool:
+    return isinstance(block, Line) and block.text.startswith("Waiting for ")
+
+
+def _outcomes(blocks: Sequence[Block]) -> list[Block]:
+    told = (b for b in blocks if not isinstance(b, Panels | Zones | Network | Folded))
+    return [block for block in told if block.role == "outcome"]
+
+
+def told(seat: Seat, view: EntryView) -> Told:
+    heading, *body = _body(view) or [Heading("Done")]
+    assert isinstance(heading, Heading)
+    brief = (_outcomes(body) or body)[-_BRIEF:]
+    cited = any(isinstance(block, Line) and block.house for block in brief)
+    steps = view.source.steps if seat.is_gm and view.status == "live" else ()
+    amendable = [
+        step.line
+        for step in steps
+        if isinstance(step, Answer) or (isinstance(step, Play) and _has_form(seat, step.action))
+    ]
+    return Told(view, heading, brief, body if cited or brief != body else [], amendable)
+
+
+def _has_form(seat: Seat, id: str) -> bool:
+    return id in seat.actions and not seat.actions[id].edit
+
+
+def newest_first(seat: Seat, entries: Sequence[EntryView]) -> list[Told]:
+    return [told(seat, view) for view in reversed(entries)]
+
+
+def questions(seat: Seat) -> list[Asked]:
+    """The waiting questions, the seat's own first."""
+    asked = [
+        Asked(w.title, w.question, w.yours, _before(seat, w.question) if w.yours else [])
+        for w in seat.waiting()
+    ]
+    return sorted(asked, key=lambda each: not each.yours)
+
+
+def _before(seat: Seat, question: QuestionView) -> list[Block]:
+    for count in _SEARCHED:
+        for view in reversed(seat.log(count).entries):
+            if view.pending and view.pending.id == question.id and view.status == "live":
+                whole = unfolded(_body(seat.entry(view.entry)))
+                said = [block for block in whole if isinstance(block, Line | Roll)]
+                recent: list[Block] = [*said[-_BEFORE_A_QUESTION:]]
+                if any(isinstance(block, Roll) for block in recent):
+                    return recent
+                return [*[b for b in said if isinstance(b, Roll)][-1:], *recent[-2:]]
+    return []

@@ -1,0 +1,1 @@
+"""Forms, made from the shapes of arguments and fields, and read back."""

@@ -1,0 +1,149 @@
+"""An action's form. It asks only what applies, and lists only what the rules would allow."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from inspect import get_annotations
+from typing import Any, ClassVar
+
+from dantian.engine import Action
+from dantian.engine.action import Parameter
+from dantian.engine.binding import THE_PARTY
+from dantian.engine.schema.shapes import Choice, Flag
+from dantian.errors import Refused
+from dantian.names import ID, fold
+from dantian.seat import Seat
+from dantian.seat.offers import Value, sections_of, subject_of
+from dantian.web.forms import filled
+from dantian.web.forms.controls import PREFIX, Builder, Control, listed_value, takes_typing
+
+_FEW = 3
+_MANY = 16
+
+
+def arguments(action: Action[..., Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments that a form or a link holds, less those at their defaults."""
+    args = {}
+    for name, parameter in action.parameters.items():
+        try:
+            value = filled.read(parameter.shape, given.get(name))
+        except Refused as error:
+            raise error.within(parameter.field) from None
+        if isinstance(parameter.item, Flag) and value == parameter.default:
+            continue
+        if value not in (None, [], {}):
+            args[name] = value
+    return args
+
+
+def in_link(args: Mapping[str, Any]) -> dict[str, Any]:
+    """Arguments as the query of a link to their form."""
+    return {f"{PREFIX}.{name}": value for name, value in args.items()}
+
+
+@dataclass
+class MoveForm:
+    MORE: ClassVar[str] = "More options"
+
+    seat: Seat
+    id: str
+    given: Mapping[str, Any]
+    now: bool = True
+    """An amendment is played in the past, so what is legal now does not bind it."""
+
+    subject: Control | None = None
+    main: list[Control] = field(default_factory=list)
+    folds: dict[str, list[Control]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.action = action = self.seat.action(self.id)
+        self._builder = Builder(self.seat.game, self.seat.roster())
+        self._subject = subject_of(action, self.seat.game)
+        open_to_us = [p for n, p in action.parameters.items() if self.seat.who.may_set(action, n)]
+        # Each list is narrowed by the switches, and by the choices before it.
+        self._settled = {k: v for k, v in self.given.items() if isinstance(v, bool)}
+        in_order = sorted(open_to_us, key=lambda parameter: not parameter.required)
+        controls = {parameter.name: self._control(parameter) for parameter in in_order}
+        asked = [(p, control) for p in open_to_us if (control := controls[p.name])]
+        whom = next((p for p, _ in asked if sections_of(p.item) and p.name != self._subject), None)
+        for parameter, control in asked:
+            if parameter.name == self._subject:
+                self.subject = control
+            elif len(asked) <= _FEW or parameter is whom or self._is_routine(parameter):
+                self.main.append(control)
+            else:
+                self.folds.setdefault(self._fold(parameter), []).append(control)
+        self.folds[self.MORE] = self.folds.pop(self.MORE, [])
+
+    def is_set(self, controls: list[Control]) -> bool:
+        return any(control.key in self.given for control in controls)
+
+    def _is_routine(self, parameter: Parameter) -> bool:
+        listed = parameter.source or parameter.among or parameter.name in self.action.offer
+        return bool(parameter.required or parameter.positional or listed)
+
+    def _fold(self, parameter: Parameter) -> str:
+        """A long form is folded by the bundles in which the game declares its options."""
+        bundles = self.action.bundles.values() if len(self.action.parameters) > _MANY else ()
+        kinds = [kind for bundle in bundles for kind in reversed(bundle.__mro__)]
+        owner = next((k for k in kinds if parameter.name in get_annotations(k)), None)
+        return re.sub("(?<=[a-z])(?=[A-Z])", " ", owner.__name__).lower() if owner else self.MORE
+
+    def _control(self, parameter: Parameter) -> Control | None:
+        """None for an option that has nothing to offer just now."""
+        name, value = parameter.name, self.given.get(parameter.name)
+        made = self._builder.control(
+            parameter.shape, f"{PREFIX}.{name}", name, value, parameter.default
+        )
+        made.help, made.required = parameter.help, parameter.required
+        options, typed = self._options(parameter), self._takes_typing(parameter)
+        if options == [] and not parameter.required and value is None:
+            return made if typed and not parameter.source else None
+        if options is not None:
+            made.kind, made.value = "several" if parameter.many else "one", value
+            made.pick(options, other=typed)
+            if parameter.required and len(options) == 1 and value is None:
+                made.picked = [str(options[0].value)]
+            if chosen := made.picked + [made.value] * bool(made.value):
+                self._settled[name] = chosen if parameter.many else chosen[0]
+        return made
+
+    def _takes_typing(self, parameter: Parameter) -> bool:
+        own = parameter.name == self._subject and self.seat.who.id
+        return (
+            takes_typing(parameter.item) and not own and not (parameter.source and parameter.many)
+        )
+
+    def _options(self, parameter: Parameter) -> list[Value] | None:
+        """What is legal; and what was chosen already, so that the rules can say why it is not."""
+        item, given = parameter.item, [*map(str, listed_value(self.given.get(parameter.name)))]
+        listable = isinstance(item, Choice) or sections_of(item)
+        if not (listable or parameter.source or parameter.among) or len({*given}) < len(given):
+            return None
+        if (every := self._values(parameter, now=False)) is None:
+            return None
+        if parameter.name == self.action.party or THE_PARTY in given:
+            every = [*every, Value("The party", THE_PARTY)]
+        if not self.now:
+            gone = (each for each in given if not any(_means(each, option) for option in every))
+            return every + [Value(self._label(each), each) for each in gone]
+        if parameter.name == self._subject:
+            return every
+        legal = self._values(parameter, now=True) or []
+        return [
+            o for o in every if o in legal or any(_means(each, o) for each in [*given, THE_PARTY])
+        ]
+
+    def _values(self, parameter: Parameter, *, now: bool) -> list[Value] | None:
+        settled = {k: v for k, v in self._settled.items() if v != THE_PARTY}
+        try:
+            return self.seat.legal_values(self.id, settled, parameter.name, now=now)
+        except Refused:
+            return self._builder.options(parameter.item) or None
+
+    def _label(self, text: str) -> str:
+        return (ID.fullmatch(text) and self.seat.label(text)) or text
+
+
+def _means(text: str, option: Value) -> bool:
+    return fold(text) in (fold(str(option.value)), fold(option.label))

@@ -1,0 +1,173 @@
+"""Playing from the browser: an action's form, its odds, answers, amendments, undo and redo."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import structs
+from starlette.responses import Response
+
+from dantian.chance.odds_text import odds_blocks
+from dantian.engine import Action
+from dantian.errors import Invalid
+from dantian.names import match
+from dantian.seat import WHOLE_SHEETS, Amend, Answer, Cancel, Play, Redo, Script, Step, Undo
+from dantian.seat.offers import Listing
+from dantian.web import feed
+from dantian.web.chances import at_a_glance
+from dantian.web.context import Context
+from dantian.web.forms import filled
+from dantian.web.forms.lines import written
+from dantian.web.forms.moves import MoveForm, arguments
+from dantian.web.routing import route
+
+_PREVIEW_TRIALS = 400
+
+
+def usable(context: Context) -> dict[str, Action[..., Any]]:
+    """The actions that have a form. A reader has the players', to ask their odds."""
+    seat = context.seat
+    if seat.who.role == "reader":
+        return {id: action for id, action in seat.game.actions.items() if action.by}
+    return {id: action for id, action in seat.actions.items() if id not in WHOLE_SHEETS}
+
+
+def _id(context: Context) -> str:
+    return match(context["id"], usable(context), "action for you", prefix=False)
+
+
+def _given(context: Context) -> dict[str, Any]:
+    typed = {key: context[key] or None for key in ("dice", "totals")}
+    return typed | {"seed": context.number("seed"), "choose": tuple(context.lines("choose"))}
+
+
+def _play(context: Context) -> Play:
+    id, sent = _id(context), context.form or context.request.query_params
+    args = arguments(context.seat.action(id), filled.submitted(sent.multi_items()))
+    told = tuple(context.lines("rule")), context["note"], bool(context["secret"])
+    return Play(id, args, *told, **_given(context))
+
+
+def _sequels(context: Context, query: Action[..., Any]) -> dict[str, Action[..., Any]]:
+    """The actions that a query looks ahead to: those that take all of its many arguments."""
+    asked = query.parameters.keys()
+    return {
+        id: action
+        for id, action in context.seat.actions.items()
+        if query.query and not action.query and len(asked) > 2 and asked <= action.parameters.keys()
+    }
+
+
+def _form(
+    context: Context, play: Play, amending: int | None = None, about: Listing | None = None
+) -> Response:
+    made = MoveForm(context.seat, play.action, play.args, now=not amending)
+    return context.fragment(
+        "move.html",
+        form=made,
+        play=play,
+        amending=amending,
+        about=about,
+        sequels=_sequels(context, made.action),
+    )
+
+
+def opened(context: Context, id: str, args: Mapping[str, Any], about: Listing | None) -> Response:
+    return _form(context, Play(id, dict(args)), about=about)
+
+
+def form(context: Context) -> Response:
+    """Posted again as it is filled in, so that its lists narrow."""
+    play = structs.replace(_play(context), line=context.number("line") or 0)
+    return _form(context, play, context.number("amend"))
+
+
+def earlier(context: Context) -> Response:
+    """The form of a logged action, to amend it or to play it again."""
+    amending = context.request.url.path.endswith("amend")
+    if amending:
+        context.seat.who.require_gm("amend an entry")
+    number, play = context.seat.asked_for(context.number("entry"), context.number("line") or 0)
+    if play.action not in usable(context):
+        raise Invalid("That entry has no form.")
+    if amending:
+        return _form(context, play, number)
+    return _form(context, Play(play.action, play.args, play.rules, secret=play.secret))
+
+
+def played(context: Context, request: Step | Script, *, fresh: bool = True) -> Response:
+    """Play for a form. Unless it must be `fresh`, it holds whatever has changed meanwhile."""
+    view = context.seat.request(
+        request,
+        what_if=bool(context["what_if"]),
+        ticket=context["ticket"] or None,
+        seen=context.number("seen") if fresh else None,
+    )
+    if not view.source.id:
+        return context.show(view.blocks())
+    return context.saved("saved.html", told=feed.told(context.seat, view))
+
+
+def act(context: Context) -> Response:
+    play = _play(context)
+    if (number := context.number("amend")) is None:
+        return played(context, play)
+    context.seat.who.require_gm("amend an entry")
+    line = context.number("line") or 0
+    if context.seat.asked_for(number, line)[1].action != play.action:
+        raise Invalid(f"Entry {number} is another action.")
+    told = play.rules, play.note, play.secret
+    amend = Amend(number, play.args, (), *told, whole=True, line=line, **_given(context))
+    blocks = context.seat.request(amend, what_if=bool(context["what_if"])).blocks()
+    return (context.fragment if context["what_if"] else context.saved)("report.html", blocks=blocks)
+
+
+def odds(context: Context) -> Response:
+    play = structs.replace(_play(context), dice=None, totals=None)
+    action = context.seat.action(play.action)
+    if action.query or action.edit:
+        return context.show(context.seat.request(play, what_if=True).blocks())
+    found = context.seat.studies.odds(play, otherwise=_PREVIEW_TRIALS)
+    blocks = list(odds_blocks(found))[1:]
+    return context.fragment("odds.html", odds=found, glance=at_a_glance(found), blocks=blocks)
+
+
+def line(context: Context) -> Response:
+    """The form as a line of a script, for a plan or a ballot."""
+    play = _play(context)
+    text = written(play, context.seat.action(play.action), context.seat.label)
+    return Response(text, media_type="text/plain")
+
+
+def answer(context: Context) -> Response:
+    shares = [
+        f"{key.removeprefix('share.')}={value or 0}"
+        for key, value in context.form.items()
+        if key.startswith("share.")
+    ]
+    value = context["value"] or ",".join(shares)
+    return played(context, Answer(value, context["question"], **_given(context)))
+
+
+def cancel(context: Context) -> Response:
+    return played(context, Cancel(context["question"]))
+
+
+def move(context: Context) -> Response:
+    request = Undo() if context.request.url.path.endswith("undo") else Redo()
+    moved = context.seat.request(request, seen=context.number("seen"))
+    return context.saved("report.html", blocks=moved.blocks())
+
+
+ROUTES = [
+    route("/act/{id}", form),
+    route("/act/{id}", act, "POST"),
+    route("/act/{id}/form", form, "POST"),
+    route("/act/{id}/odds", odds, "POST"),
+    route("/act/{id}/line", line, "POST"),
+    route("/again", earlier),
+    route("/amend", earlier),
+    route("/answer", answer, "POST"),
+    route("/cancel", cancel, "POST", gm=True),
+    route("/undo", move, "POST", gm=True),
+    route("/redo", move, "POST", gm=True),
+]

@@ -1,0 +1,73 @@
+"""The GM's desk: links, scripts, and files in and out."""
+
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import get_args
+
+from starlette.background import BackgroundTask
+from starlette.responses import FileResponse, Response
+
+from dantian.errors import Invalid
+from dantian.seat import Script
+from dantian.seat.transfer import ExportForm, exported, importing
+from dantian.web.context import Context, download
+from dantian.web.pages.actions import played
+from dantian.web.pages.start import is_backup
+from dantian.web.routing import route
+
+
+def desk(context: Context) -> Response:
+    _, *others = context.campaign.links()
+    return context.page("desk.html", links=[(s, context.host.link(s.token)) for s in others])
+
+
+def revoke(context: Context) -> Response:
+    if not context["seat"]:
+        raise Invalid("Say whose link to revoke.", field="seat")
+    context.campaign.relink(context["seat"])
+    return context.go("desk")
+
+
+def run(context: Context) -> Response:
+    return played(context, Script(context["script"]))
+
+
+def import_(context: Context) -> Response:
+    """A file or a paste. As a what-if, it is the preview."""
+    data: str | bytes = context["paste"]
+    name = ""
+    if data and context.has_upload:
+        raise Invalid("Give a file or a paste, not both.", field="paste")
+    if not data:
+        if is_backup(context):
+            cause = "That is a backup of a whole campaign. Restore it under “Other campaigns”."
+            raise Invalid(cause, field="file")
+        data, name = context.upload.file.read(), context.upload.filename or ""
+    play = importing(data, name, update=bool(context["update"]), kind=context["kind"] or None)
+    view = context.seat.request(play, what_if=bool(context["what_if"]))
+    return context.show(view.blocks())
+
+
+def export(context: Context, form: ExportForm) -> Response:
+    file = exported(context.seat, form)
+    return download(file.data, file.name, file.media_type)
+
+
+def backup(context: Context) -> Response:
+    folder = TemporaryDirectory()
+    context.campaign.backup(copy := Path(folder.name) / "backup.dantian")
+    tidy = BackgroundTask(folder.cleanup)
+    return FileResponse(
+        copy, media_type="application/vnd.sqlite3", filename=copy.name, background=tidy
+    )
+
+
+ROUTES = [
+    route("/desk", desk, gm=True),
+    route("/revoke", revoke, "POST", gm=True),
+    route("/run", run, "POST", gm=True),
+    route("/import", import_, "POST", gm=True),
+    *(route(f"/sheets.{f}", partial(export, form=f), gm=True) for f in get_args(ExportForm)),
+    route("/backup.dantian", backup, gm=True),
+]

@@ -1,0 +1,74 @@
+"""One box for everything that is not on the board."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from starlette.responses import Response
+
+from dantian.dice.language import parse
+from dantian.errors import Refused
+from dantian.names import fold
+from dantian.seat.offers import subject_of
+from dantian.web.context import Context
+from dantian.web.forms.moves import in_link
+from dantian.web.html import spaced
+from dantian.web.pages.actions import usable
+from dantian.web.pointing import Pointer
+from dantian.web.routing import route
+
+_MOST_FOUND = 12
+
+
+class Found(NamedTuple):
+    label: str
+    detail: str
+    url: str
+
+
+def _actions(context: Context, pointer: Pointer) -> Iterator[Found]:
+    for id, action in usable(context).items():
+        subject = subject_of(action, context.seat.game)
+        args = {subject: pointer.actor.id} if subject and pointer.actor else {}
+        yield Found(spaced(action.name), action.summary, context.url(f"act/{id}", **in_link(args)))
+
+
+def _things(context: Context, pointer: Pointer) -> Iterator[Found]:
+    game, by = context.seat.game, pointer.actor and pointer.actor.id
+    for sheet in pointer.roster:
+        url = context.url("menu", about=sheet.id, by=by)
+        yield Found(sheet.name, spaced(game.noun(sheet.section)), url)
+    for section in game.sheets if context.seat.is_gm else ():
+        yield Found(f"New {game.noun(section)}", "", context.url("new", section=section))
+    yield from (Found(m.label, "", pointer.form(m)) for m in pointer.moves if m.words)
+
+
+def _typed(context: Context, text: str) -> tuple[list[Found], list[Found]]:
+    """The text itself as a roll, which comes first, and as a note, which comes last."""
+    rolls, notes = [], []
+    if "roll" in usable(context):
+        with suppress(Refused):
+            url = context.url("act/roll", **in_link({"expression": text}))
+            rolls.append(Found(f"Roll {text}", parse(text).reading, url))
+        notes.append(Found("Write it as a note", text, context.url("act/note", **{"f.text": text})))
+    return rolls, notes
+
+
+def search(context: Context) -> Response:
+    pointer, text = Pointer(context, context["by"]), context["q"]
+    found, words = list(_actions(context, pointer)), fold(text).split()
+
+    def rank(each: Found) -> tuple[bool, bool, bool]:
+        label = fold(each.label)
+        named = all(word in label for word in words)
+        return label != fold(text), not named, not label.startswith(words[0])
+
+    if words:
+        every = (*found, *_things(context, pointer))
+        matches = (f for f in every if all(w in fold(f"{f.label} {f.detail}") for w in words))
+        rolls, notes = _typed(context, text)
+        found = [*rolls, *sorted(matches, key=rank)[:_MOST_FOUND], *notes]
+    return context.fragment("search.html", found=found, text=text, pointer=pointer)
+
+
+ROUTES = [route("/search", search)]

@@ -1,0 +1,97 @@
+"""The table: the board, what can be done on it, and what has just happened."""
+
+from starlette.responses import Response
+
+from dantian.engine import Block, Line, Network, Panels, Zones
+from dantian.errors import Unknown
+from dantian.seat.offers import Offer
+from dantian.web import feed
+from dantian.web.context import Context
+from dantian.web.pages import actions, start
+from dantian.web.pointing import Pointer, whose_turn
+from dantian.web.routing import route
+
+_RECENT = 6
+_MOST_OF_A_KIND = 30
+
+
+def _names_on(board: list[Block]) -> set[str]:
+    names = set[str]()
+    for block in board:
+        if isinstance(block, Panels):
+            names |= {panel.title for panel in block.panels}
+        elif isinstance(block, Zones | Network):
+            names |= {place.name for place in block.places}
+            names |= {token.name for place in block.places for token in place.tokens}
+    return names
+
+
+def _toggles(context: Context, pointer: Pointer) -> list[tuple[str, str, bool]]:
+    """The scene's conditions: each one's word, how it reads, and whether it holds."""
+    holding = context.seat.sheet("scene")
+    record = holding.sight.record((holding.section, ""))
+    toggles = {c.name: (c.name, str(c), True) for c in getattr(record, "conditions", ())}
+    for move in pointer.moves:
+        if move.action == "scene" and isinstance(move, Offer) and "words" in move.words:
+            toggles.setdefault(word := move.words["words"], (word, word, False))
+    return sorted(toggles.values())
+
+
+def table(context: Context) -> Response:
+    if context.host.path is None:
+        return start.page(context)
+    seat = context.seat
+    board = [b for b in seat.board() if not (isinstance(b, Line) and b.text.startswith("Scene: "))]
+    pointer = Pointer(context, context["by"], whose_turn(board))
+    placed = _names_on(board)
+    offered = {word for move in pointer.moves for word in move.words.values()}
+    around = {
+        section: [
+            sheet
+            for sheet in pointer.roster
+            if sheet.section == section
+            and sheet.name not in placed
+            and (sheet.name in offered or section in seat.game.characters)
+        ]
+        for section in sorted(seat.game.sheets, key=lambda each: each not in seat.game.characters)
+    }
+    return context.page(
+        "table.html",
+        board=board,
+        pointer=pointer,
+        hand=pointer.hand(pointer.moves),
+        scene=_toggles(context, pointer),
+        around={section: sheets for section, sheets in around.items() if sheets},
+        most=_MOST_OF_A_KIND,
+        entries=feed.newest_first(seat, seat.log(_RECENT).entries),
+    )
+
+
+def menu(context: Context) -> Response:
+    """What can be done with the thing that was tapped. If that is one thing, its form."""
+    pointer, word = Pointer(context, context["by"]), context["word"]
+    sheet = next((each for each in pointer.roster if each.id == context["about"]), None)
+    if context["about"] and not sheet:
+        raise Unknown("That is no longer here.")
+    theirs = None
+    if sheet and sheet != pointer.actor:
+        word, moves = sheet.name, pointer.moves_about(sheet.id)
+        # An entry of the actor's own list may be named after the sheet, as a technique is.
+        aimed = {move.action for move in moves}
+        moves += [m for m in pointer.moves if word in m.words.values() and m.action not in aimed]
+        if sheet in pointer.playable:
+            other = Pointer(context, sheet.id)
+            theirs = other.hand(other.moves)
+    else:
+        moves = [move for move in pointer.moves if not word or word in move.words.values()]
+    hand = pointer.hand(moves, word)
+    verbs = [verb for part in hand for verb in part]
+    if word and sheet not in pointer.cast and len(verbs) == 1:
+        move = next(move for move in moves if move.action == verbs[0].action)
+        return actions.opened(context, move.action, move.args, about=sheet)
+    return context.fragment(
+        "menu.html", sheet=sheet, word=word, pointer=pointer, hand=hand, theirs=theirs
+    )
+
+
+ROUTES = [route("/", table, starts=True), route("/menu", menu)]

@@ -1,0 +1,78 @@
+"""A refusal in a browser's words, and as JSON."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from dantian.errors import Field, Forbidden, Refused, Stale, StorageFault, Way
+from dantian.web.host import NoSeat
+from dantian.web.html import spaced
+from dantian.web.thinker import Busy
+
+
+class TooLarge(Refused):
+    pass
+
+
+class WayOut(Struct, omit_defaults=True):
+    """To achieve `to`: set `option` (or go `without` it), or use another `action`."""
+
+    to: str
+    option: str = ""
+    value: str = ""
+    action: str = ""
+    without: bool = False
+
+
+class Refusal(Struct):
+    """Nothing was changed. `error` says it all in words; `field` is the argument at fault."""
+
+    error: str
+    cause: str
+    field: str
+    ways: list[WayOut]
+
+
+_STATUS: dict[Any, int] = {
+    NoSeat: 401,
+    Forbidden: 403,
+    Stale: 409,
+    TooLarge: 413,
+    Busy: 429,
+    StorageFault: 503,
+}
+_LABELS = {
+    "dice": "Faces",
+    "choose": "Answers in advance",
+    "rule": "House rules",
+    "update": "Update sheets that exist",
+    "yes": "They may become known",
+}
+"""The boxes that are not named after their option."""
+_BUTTONS = {"what_if": "What if", "odds": "Compare"}
+
+
+def status_of(error: Refused | StorageFault) -> int:
+    return next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 400)
+
+
+def _label(field: Field) -> str:
+    return _LABELS.get(field.name) or spaced(str(field))
+
+
+def _way(way: Way) -> str:
+    option = f"“{_label(Field(way.option))}”" + (f" to {way.value}" if way.value else "")
+    if way.action:
+        action = f"“{spaced(way.action.split('.', 1)[-1].replace('.', ' '))}”"
+        return f"To {way.to}, use {action}{f' and set {option}' if way.option else ''}."
+    if way.option in _BUTTONS:
+        return f"To {way.to}, press “{_BUTTONS[way.option]}”."
+    return f"To {way.to}, {'clear' if way.without else 'set'} {option}."
+
+
+def refusal_of(error: Refused | StorageFault) -> Refusal:
+    if isinstance(error, StorageFault):
+        # It names a path on the GM's machine, and the seat may not be known yet.
+        error = Refused("The campaign file cannot be used just now. Nothing was changed.")
+    ways = [WayOut(*way) for way in error.ways]
+    return Refusal(error.worded(_label, _way), error.cause, error.field, ways)

@@ -1,0 +1,11 @@
+// The server draws every page and form. These modules only put its HTML in place.
+import "./copy.js";
+import "./dialog.js";
+import "./forms.js";
+import "./rows.js";
+import "./search.js";
+import { followCampaign } from "./live.js";
+import { preview } from "./preview.js";
+
+document.querySelectorAll("form[data-preview]").forEach(preview);
+if (document.body.dataset.home) followCampaign();

@@ -1,0 +1,104 @@
+"""What the command line does besides actions, through the web table's forms."""
+
+import json
+import re
+
+import pytest
+
+from tests.kit import GM
+from tests.sheets import CYCLE
+from tests.web.pages import Page
+
+
+@pytest.fixture
+def gm(quest, seats):
+    return seats(quest)["GM"]
+
+
+def test_dice_are_rolled_and_compared(gm, quest):
+    assert "<svg" in gm.post("dice/odds", {"expression": "2d6; 1d12"}).text
+    gm.post("dice", {"expression": "1d20+3; 1d20+5", "dice": "4, 9"})
+    gm.post("dice", {"expression": "1d20; 1d20", "dice": "1 2"})
+    totals = [[step["result"]["total"] for step in e["steps"]] for e in quest("log")["entries"]]
+    assert totals == [[7, 14], [1, 2]]
+
+
+def test_a_slip_in_a_players_second_roll_rolls_nothing(quest, seats):
+    assert seats(quest)["Mei"].post("dice", {"expression": "1d20; 2d"}).status_code == 400
+    assert (quest("log")["entries"], quest("show")["waiting"]) == ([], [])
+
+
+def test_each_success_is_highlighted(gm):
+    rolled = gm.post("dice", {"expression": "4d10s7", "dice": "9 7 + 6 2"}).text
+    assert re.findall(r'die scores">(\d+)', rolled) == ["9", "7"]
+
+
+def test_a_what_if_is_shown_in_place_and_not_saved(gm, quest):
+    tried = gm.post(
+        "act/unending.cycle", {"f.artist": "Mei", "f.at": "Spring", "totals": "4", "what_if": "1"}
+    )
+    assert "14/32" in tried.text
+    assert quest("log")["entries"] == []
+
+
+def marked(gm, page):
+    (form,) = (form for form in page.forms if "posted" in form.action)
+    gm.post(form.action, form.values)
+
+
+def test_only_what_was_on_the_page_is_marked_as_posted(gm, quest):
+    quest("note Copied")
+    page = Page(gm.get("post").text)
+    quest("note Later")
+    marked(gm, page)
+    assert [entry["lines"] for entry in quest("post")["entries"]] == [["Later"]]
+
+
+def test_an_update_is_sealed_posted_and_proved(gm, quest):
+    gm.post("seal")
+    gm.post("seal", {"phrase": "The vote"})
+    quest("roll 2d6 --secret")
+    marked(gm, page := Page(gm.get("post", format="markdown").text))
+    assert "Sealed dice" in page.text
+    assert (gm.get("proof.json").status_code, gm.post("reveal").status_code) == (400, 400)
+    gm.post("reveal", {"yes": "1"})
+    assert json.loads(gm.get("proof.json").text)["count"] == 2
+
+
+def test_scripts_plans_and_sweeps(gm, quest):
+    assert "line 2" in gm.post("run", {"script": f"{CYCLE}\nnot a command"}).text
+    gm.post("run", {"script": f"{CYCLE} --totals 3"})
+    assert quest.show("Mei")["anam"] == 13
+    assert "Plan B" in gm.post("plan", {"A": CYCLE, "B": "unending week"}).text
+    assert (
+        "Anam, by Mei.drive" in gm.post("sweep", {"command": CYCLE, "vary": "Mei.drive=1..2"}).text
+    )
+
+
+def test_files_go_in_and_out(gm, quest, written):
+    gm.post("import", files={"file": b'[[wonders]]\nname = "Well"\naspects = ["air"]\nrating = 3'})
+    assert gm.get("sheets.toml").text == quest.text("export")
+    assert GM(written(gm.get("backup.dantian").content, "copy")).show("Well")["rating"] == 3
+    assert "Restore it" in gm.post("import", files={"file": quest.path.read_bytes()}).text
+    gm.post("remove", {"id": gm.id("Well")})
+    assert "Well" not in quest.text("export")
+
+
+def test_an_import_is_previewed_first(gm, quest):
+    roster = {"file": ("foes.csv", b"Name,Money,Shoe\nThug,12,big\n")}
+    preview = gm.post("import", {"what_if": "1", "kind": "artists"}, files=roster)
+    assert ("Shoe" in preview.text, "Thug" in quest.text("export")) == (True, False)
+    gm.post("import", {"kind": "artists"}, files=roster)
+    assert quest.show("Thug")["money"] == 12
+
+
+def test_a_ballot_is_written_and_its_winner_played(gm, quest):
+    (form,) = (form for form in Page(gm.get("vote").text).forms if form.action.endswith("ballot"))
+    posted = Page(gm.get(gm.post(form.action, form.values).headers["location"]).text)
+    label = re.search(r"\[ \] ([^(\[]*Spring)", posted.text)[1]
+    paste = {"paste": f"[X] Plan Wet\n-[X] {label}\n[X] Plan Odd\n-[X] Juggle"}
+    assert "Not on the ballot: Juggle" in gm.post("vote/plans", paste).text
+    gm.post("vote", paste | {"plan": "Plan Wet"})
+    assert quest("log")["entries"][-1]["steps"][-1]["action"] == "unending.cycle"
+    chapter = gm.post("post", {"chapter": "Rain fell.\n{{update}}\nThe end."}).text
+    assert re.search(r"Rain fell\..*Spring.*The end\.</textarea>", chapter, re.DOTALL)
