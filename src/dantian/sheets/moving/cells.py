@@ -212,6 +212,8 @@ def qualified(shape: Shape, label: str) -> tuple[str, dict[str, str]]:
         for field in (*shape.required, *shape.shapes):
             if word := chosen(shape.shapes[field], parts[2]):
                 return parts[1], {field: word}
+            if isinstance(shape.shapes[field], Flag) and field == spelled_key(parts[2]):
+                return parts[1], {field: "yes"}
     return label, {}
 
 

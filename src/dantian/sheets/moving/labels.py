@@ -53,7 +53,8 @@ class Spot(NamedTuple):
             key, given = cells.qualified(bare(shape.value), tidy(step))
             return Spot((*self.path, cells.chosen(shape.key, key) or key), shape.value, given)
         if isinstance(shape, Many) and cells.is_named(bare(shape.item)):
-            return Spot((*self.path, tidy(step)), shape.item)
+            name, given = cells.qualified(bare(shape.item), tidy(step))
+            return Spot((*self.path, name), shape.item, given)
         return None
 
 
