@@ -31,8 +31,9 @@ def test_a_hidden_line_that_the_party_had_found_stays_known(old):
     assert old.show("Kiln Run", "--as", "Oren")["zone"] == "Kiln Yard"
 
 
-def test_a_logged_move_to_a_near_miss_can_still_be_amended(old):
-    old("cancel")
+def test_an_amendment_plays_old_entries_again_as_they_were(old):
+    old("answer auto")
     moved = next(e for e in old("log")["entries"] if "Toll Houses" in e["title"])
     old(f"amend {moved['entry']} --airborne")
     assert old.show("Oren")["zone"] == "Toll Houses"
+    assert old.result("seln soccer status")["favor"] == {"Kingfishers": 4, "Millstones": 5}

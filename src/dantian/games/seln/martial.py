@@ -1,9 +1,12 @@
 """Martial arts: gauging a foe, and copying the Arts that one suffers."""
 
+from collections.abc import Mapping
+from typing import Annotated, Any
+
 from msgspec import Struct
 
 from dantian.dice import Sum
-from dantian.engine import action, with_entry
+from dantian.engine import Among, action, with_entry
 from dantian.errors import Illegal, Way
 from dantian.games.seln.belongings import reveal
 from dantian.games.seln.challenge import Attempt, Challenge, difficulty_of
@@ -24,11 +27,15 @@ class Copied(Struct, frozen=True):
     copied: bool
 
 
+def _foes(table: Table, given: Mapping[str, Any]) -> list[Cultivator]:
+    return [f for f in table.all(Cultivator) if "who" not in given or f.camp != given["who"].camp]
+
+
 @action(title="{who} gauges {foe}", book="Gauge skill", by="who", open=OWN_EDGE)
 def gauge(
     table: Table,
     who: Cultivator,
-    foe: Cultivator,
+    foe: Annotated[Cultivator, Among(_foes)],
     *,
     difficulty: int | None = None,
     assessment: str = "",

@@ -52,7 +52,8 @@ def zone_meant(table: Table, who: Cultivator, typed: str, *, new: bool) -> str:
         distinct = zone_key(guess) != zone_key(typed)
         raise Unknown(cause, guess, *[Way("make a new zone", "new")] * distinct, field="zone")
     # Refusing over a secret zone would give it away, so the storyteller alone is told.
-    if not new and (guess := _slip_for(typed, known_zones(table, None))):
+    every = known_zones(table, None)
+    if not new and not same(typed, every) and (guess := _slip_for(typed, every)):
         alike = "the same zone as" if zone_key(guess) == zone_key(typed) else "a new zone, and not"
         table.say(f"{typed} is {alike} {guess}.", to=GM)
     return typed

@@ -310,7 +310,7 @@ class Cultivator(Member, frozen=True, kw_only=True):
             "orders": ", ".join(f"{order.topic}: {order.pick}" for order in self.orders),
             "might": None if self.might == "strong" else self.might,
             "speed_now": str(self.speed * 2) if self.following and self.speed else None,
-            **dict.fromkeys(("aura_max", "health_max", "charge_max", "gauged")),
+            **dict.fromkeys(("aura_max", "health_max", "charge_max", "gauged", "focused_on")),
         }
 
     def audience(self, table: Table, field: str) -> Audience:
