@@ -67,3 +67,10 @@ def test_light_and_dark_arts(gm):
     assert gm.result("seln copy-art Ada Gloom")["target"] == 15
     gm("set Bo bane=dark")
     assert "Bane" in gm.refused("seln copy-art Bo Gloom")
+
+
+def test_a_player_is_hit_only_if_the_storyteller_says_so(gm, player):
+    player("Ada", "copy-art", art="Spark")
+    assert gm.result("answer no")["progress"] == 0
+    player("Ada", "copy-art", art="Spark")
+    assert gm.result("answer yes --dice 3,4")["progress"] == 7

@@ -207,3 +207,12 @@ def test_what_was_gauged_follows_a_rename_and_a_hiding(gm):
     assert gm.show("Foe", "--as", "Ada")["known_to_party"] == ["Maul"]
     gm("set Maul hidden=true")
     assert "Maul" not in gm.text("show Foe --as Ada")
+
+
+@pytest.mark.parametrize("secret", ["Vault", "Club"])
+def test_a_player_who_types_a_secrets_name_gets_a_new_object(gm, player, secret):
+    gm("add object Vault defense=3 hidden=true")
+    told = player("Ada", "destroy", object_=secret)
+    assert (told["title"], "Other" in str(told)) == (f"Ada sets about {secret}", False)
+    gm("answer 3 --totals 20")
+    assert (gm.show("Vault")["destroyed"], "Club" in gm.show("Foe")["items"]) == (False, True)

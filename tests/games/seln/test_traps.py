@@ -1,5 +1,7 @@
 import pytest
 
+from dantian.errors import Illegal
+
 
 @pytest.fixture
 def laid(gm):
@@ -221,12 +223,25 @@ def test_a_near_miss_of_a_known_zone_is_asked_about(gm):
     assert gm.result("seln move Foe 'Mill Race 2'")["zone"] == "Mill Race 2"
 
 
-def test_no_spelling_slips_past_a_secret_trap_or_gives_it_away(gm):
-    gm("seln deploy Foe Pit --zone 'Mill Race' --totals 20,20")
-    assert "Mill Race" not in gm.text("seln move Bo 'Mill Rase' --as Bo")
+def test_no_spelling_slips_past_a_secret_trap_or_gives_it_away(gm, player):
+    gm("seln deploy Foe Pit --zone 'Mill Race' --totals 40,40")
+    assert "Did you mean" in gm.refused("seln move Bo Millrace")
+    assert "Mill Race" not in str(player("Bo", "move", zone="Mill Rase"))
     assert "and not Mill Race" in gm.text("log -n 1")
     gm("undo")
-    assert gm.result("seln move Ada Millrace --totals 4")["triggered"] == ["Pit"]
+    gm("set Ada ki.fire=1d4")
+    assert player("Ada", "move", zone="Millrace")["result"]["triggered"] == ["Pit"]
+
+
+def test_a_player_wears_a_restraint_down_once_a_turn(gm, player):
+    bind(gm, "Bo", "air")
+    gm("seln wear-down Bo --dice 4,4")
+    assert player("Bo", "wear-down")["result"]["left"] == 6
+    for action in ("wear-down", "remove-restraint"):
+        with pytest.raises(Illegal, match="this turn"):
+            player("Bo", action)
+    gm("seln next turn")
+    assert player("Bo", "wear-down")["result"]["left"] == 5
 
 
 def test_a_restraint_is_chosen_for_a_trap_and_comes_back_with_it(gm):

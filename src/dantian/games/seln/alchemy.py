@@ -24,6 +24,7 @@ from dantian.games.seln.challenge import (
     applying,
     difficulty_of,
     require_able,
+    try_once,
 )
 from dantian.games.seln.effects import SYNTHESIS
 from dantian.games.seln.invocation import Invoked, named_sources, spend_uses
@@ -262,6 +263,7 @@ def deconstruct(
     if item.cultivated or item.immune:
         why = "a cultivated weapon, and so" if item.cultivated else "marked as"
         raise Illegal(f"{item.name} is {why} immune to Deconstruct.", field="item")
+    try_once(table, who, "deconstruct", item)
     parts = item.made_of(table)
     if reagent and parts:
         reagent = match(reagent, [part.name for part in parts], f"reagent in {item.name} called")

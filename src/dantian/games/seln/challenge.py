@@ -22,7 +22,7 @@ from dantian.games.seln.effects import DEFENSE, KI, TWICE
 from dantian.games.seln.invocation import named_sources, spend_uses
 from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.rulings import PLAIN, Edge, Ruling
-from dantian.games.seln.sheets import Construct, Cultivator
+from dantian.games.seln.sheets import Construct, Cultivator, Try
 from dantian.games.seln.terms import ATTRIBUTES, Element, Ki, Outcome
 
 _MARGINS = {"flourish": Rules.flourish_margin, "disaster": Rules.disaster_margin}
@@ -119,6 +119,15 @@ def tell_effects(table: Table, who: Cultivator, counted: Iterable[Bearing]) -> N
 def require_able(table: Table, who: Cultivator) -> None:
     if why := who.why_helpless(table):
         raise Illegal(f"{who.name} {why}, and so can take no Actions until someone helps.")
+
+
+def try_once(table: Table, who: Cultivator, deed: str, at: Sheet) -> None:
+    """A player cannot simply repeat something until it works."""
+    if not (table.by_player and table.rules.one_try_a_turn):
+        return
+    if (attempt := Try(deed, at.name)) in who.tried:
+        raise Illegal(f"{who.name} has tried that this turn. Another try waits for the next.")
+    table.update(who, tried=(*who.tried, attempt))
 
 
 def named_difficulty(table: Table, given: int | None, what: str = "Difficulty") -> int:

@@ -42,7 +42,7 @@ def next_(
         raise Illegal("A match is one Scene, and it is not over.", stop)
     burn_fuses(table, count if unit == "turn" else None)
     for who in table.all(Cultivator):
-        table.update(who, drew=False)
+        table.update(who, drew=False, tried=())
     if unit == "turn":
         _elapse(table, ["turn"] * count)
         clock = table.update(clock, turn=clock.turn + count)

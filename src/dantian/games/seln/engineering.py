@@ -5,7 +5,7 @@ from typing import Annotated, get_args
 from dantian.engine import EVERYONE, GM, Among, Name, Options, Policy, Sheet, Term, action
 from dantian.errors import Illegal, Way
 from dantian.games.seln.belongings import destroy_item, holders_near, reveal
-from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, named_difficulty
+from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, named_difficulty, try_once
 from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.rulings import OWN_EDGE, PLAIN, Ruling
 from dantian.games.seln.sheets import (
@@ -59,29 +59,39 @@ Object = Annotated[Name, Among(_objects)]
 
 
 def _approach(table: Table, who: Cultivator, deed: str, name: str, target: Target) -> Construct:
-    """The object or item of that name, or the one that it begins. Failing both, a new object."""
-    sheets: list[Sheet] = [*table.all(Construct), *table.all(Item)]
-    meant = same(name, (sheet.name for sheet in sheets))
     # A Defense is given for something new, whose name may well begin another's.
-    if not meant and target.defense is None:
-        begun = [
-            sheet for sheet in sheets if fold(sheet.alias or sheet.name).startswith(fold(name))
-        ]
-        known = {s.name for s in begun if {*EVERYONE, who.name} & {*s.seen_by(table)}}
-        meant = known.pop() if len(known) == 1 else None
-    item = table.maybe(Item, meant or name)
-    its = (each for each in table.all(Construct) if item and each.item == item.name)
-    thing = table.maybe(Construct, meant or name) or next(its, None)
-    if item:
+    meant = _meant(table, who, name, by_start=target.defense is None)
+    if item := table.maybe(Item, meant or ""):
         reveal(table, item, who)
-        thing = thing or table.add(
-            Construct(name=item.name, item=item.name, mundane=not item.cultivated, alias=item.alias)
+        its = (each for each in table.all(Construct) if item.name in (each.item, each.name))
+        mundane = not item.cultivated
+        thing = next(its, None) or table.add(
+            Construct(name=item.name, item=item.name, mundane=mundane, alias=item.alias)
         )
-    thing = thing or table.add(Construct(name=name))
+    elif meant:
+        thing = table.get(Construct, meant)
+    elif same(name, [*table.names(Construct), *table.names(Item)]):
+        # A player has hit on the name of a secret, and must not find that out.
+        thing = table.add(Construct(name=table.unused_name(Construct, f"Other {name}"), alias=name))
+    else:
+        thing = table.add(Construct(name=name))
     table.title(f"{who.name} {deed} {thing.name}", who, thing)
     if thing.destroyed:
         raise Illegal(f"{thing.name} is already destroyed.", field="object_")
+    try_once(table, who, "analyze" if deed == "analyzes" else "destroy", thing)
     return thing
+
+
+def _meant(table: Table, who: Cultivator, text: str, *, by_start: bool) -> str | None:
+    """The object or item of that name, or the one known to them that it begins."""
+    sheets: list[Sheet] = [*table.all(Construct), *table.all(Item)]
+    if not table.by_player and (name := same(text, (sheet.name for sheet in sheets))):
+        return name
+    known = {
+        s.alias or s.name: s.name for s in sheets if {*EVERYONE, who.name} & {*s.seen_by(table)}
+    }
+    begun = [label for label in known if by_start and fold(label).startswith(fold(text))]
+    return known.get(same(text, known) or (begun[0] if len(begun) == 1 else ""))
 
 
 def _size_up(table: Table, challenge: Challenge, thing: Construct, target: Target) -> Attempt:

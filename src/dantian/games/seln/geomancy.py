@@ -12,7 +12,7 @@ from dantian.engine import (
     with_entry,
 )
 from dantian.errors import Illegal, Invalid, Way
-from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, named_difficulty
+from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, named_difficulty, try_once
 from dantian.games.seln.harm import hurt
 from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.rulings import OWN_EDGE, PLAIN, Ruling
@@ -59,6 +59,7 @@ def identify_ley(
     table.title(f"{who.name} seeks {line.name}", who)
     table.confide(who.allies(table))
     challenge = Challenge(table, who, ruling, "identify ley", at=line)
+    try_once(table, who, "identify", line)
     base = named_difficulty(table, line.difficulty if difficulty is None else difficulty)
     occluded = -table.rules.penalty * (who.camp in line.occluded_for)
     went = challenge.against(

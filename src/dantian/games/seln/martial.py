@@ -9,7 +9,7 @@ from dantian.dice import Sum
 from dantian.engine import Among, action, with_entry
 from dantian.errors import Illegal, Way
 from dantian.games.seln.belongings import reveal
-from dantian.games.seln.challenge import Attempt, Challenge, difficulty_of
+from dantian.games.seln.challenge import Attempt, Challenge, difficulty_of, try_once
 from dantian.games.seln.rules import Table
 from dantian.games.seln.rulings import OWN_EDGE, PLAIN, Ruling
 from dantian.games.seln.sheets import Art, Cultivator, Item
@@ -55,6 +55,7 @@ def gauge(
     challenge = Challenge(table, who, ruling, "gauge", at=foe)
     if foe.name == who.name:
         raise Illegal(f"{who.name} must gauge someone else.", field="foe")
+    try_once(table, who, "gauge", foe)
     went = challenge.against(
         difficulty_of(table, difficulty, foe if difficulty is None else None, "fire", who)
     )
@@ -93,6 +94,8 @@ def _record(table: Table, who: Cultivator, of: Cultivator, fact: str) -> None:
 def copy_art(table: Table, who: Cultivator, art: Art) -> Copied:
     """After being hit by an Art, add 2d6 toward copying it.
 
+    When a player asks for this, the storyteller is asked whether the Art hit.
+
     Args:
         who: Who was hit.
         art: The Art.
@@ -104,6 +107,12 @@ def copy_art(table: Table, who: Cultivator, art: Art) -> Copied:
     _require_copyable(who, art)
     target = 15 * art.circle - 10 * (art.element == who.primary)
     was = who.copying.get(art.name, 0)
+    if (
+        table.by_player
+        and table.pick(None, f"Was {who.name} hit by {art.name}?", ("yes", "no")) == "no"
+    ):
+        table.say("The storyteller rules that it did not hit.")
+        return Copied(target, was, False)
     progress = was + table.roll(Sum(2, 6), "Exposure")
     primary = " - 10 for the Primary element" * (art.element == who.primary)
     table.say(f"Progress {was} -> {progress} of {target} (15 x Circle {art.circle}{primary}).")

@@ -8,7 +8,14 @@ from dantian.dice import Sum
 from dantian.engine import Term, action, total
 from dantian.errors import Illegal, Way
 from dantian.games.seln.belongings import gain_item, lose_item, require_spare, reveal, spare_copy
-from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, judge, require_able
+from dantian.games.seln.challenge import (
+    Attempt,
+    Challenge,
+    Difficulty,
+    judge,
+    require_able,
+    try_once,
+)
 from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.rulings import OWN_EDGE, PLAIN, Ruling
 from dantian.games.seln.sheets import Bond, Cultivator, Item, Restraint
@@ -125,6 +132,7 @@ def remove_restraint(
     if after_combat and not table.rules.harder_restraints:
         raise Illegal("That try belongs to the house rule harder_restraints, which is off.")
     bond = _loose_bond(wearer, element)
+    try_once(table, who, "free", wearer)
     after_combat = after_combat or (bond.outlasted and table.rules.harder_restraints)
     rolled = challenge.roll()
     counted = who.counting(table, "fire", *challenge.deeds)
@@ -164,6 +172,7 @@ def wear_down(
     if wearer.camp != who.camp:
         raise Illegal("Only the wearer or an ally can wear it down.", _BY_CHALLENGE)
     bond = _loose_bond(wearer, element)
+    try_once(table, who, "free", wearer)
     if bond.outlasted and table.rules.harder_restraints:
         raise Illegal(
             f"{bond.item} outlasted the Scene, which leaves one try at it.", _BY_CHALLENGE

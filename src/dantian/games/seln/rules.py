@@ -39,6 +39,12 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         "a repeated Challenge earns no second free draw, and banks no second Bonus Ki",
     ] = False
     """Nothing stops a character from trying the same object or ley line again and again."""
+    one_try_a_turn: Annotated[
+        bool,
+        "a player tries the same thing once a turn",
+        "a player may try the same thing again at once",
+    ] = True
+    """Turns and Actions are in another chapter. The storyteller can always roll it again."""
     bane_rig_stacks: Annotated[
         bool, "the Bane's +4 adds to the +2", "the Bane's +4 replaces the +2"
     ] = False

@@ -16,7 +16,7 @@ _LIKENESS = 0.85
 
 
 def known_zones(table: Table, who: Cultivator | None) -> list[str]:
-    """The zones of whatever a player's character knows of. For anyone else, all of them."""
+    """The zones of whatever a character knows of or, with no one named, all of them."""
     zones: dict[str, str] = {}
     placed: list[Cultivator | LeyLine | Trap] = [
         *table.all(Cultivator),
@@ -27,7 +27,7 @@ def known_zones(table: Table, who: Cultivator | None) -> list[str]:
         if table.veiled:
             known = knows(sheet, "zone")
         else:
-            to = known_to(table, sheet, "zone") if who and who.player else EVERYONE
+            to = known_to(table, sheet, "zone") if who else EVERYONE
             known = to == EVERYONE or bool(who and who.name in to)
         if known and sheet.zone:
             for zone in sheet.places if isinstance(sheet, LeyLine) else [sheet.zone]:
@@ -44,14 +44,14 @@ ZoneName = Annotated[Name, Among(_worth_trying)]
 
 def zone_meant(table: Table, who: Cultivator, typed: str, *, new: bool) -> str:
     """A known zone in its own spelling, or a new one. A near miss is refused unless `new`."""
-    known = known_zones(table, who)
+    known = known_zones(table, who if table.by_player else None)
     if zone := same(typed, known):
         return zone
     if (guess := _slip_for(typed, known)) and not new:
         cause = f'There is no zone "{typed}". Did you mean "{guess}"?'
         distinct = zone_key(guess) != zone_key(typed)
         raise Unknown(cause, guess, *[Way("make a new zone", "new")] * distinct, field="zone")
-    # Refusing over a secret zone would give it away, so the storyteller alone is told.
+    # Refusing a player over a secret zone would give it away, so the storyteller alone is told.
     every = known_zones(table, None)
     if not new and not same(typed, every) and (guess := _slip_for(typed, every)):
         alike = "the same zone as" if zone_key(guess) == zone_key(typed) else "a new zone, and not"

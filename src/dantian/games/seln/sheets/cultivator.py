@@ -52,7 +52,7 @@ from dantian.names import same
 _PLAIN_TO_SEE = ("side", "zone", "restraints")
 _HISTORY = (
     *("next_penalty", "restraints", "following", "drew", "jury_rigged", "weak_points"),
-    *("focused_on", "picks", "gauged", "orders"),
+    *("focused_on", "tried", "picks", "gauged", "orders"),
 )
 _NEW_AURA, _NEW_HEALTH, _NEW_CHARGE = 5, 2, 1
 
@@ -95,6 +95,11 @@ class Order(Struct, frozen=True):
 
     topic: Word
     pick: Annotated[str, Ref("characters", "arts", "items", loose=True)]
+
+
+class Try(Struct, frozen=True):
+    deed: Word
+    at: Annotated[str, Ref("characters", "items", "ley_lines", "objects", loose=True)]
 
 
 class Cultivator(Member, frozen=True, kw_only=True):
@@ -168,6 +173,8 @@ class Cultivator(Member, frozen=True, kw_only=True):
     """The ley line that they are walking."""
     drew: bool = False
     """They have drawn on a ley line this turn."""
+    tried: tuple[Try, ...] = ()
+    """What their player has had them try this turn."""
     jury_rigged: bool = False
     """They have jury rigged this Scene."""
     weak_points: tuple[ObjectName, ...] = ()
@@ -310,7 +317,9 @@ class Cultivator(Member, frozen=True, kw_only=True):
             "orders": ", ".join(f"{order.topic}: {order.pick}" for order in self.orders),
             "might": None if self.might == "strong" else self.might,
             "speed_now": str(self.speed * 2) if self.following and self.speed else None,
-            **dict.fromkeys(("aura_max", "health_max", "charge_max", "gauged", "focused_on")),
+            **dict.fromkeys(
+                ("aura_max", "health_max", "charge_max", "gauged", "focused_on", "tried")
+            ),
         }
 
     def audience(self, table: Table, field: str) -> Audience:
