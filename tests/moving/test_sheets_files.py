@@ -4,7 +4,10 @@ import re
 
 import pytest
 
+from dantian.engine import Ref
+from dantian.engine.schema.shapes import Text
 from dantian.games import BUILT_IN
+from dantian.names import match
 from tests.sheets import CYCLE, QUEST
 
 SAVED_AS = {
@@ -185,3 +188,13 @@ def test_import_changes_existing_sheets_only_when_told(quest, written):
 def test_play_cannot_save_a_sheet_that_would_not_load(quest):
     quest("set Mei money 5")
     assert "too high" in quest.refused("unending acquire Mei money --count 1000000000")
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"), [("Wall", "Wall"), ("C", "C"), ("city wall", "City Wall")]
+)
+def test_free_words_stand_for_a_sheet_only_by_its_whole_name(typed, read):
+    def lookup(sections, text):
+        return match(text, ["City Wall", "Cistern"], "place")
+
+    assert Text(ref=Ref("places", loose=True)).read(typed, lookup) == read

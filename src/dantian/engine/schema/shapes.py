@@ -15,7 +15,7 @@ from typing import Annotated, Any, Literal, Protocol, Union, get_args, get_origi
 from msgspec import Meta, Struct, structs
 
 from dantian.engine.schema.marks import From, Notation, Ref, Shorthand, Spelling
-from dantian.errors import Invalid, Refused, Several, Unknown
+from dantian.errors import Ambiguous, Invalid, Refused, Several, Unknown
 from dantian.names import ID, fold, match, tidy
 from dantian.numbers import figure, parse_number
 
@@ -99,12 +99,14 @@ class Text(Shape, frozen=True):
                 raise Invalid(f'"{text}" cannot be a name.')
         if not self.ref:
             return text
-        try:
+        if not self.ref.loose or ID.fullmatch(text):
             return lookup(self.ref.sections, text)
-        except Unknown:
-            if not self.ref.loose or ID.fullmatch(text):
-                raise
+        # Any words will do here, so a new "Wall" must not be taken for "City Wall".
+        try:
+            name = lookup(self.ref.sections, text)
+        except (Unknown, Ambiguous):
             return text
+        return name if fold(name) in (fold(text), fold(text.partition(":")[2])) else text
 
 
 class Number(Shape, frozen=True):

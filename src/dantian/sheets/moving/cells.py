@@ -223,6 +223,8 @@ def _entry(shape: Fields, text: str, aside: list[str]) -> dict[str, Any]:
         return spent.groupdict()
     parts = _NAMED.fullmatch(text) or _BRACKETED.fullmatch(text)
     name, values = (parts[1].strip(), _details(shape, parts[2], aside)) if parts else (text, {})
+    name, given = qualified(shape, name)
+    values = given | values
     if "count" in shape.shapes and (counted := _COUNTED.fullmatch(name)):
         name, values["count"] = counted[1] or counted[4], counted[2] or counted[3]
     return {"name": name} | values
