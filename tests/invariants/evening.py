@@ -28,7 +28,7 @@ class Table:
     """A campaign in memory. Its dice are sealed, so that each has a number and twins roll alike."""
 
     def __init__(self, sheets):
-        with mock.patch("os.urandom", bytes):
+        with mock.patch("os.urandom", Random(0).randbytes):
             self.campaign = Campaign.create(None, sheets)
         self.chronicle = self.campaign._chronicle
         self.gm = self.campaign.seat()

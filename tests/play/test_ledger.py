@@ -121,3 +121,24 @@ def test_a_proof_can_be_had_again_after_a_new_seal(proof, quest):
 def test_a_proof_may_be_larger_than_any_sheets_file(proof, quest, written):
     padded = json.dumps(proof) + " " * 11_000_000
     assert quest("verify", written(padded, "proof.json"))["valid"]
+
+
+def test_a_line_that_ran_after_a_question_can_be_amended(start, written):
+    gm = start("seln")
+    gm.pending("run", written("seln challenge Ilse fire\nroll 1d20"))
+    gm("answer 15")
+    assert faces(gm("amend 1 --line 2 --dice 7"))[-1] == [7]
+    assert gm("show")["waiting"] == []
+
+
+def test_a_typo_in_an_amended_line_is_refused(quest, written):
+    quest("run", written(f"note Dawn\n{CYCLE} --dice 2,2,2,2"))
+    assert "Sprung" in quest.refused("amend --line 2 --at Sprung")
+
+
+def test_dropped_dice_that_are_posted_count_as_public(start):
+    gm = sealed(start("seln"))
+    gm.pending("seln deploy Oren Bramble")
+    gm("answer auto")
+    gm("amend --dice ?,?,?,?")
+    assert {die["use"] for die in json.loads(gm.text("reveal --yes"))["dice"][:8]} == {"public"}

@@ -197,3 +197,43 @@ def test_each_answer_stores_only_what_is_new(start):
         whole("seln soccer round --seed 1", *["--choose", "auto"] * 99)
     assert answers > 20
     assert stored(stepwise) < stored(whole) + answers * 1200
+
+
+def test_what_was_told_before_the_question_still_holds(start):
+    gm = start("qi")
+    asked = gm.pending("qi attack Warden 'Cinder Volley' Lan")["question"]
+    gm("qi effect Warden Rage=+overwhelming --on attack")
+    assert f"total of {gm.result('answer evasion')['total']}" in asked
+
+
+def test_a_refund_stays_within_the_maximum(start):
+    gm = start("qi")
+    full = gm.show("Warden")["qi"]
+    gm.pending("qi attack Warden 'Cinder Volley' Lan")
+    gm(f"set Warden qi={full} notes=Rested")
+    gm("cancel")
+    assert (gm.show("Warden")["qi"], gm.show("Warden")["notes"]) == (full, "Rested")
+
+
+def test_an_action_that_has_only_asked_goes_on_from_the_present(start):
+    gm = start("unending")
+    first, second = (gm.pending("unending ascend Lan")["id"] for _ in range(2))
+    gm(f"answer success --id {first}")
+    assert gm.run(f"answer failure --id {second}").status != 0
+
+
+def test_a_waiting_scripts_lines_keep_to_the_sheets_that_they_named(start, written):
+    gm = start("seln")
+    for name in ("Door", "Door bar"):
+        gm("add object", name, "defense=5")
+    gm.pending("run", written("seln challenge Ilse fire\nremove Door"))
+    gm("remove Door")
+    assert "no longer here" in gm.pending("answer 10")["question"]
+
+
+def test_no_id_is_left_where_a_sheet_was_removed_meanwhile(start):
+    gm = start("seln")
+    gm.pending("seln deploy Oren Bramble --dice 8,8,4,4")
+    gm("remove Bramble")
+    gm("answer 19")
+    assert "id:" not in gm.text("export")

@@ -153,3 +153,34 @@ def test_a_reader_cannot_act(campaign, request_):
 )
 def test_what_is_given_twice_is_refused(quest, line):
     assert "twice" in quest.refused(line)
+
+
+def test_nor_by_typing_it_beside_a_sheet_that_names_it(quest, campaign):
+    quest("set Mei relationships.Ruan=1")
+    quest("set Ruan hidden=true")
+    seat, said = campaign.seat("Mei"), "Ruan or Bo"
+    assert (
+        said in seat.request(Play("roll", {"expression": [f"1d6+@{{Mei.money}} # {said}"]})).title
+    )
+    check = Play("unending.check", {"artist": "Mei", "skill": "Stealth"}, note=said)
+    assert seat.request(check).note == said
+
+
+def test_a_true_name_that_was_written_while_hidden_goes_by_its_alias(quest):
+    quest("set Ruan alias=Stranger hidden=true")
+    quest("note Ruan watches.")
+    quest("set Ruan hidden=false")
+    assert "Ruan" not in everything(quest)
+
+
+def test_a_seat_ends_when_its_character_is_no_longer_a_players(quest, campaign):
+    seat = campaign.seat("Mei")
+    quest("set Mei player=false")
+    with pytest.raises(Forbidden):
+        seat.request(Play("note", {"text": ["Still here"]}))
+
+
+def test_a_players_last_entry_is_the_last_that_they_know_of(quest, campaign):
+    campaign.seat("Mei").request(Play("roll", {"expression": ["1d6"]}))
+    quest("roll 1d8 --secret")
+    assert campaign.seat("Mei").asked_for()[1].args == {"expression": ["1d6"]}

@@ -136,3 +136,15 @@ def test_an_old_proof_still_verifies_and_can_be_had_again(tmp_path, written):
     again = json.loads(gm.text("proof 1"))
     assert [die["face"] for die in again["dice"]] == [die["face"] for die in old["dice"]]
     assert gm("verify", written(json.dumps(again), "again.json"))["valid"]
+
+
+def test_a_name_that_outlived_its_sheet_survives_undo_and_redo(tmp_path):
+    gm = GM(Path(shutil.copy(FROZEN / "relationships.dantian", tmp_path / "old.dantian")))
+    shown = []
+    while not shown or gm.run("undo").status == 0:
+        shown.append(gm.show("Lan Yue")["relationships"])
+    assert [each["Gu Wen"] for each in shown[:-1]] == [-3] * 4
+    for expected in shown[-2::-1]:
+        gm("redo")
+        assert gm.show("Lan Yue")["relationships"] == expected
+    assert "id:" not in json.dumps(shown)

@@ -57,9 +57,7 @@ def changes_between(before: World, after: World) -> Iterator[Change]:
         before = World(before.game, {**old, **relabelled})
     tables: list[Table[Any]] = [Table(before), Table(after)]
     for id in ids:
-        was, now = (
-            key and world.get(key) for world in (before, after) for key in [world.key_with(id)]
-        )
+        was, now = _record(before, id), _record(after, id)
         if isinstance(now, Sheet) and id in renamed:
             to = GM if now.alias else both(now.seen_by(tables[1]), was.seen_by(tables[0]))  # type: ignore[union-attr]
             yield Change(now.name, "name", renamed[id].name, now.name, to, id=id)
@@ -68,6 +66,10 @@ def changes_between(before: World, after: World) -> Iterator[Change]:
         elif isinstance(sheet := was or now, Sheet):
             to = sheet.seen_by(tables[0] if was else tables[1])
             yield Change(sheet.name, "", was and sheet.noun(), now and sheet.noun(), to, id=id)
+
+
+def _record(world: World, id: str) -> Record | None:
+    return world.get(key) if (key := world.key_with(id)) else None
 
 
 def _field_changes(id: str, moments: Iterable[tuple[Table[Any], Record]]) -> Iterator[Change]:

@@ -29,6 +29,20 @@ class Row(Struct, frozen=True, array_like=True):
     name: str
     body: str
 
+    # Reading the saved text spares decoding a cast of a thousand to find a few.
+
+    @property
+    def player(self) -> bool:
+        return '"player":true' in self.body
+
+    @property
+    def hidden(self) -> bool:
+        return '"hidden":true' in self.body
+
+    @property
+    def aliased(self) -> bool:
+        return '"alias":"' in self.body
+
 
 Rows = Mapping[str, Row]
 """Records by id, in the order that they were added. A state's id is its section."""
@@ -184,10 +198,9 @@ class World:
         return [sheet for sheet in self._maybe_players() if sheet.player]
 
     def _maybe_players(self) -> Iterable[Any]:
-        """Reading the saved text spares decoding a cast of a thousand to find the party."""
         for key in self.every_key([Character.section]):
             row = self.rows.get(self.id_of(key) or "")
-            if key in self.changes or row is None or '"player":true' in row.body:
+            if key in self.changes or row is None or row.player:
                 yield self.get(key)
 
     def readers(self) -> Viewer:

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from dantian.engine.audience import either
 from dantian.engine.world import World
-from dantian.errors import Illegal, Refused, Stale
+from dantian.errors import Illegal, Invalid, Refused, Stale
 from dantian.play.chronicle import Chronicle
 from dantian.play.hearing import differs_for
 from dantian.play.live import retired
@@ -92,10 +92,10 @@ def _amend(chronicle: Chronicle, entry: Entry, steps: Sequence[Step], rerun: _Re
     if typed := [(e, step) for e in own for step in plan[e.id] if step.typed]:
         # Typed dice are the missing ones if they fit as such, and otherwise the whole roll again.
         try:
-            last = old.index(typed[-1][0]) + 1
+            last = old.index(own[-1]) + 1
             _Rerun(Source(), scratch_mint()).play(world, old[:last], own, plan, dict(ledger))
         except BadDice:
-            _retire(ledger, typed)
+            _retire(ledger, typed, own)
         except Refused:
             pass
     amendment = Amendment(old, {each.id for each in own})
@@ -105,7 +105,7 @@ def _amend(chronicle: Chronicle, entry: Entry, steps: Sequence[Step], rerun: _Re
         )
         alike = _recorded(new) == _recorded(was) and not turn.drawn
         differs = was.differs if alike else either(was.differs, differs_for(was, new))
-        new = structs.replace(new, status="live", told=was.told * alike, differs=differs)
+        new = structs.replace(new, status="live", told=was.told if alike else 0, differs=differs)
         amendment.new.append(chronicle.keep(turn, rerun.source, new))
         world = turn.world
     rerun.mint.save(chronicle.store)
@@ -124,7 +124,7 @@ def _own_entries(old: Sequence[Entry]) -> list[Entry]:
     for entry in old[1:]:
         step, asked = entry.steps[0], own[-1].reports[-1].waiting
         if asked and len(entry.steps) == 1 and not isinstance(step, Play):
-            own += [entry] * ((step.id or entry.reports[0].resumes) == asked)
+            own += [entry] if (step.id or entry.reports[0].resumes) == asked else []
     return own
 
 
@@ -141,11 +141,15 @@ def _with_dice_placed(
     return plan
 
 
-def _retire(ledger: Ledger, typed: Sequence[tuple[Entry, Step]]) -> None:
+def _retire(ledger: Ledger, typed: Sequence[tuple[Entry, Step]], own: Sequence[Entry]) -> None:
+    """Give up the rolls that these steps made, up to their first question."""
     for entry, step in typed:
-        for report in entry.reports:
-            if report.deed and (report.line == step.line or not isinstance(step, Play)):
-                ledger[report.deed] = retired(ledger[report.deed], {r.slot for r in report.rolls})
+        reports = (report for each in own[own.index(entry) :] for report in each.reports)
+        mine = (
+            r for r in reports if r.deed and (r.line == step.line or not isinstance(step, Play))
+        )
+        if report := next(mine, None):
+            ledger[report.deed] = retired(ledger[report.deed], {r.slot for r in report.rolls})
 
 
 @dataclass
@@ -174,12 +178,15 @@ class _Rerun:
             try:
                 turn.play(plan[was.id])
             except Refused as error:
-                mine = was is old[0] or any(step.typed for step in plan[was.id])
-                if mine or was not in own or turn.drawn:
-                    raise error if mine else _misfit(was, str(error)) from None
-                # The corrected action may ask something else now, or nothing at all.
+                if was not in own:
+                    raise _misfit(was, str(error)) from None
+                if was is own[0] or isinstance(error, BadDice) or turn.drawn:
+                    raise
+                # This answers the corrected action, which may now ask something else, or nothing.
                 ledger.update(pages)
                 continue
+            if isinstance(turn.halted_by, Invalid) and was in own and not was.waits:
+                raise turn.halted_by
             if turn.waits and not was.waits and was not in own:
                 raise _misfit(was, "It would now stop for a choice, or at a refused line.")
             played.append((was, turn))

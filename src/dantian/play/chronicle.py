@@ -14,7 +14,6 @@ from dantian.engine.audience import EVERYONE, Audience, Viewer, either
 from dantian.engine.binding import bind
 from dantian.engine.changes import Change
 from dantian.engine.sheets import key_of
-from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.errors import Refused, Stale
 from dantian.games import load_game
@@ -239,29 +238,8 @@ class Chronicle:
 def _alters_looks(change: Change, world: World) -> bool:
     """Whether a change that players may not hear of still alters what they can see."""
     row = world.rows.get(change.id)
-    shown = row is not None and '"hidden":true' not in row.body
+    shown = row is not None and not row.hidden
     return change.field == "hidden" or (change.field == "alias" and shown)
-
-
-def only_looks(world: World, steps: Iterable[Step]) -> bool:
-    """Whether these are all queries, which are never logged."""
-    return all(isinstance(s, Play) and action_for(world.game, s.action).query for s in steps)
-
-
-def look(world: World, order: Order) -> Done:
-    """Play an order and save nothing. A viewer plays it on what they know."""
-    who, ear = order.who, Ear(world, order.who.viewer, lambda id: None)
-    resumes = not all(isinstance(step, Play) for step in order.steps)
-    if resumes:
-        who.require_gm("try out an answer")
-    steps = tuple(permitted(who, step, ear, saving=False) for step in order.steps)
-    with discreetly(who, steps, ear):
-        known = world if resumes else as_known(world, who.viewer)
-        if order.script:
-            check_script(steps, known, order.script)
-        turn = Turn(known, Source(), script=order.script)
-        turn.play(steps)
-    return Done(Entry(steps=steps, script=order.script, reports=tuple(turn.reports)), turn.result)
 
 
 def _concerned(play: Play, world: World) -> Iterable[str]:

@@ -141,7 +141,8 @@ class Ear:
         told = structs.replace(told, title=title, changes=changes)
         if all(name == label for name, label in labels.items()):
             return told
-        fields = ["title", "blocks", "result", "question", "dropped", "note"]
+        fields = ["title", "blocks", "result", "question", "dropped"]
+        fields += [] if report.by_player else ["note"]
         prose = {field: self.follow(getattr(told, field), told.names) for field in fields}
         changes = tuple(
             change

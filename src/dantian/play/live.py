@@ -73,7 +73,7 @@ class Live(Tape):
         raise Pause(question)
 
     def decide(self, who: str | None, policy: Policy[Any], accept: Callable[[str], Any]) -> Any:
-        key, value = f"{_ANSWERED * self._answering}{policy.name}: {who or ''}", None
+        key, value = f"{_ANSWERED if self._answering else ''}{policy.name}: {who or ''}", None
         with suppress(Invalid):
             value = accept(self._unpicked[key].popleft()) if self._unpicked.get(key) else None
         value = policy.choose() if value is None else value

@@ -8,12 +8,13 @@ from typing import Any
 
 from msgspec import structs
 
+from dantian.engine.action import ANYONE
 from dantian.engine.audience import EVERYONE, GM, PARTY, READERS, WHISPER, Audience, either
 from dantian.engine.blocks import Block, Folded, Line, Roll, after
 from dantian.engine.changes import Change, changed_ids, changes_between
 from dantian.engine.schema.plain import plain
 from dantian.engine.sheets import Character
-from dantian.engine.world import World
+from dantian.engine.world import Rows, World
 from dantian.names import ID, listed
 from dantian.play.run import Performance
 from dantian.store.entry import Report
@@ -92,20 +93,25 @@ class Reporter:
 
     def _with_names(self, report: Report, done: Performance, *, by_gm: bool) -> Report:
         """A word is taken for a sheet's name only if the rule had that sheet in hand, or if the GM
-        wrote it of one that players know. So no one can find a hidden name by typing it."""
+        wrote it. So no one can find a hidden name by typing it."""
         start, rows = done.world, {**self._before.rows, **self._after.rows}
         read = {id for key in done.run.table.reads if (id := start.id_of(key))}
         read |= set(changed_ids(self._before, self._after))
         concerned = read | {ref for id in read if id in rows for ref in ID.findall(rows[id].body)}
-        known = {
-            row.name: id
-            for id, row in rows.items()
-            if by_gm and ID.fullmatch(id) and '"hidden":true' not in row.body
-        }
-        known |= {rows[id].name: id for id in sorted(concerned) if ID.fullmatch(id) and id in rows}
+        sheets = {id: rows[id] for id in sorted(concerned) if ID.fullmatch(id) and id in rows}
+        if not by_gm and done.run.action.by == ANYONE:
+            sheets = {id: row for id, row in sheets.items() if not (row.hidden or row.aliased)}
+        known = names_the_gm_may_mean(rows) if by_gm else {}
+        known |= {row.name: id for id, row in sheets.items()}
         prose = report.title, report.blocks, report.result, report.changes, report.question
-        more = report.pretence, report.dropped, report.note * by_gm
-        return structs.replace(report, names=names_in((prose, more), known))
+        more = report.pretence, report.dropped, report.note if by_gm else ""
+        return structs.replace(report, names=names_in((prose, more), known), by_player=not by_gm)
+
+
+def names_the_gm_may_mean(rows: Rows) -> dict[str, str]:
+    """Naming a hidden sheet in a note is the GM's to do, unless it has an alias to go by."""
+    sheets = ((id, row) for id, row in rows.items() if ID.fullmatch(id))
+    return {row.name: id for id, row in sheets if row.aliased or not row.hidden}
 
 
 def dropped_dice(deed: str, kept: Kept) -> Report:

@@ -7,18 +7,21 @@ sees them. If not, it goes on from the world that it left, and its changes are l
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
 from msgspec import json, structs
 
-from dantian.engine import HouseRules
+from dantian.engine import HouseRules, Table
+from dantian.engine.blocks import unfolded
 from dantian.engine.changes import changed_ids
 from dantian.engine.schema.merge import Merge
 from dantian.engine.schema.shapes import fields_of, trusting
 from dantian.engine.world import Row, World
-from dantian.errors import Illegal, Refused
+from dantian.errors import Illegal, Refused, Way
+from dantian.names import ID
 from dantian.play.run import Performance
 from dantian.store.suspended import Suspended
 
@@ -34,29 +37,64 @@ def _overlaid(world: World, records: Mapping[str, Row | None]) -> World:
     return world.with_rows(rows) if records else world
 
 
-def merged(base: World, mine: World, theirs: World) -> tuple[World, list[str]]:
-    """Lay my changes over theirs. Gives the world, and the records in which they clashed."""
+def merged(
+    base: World, mine: World, theirs: World, *, adding: bool = True
+) -> tuple[World, list[str]]:
+    """Lay my changes over theirs. Gives the world, and the records in which they clashed.
+
+    It is refused if changes that are each sound put a record out of its limits together.
+    """
     rows: dict[str, Row | None] = {}
-    clashed = []
+    shared, clashed = [], []
     for id in changed_ids(base, mine):
         was, own, other = (world.rows.get(id) for world in (base, mine, theirs))
         if was and own and other and was.body != other.body:
-            merge = Merge(adding=True)
+            merge = Merge(adding=adding)
             values = merge(*(json.decode(row.body) for row in (was, own, other)))
             rows[id] = structs.replace(own, body=json.encode(values).decode())
-            clashed += [own.name or own.section] * merge.clashed
+            shared.append(id)
+            clashed += [own.name or own.section] if merge.clashed else []
         elif other or not was:
             rows[id] = own
-    return _overlaid(theirs, rows), clashed
+    world = _overlaid(theirs, _without_the_gone(rows, mine, theirs))
+    for id in shared:
+        if (fault := _fault(world, id)) and not (_fault(theirs, id) or _fault(mine, id)):
+            raise Illegal(fault.cause)
+    return world, clashed
+
+
+def _fault(world: World, id: str) -> Refused | None:
+    try:
+        if (key := world.key_with(id)) and (record := world.get(key)):
+            record.settle(Table(world))
+    except Refused as error:
+        return error
+    return None
+
+
+def _without_the_gone(
+    rows: dict[str, Row | None], mine: World, theirs: World
+) -> dict[str, Row | None]:
+    """What refers to a sheet that has been removed meanwhile keeps its name, as text."""
+
+    def name(id: re.Match[str]) -> str:
+        gone = id[1] in mine.rows and id[1] not in theirs.rows and id[1] not in rows
+        return json.encode(mine.rows[id[1]].name).decode() if gone else id[0]
+
+    ids = re.compile(f'"({ID.pattern})"')
+    return {
+        id: structs.replace(row, body=ids.sub(name, row.body)) if row else None
+        for id, row in rows.items()
+    }
 
 
 def merged_anyhow(base: World, mine: World, theirs: World) -> tuple[World, list[str]]:
-    """As `merged`; but if that leaves a sheet out of range, my sheets stand whole."""
-    try:
-        return merged(base, mine, theirs)
-    except Illegal:
-        rows = {id: mine.rows.get(id) for id in changed_ids(base, mine)}
-        return _overlaid(theirs, rows), [row.name or row.section for row in rows.values() if row]
+    """As `merged`; but if that breaks a limit my numbers stand, or at worst my whole sheets."""
+    for adding in (True, False):
+        with suppress(Illegal):
+            return merged(base, mine, theirs, adding=adding)
+    rows = {id: mine.rows.get(id) for id in changed_ids(base, mine)}
+    return _overlaid(theirs, rows), [row.name or row.section for row in rows.values() if row]
 
 
 def taken_back(held: Suspended, present: World) -> World:
@@ -72,6 +110,7 @@ class Replay:
     done: Performance
     own: World
     """The world at the question, as the action sees it."""
+    word_for_word: bool = False
 
     @staticmethod
     def of(held: Suspended, present: World, save: Callable[[Performance], World]) -> Replay:
@@ -82,15 +121,32 @@ class Replay:
         def run_from(start: World) -> Performance:
             return Performance(held.play, start, rules, held.answers, held.kept, resumed=True).go()
 
+        if held.left and not (held.kept.rolls or held.start or held.answers):
+            # It has done nothing but ask, so there is nothing to keep from the present.
+            try:
+                return Replay(run_from(present), present, word_for_word=True)
+            except Refused as error:
+                error.ways.append(Way("drop the action", action="cancel"))
+                raise
+        as_it_was = Replay(run_from(begun), own)
         with suppress(Refused):
             if held.left:
-                replay = Replay(run_from(merged(own, begun, present)[0]), present)
-                same = replay.reaches(held) and not replay.done.tape.strayed
-                if same and not changed_ids(present, save(replay.done)):
-                    return replay
-        return Replay(run_from(begun), own)
+                anew = Replay(run_from(merged(own, begun, present)[0]), present)
+                same = anew.told == as_it_was.told and not anew.done.tape.strayed
+                if same and not changed_ids(present, save(anew.done)):
+                    return anew
+        return as_it_was
+
+    @property
+    def told(self) -> object:
+        """All that it has said but for its bookkeeping, which others' changes may well alter."""
+        blocks = unfolded(self.done.run.table.blocks)
+        question = self.done.run.question
+        return [b for b in blocks if b.role != "bookkeeping"], question and question.text
 
     def reaches(self, held: Suspended) -> bool:
         """Whether it stops at the question that was asked."""
-        question, tape = self.done.run.question, self.done.tape
-        return bool(question and question.repeats(held.question) and not tape.misfits)
+        question = self.done.run.question
+        if question is None or self.done.tape.misfits or not question.repeats(held.question):
+            return False
+        return not self.word_for_word or question.text == held.question.text

@@ -76,7 +76,10 @@ class Performance:
         self.run = Run(self.play, self.world, self.tape, self.rules)
 
     def go(self, supply: Supply | None = None) -> Performance:
-        """Without a supply, any dice that are missing count for nothing."""
+        """Without a supply, any dice that are missing count for nothing.
+
+        If a roll's label is not in the ledger, a rehearsal first finds which kept rolls are loose.
+        """
         supply = supply or _for_nothing()
         try:
             return self._on(Live(supply, self.answers, self.kept))

@@ -8,7 +8,7 @@ from dantian.engine.schema.shapes import Text, trusting
 from dantian.errors import Illegal, Invalid, Way
 from dantian.play.chronicle import Chronicle
 from dantian.store.entry import Entry, Report
-from dantian.store.seals import Seal
+from dantian.store.seals import Sealing
 
 
 def _announce(chronicle: Chronicle, title: str, lines: list[str], **result: object) -> Entry:
@@ -46,7 +46,7 @@ def set_phrase(chronicle: Chronicle, phrase: str) -> Entry:
         return _announce(chronicle, "A new phrase", lines, phrase=phrase, first=active.drawn + 1)
 
 
-def latest(chronicle: Chronicle) -> Seal:
+def latest(chronicle: Chronicle) -> Sealing:
     if not (seals := chronicle.seals.all()):
         raise Illegal("Nothing has been sealed.", Way("start", action="seal"))
     return seals[-1]

@@ -93,6 +93,8 @@ class Stage:
         after, clashed = merged_anyhow(replay.own, outcome.world, self.world)
         if not asked:
             done.run.table.book("Things have changed, so that was not asked.", to=GM)
+        if replay.own is not self.world:
+            done.run.table.book("This was played as things stood when it was asked.", to=GM)
         if clashed:
             told = f"This overrode a change to {listed(clashed)} that was made while it waited."
             done.run.table.say(told, to=GM)
@@ -101,16 +103,20 @@ class Stage:
     def cancel(self, held: Suspended) -> None:
         before = self.world
         after = waiting.with_waiting(taken_back(held, before), without=held)
-        lines = [Line("Its dice stay in the log, and count for nothing.")] * bool(held.kept.rolls)
-        lines += [Line("The rest of its script was not run.", to=GM)] * bool(held.rest)
+        lines = (
+            [Line("Its dice stay in the log, and count for nothing.")] if held.kept.rolls else []
+        )
+        lines += [Line("The rest of its script was not run.", to=GM)] if held.rest else []
         secret = isinstance(held.step, Play) and held.step.secret
+        changes = Reporter(before, after).changes(secret=secret)
         self.world = waiting.keeping_track(before, after, held.deed)
         self.reports.append(
             Report(
                 action="cancel",
                 title=f"Cancelled: {held.title}",
                 blocks=tuple(lines),
-                changes=Reporter(before, after).changes(secret=secret),
+                changes=changes,
+                edit=bool(changes),
                 to=held.to,
                 names=held.names,
                 resumes=held.id,
@@ -175,7 +181,7 @@ class Stage:
             deed=deed,
             resumes=held.id if held else "",
             picks={key: made for key, made in picks.items() if made},
-            born=tuple(each for each in outcome.born if each[2] not in before.rows),
+            born=tuple(each for each in outcome.born if each.id not in before.rows),
         )
         self.result, self.world = done.run.result, after
         if not after.veiled:
@@ -207,7 +213,7 @@ class Stage:
             reads=tuple(filter(None, reads)),
             start={id: start.rows.get(id) for id in changed_ids(start, mine)},
             left={id: mine.rows.get(id) for id in changed_ids(mine, self.world)},
-            rest=cue.rest,
+            rest=waiting.pinned(cue.rest, self.world),
             seed=cue.seed if done.play.seed is None else done.play.seed,
         )
 
@@ -222,17 +228,19 @@ def _saved(done: Performance, mint: Mint) -> _Outcome:
 
     def new_id(sheet: Sheet) -> str:
         free = [
-            each for each in spare if each[0] == sheet.section and each[2] not in done.world.rows
+            each
+            for each in spare
+            if each.section == sheet.section and each.id not in done.world.rows
         ]
-        fits: Sequence[Born] = [each for each in free if each[1] == sheet.name] or [
+        fits: Sequence[Born] = [each for each in free if each.name == sheet.name] or [
             each for each in free if not done.resumed and each[:2] not in made
         ]
         if fits:
             spare.remove(fits[0])
         born.append(
-            (sheet.section, sheet.name, fits[0][2] if fits else mint.for_sheet(sheet, table))
+            Born(sheet.section, sheet.name, fits[0].id if fits else mint.for_sheet(sheet, table))
         )
-        return born[-1][2]
+        return born[-1].id
 
     return _Outcome(table.world.saved(new_id), born)
 

@@ -12,7 +12,7 @@ from dantian.dice.sources import seeded_dice, system_dice
 from dantian.engine.blocks import Origin
 from dantian.engine.choices import Question
 from dantian.errors import Field, Illegal, Invalid, Way
-from dantian.store.seals import Seal, SealedDie
+from dantian.store.seals import SealedDie, Sealing
 from dantian.store.steps import Given
 
 
@@ -40,7 +40,7 @@ class Source:
 class Stream(Source):
     """The dice of a seal."""
 
-    def __init__(self, seal: Seal) -> None:
+    def __init__(self, seal: Sealing) -> None:
         super().__init__(origin="sealed", drawn=seal.drawn)
         self.seal = seal
         self.rolled: list[SealedDie] = []

@@ -51,6 +51,7 @@ class Turn(Stage):
         self._ledger = {} if ledger is None else ledger
         self._origin = origin
         self._queue: deque[Queued] = deque()
+        self.halted_by: Refused | None = None
         self._logged: dict[str, Step] = {}
 
     @property
@@ -133,10 +134,11 @@ class Turn(Stage):
             question=question,
             to=GM,
             kept=kept,
-            rest=tuple(self._queue),
+            rest=waiting.pinned(self._queue, self.world),
             refused=True,
             seed=self._seed,
         )
+        self.halted_by = error
         self._shared.typed.clear()
         self.world = waiting.with_waiting(self.world, held)
         self.reports.append(

@@ -1,15 +1,18 @@
 """Actions that wait for a choice. They stop no one: play goes on, and they keep track of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import structs
 
-from dantian.engine import Action
+from dantian.engine import ANYONE, Action, Table
+from dantian.engine.binding import bind
 from dantian.engine.changes import changed_ids
+from dantian.engine.schema.shapes import Named
 from dantian.engine.world import World
-from dantian.errors import Ambiguous, Illegal, Unknown, Way
-from dantian.names import listed, relabelling
+from dantian.errors import Ambiguous, Illegal, Refused, Unknown, Way
+from dantian.names import fold, listed, relabelling
 from dantian.play.catalogue import action_for
 from dantian.store.prose import reworded
 from dantian.store.steps import Play
@@ -57,6 +60,30 @@ def with_waiting(world: World, *waiting: Suspended, without: Suspended | None = 
     return world.with_rows(rows | {row_id(held.deed): held.row() for held in waiting})
 
 
+def pinned(lines: Sequence[Queued], world: World) -> tuple[Queued, ...]:
+    """Lines that must wait, with ids for the sheets that they name now. A name that an earlier one
+    of them may yet give to another sheet is left as it was typed."""
+    found, spoken = [], ""
+    for line in lines:
+        if isinstance(step := line.step, Play):
+            action, args = action_for(world.game, step.action), dict(step.args)
+            for key, typed in step.args.items():
+                if not isinstance(action.parameter(key).item, Named):
+                    continue
+                texts = typed if isinstance(typed, list) else [typed]
+                if not any(fold(str(text)) in spoken for text in texts):
+                    with suppress(Refused):
+                        table: Table[Any] = Table(world)
+                        args |= bind(action, {key: typed}, table, whole=False).logged(table)
+            words = (
+                v for k, v in step.args.items() if not isinstance(action.parameter(k).item, Named)
+            )
+            spoken += "" if action.by == ANYONE else fold(" ".join(map(str, words)))
+            line = structs.replace(line, step=structs.replace(step, args=args))
+        found.append(line)
+    return tuple(found)
+
+
 def keeping_track(before: World, after: World, actor: str) -> World:
     """The world with every other waiting action told of what the deed `actor` has changed."""
     waiting = [held for held in all_waiting(after.rows).values() if held.deed != actor]
@@ -86,15 +113,9 @@ def _renamed(held: Suspended, renames: dict[str, str], before: World) -> Suspend
     """Its question and its answers are text, so they follow a rename as text."""
     follow = relabelling({row.name: row.name for row in before.rows.values() if row.name} | renames)
 
-    def line(queued: Queued) -> Queued:
-        if not isinstance(step := queued.step, Play):
-            return queued
-        args = {k: reworded(v, lambda text: renames.get(text, text)) for k, v in step.args.items()}
-        return structs.replace(queued, step=structs.replace(step, args=args))
-
     texts = ("title", "question", "answers", "names")
     kept = structs.replace(
         held.kept, picks=reworded(held.kept.picks, follow), rolls=reworded(held.kept.rolls, follow)
     )
     followed = {field: reworded(getattr(held, field), follow) for field in texts}
-    return structs.replace(held, kept=kept, rest=tuple(map(line, held.rest)), **followed)
+    return structs.replace(held, kept=kept, **followed)

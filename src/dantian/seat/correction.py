@@ -43,6 +43,8 @@ def corrected(entry: Entry, amend: Amend, world: World) -> list[Step]:
     old = play_at(entry, amend.line)
     if amend == Amend(amend.entry, line=amend.line):
         raise Invalid("Give the options as they should have been.")
+    if amend == Amend(amend.entry, line=amend.line, seed=amend.seed):
+        raise Invalid("A seed gives only the dice that are missing.", Way("roll anew", "dice", "?"))
     action = action_for(world.game, old.action)
     new = Play(old.action, line=old.line) if amend.whole else old
     args = dict(new.args)
@@ -67,10 +69,10 @@ def corrected(entry: Entry, amend: Amend, world: World) -> list[Step]:
         totals=amend.totals,
         seed=amend.seed,
         choose=amend.choose or new.choose,
-        rules=new.rules + amend.rules,
+        rules=tuple({r.partition("=")[0]: r for r in new.rules + amend.rules}.values()),
         note=amend.note or new.note,
         secret=amend.secret or new.secret,
-        by_player=False,
+        by_player=old.by_player,
     )
     index = [step.line for step in entry.steps].index(old.line)
     return [new if place == index else step for place, step in enumerate(untyped(entry))]

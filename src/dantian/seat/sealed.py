@@ -54,11 +54,17 @@ def sealed_uses(chronicle: Chronicle, after: int) -> Iterator[DieUse]:
         standing = [
             entry if entry.status == "live" else history.standing(entry) for entry in entries
         ]
-        if lost := [entry.id for entry in standing if entry.status == "amended"]:
-            # An amendment that drops a question moves the answer's dice to the entry that asked.
-            deeds = {r.deed for entry in standing if entry.id in lost for r in entry.reports}
-            later = history.first_told_after(min(lost))
-            standing += [e for e in later if any(report.deed in deeds for report in e.reports)]
+        if amended := [entry.id for entry in entries if entry.status == "amended"]:
+            # An amendment can move dice between an action's entry and those of its answers.
+            deeds = {
+                r.deed for entry in entries if entry.status == "amended" for r in entry.reports
+            }
+            later = history.drawn_after(min(amended))
+            standing += [
+                history.standing(entry)
+                for entry in later
+                if entry.amends and any(report.deed in deeds for report in entry.reports)
+            ]
         live = [entry for entry in standing if entry.status == "live"]
         kept = {n for e in live for r in e.reports for roll in _rolls(r) for n in _counters(roll)}
         public = {

@@ -18,7 +18,8 @@ from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.errors import Forbidden, Unknown
 from dantian.play.catalogue import COMMON, action_for
-from dantian.play.chronicle import Chronicle, Done, Order, look, only_looks
+from dantian.play.chronicle import Chronicle, Done, Order
+from dantian.play.looking import look, only_looks
 from dantian.play.permission import Who, discreetly
 from dantian.play.vote import awaits_vote
 from dantian.seat.entries import EntryView, Teller
@@ -93,7 +94,10 @@ class Seat:
             return self.who
         if viewer.id and viewer.id not in world.rows:
             raise Forbidden("This seat's character has left the campaign.")
-        return Who(self.who.role, world.viewer_of(viewer.id) if viewer.id else world.readers())
+        now = world.viewer_of(viewer.id) if viewer.id else world.readers()
+        if self.who.id and not viewer.marks <= now.marks:
+            raise Forbidden("This seat's character is no longer a player's.")
+        return Who(self.who.role, now)
 
     @contextmanager
     def _moment(self) -> Iterator[tuple[World, Viewer | None]]:
@@ -374,11 +378,17 @@ class Seat:
         from dantian.seat.correction import play_at
 
         with self._moment():
-            entry = entry_to_amend(self._chronicle.history, number and self._logged_as(number))
-            if not self.is_gm and (not entry.by or entry.by != self.who.id):
+            history = self._chronicle.history
+            if self.is_gm:
+                entry = entry_to_amend(history, number)
+                return entry.id, structs.replace(play_at(entry, line), by_player=False)
+            latest = [view.source for view in self.log(1).entries]
+            entry = latest[0] if latest and not number else self._entry(number or 1)
+            entry = entry_to_amend(history, entry.id) if entry.status == "live" else entry
+            if not entry.by or entry.by != self.who.id:
                 raise Forbidden("That entry is not yours.")
             play = structs.replace(play_at(entry, line), by_player=False)
-            return entry.id if self.is_gm else self._teller().number(entry), play
+            return self._teller().number(entry), play
 
     def label(self, id: str) -> str | None:
         """What this seat calls the sheet with an id, even one that is gone."""

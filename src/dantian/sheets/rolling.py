@@ -51,9 +51,11 @@ def expression_of(table: Table[Any], words: Sequence[str]) -> str:
 
     def fill(cited: re.Match[str]) -> str:
         key, path, value = _number(table.world, cited[1])
-        if not table.veiled and (record := table.read(key)):
+        record = table.read(key)
+        if record and not table.veiled:
             table.confide(known_to(table, record, path.partition(".")[0]))
-        table.work(f"{key[1] or key[0]}, {path.replace('.', ' ')}: {figure(value)}")
+        who = getattr(record, "alias", None) or key[1] or key[0]
+        table.work(f"{who}, {path.replace('.', ' ')}: {figure(value)}")
         return figure(value) if value >= 0 else f"({figure(value)})"
 
     return _CITED.sub(fill, " ".join(words))

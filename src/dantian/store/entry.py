@@ -1,6 +1,6 @@
 """One entry of the log, and the report of each action in it. Audiences here hold ids."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -13,8 +13,13 @@ from dantian.store.steps import Given, Step
 Status = Literal["live", "undone", "amended", "aside"]
 """An entry that is "aside" changed nothing that undo restores: void dice, a seal, a phrase."""
 
-Born = tuple[str, str, str]
-"""A new sheet's section, name and id."""
+
+class Born(NamedTuple):
+    """A new sheet."""
+
+    section: str
+    name: str
+    id: str
 
 
 class Report(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -26,6 +31,8 @@ class Report(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Names the action across its questions and its amendments. Its dice are filed under it."""
     line: int = 0
     note: str = ""
+    by_player: bool = False
+    """Its note is in a player's own words, which are left as they were typed."""
     rules: tuple[str, ...] = ()
     blocks: tuple[Block, ...] = ()
     result: dict[str, Any] = {}

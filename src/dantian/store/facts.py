@@ -24,7 +24,7 @@ class Patch(Struct, frozen=True, array_like=True, omit_defaults=True):
     keep: int = 0
 
 
-class Fact(Struct, frozen=True, array_like=True):
+class Delta(Struct, frozen=True, array_like=True):
     """One record before and after an entry. None is a record that did not exist."""
 
     id: str
@@ -32,11 +32,11 @@ class Fact(Struct, frozen=True, array_like=True):
     patches: list[Patch]
 
     @staticmethod
-    def of(id: str, before: Placed | None, after: Placed | None) -> "Fact":
+    def of(id: str, before: Placed | None, after: Placed | None) -> "Delta":
         sides = (before, after)
         was, now = (side and (side[0], side[1].section, side[1].name) for side in sides)
         old, new = (side and json.decode(side[1].body) for side in sides)
-        return Fact(id, (was, now), list(_patches(old, new, [])))
+        return Delta(id, (was, now), list(_patches(old, new, [])))
 
     def applied(self, body: str | None, *, backwards: bool) -> Placed | None:
         """The record on one side of this fact, given its body on the other."""

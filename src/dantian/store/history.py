@@ -9,7 +9,7 @@ from msgspec import json, structs
 
 from dantian.errors import Illegal, Unknown, Way
 from dantian.store.entry import Entry, Status
-from dantian.store.facts import Fact
+from dantian.store.facts import Delta
 from dantian.store.file import Store
 from dantian.store.records import Records
 from dantian.store.search import index
@@ -32,7 +32,7 @@ class History:
     def last(self) -> int:
         return int(self._store.one("SELECT max(id) FROM log") or 0)
 
-    def append(self, entry: Entry, facts: Sequence[Fact] = (), ticket: str | None = None) -> Entry:
+    def append(self, entry: Entry, facts: Sequence[Delta] = (), ticket: str | None = None) -> Entry:
         """Log an entry under the head and apply its facts. One that is aside leaves the head."""
         id, at = self.last + 1, entry.at or datetime.now(UTC).isoformat(timespec="seconds")
         entry = structs.replace(
@@ -46,7 +46,7 @@ class History:
         return entry
 
     def write(
-        self, entry: Entry, parent: int, back: int, facts: Sequence[Fact], ticket: str | None
+        self, entry: Entry, parent: int, back: int, facts: Sequence[Delta], ticket: str | None
     ) -> None:
         body = structs.replace(entry, id=0, origin=0, told=0, status="live")
         asks = entry.reports[-1].waiting if entry.waits else None
@@ -151,10 +151,12 @@ class History:
         self._store["head"] = head
         return [*map(self.entry, left)], [*map(self.entry, entered)]
 
-    def facts(self, number: int) -> list[Fact]:
+    def facts(self, number: int) -> list[Delta]:
         query = "SELECT base, facts FROM log WHERE id = ?"
         base, facts = self._db.execute(query, (number,)).fetchone()
-        return json.decode(_unpacked(facts, self._text(base) + self._text(number)), type=list[Fact])
+        return json.decode(
+            _unpacked(facts, self._text(base) + self._text(number)), type=list[Delta]
+        )
 
     def _mark(self, number: int, status: Status) -> None:
         self._db.execute("UPDATE log SET status = ? WHERE id = ?", (status, number))

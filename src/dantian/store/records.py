@@ -7,7 +7,7 @@ from msgspec import json
 
 from dantian.engine.world import Row, Rows
 from dantian.names import ID
-from dantian.store.facts import Fact
+from dantian.store.facts import Delta
 from dantian.store.file import Store
 
 
@@ -37,7 +37,7 @@ class Records:
     def revision_of(self, id: str) -> int:
         return int(self._store.one("SELECT revision FROM records WHERE id = ?", id) or 0)
 
-    def facts(self, before: Rows, after: Rows) -> list[Fact]:
+    def facts(self, before: Rows, after: Rows) -> list[Delta]:
         """What takes the saved rows, `before`, to others."""
         facts, last = [], self._store.one("SELECT max(position) FROM records") or 0
         for id in {**before, **after}:
@@ -45,10 +45,10 @@ class Records:
             if old is not new and old != new:
                 place = self._store.one("SELECT position FROM records WHERE id = ?", id)
                 place = place or (last := last + 1)
-                facts.append(Fact.of(id, *((place, r) if r else None for r in (old, new))))
+                facts.append(Delta.of(id, *((place, r) if r else None for r in (old, new))))
         return facts
 
-    def apply(self, facts: Iterable[Fact], *, backwards: bool = False) -> None:
+    def apply(self, facts: Iterable[Delta], *, backwards: bool = False) -> None:
         revision, rows = self._store["revision"], []
         for fact in facts:
             old = self._store.one("SELECT body FROM records WHERE id = ?", fact.id)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dantian.store.file import Store
 
 
-class Seal(NamedTuple):
+class Sealing(NamedTuple):
     id: int
     secret: str
     phrase: str | None
@@ -27,14 +27,14 @@ class Seals:
     def __init__(self, store: Store) -> None:
         self._db = store.db
 
-    def all(self) -> list[Seal]:
-        return [Seal(*row) for row in self._db.execute("SELECT * FROM seals ORDER BY id")]
+    def all(self) -> list[Sealing]:
+        return [Sealing(*row) for row in self._db.execute("SELECT * FROM seals ORDER BY id")]
 
-    def active(self) -> Seal | None:
+    def active(self) -> Sealing | None:
         row = self._db.execute("SELECT * FROM seals WHERE NOT revealed").fetchone()
-        return row and Seal(*row)
+        return row and Sealing(*row)
 
-    def spend(self, seal: Seal, dice: Iterable[SealedDie]) -> None:
+    def spend(self, seal: Sealing, dice: Iterable[SealedDie]) -> None:
         """Record the dice that a seal has given, so that they are never given again."""
         if rows := [(seal.id, *die) for die in dice]:
             self._db.executemany("INSERT INTO sealed_dice VALUES (?, ?, ?, ?, ?)", rows)
@@ -43,12 +43,12 @@ class Seals:
     def make(self, secret: str, entry: int) -> None:
         self._db.execute("INSERT INTO seals VALUES (NULL, ?, NULL, 0, 0, ?)", (secret, entry))
 
-    def rephrase(self, seal: Seal, phrase: str) -> None:
+    def rephrase(self, seal: Sealing, phrase: str) -> None:
         self._db.execute("UPDATE seals SET phrase = ? WHERE id = ?", (phrase, seal.id))
 
-    def retire(self, seal: Seal) -> None:
+    def retire(self, seal: Sealing) -> None:
         self._db.execute("UPDATE seals SET revealed = 1 WHERE id = ?", (seal.id,))
 
-    def dice(self, seal: Seal) -> list[SealedDie]:
+    def dice(self, seal: Sealing) -> list[SealedDie]:
         query = "SELECT counter, phrase, sides, face FROM sealed_dice WHERE seal = ? ORDER BY 1"
         return [SealedDie(*row) for row in self._db.execute(query, (seal.id,))]

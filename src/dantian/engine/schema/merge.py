@@ -41,7 +41,6 @@ class Merge:
             key: self(*(side.get(key, _ABSENT) for side in (base, mine, theirs)))
             for key in theirs | mine
         }
-        self.clashed |= any(key not in merged for key in base)
         return {key: value for key, value in merged.items() if value is not _ABSENT}
 
     def _lists(self, base: list[Any], mine: list[Any], theirs: list[Any]) -> Any:
@@ -53,7 +52,8 @@ class Merge:
         if all(isinstance(item, str) for item in items):
             added, taken = Counter(mine) - Counter(base), Counter(base) - Counter(mine)
             self.clashed |= bool(taken - Counter(theirs))
-            added -= Counter(theirs) - Counter(base)
+            if all(len(set(side)) == len(side) for side in (base, mine, theirs)):
+                added -= Counter(theirs) - Counter(base)  # A list with no repeats is a set.
             return list((Counter(theirs) - taken + added).elements())
         if len(base) == len(mine) == len(theirs):
             return [*map(self, base, mine, theirs)]

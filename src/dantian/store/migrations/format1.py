@@ -13,8 +13,8 @@ from dantian.engine.audience import EVERYONE, GM
 from dantian.engine.blocks import unfolded
 from dantian.engine.sheets import Key
 from dantian.store import schema
-from dantian.store.entry import Entry, Report, Stretch
-from dantian.store.facts import Fact, Placed
+from dantian.store.entry import Born, Entry, Report, Stretch
+from dantian.store.facts import Delta, Placed
 from dantian.store.file import Store
 from dantian.store.history import History
 from dantian.store.links import GM_SEAT, Links
@@ -61,6 +61,9 @@ class _Migration:
         self.store, self.game, self.actions = store, game, actions
         self.history, self.records, self.news = History(store), Records(store), News(store)
         self.mint = Mint()
+        self.saved: Saved = {}
+        """The records as they stood after the entry `at`."""
+        self.at = 0
         self.minted: dict[tuple[int, Key], str] = {}
         self.bearers = defaultdict[str, set[str]](set)
         """Every character who has had each name."""
@@ -70,32 +73,51 @@ class _Migration:
     def run(self) -> None:
         query = "SELECT position, section, name, body FROM old_records ORDER BY position"
         now: Saved = {(s, n): (place, body) for place, s, n, body in self.store.db.execute(query)}
-        branches = {0: self._start(now)}
+        self.saved, self.at = dict(now), self.store["head"]
+        branches = {0: self._start()}
         rows = self.store.db.execute("SELECT id, parent, back, status, ticket FROM old_log")
         for id, parent, back, status, ticket in rows.fetchall():
             body, facts = (json.decode(self._old(column, id)) for column in ("body", "facts"))
             before = branches[parent]
+            self._go_to(parent)
             entry, branches[id] = self._entry(body | {"status": status}, facts, before)
             self.history.write(
                 entry, parent, back, self._facts(facts, before, branches[id]), ticket
             )
             self.news.heard(entry.origin, entry.hearers)
         present = branches[self.store["head"]]
-        self.records.apply(Fact.of(id, None, row) for id, row in self._placed(now, present).items())
+        self.records.apply(
+            Delta.of(id, None, row) for id, row in self._placed(now, present).items()
+        )
         self._links(present.moment)
         self.mint.save(self.store)
 
     def _old(self, column: str, id: int) -> Any:
         return self.store.one(f"SELECT {column} FROM old_log WHERE id = ?", id)
 
-    def _start(self, now: Saved) -> _Branch:
-        saved, id = dict(now), self.store["head"]
-        while id:
-            for section, name, place, before, _ in json.decode(self._old("facts", id)):
-                saved.pop((section, name), None)
-                if before is not None:
-                    saved[section, name] = place, before
-            id = self._old("parent", id)
+    def _go_to(self, id: int) -> None:
+        ahead = []
+        while self.at != id:
+            if self.at < id:
+                ahead.append(id)
+                id = self._old("parent", id)
+            else:
+                self._apply(self.at, side=3)
+                self.at = self._old("parent", self.at)
+        for id in reversed(ahead):
+            self._apply(id, side=4)
+            self.at = id
+
+    def _apply(self, id: int, side: int) -> None:
+        """A format 1 fact is a section, a name, a position, and the bodies before and after."""
+        for fact in json.decode(self._old("facts", id)):
+            self.saved.pop((fact[0], fact[1]), None)
+            if fact[side] is not None:
+                self.saved[fact[0], fact[1]] = fact[2], fact[side]
+
+    def _start(self) -> _Branch:
+        self._go_to(0)
+        saved = self.saved
         moment = Moment(self.game, self.actions)
         for key, (_, body) in sorted(saved.items(), key=lambda item: item[1][0]):
             self._follow(moment, 0, key, body)
@@ -167,7 +189,9 @@ class _Migration:
             deed = f"{script}.{line or index}"
             report = speaking.report(told, deed, by_player=bool(old.get("by")))
             if any(not change["field"] for change in told.get("changes", ())):
-                born = ((*key, id) for key, id in moment.ids.items() if id not in known.values())
+                born = (
+                    Born(*key, id) for key, id in moment.ids.items() if id not in known.values()
+                )
                 report = structs.replace(report, born=tuple(born))
             if old["status"] == "aside" and calls and report.title != "Void dice":
                 report = structs.replace(report, to=GM)
@@ -212,13 +236,24 @@ class _Migration:
                 placed[moment.ids.get(key, key[0])] = place, moment.row(key, values)
         return placed
 
-    def _facts(self, old: list[Any], before: _Branch, after: _Branch) -> list[Fact]:
-        was = self._placed({(s, n): (at, b) for s, n, at, b, _ in old if b is not None}, before)
-        now = self._placed({(s, n): (at, a) for s, n, at, _, a in old if a is not None}, after)
+    def _facts(self, old: list[Any], before: _Branch, after: _Branch) -> list[Delta]:
+        same: Saved = {}
+        if before.moment.ids is not after.moment.ids:
+            # A record that only names a sheet changes too, when that name gains or loses its id.
+            keys = (key for key, _ in before.moment.ids.items() ^ after.moment.ids.items())
+            names = {json.encode(name).decode() for _, name in keys}
+            touched = {(fact[0], fact[1]) for fact in old}
+            naming = (key for key, (_, body) in self.saved.items() if any(n in body for n in names))
+            same = {key: self.saved[key] for key in naming if key not in touched}
+        was = {(s, n): (at, body) for s, n, at, body, _ in old if body is not None}
+        now = {(s, n): (at, body) for s, n, at, _, body in old if body is not None}
+        return self._differences(self._placed(same | was, before), self._placed(same | now, after))
+
+    def _differences(self, was: dict[str, Placed], now: dict[str, Placed]) -> list[Delta]:
         for id, (_, row) in (was | now).items():
             if id not in was or id not in now:
                 self.records.bury(id, row)
-        return [Fact.of(id, was.get(id), now.get(id)) for id in was | now]
+        return [Delta.of(id, was.get(id), now.get(id)) for id in was | now]
 
     def _links(self, moment: Moment) -> None:
         """A link whose name has been borne by two characters could be either's, so it lapses."""

@@ -119,7 +119,9 @@ class Moment:
         own_words = by_player and report.action in ("note", "roll")
         told = report.title, report.blocks, report.result, report.changes, report.question
         names = {} if own_words else names_in(told, self._names())
-        return structs.replace(report, names=names, asked=self._asked(report.question))
+        return structs.replace(
+            report, names=names, by_player=by_player, asked=self._asked(report.question)
+        )
 
     def _names(self) -> dict[str, str]:
         return {name: id for (_, name), id in self.ids.items()}
