@@ -126,7 +126,7 @@ def _check_names(table: Table[Any], keys: Sequence[Key]) -> None:
     world, game = table.world, table.world.game
     edited = [sheet for key in keys if isinstance(sheet := world.get(key), Sheet)]
     aliased = any(sheet.alias for sheet in edited) or any(
-        '"alias":"' in row.body for row in world.rows.values()
+        row.aliased for row in world.rows.values()
     )
     for sections in {tuple(game.namesakes(sheet.section)) for sheet in edited}:
         names = [name for _, name in world.every_key(sections)]
