@@ -242,3 +242,12 @@ def test_a_foe_in_one_line_fights_and_takes_damage(gm):
     rolls = gm("elemental cast Thug fire --at 'Thug 2' --delivery thrown --matter 1 --totals 3,0")
     assert [roll["notation"] for roll in rolls["rolls"]] == ["5d6>=4", "3d6>=4"]
     assert "2 of 6" in gm.text("elemental status")
+
+
+def test_a_name_that_is_gone_never_reaches_its_numbered_twin(gm):
+    for _ in range(2):
+        gm("elemental cast Ana earth --form stone --wall 0.5x1x2 --totals 2")
+    dismiss = "elemental dismiss Ana earth --of 'Stone wall' --totals 1"
+    assert gm.result(dismiss)["gone"]
+    gm.refused(dismiss)
+    assert list(made(gm)) == ["Stone wall 2"]

@@ -103,3 +103,11 @@ def test_a_printed_sheet_pastes_back(gm, written, name):
     gm(f"remove {name}")
     gm("import", page)
     assert gm.show(name) == before
+
+
+def test_failures_can_be_written_in_words(start, sheets):
+    written = 'retries = { "move from Porch to Stair" = 2, "Pick a lock" = 1 }'
+    gm = start(sheets.replace('defences = ["Duck"]', written))
+    gm("set Stair name=Steps")
+    assert gm.result("flamepunk move Ash Steps --spend 3 --dice 5,5,5")["hits"] == 3 - 2
+    assert [retry["task"] for retry in gm.show("Ash")["retries"]] == ["Pick a lock"]

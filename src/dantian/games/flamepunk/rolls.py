@@ -254,7 +254,7 @@ def _same(one: Retry, other: Retry) -> bool:
 
 
 def _earlier(who: Entity, task: Retry) -> int:
-    failed = who.retries if knows(who, "retries") else ()
+    failed = who.failures if knows(who, "retries") else ()
     return next((each.defence for each in failed if _same(each, task)), 0)
 
 
@@ -263,7 +263,7 @@ def remember(table: Table, who: Entity, task: Retry, reading: Reading) -> None:
     if not reading.dice:
         return
     rules, earlier = table.rules, _earlier(who, task)
-    retries = [each for each in who.retries if not _same(each, task)]
+    retries = [each for each in who.failures if not _same(each, task)]
     graded = rules.retry_defence[reading.step(rules)]
     more = graded + earlier if rules.retries_stack else max(graded, earlier)
     if more and not reading.hits:

@@ -1,5 +1,6 @@
 """Whoever takes turns in Flamespace."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Final, Self
 
@@ -42,6 +43,7 @@ _FACE_TO_FACE: Final = {"status", "focus", "pool", "aside", "dormant", "engaged"
 # These can name someone or somewhere that an onlooker does not sense.
 _PRIVATE: Final = {"body", "blocks", "retries", "learned", "controller", "orders"}
 _SPOILERS: Final = {"data", "fate"}
+_TASKS: Final = (r"(move from) (.+) to (.+)", r"(read|control|spy through|.+ on) (.+)")
 
 
 class Retry(Struct, frozen=True):
@@ -53,6 +55,12 @@ class Retry(Struct, frozen=True):
     """Whom it was tried on, or the nodes of a move."""
     defence: Count = 0
     """What another try faces."""
+
+    @classmethod
+    def in_words(cls, words: str, defence: int) -> Self:
+        found = next(filter(None, (re.fullmatch(task, words) for task in _TASKS)), None)
+        task, *about = found.groups() if found else (words,)
+        return cls(task, tuple(about), defence)
 
     def __str__(self) -> str:
         return f"{self.task} {' to '.join(self.about)}".strip()
@@ -127,8 +135,8 @@ class Entity(Character, frozen=True, kw_only=True):
     """The exits that it keeps foes from."""
     tricks: dict[Name, Count] = {}
     """How often it has tried each improvised effect in this fight."""
-    retries: tuple[Retry, ...] = ()
-    """Tasks that it has failed, with the defence that another try adds."""
+    retries: tuple[Retry, ...] | dict[Name, Count] = ()
+    """Tasks that it has failed, with the defence that another try adds; or TASK = N."""
     learned: dict[Name, str] = {}
     """What it has read from ghosts or seen through flames, as it knew them then."""
 
@@ -139,6 +147,13 @@ class Entity(Character, frozen=True, kw_only=True):
         if self.at:
             return "active"
         return "in body" if self.kind == "blazer" else "in the world"
+
+    @property
+    def failures(self) -> tuple[Retry, ...]:
+        """Its retries, however they were written."""
+        if isinstance(self.retries, dict):
+            return tuple(Retry.in_words(*each) for each in self.retries.items())
+        return self.retries
 
     def full_will(self, rules: Rules) -> int:
         usual = self.focus * rules.will_per_focus + self.pyros * rules.will_per_pyros
@@ -176,6 +191,7 @@ class Entity(Character, frozen=True, kw_only=True):
 
         entity = structs.replace(
             self,
+            retries=self.failures,
             focus=given(self.focus, PLAYER_FOCUS if self.player else ORDINARY_FOCUS),
             pyros=given(self.pyros, rules.player_pyros if self.player else rules.other_pyros),
         )
@@ -267,7 +283,7 @@ class Entity(Character, frozen=True, kw_only=True):
             "defences": "; ".join(map(str, self.reflexes(rules))),
             "traits": Grid(("Trait", "Effects"), traits) if traits else None,
             "blocks": "; ".join(f"{block.foe} from {block.exit}" for block in self.blocks),
-            "retries": "; ".join(f"{retry} +{retry.defence}" for retry in self.retries),
+            "retries": "; ".join(f"{retry} +{retry.defence}" for retry in self.failures),
             "learned": "\n".join(f"{source}: {text}" for source, text in self.learned.items()),
         }
 
