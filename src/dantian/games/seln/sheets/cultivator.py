@@ -61,7 +61,9 @@ class Bond(Struct, frozen=True, kw_only=True):
     """A restraint that someone is wearing."""
 
     item: ItemName
+    """The restraint."""
     element: Element
+    """The element that it locks."""
     penalty: Count
     """Taken from every Challenge in that element."""
     difficulty: Count
@@ -86,6 +88,7 @@ class Picks(Struct, frozen=True):
     """Topics that Analyze has earned and that are not yet chosen."""
 
     left: Positive
+    """How many."""
     flourish: bool = False
     """History and resonance can be chosen too."""
 
@@ -94,12 +97,16 @@ class Order(Struct, frozen=True):
     """One decision of a match, made in advance."""
 
     topic: Word
+    """The decision, such as move."""
     pick: Annotated[str, Ref("characters", "arts", "items", loose=True)]
+    """What is chosen."""
 
 
 class Try(Struct, frozen=True):
     deed: Word
+    """What was tried."""
     at: Annotated[str, Ref("characters", "items", "ley_lines", "objects", loose=True)]
+    """On whom, or on what."""
 
 
 class Cultivator(Member, frozen=True, kw_only=True):

@@ -70,7 +70,9 @@ class Reading(Struct, frozen=True):
     """What a side believes of an item's Cores. Nothing in it says whether it is true."""
 
     count: Count
+    """How many Cores it has."""
     cores: tuple[Name, ...] = ()
+    """Those that have been read."""
     signature: str = ""
     """The last wielder, which a Flourish reads."""
 

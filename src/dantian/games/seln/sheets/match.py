@@ -40,8 +40,11 @@ class Team(engine.Sheet, frozen=True, kw_only=True):
 
 class Player(Struct, frozen=True, kw_only=True):
     name: CharacterName
+    """Their sheet."""
     position: Position
+    """What they play now."""
     zone: Zone
+    """Where they stand."""
     out: Literal["exhausted", "sent off"] | None = None
     """Why they have left the field."""
     pinned: bool = False
@@ -56,11 +59,15 @@ class Squad(Struct, frozen=True, kw_only=True):
     """A team in a match."""
 
     team: Annotated[str, Ref("teams")]
+    """Its sheet."""
     players: tuple[Player, ...]
+    """All five, on the field or off it."""
     control: Control = "manual"
     """Who makes its decisions: the table, the built-in coach or chance."""
     score: Count = 0
+    """Its points."""
     favor: int = 0
+    """The referee helps the team with more."""
     boon: Literal["no costs", "bonus ki"] | None = None
     """The referee's gift for the coming round."""
 
@@ -69,7 +76,9 @@ class Claim(Struct, frozen=True, kw_only=True):
     """Where the referee is called to in the coming round, and whose zones are barred."""
 
     called_to: Zone | None = None
+    """Where the referee goes, with no roll."""
     barred_by: tuple[CharacterName, ...] = ()
+    """Those whose zones the referee will not enter."""
 
 
 class Match(engine.State, frozen=True, kw_only=True):

@@ -17,6 +17,7 @@ _PRINTED = re.compile(r"(.+?)( \(metal\))?(?: \(price (\d{1,9})\))?")
 
 class Reagent(Struct, frozen=True):
     name: Name
+    """What it is called."""
     metal: bool = False
     """Salvaging it takes a Flourish."""
     price: Count = 0
