@@ -119,3 +119,11 @@ def test_what_twice_means_is_a_house_rule(gm):
     assert len(gm("seln analyze Ada Keep --rule twice_keeps_better=false")["rolls"]) == 1
     gm("remove Keep")
     assert gm.show("Ada")["weak_points"] == []
+
+
+def test_an_analysis_that_waits_follows_its_objects_rename(gm):
+    gm("add object Wall")
+    gm.pending("seln analyze Ada Wall")
+    gm("set Wall name=Rampart")
+    gm("answer 10 --totals 10")
+    assert list(gm.show("Ada")["picks"]) == ["Rampart"]

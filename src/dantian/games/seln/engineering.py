@@ -2,7 +2,7 @@
 
 from typing import Annotated, get_args
 
-from dantian.engine import EVERYONE, GM, Among, Name, Options, Policy, Sheet, Term, action
+from dantian.engine import EVERYONE, GM, Among, Name, Options, Policy, Ref, Sheet, Term, action
 from dantian.errors import Illegal, Way
 from dantian.games.seln.belongings import destroy_item, holders_near, reveal
 from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, named_difficulty, try_once
@@ -55,7 +55,7 @@ def _objects(table: Table, given: object) -> list[str]:
     return table.names(Construct)
 
 
-Object = Annotated[Name, Among(_objects)]
+Object = Annotated[Name, Ref("objects", "items", loose=True), Among(_objects)]
 
 
 def _approach(table: Table, who: Cultivator, deed: str, name: str, target: Target) -> Construct:
@@ -87,9 +87,10 @@ def _meant(table: Table, who: Cultivator, text: str, *, by_start: bool) -> str |
     sheets: list[Sheet] = [*table.all(Construct), *table.all(Item)]
     if not table.by_player and (name := same(text, (sheet.name for sheet in sheets))):
         return name
-    known = {
-        s.alias or s.name: s.name for s in sheets if {*EVERYONE, who.name} & {*s.seen_by(table)}
-    }
+    seen = [sheet for sheet in sheets if {*EVERYONE, who.name} & {*sheet.seen_by(table)}]
+    known = {sheet.alias or sheet.name: sheet.name for sheet in seen}
+    if name := same(text, known.values()):
+        return name
     begun = [label for label in known if by_start and fold(label).startswith(fold(text))]
     return known.get(same(text, known) or (begun[0] if len(begun) == 1 else ""))
 
