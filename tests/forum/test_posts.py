@@ -47,6 +47,14 @@ def test_the_next_post_tells_of_an_amendment_and_not_of_what_came_out_the_same(q
     assert [entry["entry"] for entry in post["entries"]] == [1]
 
 
+def test_an_amendment_is_marked_though_its_answer_came_later(start):
+    gm = start("seln")
+    gm("seln challenge Ilse fire --difficulty 30 --dice 1,1,1")
+    gm.pending("amend --without difficulty")
+    gm("answer 3")
+    assert "amended" in gm.text("post --no-sheets")
+
+
 def test_a_roll_that_waited_is_posted_once(vault):
     vault.pending(f"{ATTACK} --dice 5,5")
     vault("answer none")

@@ -19,7 +19,7 @@ from dantian.engine.sheets import Key
 from dantian.engine.world import Row, Rows, World
 from dantian.names import ID, finder
 from dantian.numbers import signed
-from dantian.play.chronicle import Chronicle
+from dantian.play.hearing import Ear
 from dantian.sheets.layout import Sight
 
 _NUMBER = re.compile(r"(?<![\w.+/-])[+-]?\d{1,18}(?:\.\d{1,6})?(?![\w.])")
@@ -150,22 +150,15 @@ def _moved(spot: Spot, old: Figure | None, new: Figure) -> str:
 
 def in_the_open(row: Row | None) -> bool:
     """Whether a saved character's sheet was there for the players to read."""
-    values = json.decode(row.body) if row else {}
-    return bool(values.get("player") or values.get("revealed")) and not values.get("hidden")
+    return row is not None and not row.hidden and (row.player or '"revealed":true' in row.body)
 
 
-def as_known_today(chronicle: Chronicle, rows: Rows) -> World:
-    """An earlier moment under today's names and aliases, with what is hidden today hidden."""
-    today, relabelled = chronicle.world().rows, dict(rows)
+def sight_of(rows: Rows, ear: Ear) -> Sight:
+    """An earlier moment under the names that a viewer knows today, less what is hidden today."""
+    relabelled = dict(rows)
     for id, row in rows.items():
-        if not ID.fullmatch(id) or today.get(id) == row:
-            continue
-        if now := today.get(id):
-            name, values = now.name, json.decode(now.body)
-            looks = {"hidden": values.get("hidden", False), "alias": values.get("alias")}
-        else:
-            gone = chronicle.records.gone(id)
-            name, shown = (gone.name, gone.shown) if gone else (row.name, None)
-            looks = {"hidden": shown is None, "alias": None if shown == name else shown}
-        relabelled[id] = Row(row.section, name, json.encode(json.decode(row.body) | looks).decode())
-    return World(chronicle.game, relabelled)
+        if ID.fullmatch(id) and ear.world.rows.get(id) != row:
+            label = ear.label(id)
+            body = json.decode(row.body) | {"hidden": not label, "alias": None}
+            relabelled[id] = Row(row.section, label or id, json.encode(body).decode())
+    return Sight(World(ear.world.game, relabelled), ear.viewer)

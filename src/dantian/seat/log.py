@@ -13,8 +13,9 @@ from dantian.numbers import counted
 from dantian.play.amend import Amendment
 from dantian.play.chronicle import Chronicle
 from dantian.play.hearing import reads_alike
-from dantian.seat.entries import ChangeView, EntryView, Teller, joined
+from dantian.seat.entries import ChangeView, EntryView
 from dantian.seat.search import found
+from dantian.seat.teller import Teller, joined
 from dantian.seat.view import Beside, View
 from dantian.sheets.layout import change_text
 from dantian.store.entry import Entry

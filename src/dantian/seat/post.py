@@ -16,12 +16,13 @@ from dantian.errors import Illegal
 from dantian.names import listed
 from dantian.play.chronicle import Chronicle
 from dantian.play.hearing import reads_alike
-from dantian.seat.entries import ChangeView, EntryView, Teller
-from dantian.seat.figures import Figures, as_known_today, figures_of, in_the_open, movements
+from dantian.seat.entries import ChangeView, EntryView
+from dantian.seat.figures import Figures, figures_of, in_the_open, movements, sight_of
 from dantian.seat.front_page import front_page
 from dantian.seat.log import changes_block
 from dantian.seat.overview import title_of
 from dantian.seat.sealed import sealed_uses
+from dantian.seat.teller import Teller
 from dantian.seat.view import Beside, View
 from dantian.sheets.layout import Sight
 from dantian.store.entry import Entry, Report
@@ -130,7 +131,7 @@ def _what_changed(
             fields.setdefault(change.id, set()).add(change.field.partition(".")[0])
     rows = rows_at(chronicle.history, today, chronicle.history.head, since.head) if fields else {}
     fields = {id: told for id, told in fields.items() if in_the_open(rows.get(id))}
-    earlier = Sight(as_known_today(chronicle, rows), sight.viewer)
+    earlier = sight_of(rows, chronicle.ear(sight.viewer))
 
     def figures(sight: Sight, id: str) -> Figures:
         # A field that only a secret action changed is not pointed out.

@@ -8,10 +8,10 @@ from dantian.play import sealing
 from dantian.play.chronicle import Chronicle
 from dantian.play.permission import Who
 from dantian.seat import sealed
-from dantian.seat.entries import Teller
 from dantian.seat.post import Mark, PostView, gather, mark_posted
 from dantian.seat.proof import Proof
 from dantian.seat.site import Site, gather_site
+from dantian.seat.teller import Teller
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from dantian.engine.blocks import Roll
 from dantian.errors import Illegal, Unknown, Way
 from dantian.play.chronicle import Chronicle
 from dantian.play.sealing import latest
-from dantian.seat.entries import Teller
 from dantian.seat.proof import Die, Proof, ProvenRoll, Use
+from dantian.seat.teller import Teller
 from dantian.store.entry import Entry, Report
 
 

@@ -8,7 +8,7 @@ from dantian.errors import Invalid
 from dantian.names import ID, fold
 from dantian.play.chronicle import Chronicle
 from dantian.play.hearing import Ear
-from dantian.seat.entries import Teller
+from dantian.seat.teller import Teller
 from dantian.store.entry import Entry
 from dantian.store.search import candidates, gone_ids, text_of, words_in
 
@@ -34,12 +34,11 @@ def found(
 
 
 def _sheets_called(ear: Ear, start: str, gone: list[str]) -> Iterator[str]:
-    # Reading the saved text spares decoding a cast of a thousand.
-    marks = ['"alias":"', *['"hidden":true'] * (start in _UNSEEN)]
     likely = [
         id
         for id, row in ear.world.rows.items()
-        if ID.fullmatch(id) and (start in fold(row.name) or any(m in row.body for m in marks))
+        if ID.fullmatch(id)
+        and (start in fold(row.name) or row.aliased or (start in _UNSEEN and row.hidden))
     ]
     for id in dict.fromkeys([*likely, *gone]):
         if any(word.startswith(start) for word in words_in(ear.label(id) or _UNSEEN)):

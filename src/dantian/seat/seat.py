@@ -22,7 +22,7 @@ from dantian.play.chronicle import Chronicle, Done, Order
 from dantian.play.looking import look, only_looks
 from dantian.play.permission import Who, discreetly
 from dantian.play.vote import awaits_vote
-from dantian.seat.entries import EntryView, Teller
+from dantian.seat.entries import EntryView
 from dantian.seat.overview import OverviewView, RulesView, SheetView, WaitingView
 from dantian.seat.requests import (
     Amend,
@@ -36,6 +36,7 @@ from dantian.seat.requests import (
     Step,
     Undo,
 )
+from dantian.seat.teller import Teller
 from dantian.sheets import document, edits
 from dantian.sheets.layout import Sight
 from dantian.store.entry import Entry

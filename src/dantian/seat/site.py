@@ -14,11 +14,11 @@ from dantian.names import ID
 from dantian.play.chronicle import Chronicle
 from dantian.play.vote import VOTE
 from dantian.seat import sealed
-from dantian.seat.entries import Teller
-from dantian.seat.figures import Figures, as_known_today, called, figures_of, in_the_open, movements
+from dantian.seat.figures import Figures, called, figures_of, in_the_open, movements, sight_of
 from dantian.seat.front_page import front_page
 from dantian.seat.overview import title_of
 from dantian.seat.post import Mark, marks_of, news
+from dantian.seat.teller import Teller
 from dantian.sheets.layout import Sight
 from dantian.store.entry import Entry
 from dantian.store.past import rows_at
@@ -128,10 +128,10 @@ def _thinned(points: dict[int, str]) -> dict[int, str]:
 def _moments(chronicle: Chronicle, heads: set[int], names: dict[str, str]) -> dict[int, Sheets]:
     """One walk back through the log, which reads the players' sheets at each of these heads."""
     rows: Rows = chronicle.world().rows
-    at, readers, moments = chronicle.history.head, chronicle.world().readers(), {}
+    at, ear, moments = chronicle.history.head, chronicle.ear(chronicle.world().readers()), {}
     for head in sorted(heads, reverse=True):
         rows, at = rows_at(chronicle.history, rows, at, head), head
-        sight = Sight(as_known_today(chronicle, rows), readers)
+        sight = sight_of(rows, ear)
         keys = {id: sight.world.key_with(id) for id in names if in_the_open(rows.get(id))}
         moments[head] = {id: figures_of(sight, key) for id, key in keys.items() if key}
     return moments

@@ -18,6 +18,7 @@ from dantian.errors import Illegal, Invalid, Refused
 from dantian.names import ID
 from dantian.play.catalogue import action_for
 from dantian.play.permission import Who
+from dantian.play.reporting import names_the_gm_may_mean
 from dantian.play.run import Run
 from dantian.play.script_check import check_script
 from dantian.seat.offers import Offer, offers
@@ -107,12 +108,9 @@ def _pinned(play: Play, world: World) -> Play:
 
 def _nameable(world: World, options: Sequence[Option]) -> dict[str, str]:
     """As in the log: the sheets that players know, and those that the commands concern."""
-    concerned = {id for option in options for id in ID.findall(str(option.steps))}
-    return {
-        row.name: id
-        for id, row in world.rows.items()
-        if ID.fullmatch(id) and (id in concerned or '"hidden":true' not in row.body)
-    }
+    concerned = (id for option in options for id in ID.findall(str(option.steps)))
+    named = {world.rows[id].name: id for id in concerned if id in world.rows}
+    return names_the_gm_may_mean(world.rows) | named
 
 
 def drafted(world: World) -> str:
