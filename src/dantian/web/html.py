@@ -16,6 +16,11 @@ def spaced(name: str) -> str:
     return name[:1].upper() + name[1:].rstrip("_").replace("_", " ").replace("-", " ")
 
 
+def verb(name: str) -> str:
+    """An action's name on a button."""
+    return "Quick foe" if name == "npc" else spaced(name)
+
+
 _PAGES = Environment(
     loader=PackageLoader("dantian.web"),
     autoescape=True,
@@ -33,7 +38,7 @@ _PAGES.globals |= {
     "network_svg": lambda *drawn: Markup(network_svg(*drawn)),
     "value_text": value_text,
 }
-_PAGES.filters["spaced"] = spaced
+_PAGES.filters |= {"spaced": spaced, "verb": verb}
 
 
 def render(template: str, **values: Any) -> str:

@@ -10,7 +10,7 @@ from dantian.engine import Block, Network, Panels, Zones
 from dantian.seat.offers import Listing, Offer, Opening, subject_of
 from dantian.web.context import Context
 from dantian.web.forms.moves import in_link
-from dantian.web.html import spaced
+from dantian.web.html import spaced, verb
 
 Move = Offer | Opening
 
@@ -112,7 +112,7 @@ class Pointer:
                 part = hand.own if action.by else hand.done_to if subject else hand.table
                 part.append(self._verb(by_action[id], subject, tapped))
         for part in hand:
-            part.sort(key=lambda verb: (not verb.whole, not verb.urgent))
+            part.sort(key=lambda each: (not each.whole, not each.urgent))
         return hand
 
     def _verb(self, moves: Sequence[Move], subject: str, tapped: str) -> Verb:
@@ -127,10 +127,11 @@ class Pointer:
         # A number, such as the dice to spend, is set on the form.
         if all(word.isdecimal() for word in choices):
             choices = {}
-        base = {name: first.args[name] for name in settled} if choices else first.args
+        # A character's move opens ready to roll. The GM's own are rarer, and presume nothing.
+        base = first.args if action.by or not choices else {n: first.args[n] for n in settled}
         return Verb(
             first.action,
-            spaced(action.name),
+            verb(action.name),
             self._context.url(f"act/{first.action}", **in_link(base)),
             [Choice(*pair) for pair in choices.items()][:_MOST_CHOICES],
             more=len(choices) > _MOST_CHOICES,

@@ -12,7 +12,7 @@ from dantian.names import fold
 from dantian.seat.offers import subject_of
 from dantian.web.context import Context
 from dantian.web.forms.moves import in_link
-from dantian.web.html import spaced
+from dantian.web.html import spaced, verb
 from dantian.web.pages.actions import usable
 from dantian.web.pointing import Pointer
 from dantian.web.routing import route
@@ -30,7 +30,7 @@ def _actions(context: Context, pointer: Pointer) -> Iterator[Found]:
     for id, action in usable(context).items():
         subject = subject_of(action, context.seat.game)
         args = {subject: pointer.actor.id} if subject and pointer.actor else {}
-        yield Found(spaced(action.name), action.summary, context.url(f"act/{id}", **in_link(args)))
+        yield Found(verb(action.name), action.summary, context.url(f"act/{id}", **in_link(args)))
 
 
 def _things(context: Context, pointer: Pointer) -> Iterator[Found]:
