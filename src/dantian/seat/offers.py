@@ -192,6 +192,7 @@ class _Search:
         values = {name: _unchosen(name) for name, each in parameters.items() if each.required}
         values |= {name: choice.held for name, choice in chosen.items()}
         table: Table[Any] = Table(self.table.world, _Probe(), self.table.rules)
+        table.by_player = bool(self.who.id)
         function: Any = self.action.function
         try:
             function(table, **Bound(self.action, values).arguments)

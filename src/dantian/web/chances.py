@@ -40,7 +40,10 @@ def _label(field: str, odds: Odds) -> str:
 
 
 def _chances(label: str, spread: Spread) -> Iterator[Chance]:
-    if spread.numeric:
+    if spread.numeric and spread.ordered[0][0] == 0 == spread.quantile(0.9):
+        share = 1 - float(spread.chances[0])
+        yield Chance(f"{label}: any", percent(share), share)
+    elif spread.numeric:
         low, high = (figure(spread.quantile(share)) for share in (0.05, 0.95))
         mean = figure(round(float(spread.mean), 1))
         usually = f"{low} to {high}" if low != high else low

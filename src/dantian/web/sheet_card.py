@@ -14,8 +14,10 @@ from dantian.seat import Seat
 from dantian.seat.overview import SheetView
 from dantian.sheets.layout import value_text
 from dantian.web.forms.controls import fixed_keys
+from dantian.web.html import spaced
 
 MARKS = ("player", "revealed", "hidden")
+_KEPT_BY_PLAY = ("standing", "formerly", "spent")
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class Cell:
     path: str = ""
     """The dotted path of a whole number, which can be nudged."""
     gauge: Gauge | None = None
+
+    @property
+    def title(self) -> str:
+        """A key is put into words, and a name is left as it was typed."""
+        return spaced(self.label) if self.label.islower() else self.label
 
 
 @dataclass
@@ -86,8 +93,10 @@ def card_of(seat: Seat, view: SheetView) -> SheetCard:
             card.parts.append(_part(key, editable, value, text, shape))
         elif isinstance(text, Grid):
             card.tables.append((text, editable))
-        elif type(value) is int and text in (None, value_text(value)):
-            card.numbers.append(Cell(key, value_text(value), editable, path=editable))
+        elif type(value) in (int, float) and text in (None, value_text(value)):
+            card.numbers.append(
+                Cell(key, value_text(value), editable, path=editable * (type(value) is int))
+            )
         else:
             told = text if isinstance(text, str) else value_text(value)
             flag = shape is not None and isinstance(bare(shape), Flag)
@@ -99,6 +108,9 @@ def card_of(seat: Seat, view: SheetView) -> SheetCard:
         *(f for _, f in card.tables),
     }
     card.unused = [(k, has_entries(shapes[k])) for k in keys if k in stated and k not in placed]
+    card.unused.sort(
+        key=lambda each: (each[0] in _KEPT_BY_PLAY, not each[1] and each[0] != "notes")
+    )
     return card
 
 

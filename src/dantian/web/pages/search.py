@@ -1,5 +1,6 @@
 """One box for everything that is not on the board."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -54,18 +55,23 @@ def _typed(context: Context, text: str) -> tuple[list[Found], list[Found]]:
     return rolls, notes
 
 
+def _begins(words: list[str], text: str) -> bool:
+    """Whether each word begins some word of the text."""
+    return all(re.search(rf"(?<!\w){re.escape(word)}", fold(text)) for word in words)
+
+
 def search(context: Context) -> Response:
     pointer, text = Pointer(context, context["by"]), context["q"]
     found, words = list(_actions(context, pointer)), fold(text).split()
 
     def rank(each: Found) -> tuple[bool, bool, bool]:
         label = fold(each.label)
-        named = all(word in label for word in words)
+        named = _begins(words, label)
         return label != fold(text), not named, not label.startswith(words[0])
 
     if words:
         every = (*found, *_things(context, pointer))
-        matches = (f for f in every if all(w in fold(f"{f.label} {f.detail}") for w in words))
+        matches = (f for f in every if _begins(words, f"{f.label} {f.detail}"))
         rolls, notes = _typed(context, text)
         found = [*rolls, *sorted(matches, key=rank)[:_MOST_FOUND], *notes]
     return context.fragment("search.html", found=found, text=text, pointer=pointer)
