@@ -1,10 +1,11 @@
 """A map of places and links as SVG, on a grid of as many columns as the screen has room for."""
 
 import math
+import random
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from html import escape
-from itertools import accumulate, combinations
+from itertools import accumulate
 from typing import NamedTuple
 
 from dantian.engine.blocks import Network, Place
@@ -14,11 +15,12 @@ from dantian.render.text import wrap
 Pair = tuple[int, int]
 Point = tuple[float, float]
 
-_BOX, _PITCH, _LINE, _ROW_GAP = 104, 124, 20, 50
+_BOX, _LINE, _ROW_GAP, _MARGIN = 106, 24, 44, 8
+_CLOSE, _ROOMY = 122, 176
+"""From one column to the next: on a phone, and where there is room for a label between."""
 _LETTERS = 13
 _BOWS = (0, 1, -1, 2, -2, 3, -3)
-_MOST_ARRANGED = 40
-_PASSES = 6
+_SWAPS_PER_PLACE, _MOST_SWAPS = 500, 15_000
 
 
 class _Box(NamedTuple):
@@ -47,26 +49,28 @@ def _walked(count: int, links: Sequence[Pair]) -> list[int]:
 
 @lru_cache(maxsize=32)
 def arranged(count: int, links: tuple[Pair, ...], columns: int) -> list[Pair]:
-    """Each place's row and column. Places swap cells for as long as that shortens their links."""
-    rows = math.ceil(count / columns) + (count > columns)
-    cells = [divmod(n, columns) for n in range(rows * columns)]
+    """Each place's row and column, found by annealing. One map always comes out the same."""
+    cells = [divmod(n, columns) for n in range((math.ceil(count / columns) + 1) * columns)]
     order = _walked(count, links) + list(range(count, len(cells)))
     at = [cell for _, cell in sorted(zip(order, cells, strict=True))]
     near = [[b for pair in links for a, b in (pair, pair[::-1]) if a == n] for n in range(len(at))]
 
     def strain(place: int) -> float:
         row, column = at[place]
-        spans = ((abs(row - at[n][0]), abs(column - at[n][1])) for n in near[place])
-        # A straight link of two cells or more would have to go round the place between.
-        lengths = (down**2 + across**2 + 3 * (math.gcd(down, across) > 1) for down, across in spans)
-        return sum(lengths) + row / 100 * (place < count)
+        total = row / 20 * (place < count)
+        for other in near[place]:
+            down, across = abs(row - at[other][0]), abs(column - at[other][1])
+            # A straight link of two cells or more has to go round the place between.
+            total += down**2 + across**2 + 4 * (math.gcd(down, across) > 1)
+        return total
 
-    for _ in range(_PASSES if count <= _MOST_ARRANGED else 0):
-        for a, b in combinations(range(len(at)), 2):
-            before = strain(a) + strain(b)
+    chance, swaps = random.Random(0), min(_SWAPS_PER_PLACE * count, _MOST_SWAPS)
+    for left in range(swaps, 0, -1):
+        a, b = chance.randrange(count), chance.randrange(len(at))
+        allowed = strain(a) + strain(b) + chance.expovariate(1) * 3 * (left / swaps) ** 2
+        at[a], at[b] = at[b], at[a]
+        if strain(a) + strain(b) > allowed:
             at[a], at[b] = at[b], at[a]
-            if strain(a) + strain(b) >= before:
-                at[a], at[b] = at[b], at[a]
     used = [sorted({cell[axis] for cell in at[:count]}) for axis in (0, 1)]
     return [(used[0].index(row), used[1].index(column)) for row, column in at[:count]]
 
@@ -80,10 +84,15 @@ def _lines(place: Place) -> list[tuple[str, str, str]]:
     return lines
 
 
-def _curve(start: _Box, end: _Box, boxes: Sequence[_Box], labelled: bool) -> tuple[str, Point]:
-    """The straightest path that passes behind no other place, and a clear spot for its label."""
+def _curve(
+    start: _Box, end: _Box, boxes: Sequence[_Box], size: Point, *, arched: bool
+) -> tuple[str, Point]:
+    """The straightest path that passes behind no other place, and a clear spot for its label.
+    A level link is `arched` over its row if its label would not fit between its ends."""
     dx, dy = end.x - start.x, end.y - start.y
-    reach = (max(start.height, end.height) + _ROW_GAP if not dy else _PITCH) / math.hypot(dx, dy)
+    reach = (max(start.height, end.height) + _ROW_GAP * 0.7 if not dy else _CLOSE) / math.hypot(
+        dx, dy
+    )
     others = [box for box in boxes if box not in (start, end)]
 
     def tried(bow: int) -> tuple[int, str, Point]:
@@ -95,10 +104,10 @@ def _curve(start: _Box, end: _Box, boxes: Sequence[_Box], labelled: bool) -> tup
             )
             for t in (n / 20 for n in sorted(range(1, 20), key=lambda n: abs(n - 10)))
         ]
-        width = max(box.x for box in boxes) + _PITCH / 2
-        faults = sum(any(b.covers(p) for b in others) or not 0 < p[0] < width for p in points)
+        inside = [p for p in points if 0 < p[0] < size[0] and 0 < p[1] < size[1]]
+        faults = len(points) - sum(not any(box.covers(p) for box in others) for p in inside)
         clear = (p for p in points if not any(box.covers(p) for box in boxes))
-        cramped = labelled and not dy and not bow
+        cramped = arched and not dy and not bow
         path = f"M{start.x:.0f} {start.y:.0f}Q{x:.0f} {y:.0f} {end.x:.0f} {end.y:.0f}"
         return faults + cramped, path, next(clear, points[0])
 
@@ -117,10 +126,10 @@ def _place_svg(place: Place, box: _Box, link: Callable[[str], str | None]) -> It
     drawn = {place.name: f'<rect class="{kind}" x="{left}" y="{top}" width="{_BOX}" '}
     drawn[place.name] += f'height="{box.height}" rx="10"/>'
     for number, (text, style, name) in enumerate(_lines(place)):
-        y = top + 8 + _LINE * number
-        size = f'width="{_BOX - 8}" height="{_LINE}"'
+        y = top + 6 + _LINE * number
+        size = f'width="{_BOX - 8}" height="{_LINE - 1}"'
         plate = f'<rect class="{style}" x="{left + 4}" y="{y}" {size}/>'
-        told = plate * style.startswith("token") + text_at(box.x, y + 14, text, kind=style)
+        told = plate * style.startswith("token") + text_at(box.x, y + 16, text, kind=style)
         drawn[name] = drawn.get(name, "") + told
     return (tappable(name, parts) for name, parts in drawn.items())
 
@@ -133,20 +142,22 @@ def network_svg(
     links = [each for each in network.links if each.start != each.end]
     pairs = tuple((number[each.start], number[each.end]) for each in links)
     cells = arranged(len(network.places), pairs, columns)
-    heights = [24 + _LINE * len(_lines(place)) for place in network.places]
+    heights = [12 + _LINE * len(_lines(place)) for place in network.places]
     rows = [0.0] * (max(row for row, _ in cells) + 1)
-    for (row, _), height in zip(cells, heights, strict=True):
-        rows[row] = max(rows[row], height + _ROW_GAP)
-    tops = [0, *accumulate(rows)]
+    for (row, _), tall in zip(cells, heights, strict=True):
+        rows[row] = max(rows[row], tall + _ROW_GAP)
+    tops, pitch = [*accumulate([_MARGIN, *rows])], _CLOSE if columns <= 3 else _ROOMY
+    width, height = (max(column for _, column in cells) + 1) * pitch, tops[-1] + _MARGIN
     boxes = [
-        _Box((column + 0.5) * _PITCH, tops[row] + rows[row] / 2, height)
-        for (row, column), height in zip(cells, heights, strict=True)
+        _Box((column + 0.5) * pitch, tops[row] + rows[row] / 2, tall)
+        for (row, column), tall in zip(cells, heights, strict=True)
     ]
     paths, labels = list[str](), list[str]()
     for each, (start, end) in zip(links, pairs, strict=True):
-        path, (x, y) = _curve(boxes[start], boxes[end], boxes, bool(each.detail))
+        arched = bool(each.detail) and pitch == _CLOSE
+        path, (x, y) = _curve(boxes[start], boxes[end], boxes, (width, height), arched=arched)
         paths.append(f'<path class="link" d="{path}"/>')
-        lines = [line for line in wrap(each.detail, _LETTERS + 3) if line]
+        lines = [line for line in wrap(each.detail, _LETTERS) if line]
         labels += (
             text_at(x, y + 10 + 13 * (n - len(lines) / 2), line, kind="muted halo")
             for n, line in enumerate(lines)
@@ -156,7 +167,6 @@ def network_svg(
         for place, box in zip(network.places, boxes, strict=True)
         for part in _place_svg(place, box, link)
     )
-    width = (max(column for _, column in cells) + 1) * _PITCH
-    size = f'viewBox="0 0 {width} {tops[-1]:.0f}" width="{width * 1.15:.0f}"'
+    size = f'viewBox="0 0 {width} {height:.0f}" width="{width}"'
     drawn = "".join([*paths, *places, *labels])
     return f'<svg {size} class="network" role="group" aria-label="Map">{drawn}</svg>'

@@ -175,13 +175,19 @@ class _Search:
             return self._choice(item, world.get(world.locate(item.sections, label)))
         return _Choice(label, given, item.read(given, world.lookup))
 
-    def taking(self, name: str, sheet: Record) -> Chosen | None:
-        """The sheet as one argument, if it can be that."""
+    def taking(self, name: str, sheet: Record, chosen: Chosen | None = None) -> Chosen | None:
+        """The sheet as one argument, if it can be that. After others that have been `chosen`, it
+        must be among the values that the rule lists."""
         parameter, game = self.action.parameters[name], self.table.world.game
         if sheet.section not in game.sections(sections_of(parameter.item)):
             return None
         label, given, held = choice = self._choice(parameter.item, sheet)
         if name == self.action.by and self.who.id not in ("", given):
+            return None
+        listed = (
+            self.choices(name, chosen) if chosen and (parameter.among or parameter.source) else None
+        )
+        if listed is not None and label not in (each.label for each in listed):
             return None
         return {name: _Choice(label, [given], (held,)) if parameter.many else choice}
 
@@ -328,9 +334,10 @@ def _starts(search: _Search, about: Record | None, actor: Record | None) -> Iter
     if not about:
         yield from starts
         return
-    others = (name for name in action.parameters if name != subject and who.may_set(action, name))
-    if target := next(filter(None, (search.taking(name, about) for name in others)), None):
-        yield from ({**start, **target} for start in starts)
+    others = [name for name in action.parameters if name != subject and who.may_set(action, name)]
+    for start in starts:
+        targets = (search.taking(name, about, start) for name in others)
+        yield from ({**start, **target} for target in islice(filter(None, targets), 1))
 
 
 def _leads(world: World, who: Who, subject: Parameter) -> Sequence[Record]:

@@ -7,7 +7,7 @@ from dantian.chance.spread import Odds, Spread
 from dantian.numbers import figure, percent
 from dantian.web.html import spaced
 
-_MOST_ROWS = 6
+_MOST_ROWS = 4
 _MOST_WORDS = 5
 _MOST_BARS = 40
 
@@ -24,11 +24,13 @@ class Chance(NamedTuple):
 def at_a_glance(odds: Odds) -> list[Chance]:
     rows: list[Chance] = []
     seen: list[Spread] = []
+    first = 0
     for field, spread in odds.spreads.items():
         if len(spread.chances) > 1 and not (spread.numeric and spread in seen):
             seen.append(spread)
             rows += _chances(_label(field, odds), spread)
-    return sorted(rows[:_MOST_ROWS], key=lambda row: row.share is None)
+            first = first or len(rows)
+    return sorted(rows[: max(_MOST_ROWS, first)], key=lambda row: row.share is None)
 
 
 def _label(field: str, odds: Odds) -> str:
@@ -44,8 +46,8 @@ def _chances(label: str, spread: Spread) -> Iterator[Chance]:
         share = 1 - float(spread.chances[0])
         yield Chance(f"{label}: any", percent(share), share)
     elif spread.numeric:
-        low, high = (figure(spread.quantile(share)) for share in (0.05, 0.95))
-        mean = figure(round(float(spread.mean), 1))
+        low, high = (_rounded(spread.quantile(share)) for share in (0.05, 0.95))
+        mean = _rounded(spread.mean)
         usually = f"{low} to {high}" if low != high else low
         yield Chance(label, f"about {mean}, usually {usually}", bars=_bars(spread))
     elif "true" in spread.chances:
@@ -55,6 +57,10 @@ def _chances(label: str, spread: Spread) -> Iterator[Chance]:
         for value, chance in spread.ordered[:_MOST_WORDS]:
             word = value if isinstance(value, str) else figure(value)
             yield Chance(f"{label}: {word}", percent(float(chance)), float(chance))
+
+
+def _rounded(value: float) -> str:
+    return figure(round(float(value), 1 if abs(value) < 20 else None))
 
 
 def _bars(spread: Spread) -> tuple[float, ...]:

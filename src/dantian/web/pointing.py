@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dantian.engine import Block, Network, Panels, Zones
+from dantian.names import fold
+from dantian.seat.entries import QuestionView
 from dantian.seat.offers import Listing, Offer, Opening, subject_of
 from dantian.web.context import Context
 from dantian.web.forms.moves import in_link
@@ -15,7 +17,8 @@ from dantian.web.html import spaced, verb
 Move = Offer | Opening
 
 _MOST_CHOICES = 8
-_ASIDE = re.compile(r"\s+\([^()]*\)$")
+_DRESSING = re.compile(r"^\W+\s|\s+\([^()]*\)$")
+"""What a board may set around a name, as in "→ Oren (hidden)"."""
 _ELSEWHERE = ("roll", "note", "scene")
 
 
@@ -70,13 +73,13 @@ class Pointer:
         )
         self._named = {sheet.name: sheet for sheet in (*self.roster, *self.cast)}
         playable = [sheet for sheet in self.cast if self._seat.is_gm or sheet.player]
-        wanted = [self._seat.who.id, actor, *turn]
-        found = (sheet for text in wanted for sheet in playable if text in (sheet.id, sheet.name))
+        wanted = [self._seat.who.id, actor, *(due.id for due in map(self.sheet, turn) if due)]
+        found = (sheet for id in wanted for sheet in playable if sheet.id == id)
         self.actor = next(found, None) or next(iter(playable), None)
         self.playable = [] if self._seat.who.id else playable
 
     def sheet(self, text: str) -> Listing | None:
-        return self._named.get(text) or self._named.get(_ASIDE.sub("", text))
+        return self._named.get(text) or self._named.get(_DRESSING.sub("", text))
 
     def moves_about(self, about: str | None) -> list[Move]:
         view = self._seat.offers(about, by=self.actor and self.actor.id)
@@ -87,17 +90,26 @@ class Pointer:
         return self.moves_about(None)
 
     @cached_property
-    def _words(self) -> set[str]:
-        return {word for move in self.moves for word in move.words.values()}
+    def _words(self) -> dict[str, str]:
+        return {fold(word): word for move in self.moves for word in move.words.values()}
 
     def menu(self, text: str, owner: str = "") -> str | None:
-        """Where a tap on some text leads. On a character's panel, it must be the actor's own."""
+        """Where a tap on some text leads. On a character's panel or sheet, it is that `owner`'s."""
+        sheet, word, holder = self.sheet(text), self._words.get(fold(text)), self.sheet(owner)
         by = self.actor and self.actor.id
-        if sheet := None if owner and text in self._words else self.sheet(text):
+        if holder in self.cast and sheet not in self.cast:
+            if holder == self.actor and word:
+                return self._context.url("menu", word=word, by=by)
+            by, word = holder.id if holder and holder in self.playable else by, None
+        if sheet:
             return self._context.url("menu", about=sheet.id, by=by)
-        if text in self._words and (not owner or self.sheet(owner) == self.actor):
-            return self._context.url("menu", word=text, by=by)
-        return None
+        return word and self._context.url("menu", word=word, by=by)
+
+    @staticmethod
+    def option(text: str, question: QuestionView | None) -> str | None:
+        """The answer that some text on the board stands for."""
+        options = question.options if question and question.kind == "pick" else ()
+        return next((each for each in (text, _DRESSING.sub("", text)) if each in options), None)
 
     def hand(self, moves: Iterable[Move], tapped: str = "") -> Hand:
         """The moves by action. What was `tapped` is settled, and so is no choice."""
@@ -112,7 +124,7 @@ class Pointer:
                 part = hand.own if action.by else hand.done_to if subject else hand.table
                 part.append(self._verb(by_action[id], subject, tapped))
         for part in hand:
-            part.sort(key=lambda each: (not each.whole, not each.urgent))
+            part.sort(key=lambda each: (not each.whole, not each.urgent, not each.choices))
         return hand
 
     def _verb(self, moves: Sequence[Move], subject: str, tapped: str) -> Verb:
@@ -121,12 +133,10 @@ class Pointer:
         choices: dict[str, str] = {}
         for move in moves:
             open_ = (n for n in action.parameters if n in move.words and n not in settled)
-            if name := next(open_, None):
+            # A number, such as the dice to spend, is set on the form.
+            if name := next((n for n in open_ if type(move.args[n]) is not int), None):
                 word = spaced(name) if move.args[name] is True else move.words[name]
                 choices.setdefault(word, self.form(move))
-        # A number, such as the dice to spend, is set on the form.
-        if all(word.isdecimal() for word in choices):
-            choices = {}
         # A character's move opens ready to roll. The GM's own are rarer, and presume nothing.
         base = first.args if action.by or not choices else {n: first.args[n] for n in settled}
         return Verb(

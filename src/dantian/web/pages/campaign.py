@@ -1,14 +1,17 @@
 """The GM's desk: links, scripts, and files in and out."""
 
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse, Response
 
 from dantian.errors import Invalid
+from dantian.render.site import site_files
 from dantian.seat import Script
 from dantian.seat.transfer import ExportForm, exported, importing
 from dantian.web.context import Context, download
@@ -54,6 +57,14 @@ def export(context: Context, form: ExportForm) -> Response:
     return download(file.data, file.name, file.media_type)
 
 
+def site(context: Context) -> Response:
+    archive = BytesIO()
+    with ZipFile(archive, "w", ZIP_DEFLATED) as folder:
+        for name, text in site_files(context.seat.posting.site()).items():
+            folder.writestr(name, text)
+    return download(archive.getvalue(), "site.zip", "application/zip")
+
+
 def backup(context: Context) -> Response:
     folder = TemporaryDirectory()
     context.campaign.backup(copy := Path(folder.name) / "backup.dantian")
@@ -69,5 +80,6 @@ ROUTES = [
     route("/run", run, "POST", gm=True),
     route("/import", import_, "POST", gm=True),
     *(route(f"/sheets.{f}", partial(export, form=f), gm=True) for f in get_args(ExportForm)),
+    route("/site.zip", site, gm=True),
     route("/backup.dantian", backup, gm=True),
 ]

@@ -1,8 +1,10 @@
 """The table: the board, what can be done on it, and what has just happened."""
 
+from collections.abc import Iterator
+
 from starlette.responses import Response
 
-from dantian.engine import Block, Line, Network, Panels, Zones
+from dantian.engine import Block, Grid, Line, Network, Panels, Zones
 from dantian.errors import Unknown
 from dantian.seat.offers import Offer
 from dantian.web import feed
@@ -15,15 +17,17 @@ _RECENT = 6
 _MOST_OF_A_KIND = 30
 
 
-def _names_on(board: list[Block]) -> set[str]:
-    names = set[str]()
+def _texts_on(board: list[Block]) -> Iterator[str]:
+    """Whatever on the board may be a name that can be tapped."""
     for block in board:
         if isinstance(block, Panels):
-            names |= {panel.title for panel in block.panels}
+            yield from (panel.title for panel in block.panels)
+            yield from (fact.label for panel in block.panels for fact in panel.facts)
         elif isinstance(block, Zones | Network):
-            names |= {place.name for place in block.places}
-            names |= {token.name for place in block.places for token in place.tokens}
-    return names
+            yield from (place.name for place in block.places)
+            yield from (token.name for place in block.places for token in place.tokens)
+        elif isinstance(block, Grid):
+            yield from (cell for row in block.rows for cell in row)
 
 
 def _toggles(context: Context, pointer: Pointer) -> list[tuple[str, str, bool]]:
@@ -43,14 +47,14 @@ def table(context: Context) -> Response:
     seat = context.seat
     board = [b for b in seat.board() if not (isinstance(b, Line) and b.text.startswith("Scene: "))]
     pointer = Pointer(context, context["by"], whose_turn(board))
-    placed = _names_on(board)
+    placed = {*map(pointer.sheet, _texts_on(board))}
     offered = {word for move in pointer.moves for word in move.words.values()}
     around = {
         section: [
             sheet
             for sheet in pointer.roster
             if sheet.section == section
-            and sheet.name not in placed
+            and sheet not in placed
             and (sheet.name in offered or section in seat.game.characters)
         ]
         for section in sorted(seat.game.sheets, key=lambda each: each not in seat.game.characters)
