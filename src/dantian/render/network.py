@@ -15,10 +15,10 @@ from dantian.render.text import wrap
 Pair = tuple[int, int]
 Point = tuple[float, float]
 
-_BOX, _LINE, _ROW_GAP, _MARGIN = 106, 24, 44, 8
+_BOX, _LINE, _ROW_GAP, _MARGIN = 106, 24, 54, 4
 _CLOSE, _ROOMY = 122, 176
 """From one column to the next: on a phone, and where there is room for a label between."""
-_LETTERS = 13
+_LETTERS, _LABEL = 12, (66, 14)
 _BOWS = (0, 1, -1, 2, -2, 3, -3)
 _SWAPS_PER_PLACE, _MOST_SWAPS = 500, 15_000
 
@@ -86,8 +86,8 @@ def _lines(place: Place) -> list[tuple[str, str, str]]:
 
 def _curve(
     start: _Box, end: _Box, boxes: Sequence[_Box], size: Point, *, arched: bool
-) -> tuple[str, Point]:
-    """The straightest path that passes behind no other place, and a clear spot for its label.
+) -> tuple[str, list[Point]]:
+    """The straightest path that passes behind no other place, and spots for its label, best first.
     A level link is `arched` over its row if its label would not fit between its ends."""
     dx, dy = end.x - start.x, end.y - start.y
     reach = (max(start.height, end.height) + _ROW_GAP * 0.7 if not dy else _CLOSE) / math.hypot(
@@ -95,24 +95,33 @@ def _curve(
     )
     others = [box for box in boxes if box not in (start, end)]
 
-    def tried(bow: int) -> tuple[int, str, Point]:
+    def tried(bow: int) -> tuple[int, str, list[Point]]:
         x, y = start.x + dx / 2 + dy * bow * reach, start.y + dy / 2 - dx * bow * reach
         points = [
             (
                 (1 - t) ** 2 * start.x + 2 * t * (1 - t) * x + t * t * end.x,
                 (1 - t) ** 2 * start.y + 2 * t * (1 - t) * y + t * t * end.y,
             )
-            for t in (n / 20 for n in sorted(range(1, 20), key=lambda n: abs(n - 10)))
+            for t in (n / 30 for n in range(1, 30))
         ]
         inside = [p for p in points if 0 < p[0] < size[0] and 0 < p[1] < size[1]]
         faults = len(points) - sum(not any(box.covers(p) for box in others) for p in inside)
-        clear = (p for p in points if not any(box.covers(p) for box in boxes))
+        clear = [p for p in points if not any(box.covers(p) for box in boxes)] or points
+        spots = [
+            clear[n] for n in sorted(range(len(clear)), key=lambda n: abs(n - len(clear) // 2))
+        ]
         cramped = arched and not dy and not bow
         path = f"M{start.x:.0f} {start.y:.0f}Q{x:.0f} {y:.0f} {end.x:.0f} {end.y:.0f}"
-        return faults + cramped, path, next(clear, points[0])
+        return faults + cramped, path, spots
 
     straight = tried(0)
     return min(map(tried, _BOWS) if straight[0] else [straight], key=lambda each: each[0])[1:]
+
+
+def _room(spot: Point, taken: Sequence[Point]) -> float:
+    """How clear of other labels a spot is, up to 1 for wholly."""
+    gaps = (max(abs(spot[n] - other[n]) / _LABEL[n] for n in (0, 1)) for other in taken)
+    return min([1.0, *gaps])
 
 
 def _place_svg(place: Place, box: _Box, link: Callable[[str], str | None]) -> Iterator[str]:
@@ -152,12 +161,14 @@ def network_svg(
         _Box((column + 0.5) * pitch, tops[row] + rows[row] / 2, tall)
         for (row, column), tall in zip(cells, heights, strict=True)
     ]
-    paths, labels = list[str](), list[str]()
+    paths, labels, taken = list[str](), list[str](), list[Point]()
     for each, (start, end) in zip(links, pairs, strict=True):
         arched = bool(each.detail) and pitch == _CLOSE
-        path, (x, y) = _curve(boxes[start], boxes[end], boxes, (width, height), arched=arched)
+        path, spots = _curve(boxes[start], boxes[end], boxes, (width, height), arched=arched)
         paths.append(f'<path class="link" d="{path}"/>')
         lines = [line for line in wrap(each.detail, _LETTERS) if line]
+        x, y = max(spots, key=lambda spot: _room(spot, taken))
+        taken += [(x, y)] * bool(lines)
         labels += (
             text_at(x, y + 10 + 13 * (n - len(lines) / 2), line, kind="muted halo")
             for n, line in enumerate(lines)

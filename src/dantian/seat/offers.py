@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from dantian.engine import Action, Game, Table
+from dantian.engine import Action, Game, Panels, Table
 from dantian.engine.action import Parameter
 from dantian.engine.binding import Bound, bind, entries_from
 from dantian.engine.lists import name_of
@@ -341,9 +341,17 @@ def _starts(search: _Search, about: Record | None, actor: Record | None) -> Iter
 
 
 def _leads(world: World, who: Who, subject: Parameter) -> Sequence[Record]:
-    """A player's own character; for the GM, whoever leads the story."""
-    players = [sheet for sheet in world.players() if who.id in ("", world.id_of(key_of(sheet)))]
-    return (players or world.records(*sections_of(subject.item)))[:_LEADS]
+    """A player's own character; for the GM, whoever is due to act or leads the story."""
+    if who.id:
+        return [sheet for sheet in world.players() if world.id_of(key_of(sheet)) == who.id]
+    due, cast = Table[Any](world).survey(_due), world.records(*sections_of(subject.item))
+    players = [each for each in world.players() if each.name not in due]
+    return ([each for each in cast if each.name in due] + players or cast)[:_LEADS]
+
+
+def _due(table: Table[Any]) -> set[str]:
+    boards = (block for block in table.world.game.board(table) if isinstance(block, Panels))
+    return {panel.title for block in boards for panel in block.panels if panel.active}
 
 
 def offers(

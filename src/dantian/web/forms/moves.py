@@ -69,7 +69,7 @@ class MoveForm:
         for parameter, control in asked:
             if parameter.name == self._subject:
                 self.subject = control
-            elif len(asked) <= _FEW or parameter is whom or self._is_routine(parameter):
+            elif len(asked) <= _FEW or parameter is whom or self._is_routine(parameter, control):
                 self.main.append(control)
             else:
                 self.folds.setdefault(self._fold(parameter), []).append(control)
@@ -78,9 +78,9 @@ class MoveForm:
     def is_set(self, controls: list[Control]) -> bool:
         return any(control.key in self.given for control in controls)
 
-    def _is_routine(self, parameter: Parameter) -> bool:
+    def _is_routine(self, parameter: Parameter, control: Control) -> bool:
         listed = parameter.source or parameter.among or parameter.name in self.action.offer
-        return bool(parameter.required or parameter.positional or listed)
+        return bool(parameter.required or parameter.positional or (listed and control.options))
 
     def _fold(self, parameter: Parameter) -> str:
         """A long form is folded by the bundles in which the game declares its options."""

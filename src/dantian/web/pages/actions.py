@@ -1,14 +1,17 @@
 """Playing from the browser: an action's form, its odds, answers, amendments, undo and redo."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from msgspec import structs
 from starlette.responses import Response
 
 from dantian.chance.odds_text import odds_blocks
+from dantian.chance.spread import Odds
 from dantian.engine import Action
-from dantian.errors import Invalid
+from dantian.errors import Forbidden, Invalid, Refused
 from dantian.names import match
 from dantian.seat import WHOLE_SHEETS, Amend, Answer, Cancel, Play, Redo, Script, Step, Undo
 from dantian.seat.offers import Listing
@@ -123,12 +126,27 @@ def act(context: Context) -> Response:
 
 def odds(context: Context) -> Response:
     play = structs.replace(_play(context), dice=None, totals=None)
-    action = context.seat.action(play.action)
+    action, caveat = context.seat.action(play.action), ""
     if action.query or action.edit:
         return context.show(context.seat.request(play, what_if=True).blocks())
-    found = context.seat.studies.odds(play, otherwise=_PREVIEW_TRIALS)
+    try:
+        found = context.seat.studies.odds(play, otherwise=_PREVIEW_TRIALS)
+    except Forbidden as error:
+        if (dice := _odds_of_the_dice(context, play)) is None:
+            raise
+        found, caveat = dice, f"{error.cause} These are for the dice alone."
     blocks = list(odds_blocks(found))[1:]
-    return context.fragment("odds.html", odds=found, glance=at_a_glance(found), blocks=blocks)
+    glance = at_a_glance(found)
+    return context.fragment("odds.html", odds=found, glance=glance, blocks=blocks, caveat=caveat)
+
+
+def _odds_of_the_dice(context: Context, play: Play) -> Odds | None:
+    """Where the outcome hangs on a secret, a player can still know what they will roll."""
+    with suppress(Refused):
+        for roll in context.seat.request(play, what_if=True).rolls[:1]:
+            odds = context.seat.studies.odds(Play("roll", {"expression": [roll.notation]}))
+            return replace(odds, spreads={roll.label or roll.notation: odds["total"]})
+    return None
 
 
 def line(context: Context) -> Response:
