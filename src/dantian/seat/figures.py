@@ -160,5 +160,5 @@ def sight_of(rows: Rows, ear: Ear) -> Sight:
         if ID.fullmatch(id) and ear.world.rows.get(id) != row:
             label = ear.label(id)
             body = json.decode(row.body) | {"hidden": not label, "alias": None}
-            relabelled[id] = Row(row.section, label or id, json.encode(body).decode())
+            relabelled[id] = Row(row.section, label or f"({id})", json.encode(body).decode())
     return Sight(World(ear.world.game, relabelled), ear.viewer)
