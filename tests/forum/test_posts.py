@@ -88,11 +88,12 @@ def test_changes_are_told_in_the_words_of_the_sheet(start):
 
 
 def test_things_gained_and_lost(quest):
-    quest("set Mei inventory+=Rope money=4")
+    quest("set Mei inventory+=Rope money=4 counters.favour=2")
     quest("post")
-    quest("set Mei inventory-=Rope inventory+=Lamp money=0")
+    quest("set Mei inventory-=Rope inventory+=Lamp money=0 counters.favour+=3")
     quest("remove Mei pills.Dew")
     told = quest.text("post --no-sheets")
+    assert "Favour 5 (+3)." in told
     assert all(
         part in told for part in ("Inventory: +Lamp, -Rope.", "Pills: -Dew.", "Money 0 (-4).")
     )

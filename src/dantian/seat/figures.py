@@ -67,6 +67,10 @@ def figures_of(sight: Sight, key: Key) -> Figures:
             items = _items(Spot(field, "", title_of_field(field)), shown)
             several = isinstance(values.get(field), list)
             found |= ((spot, figure._replace(listed=several)) for spot, figure in items)
+        elif isinstance(shown, Grid) and shown.header[1:2] == ("Value",):
+            # The GM's own fields and counters read best as lines of their own.
+            for name, value, *_ in shown.rows:
+                found |= _items(Spot(field, "", title_of_field(name)), value)
         elif isinstance(shown, Grid):
             names = finder(by_name(values.get(field)) or ())
             for lead, *cells in shown.rows:
@@ -85,8 +89,7 @@ def figures_of(sight: Sight, key: Key) -> Figures:
 
 
 def title_of_field(field: str) -> str:
-    words = field.partition(".")[2] or field.replace("_", " ")
-    return words[:1].upper() + words[1:]
+    return field[:1].upper() + field[1:].replace("_", " ")
 
 
 def _items(spot: Spot, text: str) -> Iterator[tuple[Spot, Figure]]:

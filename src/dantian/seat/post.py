@@ -136,7 +136,7 @@ def _what_changed(
     def figures(sight: Sight, id: str) -> Figures:
         # A field that only a secret action changed is not pointed out.
         found = figures_of(sight, key) if (key := sight.world.key_with(id)) else {}
-        return {s: each for s, each in found.items() if s.field.partition(".")[0] in fields[id]}
+        return {s: each for s, each in found.items() if s.field in fields[id]}
 
     names = {change.id: change.who for change in changes}
     moved = {id: " ".join(movements(figures(earlier, id), figures(sight, id))) for id in fields}
