@@ -118,7 +118,8 @@ stress.mental = 1
 traits = [{ name = "Owl", effects = ["+2 dice on Stealth, Cycling", "reroll 1s once per fight"] }]
 spent = [{ name = "Owl", per = "fight" }]
 ongoing = [{ name = "Blessed", effects = ["+1 die on Stealth"], lasts = "2 weeks" }]
-charms = [{ name = "Sash", effects = ["+1 dexterity"], charges = 2, max_charges = 3 }]
+charms = [{ name = "Sash", effects = ["+1 dexterity"], charges = 2, max_charges = 3 },
+  { name = "Pin", attack = "9d10s7 archer for 2 anam (fire, mental)", stowed = true }]
 goals = [{ name = "Find her", target = 10, banked = 3 }]
 """
 

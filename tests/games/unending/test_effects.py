@@ -117,7 +117,9 @@ def test_a_ward_is_asked_about(gm):
     gm("unending acquire Zi charm Cicada --effect 'negate 1 box' --charges 1")
     assert gm.pending("unending stress Zi social")["options"] == ["Cicada", "nothing"]
     gm("answer nothing")
-    gm("unending stress Zi physical --boxes 2 --choose Cicada")
+    assert "Cicada" in gm.refused("set Zi standing.negate=Cicda")
+    gm("set Zi standing.negate=Cicada")
+    gm("unending stress Zi physical --boxes 2")
     gm("unending stress Zi mental")
     assert filled(gm) == [1, 1, 1]
 

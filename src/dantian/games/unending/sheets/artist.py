@@ -43,7 +43,15 @@ from dantian.games.unending.sheets.qualities import (
     Trait,
 )
 from dantian.games.unending.sheets.technique import Study
-from dantian.games.unending.terms import BEST_TALENT, TRACKS, UNASPECTED, added, by_aspect
+from dantian.games.unending.terms import (
+    BEST_TALENT,
+    NEGATE,
+    NOTHING,
+    TRACKS,
+    UNASPECTED,
+    added,
+    by_aspect,
+)
 from dantian.names import match, same
 
 MOST_DRIVE = 100
@@ -160,6 +168,10 @@ class Artist(Character, frozen=True, kw_only=True):
         return structs.replace(
             self, stress=Stress(), healing=0, hurt_this_week=False, consequences=(), traits=unhurt
         )
+
+    def question_topics(self, table: Table) -> Mapping[str, Iterable[str] | None]:
+        wards = (name for name, e in Profile(table, self).every_effect() if e.unit == NEGATE)
+        return {"technique": None, "spend": ["yes", "no"], NEGATE: [*wards, NOTHING]}
 
     def testable_stocks(self, table: Table) -> Iterable[Gauge]:
         return stocks(Profile(table, self, tested=False))
