@@ -1,15 +1,12 @@
 """Clashes, group fights, and fights that are played out."""
 
 import pytest
-from dantian.campaign.campaign import Campaign
-from dantian.campaign.catalogue import action_for
-from dantian.campaign.paths import house_rules
-from dantian.engine.play import play
-from dantian.engine.report import Call
 
 from dantian.chance.simulate import Sample
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Fight
+from dantian.sheets.document import world_from
+from tests.kit import played
 
 SPEAR_CLOAK = "unending clash Humming Sandal"
 
@@ -267,7 +264,7 @@ def test_a_fight_that_goes_nowhere_is_undecided(gm):
 def test_a_group_fight_plays_out_and_simulates(pack):
     odds = pack("unending duel --simulate 20 --workers 1 --seed 1")["odds"]["winner"]
     assert odds["distribution"] == {"Tortoise 1, Tortoise 2 and Teng Huan": 1}
-    assert "only one against one" in pack.text("unending duel --seed 1")
+    assert pack.result("unending duel --seed 1")["fell"]["Zi Chen"]
 
 
 def test_best_play_does_not_mind_who_is_named_first(duel):
@@ -278,16 +275,11 @@ def test_best_play_does_not_mind_who_is_named_first(duel):
     ]
 
 
-@pytest.mark.parametrize("line", ["duel --seed 1", "clash best best", "round --first best"])
-def test_a_report_admits_to_greed_and_keeps_the_reason_for_the_gm(duel, line):
-    # Free techniques make the first rounds quiet, and the admission must not be folded with them.
-    for name in ("Humming", "Monsoon", "Sandal", "Viper"):
-        duel(f"set {name} cost=0 grade=1")
-    line = f"unending {line} --rule injury_waits=false --what-if"
-    assert "an injury bites at once" in duel.text(line)
-    post = duel.text(line, "--format=bbcode")
-    assert "Greedy picks stood in for best play." in post
-    assert "That is because" not in post
+@pytest.mark.parametrize("line", ["duel", "clash best best", "round"])
+def test_only_the_gm_hears_what_best_play_could_not_foresee(duel, line):
+    line = f"unending {line} --seed 1 --rule injury_waits=false --what-if"
+    assert "close to best play" in duel.text(line)
+    assert "close to best play" not in duel.text(line, "--format=bbcode")
 
 
 def test_a_named_pick_that_can_no_longer_be_paid_for_is_reported(duel):
@@ -298,24 +290,19 @@ def test_a_named_pick_that_can_no_longer_be_paid_for_is_reported(duel):
 
 def test_a_clash_says_which_aspects_paid(duel):
     duel("set Zi", "anam={ unaspected = 2, fire = 9, water = 4 }")
-    assert "Paid in unaspected 2, fire 3. (house rule" in duel.text(f"{SPEAR_CLOAK} --totals 0,0")
+    assert "pays unaspected 2, fire 3." in duel.text(f"{SPEAR_CLOAK} --totals 0,0")
 
 
 @pytest.mark.parametrize(
-    ("options", "rules"),
-    [({}, []), ({}, ["tie_passes_tempo=true"]), ({}, ["stalemate=9"]), ({"rounds": 50}, [])],
+    "options", ["", "--rule tie_passes_tempo=true", "--rule stalemate=9", "--rounds 50"]
 )
-def test_a_trial_that_hurries_over_ties_ends_as_the_played_duel_does(gm, options, rules):
+def test_a_trial_that_hurries_over_ties_ends_as_the_played_duel_does(gm, options):
     gm("set Teng hardness=1")
-    with Campaign.open(gm.path) as campaign:
-        world = campaign.world()
-    call = Call("unending.duel", {"artists": ["Zi Chen", "Teng Huan"], **options})
+    world = world_from(gm.text("export"))
     ends = []
     for narrating in (True, False):
         tape = Sample("1")
         tape.narrating = narrating
-        played = play(
-            action_for(world.game, call.action), call, world, tape, house_rules(world, rules)
-        )
-        ends.append((played.result, played.table.the(Fight), played.table.all(Artist)))
+        run = played(world, f"unending duel Zi Teng {options}", tape)
+        ends.append((run.result, run.table.the(Fight), run.table.all(Artist)))
     assert ends[0] == ends[1]

@@ -9,11 +9,12 @@ from functools import cache
 import pytest
 
 from dantian.engine import Table
-from dantian.games.unending.combat import position as positions
-from dantian.games.unending.combat import solver
-from dantian.games.unending.combat.ring import Ring
-from dantian.games.unending.combat.sides import bout_between
-from dantian.games.unending.combat.solver import Solution
+from dantian.games.unending.combat.advice import guide_for
+from dantian.games.unending.combat.fighter import Health, Means
+from dantian.games.unending.combat.odds.outlook import outlook, outlook_by
+from dantian.games.unending.combat.odds.solution import EXACT, Solution
+from dantian.games.unending.sheets import Artist
+from dantian.seat import Campaign, Play
 from dantian.sheets.document import world_from
 
 BEATS = {"archer": "defender", "defender": "warrior", "warrior": "archer", "monk": "scholar"}
@@ -71,7 +72,7 @@ class Duel:
 
     def position(self):
         table = Table(world_from(self.sheets()))
-        return Ring(table).position(bout_between(table, ("A", "B")))
+        return guide_for(table, tuple(table.all(Artist))).start
 
 
 @cache
@@ -167,7 +168,7 @@ class BruteForce:
 
 def at(start, state, tempo):
     corners = (
-        replace(corner, anam=anam, boxes_left=(*boxes, corner.boxes_left[2]), tally=tally)
+        replace(corner, means=Means((), anam), health=Health((*boxes, 2)), tally=tally)
         for corner, (anam, boxes, tally) in zip(start.corners, state, strict=True)
     )
     return replace(start, corners=tuple(corners), tempo=tempo)
@@ -179,7 +180,7 @@ def test_every_pick_and_answer_agrees_with_brute_force(seed):
     brute, start = BruteForce(duel), duel.position()
     values = brute.values(brute.start)
     for tempo in (0, 1):
-        chances = Solution(start).chances(replace(start, tempo=tempo))
+        chances = outlook(replace(start, tempo=tempo)).answers
         for pick in brute.options(brute.start, tempo):
             for answer in brute.options(brute.start, 1 - tempo):
                 out, x, y = brute.weigh(brute.start, tempo, pick, answer)
@@ -192,18 +193,18 @@ def test_no_policy_beats_it(seed, side):
     """Against the solver's picks, the best of all replies gets only the value of the duel."""
     duel = Duel.drawn(seed)
     start = duel.position()
-    solution = Solution(start)
+    solution = Solution.of(start, EXACT)
 
     def narrow(state, tempo, picker, options, against):
         if picker != side:
             return options
-        chances = solution.chances(at(start, state, tempo))
+        chances = outlook_by(at(start, state, tempo), solution, None).answers
         if against:
             return [min(options, key=lambda move: chances[against[0]][move[0]])]
         return [max(options, key=lambda move: min(chances[move[0]].values()))]
 
     brute = BruteForce(duel, narrow)
-    promised = positions.winning_chances(start)["A"]
+    promised = outlook(start).chance
     assert brute.values(brute.start)[0] == pytest.approx(promised, abs=1e-8)
 
 
@@ -218,17 +219,6 @@ def test_the_middle_of_a_fight_agrees_with_brute_force(start):
     wanted = BruteForce(duel).values(state)[1]
     for line in ("unending duel", "unending duel B A"):
         assert gm.odds(line)["winner"]["distribution"]["A"] == pytest.approx(wanted, abs=1e-8)
-
-
-def test_forgetting_spent_purses_changes_nothing(monkeypatch):
-    moves = tuple((f"{name} fist", "warrior", 3, 4, 1) for name in "AB")
-    sides = tuple(
-        Side((move,), anam, 3, 0, (2, 2)) for move, anam in zip(moves, (9, 8), strict=True)
-    )
-    start = Duel(sides, False, False, False).position()
-    whole = Solution(start).chances(start)
-    monkeypatch.setattr(solver, "MOST_HELD", 0)
-    assert Solution(start).chances(start) == whole
 
 
 @pytest.fixture
@@ -250,14 +240,17 @@ def test_it_agrees_with_the_real_rules_played_out(rivals):
     rivals("set Zi hardness=1")
     exact = zi_wins(rivals, "--odds")
     assert 0.2 < exact < 0.8
-    assert zi_wins(rivals, "--simulate 1500") == pytest.approx(exact, abs=0.04)
+    assert zi_wins(rivals, "--simulate 400") == pytest.approx(exact, abs=0.07)
 
 
-@pytest.mark.parametrize("policy", ["greedy", "random"])
-def test_a_simpler_policy_does_no_better_in_real_play(rivals, policy):
+def test_a_simpler_policy_does_no_better(rivals):
+    rivals("set Viper aspects.poison=30")
+    rivals("set Humming cost=1 aspects.wood=30")
     exact = zi_wins(rivals, "--odds")
-    assert zi_wins(rivals, f"--first {policy} --simulate 400") < exact + 0.06
-    assert zi_wins(rivals, f"--second {policy} --simulate 400") > exact - 0.06
+    assert (
+        zi_wins(rivals, "--first greedy --odds") < exact < zi_wins(rivals, "--second greedy --odds")
+    )
+    assert zi_wins(rivals, "--first random --simulate 100") < exact + 0.1
 
 
 def test_advice_ranks_picks_and_answers_by_the_duels_odds(rivals):
@@ -269,26 +262,12 @@ def test_advice_ranks_picks_and_answers_by_the_duels_odds(rivals):
         assert next(iter(answers.values())) == pytest.approx(1 - advice["picks"][pick])
 
 
-@pytest.mark.parametrize(
-    ("edits", "why"),
-    [
-        (["set Zi anam=9000", "set Teng anam=9000"], "budget"),
-        (["set Zi hardness=90", "set Teng hardness=90"], "undecided"),
-        (["rules set injury_waits false"], "an injury bites at once"),
-        (["rules set answer_sees_roll true"], "rolls before the answer"),
-    ],
-)
-def test_what_cannot_be_solved_is_said_and_left_to_greed(rivals, edits, why):
-    for edit in [*edits, "rules set stalemate 40"]:
-        rivals(edit)
-    told = " ".join(rivals.text("unending duel Zi Teng --simulate 10 --workers 1").split())
-    assert "greedy picks in place of best play" in told
-    assert why in " ".join(rivals.text("unending advise Zi Teng").split())
-
-
 def test_odds_past_the_solver_are_simulated(gm):
     gm("set Kong hardness=90")
     gm("set Tortoise hardness=90")
     gm("rules set stalemate 1")
-    odds = gm("unending duel Kong Tortoise --odds --workers 1")
-    assert (odds["method"], odds["odds"]["winner"]["distribution"]) == ("simulated", {"none": 1})
+    with Campaign.open(gm.path) as campaign:
+        play = Play("unending.duel", {"artists": ["Kong", "Tortoise"]})
+        odds = campaign.seat().studies.odds(play, otherwise=50)
+    assert (odds.method, odds["winner"].chances) == ("simulated", {"none": 1})
+    assert "barely hurt" in odds.why

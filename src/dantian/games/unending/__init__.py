@@ -54,6 +54,8 @@ GAME = Game(
             clashes.whole_round,
             duel.duel,
             advice.advise,
+            advice.compare,
+            fighting.steady,
             fighting.join,
             fighting.leave,
             fighting.yield_,

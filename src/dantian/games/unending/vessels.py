@@ -25,7 +25,7 @@ from dantian.numbers import rounded
 
 ANY: Final = "any"
 HEALING: Final = "healing"
-_POINTS_PER_ANAM = 2
+POINTS_PER_ANAM = 2
 
 
 @dataclass
@@ -158,12 +158,12 @@ class Cure(Vessel):
         check_hurt(self.artist, "physical")
 
     def needs(self) -> dict[str, int]:
-        anam = rounded(Fraction(points_to_heal(self.table, self.artist), _POINTS_PER_ANAM), "up")
+        anam = rounded(Fraction(points_to_heal(self.table, self.artist), POINTS_PER_ANAM), "up")
         return {ANY: anam} if anam else {}
 
     def fill(self, aspect: str, amount: int) -> None:
-        points = amount * _POINTS_PER_ANAM
-        self.table.work(f"{amount} anam x {_POINTS_PER_ANAM} = {points} points of healing.")
+        points = amount * POINTS_PER_ANAM
+        self.table.work(f"{amount} anam x {POINTS_PER_ANAM} = {points} points of healing.")
         self.completed = not mend(self.table, self.artist, points).filled
 
 

@@ -1,36 +1,29 @@
 """Rounds of combat: one clash, one fighter's attack, or a clash for everyone."""
 
-import re
-from collections.abc import Iterator, Mapping
-from typing import Annotated
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, cast, get_args
 
 from msgspec import Struct
 
-from dantian.engine import From, action
-from dantian.errors import Illegal, Invalid
+from dantian.engine import Among, action
+from dantian.errors import Illegal, Invalid, Way
 from dantian.games.unending.combat import sides
-from dantian.games.unending.combat.exchange import Fighter
-from dantian.games.unending.combat.ring import Clashed, Ring, Tactic
-from dantian.games.unending.combat.sides import Pair
-from dantian.games.unending.combat.tactics import (
-    STYLES,
-    Style,
-    admit_greed,
-    move_named,
-    person,
-    stated,
-    style_named,
-    tactic_named,
-)
+from dantian.games.unending.combat.exchange import Move
+from dantian.games.unending.combat.lineup import BEST_PLAY, Lineup, Plan, Traits
+from dantian.games.unending.combat.orders import Clashes, read_clash
+from dantian.games.unending.combat.picking import by_tactic, move_named, stated
+from dantian.games.unending.combat.ring import Choice, Clashed, Picker, Ring
+from dantian.games.unending.combat.rounds import Pairing, admit_gaps, play_round
+from dantian.games.unending.combat.sides import Fighting, Pair
+from dantian.games.unending.combat.tactic import Style, Tactic
 from dantian.games.unending.effects import Modifier
-from dantian.games.unending.rolls import NO_EXTRAS, Extras
+from dantian.games.unending.rolls import BARE, NO_EXTRAS, Extras
 from dantian.games.unending.rules import Table
-from dantian.games.unending.sheets.artist import Artist
+from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile
-from dantian.names import listed, match
-
-Order = tuple[Pair, list[Tactic]]
+from dantian.names import fold, listed, same
 
 
 class Fought(Struct, frozen=True):
@@ -40,18 +33,34 @@ class Fought(Struct, frozen=True):
     over: bool
 
 
-def pair_named(fight: Fight, by: Artist | None, at: Artist | None) -> Pair:
+def _own_moves(table: Table, given: Mapping[str, Any]) -> list[str]:
+    return [*Profile(table, given["artist"]).attacks, BARE] if "artist" in given else []
+
+
+def _picks_of(side: int) -> Among:
+    def picks(table: Table, given: Mapping[str, Any]) -> list[str]:
+        fight, named = table.the(Fight), given.get(("by", "at")[side])
+        artists = (
+            [named] if named else sides.artists_named(table, (fight.first, fight.second)[side])
+        )
+        moves = (name for artist in artists for name in Profile(table, artist).attacks)
+        return [*moves, BARE, "best", "greedy", "random"]
+
+    return Among(picks)
+
+
+def _pair_named(fight: Fight, by: Artist | None, at: Artist | None) -> Pair:
     """The two who clash. Either can be left out where there is only one that it could be."""
     sides.check_fighting(fight, *filter(None, (by, at)))
-    first = by.name if by else _only(fight.foes(at.name) if at else fight.first, "--by")
-    second = at.name if at else _only(fight.foes(first), "--at")
+    first = by.name if by else _only(fight.foes(at.name) if at else fight.first, "by")
+    second = at.name if at else _only(fight.foes(first), "at")
     _check_foes(fight, first, second)
     return first, second
 
 
 def _only(names: tuple[str, ...], option: str) -> str:
     if len(names) > 1:
-        raise Invalid(f"Say who with {option}: {listed(names, 'or')}.")
+        raise Invalid(f"That could be {listed(names, 'or')}.", Way("say who", option), field=option)
     return names[0]
 
 
@@ -60,99 +69,115 @@ def _check_foes(fight: Fight, first: str, second: str) -> None:
         raise Illegal(f"{first} and {second} are on the same side: {sides.sides_text(fight)}.")
 
 
-def _title(table: Table, fight: Fight, pair: Pair) -> None:
-    unit = "Round" if len(fight.fighters) == 2 else "Clash"
-    table.title(f"{unit} {fight.rounds + 1}: {pair[0]} against {pair[1]}")
+def _style_named(artist: Artist, text: str) -> Style | None:
+    is_style = fold(text) in get_args(Style) and not same(text, artist.techniques)
+    return cast(Style, fold(text)) if is_style else None
 
 
-@action()
+def _one_clash(
+    table: Table, pair: Pair, picks: Sequence[str | None], extras: Sequence[Extras]
+) -> Clashed:
+    """A pick is a technique or a style. Whoever has none is asked."""
+    lineup, pickers = Lineup(table, given=dict(zip(pair, extras, strict=True))), []
+    for (name, foe), pick, given in zip((pair, pair[::-1]), picks, extras, strict=True):
+        artist, move = lineup.artist(name), None
+        if style := pick and _style_named(artist, pick):
+            lineup.tactics[name] = Tactic(style=style)
+        elif pick:
+            move = move_named(lineup, (name, foe), pick, artist.held)
+        lineup.check_counts(name, (foe,), given, move.name if move else None)
+        pickers.append(stated(move) if move else by_tactic)
+    table.title(f"Round {table.the(Fight).round}: {pair[0]} against {pair[1]}")
+    clashed = (ring := Ring(lineup, table.the(Fight))).clash(pair, pickers)
+    if set((fight := table.the(Fight)).fighters) <= set(fight.clashed):
+        sides.end_round(table)
+    admit_gaps(ring)
+    return clashed
+
+
+@action(book="Combat", holds=Fight)
 def clash(
     table: Table,
-    first: str | None = None,
-    second: str | None = None,
+    first: Annotated[str | None, _picks_of(0)] = None,
+    second: Annotated[str | None, _picks_of(1)] = None,
     *,
-    by: Artist | None = None,
-    at: Artist | None = None,
-    extras: Extras = NO_EXTRAS,
-    their_trait: tuple[str, ...] = (),
+    by: Fighting | None = None,
+    at: Fighting | None = None,
+    trait: Traits = (),
+    modifier: tuple[Modifier, ...] = (),
+    their_trait: Traits = (),
     their_modifier: tuple[Modifier, ...] = (),
 ) -> Clashed:
     """Play one round between two fighters. Picks and dice go in the order they were named.
 
     Args:
-        first: The first fighter's technique; "bare"; or best, greedy or random. Left out, they
-            are asked.
+        first: The first fighter's technique or charm; "bare"; or best, greedy or random. Left
+            out, they are asked.
         second: The same for the second fighter.
         by: The first fighter, in a fight of more than two.
         at: The second fighter.
-        trait: A trait that the first fighter invokes.
-        their_trait: A trait that the second fighter invokes.
+        trait: A trait or charm that the first fighter invokes.
+        modifier: A labelled extra for the first fighter, such as "high ground=+2".
+        their_trait: A trait or charm that the second fighter invokes.
         their_modifier: A labelled extra for the second fighter.
 
     Example:
         "Reed-Splitting Arrow" best --modifier "high ground=+2"
     """
-    fight, ring = sides.running(table), Ring(table)
-    pair = pair_named(fight, by, at)
-    tactics = [tactic_named(ring, pair[0], first), tactic_named(ring, pair[1], second)]
-    both = extras, Extras(trait=their_trait, modifier=their_modifier)
-    fighters = [Fighter.of(Profile(table, ring.artist(pair[s])), both[s]) for s in (0, 1)]
-    _title(table, fight, pair)
-    clashed = ring.clash(pair, tactics, fighters)
-    admit_greed(ring)
-    return clashed
+    pair = _pair_named(sides.running(table), by, at)
+    extras = (
+        Extras(trait=trait, modifier=modifier),
+        Extras(trait=their_trait, modifier=their_modifier),
+    )
+    return _one_clash(table, pair, (first, second), extras)
 
 
-@action(by="artist", open=["at"])
+@action(book="Combat", by="artist", open=["at", "trait"], offer=["technique"], holds=Fight)
 def attack(
     table: Table,
-    artist: Artist,
-    technique: Annotated[str | None, From("techniques")] = None,
+    artist: Fighting,
+    technique: Annotated[str | None, Among(_own_moves)] = None,
     *,
-    at: Artist | None = None,
+    at: Fighting | None = None,
+    extras: Extras = NO_EXTRAS,
 ) -> Clashed:
     """Play one round for one fighter. The foe's pick is asked of whoever plays the foe.
 
     Args:
         artist: The fighter.
-        technique: Their technique, or "bare". Leave it out to see a faster foe's pick first.
+        technique: Their technique or charm, or "bare". Leave it out to see a faster foe's pick
+            first.
         at: The foe, if there are several.
 
     Example:
         "Lan Yue" "Reed-Splitting Arrow"
     """
-    fight, ring = sides.running(table), Ring(table)
-    pair = pair_named(fight, artist, at)
-    own = stated(move_named(ring, artist.name, technique, artist.held)) if technique else person
-    _title(table, fight, pair)
-    return ring.clash(pair, [own, person])
+    pair = _pair_named(sides.running(table), artist, at)
+    if technique:
+        # A style would read the foe's sheet, so only a move will do.
+        technique = move_named(
+            Lineup(table, given={pair[0]: extras}), pair, technique, artist.held
+        ).name
+    return _one_clash(table, pair, (technique, None), (extras, NO_EXTRAS))
 
 
-@action(name="round")
-def whole_round(
-    table: Table,
-    clashes: tuple[str, ...] = (),
-    *,
-    first: Style = "greedy",
-    second: Style = "greedy",
-) -> Fought:
+@action(name="round", book="Combat", holds=Fight)
+def whole_round(table: Table, clashes: Clashes = (), *, plan: Plan = BEST_PLAY) -> Fought:
     """Play a clash for each of several pairs, in one step.
 
     Args:
         clashes: Each as "A vs B", where either name may go on "with TECHNIQUE". With none,
             everyone on the larger side clashes once, and the smaller side takes them in turn.
-        first: How the first side picks, where no technique is named.
-        second: The same for the second side.
 
     Example:
         "Lan Yue with Reed-Splitting Arrow vs Mire Boar" "Bo Shan vs Mire Boar"
     """
-    fight, ring = sides.running(table), Ring(table)
-    usual = styles(fight, first, second)
-    orders = list(_orders(ring, fight, clashes, usual))
-    table.title(f"A round of {sides.sides_text(fight)}")
-    results = play_round(ring, orders or pair_off(fight, usual))
-    admit_greed(ring)
+    fight = sides.running(table)
+    ring = Ring(Lineup.of(table, fight, plan), fight)
+    pairings = list(_pairings(ring.lineup, fight, clashes))
+    table.title(f"Round {fight.round}: {sides.sides_text(fight)}")
+    results = play_round(ring, fight, pairings)
+    admit_gaps(ring)
     return Fought(
         len(results),
         sum(each.stress is not None for each in results),
@@ -161,48 +186,31 @@ def whole_round(
     )
 
 
-def styles(fight: Fight, first: Style, second: Style) -> dict[str, Tactic]:
-    return dict.fromkeys(fight.first, STYLES[first]) | dict.fromkeys(fight.second, STYLES[second])
-
-
-def pair_off(fight: Fight, tactics: Mapping[str, Tactic]) -> list[Order]:
-    first, second = fight.first, fight.second
-    turns = range(max(len(first), len(second)))
-    pairs = [(first[turn % len(first)], second[turn % len(second)]) for turn in turns]
-    return [(pair, [tactics[name] for name in pair]) for pair in pairs]
-
-
-def play_round(ring: Ring, orders: list[Order], heading: str = "") -> list[Clashed]:
-    """A clash is passed over if one of its pair has fallen by then."""
-    table, results = ring.table, []
-    for pair, tactics in orders:
-        standing = table.the(Fight).fighters
-        if pair[0] in standing and pair[1] in standing:
-            ring.lead_in = heading + f"{pair[0]} against {pair[1]}: " * (len(standing) > 2)
-            results.append(ring.clash(pair, tactics))
-    return results
-
-
-def _orders(
-    ring: Ring, fight: Fight, clashes: tuple[str, ...], usual: Mapping[str, Tactic]
-) -> Iterator[Order]:
+def _pairings(lineup: Lineup, fight: Fight, clashes: Sequence[str]) -> Iterator[Pairing]:
     """Read the clashes, and see that everyone can pay for all that is named for them."""
-    anam = {name: ring.artist(name).held for name in fight.fighters}
+    anam = {name: lineup.artist(name).held for name in fight.fighters}
     for text in clashes:
-        halves = re.split(r"\s+vs\.?\s+", text, flags=re.IGNORECASE)
-        if len(halves) != 2:
-            raise Invalid(
-                f'Write a clash as "A vs B" or "A with TECHNIQUE vs B", not "{text[:60]}".'
-            )
-        names, tactics = [], []
-        for half in halves:
-            who, *pick = re.split(r"\s+with\s+", half, maxsplit=1, flags=re.IGNORECASE)
-            names.append(name := match(who, fight.fighters, "fighter"))
-            tactic = style_named(ring, name, pick[0]) if pick else usual[name]
-            if not tactic:
-                move = move_named(ring, name, pick[0], anam[name])
+        (first, _), (second, _) = halves = read_clash(lineup.table, fight, text)
+        _check_foes(fight, first, second)
+        pickers = []
+        for (name, pick), foe in zip(halves, (second, first), strict=True):
+            if style := pick and _style_named(lineup.artist(name), pick):
+                pickers.append(_in_style(style))
+            elif pick:
+                move = move_named(lineup, (name, foe), pick, anam[name])
                 anam[name] -= move.cost
-                tactic = stated(move)
-            tactics.append(tactic)
-        _check_foes(fight, *names)
-        yield (names[0], names[1]), tactics
+                pickers.append(stated(move))
+            else:
+                pickers.append(by_tactic)
+        yield (first, second), pickers
+
+
+def _in_style(style: Style) -> Picker:
+    def pick(choice: Choice) -> Move:
+        tactics = choice.ring.lineup.tactics
+        usual = tactics[choice.name]
+        tactics[choice.name] = replace(usual, style=style)
+        move, tactics[choice.name] = by_tactic(choice), usual
+        return move
+
+    return pick

@@ -1,17 +1,24 @@
-"""A fight played to its end, and its exact odds."""
+"""A fight played to its end, and its odds."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from msgspec import Struct, structs
 
 from dantian.dice import TooWide
 from dantian.engine import Positive, Solved, Step, action
-from dantian.errors import Illegal
+from dantian.engine.sheets import Scene
+from dantian.errors import Illegal, Way
 from dantian.games.unending.combat import sides
-from dantian.games.unending.combat.clashes import pair_off, play_round, styles
-from dantian.games.unending.combat.position import MOST_ROUNDS, ONLY_TWO, winning_chances
-from dantian.games.unending.combat.ring import Clashed, Ring, Tactic
-from dantian.games.unending.combat.tactics import BEST, Style, admit_greed
-from dantian.games.unending.rules import Table
-from dantian.games.unending.sheets.artist import Artist
+from dantian.games.unending.combat.fighter import MOST_ROUNDS
+from dantian.games.unending.combat.guide import BEST, TEAM_PLAY, Guide
+from dantian.games.unending.combat.lineup import BEST_PLAY, Lineup, Plan
+from dantian.games.unending.combat.orders import Stops, read_stop
+from dantian.games.unending.combat.picking import GREEDY, ORDERS
+from dantian.games.unending.combat.ring import Ring
+from dantian.games.unending.combat.rounds import admit_gaps, play_round, tell_turning_points
+from dantian.games.unending.rules import Rules, Table
+from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.fight import Fight
 from dantian.names import listed
 from dantian.numbers import counted
@@ -25,124 +32,218 @@ class Duelled(Struct, frozen=True):
     rounds: int
 
 
+class Brawled(Duelled, frozen=True):
+    """A fight of more than two also tells who was beaten or yielded, and who was injured."""
+
+    fell: dict[str, bool]
+    injured: dict[str, bool]
+
+
 def staged(table: Table, artists: Artists, against: Artists) -> tuple[Fight, Fight | None]:
     """The fight to play, with its sides as they were named, and any other that must wait."""
     if not artists and not against:
         return sides.running(table), None
     first, second = sides.two_sides(artists, against)
-    sides.carry_on(table)
     old = table.the(Fight)
     named = [tuple(artist.name for artist in side) for side in (first, second)]
     if {frozenset(side) for side in named} == {frozenset(old.first), frozenset(old.second)}:
         return structs.replace(sides.running(table), first=named[0], second=named[1]), None
     if busy := [artist.name for artist in (*first, *second) if artist.name in old.fighters]:
         raise Illegal(
-            f"{busy[0]} is in another fight: {sides.sides_text(old)}. Name no one to go on with "
-            "that one, or end it with `stop`."
+            f"{busy[0]} is in another fight: {sides.sides_text(old)}.",
+            Way("go on with that one", "artists", without=True),
+            Way("end it", action="unending.stop"),
         )
-    table.save(Fight(beaten_by=old.beaten_by))
+    table.save(Fight().after(old))
     return sides.enter(table, first, second), old if old.running else None
 
 
-@action()
+@action(book="Combat", holds=Fight)
 def duel(
     table: Table,
     artists: Artists = (),
     *,
     against: Artists = (),
-    first: Style = "best",
-    second: Style = "best",
+    plan: Plan = BEST_PLAY,
     rounds: Positive | None = None,
+    until: Stops = (),
 ) -> Duelled:
-    """Play a fight to its end. With --odds, give the exact chances when both play their best.
+    """Play a fight to its end. Its odds give each side's chance of winning.
 
     Best play makes the most of the chance of winning, and greedy play of this round's successes.
     A person is asked each time that there is a choice.
 
     Args:
-        artists: The two fighters; or, with --against, the first side. With none, the running fight.
+        artists: The two fighters, or else all of the first side. With none, the running fight.
         against: A fighter of the second side.
-        first: How the first side picks its techniques.
-        second: The same for the second side.
         rounds: Stop after this many rounds, and leave the fight running.
+        until: Stop after the round of the first "box", "injury" or "fall", or when it comes to
+            something like "Shen at 2 boxes" or "Shen anam below 10".
 
     Example:
         "Lan Yue" "Gu Wen"
+        "Lan Yue" "Gu Wen" --tactic "Lan Yue: Reed; take a pill at 5 anam" --until box
         "Lan Yue" "Bo Shan" --against "Mire Boar" --first greedy
     """
     fight, waiting = staged(table, artists, against)
-    if waiting and rounds:
+    if waiting and (rounds or until):
         raise Illegal("Another fight is running, so this one must be played to its end.")
+    ring = Ring(Lineup.of(table, fight, plan), fight, briefly=False)
+    stops = [read_stop(table, fight, text) for text in until]
     table.title(sides.sides_text(fight))
-    cap = min(rounds or MOST_ROUNDS, MOST_ROUNDS)
-    match = _Match(Ring(table), fight, styles(fight, first, second), cap)
-    table.loop(match.step, cap=cap)
-    admit_greed(match.ring)
-    if match.stalled:
-        table.say("The fight is going nowhere.", house="stalemate")
-    elif not match.last_down:
-        table.say(f"Undecided after {counted(match.rounds, 'round')}.")
-    if match.stalled or not (match.last_down or rounds):
-        sides.end(table, ())
+    match = _Match(ring, fight, min(rounds or MOST_ROUNDS, MOST_ROUNDS), stops)
+    with table.working():
+        table.loop(match.step, cap=match.cap)
+        admit_gaps(ring)
+        if match.stalled or (table.the(Fight).running and not (rounds or match.stopped)):
+            sides.end(table, ())
+    tell_turning_points(ring)
+    match.tell_outcome()
     if waiting:
-        table.save(structs.replace(waiting, beaten_by=table.the(Fight).beaten_by))
-    return Duelled(listed(fight.foes(match.last_down)) if match.last_down else None, match.rounds)
+        table.save(waiting.after(table.the(Fight)))
+    return match.result()
 
 
 class _Match:
-    def __init__(self, ring: Ring, named: Fight, tactics: dict[str, Tactic], cap: int) -> None:
-        self.ring, self.tactics, self.cap = ring, tactics, cap
-        self.standing = named
+    def __init__(
+        self, ring: Ring, named: Fight, cap: int, stops: Sequence[Callable[[set[str]], str]]
+    ) -> None:
+        self.ring, self.table, self.cap, self.stops = ring, ring.table, cap, stops
+        self.named = named
         """The sides in the order that the duel named them, which is the order of the dice."""
         self.rounds = self.idle = 0
-        self.last_down: str | None = None
-        """Whose fall ended the fight."""
+        self.stopped = ""
+        self._hurries = False
 
     @property
     def stalled(self) -> bool:
-        return self.idle >= self.ring.table.rules.stalemate
+        return self.idle >= self.table.rules.stalemate
+
+    def _begin(self) -> None:
+        guide, lineup = self.ring.guide, self.ring.lineup
+        if any(tactic.style in ("best", "person") for tactic in lineup.tactics.values()):
+            guide.fix()
+        if not self.table.narrating:
+            self._hurries = guide.is_duel and all(map(self._timeless, self.named.fighters))
+            for assumed in filter(None, (guide.unused, guide.spent and f"that {guide.spent}")):
+                self.table.assume(assumed)
+
+    def _timeless(self, name: str) -> bool:
+        """Whether a tied round leaves them just as they were."""
+        lineup, scene = self.ring.lineup, self.table.the(Scene)
+        profile, artist = lineup.profile(name), lineup.artist(name)
+        timed = (effect.lasts for _, effect in profile.every_effect())
+        return not (
+            any((*timed, *(each.lasts for each in (*scene.conditions, *artist.ongoing))))
+            or any(study.sustained for study in artist.techniques.values())
+            or any(counter.refills for counter in artist.counters.values())
+            or lineup.tactic(name).orders
+            or lineup.extras(name).trait
+            or self.stops
+        )
 
     def step(self) -> Step:
-        """A round is quiet if it spends no anam and fills no box, and idle if it hurts no one."""
-        ring, spent, hits = self.ring, self.ring.spent, self.ring.hits
-        played, results = self._play()
+        """A round that costs nothing is quiet if it fills no box, and idle if it hurts no one."""
+        ring = self.ring
+        if not self.rounds:
+            self._begin()
+        spent, hits, events = ring.spent, ring.hits, len(ring.events)
+        played = self._play()
         self.rounds += played
         self.idle = self.idle + played if (spent, hits) == (ring.spent, ring.hits) else 0
-        for fallen in filter(None, (each.defeated for each in results)):
-            self.standing = self.standing.without(fallen)
-        if not self.standing.running:
-            self.last_down = results[-1].defeated
-        if self.last_down or self.stalled or self.rounds == self.cap:
+        if not self.table.the(Fight).running or self.stalled:
             return Step.DONE
-        quiet = spent == ring.spent and not any(each.stress for each in results)
-        return Step.QUIET if quiet else Step.NOTABLE
+        kinds = {kind for event in ring.events for kind in event.kinds} if self.stops else set()
+        self.stopped = next(filter(None, (stop(kinds) for stop in self.stops)), "")
+        if self.stopped or self.rounds == self.cap:
+            return Step.DONE
+        return Step.QUIET if (spent, events) == (ring.spent, len(ring.events)) else Step.NOTABLE
 
-    def _play(self) -> tuple[int, list[Clashed]]:
+    def _play(self) -> int:
         """One round; or in a trial of two who have no choices left, a run of ties and its end."""
-        ring, table = self.ring, self.ring.table
-        orders = pair_off(self.standing, self.tactics)
-        if not table.narrating and len(orders) == 1 and (moves := ring.forced(orders[0][0])):
-            most = min(self.cap - self.rounds, table.rules.stalemate - self.idle)
-            ties, clashed = ring.grind(orders[0][0], moves, most)
-            return ties + 1, [clashed]
-        before = table.the(Fight).rounds if len(self.tactics) == 2 else self.rounds
-        return 1, play_round(ring, orders, f"Round {before + 1}. ")
+        most = min(self.cap - self.rounds, self.table.rules.stalemate - self.idle)
+        pair = self.named.first[0], self.named.second[0]
+        if self._hurries and (ground := self.ring.grind(pair, most)):
+            sides.end_round(self.table)
+            return ground[0] + 1
+        play_round(self.ring, self.named)
+        return 1
+
+    def _fell(self, name: str) -> bool:
+        fell = any(event.name == name and "fall" in event.kinds for event in self.ring.events)
+        return fell or name in self.table.the(Fight).beaten_by.keys() - self.named.beaten_by.keys()
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        first, second = self.named.first, self.named.second
+        beaten = (side for side in (first, second) if all(map(self._fell, side)))
+        return next((self.named.foes(side[0]) for side in beaten), ())
+
+    def tell_outcome(self) -> None:
+        after = f"after {counted(self.rounds, 'round')}"
+        if winners := self.winners:
+            self.table.say(f"{sides.verdict(winners)} {after}.")
+        elif self.stalled:
+            self.table.say(f"The fight is going nowhere {after}.", house=Rules.stalemate)
+        elif self.stopped:
+            self.table.say(f"The fight pauses {self.stopped}, {after}.")
+        else:
+            self.table.say(f"Undecided {after}.")
+
+    def result(self) -> Duelled:
+        winner, names = listed(self.winners) if self.winners else None, self.named.fighters
+        if self.ring.guide.is_duel:
+            return Duelled(winner, self.rounds)
+        injured = {event.name for event in self.ring.events if "injury" in event.kinds}
+        return Brawled(
+            winner,
+            self.rounds,
+            {name: self._fell(name) for name in names},
+            {name: name in injured for name in names},
+        )
 
 
 @duel.solver
-def _solve(
+def solve(
     table: Table,
     artists: Artists = (),
     *,
     against: Artists = (),
-    first: Style = "best",
-    second: Style = "best",
+    plan: Plan = BEST_PLAY,
     rounds: int | None = None,
+    until: Stops = (),
 ) -> Solved:
     fight, _ = staged(table, artists, against)
-    if len(fight.fighters) > 2:
-        raise TooWide(ONLY_TWO)
-    if (first, second, rounds) != ("best", "best", None):
-        raise TooWide("only best play on both sides, to the end, is solved")
-    bout = sides.bout_between(table, (fight.first[0], fight.second[0]))
-    return Solved({"winner": winning_chances(Ring(table).position(bout))}, BEST)
+    guide = Guide(Lineup.of(table, fight, plan), fight)
+    styles = {tactic.style for tactic in guide.lineup.tactics.values()}
+    if rounds or until:
+        raise TooWide("only a fight to its end is solved")
+    if styles - {"best", "greedy"}:
+        raise TooWide("only best play, greedy play and tactics are solved")
+    if gaps := guide.gaps:
+        raise TooWide(listed(gaps))
+    assumed = [BEST if guide.is_duel else TEAM_PLAY] * ("best" in styles)
+    assumed += [GREEDY] * ("greedy" in styles) + [ORDERS] * bool(plan.tactic)
+    solved = _solve_duel(guide) if guide.is_duel else _simulate_group(guide)
+    policy = listed(filter(None, (*assumed, guide.unused)))
+    return structs.replace(solved, policy=policy, start=guide.spent)
+
+
+def _solve_duel(guide: Guide) -> Solved:
+    from dantian.games.unending.combat.odds.outlook import outlook
+
+    seen, (first, second) = outlook(guide.start), guide.fight.fighters
+    return Solved({"winner": {first: seen.chance, second: 1 - seen.chance}}, error=seen.error)
+
+
+def _simulate_group(guide: Guide) -> Solved:
+    from dantian.games.unending.combat.odds.melee import simulate
+
+    ends, named, names = simulate(guide.field), guide.fight, guide.fight.fighters
+    winners = listed(named.first), listed(named.second), None
+    odds: dict[str, dict[Any, float]] = {"winner": dict(zip(winners, ends.winners, strict=True))}
+    odds["rounds"] = ends.rounds
+    for field, chances in (("fell", ends.fell), ("injured", ends.injured)):
+        each = zip(names, chances, strict=True)
+        odds |= {f"{field}.{name}": {True: chance, False: 1 - chance} for name, chance in each}
+    return Solved(odds, trials=ends.trials, why="more than two are fighting")

@@ -1,92 +1,83 @@
-"""The rules of one exchange, on bare numbers. Play and the solver both call these."""
+"""The rules of one exchange, on bare numbers. Play and the odds both call these."""
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from typing import Final, NamedTuple
 
-from dantian.games.unending.effects import COMBAT
-from dantian.games.unending.rolls import NO_EXTRAS, Extras, Throw, attack_throw, skill_throw
+from dantian.dice import Pool
+from dantian.games.unending.rolls import BARE, Throw
 from dantian.games.unending.rules import Rules
-from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.terms import TRACKS, Track
+from dantian.games.unending.terms import Track
 from dantian.numbers import rounded
 
-BARE: Final = "bare"
 ADVANTAGE: Final = Fraction(3, 2)
-BEATS: Final = {
-    "archer": "defender", "defender": "warrior", "warrior": "archer",
-    "monk": "scholar", "scholar": "sage", "sage": "monk",
-}  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Move:
-    """A technique as one fighter rolls it, or their bare hands, which have no type."""
+    """A technique or a charm's attack as one fighter rolls it, or their bare hands."""
 
     name: str
     type: str
     track: Track
     cost: int
     throw: Throw
+    charged: bool = False
+    """It is a charm's, and spends a charge."""
+    invokes: str = ""
+    """A trait or charm with limited uses that is called on for it."""
 
-    def beats(self, other: "Move") -> bool:
-        return BEATS.get(self.type) == other.type
+    def __hash__(self) -> int:
+        return hash((self.name, self.cost, self.invokes, self.throw.pool))
+
+    @property
+    def bare(self) -> bool:
+        return self.name == BARE
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} with {self.invokes}" if self.invokes else self.name
+
+    @cached_property
+    def spends(self) -> tuple[str, ...]:
+        """The things of which it takes a use or a charge."""
+        return (self.name,) * self.charged + (self.invokes,) * bool(self.invokes)
 
     def score(self, net: int, against: "Move", rules: Rules) -> int:
         """The successes that a roll of `net` counts for."""
         total = self.throw.total(net)
-        if total > 0 and self.beats(against):
+        if total > 0 and rules.beats(self.type, against.type):
             return rounded(total * ADVANTAGE, rules.advantage_rounding)
         return total
 
+    def promise(self, against: "Move | None", rules: Rules) -> float:
+        """About how many successes it brings, less those of the move that it answers."""
+        own = _mean(self.throw.pool) * self.throw.multiplier + self.throw.bonus
+        if against is None:
+            return own
+        ours, theirs = rules.beats(self.type, against.type), rules.beats(against.type, self.type)
+        return own * ADVANTAGE**ours - against.promise(None, rules) * ADVANTAGE**theirs
 
-@dataclass(frozen=True)
-class Fighter:
-    """All that a fight needs of a sheet, except what it uses up."""
+    def __str__(self) -> str:
+        return f"{self.type or 'no type'}, {self.throw.pool.notation}, {self.cost} anam"
 
-    name: str
-    techniques: tuple[Move, ...]
-    bare: Move
-    threshold: int
-    hardness: int
-    boxes: tuple[int, ...]
 
-    @staticmethod
-    def of(profile: Profile, extras: Extras = NO_EXTRAS) -> "Fighter":
-        artist, mental = profile.artist, profile.rules.mental_types
-        techniques = tuple(
-            Move(
-                name,
-                technique.type,
-                technique.track or ("mental" if technique.type in mental else "physical"),
-                figures.cost,
-                attack_throw(profile, name, extras),
-            )
-            for name, (technique, figures) in profile.techniques.items()
-            if name in profile.attacks
-        )
-        hands = skill_throw(profile, artist.fights_with or "fighting", extras, [COMBAT, BARE])
-        return Fighter(
-            artist.name,
-            techniques,
-            Move(BARE, "", "physical", 0, hands),
-            profile.damage_threshold,
-            profile.hardness,
-            tuple(map(profile.boxes, TRACKS)),
-        )
+@lru_cache(maxsize=1024)
+def _mean(pool: Pool) -> float:
+    return sum(net * chance for net, chance in pool.distribution().items())
 
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        return (*self.techniques, self.bare)
 
-    def options(self, anam: int, rules: Rules) -> list[Move]:
-        """What they may use while they hold this much anam."""
-        paid = [move for move in self.techniques if move.cost <= anam]
-        return paid if paid and rules.must_use_technique else [*paid, self.bare]
+class Guard(NamedTuple):
+    """What stands between a lost round and the tally."""
 
-    def feels(self, margin: int) -> bool:
+    hardness: int = 0
+    damage: int = 0
+    """Added to each margin that gets past the hardness."""
+
+    def taken(self, margin: int) -> int:
         """A margin that is not above their hardness deals nothing."""
-        return margin > self.hardness
+        return max(margin + self.damage, 0) if margin > self.hardness else 0
 
 
 class Blow(NamedTuple):
@@ -95,16 +86,14 @@ class Blow(NamedTuple):
     injury: bool = False
 
 
-def blow(tally: int, margin: int, loser: Fighter, rules: Rules) -> Blow:
-    """What a round won by `margin` does to the winner's tally, and to the loser."""
-    if not loser.feels(margin):
-        return Blow(tally)
-    reached = tally + margin
-    if reached < loser.threshold:
+def blow(tally: int, points: int, threshold: int, rules: Rules) -> Blow:
+    """What so many points of damage do to the winner's tally, and to the loser."""
+    reached = tally + points
+    if reached < threshold or not points:
         return Blow(reached)
     # One blow fills one box, so what carries over stops short of a second.
-    carried = min(reached - loser.threshold, loser.threshold - 1) if rules.tally_carries else 0
-    return Blow(carried, True, reached >= loser.threshold * rules.injury_at)
+    carried = min(reached - threshold, threshold - 1) if rules.tally_carries else 0
+    return Blow(carried, True, reached >= threshold * rules.injury_at)
 
 
 def tempo_after(holder: int, lead: int, rules: Rules) -> int:

@@ -4,13 +4,18 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
-from dantian.engine import GM, Name, action
-from dantian.errors import Illegal
+from dantian.engine import GM, Among, Name, Positive, action
+from dantian.errors import Illegal, Invalid, Way
+from dantian.games.unending.anam import pay
 from dantian.games.unending.combat import sides
-from dantian.games.unending.rules import Table
+from dantian.games.unending.combat.sides import Fighting
+from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Fight
-from dantian.games.unending.terms import Times
+from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.stress import check_able
+from dantian.games.unending.terms import Times, moved
+from dantian.games.unending.vessels import POINTS_PER_ANAM
 from dantian.names import fold, listed
 
 Artists = Annotated[tuple[Artist, ...], Meta(min_length=1)]
@@ -25,41 +30,52 @@ class Left(Struct, frozen=True):
     over: bool
 
 
+class Steadied(Struct, frozen=True):
+    points: int
+
+
 class Copied(Struct, frozen=True):
     names: tuple[str, ...]
 
 
-@action()
+@action(book="Combat", holds=Fight)
 def fight(table: Table, artists: Artists, *, against: tuple[Artist, ...] = ()) -> Begun:
     """Start a fight. The higher Dexterity holds the tempo.
 
     Args:
-        artists: The two fighters; or, with --against, all of the first side.
+        artists: The two fighters, or else all of the first side.
         against: A fighter of the second side.
 
     Example:
         "Lan Yue" "Gu Wen"
         "Lan Yue" "Bo Shan" --against "Mire Boar"
     """
-    sides.carry_on(table)
     if (old := table.the(Fight)).running:
-        raise Illegal(f"A fight is running: {sides.sides_text(old)}. End it with `stop`.")
+        raise Illegal(
+            f"A fight is running: {sides.sides_text(old)}.", Way("end it", action="unending.stop")
+        )
     new = sides.enter(table, *sides.two_sides(artists, against))
     table.title(sides.sides_text(new))
     if len(new.fighters) > 2:
-        table.say("Each pair has its own tempo and tallies, from its first clash.")
+        table.say("The fight begins. Each pair has its own tempo and tallies.")
         return Begun(None)
     bout = sides.bout_between(table, (new.first[0], new.second[0]))
-    table.update(new, bouts=(bout,))
-    first, second = sides.dexterities(table, bout.pair)
-    table.say(f"{bout.tempo} holds the tempo.", house="equal_dexterity" * (first == second))
+    sides.record(table, bout)
+    first, second = sides.speeds(table, bout.pair)
+    told = f"Dexterity {first[1]} against {second[1]}."
+    holder = Profile(table, table.get(Artist, bout.tempo))
+    if first[0] != second[0]:
+        cause = next(label for label, effect in holder.bearing() if effect.unit == "tempo")
+        told = f"{cause} gives {bout.tempo} the first tempo."
     known = all(table.get(Artist, name).privy for name in bout.pair)
-    table.say(f"Dexterity {first} against {second}.", to=table.to if known else GM)
+    house = first == second and Rules.equal_dexterity
+    table.work(told, to=table.to if known else GM, house=house)
+    table.say(f"{bout.tempo} holds the tempo.")
     return Begun(bout.tempo)
 
 
-@action()
-def join(table: Table, artists: Artists, *, with_: Artist) -> None:
+@action(book="House rule", holds=Fight)
+def join(table: Table, artists: Artists, *, with_: Fighting) -> None:
     """Bring more fighters into the fight.
 
     Args:
@@ -76,8 +92,8 @@ def join(table: Table, artists: Artists, *, with_: Artist) -> None:
     table.say(f"{sides.sides_text(joined)}.")
 
 
-@action()
-def leave(table: Table, artist: Artist) -> Left:
+@action(book="House rule", holds=Fight)
+def leave(table: Table, artist: Fighting) -> Left:
     """Take a fighter out of the fight unbeaten, as when they get away.
 
     Args:
@@ -88,12 +104,12 @@ def leave(table: Table, artist: Artist) -> Left:
     """
     sides.check_fighting(sides.running(table), artist)
     table.title(f"{artist.name} leaves the fight")
-    sides.put_out(table, artist.name, None)
+    sides.put_out(table, artist.name, None, "left")
     return _going_on(table)
 
 
-@action(by="artist", open=["to"])
-def yield_(table: Table, artist: Artist, *, to: Artist | None = None) -> Left:
+@action(book="Combat", by="artist", open=["to"], holds=Fight)
+def yield_(table: Table, artist: Fighting, *, to: Fighting | None = None) -> Left:
     """Give up the fight. The victor may name a consequence.
 
     Args:
@@ -110,7 +126,7 @@ def yield_(table: Table, artist: Artist, *, to: Artist | None = None) -> Left:
         raise Illegal(f"{artist.name} can yield to {listed(foes, 'or')}, not to {to.name}.")
     victor = to.name if to else foes[0]
     table.title(f"{artist.name} yields to {victor}")
-    sides.put_out(table, artist.name, victor)
+    sides.put_out(table, artist.name, victor, "yielded")
     return _going_on(table)
 
 
@@ -120,9 +136,9 @@ def _going_on(table: Table) -> Left:
     return Left(not left.running)
 
 
-@action()
-def stop(table: Table, *, winner: Artist | None = None) -> None:
-    """Stop the fight. Tallies lapse; stress and injuries stay.
+@action(book="Combat", holds=Fight)
+def stop(table: Table, *, winner: Fighting | None = None) -> None:
+    """Stop the fight. Stress and injuries stay.
 
     Args:
         winner: A fighter whose side is declared the victor.
@@ -136,12 +152,60 @@ def stop(table: Table, *, winner: Artist | None = None) -> None:
         return sides.end(table, ())
     sides.check_fighting(running, winner)
     beaten = running.foes(winner.name)
-    table.update(running, beaten_by=running.beaten_by | dict.fromkeys(beaten, winner.name))
-    return sides.end(table, running.foes(beaten[0]))
+    for name in beaten:
+        sides.put_out(table, name, winner.name)
+    return None
 
 
-@action(by="victor")
-def consequence(table: Table, victor: Artist, loser: Artist, text: Name) -> None:
+@action(book="Stress", by="artist", open=["anam"], holds=Fight)
+def steady(
+    table: Table, artist: Artist, *, anam: Positive | None = None, points: Positive | None = None
+) -> Steadied:
+    """Heal the tallies against someone, the highest first, at 2 points for each anam.
+
+    Args:
+        artist: Who heals.
+        anam: The most to spend. Otherwise all that it takes.
+        points: Points that the GM grants, in place of anam.
+
+    Example:
+        "Lan Yue" --anam 3
+    """
+    fight = table.the(Fight)
+    bouts = [*fight.bouts, *fight.unsettled]
+    against = {b: b.facing(artist.name).tallies[1] for b in bouts if artist.name in b.pair}
+    if not (owed := sum(against.values())):
+        raise Illegal(f"There is no tally against {artist.name}.")
+    if points and anam:
+        raise Invalid("Give the anam to spend or the points granted, not both.", field="points")
+    table.title(f"{artist.name} steadies", artist)
+    table.confide(fight.audience(table, "bouts"))
+    if not points:
+        check_able(table, artist)
+        cost = min(anam or max(artist.held, 1), -(-owed // POINTS_PER_ANAM))
+        pay(table, artist, cost)
+        points = cost * POINTS_PER_ANAM
+    healed = {}
+    for bout, tally in sorted(against.items(), key=lambda item: -item[1]):
+        if share := min(points, tally):
+            own, points = bout.facing(artist.name), points - share
+            healed[bout] = structs.replace(own, tallies=(own.tallies[0], tally - share))
+            foe = table.get(Artist, own.pair[1])
+            told = f"{foe.name}'s tally against {artist.name}: {moved(tally, tally - share)}."
+            table.say(told, to=foe.seen_by(table))
+    now, later = (tuple(healed.get(b, b) for b in held) for held in (fight.bouts, fight.unsettled))
+    table.update(fight, bouts=now, unsettled=tuple(bout for bout in later if any(bout.tallies)))
+    return Steadied(sum(against[bout] - healed[bout].tallies[1] for bout in healed))
+
+
+def _beaten(table: Table, given: object) -> list[Artist]:
+    return sides.artists_named(table, list(table.the(Fight).beaten_by))
+
+
+@action(book="Combat", by="victor")
+def consequence(
+    table: Table, victor: Artist, loser: Annotated[Artist, Among(_beaten)], text: Name
+) -> None:
     """Record what a victor does with someone whom they have beaten.
 
     Args:
@@ -163,7 +227,7 @@ def consequence(table: Table, victor: Artist, loser: Artist, text: Name) -> None
     table.say(text)
 
 
-@action()
+@action(book="House rule")
 def copies(table: Table, artist: Artist, count: Times) -> Copied:
     """Make numbered copies of a sheet, such as three wolves. They are the GM's, and not hidden.
 
@@ -178,7 +242,9 @@ def copies(table: Table, artist: Artist, count: Times) -> Copied:
     numbered = (f"{artist.name} {number}" for number in range(1, len(taken) + count + 1))
     names = tuple(name for name in numbered if fold(name) not in taken)[:count]
     table.title(f"Copies of {artist.name}")
+    pattern = structs.replace(artist.as_pattern(table), player=False, hidden=False, spent=())
     for name in names:
-        table.add(structs.replace(artist, name=name, player=False, hidden=False))
-    table.say(f"{listed(names)}.")
+        alias = artist.alias and artist.alias + name.removeprefix(artist.name)
+        table.add(structs.replace(pattern, name=name, alias=alias, formerly=()))
+    table.book(f"{listed(names)}.")
     return Copied(names)

@@ -2,32 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from dantian.games.unending.anam import payment, spend
-from dantian.games.unending.combat.exchange import ADVANTAGE, Fighter, Move, blow, tempo_after
-from dantian.games.unending.combat.position import Corner, Position
-from dantian.games.unending.combat.sides import Pair, bout_between, put_out
-from dantian.games.unending.effects import COMBAT, Effect
-from dantian.games.unending.rules import Table
-from dantian.games.unending.sheets.artist import Artist
+from dantian.engine import Policy, holding
+from dantian.errors import Illegal
+from dantian.games.unending.anam import pay
+from dantian.games.unending.combat import sides
+from dantian.games.unending.combat.exchange import ADVANTAGE, Guard, Move, blow, tempo_after
+from dantian.games.unending.combat.forms import boxes_filled, guard_of
+from dantian.games.unending.combat.guide import Guide
+from dantian.games.unending.combat.lineup import Lineup
+from dantian.games.unending.combat.sides import Pair
+from dantian.games.unending.combat.tactic import Moves
+from dantian.games.unending.effects import Effect
+from dantian.games.unending.invoking import call_on, negated, spend_charge, wards
+from dantian.games.unending.rolls import cost_changes
+from dantian.games.unending.rules import Rules
 from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import Trait
 from dantian.games.unending.stress import mark
-from dantian.games.unending.terms import TRACKS, UNASPECTED, Track, by_aspect, moved
-from dantian.names import same
+from dantian.games.unending.terms import NEGATE, NOTHING, Track, moved
 from dantian.numbers import figure
 
-if TYPE_CHECKING:
-    from dantian.games.unending.combat.solver import Solution
-
-_INJURIES = {"physical": "Wound", "mental": "Trauma", "social": "Disgrace"}
+_INJURIES: Mapping[Track, str] = {"physical": "Wound", "mental": "Trauma", "social": "Disgrace"}
 
 
 class Clashed(Struct, frozen=True):
@@ -43,6 +47,16 @@ class Clashed(Struct, frozen=True):
     defeated: str | None = None
 
 
+class Event(NamedTuple):
+    """A turning point, as onlookers see it."""
+
+    round: int
+    name: str
+    kinds: tuple[str, ...]
+    """Any of "box", "injury" and "fall"."""
+    told: str
+
+
 @dataclass
 class Choice:
     """A fighter's turn to pick. `against` is the tempo holder's move, when this is the answer."""
@@ -50,199 +64,245 @@ class Choice:
     ring: Ring
     bout: Bout
     side: int
-    options: list[Move]
+    hands: Sequence[Moves]
+    """What each of the pair may use."""
+    guards: Sequence[Guard]
     against: Move | None
 
+    @property
+    def name(self) -> str:
+        return self.bout.pair[self.side]
 
-Tactic = Callable[[Choice], Move]
+    @property
+    def options(self) -> Moves:
+        return self.hands[self.side]
+
+
+Picker = Callable[[Choice], Move]
 
 
 class Ring:
     """The fight as one action plays it."""
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
-        self.fighters: dict[str, Fighter] = {}
-        self.solved: Solution | None = None
-        self.unsolved = ""
-        """Why there is no solution, once someone has asked for best play."""
-        self.spent = 0
-        self.hits = 0
-        self.lead_in = ""
-        """Words that open the next clash in the report, such as its round."""
+    def __init__(self, lineup: Lineup, fight: Fight, *, briefly: bool = True) -> None:
+        self.lineup, self.table, self.guide = lineup, lineup.table, Guide(lineup, fight)
+        self.briefly = briefly
+        """Whether the action is one clash, so that its rolls stand without a heading."""
+        self.events: list[Event] = []
+        self.spent = self.hits = 0
+        self.round = fight.round
+        self.may_spend: dict[tuple[str, str], bool] = {}
+        """Whether a fighter lets best play spend a limited thing, once they have been asked."""
+        self.taken: set[tuple[str, str]] = set()
+        """Who has taken which pill."""
         self._announced: set[tuple[str, Move]] = set()
+        self._invoked: set[str] = set()
 
-    def artist(self, name: str) -> Artist:
-        return self.table.get(Artist, name)
+    def note(self, name: str, told: str, *kinds: str) -> None:
+        self.events.append(Event(self.round, name, kinds, told))
 
-    def fighter(self, name: str) -> Fighter:
-        if name not in self.fighters:
-            self.fighters[name] = Fighter.of(Profile(self.table, self.artist(name)))
-        return self.fighters[name]
-
-    def position(self, bout: Bout) -> Position:
-        first, second = (self._corner(bout.pair[s], bout.tallies[1 - s]) for s in (0, 1))
-        return Position((first, second), bout.pair.index(bout.tempo), self.table.rules)
-
-    def _corner(self, name: str, tally: int) -> Corner:
-        artist, fighter = self.artist(name), self.fighter(name)
-        left = (n - artist.stress.filled(t) for t, n in zip(TRACKS, fighter.boxes, strict=True))
-        return Corner(fighter, artist.held, tuple(left), tally)
-
-    def clash(
-        self, pair: Pair, tactics: Sequence[Tactic], fighters: Sequence[Fighter] | None = None
-    ) -> Clashed:
-        """`fighters` stand in for the pair where this clash has modifiers of its own."""
-        table, rules = self.table, self.table.rules
-        fighters = fighters or [self.fighter(name) for name in pair]
-        bout = bout_between(table, pair)
-        holder = pair.index(bout.tempo)
+    def clash(self, pair: Pair, pickers: Sequence[Picker]) -> Clashed:
+        table, rules, lineup = self.table, self.table.rules, self.lineup
+        bout = sides.bout_between(table, pair, [lineup.extras(name).trait for name in pair])
+        holder, (hands, guards) = pair.index(bout.tempo), lineup.facing(pair)
+        if not self.briefly:
+            table.work(f"Round {self.round}: {pair[0]} against {pair[1]}.")
         moves: dict[int, Move] = {}
         nets: dict[int, int] = {}
         for side in (holder, 1 - holder):
-            options = fighters[side].options(self.artist(pair[side]).held, rules)
-            moves[side] = tactics[side](Choice(self, bout, side, options, moves.get(holder)))
+            moves[side] = pickers[side](Choice(self, bout, side, hands, guards, moves.get(holder)))
             if rules.answer_sees_roll:
-                self._use(pair[side], moves[side], leading=side == holder)
+                guards[side] = self._use(pair, side, moves[side], guards[side], side == holder)
                 nets[side] = table.roll(moves[side].throw.pool, pair[side])
         if not rules.answer_sees_roll:
             for side, move in moves.items():
-                self._use(pair[side], move, leading=side == holder)
+                guards[side] = self._use(pair, side, move, guards[side], side == holder)
             nets = {side: table.roll(moves[side].throw.pool, pair[side]) for side in (0, 1)}
         first, second = (self._score(pair[s], nets[s], moves[s], moves[1 - s]) for s in (0, 1))
-        return self._settle(bout, (moves[0], moves[1]), (first, second))
+        return self._settle(bout, (moves[0], moves[1]), (first, second), guards)
 
-    def forced(self, pair: Pair) -> tuple[Move, Move] | None:
-        """The pair's moves, if neither has a choice or spends anything."""
-        first, second = (
-            self.fighter(name).options(self.artist(name).held, self.table.rules) for name in pair
-        )
-        if first[1:] or second[1:] or first[0].cost or second[0].cost:
+    def grind(self, pair: Pair, most: int) -> tuple[int, Clashed] | None:
+        """If neither has a choice or anything to spend, play up to `most` rounds until one is won,
+        and give the ties and that. This is for trials: bare hands tie five rounds in six."""
+        table, rules = self.table, self.table.rules
+        hands, guards = self.lineup.facing(pair)
+        if any(hand[1:] or hand[0].cost or hand[0].spends for hand in hands):
             return None
-        return first[0], second[0]
-
-    def grind(self, pair: Pair, moves: tuple[Move, Move], most: int) -> tuple[int, Clashed]:
-        """Repeat forced moves for up to `most` rounds, until one is won; give the ties and that.
-
-        This is for trials, which no one reads. Bare hands tie five rounds in six.
-        """
-        roll, rules, (ours, theirs) = self.table.roll, self.table.rules, moves
-        bout = bout_between(self.table, pair)
+        (ours,), (theirs,) = hands
+        bout = sides.bout_between(table, pair)
         holder, ties = pair.index(bout.tempo), 0
         while True:
-            first = ours.score(roll(ours.throw.pool, pair[0]), theirs, rules)
-            second = theirs.score(roll(theirs.throw.pool, pair[1]), ours, rules)
+            first = ours.score(table.roll(ours.throw.pool, pair[0]), theirs, rules)
+            second = theirs.score(table.roll(theirs.throw.pool, pair[1]), ours, rules)
             if first != second or ties + 1 == most:
                 break
             holder, ties = tempo_after(holder, 0, rules), ties + 1
+        fight = table.the(Fight)
+        table.update(fight, rounds=fight.rounds + ties, whole_rounds=fight.whole_rounds + ties)
         bout = Bout(pair=pair, tempo=pair[holder], tallies=bout.tallies)
-        self._record(bout, ties)
-        return ties, self._settle(bout, moves, (first, second))
+        return ties, self._settle(bout, (ours, theirs), (first, second), guards)
 
-    def _use(self, name: str, move: Move, *, leading: bool) -> None:
-        table, artist, paid, house = self.table, self.artist(name), "", ""
+    def _use(self, pair: Pair, side: int, move: Move, guard: Guard, leading: bool) -> Guard:
+        """Pay for a move, and give the guard that its maker has in this clash."""
+        table, name, extras = self.table, pair[side], self.lineup.extras(pair[side])
+        artist = self.lineup.artist(name)
+        what = self.lineup.word_for(name, move) + f" ({move.type})" * bool(move.type)
+        table.work(f"{name} {'has the tempo and uses' if leading else 'answers with'} {what}.")
+        why = self._cost_changes(pair, side, move) if table.narrating else ""
+        if move.invokes:
+            guard = guard_of(self.lineup.profile(name).invoking([*extras.trait, move.invokes]))
+        for text in (
+            *(() if name in self._invoked else extras.trait),
+            *filter(None, [move.invokes]),
+        ):
+            # What would count for nothing on the move that was picked is not spent.
+            with suppress(Illegal):
+                call_on(table, artist, [text], [move.throw])
+        self._invoked.add(name)
+        if move.charged:
+            spend_charge(table, artist, move.name)
         if move.cost:
-            taken = payment(artist, move.cost, table.rules)
-            paid = spend(table, artist, taken)
-            if len(artist.anam) > 1 and set(taken) != {UNASPECTED}:
-                paid, house = f"{paid} Paid in {by_aspect(taken)}.", "spend_first"
-            self.spent += move.cost
-        if not table.narrating:
-            return
-        what = f"{move.name} ({move.type})" if move.type else artist.fights_with or "bare hands"
-        told = f"{name} answers with {what}."
-        if leading:
-            told = f"{self.lead_in}{name} has the tempo and uses {what}."
-        if artist.privy:
-            table.say(f"{told} {paid}".strip(), house=house)
-        else:
-            table.say(told)
-            if paid:
-                table.say(f"{name}: {paid}", to=artist.privy, house=house)
-        if (move.throw.modifiers or move.throw.house) and (name, move) not in self._announced:
+            pay(table, artist, move.cost, why)
+        self.spent += move.cost + len(move.spends)
+        if table.narrating and (name, move) not in self._announced:
             self._announced.add((name, move))
-            move.throw.announce(table, artist.privy)
+            if move.throw.modifiers or move.throw.house:
+                move.throw.announce(table, artist.privy)
+        return guard
+
+    def _cost_changes(self, pair: Pair, side: int, move: Move) -> str:
+        if move.bare:
+            return ""
+        profile = self.lineup.profile(pair[side], pair[1 - side])
+        profile = profile.invoking([move.invokes] * bool(move.invokes))
+        changes = cost_changes(profile, move.name, self.lineup.extras(pair[side]))
+        told = ", ".join(f"{each.effect.worth} from {each.label}" for each in changes)
+        return told and f"{move.name} ({told})"
 
     def _score(self, name: str, net: int, move: Move, against: Move) -> int:
         table = self.table
         score = move.score(net, against, table.rules)
         if table.narrating:
-            total = move.throw.reckon(table, net, to=self.artist(name).privy, who=name)
+            total = move.throw.reckon(table, net, to=self.lineup.artist(name).privy, who=name)
             if score != total:
-                table.say(
+                table.work(
                     f"{move.type.title()} beats {against.type}: {total} x {figure(ADVANTAGE)} = "
                     f"{score} for {name}.",
-                    house="advantage_rounding" * (total % 2),
+                    house=total % 2 and Rules.advantage_rounding,
                 )
         return score
 
-    def _settle(self, bout: Bout, moves: tuple[Move, Move], scores: tuple[int, int]) -> Clashed:
+    def _settle(
+        self, bout: Bout, moves: tuple[Move, Move], scores: tuple[int, int], guards: Sequence[Guard]
+    ) -> Clashed:
         table, pair, lead = self.table, bout.pair, scores[0] - scores[1]
-        names = moves[0].name, moves[1].name
+        names, side = (moves[0].name, moves[1].name), int(lead < 0)
         tempo = pair[tempo_after(pair.index(bout.tempo), lead, table.rules)]
-        if not lead:
-            table.say(f"A tie at {scores[0]}.", house="tie_passes_tempo")
-            self._record(Bout(pair=pair, tempo=tempo, tallies=bout.tallies))
-            return Clashed(names, scores, None, bout.tallies, tempo)
-        side, margin = int(lead < 0), abs(lead)
-        loser, before = self.fighter(pair[1 - side]), bout.tallies[side]
-        struck = blow(before, margin, loser, table.rules)
-        tallies = (bout.tallies[0], struck.tally) if side else (struck.tally, bout.tallies[1])
-        self._record(Bout(pair=pair, tempo=tempo, tallies=tallies))
-        self.hits += loser.feels(margin)
+        points, before = guards[1 - side].taken(abs(lead)), bout.tallies[side]
+        threshold = self._profile(pair[1 - side]).damage_threshold if points else 0
+        struck = blow(before, points, threshold, table.rules)
         if table.narrating:
-            self._tell(bout, side, scores, loser)
-        if not struck.box:
-            return Clashed(names, scores, tempo, tallies, tempo)
-        fell = self._wound(tempo, loser, moves[side], before + margin if struck.injury else 0)
-        track, defeated = moves[side].track, loser.name if fell else None
-        return Clashed(names, scores, tempo, tallies, tempo, track, struck.injury, defeated)
+            self._tell(bout, moves, scores, guards[1 - side], threshold)
+        # They may be asked about a ward, and the board should show the blow meanwhile.
+        sides.record(table, bout.won(tempo, side, before + points))
+        box = struck.box and not self._negates(pair[1 - side], moves[side].track, tempo)
+        sides.record(table, after := bout.won(tempo, side, struck.tally))
+        fight = table.the(Fight)
+        clashed = tuple(dict.fromkeys((*fight.clashed, *pair)))
+        table.update(fight, rounds=fight.rounds + 1, clashed=clashed)
+        self.hits += bool(points)
+        if not box:
+            return Clashed(names, scores, tempo if lead else None, after.tallies, tempo)
+        fell = self._wound(tempo, pair[1 - side], moves[side], (before + points) * struck.injury)
+        track, defeated = moves[side].track, pair[1 - side] if fell else None
+        return Clashed(names, scores, tempo, after.tallies, tempo, track, struck.injury, defeated)
 
-    def _record(self, bout: Bout, rounds: int = 1) -> None:
-        fight = self.table.the(Fight)
-        others = [old for old in fight.bouts if old.pair not in (bout.pair, bout.pair[::-1])]
-        self.table.update(fight, rounds=fight.rounds + rounds, bouts=(*others, bout))
+    def _profile(self, name: str) -> Profile:
+        return self.lineup.profile(name).invoking(self.lineup.extras(name).trait)
 
-    def _tell(self, bout: Bout, side: int, scores: tuple[int, int], loser: Fighter) -> None:
-        winner, margin = bout.pair[side], abs(scores[0] - scores[1])
+    def _tell(
+        self, bout: Bout, moves: Sequence[Move], scores: Sequence[int], guard: Guard, threshold: int
+    ) -> None:
+        table, side, margin = self.table, int(scores[0] < scores[1]), abs(scores[0] - scores[1])
+        winner, loser = bout.pair[side], bout.pair[1 - side]
+        ours, theirs = (self.lineup.word_for(bout.pair[s], moves[s]) for s in (side, 1 - side))
+        if not margin:
+            told = f"A tie at {scores[0]}: {winner}'s {ours} against {loser}'s {theirs}."
+            table.say(told, house=Rules.tie_passes_tempo)
+            return
         tempo = "keeps" if winner == bout.tempo else "takes"
-        told = f"{winner} wins {max(scores)} to {min(scores)} and {tempo} the tempo."
-        known = self.artist(loser.name).privy
-        if loser.feels(margin):
-            before = bout.tallies[side]
-            tally = moved(before, before + margin, loser.threshold if known else None)
-            self.table.say(f"{told} Tally {tally}.")
-        else:
-            self.table.say(f"{told} The blow glances off.")
-            self.table.say(
-                f"A margin of {margin} is not above hardness {loser.hardness}.", to=known
+        told = f"{winner} wins {max(scores)} to {min(scores)}, {ours} against {theirs}, and"
+        told += f" {tempo} the tempo."
+        known, before, points = (
+            self.lineup.artist(loser).privy,
+            bout.tallies[side],
+            guard.taken(margin),
+        )
+        if points != margin:
+            unit = "hardness" if margin <= guard.hardness else "damage"
+            causes = [label for label, e in self._profile(loser).bearing() if e.unit == unit]
+            how = (
+                f"is not above hardness {guard.hardness}"
+                if unit == "hardness"
+                else f"deals {points}"
             )
+            named = f" ({', '.join(causes)})" * bool(causes)
+            table.work(f"A margin of {margin} {how}{named}.", to=known)
+        tally = f"Tally {moved(before, before + points, threshold if known else None)}."
+        table.say(f"{told} {tally if points else 'The blow glances off.'}")
 
-    def _wound(self, winner: str, loser: Fighter, move: Move, grave: int) -> bool:
+    def _negates(self, name: str, track: Track, winner: str) -> bool:
+        """A person is asked at each box. Others are asked only at the one that would lose."""
+        profile, tactic = self.lineup.profile(name), self.lineup.tactic(name)
+        ready = [ward.name for ward in wards(profile)]
+        if not ready and not profile.bonus(NEGATE):
+            return False
+        anam, filled = profile.artist.held, boxes_filled(profile.artist)
+        last = profile.boxes_left(track) == 1 or tactic.yields(anam, filled + 1)
+        ordered = (ward for ward in ready if ward in tactic.named("negate"))
+        ward = next((w for w in ordered if tactic.negates(w, anam, filled, last=last)), NOTHING)
+        asked = ward == NOTHING and (last or tactic.style == "person")
+        policy = None if asked else Policy("a ward is saved for the last box", lambda: ward)
+        if turned := negated(self.table, profile.artist, 1, policy):
+            self.note(name, f"negates a box from {winner}")
+        return bool(turned)
+
+    def _wound(self, winner: str, name: str, move: Move, grave: int) -> bool:
         """Fill a box, and say whether it was the last. `grave` is a tally that injures, or 0."""
-        table, artist, fight = self.table, self.artist(loser.name), self.table.the(Fight)
-        taken = fight.boxes_taken.get(loser.name, 0) + 1
-        table.update(fight, boxes_taken=fight.boxes_taken | {loser.name: taken})
+        table, artist, fight = self.table, self.lineup.artist(name), self.table.the(Fight)
+        taken = fight.boxes_taken | {name: fight.boxes_taken.get(name, 0) + 1}
+        table.update(fight, boxes_taken=taken)
         table.say(
-            f"That reaches the threshold: {loser.name} takes a box of {move.track} stress.",
-            house=["tally_carries", "mental_types" * (move.type in table.rules.mental_types)],
+            f"That reaches the threshold: {name} takes a box of {move.track} stress.",
+            house=[
+                Rules.tally_carries,
+                move.type in table.rules.mental_types and Rules.mental_types,
+            ],
         )
         if grave:
-            self._injure(artist, move, move.name if move.type else winner, grave)
-        if fell := mark(table, artist, move.track, 1):
-            table.say(f"{loser.name} is defeated, and {winner} may name a consequence.")
-            put_out(table, loser.name, winner)
+            self._injure(name, move.track, winner if move.bare else move.name, grave)
+        fell = mark(table, artist, move.track, 1)
+        told = f"takes a {move.track} box{' and an injury' * bool(grave)} from {winner}"
+        told += f"'s {move.name}" * (not move.bare) + ", and is beaten" * fell
+        self.note(name, told, "box", *["injury"] * bool(grave), *["fall"] * fell)
+        if fell:
+            table.say(f"{name} is defeated, and {winner} may name a consequence.")
+            sides.put_out(table, name, winner)
         return fell
 
-    def _injure(self, artist: Artist, move: Move, cause: str, tally: int) -> None:
-        rules, stem = self.table.rules, f"{_INJURIES[move.track]} from {cause}"
+    def _injure(self, name: str, track: Track, cause: str, tally: int) -> None:
+        table, rules, artist = self.table, self.table.rules, self.lineup.artist(name)
+        # A trait's name is mere text, which no alias could cover.
+        known_as = (other := table.maybe(type(artist), cause)) and other.alias
+        stem = f"{_INJURIES[track]} from {known_as or cause}"
         names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
-        name = next(n for n in names if not same(n, (trait.name for trait in artist.traits)))
-        effects = (Effect("dice", -rules.injury_dice, (COMBAT,)),) if rules.injury_dice else ()
-        injury = Trait(name=name, effects=effects, injury=move.track, dormant=rules.injury_waits)
-        self.table.update(artist, traits=(*artist.traits, injury))
-        self.table.say(
-            f"A tally of {tally} also leaves an injury: {name}.",
-            house=["injury_at", "injury_dice", "injury_waits"],
+        called = next(each for each in names if not holding(artist.traits, each))
+        effects = [Effect("dice", -rules.injury_dice, (rules.injury_on,))] * bool(rules.injury_dice)
+        injury = Trait(
+            name=called, effects=tuple(effects), injury=track, dormant=rules.injury_waits
         )
-        del self.fighters[artist.name]
+        table.update(artist, traits=(*artist.traits, injury))
+        table.say(
+            f"A tally of {tally} also leaves an injury: {called}.",
+            house=[Rules.injury_at, Rules.injury_dice, Rules.injury_on, Rules.injury_waits],
+        )

@@ -258,6 +258,4 @@ class Artist(Character, frozen=True, kw_only=True):
         return keys_of(label, text, within)
 
     def leave(self, table: Table) -> None:
-        fight = table.the(Fight).without(self.name)
-        owed = {a: b for a, b in fight.beaten_by.items() if self.name not in (a, b)}
-        table.save(structs.replace(fight, beaten_by=owed))
+        table.save(table.the(Fight).forgetting(self.name))

@@ -1,6 +1,6 @@
-"""The fight that is running, if one is."""
+"""The fight that is running, if one is, and what is left of earlier ones."""
 
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from msgspec import Struct, structs
 
@@ -9,6 +9,7 @@ from dantian.errors import Invalid
 from dantian.games.unending.rules import Table
 
 ArtistName = Annotated[str, Ref("artists")]
+Exit = Literal["beaten", "yielded", "left"]
 
 
 class Bout(Struct, frozen=True, kw_only=True):
@@ -26,6 +27,24 @@ class Bout(Struct, frozen=True, kw_only=True):
             return self
         return Bout(pair=self.pair[::-1], tempo=self.tempo, tallies=self.tallies[::-1])
 
+    def won(self, tempo: str, side: int, tally: int) -> "Bout":
+        """With the tempo here, and one side's tally at this."""
+        tallies = (self.tallies[0], tally) if side else (tally, self.tallies[1])
+        return Bout(pair=self.pair, tempo=tempo, tallies=tallies)
+
+    def is_between(self, first: str, second: str) -> bool:
+        return self.pair in ((first, second), (second, first))
+
+
+class Ending(Struct, frozen=True, kw_only=True):
+    """How a fight ended."""
+
+    winners: tuple[ArtistName, ...]
+    """Those left standing on the winning side."""
+    out: dict[ArtistName, Exit]
+    """Those who went out of it, and how."""
+    week: Count
+
 
 class Fight(State, frozen=True, kw_only=True):
     section: ClassVar[str] = "fight"
@@ -36,12 +55,22 @@ class Fight(State, frozen=True, kw_only=True):
     """The fighters of the other side."""
     rounds: Count = 0
     """The clashes played so far."""
+    whole_rounds: Count = 0
+    """The rounds that have ended. One ends when everyone has clashed."""
+    clashed: tuple[ArtistName, ...] = ()
+    """Those who have clashed in this round."""
     bouts: tuple[Bout, ...] = ()
     """The tempo and tallies of each pair who have met."""
     boxes_taken: dict[ArtistName, Count] = {}
     """The boxes that onlookers have seen each fighter take."""
+    out: dict[ArtistName, Exit] = {}
+    """Those who have gone out of this fight, and how."""
     beaten_by: dict[ArtistName, ArtistName] = {}
-    """Each loser whose victor has yet to name a consequence. It outlasts the fight."""
+    """Each loser whose victor may name a consequence, until the loser's next fight."""
+    unsettled: tuple[Bout, ...] = ()
+    """Tallies from earlier fights, if the house rule keeps them."""
+    last: Ending | None = None
+    """The latest fight that the players saw won."""
 
     @property
     def fighters(self) -> tuple[str, ...]:
@@ -51,6 +80,11 @@ class Fight(State, frozen=True, kw_only=True):
     def running(self) -> bool:
         return bool(self.first and self.second)
 
+    @property
+    def round(self) -> int:
+        """The number of the round that is being played. Between two, each clash is one."""
+        return (self.rounds if len(self.fighters) + len(self.out) == 2 else self.whole_rounds) + 1
+
     def foes(self, name: str) -> tuple[str, ...]:
         return self.second if name in self.first else self.first
 
@@ -59,14 +93,32 @@ class Fight(State, frozen=True, kw_only=True):
             self,
             first=tuple(other for other in self.first if other != name),
             second=tuple(other for other in self.second if other != name),
+            clashed=tuple(other for other in self.clashed if other != name),
             bouts=tuple(bout for bout in self.bouts if name not in bout.pair),
             boxes_taken={other: n for other, n in self.boxes_taken.items() if other != name},
+        )
+
+    def forgetting(self, name: str) -> Self:
+        """With no trace of someone whose sheet is removed."""
+        last = self.last and name not in (*self.last.winners, *self.last.out)
+        return structs.replace(
+            self.without(name),
+            out={other: how for other, how in self.out.items() if other != name},
+            beaten_by={a: b for a, b in self.beaten_by.items() if name not in (a, b)},
+            unsettled=tuple(bout for bout in self.unsettled if name not in bout.pair),
+            last=self.last if last else None,
+        )
+
+    def after(self, other: "Fight") -> Self:
+        """This fight, with all that outlasts the other."""
+        return structs.replace(
+            self, beaten_by=other.beaten_by, unsettled=other.unsettled, last=other.last
         )
 
     def settle(self, table: Table) -> Self:
         if len(set(self.fighters)) < len(self.fighters):
             raise Invalid("A fighter is named twice. Each stands once, on one side.")
-        for bout in self.bouts:
+        for bout in (*self.bouts, *self.unsettled):
             if bout.tempo not in bout.pair:
                 raise Invalid(f"The tempo of a bout is with one of its pair, not {bout.tempo}.")
         if len({frozenset(bout.pair) for bout in self.bouts}) < len(self.bouts):
@@ -77,11 +129,14 @@ class Fight(State, frozen=True, kw_only=True):
             for b in self.bouts
             if b.pair[0] in self.fighters and b.pair[1] in self.foes(b.pair[0])
         )
-        return structs.replace(self, bouts=tuple(facing))
+        out = {name: how for name, how in self.out.items() if name not in self.fighters}
+        return structs.replace(self, bouts=tuple(facing), out=out)
 
     def audience(self, table: Table, field: str) -> Audience:
-        names = (
-            [*self.beaten_by, *self.beaten_by.values()] if field == "beaten_by" else self.fighters
-        )
-        sheets = (table.read(("artists", name)) for name in names)
+        named = {
+            "beaten_by": [*self.beaten_by, *self.beaten_by.values()],
+            "unsettled": [name for bout in self.unsettled for name in bout.pair],
+            "last": [*self.last.winners, *self.last.out] if self.last else [],
+        }
+        sheets = (table.read(("artists", name)) for name in named.get(field, self.fighters))
         return GM if any(isinstance(s, Sheet) and s.hidden for s in sheets) else EVERYONE

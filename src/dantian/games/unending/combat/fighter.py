@@ -1,0 +1,200 @@
+"""A fighter as bare numbers: what they can do with whatever they have left."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Final, NamedTuple
+
+from dantian.games.unending.combat.exchange import Guard, Move
+from dantian.games.unending.combat.tactic import Moves, Tactic
+from dantian.games.unending.rules import Rules
+from dantian.games.unending.terms import TRACKS, Track
+
+MOST_ROUNDS: Final = 10_000
+"""A fight that is played out stops here."""
+MOST_BOXES: Final = 7
+MOST_THRESHOLD: Final = 500
+
+
+class Means(NamedTuple):
+    """What a fighter has left to spend. In this order, spending anything makes it less."""
+
+    uses: tuple[int, ...]
+    """Of each of the fighter's `limited` things."""
+    anam: int
+
+
+class Health(NamedTuple):
+    left: tuple[int, ...]
+    """The empty boxes on each track."""
+    wards: tuple[int, ...] = ()
+    """The uses left of each thing that can negate a box."""
+
+
+@dataclass(frozen=True)
+class Form:
+    """How someone fights just now, with every effect that bears on it."""
+
+    moves: Moves
+    guard: Guard
+
+    def options(self, anam: int, rules: Rules, used_up: Collection[str] = ()) -> Moves:
+        """What they may use. No one is made to spend a charge rather than go bare-handed."""
+        paid = [m for m in self.moves if m.cost <= anam and not any(n in used_up for n in m.spends)]
+        forced = rules.must_use_technique and any(not (m.bare or m.spends) for m in paid)
+        return tuple(move for move in paid if not (move.bare and forced))
+
+
+class Band(NamedTuple):
+    """The form that holds from this much anam up."""
+
+    anam: int
+    changed: frozenset[str]
+    """The pills that have been taken, and the sustained techniques that have lapsed."""
+    form: Form
+
+
+class Dose(NamedTuple):
+    name: str
+    held: int
+    stock: int
+    """How many of those held the tactic could take."""
+    anam: int
+    lasting: bool
+    """It lays effects on whoever takes it."""
+
+
+@dataclass(frozen=True)
+class Fighter:
+    """All that the odds need of a sheet, against one foe."""
+
+    bands: tuple[Band, ...]
+    """From the most anam down."""
+    threshold: int
+    boxes: tuple[int, ...]
+    tactic: Tactic = field(default_factory=Tactic)
+    limited: tuple[str, ...] = ()
+    """What can run out: charges and uses, the tactic's pills, and sustained techniques."""
+    doses: tuple[Dose, ...] = ()
+    upkeep: tuple[tuple[str, int], ...] = ()
+    """Each sustained technique, with the anam that it takes at the end of a round."""
+    wards: tuple[str, ...] = ()
+    """What can negate a box."""
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        return [move for band in self.bands for move in band.form.moves]
+
+    def _left(self, means: Means, name: str) -> int:
+        return means.uses[self.limited.index(name)]
+
+    def _changed(self, means: Means) -> set[str]:
+        taken = {d.name for d in self.doses if d.lasting and self._left(means, d.name) < d.stock}
+        return taken | {name for name, _ in self.upkeep if not self._left(means, name)}
+
+    def form(self, means: Means) -> Form:
+        changed = self._changed(means)
+        return next(b.form for b in self.bands if b.anam <= means.anam and b.changed == changed)
+
+    def options(self, means: Means, rules: Rules) -> Moves:
+        used_up = [name for name, left in zip(self.limited, means.uses, strict=True) if not left]
+        return self.form(means).options(means.anam, rules, used_up)
+
+    def paid(self, means: Means, move: Move) -> Means:
+        return Means(self._less(means, move.spends), max(means.anam - move.cost, 0))
+
+    def kept_up(self, means: Means) -> Means:
+        """Their means once a round has ended. What cannot be paid for lapses."""
+        for name, cost in self.upkeep:
+            if self._left(means, name) and cost <= means.anam:
+                means = Means(means.uses, means.anam - cost)
+            else:
+                means = Means(self._less(means, [name]), means.anam)
+        return means
+
+    def ready(self, means: Means, filled: int = 0) -> Means:
+        """Their means once they have taken the pill, if any, that their tactic calls for."""
+        if not self.doses:
+            return means
+        stocked = {dose.name: dose for dose in self.doses if self._left(means, dose.name)}
+        if not (name := self.tactic.pill(means.anam, filled, stocked, self._changed(means))):
+            return means
+        return Means(self._less(means, [name]), means.anam + stocked[name].anam)
+
+    def _less(self, means: Means, spent: Sequence[str]) -> tuple[int, ...]:
+        pairs = zip(self.limited, means.uses, strict=True)
+        return tuple(max(left - (name in spent), 0) for name, left in pairs)
+
+    def filled(self, health: Health) -> int:
+        return sum(self.boxes) - sum(health.left)
+
+    def struck(self, health: Health, track: Track, anam: int = 0) -> Health | None:
+        """Their health after a blow that would fill a box, or None if they fall or yield."""
+        left = tuple(n - (t == track) for t, n in zip(TRACKS, health.left, strict=True))
+        falls = not left[list(TRACKS).index(track)]
+        filled = self.filled(health)
+        out = falls or self.tactic.yields(anam, filled + 1)
+        for ward, name in enumerate(self.wards):
+            if health.wards[ward] and self.tactic.negates(name, anam, filled, last=out):
+                uses = tuple(n - (each == ward) for each, n in enumerate(health.wards))
+                return Health(health.left, uses)
+        return None if out else Health(left, health.wards)
+
+
+@dataclass(frozen=True)
+class Corner:
+    fighter: Fighter
+    means: Means
+    health: Health
+    tally: int = 0
+    """What the foe has scored toward this fighter's next box."""
+
+    def simplified(self) -> "Corner":
+        """Without a tactic, anything limited, or more boxes than can always be solved for."""
+        fighter = self.fighter
+        bands = (
+            Band(anam, changed, Form(tuple(m for m in form.moves if not m.spends), form.guard))
+            for anam, changed, form in fighter.bands
+            if not changed
+        )
+        plain = Fighter(tuple(bands), min(fighter.threshold, MOST_THRESHOLD), fighter.boxes)
+        health = Health(tuple(min(left, MOST_BOXES) for left in self.health.left))
+        return Corner(plain, Means((), self.means.anam), health)
+
+
+@dataclass(frozen=True)
+class Position:
+    """A duel at one moment."""
+
+    corners: tuple[Corner, Corner]
+    tempo: int
+    rules: Rules = field(hash=False)
+
+    def simplified(self) -> "Position":
+        first, second = (corner.simplified() for corner in self.corners)
+        return replace(self, corners=(first, second))
+
+
+@dataclass(frozen=True)
+class Field:
+    """A fight of any size, as the duels between each of the first side and each of the second."""
+
+    names: tuple[str, ...]
+    """The first side, then the second."""
+    positions: tuple[tuple[Position, ...], ...]
+    rounds: int
+
+    @cached_property
+    def pairs(self) -> dict[tuple[int, int], Position]:
+        """Each duel by the places of its two in `names`."""
+        return {
+            (x, len(self.positions) + y): position
+            for x, row in enumerate(self.positions)
+            for y, position in enumerate(row)
+        }
+
+    @cached_property
+    def corners(self) -> list[Corner]:
+        """Each fighter, as they face their first foe."""
+        first = [row[0].corners[0] for row in self.positions]
+        return first + [position.corners[1] for position in self.positions[0]]

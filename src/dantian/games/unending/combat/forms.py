@@ -1,0 +1,106 @@
+"""From a sheet to the numbers that it fights with."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from msgspec import msgpack, structs
+
+from dantian.engine import Source, holding
+from dantian.engine.sheets import Scene
+from dantian.games.unending.combat.exchange import Guard, Move
+from dantian.games.unending.combat.fighter import Form
+from dantian.games.unending.effects import ON_DICE
+from dantian.games.unending.rolls import (
+    BARE,
+    NO_EXTRAS,
+    Extras,
+    attack_cost,
+    attack_throw,
+    bare_throw,
+)
+from dantian.games.unending.sheets import Artist
+from dantian.games.unending.sheets.belongings import Attack
+from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.sheets.qualities import Stress
+from dantian.games.unending.terms import TRACKS, Track
+
+T = TypeVar("T")
+
+_MOST_REMEMBERED = 512
+_remembered: dict[Hashable, Any] = {}
+
+
+def remembered(profile: Profile, about: Hashable, work: Callable[[], T]) -> T:
+    """What `work` made of a sheet like this one before. Trials ask thousands of times."""
+    artist = structs.replace(profile.artist, standing={}, hurt_this_week=False)
+    if not any(effect.test for _, effect in profile.every_effect()):
+        artist = structs.replace(artist, anam={}, stress=Stress())
+    facts = artist, profile.techniques, profile.table.the(Scene), profile.rules
+    key = msgpack.encode(facts, enc_hook=str), profile.foe and profile.foe.tags, about
+    if key not in _remembered:
+        if len(_remembered) >= _MOST_REMEMBERED:
+            _remembered.clear()
+        _remembered[key] = work()
+    found: T = _remembered[key]
+    return found
+
+
+def form_of(profile: Profile, extras: Extras = NO_EXTRAS, ordered: Sequence[str] = ()) -> Form:
+    """Each move comes plain, and again with whatever could be invoked for it: a boost that has
+    limited uses, or anything that a tactic has `ordered`."""
+    return remembered(profile, (extras, *ordered), lambda: _form(profile, extras, ordered))
+
+
+def _form(profile: Profile, extras: Extras, ordered: Sequence[str]) -> Form:
+    moves = []
+    invoked = {profile.source(text).name for text in extras.trait}
+    calling = [s for s in _to_invoke(profile, ordered) if s.name not in invoked]
+    for name in (*profile.attacks, BARE):
+        moves.append(plain := _move(profile, name, extras))
+        for source in calling:
+            more = Extras(trait=(*extras.trait, source.name), modifier=extras.modifier)
+            move = _move(profile, name, more, source.name)
+            if (move.throw, move.cost) != (plain.throw, plain.cost) or not for_one_roll(source):
+                moves.append(move)
+    return Form(tuple(moves), guard_of(profile.invoking(extras.trait)))
+
+
+def boxes_filled(artist: Artist) -> int:
+    return sum(map(artist.stress.filled, TRACKS))
+
+
+def guard_of(profile: Profile) -> Guard:
+    return Guard(profile.hardness, profile.bonus("damage"))
+
+
+def _move(profile: Profile, name: str, extras: Extras, invokes: str = "") -> Move:
+    artist = profile.artist
+    if name == BARE:
+        attack, cost, throw = artist.attack, 0, bare_throw(profile, extras)
+    else:
+        attack = profile.attacks[name]
+        cost, throw = attack_cost(profile, name, extras), attack_throw(profile, name, extras)
+    charm = None if name in artist.techniques else holding(artist.worn, name)
+    charged = bool(charm and charm.charges is not None)
+    type = (attack and attack.type) or ""
+    return Move(name, type, _track(profile, attack), cost, throw, charged, invokes)
+
+
+def _track(profile: Profile, attack: Attack | None) -> Track:
+    if attack and attack.track:
+        return attack.track
+    return "mental" if attack and attack.type in profile.rules.mental_types else "physical"
+
+
+def for_one_roll(source: Source) -> bool:
+    """Whether all that invoking it does is to change one roll, or its cost."""
+    counting = (effect for effect in source.effects if effect.kind)
+    return all(each.unit in (*ON_DICE, "cost") and not each.lasts for each in counting)
+
+
+def _to_invoke(profile: Profile, ordered: Sequence[str]) -> Iterator[Source]:
+    for source in profile.sources:
+        left = profile.uses_left(source)
+        wanted = source.name in ordered or (left and for_one_roll(source))
+        if wanted and left != 0 and not holding(profile.artist.ongoing, source.name):
+            yield source

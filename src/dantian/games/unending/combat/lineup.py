@@ -1,0 +1,144 @@
+"""The fighters as one action has them: how each picks, and what the GM has given them."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated
+
+from dantian.engine import Among, Options, holding
+from dantian.errors import Refused
+from dantian.games.unending.combat.exchange import Guard, Move
+from dantian.games.unending.combat.fighter import Form
+from dantian.games.unending.combat.forms import form_of
+from dantian.games.unending.combat.orders import Tactics, owner_of, read_tactic
+from dantian.games.unending.combat.sides import Pair, artists_named
+from dantian.games.unending.combat.tactic import Moves, Order, Style, Tactic
+from dantian.games.unending.effects import Modifier
+from dantian.games.unending.invoking import call_on, wards
+from dantian.games.unending.rolls import NO_EXTRAS, Extras
+from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets import Artist
+from dantian.games.unending.sheets.fight import Fight
+from dantian.games.unending.sheets.profile import Profile
+from dantian.names import match
+
+
+def traits_in_the_fight(table: Table, given: object) -> list[str]:
+    fighters = artists_named(table, table.the(Fight).fighters)
+    return [source.name for artist in fighters for source in Profile(table, artist).sources]
+
+
+Traits = Annotated[tuple[str, ...], Among(traits_in_the_fight)]
+
+
+class Plan(Options, frozen=True, kw_only=True):
+    """How two sides fight.
+
+    Args:
+        first: How the first side picks, where no tactic says.
+        second: The same for the second side.
+        tactic: One fighter's orders, such as "Shen: Moth if anam is at least 20; Pole; take a
+            pill at 5 anam; yield at 3 boxes; go for Fen".
+        trait: A trait or charm that the first side invokes, for as long as its uses last.
+        modifier: A labelled extra on every roll of the first side, such as "high ground=+2".
+        their_trait: A trait or charm that the second side invokes.
+        their_modifier: A labelled extra on every roll of the second side.
+    """
+
+    first: Style = "best"
+    second: Style = "best"
+    tactic: Tactics = ()
+    trait: Traits = ()
+    modifier: tuple[Modifier, ...] = ()
+    their_trait: Traits = ()
+    their_modifier: tuple[Modifier, ...] = ()
+
+
+BEST_PLAY = Plan()
+_ASKED = Tactic(style="person")
+
+
+@dataclass
+class Lineup:
+    table: Table
+    tactics: dict[str, Tactic] = field(default_factory=dict)
+    given: dict[str, Extras] = field(default_factory=dict)
+
+    @staticmethod
+    def of(table: Table, fight: Fight, plan: Plan = BEST_PLAY) -> "Lineup":
+        styles = dict.fromkeys(fight.first, plan.first) | dict.fromkeys(fight.second, plan.second)
+        lineup = Lineup(table, {name: Tactic(style=style) for name, style in styles.items()})
+        texts: dict[str, list[str]] = {}
+        try:
+            for text in plan.tactic:
+                name, orders = owner_of(table, fight, text)
+                texts.setdefault(name, []).append(orders)
+            for name, lines in texts.items():
+                lineup.tactics[name] = read_tactic(
+                    table, fight, name, ";".join(lines), styles[name]
+                )
+        except Refused as error:
+            error.field = "tactic"
+            raise
+        lineup._give(fight, fight.first, plan.trait, plan.modifier)
+        lineup._give(fight, fight.second, plan.their_trait, plan.their_modifier)
+        return lineup
+
+    def _give(
+        self, fight: Fight, side: tuple[str, ...], traits: Traits, modifiers: tuple[Modifier, ...]
+    ) -> None:
+        """A trait goes to those of the side who have it. One with limited uses becomes an order."""
+        if not traits and not modifiers:
+            return
+        profiles = [self.profile(name) for name in side]
+        held = {source.name for profile in profiles for source in profile.sources}
+        named = [match(text, held, "trait, worn charm or passive technique") for text in traits]
+        for name, profile in zip(side, profiles, strict=True):
+            own = [source for each in named if (source := holding(profile.sources, each))]
+            warding = [source for source in own if source in wards(profile)]
+            boosts = [source for source in own if source not in warding]
+            self.check_counts(name, fight.foes(name), Extras(trait=tuple(s.name for s in boosts)))
+            limited = [source for source in boosts if profile.uses_left(source) is not None]
+            orders = [Order("negate", source.name) for source in warding]
+            orders += [Order("invoke", source.name) for source in limited]
+            tactic = self.tactics[name]
+            self.tactics[name] = replace(tactic, orders=(*tactic.orders, *orders))
+            steady = tuple(source.name for source in boosts if source not in limited)
+            self.given[name] = Extras(trait=steady, modifier=modifiers)
+
+    def check_counts(
+        self, name: str, foes: tuple[str, ...], extras: Extras, only: str | None = None
+    ) -> None:
+        """Refuse, before any die, to invoke what is used up or would count on no move."""
+        if extras.trait:
+            forms = (form_of(self.profile(name, foe), extras) for foe in foes)
+            moves = (move for form in forms for move in form.moves if only in (None, move.name))
+            rehearsal = Table(self.table.world, rules=self.table.rules)
+            call_on(rehearsal, self.artist(name), extras.trait, [move.throw for move in moves])
+
+    def artist(self, name: str) -> Artist:
+        return self.table.get(Artist, name)
+
+    def profile(self, name: str, foe: str | None = None) -> Profile:
+        return Profile(self.table, self.artist(name), self.artist(foe) if foe else None)
+
+    def tactic(self, name: str) -> Tactic:
+        return self.tactics.get(name, _ASKED)
+
+    def extras(self, name: str) -> Extras:
+        return self.given.get(name, NO_EXTRAS)
+
+    def form(self, name: str, foe: str | None) -> Form:
+        return form_of(
+            self.profile(name, foe), self.extras(name), self.tactic(name).named("invoke")
+        )
+
+    def facing(self, pair: Pair) -> tuple[list[Moves], list[Guard]]:
+        """What each of a pair may use against the other, and their guards."""
+        forms = {name: self.form(name, foe) for name, foe in (pair, pair[::-1])}
+        hands = [f.options(self.artist(name).held, self.table.rules) for name, f in forms.items()]
+        return hands, [form.guard for form in forms.values()]
+
+    def word_for(self, name: str, move: Move) -> str:
+        if not move.bare:
+            return move.name
+        artist = self.artist(name)
+        return artist.fights_with or ("attack" if artist.attack else "bare hands")

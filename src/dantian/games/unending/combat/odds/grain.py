@@ -1,0 +1,116 @@
+"""How finely a duel can be solved within a budget of work.
+
+Work is counted in *weighings*, one pair of moves tried in one state, and never in seconds. So a
+duel is solved in the same way on every machine.
+"""
+
+import math
+from itertools import product
+from typing import Final, NamedTuple
+
+from dantian.games.unending.combat.fighter import MOST_THRESHOLD, Corner, Position
+from dantian.games.unending.combat.odds.solution import EXACT, Grain, Purse, Solution
+from dantian.games.unending.combat.odds.spending import cheapest
+
+_MOST_COUNTED = 40
+_MOST_BYTES = 500e6
+_PER_PURSE = 40_000
+_PER_SWEEP = 20_000
+"""However few the states, a pass over them costs about this many weighings."""
+_USUAL_SWEEPS = 60
+
+
+class Rung(NamedTuple):
+    levels: int
+    """Of each tally."""
+    points: int | None
+    """About how many amounts of each fighter's anam are kept, if not all."""
+    budget: float
+    """The most work that is worth doing for it."""
+    error: float
+    """How far off it is claimed to be in an even duel. The benchmark checks this."""
+
+
+EXACT_WORK: Final = 400e6
+QUICK_WORK: Final = 80e6
+LADDER: Final = (
+    Rung(8, None, 300e6, 0.005),
+    Rung(6, None, 300e6, 0.005),
+    Rung(4, None, 500e6, 0.01),
+    Rung(6, 60, 700e6, 0.02),
+    Rung(4, 60, 1_200e6, 0.02),
+    Rung(4, 36, 2_400e6, 0.03),
+    Rung(3, 36, 2_400e6, 0.05),
+    Rung(3, 20, 2_400e6, 0.08),
+    Rung(3, 10, 2_400e6, 0.15),
+    Rung(2, 6, 2_400e6, 0.25),
+)
+"""From the finest. The closer an answer already is, the less a closer one is worth waiting for."""
+
+
+def finest(position: Position, most: float = math.inf) -> tuple[Solution, Rung | None] | None:
+    """The finest solution that is worth its work, yet to be solved, with its rung unless exact."""
+    if _fits(position, EXACT, min(EXACT_WORK, most)):
+        return Solution.of(position, EXACT), None
+    for rung in LADDER:
+        if _fits(position, grain := grain_of(position, rung), min(rung.budget, most)):
+            return Solution.of(position, grain), rung
+    return None
+
+
+def grain_of(position: Position, rung: Rung) -> Grain:
+    first, second = (_step(corner, rung.points) for corner in position.corners)
+    return Grain(rung.levels, (first, second))
+
+
+def _step(corner: Corner, points: int | None) -> int:
+    """A step that suits the cheapest move, which is the one that is used most."""
+    fighter = corner.fighter
+    refills = (dose.anam + (fighter.tactic.refills_with(dose.name) or 0) for dose in fighter.doses)
+    wanted, least = max((corner.means.anam, *refills)) / (points or math.inf), cheapest(fighter)
+    if wanted <= 1 or not (least or fighter.upkeep):
+        return 1
+    least = least or 1
+    parts = (part for part in range(1, min(least, 1000)) if not least % part)
+    steps = [*parts, least * max(int(wanted / least), 1), least * math.ceil(wanted / least)]
+    return min(steps, key=lambda step: abs(math.log(step / wanted)))
+
+
+def _fits(position: Position, grain: Grain, budget: float) -> bool:
+    most_boxes = max(left for corner in position.corners for left in corner.health.left)
+    most_wards = max(sum(corner.health.wards) for corner in position.corners)
+    threshold = max(corner.fighter.threshold for corner in position.corners)
+    if threshold > MOST_THRESHOLD or max(most_boxes, most_wards) > _MOST_COUNTED:
+        return False
+    return work_of(Solution.of(position, grain), position, budget) <= budget
+
+
+def work_of(solution: Solution, position: Position, budget: float) -> float:
+    """The work of solving the duel, or infinity if that is past the budget or the memory."""
+    # A weighing sums over the levels in reach, so many levels cost more.
+    each = solution.per_purse * (0.8 + sum(len(w.levels) for w in solution.wounds) / 30)
+    ours, theirs = solution.opening(position)
+    # Solving a purse takes several arrays for each of its pairings.
+    held, work = 6 * len(ours.shares) * len(theirs.shares) * solution.bytes_per_purse, 0.0
+    for purse in solution.unsolved(product(ours.after, theirs.after)):
+        held += solution.bytes_per_purse
+        if held > _MOST_BYTES or (work := work + _purse_work(solution, purse, each)) > budget:
+            return math.inf
+    return work
+
+
+def _purse_work(solution: Solution, purse: Purse, each: float) -> float:
+    ours, theirs = turns = solution.turns(purse)
+    pairings = len(ours.shares) * len(theirs.shares)
+    work = _PER_PURSE + each * (pairings + 1) * (1 if ours.whole and theirs.whole else 1.3)
+    if not (ours.loops and theirs.loops):
+        return work
+    loops = len(ours.loops) * len(theirs.loops)
+    i, j = int(ours.stays.argmax()), int(theirs.stays.argmax())
+    if (stay := ours.stays[i] * theirs.stays[j]) < 1:
+        sweeps = min(-7 / math.log(max(stay, 0.01)), _USUAL_SWEEPS)
+    else:
+        sweeps = solution.pairing(turns, i, j).sweeps
+        # With a choice, sweeps begin from what the other moves are worth, and settle sooner.
+        sweeps = min(sweeps, _USUAL_SWEEPS) if pairings > 1 else sweeps
+    return float(work + sweeps * (_PER_SWEEP + each * (loops + 1 + pairings * (loops > 1) / 6)))

@@ -1,0 +1,391 @@
+"""A fight of more than two, simulated with all its trials at once.
+
+A fighter's means and health are each one number in each trial. What the rules make of them is
+asked of the rules themselves, once for each state that comes up, and kept in a table.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from dantian.dice import TooWide
+from dantian.games.unending.combat.exchange import blow, tempo_after
+from dantian.games.unending.combat.fighter import (
+    MOST_ROUNDS,
+    MOST_THRESHOLD,
+    Corner,
+    Field,
+    Fighter,
+    Health,
+    Means,
+    Position,
+)
+from dantian.games.unending.combat.odds.prices import (
+    Exchange,
+    Stance,
+    Whole,
+    boxes_code,
+    prices_of,
+    shared,
+)
+from dantian.games.unending.combat.odds.wounds import Values
+from dantian.games.unending.combat.sides import pair_off, side_that_aims
+from dantian.games.unending.rules import Rules
+from dantian.games.unending.terms import TRACKS
+
+TRIALS = 10_000
+"""Enough for each chance to be within a point, 95 times in 100."""
+
+_LEAST_TRIALS = 600
+_WORK = 12e6
+"""Clashes times pairs of fighters. Past this the trials are halved, and again at each half more."""
+_MOST_FIGHTERS = 16
+_MOST_STANCES = 60
+_MOST_ENTRIES = 20_000_000
+_UNASKED = -1
+
+
+class Ends(NamedTuple):
+    trials: int
+    winners: list[float]
+    """The chance of the first side, of the second, and of neither."""
+    rounds: dict[int, float]
+    fell: list[float]
+    injured: list[float]
+
+
+class _Asked:
+    """A rule on whole numbers, applied to arrays of them. Its answers are 0 or more."""
+
+    def __init__(self, rule: Callable[..., int], *sizes: int) -> None:
+        if math.prod(sizes) > _MOST_ENTRIES:
+            raise TooWide("the fighters have too much anam or too many charges to tabulate")
+        self._rule, self._answers = rule, np.full(sizes, _UNASKED)
+
+    def __call__(self, *given: Whole | int) -> Whole:
+        # An argument with one possible value is one that the rule does not look at.
+        keys = tuple(
+            np.broadcast_arrays(
+                *(g * (n > 1) for g, n in zip(given, self._answers.shape, strict=True))
+            )
+        )
+        answers: Whole = self._answers[keys]
+        if (unasked := answers == _UNASKED).any():
+            for key in set(zip(*(each[unasked].tolist() for each in keys), strict=True)):
+                self._answers[key] = self._rule(*key)
+            answers = self._answers[keys]
+        return answers
+
+
+class _Person:
+    """One fighter's means and health as numbers, and the rules that need no foe."""
+
+    def __init__(self, corner: Corner, foes: dict[str, int], everyone: int) -> None:
+        self.fighter = fighter = corner.fighter
+        self.purse = corner.means.anam + sum(dose.anam * dose.stock for dose in fighter.doses) + 1
+        self._means = (*(uses + 1 for uses in corner.means.uses), self.purse)
+        self._health = tuple(n + 1 for n in (*corner.health.left, *corner.health.wards))
+        self.start = self.means_code(corner.means), self._health_code(corner.health)
+        self.states, healths = math.prod(self._means), math.prod(self._health)
+        tactic = fighter.tactic
+        self.fills = sum(fighter.boxes) + 1 if tactic.watches_boxes else 1
+        amounts = self.purse if tactic.watches_anam else 1
+
+        def struck(health: int, track: int, anam: int) -> int:
+            after = fighter.struck(self.health(health), list(TRACKS)[track], anam)
+            return self._health_code(after) if after else 0
+
+        def target(standing: int, anam: int, filled: int) -> int:
+            among = [name for name, place in foes.items() if standing >> place & 1]
+            return foes.get(tactic.target(anam, filled, among), everyone)
+
+        self.struck = _Asked(struck, healths, len(TRACKS), amounts)
+        self.filled = _Asked(lambda health: fighter.filled(self.health(health)), healths)
+        self.boxes = _Asked(lambda health: boxes_code(self.health(health).left), healths)
+        self.yields = _Asked(tactic.yields, amounts, self.fills)
+        self.target = _Asked(
+            target, 2**everyone if tactic.named("target") else 1, amounts, self.fills
+        )
+        self.ready = self.changing(fighter.ready, self.fills)
+        self.kept_up = self.changing(fighter.kept_up)
+
+    def changing(self, rule: Callable[..., Means], *sizes: int) -> _Asked:
+        """A rule that changes their means."""
+        return _Asked(
+            lambda code, *more: self.means_code(rule(self.means(code), *more)), self.states, *sizes
+        )
+
+    def means(self, code: int) -> Means:
+        *uses, anam = map(int, np.unravel_index(code, self._means))
+        return Means(tuple(uses), anam)
+
+    def means_code(self, means: Means) -> int:
+        return int(np.ravel_multi_index((*means.uses, means.anam), self._means))
+
+    def health(self, code: int) -> Health:
+        counts = tuple(map(int, np.unravel_index(code, self._health)))
+        return Health(counts[: len(TRACKS)], counts[len(TRACKS) :])
+
+    def _health_code(self, health: Health) -> int:
+        return int(np.ravel_multi_index((*health.left, *health.wards), self._health))
+
+
+def _stances(fighter: Fighter) -> tuple[Stance, ...]:
+    forms = (band.form for band in fighter.bands)
+    return tuple(dict.fromkeys(Stance(move, form.guard) for form in forms for move in form.moves))
+
+
+class _Side:
+    """One of a pair: what they may pick against the other, and what blows do to them."""
+
+    def __init__(self, person: _Person, fighter: Fighter, foe: Fighter, rules: Rules) -> None:
+        self.stances, theirs = _stances(fighter), _stances(foe)
+        if len(self.stances) > _MOST_STANCES or fighter.threshold > MOST_THRESHOLD:
+            raise TooWide("a fighter has too many moves, or too high a threshold, to tabulate")
+        places = {stance: place for place, stance in enumerate(self.stances)}
+
+        def allowed(code: int, filled: int, against: int) -> int:
+            means, pick = person.means(code), theirs[against - 1].move if against else None
+            moves = fighter.tactic.picks(
+                fighter.options(means, rules), means.anam, filled, pick, rules
+            )
+            guard = fighter.form(means).guard
+            return sum(1 << places[Stance(move, guard)] for move in moves)
+
+        def struck(tally: int, points: int) -> int:
+            after = blow(tally, points, fighter.threshold, rules)
+            return after.tally << 2 | after.box << 1 | after.injury
+
+        self.answers = len(theirs) + 1 if fighter.tactic.narrows else 1
+        self.allowed = _Asked(allowed, person.states, person.fills, self.answers)
+        """The stances as bits: as the holder, then in answer to each of the foe's."""
+        self.paid = person.changing(lambda m, n: fighter.paid(m, self.stances[n].move), len(places))
+        self.most_points = fighter.threshold * max(math.ceil(rules.injury_at), 2)
+        self.blow = _Asked(struck, fighter.threshold, self.most_points + 1)
+        self.tracks = np.array([list(TRACKS).index(each.move.track) for each in self.stances])
+
+
+class _Bout:
+    """What stands between two, in every trial."""
+
+    def __init__(self, position: Position, people: Sequence[_Person], trials: int) -> None:
+        ours, theirs = (corner.fighter for corner in position.corners)
+        rules = position.rules
+        self.sides = _Side(people[0], ours, theirs, rules), _Side(people[1], theirs, ours, rules)
+        stances = self.sides[0].stances, self.sides[1].stances
+        self.exchange = shared(Exchange(stances, (ours.threshold, theirs.threshold), rules))
+        self.tempo = np.full(trials, position.tempo)
+        tallies = [min(corner.tally, corner.fighter.threshold - 1) for corner in position.corners]
+        self.tallies = np.array([np.full(trials, tally) for tally in tallies])
+        """Against each of the two."""
+        self.tempo_after = np.array(
+            [[tempo_after(t, lead, rules) for lead in (0, 1, -1)] for t in (0, 1)]
+        )
+        leads, points, chances = zip(*self.exchange.outcomes, strict=True)
+        self._leads, self._points = np.sign(np.concatenate(leads)), np.concatenate(points)
+        self._ends = np.concatenate(
+            [n + np.cumsum(c) / np.cumsum(c)[-1] for n, c in enumerate(chances)]
+        )
+
+    def roll(self, picks: Sequence[Whole], luck: Values) -> tuple[Whole, Whole]:
+        """Who wins, as 1, -1 or 0, and the points that they deal."""
+        at = self._ends.searchsorted(picks[0] * len(self.sides[1].stances) + picks[1] + luck)
+        return self._leads[at], self._points[at]
+
+
+class _Melee:
+    def __init__(self, field: Field, trials: int) -> None:
+        self.field, self.firsts, count = field, len(field.positions), len(field.names)
+        self.rules = field.positions[0][0].rules
+        self.sides = range(self.firsts), range(self.firsts, count)
+        self.people = [
+            _Person(corner, {field.names[n]: n for n in self.sides[place < self.firsts]}, count)
+            for place, corner in enumerate(field.corners)
+        ]
+        self.bouts = {
+            pair: _Bout(position, [self.people[place] for place in pair], trials)
+            for pair, position in field.pairs.items()
+        }
+        starts = np.array([person.start for person in self.people]).T
+        self.means, self.health = np.repeat(starts[:, :, np.newaxis], trials, axis=2)
+        self.standing = np.ones((count, trials), bool)
+        self.injured = np.zeros((count, trials), bool)
+        self.rounds, self.idle = np.zeros((2, trials), int)
+        self.weighs = any(person.fighter.tactic.style == "best" for person in self.people)
+        self._luck = np.random.default_rng(0)
+        self._usual = _Asked(self._usual_pair, 2**count, max(map(len, self.sides)))
+
+    def play(self) -> Ends:
+        trials, work = len(self.rounds), 0.0
+        rows = np.arange(trials)
+        for number in range(MOST_ROUNDS):
+            if not len(rows):
+                break
+            work += self._round(rows, self.field.rounds + number) * len(self.bouts)
+            if work > _WORK and trials > 2 * _LEAST_TRIALS:
+                trials, work = trials // 2, _WORK / 2
+            going = self._running(rows) & (self.idle[rows] < self.rules.stalemate)
+            rows = rows[going & (rows < trials)]
+        first, second = (self.standing[side, :trials].any(axis=0) for side in self.sides)
+        lengths, counts = np.unique(self.rounds[:trials], return_counts=True)
+        return Ends(
+            trials,
+            [float(won.mean()) for won in (~second, ~first, first & second)],
+            dict(zip(lengths.tolist(), (counts / trials).tolist(), strict=True)),
+            (~self.standing[:, :trials]).mean(axis=1).tolist(),
+            self.injured[:, :trials].mean(axis=1).tolist(),
+        )
+
+    def _running(self, rows: Whole) -> Whole:
+        first, second = np.split(self.standing[:, rows], [self.firsts])
+        return np.logical_and(first.any(axis=0), second.any(axis=0))
+
+    def _anam(self, place: int, rows: Whole) -> Whole:
+        anam: Whole = self.means[place, rows] % self.people[place].purse
+        return anam
+
+    def _filled(self, place: int, rows: Whole) -> Whole:
+        person = self.people[place]
+        return person.filled(self.health[place, rows]) if person.fills > 1 else 0 * rows
+
+    def _mask(self, rows: Whole) -> Whole:
+        """Who is standing, as bits."""
+        mask: Whole = (1 << np.arange(len(self.people))) @ self.standing[:, rows]
+        return mask
+
+    def _usual_pair(self, standing: int, turn: int) -> int:
+        first, second = ([n for n in side if standing >> n & 1] for side in self.sides)
+        pairs = pair_off(first, second)[turn:] if first and second else []
+        return pairs[0][0] * len(self.people) + pairs[0][1] if pairs else 0
+
+    def _round(self, rows: Whole, number: int) -> int:
+        """Play a round in these trials, and give the number of clashes."""
+        self.rounds[rows] += 1
+        self.idle[rows] += 1
+        for place, person in enumerate(self.people):
+            if person.fighter.tactic.orders:
+                own = rows[self.standing[place, rows] & self._running(rows)]
+                filled = self._filled(place, own)
+                self.means[place, own] = person.ready(self.means[place, own], filled)
+                self.standing[place, own] = person.yields(self._anam(place, own), filled) == 0
+        standing, clashes = self._mask(rows), 0
+        for turn in range(max(map(len, self.sides))):
+            usual = self._usual(standing, turn)
+            if (due := (usual > 0) & self._running(rows)).any():
+                pairs = np.array(np.divmod(usual[due], len(self.people)))
+                self._turn(rows[due], pairs, side_that_aims(number, turn, self.rules))
+                clashes += int(due.sum())
+        for place, person in enumerate(self.people):
+            if person.fighter.upkeep:
+                self.means[place, rows] = person.kept_up(self.means[place, rows])
+        return clashes
+
+    def _prices(self, rows: Whole) -> Values | None:
+        if not self.weighs:
+            return None
+        anam = np.array([self._anam(place, rows) for place in range(len(self.people))])
+        boxes = np.array([p.boxes(self.health[n, rows]) for n, p in enumerate(self.people)])
+        return prices_of(self.field).at(anam, boxes, self.standing[:, rows])
+
+    def _turn(self, rows: Whole, pairs: Whole, aiming: int | None) -> None:
+        prices, count = self._prices(rows), len(self.people)
+        free = np.zeros(len(rows), bool)
+        aimers, aiming = () if aiming is None else self.sides[aiming], aiming or 0
+        for place in aimers:
+            person, own = self.people[place], np.flatnonzero(pairs[aiming] == place)
+            at = rows[own]
+            target = person.target(self._mask(at), self._anam(place, at), self._filled(place, at))
+            pairs[1 - aiming, own] = np.where(target < count, target, pairs[1 - aiming, own])
+            free[own] = (target == count) & (person.fighter.tactic.style == "best")
+        best, chosen = np.full(len(rows), -np.inf), np.full(len(rows), -1)
+        picks = np.zeros((2, len(rows)), int)
+        for number, (pair, own) in enumerate(self._candidates(rows, pairs, free, aiming)):
+            if len(own):
+                theirs = None if prices is None else prices[list(pair)].take(own, axis=2)
+                worth, picked = self._pick(pair, rows[own], theirs)
+                worth = -worth if aiming else worth
+                better = worth > best[own]
+                own = own[better]
+                best[own], chosen[own], picks[:, own] = worth[better], number, picked[:, better]
+        for number, pair in enumerate(self.bouts):
+            if (own := chosen == number).any():
+                self._clash(pair, rows[own], picks[:, own])
+
+    def _candidates(
+        self, rows: Whole, pairs: Whole, free: Whole, aiming: int
+    ) -> Iterator[tuple[tuple[int, int], Whole]]:
+        """Each pair, with the trials in which it could be the one to clash."""
+        standing = self.standing[:, rows]
+        for pair in self.bouts:
+            facing = (pairs[aiming] == pair[aiming]) & (
+                free | (pairs[1 - aiming] == pair[1 - aiming])
+            )
+            yield pair, np.flatnonzero(facing & standing[pair[0]] & standing[pair[1]])
+
+    def _pick(
+        self, pair: tuple[int, int], rows: Whole, prices: Values | None
+    ) -> tuple[Values, Whole]:
+        """The worth of a clash to the first of the pair, and the two stances."""
+        bout = self.bouts[pair]
+        worth, picks = np.zeros(len(rows)), np.zeros((2, len(rows)), int)
+        for holder in (0, 1):
+            if not len(own := np.flatnonzero(bout.tempo[rows] == holder)):
+                continue
+            at, sign = rows[own], -1 if holder else 1
+            leads = self._allowed(pair, holder, at, [0])[0]
+            answers = self._allowed(pair, 1 - holder, at, range(1, len(leads) + 1))
+            worths = np.zeros((len(leads), answers.shape[1], 1), np.float32)
+            if prices is not None:
+                worths = bout.exchange.worths(prices.take(own, axis=2), bout.tallies[:, at])
+                worths = sign * worths.swapaxes(0, holder)
+            worths, each = np.where(answers, worths, np.inf), np.arange(len(own))
+            left = np.where(leads, worths.min(axis=1), -np.inf)
+            picks[holder, own] = pick = left.argmax(axis=0)
+            worths = np.broadcast_to(worths, (len(leads), *worths.shape[1:]))
+            picks[1 - holder, own] = worths[pick, :, each].argmin(axis=1)
+            worth[own] = sign * left[pick, each]
+        return worth, picks
+
+    def _allowed(
+        self, pair: tuple[int, int], side: int, rows: Whole, against: Sequence[int]
+    ) -> Whole:
+        """Whether each stance is open, in answer to each of these, in each trial."""
+        own, place = self.bouts[pair].sides[side], pair[side]
+        picks = np.array(against if own.answers > 1 else [0])[:, np.newaxis]
+        bits = own.allowed(self.means[place, rows], self._filled(place, rows), picks)
+        allowed: Whole = bits[:, np.newaxis] & (1 << np.arange(len(own.stances)))[:, np.newaxis] > 0
+        return allowed
+
+    def _clash(self, pair: tuple[int, int], rows: Whole, picks: Whole) -> None:
+        bout = self.bouts[pair]
+        lead, points = bout.roll(list(picks), 1 - self._luck.random(len(rows)))
+        bout.tempo[rows] = bout.tempo_after[bout.tempo[rows], lead]
+        for side, place in enumerate(pair):
+            own, person, before = bout.sides[side], self.people[place], self.means[place, rows]
+            self.means[place, rows] = after = own.paid(before, picks[side])
+            hit = (points > 0) & ((lead > 0) == side)
+            self.idle[rows[hit | (after != before)]] = 0
+            at = rows[hit]
+            struck = own.blow(bout.tallies[side, at], np.minimum(points[hit], own.most_points))
+            bout.tallies[side, at] = struck >> 2
+            if (box := struck & 2 > 0).any():
+                at, tracks = at[box], bout.sides[1 - side].tracks[picks[1 - side, hit][box]]
+                was = self.health[place, at]
+                now = person.struck(was, tracks, self._anam(place, at))
+                taken = (now == 0) | (person.filled(now) > person.filled(was))
+                self.injured[place, at] |= taken & (struck[box] & 1 > 0)
+                self.health[place, at], self.standing[place, at] = now, now > 0
+
+
+@lru_cache(maxsize=32)
+def simulate(field: Field, trials: int = TRIALS) -> Ends:
+    """The dice are the same every time, so that two fights differ only by what differs in them."""
+    wards = {
+        (p[s], duel.corners[s].fighter.wards) for p, duel in field.pairs.items() for s in (0, 1)
+    }
+    if len(field.names) > _MOST_FIGHTERS or len(wards) > len(field.names):
+        raise TooWide("the fight is too large or too varied to tabulate")
+    return _Melee(field, trials).play()

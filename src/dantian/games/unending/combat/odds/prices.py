@@ -1,0 +1,219 @@
+"""Team play: what anam and boxes are worth in a fight of more than two.
+
+Each pair's duel is solved coarsely, and a side's standing is the sum of its chances in all of
+them. How that sum moves with a fighter's anam or boxes gives their *prices*. A clash is then
+picked for what it is expected to gain at those prices, so anam is saved for the other foes too.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dantian.games.unending.combat.exchange import Guard, Move, blow
+from dantian.games.unending.combat.fighter import (
+    MOST_BOXES,
+    MOST_THRESHOLD,
+    Field,
+    Health,
+    Means,
+    Position,
+)
+from dantian.games.unending.combat.odds.grain import Rung, grain_of, work_of
+from dantian.games.unending.combat.odds.solution import Solution
+from dantian.games.unending.combat.odds.wounds import OUT, Values, Wounds, leads, points
+from dantian.games.unending.combat.tactic import Moves
+from dantian.games.unending.rules import Rules
+from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.terms import TRACKS
+
+Whole = NDArray[Any]
+"""Whole numbers or flags, with one column for each trial."""
+
+_WORK = 300e6
+"""For all the pairs together."""
+_RUNGS = [Rung(levels, points, 0, 0) for levels, points in ((3, 16), (2, 12), (2, 8), (2, 4))]
+_LEAST_BOX = 1e-4
+"""A box is worth something even where the duel is a foregone conclusion."""
+_SIZES = (MOST_BOXES + 1,) * len(TRACKS)
+
+
+def boxes_code(left: Sequence[int]) -> int:
+    """The boxes left on all tracks as one number."""
+    return int(np.ravel_multi_index(tuple(min(n, MOST_BOXES) for n in left), _SIZES))
+
+
+class _Slopes:
+    """For one pair: what a point of anam and a box on each track are worth to each of them."""
+
+    def __init__(self, position: Position, budget: float) -> None:
+        solutions = (Solution.of(position, grain_of(position, rung)) for rung in _RUNGS)
+        fitting = (each for each in solutions if work_of(each, position, budget) <= budget)
+        solution = next(fitting, None) or Solution.of(position, grain_of(position, _RUNGS[-1]))
+        grids = [
+            spending.points(corner.means.anam)
+            for spending, corner in zip(solution.spending, position.corners, strict=True)
+        ]
+        purses = [(Means((), a), Means((), b)) for a, b in product(*grids)]
+        solution.reach(purses)
+        chances = np.array([solution.values(purse)[:, 0, 0].mean(axis=0) for purse in purses])
+        chances = chances.reshape(*map(len, grids), *chances.shape[1:])
+        own = (chances, 1 - chances)
+        slopes = [_slopes(own[s], s, grids[s], solution.wounds[s]) for s in (0, 1)]
+        self._table = np.array(slopes, np.float32).reshape(2, 1 + len(TRACKS), -1)
+        self._shape = chances.shape
+        self._edges = [np.convolve(grid, [0.5, 0.5])[1:-1] for grid in grids]
+        self._healths = [_numbered(wounds) for wounds in solution.wounds]
+
+    def at(self, anam: Sequence[Values], boxes: Sequence[Whole]) -> Values:
+        places = [edges.searchsorted(held) for edges, held in zip(self._edges, anam, strict=True)]
+        places += [healths[code] for healths, code in zip(self._healths, boxes, strict=True)]
+        return self._table.take(np.ravel_multi_index(places, self._shape), axis=2)
+
+
+def _slopes(chances: Values, side: int, grid: list[int], wounds: Wounds) -> list[Values]:
+    slopes = [np.gradient(chances, grid, axis=side) if grid[1:] else 0 * chances]
+    for track in TRACKS:
+        struck = chances
+        if track in wounds.tracks:
+            later = wounds.next[wounds.tracks.index(track)]
+            standing = (later != OUT).reshape((-1,) if side else (-1, 1))
+            struck = chances.take(later, axis=2 + side) * standing
+        slopes.append(chances - struck + _LEAST_BOX)
+    return [np.maximum(slope, 0) for slope in slopes]
+
+
+def _numbered(wounds: Wounds) -> Whole:
+    """The nearest health that was solved, for each code of boxes left."""
+    start = next(iter(wounds.healths)).left
+
+    def nearest(left: tuple[int, ...]) -> int:
+        each = zip(TRACKS, left, start, strict=True)
+        kept = (min(max(n, 1), most) if t in wounds.tracks else most for t, n, most in each)
+        return wounds.healths[Health(tuple(kept))]
+
+    return np.array([nearest(left) for left in np.ndindex(_SIZES)])
+
+
+_slopes_of = lru_cache(maxsize=64)(_Slopes)
+
+
+class Stance(NamedTuple):
+    """A move, and the guard that its maker has meanwhile."""
+
+    move: Move
+    guard: Guard
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """What each stance of one fighter does against each of another's."""
+
+    stances: tuple[tuple[Stance, ...], tuple[Stance, ...]]
+    thresholds: tuple[int, int]
+    rules: Rules = field(hash=False)
+
+    @cached_property
+    def outcomes(self) -> list[tuple[Whole, Whole, Values]]:
+        """For each pair of stances: the first's leads, the points that they deal, their chances."""
+        found = []
+        for ours, theirs in product(*self.stances):
+            lead, chances = leads(ours.move, theirs.move, self.rules)
+            found.append((lead, points(lead, theirs.guard) + points(-lead, ours.guard), chances))
+        return found
+
+    @cached_property
+    def _harm(self) -> list[Values]:
+        """To each of the two, by stances and tally: the chance of a box, and the tally's mean
+        rise as a share of a box."""
+        harm = []
+        for side, threshold in enumerate(min(each, MOST_THRESHOLD) for each in self.thresholds):
+            most, tallies = 2 * threshold, range(threshold)
+            blows = [[blow(t, n, threshold, self.rules) for t in tallies] for n in range(most + 1)]
+            boxes = np.array([[each.box for each in row] for row in blows])
+            rises = (
+                np.array([[each.tally for each in row] for row in blows]) - tallies
+            ) / threshold
+            taken = [
+                np.bincount(np.minimum(dealt, most) * ((lead > 0) == side), chances, most + 1)
+                for lead, dealt, chances in self.outcomes
+            ]
+            shape = 2, *map(len, self.stances), threshold
+            harm.append(np.array([taken @ boxes, taken @ rises], np.float32).reshape(shape))
+        return harm
+
+    def worths(self, prices: Values, tallies: Whole) -> Values:
+        """What each pair of stances gains for the first, in each trial. `tallies` are against
+        each."""
+        first, second = (self._loss(side, prices[side], tallies[side]) for side in (0, 1))
+        return second - first
+
+    def _loss(self, side: int, prices: Values, tally: Whole) -> Values:
+        box, rise = self._harm[side].take(tally, axis=3, mode="clip")
+        tracks = [1 + list(TRACKS).index(each.move.track) for each in self.stances[1 - side]]
+        costs = np.array([each.move.cost for each in self.stances[side]], np.float32)
+        loss: Values = box * np.expand_dims(prices[tracks], side) + rise * prices[tracks].max(
+            axis=0
+        )
+        loss += np.expand_dims(np.outer(costs, prices[0]), 1 - side)
+        return loss
+
+
+@lru_cache(maxsize=512)
+def shared(exchange: Exchange) -> Exchange:
+    """An equal exchange that has already been worked out, if there is one."""
+    return exchange
+
+
+class Prices:
+    def __init__(self, field: Field) -> None:
+        self._field, self._firsts = field, len(field.positions)
+        duels = {pair: replace(duel.simplified(), tempo=0) for pair, duel in field.pairs.items()}
+        budget = _WORK / len(set(duels.values()))
+        self._slopes = {pair: _slopes_of(duel, budget) for pair, duel in duels.items()}
+
+    def at(self, anam: Whole, boxes: Whole, standing: Whole) -> Values:
+        """For each fighter, the price of a point of anam and of a box on each track.
+
+        One who is outnumbered has only a share of their anam for each foe.
+        """
+        prices = np.zeros((len(anam), 1 + len(TRACKS), anam.shape[1]), np.float32)
+        counts = [np.maximum(side.sum(axis=0), 1) for side in np.split(standing, [self._firsts])]
+        shares = [np.minimum(counts[s] / counts[1 - s], 1) for s in (0, 1)]
+        for (x, y), slopes in self._slopes.items():
+            found = slopes.at((anam[x] * shares[0], anam[y] * shares[1]), (boxes[x], boxes[y]))
+            found *= standing[x] & standing[y]
+            prices[x] += found[0]
+            prices[y] += found[1]
+        prices[: self._firsts, 0] *= shares[0]
+        prices[self._firsts :, 0] *= shares[1]
+        return prices
+
+    def worths(
+        self,
+        profiles: Sequence[Profile | None],
+        pair: tuple[int, int],
+        tallies: tuple[int, int],
+        hands: Sequence[Moves],
+        guards: Sequence[Guard],
+    ) -> list[list[float]]:
+        """The worths of one clash in a fight that is being played. Those who are out are None."""
+        states = [
+            (p.artist.held, boxes_code([*map(p.boxes_left, TRACKS)]), 1) if p else (0, 0, 0)
+            for p in profiles
+        ]
+        anam, boxes, standing = np.array(states).T[:, :, np.newaxis]
+        prices, position = self.at(anam, boxes, standing), self._field.pairs[pair]
+        first, second = (tuple(Stance(move, guards[s]) for move in hands[s]) for s in (0, 1))
+        ours, theirs = (corner.fighter.threshold for corner in position.corners)
+        exchange = shared(Exchange((first, second), (ours, theirs), position.rules))
+        against = np.array(tallies[::-1])[:, np.newaxis]
+        worths: list[list[float]] = exchange.worths(prices[list(pair)], against)[:, :, 0].tolist()
+        return worths
+
+
+prices_of = lru_cache(maxsize=4)(Prices)

@@ -1,0 +1,252 @@
+"""Best play in a duel, by backward induction over what the two have left to spend.
+
+A value is the first fighter's chance of winning. A *purse* is the means of both. Means only ever
+fall, so purses are solved from the poorest up, each with all its damage states in one array. A
+purse that can lead back to itself, as with bare hands, is swept until its values stop moving.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dantian.games.unending.combat.exchange import Guard, Move
+from dantian.games.unending.combat.fighter import Fighter, Health, Means, Position
+from dantian.games.unending.combat.odds.spending import Hand, Spending, Turn
+from dantian.games.unending.combat.odds.wounds import OUT, Pairing, Values, Wounds, tracks_hit_by
+from dantian.games.unending.rules import Rules
+
+Purse = tuple[Means, Means]
+Turns = tuple[Turn, Turn]
+Matrices = tuple[Values, Values]
+
+_USUAL_SWEEPS, _MOST_SWEEPS = 20, 20_000
+_EXACTLY, _NEARLY = 1e-12, 1e-3
+_BARRED = 4.0
+"""Set against a move that a tactic rules out, so that it is never the best."""
+
+
+class Grain(NamedTuple):
+    """How finely a duel is solved. With neither limit, it is exact."""
+
+    levels: int | None = None
+    """The levels of each tally at which values are kept."""
+    steps: tuple[int, int] = (1, 1)
+    """Each fighter's anam is kept at multiples of this."""
+
+
+EXACT = Grain()
+
+
+class Solution:
+    """The values of a duel between two who start this healthy. Purses are solved on demand."""
+
+    def __init__(
+        self, fighters: Sequence[Fighter], healths: Sequence[Health], grain: Grain, rules: Rules
+    ) -> None:
+        self.fighters, self.grain, self.rules = fighters, grain, rules
+        self.spending = [Spending(fighters[s], grain.steps[s], rules) for s in (0, 1)]
+        self.wounds = [
+            Wounds(own, health, tracks_hit_by(foe), grain.levels or own.threshold, rules)
+            for own, foe, health in zip(fighters, fighters[::-1], healths, strict=True)
+        ]
+        ours, theirs = self.wounds
+        self._shape = len(ours.levels), len(theirs.levels), len(ours.healths), len(theirs.healths)
+        self.per_purse = 2 * math.prod(self._shape)
+        self._split = len(ours.levels) * theirs.width
+        self._rows = self._split + ours.width * len(theirs.levels)
+        self._type = np.float64 if grain == EXACT else np.float32
+        self.bytes_per_purse = self._rows * math.prod(self._shape[2:]) * self._type().itemsize
+        self.may_stall = False
+        self.solved: dict[Purse, Values] = {}
+        """Each purse's values, in rows such that one matrix product takes one blow."""
+        self._pairings: dict[tuple[Move, Move, Guard, Guard], Pairing] = {}
+        self._matrices: dict[tuple[Hand, Hand], Matrices] = {}
+
+    @staticmethod
+    def of(position: Position, grain: Grain) -> "Solution":
+        fighters, healths = zip(*((c.fighter, c.health) for c in position.corners), strict=True)
+        return Solution(fighters, healths, grain, position.rules)
+
+    def opening(self, position: Position) -> Turns:
+        return self.turns((position.corners[0].means, position.corners[1].means))
+
+    def turns(self, purse: Purse) -> Turns:
+        return self.spending[0].turn(purse[0]), self.spending[1].turn(purse[1])
+
+    def pairing(self, turns: Turns, first: int, second: int) -> Pairing:
+        ours, theirs = (turn.hand for turn in turns)
+        key = ours.moves[first], theirs.moves[second], ours.guard, theirs.guard
+        if key not in self._pairings:
+            self._pairings[key] = Pairing(key[:2], key[2:], self.wounds, self.rules)
+        return self._pairings[key]
+
+    def unsolved(self, purses: Iterable[Purse]) -> Iterator[Purse]:
+        """Those of these purses, and of all that can follow them, that are yet to be solved."""
+        waiting = [purse for purse in purses if purse not in self.solved]
+        seen = set(waiting)
+        while waiting:
+            yield (purse := waiting.pop())
+            ours, theirs = self.turns(purse)
+            for later in product(ours.after, theirs.after):
+                if later not in seen and later not in self.solved:
+                    seen.add(later)
+                    waiting.append(later)
+
+    def reach(self, purses: Iterable[Purse]) -> None:
+        for purse in sorted(self.unsolved(purses)):
+            self.solve(purse)
+
+    def solve(self, purse: Purse) -> None:
+        """Solve a purse whose successors are solved."""
+        turns = self.turns(purse)
+        self.solved[purse] = np.zeros((self._rows, *self._shape[2:]), self._type)
+        weighed, bars = self._weigh(turns), self._bars(turns)
+        if turns[0].loops and turns[1].loops:
+            self.solved[purse] = self._lay_out(self._fixed_point(turns, weighed, bars))
+        else:
+            self.solved[purse] = self._lay_out(_choose(weighed, bars))
+
+    def values(self, purse: Purse) -> Values:
+        """A solved purse by who has the tempo, the two tallies' levels and the two healths."""
+        (ours, theirs, *healths), rows = self._shape, self.solved[purse]
+        first = rows[: self._split].reshape(ours, -1, *healths)[:, :theirs]
+        return np.stack([first, rows[self._split :].reshape(-1, theirs, *healths)[:ours]])
+
+    def covers(self, position: Position) -> bool:
+        pairs = zip(position.corners, self.wounds, strict=True)
+        return all(corner.health in wounds.healths for corner, wounds in pairs)
+
+    def chances(self, position: Position, turns: Turns) -> Values:
+        """The first fighter's chance after each pair of moves, foreseen or not."""
+        self.reach(product(turns[0].after, turns[1].after))
+        places = list(zip(self.wounds, position.corners, strict=True))
+        ours, theirs = (wounds.healths[corner.health] for wounds, corner in places)
+        weighed = self._weigh(turns, np.s_[:, ours : ours + 1, theirs : theirs + 1])
+        first, second = (wounds.shares(corner.tally) for wounds, corner in places)
+        chances: Values = np.clip(weighed[:, :, position.tempo, :, :, 0, 0] @ second @ first, 0, 1)
+        return chances
+
+    def open_to(self, position: Position) -> NDArray[np.bool_]:
+        """Which of the opening's pairs of moves the tactics allow, by pick and answer."""
+        hands, holder = [turn.hand.moves for turn in self.opening(position)], position.tempo
+
+        def allowed(side: int, against: Move | None) -> list[bool]:
+            corner = position.corners[side]
+            anam, filled = corner.means.anam, corner.fighter.filled(corner.health)
+            picks = corner.fighter.tactic.picks(hands[side], anam, filled, against, self.rules)
+            return [move in picks for move in hands[side]]
+
+        answers = np.array([allowed(1 - holder, pick) for pick in hands[holder]])
+        both: NDArray[np.bool_] = answers & np.array(allowed(holder, None))[:, np.newaxis]
+        return both
+
+    def _weigh(self, turns: Turns, part: tuple[slice, ...] = ()) -> Values:
+        """The value of each pair of moves in each damage state."""
+        ours, theirs = turns
+        places = ours.whole or ours.after, theirs.whole or theirs.after
+        after = np.array([self.solved[purse][part] for purse in product(*places)])
+        healths = after.shape[2:]
+        if not ours.whole:
+            after = ours.shares.astype(self._type) @ after.reshape(len(places[0]), -1)
+        after = after.reshape(len(ours.shares), len(places[1]), -1)
+        if not theirs.whole:
+            after = theirs.shares.astype(self._type) @ after
+        if (hands := (ours.hand, theirs.hand)) not in self._matrices:
+            moves = (range(len(hand.moves)) for hand in hands)
+            pairings = [self.pairing(turns, *pair).matrices for pair in product(*moves)]
+            self._matrices[hands] = self._stacked(pairings)
+        after = after.reshape(len(ours.shares) * len(theirs.shares), self._rows, -1)
+        weighed = self._blow(self._matrices[hands], after)
+        return weighed.reshape(len(ours.shares), len(theirs.shares), 2, *self._shape[:2], *healths)
+
+    def _stacked(self, pairings: Sequence[Sequence[Values]]) -> Matrices:
+        won, lost = (np.array(each, self._type) for each in zip(*pairings, strict=True))
+        return won[:, :, np.newaxis], lost.reshape(len(lost), -1, lost.shape[-1])
+
+    def _blow(self, matrices: Matrices, after: Values) -> Values:
+        (won, lost), count = matrices, len(after)
+        weighed = won @ after[:, : self._split].reshape(count, 1, self._shape[0], won.shape[-1], -1)
+        taken = lost @ after[:, self._split :].reshape(count, lost.shape[-1], -1)
+        weighed += taken.reshape(weighed.shape)
+        return weighed
+
+    def _bars(self, turns: Turns) -> tuple[Values, Values] | None:
+        """What keeps each fighter to their tactic: as they lead, and as they answer."""
+        if not any(fighter.tactic.narrows for fighter in self.fighters):
+            return None
+        (leads, answers), (their_leads, their_answers) = (self._barred(turns, s) for s in (0, 1))
+        first = their_answers[:, :, np.newaxis, :] - leads[:, np.newaxis, :, np.newaxis]
+        second = their_leads[np.newaxis, :, np.newaxis] - answers.swapaxes(0, 1)[..., np.newaxis]
+        return first[:, :, np.newaxis, np.newaxis], second[:, :, np.newaxis, np.newaxis]
+
+    def _barred(self, turns: Turns, side: int) -> tuple[Values, Values]:
+        tactic, filled = self.fighters[side].tactic, self.wounds[side].filled
+        moves, anam = turns[side].hand.moves, turns[side].means.anam
+
+        def barred(against: Move | None) -> Values:
+            picks = {n: tactic.picks(moves, anam, n, against, self.rules) for n in set(filled)}
+            bars = {n: [all(m is not p for p in picks[n]) for m in moves] for n in picks}
+            return np.array([bars[n] for n in filled], self._type).T * _BARRED
+
+        return barred(None), np.array([barred(move) for move in turns[1 - side].hand.moves])
+
+    def _fixed_point(self, turns: Turns, weighed: Values, bars: Matrices | None) -> Values:
+        """`weighed` lacks, so far, whatever leads back to this purse."""
+        loops = np.nonzero(stays := np.outer(turns[0].stays, turns[1].stays))
+        pairings = [(self.pairing(turns, i, j), stays[i, j]) for i, j in zip(*loops, strict=True)]
+        matrices = self._stacked(
+            [p.hurried if stay == 1 else [stay * m for m in p.matrices] for p, stay in pairings]
+        )
+        free = [pairing for pairing, stay in pairings if stay == 1]
+        self.may_stall |= any(pairing.stalls for pairing in free)
+        sweeps = max([_USUAL_SWEEPS, *(pairing.sweeps for pairing in free)])
+        # The slower the sweeps settle, the further from the answer a small change still is.
+        settled = _EXACTLY if self.grain == EXACT else max(_NEARLY / sweeps, 1e-6)
+        rest, bounds = weighed[loops], []
+        for extreme in (0, 1):
+            weighed[loops] = extreme
+            bounds.append(_choose(weighed, bars))
+        guesses = zip(rest, stays[loops].tolist(), strict=True)
+        weighed[loops] = [each + 0.5 if stay == 1 else each / (1 - stay) for each, stay in guesses]
+        values = _choose(weighed, bars)
+        for _ in range(min(int(20 * sweeps), _MOST_SWEEPS)):
+            before, rows = values, self._lay_out(values).reshape(1, self._rows, -1)
+            looped = rest + self._blow(matrices, rows).reshape(rest.shape)
+            if len(pairings) == 1:
+                # Maxima and minima of a single unknown can only hold it between two bounds.
+                values = np.minimum(np.maximum(looped[0], bounds[0]), bounds[1])
+            else:
+                weighed[loops] = looped
+                values = _choose(weighed, bars)
+            if np.abs(values - before).max() < settled:
+                break
+        return values
+
+    def _lay_out(self, values: Values) -> Values:
+        """With the tempo to the first, all that their blow can reach; then the other's."""
+        (ours, theirs), (our_levels, their_levels, *healths) = self.wounds, self._shape
+        rows = np.empty((self._rows, *healths), self._type)
+        first = rows[: self._split].reshape(our_levels, -1, *healths)
+        second = rows[self._split :].reshape(-1, their_levels, *healths)
+        first[:, :their_levels], second[:our_levels] = values
+        for n, later in enumerate(theirs.next):
+            at = their_levels + n * theirs.landings
+            landed = values[0, :, : theirs.landings].take(later, axis=3)
+            first[:, at : at + theirs.landings] = np.where(later == OUT, 1, landed)
+        for n, later in enumerate(ours.next):
+            at = our_levels + n * ours.landings
+            landed = values[1, : ours.landings].take(later, axis=2)
+            second[at : at + ours.landings] = np.where((later == OUT)[:, np.newaxis], 0, landed)
+        return rows
+
+
+def _choose(weighed: Values, bars: Matrices | None) -> Values:
+    """The holder picks what is best for them, given that the answer will be worst for them."""
+    first, second = weighed[:, :, 0], weighed[:, :, 1]
+    if bars:
+        first, second = first + bars[0], second + bars[1]
+    return np.stack([first.min(1).max(0), second.max(0).min(0)]).clip(0, 1)

@@ -1,0 +1,107 @@
+"""What one fighter can spend, and where each move leaves them on a grid of anam."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dantian.games.unending.combat.exchange import Guard
+from dantian.games.unending.combat.fighter import Fighter, Means
+from dantian.games.unending.combat.odds.grid import between
+from dantian.games.unending.combat.odds.wounds import Values
+from dantian.games.unending.combat.tactic import ANY, Moves
+from dantian.games.unending.rules import Rules
+
+_FINE = 2
+"""The lowest steps are split, since running dry is where values bend most."""
+_CURVE = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Hand:
+    """The moves that are open to a fighter, and their guard meanwhile."""
+
+    moves: Moves
+    guard: Guard
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A fighter's choice, with the means on the grid that it can leave."""
+
+    means: Means
+    hand: Hand
+    after: list[Means]
+    shares: Values
+    """For each move, the weight of each of `after`."""
+
+    @cached_property
+    def stays(self) -> Values:
+        """For each move, the weight of staying where they are."""
+        staying: Values = self.shares @ np.array([each == self.means for each in self.after])
+        return staying
+
+    @cached_property
+    def loops(self) -> list[int]:
+        """The moves that can leave them where they are."""
+        return [move for move, stay in enumerate(self.stays) if stay]
+
+    @cached_property
+    def whole(self) -> list[Means] | None:
+        """Where each move leads, if each leads to one place."""
+        places = self.shares.argmax(axis=1)
+        return (
+            [self.after[n] for n in places]
+            if np.count_nonzero(self.shares) == len(places)
+            else None
+        )
+
+
+def cheapest(fighter: Fighter) -> int:
+    """The least that any of their moves costs, of those that cost anything."""
+    return min((move.cost for move in fighter.moves if move.cost), default=0)
+
+
+class Spending:
+    """Values are kept at multiples of `step` anam, and closer together near the end of it."""
+
+    def __init__(self, fighter: Fighter, step: int, rules: Rules) -> None:
+        self.fighter, self._step, self._rules = fighter, step, rules
+        self._turns: dict[Means, Turn] = {}
+        self._hands: dict[tuple[Moves, Guard], Hand] = {}
+        self._grid = [0]
+        telling = filter(None, [cheapest(fighter), *(band.anam for band in fighter.bands)])
+        plain = not (fighter.tactic.watches_anam or fighter.upkeep)
+        self._least = min(telling, default=ANY.stop) if plain else 0
+        """Less anam than this is as good as none."""
+
+    def turn(self, means: Means) -> Turn:
+        if means not in self._turns:
+            moves, form = self.fighter.options(means, self._rules), self.fighter.form(means)
+            self._turns[means] = self.turn_with(means, moves, form.guard)
+        return self._turns[means]
+
+    def turn_with(self, means: Means, moves: Moves, guard: Guard) -> Turn:
+        fighter, hand = self.fighter, self._hands.setdefault((moves, guard), Hand(moves, guard))
+        left = (fighter.ready(fighter.kept_up(fighter.paid(means, move))) for move in moves)
+        places = [self.places(each, means.anam) for each in left]
+        after = sorted({each for shared in places for each in shared})
+        shares = np.array([[shared.get(each, 0) for each in after] for shared in places])
+        return Turn(means, hand, after, shares)
+
+    def places(self, means: Means, before: int = 0) -> dict[Means, float]:
+        """The means on the grid that stand for these. None is richer than it was `before`."""
+        anam, grid = means.anam if means.anam >= self._least else 0, self._grid
+        if self._step == 1:
+            return {Means(means.uses, anam): 1.0}
+        while grid[-1] < max(anam, before):
+            fine = min(cheapest(self.fighter) or self._step, self._step)
+            grid.append(grid[-1] + (fine if grid[-1] < _FINE * self._step else self._step))
+        known = grid[: bisect_left(grid, max(anam, before)) + 1]
+        return {Means(means.uses, at): share for at, share in between(known, anam, _CURVE).items()}
+
+    def points(self, most: int) -> list[int]:
+        """The amounts of anam at which values are kept, up to this much."""
+        amounts = (*range(0, most, max(self._step // _FINE**2, 1)), most)
+        return sorted({means.anam for anam in amounts for means in self.places(Means((), anam))})

@@ -1,0 +1,108 @@
+"""A whole round, and the brief account of one or many."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from dantian.engine import GM, Grid, holding
+from dantian.games.unending.combat import sides
+from dantian.games.unending.combat.forms import boxes_filled
+from dantian.games.unending.combat.picking import aimed, by_tactic
+from dantian.games.unending.combat.ring import Clashed, Event, Picker, Ring
+from dantian.games.unending.combat.sides import Pair
+from dantian.games.unending.pills import take
+from dantian.games.unending.sheets.fight import Fight
+from dantian.names import listed
+
+Pairing = tuple[Pair, Sequence[Picker]]
+
+_MOST_ROWS = 12
+
+
+def play_round(ring: Ring, named: Fight, pairings: Sequence[Pairing] = ()) -> list[Clashed]:
+    """Play these clashes, or else one for everyone. `named` has the sides in the order of the dice.
+
+    A clash is passed over if one of its pair is out by then.
+    """
+    table, results = ring.table, []
+    ring.round = table.the(Fight).round
+    for name in named.fighters:
+        _take_pill(ring, name)
+        _yield_if_due(ring, name)
+    for pair, pickers in pairings or _pairings(ring, named):
+        if set(pair) <= set(table.the(Fight).fighters):
+            results.append(clashed := ring.clash(pair, pickers))
+            if clashed.stress:
+                _yield_if_due(ring, pair[pair[0] == clashed.winner], clashed.winner)
+    fight = table.the(Fight)
+    if not pairings or set(fight.fighters) <= set(fight.clashed):
+        sides.end_round(table)
+    return results
+
+
+def _pairings(ring: Ring, named: Fight) -> Iterator[Pairing]:
+    table = ring.table
+    standing = table.the(Fight).fighters
+    first, second = ([n for n in side if n in standing] for side in (named.first, named.second))
+    for turn, usual in enumerate(sides.pair_off(first, second) if standing else ()):
+        fight, pair = table.the(Fight), list(usual)
+        side = sides.side_that_aims(fight.whole_rounds, turn, table.rules)
+        if side is not None and pair[side] in fight.fighters and not ring.guide.is_duel:
+            pair[1 - side] = aimed(ring, pair[side], pair[1 - side])
+        yield (pair[0], pair[1]), (by_tactic, by_tactic)
+
+
+def _take_pill(ring: Ring, name: str) -> None:
+    tactic, artist = ring.lineup.tactic(name), ring.lineup.artist(name)
+    if not tactic.orders or name not in ring.table.the(Fight).fighters:
+        return
+    taken = (pill for who, pill in ring.taken if who == name and tactic.refills_with(pill) is None)
+    working = [*taken, *(each.name for each in artist.ongoing)]
+    stocked = [pill.name for pill in artist.pills]
+    due = tactic.pill(artist.held, boxes_filled(artist), stocked, working)
+    if pill := holding(artist.pills, due):
+        ring.taken.add((name, due))
+        ring.spent += 1
+        ring.note(name, f"takes {due}")
+        ring.table.say(f"{name} takes {due}.")
+        take(ring.table, artist, [pill])
+
+
+def _yield_if_due(ring: Ring, name: str, victor: str | None = None) -> None:
+    fight, artist = ring.table.the(Fight), ring.lineup.artist(name)
+    if name in fight.fighters and ring.lineup.tactic(name).yields(
+        artist.held, boxes_filled(artist)
+    ):
+        victor = victor or fight.foes(name)[0]
+        ring.note(name, f"yields to {victor}", "fall")
+        ring.table.say(f"{name} yields to {victor}.")
+        sides.put_out(ring.table, name, victor, "yielded")
+
+
+def tell_turning_points(ring: Ring) -> None:
+    """The falls always; and as many as fit of the injuries, pills and boxes, in that order."""
+
+    def rank(event: Event) -> tuple[bool, ...]:
+        first_box = event is next((each for each in ring.events if each.kinds), None)
+        return (
+            "fall" not in event.kinds,
+            not first_box,
+            "injury" not in event.kinds,
+            bool(event.kinds),
+        )
+
+    if not ring.table.narrating or not ring.events:
+        return
+    kept = {id(event) for event in sorted(ring.events, key=rank)[:_MOST_ROWS]}
+    rows = ((str(e.round), f"{e.name} {e.told}") for e in ring.events if id(e) in kept)
+    ring.table.show(Grid(("Round", "Turning point"), tuple(rows)))
+    if len(kept) < len(ring.events):
+        boxes = Counter(event.name for event in ring.events if "box" in event.kinds)
+        ring.table.say(f"Boxes taken in all: {', '.join(f'{n} {c}' for n, c in boxes.items())}.")
+
+
+def admit_gaps(ring: Ring) -> None:
+    """Tell the GM if best play could not foresee everything. The reason can give a sheet away."""
+    if ring.table.narrating and ring.guide.consulted and (gaps := ring.guide.gaps):
+        ring.table.work(
+            f"These picks are close to best play, and no more, because {listed(gaps)}.", to=GM
+        )
