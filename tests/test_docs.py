@@ -1,6 +1,7 @@
 """The manual's commands and programs run, and its links lead somewhere."""
 
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -17,21 +18,14 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
 def run_shell(script):
-    """Run each line, in this process when it is a plain command. Gives all that was printed."""
+    """Run each line in this process, and give all that was printed."""
     printed = ""
-    script = script.replace("\\\n", " ")
-    for command in re.findall(
-        r"^cat [^\n]*<<'EOF'\n.*?^EOF$|^[^\n#][^\n]*", script, re.DOTALL | re.MULTILINE
-    ):
-        words = [] if command.startswith("cat ") else shlex.split(command, comments=True)
-        if words[:1] != ["dantian"]:
-            subprocess.run(command, shell=True, check=True)
-            continue
-        redirected = words[-2] == ">"
-        ran = dantian(*words[1 : -2 if redirected else None])
+    for command in filter(None, script.splitlines()):
+        # What every shell reads alike: plain words and double quotes, on one line.
+        bare = re.sub(r'"[^"$`\\]*"| #.*', "", command)
+        assert re.fullmatch(r"dantian [\w .,:=+*/?!%-]*", bare), command
+        ran = dantian(*shlex.split(command, comments=True)[1:])
         assert ran.status in (0, 3), f"{command}\n{ran.err}"
-        if redirected:
-            Path(words[-1]).write_text(ran.out, encoding="utf-8")
         printed += ran.out + ran.err
     return printed
 
@@ -40,8 +34,11 @@ def run_shell(script):
 def test_a_page_runs_as_written(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     text, printed, program = page.read_text(encoding="utf-8"), "", ""
-    for language, code in BLOCK.findall(text):
-        if language == "sh":
+    for block in BLOCK.finditer(text):
+        language, code = block.groups()
+        if saved := re.search(r" as `([\w.-]+)`:\s*$", text[: block.start()]):
+            Path(saved[1]).write_text(code, encoding="utf-8")
+        elif language == "sh":
             printed += run_shell(code)
         elif language == "python" and page.name == "python.md":
             program += code
@@ -53,6 +50,12 @@ def test_a_page_runs_as_written(page, tmp_path):
         subprocess.run([sys.executable, "program.py"], check=True)
     links = re.findall(r"\]\((?!http)([^)#]+)", BLOCK.sub("", text))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_reference_is_up_to_date():
+    """To bring it up to date, run docs/reference/generate.py."""
+    pages = runpy.run_path(str(ROOT / "docs" / "reference" / "generate.py"))["pages"]()
+    assert [p.name for p, text in pages.items() if p.read_text(encoding="utf-8") != text] == []
 
 
 def test_adding_a_game_prints_the_package_that_is_tested():
