@@ -62,6 +62,7 @@ def check(*options: str) -> None:
     run("ruff", "check")
     run("ruff", "format", "--check")
     run("mypy")
+    run("deno", "lint", "--quiet", "src/dantian/web/static/js")
     run("lint-imports")
     run("pytest", "-q", "-n", "auto", "--dist", "worksteal", *options)
 

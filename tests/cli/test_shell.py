@@ -121,7 +121,7 @@ def test_a_console_that_is_not_utf8(quest):
 def test_a_closed_pipe_is_quiet():
     line = f"{COMMAND[0]} odds 100d100 --format csv | head -1"
     done = subprocess.run(line, shell=True, capture_output=True, text=True)
-    assert (done.stdout.startswith("of,method"), done.stderr) == (True, "")
+    assert (done.stdout.startswith("\ufeffof,method"), done.stderr) == (True, "")
 
 
 def test_completion_offers_commands_and_names(quest):

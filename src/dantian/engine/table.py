@@ -52,6 +52,8 @@ class Table(Generic[Rules]):
         self.reads: set[Key] = set()
         self.by_player = False
         """A player asked for this, and not the GM."""
+        self.supposing = False
+        """This is for the odds of one action, which may `assume` away what bars it for now."""
         self.heading = ""
         self.blocks: list[Block] = []
         self.to = EVERYONE

@@ -22,8 +22,6 @@ from dantian.store.records import Gone
 
 T = TypeVar("T")
 
-UNHEARD = Question(who=None, text="", kind="text")
-
 
 def heard(blocks: Iterable[Block], viewer: Viewer | None) -> Iterator[Block]:
     for block in blocks:
@@ -113,6 +111,11 @@ class Ear:
         row = self.world.rows.get(asked)
         return (row.name if row else who) in self.viewer.names
 
+    def unheard(self, asked: str) -> Question:
+        """Someone else's question: only that play waits and, if it is for a player, for whom."""
+        row = self.world.rows.get(asked)
+        return Question(who=self.label(asked) if row and row.player else None, text="", kind="text")
+
     def reports(self, entry: Entry) -> list[Report]:
         heard = [report for each in entry.reports if (report := self.report(each))]
         if self.viewer is None or entry.status != "undone":
@@ -128,7 +131,7 @@ class Ear:
         if (told := as_told(report, self.viewer)) is None:
             return None
         if told.question and not self.is_asked(told.asked, told.question.who):
-            told = structs.replace(told, question=UNHEARD, asked="")
+            told = structs.replace(told, question=self.unheard(told.asked), asked="")
         labels = self._labels(told.names)
         hidden = [name for name, label in labels.items() if label is None]
         changes = tuple(filter(None, (self._change(each, hidden) for each in told.changes)))

@@ -19,7 +19,7 @@ from dantian.errors import Forbidden, Illegal, Refused, Stale
 from dantian.names import fold
 from dantian.play import waiting
 from dantian.play.catalogue import action_for
-from dantian.play.hearing import UNHEARD, Ear
+from dantian.play.hearing import Ear
 from dantian.play.rehearsal import rehearse
 from dantian.play.supply import BadDice
 from dantian.store.steps import Answer, Play, Step
@@ -65,7 +65,7 @@ def known_waiting(ear: Ear) -> Iterator[tuple[Suspended, str, Question]]:
         if viewer is None:
             yield held, held.title, held.question
         elif hears or (asked and viewer.id):
-            question = held.question if asked else UNHEARD
+            question = held.question if asked else ear.unheard(held.asked)
             yield held, *ear.follow((held.title if hears else "A question", question), held.names)
 
 
