@@ -1,0 +1,129 @@
+"""What is typed into /do: a line of a script, which may leave out the game's name."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, zip_longest
+from shlex import join
+
+from dantian.commands.grammar import RESUMING, spelled, spelling
+from dantian.commands.script import read_command, split
+from dantian.engine import Game
+from dantian.engine.schema.shapes import Flag
+from dantian.errors import Invalid, Refused
+from dantian.names import fold
+from dantian.render.posts import length
+from dantian.seat import COMMON, WHOLE_SHEETS, Play, Seat, Step
+from dantian.seat.offers import Offer, Opening
+
+MOST_SUGGESTIONS, _LONGEST = 25, 100
+_SHARED = {id.partition(".")[0] for id in (*COMMON, *RESUMING)}
+
+
+def _in_full(words: Sequence[str], game: Game) -> list[str]:
+    first = fold(words[0]) if words else ""
+    return [*words] if first in (*_SHARED, game.id, "dantian") else [game.id, *words]
+
+
+def _for_short(line: str, game: Game) -> str:
+    short = line.removeprefix(f"{game.id} ")
+    return line if short.partition(" ")[0] in _SHARED else short
+
+
+def step_in(line: str, game: Game) -> Step:
+    return read_command(_in_full(split(line, comments=False), game), game)
+
+
+def play_in(line: str, game: Game) -> Play:
+    """An action or, if the line starts with none, dice."""
+    first = _in_full(line.split()[:1], game)
+    if first[0] == game.id and first[1:] and not _starts_an_action(fold(first[1]), game):
+        return Play("roll", {"expression": [line]})
+    if not isinstance(step := step_in(line, game), Play):
+        raise Invalid("Give an action or some dice.")
+    return step
+
+
+def _starts_an_action(word: str, game: Game) -> bool:
+    return any(id.split(".")[1] == word for id in game.actions)
+
+
+def matching(typed: str, candidates: Iterable[str]) -> list[str]:
+    """The first candidates that have each typed word, and that Discord can offer."""
+    words, found = fold(typed).replace('"', " ").replace("'", " ").split(), dict[str, None]()
+    for each in candidates:
+        if 0 < length(each) <= _LONGEST and all(word in fold(each) for word in words):
+            found[each] = None
+        if len(found) == MOST_SUGGESTIONS:
+            break
+    return [*found]
+
+
+def suggestions(seat: Seat, typed: str) -> list[str]:
+    """Lines that go on from what is typed: by its next word, or as whole legal moves."""
+    following: list[str] = []
+    with suppress(Refused):
+        following = list(_continuations(seat, typed))
+    values = [line for line in following if not line.rpartition(" ")[2].startswith("--")]
+    return matching(typed, chain(values, _answers(seat), _moves(seat), following))
+
+
+def _answers(seat: Seat) -> Iterator[str]:
+    for question in (waiting.question for waiting in seat.waiting() if waiting.yours):
+        picks = question.options if question.kind == "pick" else ()
+        yield from (join(["answer", pick, "--id", question.id]) for pick in picks[:_LONGEST])
+        yield from [f"answer --id {question.id}"] * (not picks)
+        yield from [f"cancel --id {question.id}"] * seat.is_gm
+
+
+def _moves(seat: Seat) -> Iterator[str]:
+    """A move of each action in turn, so that none crowds out the rest; then the bare actions."""
+    view, by_action = seat.offers(), dict[str, list[str]]()
+    moves: list[Offer | Opening] = [*view.offers, *view.openings]
+    for move in moves:
+        by_action.setdefault(move.action, []).append(line_of(move, seat))
+    yield from filter(None, chain.from_iterable(zip_longest(*by_action.values())))
+    for id in seat.actions:
+        if id not in WHOLE_SHEETS:
+            yield _for_short(id.replace(".", " "), seat.game)
+
+
+def line_of(move: Offer | Opening, seat: Seat) -> str:
+    """A move as it is typed: with names or, if those make it too long to offer, with ids."""
+    action = seat.action(move.action)
+    args = {name: move.args[name] for name in action.parameters if name in move.args}
+    named = {name: held if held is True else move.words[name] for name, held in args.items()}
+    lines = [_for_short(spelled(Play(move.action, a), action), seat.game) for a in (named, args)]
+    return lines[length(lines[0]) > _LONGEST]
+
+
+def _words_so_far(typed: str) -> list[str]:
+    """The finished words. The last is unfinished until a space follows it, outside any quote."""
+    for closing in ("", '"', "”"):
+        with suppress(Invalid):
+            words = split(f"{typed}_{closing}", comments=False)
+            opened = (n for n, word in enumerate(words) if word.startswith(("'", "‘")))
+            return words[: next(opened, -1)]
+    return []
+
+
+def _continuations(seat: Seat, typed: str) -> Iterator[str]:
+    words = _words_so_far(typed)
+    flag = words[-1].replace("—", "--") if words and words[-1].startswith(("--", "—")) else ""
+    try:
+        play, flag = read_command(_in_full(words, seat.game), seat.game, whole=False), ""
+    except Invalid:
+        # The last word is an option that still lacks its value.
+        play = read_command(_in_full(words[:-1], seat.game), seat.game, whole=False)
+    if not isinstance(play, Play):
+        return
+    action = seat.action(play.action)
+    allowed = [p for p in action.parameters.values() if seat.who.may_set(action, p.name)]
+    unset = [p for p in allowed if p.many or p.name not in play.args]
+    wanted = (p for p in unset if (spelling(p.field) == flag if flag else p.positional))
+    if (parameter := next(wanted, None)) and not isinstance(parameter.item, Flag):
+        values = seat.legal_values(play.action, play.args, parameter.name) or ()
+        yield from (join([*words, value.label]) for value in values)
+    if not flag:
+        options = [spelling(p.field) for p in unset if not p.positional]
+        options += ["--note", *["--secret", "--dice"] * seat.is_gm]
+        yield from (join([*words, option]) for option in options)

@@ -1,0 +1,82 @@
+"""The answer to one command or press, which only its sender sees."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import aiohttp
+import discord
+
+from dantian.commands.grammar import spelling
+from dantian.engine import Block, Line
+from dantian.errors import Field, Refused, Way
+from dantian.render.dialects import DIALECTS
+from dantian.render.posts import as_posts
+from dantian.render.text import Terminal
+
+OUTAGE = (discord.HTTPException, aiohttp.ClientError, OSError)
+"""Discord said no, or could not be reached."""
+
+_MOST_MESSAGES = 5
+_AT_THE_KEYBOARD = {"amend", "export", "import", "log", "new", "redo", "reveal", "run", "seal"}
+
+
+def messages(blocks: Sequence[Block], *, full: bool = False, reserve: int = 0) -> list[str]:
+    return as_posts(blocks, "discord", DIALECTS["discord"].limit - reserve, full=full)
+
+
+def clipped(text: str, most: int) -> str:
+    """One line within a limit of Discord's, which counts in UTF-16."""
+    units = " ".join(text.split()).encode("utf-16-le")
+    if len(units) <= 2 * most:
+        return units.decode("utf-16-le")
+    return units[: 2 * most - 2].decode("utf-16-le", "ignore") + "…"
+
+
+def trouble(error: BaseException) -> str:
+    """What went wrong, without the address, which may hold a token."""
+    if isinstance(error, discord.HTTPException):
+        return f"Discord answered {error.status}, {error.text or 'with no reason'}"
+    return "Discord could not be reached"
+
+
+def _way(way: Way) -> str:
+    option = f"{spelling(Field(way.option))} {way.value}".strip() if way.option else ""
+    if not way.action:
+        return f"To {way.to}, {'leave out' if way.without else 'add'} {option}."
+    words = way.action.split(".")
+    if words[0] in _AT_THE_KEYBOARD:
+        return f"To {way.to}, the GM can run: dantian {' '.join(words)} {option}".rstrip()
+    command = {"undo": "/undo", "post": "/post", "show": "/sheet"}.get(way.action)
+    return f"To {way.to}, use: {command or '/do ' + ' '.join(words)} {option}".rstrip()
+
+
+class Reply:
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self.interaction, self.member = interaction, interaction.user.id
+        self.said = False
+        self.result: Sequence[Block] = ()
+        """What was played, for a sender who cannot read it in the channel."""
+
+    async def send(self, content: str, **parts: Any) -> discord.abc.Snowflake:
+        message: discord.WebhookMessage = await self.interaction.followup.send(
+            content, ephemeral=True, wait=True, **parts
+        )
+        self.said = True
+        return message
+
+    async def say(self, text: str) -> None:
+        await self.show([Line(text)])
+
+    async def show(self, blocks: Sequence[Block], *, full: bool = True) -> None:
+        """Some messages or, if that would be many, the first of them and a file of it all."""
+        first, *rest = messages(blocks, full=full) or ["There is nothing to show."]
+        if len(rest) >= _MOST_MESSAGES:
+            text = Terminal(unfold=True).render(blocks)
+            await self.send(first, file=discord.File(io.BytesIO(text.encode()), "in-full.txt"))
+            return
+        for text in (first, *rest):
+            await self.send(text)
+
+    async def refuse(self, error: Refused) -> None:
+        await self.say(error.worded(spelling, _way))

@@ -1,0 +1,117 @@
+"""Sends a post to a Discord channel's webhook. Its address is a password, so no message has it."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from time import sleep
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from dantian.cli.context import Context
+from dantian.engine import Line
+from dantian.errors import Invalid, Refused
+from dantian.numbers import counted
+from dantian.render.dialects import DIALECTS
+from dantian.render.posts import as_posts
+from dantian.seat.post import PostView
+
+ADDRESS = "DANTIAN_WEBHOOK"
+PATIENCE = 20
+"""Seconds to wait for an answer."""
+_LONGEST_PAUSE, _MOST_TRIES = 60, 6
+_LOOPBACK = ("127.0.0.1", "::1", "localhost")
+_HEADERS = {"Content-Type": "application/json", "User-Agent": "dantian"}
+
+
+class Undelivered(Refused):
+    pass
+
+
+def send_update(context: Context, update: PostView, address: str) -> None:
+    """Returns only once all of it has arrived."""
+    values = context.values
+    others = [f"--{key.rstrip('_')}" for key in ("draft", "gm", "as_", "into") if values[key]]
+    others += [f"--format {context.format}"] * (context.format not in ("text", "json", "discord"))
+    if others:
+        raise Invalid(f"A webhook is sent the players' update at once. Leave out {others[0]}.")
+    webhook, most = Webhook(address), DIALECTS["discord"].limit
+    limit = min(values["limit"] or most, most)
+    posts = [] if update.empty else as_posts(update.blocks(), "discord", limit, full=values["full"])
+    webhook.send(posts)
+    told = f"Sent {counted(len(posts), 'message')}." if posts else "There is nothing new to send."
+    context.print(lambda: [Line(told)], lambda: {"sent": len(posts)})
+
+
+class Webhook:
+    def __init__(self, address: str = "") -> None:
+        """With no address, it is the one in the environment."""
+        if not (address := (address or os.environ.get(ADDRESS, "")).strip(" \t\r\n\"'")):
+            raise Invalid(
+                "There is no webhook to send to. Copy its address from the channel's settings in"
+                f" Discord, under Integrations, into the environment variable {ADDRESS}."
+            )
+        wrong = Invalid("That is not a webhook's address, which starts with https://.")
+        try:
+            parts = urlsplit(address)
+            self._host, self._port = parts.hostname or "", parts.port
+        except ValueError:
+            raise wrong from None
+        self._secure = parts.scheme == "https"
+        local = parts.scheme == "http" and self._host in _LOOPBACK
+        plain = all("!" <= letter <= "~" for letter in address)
+        if not (self._host and plain and (self._secure or local)):
+            raise wrong
+        # Without `wait`, Discord says yes before it has saved the message.
+        self._path = f"{parts.path}?{urlencode(dict(parse_qsl(parts.query), wait='true'))}"
+
+    def send(self, messages: Sequence[str]) -> None:
+        """Send them in order, each only once the one before has arrived."""
+        pause = 0.0
+        for sent, message in enumerate(messages):
+            try:
+                pause = self._deliver(message, pause)
+            except Undelivered as error:
+                raise Undelivered(
+                    f"{error.cause} {sent} of {counted(len(messages), 'message')} arrived. The"
+                    " update is not marked as posted, so the next post has all of it again."
+                ) from None
+
+    def _deliver(self, message: str, pause: float) -> float:
+        """Send one message after a pause, and give the pause that the next must keep."""
+        for _ in range(_MOST_TRIES):
+            if pause > _LONGEST_PAUSE:
+                raise Undelivered(f"Discord asks for a pause of {pause:.0f} seconds.")
+            sleep(pause)
+            status, headers = self._request(message)
+            if 200 <= status < 300:
+                spent = headers.get("x-ratelimit-remaining") == "0"
+                return _seconds(headers.get("x-ratelimit-reset-after")) if spent else 0
+            if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
+                raise Undelivered("Discord knows no such webhook. Copy its address again.")
+            # Any other failure may have come after the message was saved, so it is not repeated.
+            if status != HTTPStatus.TOO_MANY_REQUESTS:
+                raise Undelivered(f"Discord answered with error {status}.")
+            pause = _seconds(headers.get("retry-after"))
+        raise Undelivered("Discord keeps asking for a pause.")
+
+    def _request(self, message: str) -> tuple[int, Mapping[str, str]]:
+        body = json.dumps({"content": message, "allowed_mentions": {"parse": []}})
+        kind = HTTPSConnection if self._secure else HTTPConnection
+        try:
+            with closing(kind(self._host, self._port, timeout=PATIENCE)) as connection:
+                connection.request("POST", self._path, body.encode(), _HEADERS)
+                response = connection.getresponse()
+                return response.status, {k.lower(): v for k, v in response.getheaders()}
+        except TimeoutError:
+            raise Undelivered("Discord did not answer, and may have one message more.") from None
+        except (OSError, HTTPException, UnicodeError):
+            raise Undelivered("The connection to Discord failed.") from None
+
+
+def _seconds(header: str | None) -> float:
+    try:
+        return max(0.0, float(header or ""))
+    except ValueError:
+        return 1

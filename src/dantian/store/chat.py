@@ -1,0 +1,77 @@
+"""What a chat bot remembers: its channel, who holds each seat, and what it has to deliver."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec import Struct, json
+
+from dantian.store.file import Store
+from dantian.store.links import GM_SEAT, READERS_SEAT
+
+
+class Room(Struct):
+    server: int = 0
+    channel: int = 0
+    members: dict[str, int] = {}
+    """Who holds each seat: the GM's, and each player's by their character's id."""
+    last: int = 0
+    head: int = 0
+    """With `last`: where the log stood when its news was last put into letters."""
+    asked: set[tuple[str, int]] = set()
+    """Each open question that has been put, with the member whom it was put to."""
+
+
+class Letter(Struct, frozen=True):
+    """One message for a seat. The readers' go to the channel."""
+
+    seat: str
+    text: str
+    nonce: str
+    """Tells it from every other, so that one that is sent twice can be shown once."""
+    entries: Sequence[int] = ()
+    """The entries whose workings it offers, as far as they came after the entry `since`."""
+    since: int = 0
+
+
+class Rooms:
+    def __init__(self, store: Store) -> None:
+        self._store, self._db = store, store.db
+
+    def room(self) -> Room:
+        return json.decode(self._store["room"] or "{}", type=Room)
+
+    def save(self, room: Room) -> None:
+        self._store["room"] = json.encode(room).decode()
+
+    def keep_only(self, players: Collection[str]) -> None:
+        """A member loses a seat for good when its character leaves or stops being a player's."""
+        room = self.room()
+        if dead := room.members.keys() - {GM_SEAT, *players}:
+            room.members = {s: member for s, member in room.members.items() if s not in dead}
+            self.save(room)
+
+    def post(self, letter: Letter) -> None:
+        row = letter.nonce, json.encode(letter).decode()
+        self._db.execute("INSERT INTO letters (nonce, body) VALUES (?, ?)", row)
+
+    def undelivered(self) -> list[Letter]:
+        """Oldest first. A letter for a seat that no one holds waits until someone does."""
+        held = {READERS_SEAT, *self.room().members}
+        letters = self._select("message IS NULL ORDER BY rowid")
+        return [letter for letter in letters if letter.seat in held]
+
+    def delivered(self, letter: Letter, message: int) -> None:
+        if letter.entries:
+            query = (
+                "UPDATE letters SET message = ?, body = json_set(body, '$.text', '')"
+                " WHERE nonce = ?"
+            )
+            self._db.execute(query, (message, letter.nonce))
+        else:
+            self._db.execute("DELETE FROM letters WHERE nonce = ?", (letter.nonce,))
+
+    def delivered_as(self, message: int) -> Letter | None:
+        return next(iter(self._select("message = ?", message)), None)
+
+    def _select(self, where: str, *values: object) -> list[Letter]:
+        rows = self._db.execute(f"SELECT body FROM letters WHERE {where}", values)
+        return [json.decode(body, type=Letter) for (body,) in rows]
