@@ -33,9 +33,23 @@ from dantian.sheets.document import read_text
         metavar="CHAPTER",
         help="Print your own chapter with the update in place of {{update}}, or at its end.",
     ),
+    click.Option(
+        ["--webhook"],
+        is_flag=False,
+        flag_value="",
+        metavar="[ADDRESS]",
+        help="Send it to a Discord channel. The address is DANTIAN_WEBHOOK's if not given.",
+    ),
     examples=["--format bbcode", "--into chapter.txt --out post.txt", "--again --full"],
 )
-def post(context: Context, draft: bool, again: bool, no_sheets: bool, into: Path | None) -> None:
+def post(
+    context: Context,
+    draft: bool,
+    again: bool,
+    no_sheets: bool,
+    into: Path | None,
+    webhook: str | None,
+) -> None:
     """Gather everything since the last post into one update, and mark it as posted.
 
     It is the players' version in every format. With --gm or --as it is not marked as posted.
@@ -43,7 +57,11 @@ def post(context: Context, draft: bool, again: bool, no_sheets: bool, into: Path
     with context.campaign() as campaign:
         seat = context.seat(campaign, posting=True)
         update = seat.posting.post(again=again, sheets=not no_sheets)
-        if into:
+        if webhook is not None:
+            from dantian.cli.webhook import send_update
+
+            send_update(context, update, webhook)
+        elif into:
             _write_chapter(context, seat, update, into)
         elif context.format == "text" and not context.values["full"]:
             context.print(lambda: brief(update.blocks()), update.json)

@@ -24,6 +24,7 @@ _COMMANDS = {
         "set": _ACTION,
         "remove": _ACTION,
         "serve": "serve",
+        "discord": "discord",
     },
     "Play": {
         "run": "actions",

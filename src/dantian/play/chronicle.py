@@ -23,6 +23,7 @@ from dantian.play.permission import THE_GM, Who, discreetly, permitted
 from dantian.play.script_check import check_script
 from dantian.play.supply import Source, Stream
 from dantian.play.turn import Turn
+from dantian.store.chat import Rooms
 from dantian.store.entry import Entry, Stretch
 from dantian.store.file import Store
 from dantian.store.history import History, Moved
@@ -209,7 +210,8 @@ class Chronicle:
         for viewer in players:
             if viewer.hears(touched.get(viewer.id, ())):
                 self.news.touch(viewer)
-        self.links.keep_only([viewer.id for viewer in players])
+        self.links.keep_only(seats := [viewer.id for viewer in players])
+        Rooms(self.store).keep_only(seats)
 
     def _check_fresh(self, order: Order, steps: Sequence[Step], world: World) -> None:
         """Refuse an action whose sheets have changed since the asker last saw them."""

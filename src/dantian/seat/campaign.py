@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from msgspec import Struct
 
@@ -16,6 +16,9 @@ from dantian.seat.seat import Seat
 from dantian.sheets import document
 from dantian.sheets.account import Reading
 from dantian.store.links import GM_SEAT, READERS_SEAT
+
+if TYPE_CHECKING:
+    from dantian.seat.chat import Chat
 
 
 class Link(Struct):
@@ -100,6 +103,13 @@ class Campaign:
                 return self.seat(seat)
             except Refused:
                 return None
+
+    @property
+    def chat(self) -> Chat:
+        """The seats that the members of a chat room hold, and their news."""
+        from dantian.seat.chat import Chat
+
+        return Chat(self._chronicle)
 
     def links(self) -> list[Link]:
         """The GM's link, each player's and the readers'. A seat that has none is given one."""

@@ -64,12 +64,14 @@ class PostView(View, kw_only=True):
     front_page = Beside[list[Block]]()
 
 
-def gather(chronicle: Chronicle, teller: Teller, *, again: bool, sheets: bool) -> PostView:
-    """What is new since the last post or, `again`, since the one before it."""
+def gather(
+    chronicle: Chronicle, teller: Teller, *, again: bool, sheets: bool, since: Mark | None = None
+) -> PostView:
+    """What is new since the last post or, `again`, since the one before it; or `since` a mark."""
     history, marks = chronicle.history, [Mark(0, 0), *marks_of(chronicle)]
     if again and len(marks) < 2:
         raise Illegal("Nothing has been posted yet.")
-    since = marks[-2 if again else -1]
+    since = since or marks[-2 if again else -1]
     left, entered = history.difference(since.head, history.head)
     entries = news(teller, list(history.first_told_after(since.last)), left, since)
     posted = _as_posted(entries, left)

@@ -33,6 +33,7 @@ CREATE TABLE IF NOT EXISTS sealed_dice (
 CREATE VIRTUAL TABLE words USING fts5 (
     gm, players, content='', columnsize=0, detail=column, tokenize=ascii
 );
+CREATE TABLE letters (nonce TEXT NOT NULL UNIQUE, message INTEGER UNIQUE, body TEXT NOT NULL);
 CREATE TABLE links (token TEXT PRIMARY KEY, seat TEXT NOT NULL UNIQUE)
 """
 
