@@ -111,6 +111,16 @@ def test_what_changed_names_nothing_that_has_since_been_hidden_or_masked(quest):
     assert not any(secret in text for secret in ("Ruan", "Crane", "Money"))
 
 
+def test_a_long_fight_is_short_and_owns_up_to_its_dice(quest):
+    rolls = quest("unending duel Mei Ruan --first greedy --second greedy --seed 1")["rolls"]
+    (post,) = quest.text("post --draft --no-sheets --format discord").split("---- post")
+    assert "seeded dice" in post
+    assert not any(left_out in post for left_out in ("Dice rolled", "house rule", "entry"))
+    assert quest.text("post --draft --full --format bbcode").count("Dice rolled") == len(rolls)
+    quest("undo")
+    assert f"{len(rolls)} rolls were made and then undone" in quest.text("post --format bbcode")
+
+
 def test_a_chapter_is_kept_byte_for_byte(quest, written, tmp_path):
     before, after = (
         "\ufeff[I]Rain[/I]  *falls*\r\n[X] \t\r\n".encode(),

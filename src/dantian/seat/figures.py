@@ -136,6 +136,8 @@ def _gone(spot: Spot, figure: Figure) -> str:
     """A sheet leaves off a number that is 0. It may leave off a list of parts for other reasons."""
     if figure.listed:
         return f"-{figure.text[:_LONGEST_TOLD]}"
+    if figure.text == "yes":
+        return "no"
     if figure.value is None:
         return f"no longer {figure.text}" if len(figure.text) <= _LONGEST_TOLD else "none"
     return "" if spot.name or not figure.value else f"0 ({signed(-figure.value)})"

@@ -105,7 +105,7 @@ class _Telling:
         headline, word = self._headline()
         yield from [headline] if headline else []
         for what, chance in milestones.items():
-            if chance < _SLIGHT:
+            if chance < _SLIGHT or what == f"to raise {word}":
                 continue
             yield f"{self._percent(chance)} {what}" if chance < _CERTAIN else f"sure {what}"
         yield from (text for name, text in amounts.items() if name.lower() != word)
