@@ -1,7 +1,7 @@
 """A rules engine and game master's table for five small games.
 
 >>> import dantian
->>> dantian.odds("2d20kh1").mean
+>>> round(dantian.odds("2d20kh1").mean, 9)
 13.825
 """
 

@@ -1,18 +1,11 @@
-import doctest
 import importlib
+import runpy
 
 import pytest
 
 import dantian
+from tests.kit import ROOT
 from tests.sheets import ATTACK, CYCLE, VAULT
-
-
-@pytest.mark.parametrize(
-    "name", ["names", "numbers", "api.rolls", "api.chances", "dice.language.parser"]
-)
-def test_docstring_examples_run(name):
-    failed, tried = doctest.testmod(importlib.import_module(f"dantian.{name}"))
-    assert (failed, tried > 0) == (0, True)
 
 
 def test_a_typed_move(quest):
@@ -38,3 +31,30 @@ def test_a_question_and_its_answer():
         turn = campaign.play(ATTACK, dice=[5, 5])
         assert (turn.result, turn.question.options) == (None, ("Ward", "none"))
         assert campaign.answer("none").result.damage == 4
+
+
+def test_a_commands_own_seed_is_kept(quest):
+    with dantian.Campaign.open(quest.path) as campaign:
+        first, second = (campaign.odds(f"{CYCLE} --seed 3", trials=50) for _ in range(2))
+        assert first == second
+        rolled = dantian.roll("1d1000000", seed=3).total
+        assert campaign.play("roll 1d1000000 --seed 3").result == {"total": rolled}
+        with pytest.raises(dantian.Refused, match="twice"):
+            campaign.play("roll 1d6 --seed 3", seed=4)
+
+
+def test_seats_keep_the_books(vault):
+    with dantian.Campaign.open(vault.path) as campaign:
+        campaign.play(ATTACK, dice=[5, 5])
+        assert [choice.yours for choice in campaign.seat("Brand").waiting()] == [True]
+        with pytest.raises(dantian.Refused, match="cannot act"):
+            campaign.reader().answer("none")
+        assert campaign.seat("Brand").answer("none").view.result["damage"] == 4
+        assert campaign.amend("--note Dusk").json()["rolls"][0]["faces"] == [5, 5]
+        assert "Dusk" in campaign.post()[0]
+        assert "Dusk" not in campaign.post()[0]
+
+
+def test_the_first_releases_program_still_runs(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    runpy.run_path(str(ROOT / "tests" / "api" / "first_program.txt"))
