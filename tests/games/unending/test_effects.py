@@ -230,6 +230,13 @@ def test_the_unconscious_can_only_recover(gm, line):
     assert "unconscious" in gm.refused(line)
 
 
+def test_the_odds_of_a_check_suppose_that_they_have_come_round(gm):
+    awake = gm.odds(CHECK)
+    gm("unending stress Zi physical --boxes 4")
+    assert gm.odds(CHECK) == awake
+    assert "has come round" in gm.text(f"{CHECK} --odds")
+
+
 def test_a_collapse_spares_the_remaining_repeats_and_pills(gm):
     gm("set Teng teacher=true")
     gm("set Zi stress.social=2")

@@ -20,7 +20,7 @@ from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import Goal, Skill
-from dantian.games.unending.stress import check_able
+from dantian.games.unending.stress import check_able, helpless
 from dantian.games.unending.terms import Attribute, Times, progress
 from dantian.names import match, same
 from dantian.numbers import counted
@@ -73,7 +73,10 @@ def check(
         "Lan Yue" Survival --modifier "old map=+2"
         "Lan Yue" Survival --against "Mire Boar" --with Tusks
     """
-    check_able(table, artist)
+    if table.supposing and helpless(table, artist):
+        table.assume(f"that {artist.name} has come round")
+    else:
+        check_able(table, artist)
     if sum(map(bool, (need, toward, against))) > 1:
         raise Invalid("A check has one measure: a number needed, a goal or an opponent.")
     if not against and (with_ or their_trait or their_modifier):
