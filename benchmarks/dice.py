@@ -52,9 +52,9 @@ def one_call(who, text):
         import flint  # noqa: F401
 
         from dantian import odds
-    start = time.perf_counter()
+    start = time.process_time()
     found = with_icepool(text) if who == "icepool" else odds(text, exact=who == "exact")
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     chances = (
         zip(found, found.probabilities(), strict=True)
         if who == "icepool"

@@ -23,6 +23,7 @@ from dantian.seat import COMMON, Answer, Cancel, Play, Script, Step
 from dantian.seat.entries import EntryView
 from dantian.seat.offers import Offer, Value
 from dantian.seat.overview import WaitingView
+from dantian.seat.studies.best import Ranking
 from dantian.seat.studies.plans import USUAL_CAP
 from dantian.seat.studies.sweep import Sweep
 from dantian.sheets.document import as_toml
@@ -186,7 +187,7 @@ class Seat:
         self,
         scripts: Mapping[str, str],
         *,
-        until: str | None = None,
+        until: str | Sequence[str] | None = None,
         watch: Sequence[str] = (),
         cap: int = USUAL_CAP,
         trials: int | None = None,
@@ -197,10 +198,26 @@ class Seat:
         how = {"until": until, "watch": watch, "cap": cap, "trials": trials, "seed": seed}
         return self._seat.studies.plans(scripts, workers=Workers(executor), **how)
 
+    def best_plans(
+        self,
+        until: str | Sequence[str],
+        *,
+        picks: int | None = None,
+        after: str | None = None,
+        cap: int = USUAL_CAP,
+        effort: float = 1.0,
+        seed: int | None = None,
+        executor: Executor | None = None,
+    ) -> Ranking:
+        """The remembered ballot's quickest plans to a goal. `after` follows each vote's picks."""
+        how = {"picks": picks, "after": after, "cap": cap, "effort": effort, "seed": seed}
+        return self._seat.studies.best(until, workers=Workers(executor), **how)
+
     def sweep(
         self,
         move: Move[Any] | str,
         *vary: str,
+        watch: Sequence[str] = (),
         trials: int | None = None,
         seed: int | None = None,
         executor: Executor | None = None,
@@ -208,7 +225,9 @@ class Seat:
         """A move's odds while values vary, each given as "NAME.FIELD=1..5"."""
         play = self._play(move, whole=False)
         play = structs.replace(play, **_given(play, None, None, seed))
-        return self._seat.studies.sweep(play, vary, trials=trials, workers=Workers(executor))
+        return self._seat.studies.sweep(
+            play, vary, watch=watch, trials=trials, workers=Workers(executor)
+        )
 
 
 def _given(

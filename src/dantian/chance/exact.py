@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import Any, TypeVar
 
-from dantian.chance.spread import Odds, Outcome, spreads_of
+from dantian.chance.spread import Tally
 from dantian.dice import Draw, TooWide
 from dantian.engine.audience import EVERYONE, Audience
 from dantian.engine.tape import Tape
@@ -34,7 +34,7 @@ class Walk(Tape):
 
     def __init__(self, budget: int = BUDGET) -> None:
         super().__init__()
-        self._left = budget
+        self._left, self._kept_back = budget, 0
         self._forks: list[Branches] = []
         self._taken: list[int] = []
         self._depth = 0
@@ -46,6 +46,12 @@ class Walk(Tape):
             self._taken.append(0)
         self._depth += 1
         return self._forks[self._depth - 1][self._taken[self._depth - 1]][0], None
+
+    def ration(self, share: float) -> None:
+        """Until this is called again, allow only this share of the budget that is left."""
+        whole = self._left + self._kept_back
+        self._left = round(whole * share)
+        self._kept_back = whole - self._left
 
     def enter_loop(self) -> None:
         raise TooWide("it repeats until it ends")
@@ -63,13 +69,13 @@ class Walk(Tape):
             if not self._advance(chance):
                 return
 
-    def odds(self, outcomes: Iterable[tuple[Outcome, float]]) -> Odds:
-        """The odds of the outcomes that this walk reached, with what it left out as the tail."""
-        weights = defaultdict[Outcome, float](float)
-        for outcome, chance in outcomes:
-            weights[outcome] += chance
+    def tally(self, results: Iterable[tuple[T, float]]) -> Tally[T]:
+        """The results that this walk reached, with what it left out as the tail."""
+        weights = defaultdict[T, float](float)
+        for result, chance in results:
+            weights[result] += chance
         tail = max(1 - math.fsum(weights.values()), 0.0)
-        return Odds(spreads_of(weights), tail=tail, policies=tuple(sorted(self.policies)))
+        return Tally(weights, tail=tail, policies=tuple(sorted(self.policies)))
 
     def _chance(self) -> float:
         return math.prod(fork[i][1] for fork, i in zip(self._forks, self._taken, strict=True))

@@ -48,6 +48,7 @@ def expression_odds(
     except TooWide:
         way = Way("get decimals", "exact", without=True)
         raise Invalid("Fractions for this would take too long.", way) from None
+    odds = odds if isinstance(odds, Odds) else odds.odds(tuple)
     return replace(odds, title=expression.text, reading=expression.reading)
 
 

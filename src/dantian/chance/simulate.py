@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from dantian.chance.spread import Odds, Outcome, spreads_of
+from dantian.chance.spread import Tally
 from dantian.dice import Draw, TooWide
 from dantian.dice.sources import seeded_dice
 from dantian.engine.audience import EVERYONE, Audience
@@ -25,13 +25,11 @@ U = TypeVar("U")
 
 MOST_TRIALS = 10_000_000
 USUAL_TRIALS = 10_000
-_LEAST_TRIALS = 100
+_LEAST_TRIALS = 40
 _PILOT = 10
 _WORK = 4_000_000
 _DRAW_WORK = 20
 _BATCHES = 64
-
-Trial = Callable[[Tape], Outcome]
 
 
 class Sample(Tape):
@@ -93,8 +91,10 @@ class Workers:
 HERE = Workers()
 
 
-def _batch(trial: Trial, seed: int, numbers: range) -> tuple[Counter[Outcome], set[str], int]:
-    outcomes: Counter[Outcome] = Counter()
+def _batch(
+    trial: Callable[[Tape], T], seed: int, numbers: range
+) -> tuple[Counter[T], set[str], int]:
+    outcomes: Counter[T] = Counter()
     policies: set[str] = set()
     work = 0
     for number in numbers:
@@ -105,33 +105,40 @@ def _batch(trial: Trial, seed: int, numbers: range) -> tuple[Counter[Outcome], s
     return outcomes, policies, work
 
 
-def simulate(trial: Trial, trials: int | None, seed: int | None, workers: Workers) -> Odds:
-    """Run `trials` trials, or as many as the work budget allows if that is None."""
+def check_trials(trials: int | None) -> None:
     if trials is not None and not 1 <= trials <= MOST_TRIALS:
         raise Invalid(f"A simulation takes 1 to {MOST_TRIALS:,} trials.")
+
+
+def simulate(
+    trial: Callable[[Tape], T], trials: int | None, seed: int | None, workers: Workers
+) -> Tally[T]:
+    """Run `trials` trials, or as many as the work budget allows if that is None."""
+    check_trials(trials)
     seed = random.SystemRandom().getrandbits(64) if seed is None else seed
     # The first trials run here: they raise any refusal, and measure the work.
     pilot = min(trials or _PILOT, _PILOT)
     outcomes, policies, work = _batch(trial, seed, range(pilot))
     if trials is None:
-        affordable = round(_WORK * pilot / max(work, 1), -2)
+        affordable = round(_WORK * pilot / max(work, 1))
+        affordable = round(affordable, -2 if affordable > 100 else -1)
         trials = int(min(max(affordable, _LEAST_TRIALS), USUAL_TRIALS))
     size = min(max((trials - pilot) // _BATCHES, 5), 5_000)
     batches = [range(start, min(start + size, trials)) for start in range(pilot, trials, size)]
     for more, assumed, _ in workers.map(partial(_batch, trial, seed), batches):
         outcomes += more
         policies |= assumed
-    return Odds(spreads_of(outcomes, trials), trials=trials, policies=tuple(sorted(policies)))
+    return Tally(outcomes, trials, policies=tuple(sorted(policies)))
 
 
 def exact_or_simulated(
-    exact: Callable[[], Odds],
-    trial: Trial,
+    exact: Callable[[], U],
+    trial: Callable[[Tape], T],
     trials: int | None,
     seed: int | None,
     workers: Workers,
     otherwise: int | None = None,
-) -> Odds:
+) -> U | Tally[T]:
     """The odds from `trials` trials if that is given, and else exact ones.
 
     Past the work budget they are simulated after all, with `otherwise` trials or what it allows.

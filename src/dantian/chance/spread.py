@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Literal
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from dantian.engine.schema.plain import plain
 
@@ -18,6 +18,9 @@ Outcome = tuple[tuple[str, Any], ...]
 
 Method = Literal["exact", "approximate", "simulated"]
 
+T = TypeVar("T")
+
+NOT_REACHED = "not reached"
 _Z95 = 1.959963984540054
 
 
@@ -108,6 +111,18 @@ def _total(terms: Iterable[Any]) -> Any:
     return Fraction(int(total.p), int(total.q))
 
 
+class Skip(NamedTuple):
+    """A line of a plan that is sometimes not played."""
+
+    line: int
+    text: str
+    cause: str
+    chance: float
+    """That it is skipped for this cause at least once."""
+    times: float
+    """How often, on average."""
+
+
 @dataclass(frozen=True)
 class Odds:
     """The spread of each value of a result."""
@@ -126,6 +141,14 @@ class Odds:
     """How far an approximate chance may be from the truth."""
     start: str = ""
     """What is already spent in the state that they start from."""
+    goal: str = ""
+    """A plan's goal, as it was understood."""
+    unit: str = "repeat"
+    """What the way to that goal is counted in."""
+    notes: tuple[str, ...] = ()
+    skips: tuple[Skip, ...] = ()
+    minor: frozenset[str] = frozenset()
+    """The fields that get a line of a table, and no chart."""
 
     @property
     def method(self) -> Method:
@@ -135,7 +158,28 @@ class Odds:
         return self.spreads[field]
 
 
-def spreads_of(weights: Mapping[Outcome, float], trials: int = 0) -> dict[str, Spread]:
+@dataclass(frozen=True)
+class Tally(Generic[T]):
+    """Whole results, each with its chance or with how many of the trials gave it."""
+
+    weights: Mapping[T, float]
+    trials: int = 0
+    tail: float = 0.0
+    policies: tuple[str, ...] = ()
+    why: str = ""
+
+    def chances(self) -> Iterator[tuple[T, float]]:
+        return ((result, weight / (self.trials or 1)) for result, weight in self.weights.items())
+
+    def odds(self, outcome: Callable[[T], Outcome]) -> Odds:
+        weights = defaultdict[Outcome, float](float)
+        for result, weight in self.weights.items():
+            weights[outcome(result)] += weight
+        spreads = _spreads_of(weights, self.trials)
+        return Odds(spreads, "", self.trials, self.tail, self.policies, self.why)
+
+
+def _spreads_of(weights: Mapping[Outcome, float], trials: int = 0) -> dict[str, Spread]:
     """Split whole outcomes into fields. A field that an outcome lacks counts as "none"."""
     fields = dict.fromkeys(field for outcome in weights for field, _ in outcome)
     terms: dict[str, defaultdict[Any, list[float]]] = {f: defaultdict(list) for f in fields}

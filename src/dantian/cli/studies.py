@@ -33,7 +33,20 @@ def show_plans(
         metavar="COMMAND",
         help="A line of one more plan, in place of a file.",
     ),
-    click.Option(["--until"], metavar="NAME.FIELD>=N", help="Repeat each plan until this holds."),
+    click.Option(
+        ["--until"],
+        multiple=True,
+        metavar="GOAL",
+        help='Repeat until this holds, such as "NAME.FIELD>=N". Join goals with "and" and "or".',
+    ),
+    click.Option(["--ballot"], is_flag=True, help="Find the ballot's quickest plan to the goal."),
+    click.Option(["--picks"], type=int, metavar="N", help="Picks a vote, if not the ballot's."),
+    click.Option(
+        ["--effort"],
+        type=click.FloatRange(0.1, 100),
+        metavar="N",
+        help="Search the ballot N times as long.",
+    ),
     click.Option(
         ["--watch"], multiple=True, metavar="NAME.FIELD", help="A value to report. Repeatable."
     ),
@@ -45,6 +58,7 @@ def show_plans(
     examples=[
         "train.txt explore.txt",
         """--do "unending cycle Zi --at Forge" --do "unending week" --until "Zi.anam>=36\"""",
+        '--ballot --until "anam>=36 and money>=20"',
     ],
     formats=ODDS_FORMATS,
 )
@@ -52,23 +66,45 @@ def plan(
     context: Context,
     scripts: Sequence[Path],
     do: Sequence[str],
+    ballot: bool,
+    picks: int | None,
+    effort: float | None,
     simulate: object,
     workers: object,
     **how: Any,
 ) -> None:
     """Compare scripts by how they may end, or by how many repeats each takes to reach a goal.
 
-    Nothing is saved. Without --watch it reports the players' numbers that a plan changes.
+    Nothing is saved. Without --watch it reports whatever a plan changes. A line that the rules
+    refuse is skipped, and one that begins "if GOAL:" or "unless GOAL:" has a condition.
+
+    With --ballot it searches the remembered ballot, and a script is what follows each vote.
     """
     texts = {
         path.stem if len({p.stem for p in scripts}) == len(scripts) else str(path): read_text(path)
         for path in scripts
     }
     texts |= {"; ".join(do): "\n".join(do)} if do else {}
+    if ballot or picks is not None or effort:
+        after = "\n".join(texts.values()) if texts else None
+        return _show_best(context, after=after, picks=picks, effort=effort or 1, **how)
     if not texts:
-        raise Invalid("Give one or more scripts, or the lines of one with --do.")
+        raise Invalid("Give one or more scripts, the lines of one with --do, or --ballot.")
     with context.campaign() as campaign:
-        show_plans(context, context.seat(campaign), texts, **how)
+        return show_plans(context, context.seat(campaign), texts, **how)
+
+
+def _show_best(context: Context, until: Sequence[str], **how: Any) -> None:
+    from dantian.cli.workers import workers
+
+    with context.campaign() as campaign:
+        studies = context.seat(campaign).studies
+    with workers(context.values["workers"]) as pool, context.offering_gm():
+        ranking = studies.best(until, trials=context.values["simulate"], workers=pool, **how)
+    if context.format in ("csv", "svg"):
+        show_odds(context, [plan.odds for plan in ranking.plans])
+    else:
+        context.print(ranking.blocks, ranking.json)
 
 
 @command(
@@ -84,6 +120,9 @@ def plan(
     click.Option(
         ["--result"], multiple=True, metavar="FIELD", help="Report only this. Repeatable."
     ),
+    click.Option(
+        ["--watch"], multiple=True, metavar="NAME.FIELD", help="A value to report. Repeatable."
+    ),
     trial_seed_option(),
     *simulation_options(),
     examples=[
@@ -96,6 +135,7 @@ def sweep(
     words: Sequence[str],
     vary: Sequence[str],
     result: Sequence[str],
+    watch: Sequence[str],
     seed: int | None,
     simulate: int | None,
     workers: int | None,
@@ -116,7 +156,7 @@ def sweep(
         raise Invalid("Give an action, not an answer.")
     with pool_of(workers) as pool, context.offering_gm():
         play = structs.replace(step, seed=seed)
-        swept = studies.sweep(play, vary, fields=result, trials=simulate, workers=pool)
+        swept = studies.sweep(play, vary, fields=result, watch=watch, trials=simulate, workers=pool)
     if context.format in ("csv", "svg"):
         context.write(
             as_csv(swept.rows()) if context.format == "csv" else charts_svg(swept.blocks())

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 from dantian.chance.simulate import HERE, Workers
 from dantian.chance.spread import Odds
 from dantian.engine.world import World
-from dantian.errors import Refused
 from dantian.play.permission import Who
 from dantian.seat.studies.forecast import forecast
 from dantian.store.steps import Play, Step
 
 if TYPE_CHECKING:
+    from dantian.seat.studies.best import Ranking
     from dantian.seat.studies.sweep import Sweep
 
 
@@ -42,16 +42,18 @@ class Studies:
 
     def plans(self, scripts: Mapping[str, str | Sequence[Step]], **how: Any) -> list[Odds]:
         """How each named script may end. See `plans.compare` for the options."""
-        from dantian.commands.script import steps_of
         from dantian.seat.studies.plans import compare
 
-        read = {}
-        for name, lines in scripts.items():
-            try:
-                read[name] = steps_of(lines, self._world.game)
-            except Refused as error:
-                raise error.within(name) from None
-        found: list[Odds] = self._think(partial(compare, self._world, read, who=self._who, **how))
+        found: list[Odds] = self._think(
+            partial(compare, self._world, scripts, who=self._who, **how)
+        )
+        return found
+
+    def best(self, until: str | Sequence[str], **how: Any) -> Ranking:
+        """The ballot's quickest plans to a goal. See `best.best` for the options."""
+        from dantian.seat.studies.best import best
+
+        found: Ranking = self._think(partial(best, self._world, until, who=self._who, **how))
         return found
 
     def sweep(self, play: Play, vary: Sequence[str], **how: Any) -> Sweep:

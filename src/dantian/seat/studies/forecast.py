@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 from msgspec import structs
 
 from dantian.chance.exact import Walk
 from dantian.chance.simulate import HERE, Sample, Workers, exact_or_simulated
-from dantian.chance.spread import Odds, Outcome, Spread, outcome_of, worded
+from dantian.chance.spread import Odds, Outcome, Spread, Tally, outcome_of, worded
 from dantian.engine import Action, Table
 from dantian.engine.audience import Viewer
 from dantian.engine.binding import Bound, bind
@@ -25,32 +27,41 @@ from dantian.play.hearing import Ear
 from dantian.play.permission import THE_GM, Who, permitted
 from dantian.play.rehearsal import check_answers
 from dantian.play.run import rules_for
+from dantian.seat.studies.watch import Eye, Moves, Watch, moves, sheets_in, watched
 from dantian.sheets.rolling import expression_of
 from dantian.store.steps import Play, Step
+
+Ending = tuple[Outcome, Moves]
 
 
 @dataclass(frozen=True)
 class _Trial:
     """One run of an action. It can be sent to another process."""
 
-    real: World
+    known: World
     call: Play
     viewer: Viewer | None
+    watches: Sequence[Watch] | None
+    """The values of sheets to report beside its result: these, or if empty whatever changes."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Trial, (self.real, self.call, self.viewer)
+        return _Trial, (self.known, self.call, self.viewer, self.watches)
 
     @cached_property
     def action(self) -> Action[..., Any]:
-        return action_for(self.real.game, self.call.action)
+        return action_for(self.known.game, self.call.action)
 
     @cached_property
     def start(self) -> Table[Any]:
-        return Table(as_known(self.real, self.viewer), None, rules_for(self.real, self.call))
+        return Table(self.known, None, rules_for(self.known, self.call))
 
     @cached_property
     def bound(self) -> Bound:
         return bind(self.action, self.call.args, self.start)
+
+    @cached_property
+    def _eye(self) -> Eye:
+        return Eye()
 
     def run(self, tape: Tape) -> tuple[Table[Any], Any]:
         table = Table(self.start.world, tape, self.start.rules)
@@ -59,13 +70,23 @@ class _Trial:
             result = self.bound.run(table)
         except Pause as pause:
             raise unanswerable(pause.question, self.viewer) from None
-        audiences = (table.to, *table.concealed.values())
-        if self.viewer and not all(self.viewer.hears(to) for to in audiences):
-            raise Forbidden("Those odds would tell something that only the GM knows.")
+        check_heard(table, self.viewer)
         return table, result
 
-    def __call__(self, tape: Tape) -> Outcome:
-        return outcome_of(self.run(tape)[1])
+    def __call__(self, tape: Tape) -> Ending:
+        table, result = self.run(tape)
+        if self.watches:
+            return outcome_of(result) + watched(self.watches, table.world, self._eye), ()
+        if self.watches is None:
+            return outcome_of(result), ()
+        return outcome_of(result), moves(
+            self.known, table.world, sheets_in(self.bound.arguments), self._eye
+        )
+
+
+def check_heard(table: Table[Any], viewer: Viewer | None) -> None:
+    if viewer and not all(viewer.hears(to) for to in (table.to, *table.concealed.values())):
+        raise Forbidden("Those odds would tell something that only the GM knows.")
 
 
 def unanswerable(question: Question, viewer: Viewer | None) -> Exception:
@@ -85,6 +106,13 @@ def unrolled(step: Step) -> Play:
     return step
 
 
+def allowed(world: World, call: Play, who: Who) -> Play:
+    """The call as a seat may ask its odds. Anyone may seed the trials and answer in advance."""
+    asked = structs.replace(unrolled(call), seed=None, choose=())
+    asked = unrolled(permitted(who, asked, Ear(world, who.viewer, lambda id: None), saving=False))
+    return structs.replace(asked, seed=call.seed, choose=call.choose)
+
+
 def forecast(
     world: World,
     call: Play,
@@ -95,33 +123,44 @@ def forecast(
     otherwise: int | None = None,
 ) -> Odds:
     """An action's odds as a seat may know them. The trials are as for `exact_or_simulated`."""
-    ear, seed = Ear(world, who.viewer, lambda id: None), call.seed
-    asked = structs.replace(unrolled(call), seed=None, choose=())
-    call = structs.replace(unrolled(permitted(who, asked, ear, saving=False)), choose=call.choose)
-    trial = _Trial(world, call, who.viewer)
+    known, call = as_known(world, who.viewer), allowed(world, call, who)
+    title, found = prospect(known, call, who.viewer, None, trials, workers, otherwise)
+    return replace(found if isinstance(found, Odds) else found.odds(itemgetter(0)), title=title)
+
+
+def prospect(
+    known: World,
+    call: Play,
+    viewer: Viewer | None,
+    watches: Sequence[Watch] | None,
+    trials: int | None,
+    workers: Workers = HERE,
+    otherwise: int | None = None,
+) -> tuple[str, Odds | Tally[Ending]]:
+    """An action's title, and its odds from a solver or else every way that it ended."""
+    trial = _Trial(known, call, viewer, watches)
     if call.action == "roll":
         from dantian.chance.expression import expression_odds
 
         text = expression_of(trial.start, trial.bound.values["expression"])
-        return expression_odds(text, trials=trials, seed=seed, workers=workers)
+        odds = expression_odds(text, trials=trials, seed=call.seed, workers=workers)
+        return odds.title, odds
     if call.choose:
         check_answers(call, trial.start.world, strictly=True)
     # One run first: it raises any refusal, and titles the odds.
     table, _ = trial.run(Sample(""))
-    odds = exact_or_simulated(
-        lambda: _solved(trial) or _walked(trial),
-        trial,
-        trials,
-        seed,
-        workers,
-        otherwise,
-    )
-    return replace(odds, title=table.heading or trial.action.name)
+
+    def exact() -> Odds | Tally[Ending]:
+        walk = Walk()
+        return _solved(trial) or walk.tally(walk.each(trial))
+
+    found = exact_or_simulated(exact, trial, trials, call.seed, workers, otherwise)
+    return table.heading or trial.action.name, found
 
 
 def _solved(trial: _Trial) -> Odds | None:
     table = Table(trial.start.world, None, trial.start.rules)
-    if trial.call.choose or not trial.action.solve:
+    if trial.call.choose or trial.watches or not trial.action.solve:
         return None
     if (solved := trial.action.solve(table, **trial.bound.arguments)) is None:
         return None
@@ -141,8 +180,3 @@ def _solved(trial: _Trial) -> Odds | None:
         error=solved.error,
         start=solved.start,
     )
-
-
-def _walked(trial: _Trial) -> Odds:
-    walk = Walk()
-    return walk.odds(walk.each(trial))

@@ -2,245 +2,232 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import NamedTuple
 
 from dantian.chance.exact import Walk, advance
 from dantian.chance.simulate import HERE, Sample, Workers, exact_or_simulated
-from dantian.chance.spread import Odds, Outcome, outcome_of, worded
-from dantian.engine import Table
-from dantian.engine.changes import values_of
-from dantian.engine.schema.fields import value_at
-from dantian.engine.schema.plain import differences
+from dantian.chance.spread import NOT_REACHED, Odds, Outcome, Skip, Tally, outcome_of
+from dantian.commands.script import steps_of
 from dantian.engine.sheets import Key
 from dantian.engine.tape import Tape
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
-from dantian.errors import Forbidden, Invalid, Refused
-from dantian.names import fold
-from dantian.numbers import parse_number
+from dantian.errors import Illegal, Invalid, Refused, Unknown
+from dantian.numbers import counted
 from dantian.play.permission import THE_GM, Who
-from dantian.play.rehearsal import check_answers, rehearse
-from dantian.play.run import rules_for, run
+from dantian.play.rehearsal import check_answers
 from dantian.play.script_check import check_script
-from dantian.seat.studies.forecast import unanswerable, unrolled
+from dantian.seat.studies.forecast import unrolled
+from dantian.seat.studies.goals import Goal, Reader
+from dantian.seat.studies.lines import Line, Position, Skipped, Stage, kind_of
+from dantian.seat.studies.watch import (
+    Moves,
+    Rank,
+    Watch,
+    moved,
+    moves,
+    watched,
+    worth_watching,
+)
 from dantian.store.steps import Play, Step
 
 USUAL_CAP = 100
 MOST_CAP = 10_000
 _BUDGET = 30_000
-_LINE_WORK = 400
-_SCOUTS = 30
-_MOST_WATCHED = 16
-_GOAL = re.compile(r"(.+?)\s*(>=|<=|!=|==|=|>|<)\s*(.+)")
-_SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+_LEEWAY = 2
+_MOST_CHARTED = 4
+_CONDITION = re.compile(r"\s*(if|when|while|unless)\s+(.+?):\s+", re.IGNORECASE)
 
 
-def _shown(world: World, key: Key) -> dict[str, Any]:
-    return values_of(Table(world), record) if (record := world.get(key)) else {}
+class End(NamedTuple):
+    """How one trial of a plan came out."""
 
-
-@dataclass(frozen=True)
-class Watch:
-    """One value of one sheet, as `show` gives it."""
-
-    key: Key
-    path: str
-
-    @staticmethod
-    def parse(world: World, text: str) -> Watch:
-        return Watch(*world.locate_field(text))
-
-    def read(self, world: World, *, known: bool = False) -> Any:
-        return value_at(_shown(world, self.key), self.path, known=known)
-
-    def __str__(self) -> str:
-        return f"{self.key[1] or self.key[0]}.{self.path}"
-
-
-@dataclass(frozen=True)
-class Goal:
-    watch: Watch
-    sign: str
-    wanted: str
-
-    @staticmethod
-    def parse(world: World, text: str) -> Goal:
-        field, sign, wanted = (
-            parts.groups() if (parts := _GOAL.fullmatch(text)) else (text, "=", "true")
-        )
-        if sign in _SIGNS:
-            parse_number(wanted)
-        return Goal(Watch.parse(world, field), sign, wanted)
-
-    def met(self, world: World) -> bool:
-        value = self.watch.read(world)
-        if isinstance(value, int | float) and not isinstance(value, bool):
-            compare = _SIGNS.get(self.sign, operator.ne if self.sign == "!=" else operator.eq)
-            return bool(compare(parse_number(str(value)), parse_number(self.wanted)))
-        if isinstance(value, dict):
-            raise Invalid(f"{self.watch} has parts. Name one: {', '.join(value)}.")
-        words = [fold(str(worded(v))) for v in (value if isinstance(value, list) else [value])]
-        return self.sign not in _SIGNS and (fold(self.wanted) in words) != (self.sign == "!=")
-
-
-@dataclass(frozen=True)
-class _Position:
-    world: World
-    refused: int = 0
-    """The line that the rules refused, which ends the plan."""
+    repeats: int
+    reached: bool
+    skipped: tuple[Skipped, ...]
+    watched: Outcome
+    moves: Moves
+    obstacle: str
 
 
 @dataclass(frozen=True)
 class Plan:
-    """A script that is played once, or over and over until a goal is met."""
+    """Lines that are played once, or over and over until a goal is met."""
 
-    world: World
-    calls: Sequence[Play]
+    stage: Stage
+    lines: Sequence[Line]
+    names: Mapping[int, str]
+    """What a report calls each line, by its number."""
     goal: Goal | None = None
     cap: int = USUAL_CAP
     watches: Sequence[Watch] = ()
 
     @cached_property
-    def _rules(self) -> list[Any]:
-        return [rules_for(self.world, call) if call.rules else None for call in self.calls]
+    def _named(self) -> frozenset[Key]:
+        return self.stage.named(self.lines, self.goal)
 
-    def _step(self, index: int, at: _Position, tape: Tape) -> _Position:
-        call = self.calls[index]
-        if at.refused:
-            return at
-        tape.advance = list(call.choose)
-        try:
-            played = run(call, at.world, tape, self._rules[index])
-        except Forbidden:
-            raise
-        except Refused:
-            return _Position(at.world, call.line or index + 1)
-        if played.question:
-            raise unanswerable(played.question, None)
-        return _Position(played.table.world)
+    def _ended(self, at: Position, repeats: int) -> End | None:
+        reached = self.goal is not None and self.stage.met(self.goal, at.world)
+        if not reached and repeats < (self.cap if self.goal else 1):
+            return None
+        return self.end(at, repeats, reached)
 
-    def _ended(self, at: _Position, repeats: int) -> bool:
-        if self.goal is None:
-            return repeats == 1
-        return bool(at.refused) or repeats == self.cap or self.goal.met(at.world)
+    def end(self, at: Position, repeats: int, reached: bool) -> End:
+        aims = [test.watch for test in self.goal.tests if test.number] if self.goal else []
+        return End(
+            repeats,
+            reached,
+            at.skipped,
+            watched(self.watches or aims, at.world, self.stage.eye),
+            () if self.watches else moves(self.stage.world, at.world, self._named, self.stage.eye),
+            self.stage.obstacle(self.goal, at.world) if self.goal and not reached else "",
+        )
 
-    def _outcome(self, at: _Position, repeats: int) -> Outcome:
-        found: dict[str, Any] = {}
-        if self.goal:
-            reached = self.goal.met(at.world)
-            found = {"repeats": repeats if reached else "not reached", "reached": reached}
-        found["refused"] = f"at line {at.refused}" if at.refused else None
-        shown = {key: _shown(at.world, key) for key in {watch.key for watch in self.watches}}
-        watched = {str(w): value_at(shown[w.key], w.path, known=False) for w in self.watches}
-        return outcome_of(found | watched)
-
-    def sample(self, tape: Tape) -> tuple[_Position, int]:
-        at, repeats = _Position(self.world), 0
-        while not self._ended(at, repeats):
-            for index in range(len(self.calls)):
-                at = self._step(index, at, tape)
+    def __call__(self, tape: Tape) -> End:
+        at, repeats = Position(self.stage.world), 0
+        while not (end := self._ended(at, repeats)):
+            for line in self.lines:
+                at = self.stage.play(line, at, tape, self.goal)
             repeats += 1
-            if isinstance(tape, Sample):
-                tape.work += _LINE_WORK * len(self.calls)
-        return at, repeats
+        return end
 
-    def __call__(self, tape: Tape) -> Outcome:
-        return self._outcome(*self.sample(tape))
-
-    def _identity(self, at: _Position) -> Hashable:
-        return at.refused, repr(sorted(at.world.changes.items()))
-
-    def chained(self) -> Odds:
+    def chained(self) -> Tally[End]:
         """Exact odds, a line at a time, with equal states merged."""
         walk = Walk(_BUDGET)
-        return walk.odds(self._endings(walk))
+        return walk.tally(self._endings(walk))
 
-    def _endings(self, walk: Walk) -> Iterator[tuple[Outcome, float]]:
-        states, repeats = [(_Position(self.world), 1.0)], 0
+    def _endings(self, walk: Walk) -> Iterator[tuple[End, float]]:
+        states, repeats = [(Position(self.stage.world), 1.0)], 0
+        usual = self(Sample("")).repeats
         while states:
+            # Give up early on a plan that would use up the budget long before it ended.
+            walk.ration(_LEEWAY / max(usual - repeats, _LEEWAY))
             going = []
             for at, chance in states:
-                if self._ended(at, repeats):
-                    yield self._outcome(at, repeats), chance
+                if end := self._ended(at, repeats):
+                    yield end, chance
                 else:
                     going.append((at, chance))
-            for index in range(len(self.calls)):
-                going = advance(walk, going, partial(self._step, index), self._identity)
+            for line in self.lines:
+                step = partial(self.stage.play, line, goal=self.goal)
+                going = advance(walk, going, step, Position.identity)
             states, repeats = going, repeats + 1
 
 
-def _scouted(plan: Plan) -> Iterator[World]:
-    return (plan.sample(Sample(f"scout {number}"))[0].world for number in range(_SCOUTS))
+def reported(
+    plans: Mapping[str, Plan], tallies: Sequence[Tally[End]], unit: str = "repeat"
+) -> list[Odds]:
+    """The odds of plans that all watch the same values, so that they can stand side by side."""
+    ends = [end for tally in tallies for end in tally.weights]
+    asked = {field for end in ends for field, _ in end.watched}
+    chosen = [m for m in worth_watching(end.moves for end in ends) if m.field not in asked]
+    found = []
+    for (title, plan), tally in zip(plans.items(), tallies, strict=True):
+        lesser = [move.field for move in chosen if move.rank is not Rank.RISK]
+        minor = [m.field for m in chosen if m.rank >= Rank.BYSTANDER] + lesser[_MOST_CHARTED:]
+        if plan.goal:
+            minor = [*lesser, *(() if plan.watches else asked)]
+
+        def outcome(end: End, goal: Goal | None = plan.goal) -> Outcome:
+            repeats = end.repeats if end.reached else NOT_REACHED
+            told: dict[str, object] = {"repeats": repeats, "reached": end.reached} if goal else {}
+            told["refused"] = f"at line {end.skipped[0].line}" if end.skipped else None
+            return outcome_of(told) + end.watched + moved(end.moves, chosen)
+
+        found.append(
+            replace(
+                tally.odds(outcome),
+                title=title,
+                goal=str(plan.goal or ""),
+                unit=unit,
+                notes=tuple(_notes(plan, tally, unit)),
+                skips=tuple(_skips(plan, tally)),
+                minor=frozenset(minor),
+            )
+        )
+    return found
 
 
-def _worth_watching(plans: Sequence[Plan]) -> list[Watch]:
-    """The stocks that the game counts as risks, and the players' numbers that any plan changes."""
-    world, ours = plans[0].world, plans[0].world.readers().names
-    risks: dict[Watch, None] = {}
-    moves = defaultdict[Watch, list[tuple[int, Any]]](list)
-    for number, end in enumerate(end for plan in plans for end in _scouted(plan)):
-        for key in end.changes:
-            old, new = world.get(key), end.get(key)
-            if old and new and key[0] in world.game.characters and (key[1] in ours or not ours):
-                risks |= {Watch(key, path): None for path in world.game.risks}
-                shown = values_of(Table(world), old), values_of(Table(end), new)
-                for path, was, now in differences(*shown, ""):
-                    if type(now) in (int, float) and isinstance(was or 0, int | float):
-                        moves[Watch(key, path[1:])].append((number, now - (was or 0)))
-    # Of values that always move together, such as a stock and its one part, the first will do.
-    distinct: dict[Hashable, Watch] = {}
-    for watch in sorted(moves, key=lambda watch: watch.path.count(".")):
-        distinct.setdefault((watch.key, *moves[watch]), watch)
-    return list(risks | dict.fromkeys(distinct.values()))[:_MOST_WATCHED]
+def _notes(plan: Plan, tally: Tally[End], unit: str) -> Iterator[str]:
+    if plan.goal and plan.stage.met(plan.goal, plan.stage.world):
+        yield "The goal is met already."
+    elif plan.goal and not any(end.reached for end in tally.weights):
+        how = "No trial reaches the goal" if tally.trials else "The goal cannot be reached"
+        within = counted(max(end.repeats for end in tally.weights), unit)
+        obstacle = max(tally.weights, key=lambda end: tally.weights[end]).obstacle
+        # What stands in the way from the start comes before whatever a plan brings on itself.
+        first = plan.stage.obstacle(plan.goal, plan.stage.world)
+        if first and obstacle and kind_of(first) != kind_of(obstacle):
+            obstacle = f"To begin with: {first}"
+        yield f"{how} within {within}. {obstacle}".strip()
 
 
-def _check_spelling(plans: Sequence[Plan], watch: Watch) -> None:
-    """A value may not exist until a plan makes it, so the plans' ends are searched as well."""
-    try:
-        watch.read(plans[0].world, known=True)
-    except Invalid:
-        if all(watch.read(end) is None for plan in plans for end in _scouted(plan)):
-            raise
+def _skips(plan: Plan, tally: Tally[End]) -> Iterator[Skip]:
+    causes: dict[tuple[int, str], str] = {}
+    times, chances = (defaultdict[tuple[int, str], float](float) for _ in range(2))
+    for end, chance in sorted(tally.chances(), key=lambda each: -each[1]):
+        for skip in end.skipped:
+            causes.setdefault(skip.kind, skip.cause)
+            times[skip.kind] += chance * skip.times
+            chances[skip.kind] += chance
+    for kind in sorted(causes, key=lambda kind: (kind[0], -times[kind])):
+        yield Skip(kind[0], plan.names[kind[0]], causes[kind], min(chances[kind], 1), times[kind])
 
 
-def plans_for(
-    world: World,
-    scripts: Sequence[Sequence[Step]],
-    until: str | None = None,
-    watch: Sequence[str] = (),
-    cap: int = USUAL_CAP,
-) -> list[Plan]:
-    """Plans that all watch the same values, so that they can stand side by side."""
+class Script(NamedTuple):
+    """A plan as it was written."""
+
+    plays: list[Play]
+    conditions: dict[int, tuple[str, str]]
+    """The first word and the test that stand before a line, by its number."""
+
+    @staticmethod
+    def read(lines: str | Sequence[Step], world: World) -> Script:
+        conditions = {}
+        if isinstance(lines, str):
+            texts = re.split(r"\r\n?|\n", lines)
+            for number, text in enumerate(texts, 1):
+                if found := _CONDITION.match(text):
+                    conditions[number] = found[1].lower(), found[2]
+                    texts[number - 1] = text[found.end() :]
+            lines = "\n".join(texts)
+        plays = [*map(unrolled, steps_of(lines, world.game))]
+        try:
+            check_script(plays, world)
+        except Invalid as error:
+            # A condition may be there just because its line cannot be played yet.
+            guarded = str(error.place[0]) in (f"line {number}" for number in conditions)
+            if not guarded or (isinstance(error, Unknown) and error.nearest):
+                raise
+        if plays[0].choose:
+            check_answers(plays[0], world, strictly=True)
+        return Script(plays, conditions)
+
+    def guard(self, lines: Iterable[Line], reader: Reader) -> list[Line]:
+        """Its lines, with their conditions."""
+        return [
+            replace(line, condition=reader.goal(given[1]), unless=given[0] == "unless")
+            if (given := self.conditions.get(line.number))
+            else line
+            for line in lines
+        ]
+
+
+def check_cap(cap: int) -> None:
     if not 1 <= cap <= MOST_CAP:
-        raise Invalid(f"A plan repeats 1 to {MOST_CAP:,} times.")
-    plays = [[*map(unrolled, steps)] for steps in scripts]
-    for calls in plays:
-        check_script(calls, world)
-        # A plan whose first line the rules refuse has no odds worth giving.
-        rehearse(calls[0], world, 0)
-        if calls[0].choose:
-            check_answers(calls[0], world, strictly=True)
-    goal = Goal.parse(world, until) if until else None
-    plans = [Plan(world, calls, goal, cap) for calls in plays]
-    watches = [Watch.parse(world, text) for text in watch]
-    for watched in [*watches, *([goal.watch] if goal else [])]:
-        _check_spelling(plans, watched)
-    if not watches:
-        watches = [w for w in _worth_watching(plans) if not goal or w.path in world.game.risks]
-    return [replace(plan, watches=watches) for plan in plans]
+        raise Invalid(f"A plan repeats 1 to {MOST_CAP:,} times.", field="cap")
 
 
 def compare(
     world: World,
-    scripts: Mapping[str, Sequence[Step]],
+    scripts: Mapping[str, str | Sequence[Step]],
     *,
-    until: str | None = None,
+    until: str | Sequence[str] | None = None,
     watch: Sequence[str] = (),
     cap: int = USUAL_CAP,
     trials: int | None = None,
@@ -249,8 +236,34 @@ def compare(
     who: Who = THE_GM,
 ) -> list[Odds]:
     """The odds of each named script."""
-    plans = plans_for(as_known(world, who.viewer), list(scripts.values()), until, watch, cap)
-    return [
-        replace(exact_or_simulated(plan.chained, plan, trials, seed, workers), title=name)
-        for name, plan in zip(scripts, plans, strict=True)
+    check_cap(cap)
+    stage, read = Stage(as_known(world, who.viewer), who), {}
+    for name, text in scripts.items():
+        try:
+            read[name] = Script.read(text, stage.world)
+        except Refused as error:
+            raise error.within(name) from None
+    lines = {name: [stage.line(play, play.line) for play in s.plays] for name, s in read.items()}
+    reader = stage.reader(list(lines.values()))
+    goal, watches = reader.goal(until), [*map(reader.watch, watch)]
+    plans = {}
+    for name, script in read.items():
+        names = {play.line: stage.command(play) for play in script.plays}
+        plans[name] = Plan(stage, script.guard(lines[name], reader), names, goal, cap, watches)
+    tallies = [
+        exact_or_simulated(plan.chained, plan, trials, seed, workers) for plan in plans.values()
     ]
+    if len(plans) == 1:
+        _check_playable(*plans.values(), tallies[0].weights)
+    return reported(plans, tallies)
+
+
+def _check_playable(plan: Plan, ends: Iterable[End]) -> None:
+    """A plan of which the rules refuse every line has no odds worth giving."""
+    lines = plan.lines
+    if any(line.condition for line in lines):
+        return
+    for end in ends:
+        if not end.skipped or sum(skip.times for skip in end.skipped) < end.repeats * len(lines):
+            return
+    raise Illegal(end.skipped[0].cause).within(f"line {end.skipped[0].line}")
