@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from dantian.chance.spread import Tally
+from dantian.chance.spread import Odds, Outcome, Tally
 from dantian.dice import Draw, TooWide
 from dantian.dice.sources import seeded_dice
 from dantian.engine.audience import EVERYONE, Audience
@@ -110,7 +110,7 @@ def check_trials(trials: int | None) -> None:
         raise Invalid(f"A simulation takes 1 to {MOST_TRIALS:,} trials.")
 
 
-def simulate(
+def _sampled(
     trial: Callable[[Tape], T], trials: int | None, seed: int | None, workers: Workers
 ) -> Tally[T]:
     """Run `trials` trials, or as many as the work budget allows if that is None."""
@@ -131,6 +131,12 @@ def simulate(
     return Tally(outcomes, trials, policies=tuple(sorted(policies)))
 
 
+def simulate(
+    trial: Callable[[Tape], Outcome], trials: int | None, seed: int | None, workers: Workers
+) -> Odds:
+    return _sampled(trial, trials, seed, workers).odds(tuple)
+
+
 def exact_or_simulated(
     exact: Callable[[], U],
     trial: Callable[[Tape], T],
@@ -144,9 +150,9 @@ def exact_or_simulated(
     Past the work budget they are simulated after all, with `otherwise` trials or what it allows.
     """
     if trials is not None:
-        return simulate(trial, trials, seed, workers)
+        return _sampled(trial, trials, seed, workers)
     try:
         return exact()
     except TooWide as wide:
         why = str(wide) or "exact odds would take too long"
-    return replace(simulate(trial, otherwise, seed, workers), why=why)
+    return replace(_sampled(trial, otherwise, seed, workers), why=why)

@@ -65,6 +65,7 @@ class _Trial:
 
     def run(self, tape: Tape) -> tuple[Table[Any], Any]:
         table = Table(self.start.world, tape, self.start.rules)
+        table.supposing = True
         tape.advance = list(self.call.choose)
         try:
             result = self.bound.run(table)

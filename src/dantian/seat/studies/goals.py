@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from dantian.chance.odds_text import field_words
@@ -217,9 +218,9 @@ class Reader:
     def _in(self, world: World, text: str) -> Watch:
         """ "Lan Yue.anam", "Lan Yue's anam", "Lan Yue is rested", or the hero's "anam"."""
         errors, words = [], text.split(" ")
-        readings = [lambda: Watch.parse(world, text)] if "." in text else []
+        readings = [partial(Watch.parse, world, text)] if "." in text else []
         if (hero := self.hero) and world.get(hero):
-            readings.append(lambda: Watch.at(world, hero, text))
+            readings.append(partial(Watch.at, world, hero, text))
         for reading in readings:
             try:
                 return reading()

@@ -254,7 +254,7 @@ def compare(
         exact_or_simulated(plan.chained, plan, trials, seed, workers) for plan in plans.values()
     ]
     if len(plans) == 1:
-        _check_playable(*plans.values(), tallies[0].weights)
+        _check_playable(next(iter(plans.values())), tallies[0].weights)
     return reported(plans, tallies)
 
 

@@ -88,7 +88,7 @@ class Search:
         self.tried: set[Schedule] = set()
         self._roots: dict[int, _Moment] = {}
         self._openings = self._mixes()
-        self._field = [(picks,) for picks in self._openings]
+        self._field: list[Schedule] = [(picks,) for picks in self._openings]
         self.best: Schedule = self._field[0]
 
     # Playing
