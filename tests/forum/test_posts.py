@@ -55,6 +55,16 @@ def test_an_amendment_is_marked_though_its_answer_came_later(start):
     assert "amended" in gm.text("post --no-sheets")
 
 
+def test_a_cancelled_action_is_never_posted_as_if_it_happened(start, vault):
+    gm = start("qi")
+    gm.pending('qi attack "Warden Shi" sword "Lan Yue"')
+    gm("cancel")
+    assert "attacks" not in gm.text("post --no-sheets")
+    vault.pending(f"{ATTACK} --dice 5,5")
+    vault("cancel")
+    assert all(part in vault.text("post --draft") for part in ("5 5", "Cancelled: "))
+
+
 def test_a_roll_that_waited_is_posted_once(vault):
     vault.pending(f"{ATTACK} --dice 5,5")
     vault("answer none")
@@ -151,6 +161,8 @@ def test_a_whisper_reaches_one_player_and_no_post(quest, vault):
     vault("note The floor is hollow --to Ash")
     assert "hollow" in vault.text("post --as Ash --format discord")
     assert "hollow" not in vault.text("log --as Brand") + vault.text("post --full")
+    assert ["--again" in vault.run(f"post --as {who}").err for who in ("Ash", "Brand")] == [1, 0]
+    assert "hollow" in vault.text("post --as Ash --again")
     quest("note You are followed --to Mei")  # She is the only player.
     assert "followed" in quest.text("log --as Mei")
     assert "followed" not in quest.text("post --full") + quest.text("log --format bbcode")

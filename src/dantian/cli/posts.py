@@ -67,6 +67,8 @@ def post(
             context.print(lambda: brief(update.blocks()), update.json)
         else:
             context.show(update)
+        if update.missed:
+            remark(f"The last post left out things that {seat.who.viewer} knows. --again has them.")
         # Marked last, so that a post that could not be printed is not lost.
         if not (draft or again or context.values["gm"] or context.values["as_"]):
             seat.posting.mark_posted(update.mark)

@@ -112,7 +112,7 @@ class EntryView(ActionView, kw_only=True):
 
 def question_blocks(question: Question) -> Iterator[Block]:
     if not question.text:
-        yield Line("Waiting for a choice.")
+        yield Line(f"Waiting for {question.who or 'a choice'}.")
         return
     yield Line(f"Waiting for {question.who or 'the GM'}: {question.text}")
     if question.hints:

@@ -63,6 +63,8 @@ Figures = Mapping[Spot, Figure]
 def figures_of(sight: Sight, key: Key) -> Figures:
     found, values = dict[Spot, Figure](), sight.values(key)
     for field, shown in sight.shown(key).items():
+        if field == "spent":
+            continue  # Uses come and go with every scene.
         if isinstance(shown, str):
             items = _items(Spot(field, "", title_of_field(field)), shown)
             several = isinstance(values.get(field), list)

@@ -62,6 +62,8 @@ class PostView(View, kw_only=True):
     update = Beside[list[Block]]()
     """Its blocks without the campaign's title and the sheets, to stand in a chapter."""
     front_page = Beside[list[Block]]()
+    missed = Beside[bool](False)
+    """In a player's view: the last post's stretch held things for them that it could not print."""
 
 
 def gather(
@@ -88,6 +90,7 @@ def gather(
         sheets=[*map(sight.values, ours)],
     )
 
+    post.missed = not again and _had_more(chronicle, teller, *[Mark(0, 0), *marks][-2:])
     post.mark = Mark(history.last, history.head)
     post.update = [Line("Nothing has happened since the last post.")] if post.empty else []
     post.update += _headed("Corrections", corrections)
@@ -98,6 +101,14 @@ def gather(
     post.front_page = [block for key in ours for block in front_page(sight, key)]
     title = Heading(post.title, ("update",))
     return post.shown_by(lambda: [title, *post.update, *post.front_page])
+
+
+def _had_more(chronicle: Chronicle, teller: Teller, start: Mark, end: Mark) -> bool:
+    if not (teller.viewer and teller.viewer.id and end.last):
+        return False
+    own, readers = teller.ear.reports, teller.ear.like(teller.ear.world.readers()).reports
+    posted = filter(teller.knows_of, chronicle.history.after(start.last, end.last))
+    return not all(reads_alike(own(entry), readers(entry)) for entry in posted)
 
 
 def _headed(title: str, blocks: Iterable[Block]) -> list[Block]:

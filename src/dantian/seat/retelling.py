@@ -35,11 +35,14 @@ def _demoted(blocks: Iterable[Block], told: set[Block]) -> Iterator[Block]:
             yield structs.replace(block, role="bookkeeping") if _said(block) in told else block
 
 
-def is_news(report: Report) -> bool:
+def is_told(report: Report) -> bool:
     """Whether a report has an outcome or a die to tell."""
     told = (block for block in unfolded(report.blocks) if block.role != "bookkeeping")
-    news = (block.role == "outcome" or isinstance(block, Roll) for block in told)
-    return any(news) or bool(report.dropped or report.question)
+    return any(block.role == "outcome" or isinstance(block, Roll) for block in told)
+
+
+def is_news(report: Report) -> bool:
+    return is_told(report) or bool(report.dropped or report.question)
 
 
 def dropped(report: Report) -> Iterator[Block]:

@@ -26,7 +26,7 @@ from dantian.seat.entries import (
     TableView,
     question_blocks,
 )
-from dantian.seat.retelling import against, dropped, is_news, owned_up
+from dantian.seat.retelling import against, dropped, is_news, is_told, owned_up
 from dantian.sheets.layout import change_text
 from dantian.store.entry import Entry, Report
 from dantian.store.steps import Play
@@ -182,7 +182,10 @@ class Teller:
         for report in self.reports(entry):
             audience = tuple(only(report.to)) if report.to else ("secret",)
             repeated = bool(replacing) and not is_news(report)
-            aside = repeated or report.edit or (report.action, report.title) in _UNHEADED
+            # What follows its question tells how it went on, or that it was cancelled.
+            passed = report.question and not (self.is_open(entry, report) or is_told(report))
+            paperwork = report.edit and not (report.action == "cancel" and is_told(report))
+            aside = repeated or passed or paperwork or (report.action, report.title) in _UNHEADED
             role: Role = "bookkeeping" if aside and report.action != "rules.set" else "outcome"
             yield Heading(report.title, number + self.marks(entry) + audience, role=role)
             role = "bookkeeping" if repeated else "outcome"
