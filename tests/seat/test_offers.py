@@ -81,3 +81,13 @@ def test_the_values_of_a_field_depend_on_those_before_it():
         assert labels(gm.legal_values(attack, {}, "attacker", now=False)) == ["Ash", "Brand"]
         assert labels(gm.legal_values(attack, {"attacker": "Ash"}, "target")) == ["Brand"]
         assert gm.legal_values("note", {}, "text") is None
+
+
+def test_in_a_crowd_every_first_choice_is_still_offered():
+    with Campaign.create(None, load_game("qi").starter()) as campaign:
+        lan = campaign.seat("Lan Yue")
+        few = words(lan.offers(), "qi.attack", "rating")
+        campaign.seat().request(Play("copies", {"sheet": "Warden Shi", "count": 70}))
+        assert len(few) > 1
+        assert words(crowded := lan.offers(), "qi.attack", "rating") == few
+        assert "qi.attack" in crowded.more

@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import islice, zip_longest
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -38,6 +38,8 @@ from dantian.errors import Forbidden, Refused
 from dantian.play.permission import Who
 from dantian.play.waiting import holder
 from dantian.seat.view import View
+
+T = TypeVar("T")
 
 _MOST_PER_ACTION = 60
 _TRIES_PER_ACTION = 120
@@ -230,10 +232,10 @@ class _Search:
         name = missing[0] if verdict is True else str(verdict)
         name = self.first_needed(name, chosen)
         choices, found = self.choices(name, chosen), False
-        for choice in choices or ():
-            for move in self.moves({**chosen, name: choice}, passed=verdict is True):
-                found = True
-                yield move
+        ways = (self.moves({**chosen, name: c}, passed=verdict is True) for c in choices or ())
+        for move in _in_turn(ways):
+            found = True
+            yield move
         if choices is None or (len(choices) > 1 and not found and _several(parameters[name])):
             yield chosen, list(dict.fromkeys([*missing, name]))
 
@@ -249,10 +251,10 @@ class _Search:
 
     def offers(self, start: Chosen) -> Iterator[tuple[Chosen, list[str]]]:
         """The moves, each also with every value of the options that are offered singly."""
-        yield from self.moves(start)
-        for name in self.action.offer:
-            if name not in start and self.who.may_set(self.action, name):
-                yield from self._with(name, start)
+        open_ = [
+            n for n in self.action.offer if n not in start and self.who.may_set(self.action, n)
+        ]
+        return _in_turn([self.moves(start), *(self._with(name, start) for name in open_)])
 
     def _with(self, name: str, chosen: Chosen) -> Iterator[tuple[Chosen, list[str]]]:
         first = self.first_needed(name, chosen)
@@ -271,6 +273,11 @@ class _Search:
         ]
         verb = self.action.name.replace("-", " ").capitalize()
         return f"{verb}: {', '.join(parts)}" if parts else verb
+
+
+def _in_turn(ways: Iterable[Iterator[T]]) -> Iterator[T]:
+    """One from each in turn, so that a list that is cut short still has every first choice."""
+    return (each for row in zip_longest(*ways) for each in row if each is not None)
 
 
 def _words(shape: Shape) -> Iterable[Any]:

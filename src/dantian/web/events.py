@@ -29,15 +29,19 @@ class Watch:
         self.host = host
         self._moment: object = None
         self._known: dict[str, int] = {}
+        self._reading = asyncio.Lock()
 
     def _read(self, token: str) -> int:
         with self.host.seated(token) as (_, seat):
             return seat.revision
 
     async def revision(self, token: str) -> int:
-        if token not in (known := self._known):
-            known[token] = await to_thread.run_sync(self._read, token)
-        return known[token]
+        if token not in self._known:
+            async with self._reading:
+                if token not in (known := self._known):
+                    known[token] = await to_thread.run_sync(self._read, token)
+                return known[token]
+        return self._known[token]
 
     async def follow(self) -> None:
         while True:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dantian.engine import Block, Network, Panels, Zones
 from dantian.names import fold
@@ -130,24 +130,35 @@ class Pointer:
     def _verb(self, moves: Sequence[Move], subject: str, tapped: str) -> Verb:
         first, action = moves[0], self._seat.action(moves[0].action)
         settled = [name for name, word in first.words.items() if name == subject or word == tapped]
-        choices: dict[str, str] = {}
+        choices: dict[str, list[Move]] = {}
         for move in moves:
             open_ = (n for n in action.parameters if n in move.words and n not in settled)
             # A number, such as the dice to spend, is set on the form.
             if name := next((n for n in open_ if type(move.args[n]) is not int), None):
                 word = spaced(name) if move.args[name] is True else move.words[name]
-                choices.setdefault(word, self.form(move))
+                choices.setdefault(word, []).append(move)
         # A character's move opens ready to roll. The GM's own are rarer, and presume nothing.
-        base = first.args if action.by or not choices else {n: first.args[n] for n in settled}
+        bare = self._context.url(
+            f"act/{first.action}", **in_link({n: first.args[n] for n in settled})
+        )
         return Verb(
             first.action,
             verb(action.name),
-            self._context.url(f"act/{first.action}", **in_link(base)),
-            [Choice(*pair) for pair in choices.items()][:_MOST_CHOICES],
+            self.form(*moves) if action.by or not choices else bare,
+            [Choice(word, self.form(*each)) for word, each in choices.items()][:_MOST_CHOICES],
             more=len(choices) > _MOST_CHOICES,
             whole=isinstance(first, Offer),
             urgent=bool(action.holds),
         )
 
-    def form(self, move: Move) -> str:
-        return self._context.url(f"act/{move.action}", **in_link(move.args))
+    def presumed(self, first: Move, *others: Move) -> dict[str, Any]:
+        """The first move's arguments. Whom it is aimed at is never guessed among several."""
+        return {
+            name: value
+            for name, value in first.args.items()
+            if self.sheet(first.words[name]) not in self.cast
+            or all(other.args.get(name, value) == value for other in others)
+        }
+
+    def form(self, *moves: Move) -> str:
+        return self._context.url(f"act/{moves[0].action}", **in_link(self.presumed(*moves)))

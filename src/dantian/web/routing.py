@@ -17,6 +17,7 @@ from dantian.errors import Forbidden, Illegal, Refused, StorageFault
 from dantian.web.context import Context, scripted, token_of
 from dantian.web.host import Host
 from dantian.web.html import render
+from dantian.web.readers import Readers
 from dantian.web.refusals import TooLarge, refusal_of, status_of
 
 MOST_BYTES = 200_000
@@ -95,20 +96,28 @@ def route(
         host: Host = request.app.state.host
         if host.path is None and not starts:
             raise Illegal("There is no campaign yet. Start one from the GM's link.")
-        with host.seated(token_of(request)) as (campaign, seat):
+        with host.seated(token := token_of(request)) as (campaign, seat):
             reader = seat.who.role == "reader"
             think = partial(host.thinker.ask, seat.who.id or seat.who.role, last_in_line=reader)
-            return handle(Context(request, host, campaign, seat.thinking_with(think), body, form))
+            context = Context(request, host, campaign, seat.thinking_with(think), body, form)
+            if not reader or method != "GET":
+                return handle(context)
+            key = host.path, campaign.seat().revision, token, str(request.url), scripted(request)
+            readers: Readers = request.app.state.readers
+            return readers.page(key, partial(handle, context))
 
     async def endpoint(request: Request) -> Response:
-        body, form, state = b"", FormData(), request.app.state
+        body, form, state, token = b"", FormData(), request.app.state, token_of(request)
         try:
-            role = await to_thread.run_sync(_role, state.host, token_of(request), gm)
+            threads = state.readers.threads_for(token, method)
+            role = await to_thread.run_sync(_role, state.host, token, gm, limiter=threads)
+            if role == "reader":
+                state.readers.tokens.add(token)
             if method == "POST":
                 _check_same_site(request.headers, state.host)
                 limit = _MOST_FOR_GM if role == "gm" else MOST_BYTES
                 body, form = await _sent(request if starts and gm else _limited(request, limit))
-            threads = state.readers_threads if role == "reader" else None
+            threads = state.readers.threads_for(token, method)
             response = await to_thread.run_sync(handled, request, body, form, limiter=threads)
         except (Refused, StorageFault) as error:
             return refused(request, error)

@@ -7,7 +7,6 @@ from pathlib import Path
 from types import FrameType
 
 import uvicorn
-from anyio import CapacityLimiter
 from starlette.applications import Starlette
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
@@ -29,10 +28,10 @@ from dantian.web.pages import (
     table,
     vote,
 )
+from dantian.web.readers import Readers
 from dantian.web.routing import route
 
 _PAGES = table, actions, search, sheets, log, dice, plans, posts, vote, campaign, start
-_READERS_THREADS = 3
 _SECONDS_TO_CLOSE = 2
 
 
@@ -47,9 +46,7 @@ def application(host: Host) -> Starlette:
         ],
         lifespan=events.watching,
     )
-    app.state.host, app.state.watch = host, events.Watch(host)
-    # However many readers there are, they queue for these and leave the rest to the table.
-    app.state.readers_threads = CapacityLimiter(_READERS_THREADS)
+    app.state.host, app.state.watch, app.state.readers = host, events.Watch(host), Readers()
     return app
 
 

@@ -19,6 +19,7 @@ from dantian.web.forms.controls import PREFIX, Builder, Control, listed_value, t
 
 _FEW = 3
 _MANY = 16
+_MOST_TRIED = 30
 
 
 def arguments(action: Action[..., Any], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -127,7 +128,8 @@ class MoveForm:
         if not self.now:
             gone = (each for each in given if not any(_means(each, option) for option in every))
             return every + [Value(self._label(each), each) for each in gone]
-        if parameter.name == self._subject:
+        rare = not (parameter.required or parameter.name in self.action.offer or parameter.among)
+        if parameter.name == self._subject or (rare and len(every) > _MOST_TRIED):
             return every
         legal = self._values(parameter, now=True) or []
         return [

@@ -91,8 +91,8 @@ def menu(context: Context) -> Response:
     hand = pointer.hand(moves, word)
     verbs = [verb for part in hand for verb in part]
     if word and sheet not in pointer.cast and len(verbs) == 1:
-        move = next(move for move in moves if move.action == verbs[0].action)
-        return actions.opened(context, move.action, move.args, about=sheet)
+        args = pointer.presumed(*(move for move in moves if move.action == verbs[0].action))
+        return actions.opened(context, verbs[0].action, args, about=sheet)
     return context.fragment(
         "menu.html", sheet=sheet, word=word, pointer=pointer, hand=hand, theirs=theirs
     )

@@ -56,6 +56,8 @@ async function send(form, button, url) {
   else if (saved) await finish(form, html);
   else if (ok && button?.matches(".collects")) collect(html);
   else show(form, html);
+  // It may have been refused because this page was behind.
+  if (reached && !ok) refresh();
   return saved || next;
 }
 

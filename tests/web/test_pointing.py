@@ -1,0 +1,62 @@
+"""What a tap on the board leads to."""
+
+import pytest
+
+from dantian.games import BUILT_IN
+from tests.web.pages import Page
+
+
+def board(seat):
+    return Page(seat.get("").text.partition('id="board"')[2].partition("</main>")[0])
+
+
+@pytest.mark.parametrize("game", BUILT_IN)
+def test_whatever_can_be_tapped_opens(start, seats, game):
+    for seat in [*seats(start(game)).values()][:2]:
+        links = {url.partition("?")[0]: url for url in board(seat).links if "/act/" in url}
+        menus = [url for url in board(seat).links if "/menu?" in url]
+        assert len(links) > 3
+        for url in (*links.values(), *menus[::3]):
+            assert "--" not in seat.open(url).text, url
+
+
+def test_a_node_is_a_move_there_and_a_foe_is_an_attack(start, seats):
+    gm = start("flamepunk")
+    table = seats(gm)
+    tinder = table["Tinder"]
+    move = tinder.open(board(tinder).link("Tally Hall")).form
+    assert move.action.endswith("flamepunk.move")
+    assert table["GM"].id("Tally Hall") in move.values["f.to"]
+    menu = tinder.open(board(tinder).link("Bailiff"))
+    attack = tinder.open(menu.link("Attack: Ember Dart")).form
+    tinder.post(attack.action, attack.values)
+    assert gm("log")["entries"][0]["title"].startswith("Tinder attacks Bailiff")
+
+
+def test_a_target_is_never_guessed(start, seats):
+    lan = seats(start("qi"))["Lan Yue"]
+    form = lan.open(board(lan).link("Attack: sword")).form
+    assert "sword" in form.values["f.rating"]
+    assert (len(form.choices["f.target"]) > 1, any(form.values["f.target"])) == (True, False)
+
+
+def test_everyone_sees_who_is_waited_for(vault, seats):
+    vault.pending("flamepunk attack Ash Brand Dart --spend 2 --dice 5,5")
+    pages = {name: Page(seat.get("log").text) for name, seat in seats(vault).items()}
+    assert "Your turn" in pages["Brand"].text
+    assert "Waiting for Brand" in pages["Ash"].text
+    assert not any("data-question" in form.attrs for form in pages["Ash"].forms)
+
+
+def test_a_player_has_the_odds_of_their_dice_when_the_outcome_is_a_secret(start, seats):
+    tinder = seats(start("flamepunk"))["Tinder"]
+    asked = {"f.attacker": "Tinder", "f.trait": "Ember Dart", "f.target": "Bailiff", "f.spend": 6}
+    # Ember Dart hits on 5 and 6, so six dice average two hits.
+    assert "about 2," in tinder.post("act/flamepunk.attack/odds", asked).text
+
+
+def test_readers_share_a_page_only_until_something_changes(quest, seats):
+    reader = seats(quest)["Readers"]
+    assert "Dawn" not in reader.get("").text
+    quest("note Dawn")
+    assert "Dawn" in reader.get("").text
