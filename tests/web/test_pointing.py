@@ -48,11 +48,13 @@ def test_everyone_sees_who_is_waited_for(vault, seats):
     assert not any("data-question" in form.attrs for form in pages["Ash"].forms)
 
 
-def test_a_player_has_the_odds_of_their_dice_when_the_outcome_is_a_secret(start, seats):
+def test_a_player_is_told_what_they_can_know_of_odds_that_hang_on_a_secret(start, seats):
     tinder = seats(start("flamepunk"))["Tinder"]
     asked = {"f.attacker": "Tinder", "f.trait": "Ember Dart", "f.target": "Bailiff", "f.spend": 6}
-    # Ember Dart hits on 5 and 6, so six dice average two hits.
-    assert "about 2," in tinder.post("act/flamepunk.attack/odds", asked).text
+    assert "<table" in tinder.post("act/flamepunk.attack/odds", asked).text
+    ilse = seats(start("seln"))["Ilse"]
+    told = ilse.post("act/seln.challenge/odds", {"f.who": "Ilse", "f.element": "fire"}).text
+    assert "for the dice alone" in told
 
 
 def test_readers_share_a_page_only_until_something_changes(quest, seats):

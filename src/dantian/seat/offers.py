@@ -341,7 +341,13 @@ def _starts(search: _Search, about: Record | None, actor: Record | None) -> Iter
     if not about:
         yield from starts
         return
-    others = [name for name in action.parameters if name != subject and who.may_set(action, name)]
+    sheets = [
+        parameter
+        for name, parameter in action.parameters.items()
+        if name != subject and sections_of(parameter.item) and who.may_set(action, name)
+    ]
+    # An option that only refines a move, such as who looks on, is not what the move is aimed at.
+    others = [p.name for p in sheets if p is sheets[0] or p.required or p.name in action.offer]
     for start in starts:
         targets = (search.taking(name, about, start) for name in others)
         yield from ({**start, **target} for target in islice(filter(None, targets), 1))

@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from dantian.chance.odds_text import odds_blocks
 from dantian.chance.spread import Odds
-from dantian.engine import Action
+from dantian.engine import Action, Block, Line
 from dantian.errors import Forbidden, Invalid, Refused
 from dantian.names import match
 from dantian.seat import WHOLE_SHEETS, Amend, Answer, Cancel, Play, Redo, Script, Step, Undo
@@ -132,12 +132,24 @@ def odds(context: Context) -> Response:
     try:
         found = context.seat.studies.odds(play, otherwise=_PREVIEW_TRIALS)
     except Forbidden as error:
+        if advice := _advice(context, play, error):
+            return context.show([Line(error.cause), *advice])
         if (dice := _odds_of_the_dice(context, play)) is None:
             raise
         found, caveat = dice, f"{error.cause} These are for the dice alone."
     blocks = list(odds_blocks(found))[1:]
     glance = at_a_glance(found)
     return context.fragment("odds.html", odds=found, glance=glance, blocks=blocks, caveat=caveat)
+
+
+def _advice(context: Context, play: Play, error: Refused) -> list[Block]:
+    """What the query says that a refusal points to, if it does."""
+    for way in error.ways:
+        if (query := usable(context).get(way.action)) and query.query:
+            args = {name: value for name, value in play.args.items() if name in query.parameters}
+            with suppress(Refused):
+                return context.seat.request(Play(way.action, args)).blocks()[1:]
+    return []
 
 
 def _odds_of_the_dice(context: Context, play: Play) -> Odds | None:
