@@ -11,13 +11,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice, zip_longest
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from msgspec import Struct
 
-from dantian.engine import Action, Game, Panels, Table
+from dantian.dice import Draw
+from dantian.engine import EVERYONE, Action, Audience, Game, Panels, Policy, Table
 from dantian.engine.action import Parameter
 from dantian.engine.binding import Bound, bind, entries_from
+from dantian.engine.choices import Pause, Question
 from dantian.engine.lists import name_of
 from dantian.engine.schema.shapes import (
     Choice,
@@ -432,3 +434,29 @@ def legal_values(
         return next(search.moves({**chosen, name: choice}), None) is not None or search.tries <= 0
 
     return [Value(c.label, c.given[0] if many else c.given) for c in choices if leads_on(c)]
+
+
+class _UpToTheDice(Tape):
+    """Stops at the first roll. The GM's number, such as a Difficulty, is taken at its lowest."""
+
+    def draw(self, draw: Draw[Any], label: str, to: Audience = EVERYONE) -> NoReturn:
+        raise _Legal(label, draw.notation)
+
+    def unanswered(self, question: Question, policy: Policy[Any] | None) -> Any:
+        if question.who is None and question.kind == "number":
+            return question.low
+        raise Pause(question)
+
+
+def first_roll(
+    known: World, action: Action[..., Any], args: Mapping[str, Any]
+) -> tuple[str, str] | None:
+    """The label and dice of the roll that a move begins with, if what is known settles that."""
+    table: Table[Any] = Table(known, _UpToTheDice())
+    try:
+        bind(action, args, table).run(table)
+    except _Legal as reached:
+        return reached.args[0], reached.args[1]
+    except (Refused, Pause):
+        pass
+    return None

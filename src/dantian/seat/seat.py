@@ -272,6 +272,13 @@ class Seat:
             known = as_known(world, viewer)
             return legal_values(known, self._now(), self.action(id), args, field, now=now)
 
+    def first_roll(self, play: Play) -> tuple[str, str] | None:
+        """The label and dice of the roll that a move begins with, if this seat can know them."""
+        from dantian.seat.offers import first_roll
+
+        with self._moment() as moment:
+            return first_roll(as_known(*moment), self.action(play.action), play.args)
+
     def roster(self) -> list[Listing]:
         """The id and name of every sheet that this seat knows of."""
         from dantian.seat.offers import roster

@@ -105,11 +105,13 @@ class Pointer:
             return self._context.url("menu", about=sheet.id, by=by)
         return word and self._context.url("menu", word=word, by=by)
 
-    @staticmethod
-    def option(text: str, question: QuestionView | None) -> str | None:
-        """The answer that some text on the board stands for."""
-        options = question.options if question and question.kind == "pick" else ()
-        return next((each for each in (text, _DRESSING.sub("", text)) if each in options), None)
+    def option(self, text: str, question: QuestionView | None, owner: str = "") -> str | None:
+        """The answer that some text stands for, unless it is on another character's panel."""
+        if question is None or question.kind != "pick":
+            return None
+        if self.sheet(owner) in self.cast and self.sheet(owner) != self.sheet(question.who):
+            return None
+        return next((t for t in (text, _DRESSING.sub("", text)) if t in question.options), None)
 
     def hand(self, moves: Iterable[Move], tapped: str = "") -> Hand:
         """The moves by action. What was `tapped` is settled, and so is no choice."""
@@ -130,13 +132,13 @@ class Pointer:
     def _verb(self, moves: Sequence[Move], subject: str, tapped: str) -> Verb:
         first, action = moves[0], self._seat.action(moves[0].action)
         settled = [name for name, word in first.words.items() if name == subject or word == tapped]
+        # A number, such as the dice to spend, is set on the form.
+        named = (n for n in action.parameters for m in moves if type(m.args.get(n, 0)) is not int)
+        name = next((name for name in named if name not in settled), "")
         choices: dict[str, list[Move]] = {}
-        for move in moves:
-            open_ = (n for n in action.parameters if n in move.words and n not in settled)
-            # A number, such as the dice to spend, is set on the form.
-            if name := next((n for n in open_ if type(move.args[n]) is not int), None):
-                word = spaced(name) if move.args[name] is True else move.words[name]
-                choices.setdefault(word, []).append(move)
+        for move in (move for move in moves if name in move.args):
+            word = spaced(name) if move.args[name] is True else move.words[name]
+            choices.setdefault(word, []).append(move)
         # A character's move opens ready to roll. The GM's own are rarer, and presume nothing.
         bare = self._context.url(
             f"act/{first.action}", **in_link({n: first.args[n] for n in settled})

@@ -155,9 +155,10 @@ def _advice(context: Context, play: Play, error: Refused) -> list[Block]:
 def _odds_of_the_dice(context: Context, play: Play) -> Odds | None:
     """Where the outcome hangs on a secret, a player can still know what they will roll."""
     with suppress(Refused):
-        for roll in context.seat.request(play, what_if=True).rolls[:1]:
-            odds = context.seat.studies.odds(Play("roll", {"expression": [roll.notation]}))
-            return replace(odds, spreads={roll.label or roll.notation: odds["total"]})
+        if roll := context.seat.first_roll(play):
+            label, dice = roll
+            odds = context.seat.studies.odds(Play("roll", {"expression": [dice]}))
+            return replace(odds, spreads={f"{label} {dice}".strip(): odds["total"]})
     return None
 
 

@@ -2,6 +2,7 @@
 import { oneAtATime } from "./ask.js";
 import { morph } from "./morph.js";
 import { noticeQuestions } from "./questions.js";
+import { announce } from "./toast.js";
 
 const POLL = 1500;
 const SILENCE = 3000;
@@ -21,6 +22,8 @@ export const refresh = oneAtATime(async () => {
   if (response?.status === 400) location.assign(body.dataset.home);
   if (!response?.ok) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const news = page.querySelector("#latest .entry.live:first-child");
+  if (news && !document.getElementById(news.id)) announce(news);
   for (const region of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(region.id);
     if (fresh) morph(region, fresh);

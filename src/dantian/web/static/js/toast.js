@@ -1,4 +1,4 @@
-// What came of one's own move, shown for a while wherever the page is scrolled to.
+// What has just happened, shown for a while wherever the page is scrolled to.
 const SHOWN = 12000;
 let timer;
 
@@ -8,6 +8,12 @@ export function toast(html) {
   place.innerHTML = html.trim();
   clearTimeout(timer);
   timer = setTimeout(() => place.replaceChildren(), SHOWN);
+}
+
+/** A new entry of the log, which on a phone is far below the board. */
+export function announce(entry) {
+  const told = [...entry.children].filter((each) => !each.matches("details, .tools"));
+  if (told.length > 1) toast(`<div class="report result">${told.map((each) => each.outerHTML).join("")}</div>`);
 }
 
 document.getElementById("toast")?.addEventListener("click", () => toast(""));
