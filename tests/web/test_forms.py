@@ -142,3 +142,22 @@ def test_a_new_character_needs_only_a_name(gm, quest):
     assert sent.headers["location"].endswith(gm.id("Thug").replace(":", "%3A"))
     gm.post(form.action, {"f.name": "Twin", "like": gm.id("Mei")})
     assert quest.show("Twin")["skills"] == quest.show("Mei")["skills"]
+
+
+def test_a_plan_is_carried_over_to_its_cast(start, seats):
+    gm = seats(start("elemental"))["GM"]
+    asked = {"f.caster": "Tiye", "f.element": "earth", "f.wall": "0.5x2"}
+    plan = gm.open("act/elemental.plan", **asked)
+    assert "Cast this" in plan.text
+    cast = Page(gm.post("act/elemental.cast/form", plan.form.values).text).form
+    assert "Tiye creates" in gm.post(cast.action, cast.values | {"totals": "6"}).text
+
+
+def test_a_table_by_element_has_a_box_for_each(start, seats):
+    quarry = start("elemental")
+    gm = seats(quarry)["GM"]
+    form = gm.open("act/elemental.begin").form
+    gm.post(form.action, form.values | {"f.name": "Ford", "f.dominance.water": "dominant"})
+    assert quarry.show("encounter")["dominance"]["water"] == "dominant"
+    edit(gm, "Tiye", "creates", {"f.creates.air._": "5"})()
+    assert {*quarry.show("Tiye")["creates"]} == {"earth", "air", "fire"}

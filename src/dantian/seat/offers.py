@@ -126,6 +126,8 @@ def _unchosen(name: str) -> Any:
 
 
 Chosen = Mapping[str, _Choice]
+_Move = tuple[Chosen, list[str]]
+"""Some arguments, and those that are still needed."""
 
 
 @dataclass
@@ -220,7 +222,7 @@ class _Search:
             return error.field if open_to_them and error.field not in chosen else False
         return True
 
-    def moves(self, chosen: Chosen, *, passed: bool = False) -> Iterator[tuple[Chosen, list[str]]]:
+    def moves(self, chosen: Chosen, *, passed: bool = False) -> Iterator[_Move]:
         """Each way to go on from some arguments, with those that it still needs."""
         parameters = self.action.parameters
         missing = [
@@ -251,14 +253,14 @@ class _Search:
         first = next((n for n in sheets if n not in chosen), name)
         return first if parameter.source or parameter.among else name
 
-    def offers(self, start: Chosen) -> Iterator[tuple[Chosen, list[str]]]:
+    def offers(self, start: Chosen) -> Iterator[_Move]:
         """The moves, each also with every value of the options that are offered singly."""
         open_ = [
             n for n in self.action.offer if n not in start and self.who.may_set(self.action, n)
         ]
         return _in_turn([self.moves(start), *(self._with(name, start) for name in open_)])
 
-    def _with(self, name: str, chosen: Chosen) -> Iterator[tuple[Chosen, list[str]]]:
+    def _with(self, name: str, chosen: Chosen) -> Iterator[_Move]:
         first = self.first_needed(name, chosen)
         for choice in self.choices(first, chosen) or ():
             further = {**chosen, first: choice}
@@ -280,6 +282,17 @@ class _Search:
 def _in_turn(ways: Iterable[Iterator[T]]) -> Iterator[T]:
     """One from each in turn, so that a list that is cut short still has every first choice."""
     return (each for row in zip_longest(*ways) for each in row if each is not None)
+
+
+def _in_order(moves: list[_Move], action: Action[..., Any]) -> list[_Move]:
+    """Those that begin alike together, and the plainest of them first."""
+    seen = dict.fromkeys((name, c.label) for chosen, _ in moves for name, c in chosen.items())
+    rank = {choice: place for place, choice in enumerate(seen)}
+
+    def key(move: _Move) -> list[int]:
+        return [rank[n, move[0][n].label] if n in move[0] else -1 for n in action.parameters]
+
+    return sorted(moves, key=key)
 
 
 def _words(shape: Shape) -> Iterable[Any]:
@@ -383,7 +396,7 @@ def offers(
             continue
         search, seen = _Search(action, table, who), set()
         found = (move for start in _starts(search, about, actor) for move in search.offers(start))
-        for chosen, needs in islice(found, _MOST_PER_ACTION):
+        for chosen, needs in _in_order(list(islice(found, _MOST_PER_ACTION)), action):
             label, args = search.label(chosen), {name: c.given for name, c in chosen.items()}
             words = {name: choice.label for name, choice in chosen.items()}
             if label not in seen and needs:

@@ -30,7 +30,7 @@ def at_a_glance(odds: Odds) -> list[Chance]:
             seen.append(spread)
             rows += _chances(_label(field, odds), spread)
             first = first or len(rows)
-    return sorted(rows[: max(_MOST_ROWS, first)], key=lambda row: row.share is None)
+    return rows[: max(_MOST_ROWS, first)]
 
 
 def _label(field: str, odds: Odds) -> str:

@@ -27,11 +27,9 @@ _PREVIEW_TRIALS = 400
 
 
 def usable(context: Context) -> dict[str, Action[..., Any]]:
-    """The actions that have a form. A reader has the players', to ask their odds."""
-    seat = context.seat
-    if seat.who.role == "reader":
-        return {id: action for id, action in seat.game.actions.items() if action.by}
-    return {id: action for id, action in seat.actions.items() if id not in WHOLE_SHEETS}
+    """The actions that have a form. Any seat may ask about the game's own, or plan with them."""
+    every = context.seat.game.actions | context.seat.actions
+    return {id: action for id, action in every.items() if id not in WHOLE_SHEETS}
 
 
 def _id(context: Context) -> str:

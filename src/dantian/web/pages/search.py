@@ -29,6 +29,8 @@ class Found(NamedTuple):
 
 def _actions(context: Context, pointer: Pointer) -> Iterator[Found]:
     for id, action in usable(context).items():
+        if not context.seat.who.may_use(action):
+            continue
         subject = subject_of(action, context.seat.game)
         args = {subject: pointer.actor.id} if subject and pointer.actor else {}
         yield Found(verb(action.name), action.summary, context.url(f"act/{id}", **in_link(args)))

@@ -67,6 +67,7 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   const collecting = dialog?.dataset.collect && event.submitter?.matches(".plays");
   const button = collecting ? form.querySelector(".collects") : event.submitter;
+  if (button?.matches(".collects") && !dialog.dataset.collect) return;
   if (form.ariaBusy === "true" || ("question" in form.dataset && settling())) return;
   const url = button?.getAttribute("formaction") ?? form.getAttribute("action");
   if (button && "open" in button.dataset) return void open(url, new FormData(form));
