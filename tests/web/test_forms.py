@@ -25,7 +25,8 @@ def test_a_form_gives_back_the_move_that_filled_it(start, seats, tour):
             first = seat.request(step)
             if not (first.entry and isinstance(step, Play) and step.action in game.actions):
                 continue
-            if not (new := {(step.action, key) for key in ("", *step.args)} - tried):
+            parameters = map(game.actions[step.action].parameter, step.args)
+            if not (new := {(each.name, repr(each.shape)) for each in parameters} - tried):
                 continue
             tried |= new
             form = web.open("amend", entry=first.entry).form
@@ -53,8 +54,9 @@ def test_an_editor_that_is_saved_untouched_changes_nothing(start, seats, game):
         }, section  # fmt: skip
         for url in [url for url in links if "add=" not in url][: 5 if section == "rules" else None]:
             form = web.open(url).form
-            assert web.post(form.action, form.values).status_code == 200, url
-            assert "Nothing has happened" in web.get("log").text, url
+            saved = web.post(form.action, form.values)
+            assert (saved.status_code, saved.text.strip()) == (200, ""), url
+    assert gm("log")["entries"] == []
 
 
 @pytest.fixture
@@ -150,14 +152,18 @@ def test_a_plan_is_carried_over_to_its_cast(start, seats):
     plan = gm.open("act/elemental.plan", **asked)
     assert "Cast this" in plan.text
     cast = Page(gm.post("act/elemental.cast/form", plan.form.values).text).form
-    assert "Tiye creates" in gm.post(cast.action, cast.values | {"totals": "6"}).text
+    assert (
+        "Tiye creates" in gm.post(cast.action, cast.values | {"totals": "9", "f.matter": "1"}).text
+    )
 
 
 def test_a_table_by_element_has_a_box_for_each(start, seats):
     quarry = start("elemental")
     gm = seats(quarry)["GM"]
     form = gm.open("act/elemental.begin").form
-    gm.post(form.action, form.values | {"f.name": "Ford", "f.dominance.water": "dominant"})
-    assert quarry.show("encounter")["dominance"]["water"] == "dominant"
+    ratings = {"f.dominance.water": "2", "f.dominance.fire": "subordinate"}
+    sent = gm.post(form.action, form.values | ratings | {"f.name": "Ford"})
+    assert sent.status_code == 200, sent.text
+    assert quarry.show("encounter")["dominance"]["water"] == 2
     edit(gm, "Tiye", "creates", {"f.creates.air._": "5"})()
     assert {*quarry.show("Tiye")["creates"]} == {"earth", "air", "fire"}

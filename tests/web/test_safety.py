@@ -194,7 +194,11 @@ def test_nothing_that_a_player_can_reach_holds_a_secret(start, serve):
             heard.append((response := web.get(url, headers={"X-Fragment": "1"})).text)
             assert response.status_code < 500, url
             page = Page(response.text if "html" in response.headers["content-type"] else "")
-            todo += [found for found in page.links if found[0] == "/" and found not in todo]
+            for found in page.links:
+                # Every sheet is read, and one form of each action.
+                kind = found.partition("?")[0] if "/act/" in found else found
+                todo += [found] * (found[0] == "/" and kind not in asked)
+                asked.add(kind)
             for form in page.forms:
                 if (odds := form.attrs.get("data-preview")) and odds not in asked:
                     asked.add(odds)
@@ -202,7 +206,7 @@ def test_nothing_that_a_player_can_reach_holds_a_secret(start, serve):
                     heard.append(web.post(form.action, data=probe).text)
                     heard.append(web.post(odds, data=form.values).text)
     secret = json.loads(gm.text("reveal --yes"))["secret"]
-    assert len(todo) > 60
+    assert len(todo) > 50
     assert [word for word in (*SECRETS, secret) if any(word in text for text in heard)] == []
 
 

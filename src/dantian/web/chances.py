@@ -25,7 +25,8 @@ def at_a_glance(odds: Odds) -> list[Chance]:
     rows: list[Chance] = []
     seen: list[Spread] = []
     first = 0
-    for field, spread in odds.spreads.items():
+    # One number of a list says little without its place, so those come last.
+    for field, spread in sorted(odds.spreads.items(), key=lambda each: each[0][-1:].isdecimal()):
         if len(spread.chances) > 1 and not (spread.numeric and spread in seen):
             seen.append(spread)
             rows += _chances(_label(field, odds), spread)

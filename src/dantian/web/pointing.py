@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from dantian.engine import Block, Network, Panels, Zones
@@ -17,6 +18,7 @@ from dantian.web.html import spaced, verb
 Move = Offer | Opening
 
 _MOST_CHOICES = 8
+_TWO_ROWS = 72
 _DRESSING = re.compile(r"^\W+\s|\s+\([^()]*\)$")
 """What a board may set around a name, as in "→ Oren (hidden)"."""
 _ELSEWHERE = ("roll", "note", "scene")
@@ -49,6 +51,13 @@ class Hand(NamedTuple):
     """What is no one character's move, such as ending the round."""
     done_to: list[Verb]
     """What the GM does to the character."""
+
+    @property
+    def foremost(self) -> list[Verb]:
+        """As many of the character's own as fit two rows on a phone."""
+        ready = [each for each in self.own if each.whole] or self.own
+        widths = accumulate(max(len(each.label), 7) + 3 for each in ready)
+        return [each for each, width in zip(ready, widths, strict=True) if width <= _TWO_ROWS]
 
 
 def whose_turn(board: Iterable[Block]) -> Iterator[str]:

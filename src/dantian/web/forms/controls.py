@@ -76,10 +76,14 @@ def listed_value(value: Any) -> list[Any]:
 
 
 def edited_as(shape: Shape) -> Shape:
-    """An optional table is edited as a list of at most one, and a list of tables by key as one."""
+    """An optional table is edited as a list of at most one, and a list of tables by key as one.
+    A list that has another spelling is edited as a list."""
     while isinstance(shape, Expanded):
         shape = shape.shape
-    if isinstance(inner := bare(shape), Many) and isinstance(bare(inner.item), Keyed):
+    inner = bare(shape)
+    if isinstance(inner, Either) and isinstance(inner.shapes[0], Many):
+        return inner.shapes[0]
+    if isinstance(inner, Many) and isinstance(bare(inner.item), Keyed):
         return bare(inner.item)
     return shape if isinstance(shape, Maybe) and isinstance(inner, Fields) else inner
 

@@ -62,7 +62,7 @@ class MoveForm:
         self._subject = subject_of(action, self.seat.game)
         open_to_us = [p for n, p in action.parameters.items() if self.seat.who.may_set(action, n)]
         # Each list is narrowed by the switches, and by the choices before it.
-        self._settled = {k: v for k, v in self.given.items() if isinstance(v, bool)}
+        self._settled: dict[str, Any] = {k: v for k, v in self.given.items() if isinstance(v, bool)}
         in_order = sorted(open_to_us, key=lambda parameter: not parameter.required)
         controls = {parameter.name: self._control(parameter) for parameter in in_order}
         asked = [(p, control) for p in open_to_us if (control := controls[p.name])]
