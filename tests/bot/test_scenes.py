@@ -59,6 +59,7 @@ async def test_a_scene(game, tmp_path):
                     assert question.id not in [w.question.id for w in r.waiting()]
                     answered += 1
                 await r.slash(r.gm, "do", action=spelled(play, table.gm.action(play.action)))
+            assert answered or game == "unending", "the scene has questions"
             told = text_of(r.public()).replace("\\", "")
             entries = table.campaign.reader().log(None).entries[2:]
             assert len(entries) >= 8
@@ -84,7 +85,7 @@ def _bound(campaign, action, args):
 @pytest.mark.parametrize("game", BUILT_IN)
 @awaited
 async def test_secrets_change_nothing(game, tmp_path):
-    evening, moves = Evening(game, 0), []
+    evening, moves = Evening(game, 1), []
     for move in evening.moves(16, without=["amend", "redo"]):
         if not isinstance(reply := evening.table.make(move), Refused) or move.who:
             moves.append((move, bool(getattr(reply, "entry", 0))))

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from importlib import metadata
 
 import discord
 import pytest
@@ -10,6 +11,7 @@ from dantian.bot import Bot, controls
 from dantian.cli import discord as command
 from dantian.seat.entries import QuestionView
 from dantian.seat.overview import WaitingView
+from tests.bot import bazaar
 from tests.bot.room import awaited, check_limits, ids_in, room, said, text_of
 
 ATTACK = 'qi attack "Warden Shi" "Cinder Volley" "Lan Yue" --seed 1'
@@ -284,3 +286,18 @@ def test_the_command_says_what_is_missing_and_never_the_token(gm, monkeypatch):
     assert "t0k3n" not in refusal
     monkeypatch.setattr(command, "find_spec", lambda name: None)
     assert "dantian[discord]" in gm.refused("discord")
+
+
+@awaited
+async def test_a_plug_in_is_played_with_a_menu_and_a_modal(start, monkeypatch):
+    offered = metadata.EntryPoints([metadata.EntryPoint("bazaar", "tests.bot.bazaar:GAME", "")])
+    monkeypatch.setattr(metadata, "entry_points", lambda group: offered)
+    async with room(start(bazaar.SHEETS).path) as r:
+        await r.slash(r.ann, "do", action=(await r.suggested(r.ann, "haggle"))[0])
+        await r.ann.select(r.asked(r.ann), ["27"], custom_id=ids_in(r.asked(r.ann))[1])
+        form = await r.ann.click(r.asked(r.ann), label="Answer")
+        await r.restart()
+        assert "there are 5" in said(await r.ann.submit_modal(form, {"0": "1", "1": ""}))
+        form = await r.ann.click(r.asked(r.ann), label="Answer")
+        await r.ann.submit_modal(form, {"0": "2", "1": "3"})
+        assert r.public()[-1].content.endswith("Stall 27 takes 2 gold and 3 salt.")

@@ -18,7 +18,7 @@ from dantian.errors import Forbidden, Illegal, Refused, StorageFault
 from dantian.numbers import counted
 from dantian.render.dialects import DIALECTS
 from dantian.seat import Campaign, Play, Seat, Undo
-from dantian.seat.chat import Chat
+from dantian.seat.chat import Chat, whom
 from dantian.seat.post import Mark
 
 _TRIALS = 2_000
@@ -170,8 +170,7 @@ def _looking(bot: Bot) -> None:
         """The state of play, and any question that waits for you."""
 
         def at(seat: Seat) -> list[Block]:
-            who = {w.title: w.question.who.replace("GM", "the GM") for w in seat.waiting()}
-            waiting = [Line(f"{title}: waiting for {each}.") for title, each in who.items()]
+            waiting = [Line(f"{w.title}: waiting for {whom(w.question)}.") for w in seat.waiting()]
             return [*shown, *waiting] if (shown := seat.board()) else seat.overview().blocks()
 
         async def work(reply: Reply) -> None:

@@ -13,6 +13,7 @@ from dantian.bot.reply import clipped, messages
 from dantian.engine import Block, Fact, Facts, Heading, Line
 from dantian.engine.tape import AUTO
 from dantian.errors import Stale
+from dantian.seat.chat import whom
 from dantian.seat.entries import QuestionView
 from dantian.seat.overview import WaitingView
 
@@ -89,8 +90,8 @@ def _controls(question: QuestionView) -> Iterator[ui.Item[Any]]:
 def put(waiting: WaitingView, member: int | None = None) -> list[dict[str, Any]]:
     """A question as the parts of its messages. The last has the controls, and pings the member."""
     question, choices = waiting.question, _choices(waiting.question)
-    who = "the GM" if question.who == "GM" else question.who
-    asks = f"For {who}: {question.question}" if question.question else "Waiting for the GM."
+    text = question.question
+    asks = f"For {whom(question)}: {text}" if text else f"Waiting for {whom(question)}."
     blocks: list[Block] = [Heading(waiting.title), Line(asks)]
     if question.hints and choices and _as_buttons(choices):
         blocks.append(Facts(tuple(Fact(*hint) for hint in question.hints.items() if hint[1])))

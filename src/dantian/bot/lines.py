@@ -10,18 +10,25 @@ from dantian.commands.script import read_command, split
 from dantian.engine import Game
 from dantian.engine.schema.shapes import Flag
 from dantian.errors import Invalid, Refused
-from dantian.names import fold
+from dantian.names import fold, match
 from dantian.render.posts import length
 from dantian.seat import COMMON, WHOLE_SHEETS, Play, Seat, Step
 from dantian.seat.offers import Offer, Opening
 
 MOST_SUGGESTIONS, _LONGEST = 25, 100
-_SHARED = {id.partition(".")[0] for id in (*COMMON, *RESUMING)}
+_SHARED = [id.partition(".")[0] for id in (*COMMON, *RESUMING) if id not in WHOLE_SHEETS]
+
+
+def _verbs(game: Game) -> list[str]:
+    """The words that a line can start with."""
+    return [*(id.split(".")[1] for id in game.actions), *_SHARED, game.id, "dantian"]
 
 
 def _in_full(words: Sequence[str], game: Game) -> list[str]:
-    first = fold(words[0]) if words else ""
-    return [*words] if first in (*_SHARED, game.id, "dantian") else [game.id, *words]
+    if not words:
+        raise Invalid("Say what to do.")
+    verb = match(words[0], dict.fromkeys(_verbs(game)), "action", prefix=False)
+    return [*words] if verb in (*_SHARED, game.id, "dantian") else [game.id, *words]
 
 
 def _for_short(line: str, game: Game) -> str:
@@ -35,16 +42,11 @@ def step_in(line: str, game: Game) -> Step:
 
 def play_in(line: str, game: Game) -> Play:
     """An action or, if the line starts with none, dice."""
-    first = _in_full(line.split()[:1], game)
-    if first[0] == game.id and first[1:] and not _starts_an_action(fold(first[1]), game):
+    if fold(line).partition(" ")[0] not in _verbs(game):
         return Play("roll", {"expression": [line]})
     if not isinstance(step := step_in(line, game), Play):
         raise Invalid("Give an action or some dice.")
     return step
-
-
-def _starts_an_action(word: str, game: Game) -> bool:
-    return any(id.split(".")[1] == word for id in game.actions)
 
 
 def matching(typed: str, candidates: Iterable[str]) -> list[str]:

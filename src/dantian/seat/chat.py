@@ -14,7 +14,7 @@ from dantian.engine.blocks import Roll, unfolded
 from dantian.errors import Forbidden, Illegal, Stale, Way
 from dantian.play.chronicle import Chronicle
 from dantian.play.permission import Who
-from dantian.seat.entries import EntryView, question_blocks
+from dantian.seat.entries import EntryView, QuestionView, question_blocks
 from dantian.seat.overview import WaitingView
 from dantian.seat.post import Mark, PostView, gather
 from dantian.seat.seat import Seat
@@ -22,7 +22,7 @@ from dantian.seat.teller import Teller
 from dantian.store.chat import Letter, Room, Rooms
 from dantian.store.links import GM_SEAT, READERS_SEAT
 
-__all__ = ["READERS_SEAT", "Asking", "Chat", "Letter", "Mail", "Room"]
+__all__ = ["READERS_SEAT", "Asking", "Chat", "Letter", "Mail", "Room", "whom"]
 
 Write = Callable[[Sequence[Block]], Sequence[str]]
 """Turns blocks into the texts of messages."""
@@ -146,8 +146,7 @@ class Chat:
         seat = self.seat(member)
         for question in (w.question for w in seat.waiting() if w.question.id == id):
             ways = [Way("answer for them", action="answer")] * seat.is_gm
-            who = "the GM" if question.who == "GM" else question.who
-            raise Forbidden(f"That question is for {who}.", *ways)
+            raise Forbidden(f"That question is for {whom(question)}.", *ways)
         raise Stale("That question is no longer waiting.")
 
     def asked(self, asking: Asking) -> None:
@@ -232,6 +231,10 @@ class Chat:
                     whole = teller.whole(entry, since=since)
                     blocks += teller.blocks(whole, numbered=True, prompts=False)
         return blocks or [Line("There are no workings to show.")]
+
+
+def whom(question: QuestionView) -> str:
+    return "the GM" if question.who == "GM" else question.who
 
 
 def _sit(room: Room, seat: str, member: int) -> None:
