@@ -6,13 +6,14 @@ from importlib import metadata
 
 import discord
 import pytest
+import simcord
 
 from dantian.bot import Bot, controls
 from dantian.cli import discord as command
 from dantian.seat.entries import QuestionView
 from dantian.seat.overview import WaitingView
 from tests.bot import bazaar
-from tests.bot.room import awaited, check_limits, ids_in, room, said, text_of
+from tests.bot.room import Room, awaited, check_limits, ids_in, room, said, text_of
 
 ATTACK = 'qi attack "Warden Shi" "Cinder Volley" "Lan Yue" --seed 1'
 CHANNEL = "/channels/*/messages"
@@ -301,3 +302,23 @@ async def test_a_plug_in_is_played_with_a_menu_and_a_modal(start, monkeypatch):
         form = await r.ann.click(r.asked(r.ann), label="Answer")
         await r.ann.submit_modal(form, {"0": "2", "1": "3"})
         assert r.public()[-1].content.endswith("Stall 27 takes 2 gold and 3 salt.")
+
+
+def test_the_command_prints_an_invitation_and_a_code_that_works(gm, monkeypatch):
+    codes = []
+
+    @awaited
+    async def simulated(bot, token, **_):
+        codes.append(bot.code)
+        async with simcord.run(bot, settle_timeout=60) as env:
+            await (r := Room(env, gm.path)).seat_everyone()
+            await r.slash(r.ann, "roll", expression="d6")
+
+    monkeypatch.setattr(Bot, "run", simulated)
+    monkeypatch.setattr(command.logging, "basicConfig", lambda **_: None)
+    monkeypatch.setenv(command.TOKEN, "t0k3n")
+    ran = gm.run("discord")
+    assert "oauth2/authorize?client_id=" in ran.out
+    assert f"/seat claim {codes[0]}" in ran.out
+    assert gm("log")["entries"][0]["by"] == "Lan Yue"
+    assert b"t0k3n" not in (ran.out + ran.err).encode() + gm.path.read_bytes()
