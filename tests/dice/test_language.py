@@ -27,6 +27,7 @@ ROLLS = [
     ("1d6/4", "3", 0.75), ("1d6//4", "3", 0), ("-1d6//4", "3", -1), ("round(1d6/2)", "5", 3),
     ("ceil(1d6/4)", "1", 1), ("abs(1d6-6)", "2", 4), ("max(1d6,3)", "2", 3), ("min(1d6,3)", "2", 2),
     ("/r 1d20+3", "7", 10), ("!roll 1d20", "7", 7), ("[[1d20+3]]", "7", 10), ("`1d20` luck", "7", 7),
+    ("/roll dice:2d6", "3,4", 7), ("!roll 1d6 + 2 ! fire damage", "6", 8), ("1d6 ! kh1", "6,2", 6), ("1d6! fire", "6,2", 8),
     ("1D20+4 perception", "7", 11), ("1d20+6 dex save", "7", 13),
     ("1d20 search room 4", "7", 7), ("1d20 Dax's ladder", "7", 7), ("4d6 d1", "1,5,3,6", 14),
     ("2d6!!p", "6,1,6,3", 14), ("{2d6+1d8}k2", "6,2,5", 11), ("{2d6+1d8}d1", "6,2,5", 11),
@@ -49,7 +50,11 @@ REFUSALS = [
     ("{4d6}d1", "4d6dl1"), ("{4d6+2}k3", "straight after"), ("+d20", "2d20kh1"), ("-d20+3", "2d20kl1"),
     ("2d4x4", "*4"), ("1d6 1d20", "missing"), ("1d20 adv", "2d20kh1"), ("1d20 with disadvantage", "2d20kl1"),
     ("1d20 plus 5", "+"), ("1d20 stealth +2", "before"), ("2d6 fire and 1d6 cold", "more dice"),
-    ("1d20+2 DC 15", "vs 15"), ("4d6 drop lowest", "4d6kh3"), ("1d20+1>=1d20", "vs"), ("1d20 vs AC", "vs 15"), ("/gr 1d20", "Expected"),
+    ("1d20+2 DC 15", "vs 15"), ("4d6 drop lowest", "4d6kh3"), ("1d20+1>=1d20", "vs"), ("1d20 vs AC", "vs 15"),
+    ("/gr 1d20", "secret"), ("/blindroll 1d20", "secret"), ("!rr 3 1d20+5", "3#1d20"), ("!roll 6 4d6 k3", "3#1d20"),
+    ("3x 1d20", "3#1d20"), ("2d6 ; 1d20", "one roll"), ("[[1d20]] for [[1d8]]", "one roll"), ("1d20+?{Bonus|0}", "number"),
+    ("1d20+@abilities.dex.mod", "@{NAME.FIELD}"), ("(stealth) 1d20", "# stealth"), ("3d6 ie6", "3d6!"),
+    ("3d6 ! fire damage", "lone !"),
 ]  # fmt: skip
 
 

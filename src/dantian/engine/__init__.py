@@ -54,6 +54,7 @@ from dantian.engine.schema.marks import (
 from dantian.engine.sheets import FULL, Character, Sheet, Shown, State
 from dantian.engine.sums import Term, arithmetic, total
 from dantian.engine.table import Step, Table
+from dantian.engine.traits import Trait, call_on, invocable, traits_grid, would_count
 from dantian.engine.veil import knows
 
 __all__ = [
@@ -62,7 +63,8 @@ __all__ = [
     "Gauge", "Grid", "Heading", "House", "HouseRules", "Line", "Link", "Modifier", "Name",
     "Network", "Notation", "Options", "Outline", "Panel", "Panels", "Place", "Policy", "Positive",
     "Ref", "Series", "Sheet", "Shorthand", "Shown", "Solved", "Source", "State", "Step", "Table",
-    "Term", "Token", "Tone", "Unit", "Word", "Zones", "action", "arithmetic", "bearing",
-    "check_effects", "elapse", "entry_named", "holding", "invoke", "knows", "labelled", "lay",
-    "terms", "total", "uses_left", "with_entry", "without_entry",
+    "Term", "Token", "Tone", "Trait", "Unit", "Word", "Zones", "action", "arithmetic", "bearing",
+    "call_on", "check_effects", "elapse", "entry_named", "holding", "invocable", "invoke", "knows",
+    "labelled", "lay", "terms", "total", "traits_grid", "uses_left", "with_entry", "without_entry",
+    "would_count",
 ]  # fmt: skip

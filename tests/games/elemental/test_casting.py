@@ -251,3 +251,18 @@ def test_a_name_that_is_gone_never_reaches_its_numbered_twin(gm):
     assert gm.result(dismiss)["gone"]
     gm.refused(dismiss)
     assert list(made(gm)) == ["Stone wall 2"]
+
+
+def test_an_attack_is_thrown_unless_it_says_otherwise_and_its_post_tells_what_matters(gm):
+    post = gm.text("elemental cast Ana fire --at Guard --matter 1 --totals 5,1 --format markdown")
+    assert "thrown at Guard" in post
+    assert "3 attack" in post
+    assert "across" not in post
+
+
+def test_spells_are_read_as_they_are_jotted(gm, tmp_path):
+    path = tmp_path / "post.txt"
+    path.write_text("Name: Cy\nCreate Earth: master, +1\n\nName: Di\nSpells: Water 7, Air 5d")
+    gm("import", str(path))
+    assert gm.show("Cy")["creates"] == {"earth": {"rank": "master", "characteristic": 1}}
+    assert gm.show("Di")["creates"] == {"water": 7, "air": 5}

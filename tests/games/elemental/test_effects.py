@@ -70,3 +70,11 @@ def test_a_spell_that_waited_in_an_old_campaign_goes_on(tmp_path):
     gm = GM(shutil.copy(ROOT / "tests/store/format-1/elemental.dantian", tmp_path / "old"))
     cast = gm.result("answer 1 --totals 0")
     assert (cast["successes"], cast["attack"], cast["hit"]) == (5, 3, ["Bek"])
+
+
+def test_a_use_is_neither_wasted_nor_offered_where_it_cannot_count(gm):
+    gm("set Ana 'traits=Owl: +2 dice at night once per encounter'")
+    assert "no bearing" in gm.refused("elemental cast Ana earth --invoke Owl")
+    assert gm.result("elemental attack Guard Ana --totals 2,1")["hit"]
+    gm("scene night")
+    assert gm.pending("elemental attack Guard Ana --totals 2")

@@ -24,7 +24,6 @@ import pytest
         ("air --inside water --ruling forbid", "The GM rules"),
         ("earth --delivery thrown", "never ranged"),
         ("earth --around Guard --delivery fired", "never ranged"),
-        ("earth --at Guard", "thrown, fired or enveloping"),
         ("earth --at Watch --delivery touch", "one target"),
         ("earth --at Hippo --delivery thrown --matter 2", "takes 3"),
         ("earth --block 3x3x3 --matter 1", "value of 8"),

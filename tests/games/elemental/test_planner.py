@@ -145,4 +145,4 @@ def test_only_the_options_that_apply_are_offered(gm):
         assert {"cold", "cohesion"} <= set(legal("form"))
         assert not {"stone", "hot"} & set(legal("form"))
         labels = [offer.label for offer in seat.offers().offers]
-    assert {"Cast: air, at Guard, delivery thrown", "Attack: Guard"} <= set(labels)
+    assert {"Cast: air, at Guard", "Attack: Guard"} <= set(labels)

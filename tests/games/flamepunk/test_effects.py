@@ -115,3 +115,24 @@ def test_an_old_campaigns_failures_keep_their_subjects():
         {"task": "move from", "about": ["Old Gate", "Vault"], "defence": 2},
         {"task": "Pick a lock", "about": [], "defence": 1},
     ]
+
+
+@pytest.mark.parametrize(
+    ("effect", "deed"),
+    [
+        ("+2 damage", "move Ash Stair"),
+        ("+2 dice against ghosts", "attack Ash Jab Guard"),
+        ("+2 dice in smoke", "attack Ash Jab Guard"),
+        ("+2 dice while will below 50%", "attack Ash Jab Guard"),
+    ],
+)
+def test_a_use_is_not_wasted_on_a_roll_that_it_cannot_help(gm, effect, deed):
+    gm("set", "Ash", f"traits=Knack: {effect} once per fight")
+    assert "no bearing" in gm.refused(f"flamepunk {deed} --spend 2 --invoke Knack")
+
+
+def test_punctuation_makes_no_new_task(gm):
+    gm("flamepunk act Ash 'pick the lock' --spend 1 --defence 0 --dice 1")
+    assert not gm.result("flamepunk act Ash 'Pick the lock!' --spend 1 --defence 0 --dice 6")[
+        "hits"
+    ]

@@ -111,3 +111,62 @@ def test_failures_can_be_written_in_words(start, sheets):
     gm("set Stair name=Steps")
     assert gm.result("flamepunk move Ash Steps --spend 3 --dice 5,5,5")["hits"] == 3 - 2
     assert [retry["task"] for retry in gm.show("Ash")["retries"]] == ["Pick a lock"]
+
+
+def test_the_attack_that_the_text_names_slows_without_being_told_to(gm):
+    gm("set Ash 'attacks+=Inflict Slowdown'")
+    blow = gm.result("flamepunk attack Ash Inflict Guard --spend 2 --dice 6,6 --choose none")
+    assert (blow["slowed"], blow["damage"]) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    "form", ['Name,Attacks,Defences\nNew,"{}","{}"', "Name: New\nAttacks: {}\nDefences: {}"]
+)
+@pytest.mark.parametrize(
+    "lance",
+    [
+        "4-6, +1, x2",
+        "4+, x2, +1 damage",
+        "hits on 4, 5 or 6, +1, x2",
+        "hits 4 5 6, add 1, multiply 2",
+    ],
+)
+def test_traits_are_read_as_they_are_jotted(gm, tmp_path, form, lance):
+    path = tmp_path / ("new.csv" if "," in form else "new.txt")
+    path.write_text(form.format(f"Lance ({lance}); Jab", "Flicker (cost 1 removes 2)"))
+    gm("import", str(path))
+    sheet = gm.show("New")
+    lance, jab = sheet["attacks"]
+    assert (lance["hits"], lance["add"], lance["multiply"]) == ([4, 5, 6], 1, 2)
+    assert (jab["name"], jab["hits"]) == ("Jab", [5, 6])
+    assert sheet["defences"] == [{"name": "Flicker", "cost": 1, "removes": 2}]
+
+
+def test_an_attack_can_be_added_in_words_and_other_brackets_stay_in_its_name(gm):
+    gm("set Imp 'attacks+=Lash (+2)' 'attacks+=Claw (left)'")
+    _, lash, claw = gm.show("Imp")["attacks"]
+    assert (lash["name"], lash["add"], claw["name"]) == ("Lash", 2, "Claw (left)")
+
+
+def pathways(gm, *options):
+    return {pathway["name"] for pathway in gm("show", *options)["pathways"]}
+
+
+def test_a_pathway_that_is_called_after_its_nodes_follows_them(gm):
+    gm("add pathway 'Back way' between=Stair,Roof")
+    gm("add pathway between=porch,loft")
+    gm("set Stair name Ramp")
+    gm("set Porch name Step")
+    assert pathways(gm) == {"Step-Ramp", "Ramp-Loft", "Loft-Roof", "Back way", "Step-Loft"}
+    gm("undo")
+    assert "Porch-Ramp" in pathways(gm)
+
+
+def test_a_pathway_gives_away_neither_name_of_a_node_with_an_alias(gm):
+    gm("set Stair name Crypt")
+    gm("set Crypt alias=Door")
+    assert pathways(gm, "--as", "Ash") == {"Porch-Door"}
+    gm("set Porch name Step")
+    assert pathways(gm, "--as", "Ash") == {"Step-Door"}
+    gm("remove Crypt alias")
+    assert pathways(gm, "--as", "Ash") == {"Step-Crypt"}

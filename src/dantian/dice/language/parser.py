@@ -8,9 +8,9 @@ from msgspec import structs
 
 from dantian.dice.draws import Pool
 from dantian.dice.handful import Handful
-from dantian.dice.language.chat import meant_for_the_roll, unwrapped
-from dantian.dice.language.scanner import Scanner
-from dantian.dice.language.suffixes import COMPARISON, TOP_FACE, Suffixes, sign_of
+from dantian.dice.language.chat import another_rollers, meant_for_the_roll, unwrapped
+from dantian.dice.language.scanner import Misread, Scanner
+from dantian.dice.language.suffixes import COMPARISON, REMARK, TOP_FACE, Suffixes, sign_of
 from dantian.dice.language.tree import (
     FUNCTIONS,
     Applied,
@@ -54,7 +54,13 @@ def parse(text: str) -> Expression:
     """
     if len(text) > MOST_CHARACTERS:
         raise Invalid(f"An expression is limited to {MOST_CHARACTERS:,} characters.")
-    return _Parser(unwrapped(text)).expression()
+    parser = _Parser(unwrapped(text))
+    try:
+        return parser.expression()
+    except Misread:
+        if advice := another_rollers(parser.scan.plain):
+            raise parser.scan.error(advice) from None
+        raise
 
 
 class _Parser:
@@ -93,7 +99,7 @@ class _Parser:
         """Words after the roll are its comment, unless one of them could change it."""
         scan = self.scan
         rest, plain = scan.text[scan.at :].strip(), scan.plain[scan.at :].strip()
-        if not rest or plain.startswith("#"):
+        if not rest or plain.startswith("#") or scan.peek(REMARK):
             return rest[1:].strip()
         if scan.peek(r"\s*[)}\]]"):
             raise scan.error("This bracket closes nothing.")

@@ -28,6 +28,8 @@ _WHOLE = f"(?:{_WORDS})(?![a-z])"
 _ATTACHED = re.compile(f"{_WHOLE}|(?:!!p|![op]|xo|e|x)(?:(?![a-z])|(?={_WHOLE}))|!!|!")
 _SPACED = re.compile(rf"\s+(?=!|d1(?![0-9])|(?!d[0-9])(?:{_WORDS}|xo|e|x)(?:{_SIGN}|[0-9]))")
 COMPARISON = re.compile(rf"\s*{_SIGN}\s*")
+REMARK = re.compile(rf"\s+!\s+(?!vs\b|(?:{_WORDS})(?:{_SIGN}|[0-9]))[^\W\d_]")
+"""Dice Maiden's comment."""
 _DIGITS = re.compile(_NUMBER)
 _TRIGGER = re.compile(f"{_SIGN}|[0-9]")
 _WITH_FAILURES = re.compile(rf"\s*{_SIGN}\s*[0-9]+d?f[0-9<=]")
@@ -60,6 +62,9 @@ class Suffixes:
         """Without `comparisons`, a bare one is left for the total."""
         scan = self.scanner
         while True:
+            if scan.peek(REMARK):
+                told = "To explode, put it straight after the dice; for a comment, write #."
+                raise scan.error(f"Rollers disagree on a lone !. {told}")
             scan.take(_SPACED)
             start = scan.at
             if word := scan.take(_ATTACHED):

@@ -1,5 +1,6 @@
 """Creating matter, from the roll to what stands there afterwards."""
 
+from contextlib import nullcontext
 from fractions import Fraction
 from typing import Final
 
@@ -98,7 +99,12 @@ def cast(
     if spell.targets.touches and not reached:
         return Cast(successes, matter=spent.matter, attack=spent.attack)
     held = reached if spell.targets.encloses and spell.substance.confines else ()
-    _appear(table, _made(table, caster, spent, held, aftermath.called), spent, aftermath)
+    made = _made(table, caster, spent, held, aftermath.called)
+    # Readers want to know who was hit, and not the volume of a missile that no one shaped.
+    with table.working() if spell.targets.attacks and not spell.shape else nullcontext():
+        _appear(table, made, spent, aftermath)
+    for effect in aftermath.leaves:
+        leave_effect(table, effect, made.name)
     return Cast(
         successes,
         created=True,
@@ -149,8 +155,6 @@ def _appear(table: Table, matter: Matter, spent: Spent, aftermath: Aftermath) ->
         table.say(f"{behaves}. It lasts for {matter.time_left(table.rules)}.", house=house)
     if targets.encloses:
         table.say(f"It holds {listed(matter.encloses or ['no one'])}.")
-    for effect in aftermath.leaves:
-        leave_effect(table, effect, matter.name)
 
 
 def _life(table: Table, substance: Substance, ruled: int | None) -> tuple[int | None, Cited]:

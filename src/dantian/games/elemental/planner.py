@@ -60,8 +60,7 @@ def plan(
 ) -> Plan:
     """Say how many successes a spell needs, and how likely the caster is to get them here.
 
-    It takes the options of a casting, and refuses whatever the rules would not let be cast. An
-    attack is taken to be thrown, unless it is given a delivery.
+    It takes the options of a casting, and refuses whatever the rules would not let be cast.
 
     Args:
         caster: Who would cast.
@@ -71,8 +70,6 @@ def plan(
         Tiye earth --form stone --block 0.5x5x2
         Tiye earth --form stone --around Jackal --sealed
     """
-    if aim.at and not aim.delivery:
-        aim = structs.replace(aim, delivery="thrown")
     spell, pool = declare(table, caster, element, making, shaping, aim)
     table.title(f"{caster.name} plans {spell}", caster, *spell.targets.named)
     matter, needed, rolls = spell.matter, spell.needed, pool.chances()
@@ -134,9 +131,8 @@ def _landing(table: Table, caster: Caster, spell: Spell, rolls: Chances) -> dict
             continue
         chances[target.name] = chance = chance_against(target)
         verb = "catch" if spell.targets.encloses else "hit"
-        saved = ", if they save their limited effects" * bool(
-            limited(target, spell.targets.defence)
-        )
+        spare = limited(table, target, spell.targets.defence, [caster])
+        saved = ", if they save their limited effects" * bool(spare)
         table.say(f"Chance to {verb} {target.name}{saved}: {percent(chance)}.")
     return chances
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any, Final
 
 from msgspec import structs
@@ -18,16 +18,16 @@ from dantian.engine import (
     Term,
     arithmetic,
     bearing,
-    entry_named,
-    invoke,
+    call_on,
+    invocable,
     knows,
-    lay,
     terms,
     total,
     uses_left,
+    would_count,
 )
 from dantian.errors import Illegal
-from dantian.games.elemental.effects import DICE, SUCCEED, SUCCESSES, ElementalEffect
+from dantian.games.elemental.effects import DICE, SUCCEED, SUCCESSES
 from dantian.games.elemental.rules import Rules, Table
 from dantian.games.elemental.sheets import Being, Caster, Encounter, skill_terms
 from dantian.games.elemental.terms import NOTHING, Element, PlainRoll
@@ -36,14 +36,9 @@ from dantian.numbers import counted
 THE_DIE: Final = (Rules.die_sides, Rules.success_on)
 
 
-def _sources(who: Being) -> list[Source]:
-    laid = (Source(e.name, tuple(map(ElementalEffect.parse, e.effects))) for e in who.ongoing)
-    return [*(Source(trait.name, trait.effects) for trait in who.traits), *laid]
-
-
-def _invocable(table: Table, given: Mapping[str, Any]) -> list[str]:
+def _invocable(table: Table, given: Mapping[str, Any]) -> list[Source]:
     who = given.get("caster") or given.get("who") or given.get("viewer")
-    return [source.name for source in _sources(who)] if who else []
+    return invocable(table, who, who.traits) if who else []
 
 
 class Edge(Options, frozen=True, kw_only=True):
@@ -108,26 +103,12 @@ class Pool:
         return table.sum("Successes", [Term("rolled", rolled), *self.free], least=0, to=who.privy)
 
 
-def _fits(effect: Any, rolls: Collection[str]) -> bool:
-    return not effect.on or effect.is_on(rolls)
-
-
-def call_on(table: Table, who: Being, names: Iterable[str], rolls: Collection[str]) -> list[Source]:
-    """Invoke traits. Effects with a duration are laid on, and the others count on this roll."""
-    called = []
-    for source in dict.fromkeys(entry_named(_sources(who), name, "trait") for name in names):
-        own = any(trait.name == source.name for trait in who.traits)
-        lasting = [effect for effect in source.effects if effect.lasts and (own or effect.uses)]
-        now = [
-            effect for effect in source.effects if effect not in lasting and _fits(effect, rolls)
-        ]
-        if source.effects and not (now or lasting):
-            raise Illegal(f"{source.name} has no bearing on this roll.", field="invoke")
-        invoke(table, who, source)
-        if lasting:
-            lay(table, who, f"{source.name} (invoked)", (replace(e, uses=None) for e in lasting))
-        called.append(Source(source.name, tuple(e for e in now if e.uses), invoked=True))
-    return called
+def as_one(foes: Sequence[Being]) -> Being | None:
+    """Against several, an effect needs a tag that they all have."""
+    if not foes or not all(knows(each, "tags") for each in foes):
+        return next((each for each in foes if not knows(each, "tags")), None)
+    shared = tuple(tag for tag in foes[0].tags if all(tag in each.tags for each in foes))
+    return structs.replace(foes[0], tags=shared)
 
 
 def _effects(
@@ -137,13 +118,8 @@ def _effects(
     against: Sequence[Being],
     called: Iterable[Source],
 ) -> list[Bearing]:
-    """Against several, an effect needs a tag that they all have."""
-    foe = next((each for each in against if not knows(each, "tags")), None)
-    if against and not foe:
-        shared = tuple(tag for tag in against[0].tags if all(tag in each.tags for each in against))
-        foe = structs.replace(against[0], tags=shared)
-    own = (Source(t.name, tuple(e for e in t.effects if not e.lasts)) for t in who.traits)
-    return bearing(table, table.fresh(who), rolls, [*own, *called], against=foe)
+    sources = [*(trait.source for trait in who.traits), *called]
+    return bearing(table, table.fresh(who), rolls, sources, against=as_one(against))
 
 
 def spell_rolls(verb: str, elements: Iterable[Element], *more: str) -> list[str]:
@@ -217,26 +193,27 @@ def roll_plain(
     edge: Edge | None = None,
 ) -> int:
     """Without an `edge` the roll is thrust on them, so they are asked about limited effects."""
-    rolls = _plain_rolls(roll)
-    names = edge.invoke if edge else _asked(table, table.fresh(who), roll)
-    pool = plain_pool(table, who, roll, against, edge or EVEN, call_on(table, who, names, rolls))
+    names = edge.invoke if edge else _asked(table, table.fresh(who), roll, against)
+    called = call_on(table, who, who.traits, names, _plain_rolls(roll), against=as_one(against))
+    pool = plain_pool(table, who, roll, against, edge or EVEN, called)
     if table.narrating and (pool.effects or pool.base[1:] or pool.base[0].house):
         table.work(str(pool), to=who.privy, house=pool.base[0].house)
     return pool.roll(table, who, pool.name)
 
 
-def limited(who: Being, roll: PlainRoll) -> dict[str, str]:
+def limited(table: Table, who: Being, roll: PlainRoll, against: Sequence[Being]) -> dict[str, str]:
     """What they could spend a use of on this roll, with what each does."""
+    rolls, foe = _plain_rolls(roll), as_one(against)
     return {
         source.name: "; ".join(map(str, source.effects))
-        for source in _sources(who)
+        for source in invocable(table, who, who.traits)
         if uses_left(who, source)
-        and any(e.kind and e.uses and _fits(e, _plain_rolls(roll)) for e in source.effects)
+        and any(would_count(table, who, e, rolls, foe) for e in source.effects if e.kind and e.uses)
     }
 
 
-def _asked(table: Table, who: Being, roll: PlainRoll) -> list[str]:
-    if not (offers := limited(who, roll)):
+def _asked(table: Table, who: Being, roll: PlainRoll, against: Sequence[Being]) -> list[str]:
+    if not (offers := limited(table, who, roll, against)):
         return []
     policy = Policy("limited effects are saved", lambda: NOTHING)
     question = f"Call on something for this {roll} roll?"

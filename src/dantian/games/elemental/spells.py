@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Final
 
-from dantian.engine import Among, Term, arithmetic, total
+from dantian.engine import Among, Term, arithmetic, call_on, total
 from dantian.errors import Illegal, Invalid, Way
 from dantian.games.elemental.amounts import Amount, Extra, Shaping, fewest, shrunk
 from dantian.games.elemental.forms import Form, Substance
-from dantian.games.elemental.pools import Edge, Pool, call_on, casting_pool, spell_pool, spell_rolls
+from dantian.games.elemental.pools import Edge, Pool, as_one, casting_pool, spell_pool, spell_rolls
 from dantian.games.elemental.rules import Rules, Table
 from dantian.games.elemental.shapes import Shape, measure
 from dantian.games.elemental.sheets import Caster
@@ -124,7 +124,7 @@ class Spell:
         label = f"matter ({self.cover.why})" if self.cover.why else "matter"
         costs = [Term("to cast", TO_CAST), Term(label, matter), *self.options]
         told = arithmetic([*costs, Term("attack", attack)])
-        table.work(f"{lead}: {told}.", house=[self.cover.house, *(cost.house for cost in costs)])
+        table.say(f"{lead}: {told}.", house=[self.cover.house, *(cost.house for cost in costs)])
 
     def tell_amount(self, table: Table, matter: int) -> None:
         amount, shape = self.amount(matter), self.shape_with(matter)
@@ -229,7 +229,8 @@ def spell_pools(
 ) -> list[Pool]:
     """The caster's dice for each element of a spell."""
     rolls = spell_rolls(verb, substance.elements, *substance.forms, *["attack"] * targets.attacks)
-    called = call_on(table, caster, edge.invoke, rolls)
+    foe = as_one(targets.affected)
+    called = call_on(table, caster, caster.traits, edge.invoke, rolls, against=foe)
     return [
         spell_pool(table, caster, verb, element, rolls, targets.affected, edge, called)
         for element in substance.elements

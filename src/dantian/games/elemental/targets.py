@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, Any, Final, Literal, NamedTuple, get_args
+from typing import Annotated, Any, ClassVar, Final, Literal, NamedTuple, get_args
 
 from dantian.engine import Among, Cited, Options, Shorthand
 from dantian.errors import Illegal, Invalid, Way
@@ -38,9 +38,17 @@ def _delivery(word: object) -> object:
     return "enveloping" if fold(str(word)).startswith("envelop") else word
 
 
-def _others(table: Table, given: Mapping[str, Any]) -> list[Being | Group]:
+def _foes_first(table: Table, given: Mapping[str, Any]) -> list[Being | Group]:
+    caster = given["caster"]
     everyone: list[Being | Group] = [*table.all(Creature), *table.all(Group), *table.all(Caster)]
-    return [each for each in everyone if each.name != given["caster"].name]
+    return sorted(everyone, key=lambda each: getattr(each, "player", False) == caster.player)
+
+
+def _others(table: Table, given: Mapping[str, Any]) -> list[Being | Group]:
+    return [each for each in _foes_first(table, given) if each.name != given["caster"].name]
+
+
+Aimed = tuple[Annotated[Target, Among(_foes_first)], ...]
 
 
 class Cover(NamedTuple):
@@ -138,14 +146,16 @@ class Attack(Options, frozen=True, kw_only=True):
     """Whom a spell attacks.
 
     Args:
-        at: Who is attacked. Several, or a group's name, make a group.
-        delivery: How an attack reaches its target. Fired costs 1.
+        at: Who is attacked. Give it again for each of several, or name a group.
+        delivery: How an attack reaches its target. Fired costs 1. If left out, matter is thrown
+            and a dismissal envelops.
         link: A further target outside any group, for 1 more matter success.
         spare: A member of the group who is left out, for 1 success.
         zone: Cover a whole zone. For an attack, name those in it as well.
         willing: The targets do not defend, as when friends are given shelter.
     """
 
+    usual: ClassVar[Delivery] = "enveloping"
     at: tuple[Annotated[Target, Among(_others)], ...] = ()
     delivery: Annotated[Delivery, Shorthand(_delivery)] | None = None
     link: tuple[Caster | Creature, ...] = ()
@@ -158,10 +168,7 @@ class Attack(Options, frozen=True, kw_only=True):
             cause = "Passive matter starts at the caster and is never ranged."
             ways = Way("attack", "at"), Way("cast it so", "delivery", without=True)
             raise Illegal(cause, *ways, field="at")
-        if self.at and not self.delivery:
-            cause = "Matter that attacks is thrown, fired or enveloping."
-            raise Illegal(cause, Way("say how", "delivery"), field="delivery")
-        return self.delivery or "passive", self.at
+        return (self.delivery or self.usual) if self.at else "passive", self.at
 
     def targets(self, table: Table) -> Targets:
         manner, aimed = self.aim()
@@ -194,9 +201,10 @@ class Aim(Attack, frozen=True, kw_only=True):
         beside: Who is walled off along one side.
     """
 
-    around: tuple[Target, ...] = ()
+    usual: ClassVar[Delivery] = "thrown"
+    around: Aimed = ()
     sealed: bool = False
-    beside: tuple[Target, ...] = ()
+    beside: Aimed = ()
 
     def aim(self) -> tuple[Manner, tuple[Target, ...]]:
         if sum(map(bool, (self.at, self.around, self.beside))) > 1:

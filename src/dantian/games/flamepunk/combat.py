@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import structs
 
-from dantian.engine import Bearing, From, Policy, Solved, Term, action, knows
+from dantian.engine import From, Policy, Solved, Source, Term, action, knows
 from dantian.errors import Forbidden, Way
 from dantian.games.flamepunk.blows import MOST_WEIGHED, POLICY, Blow, Strike, decimal
 from dantian.games.flamepunk.damage import slow, wound
@@ -142,7 +142,7 @@ def strike_at(
     trait: Attack,
     target: Entity,
     given: Circumstances,
-    called: Iterable[Bearing] = (),
+    called: Iterable[Source] = (),
     raised: list[Term] | None = None,
 ) -> Strike:
     """`raised` is the defence that an improvised effect adds, if the attack is after one."""

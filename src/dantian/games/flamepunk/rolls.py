@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Final, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
 from msgspec import Meta, Struct, structs
 
@@ -17,20 +17,40 @@ from dantian.engine import (
     Options,
     Policy,
     Positive,
+    Source,
     Term,
     action,
+    call_on,
+    invocable,
     knows,
     terms,
     total,
 )
-from dantian.games.flamepunk.effects import DEFENCE, DICE, DIFFICULTY, HITS, OPPOSED, UNOPPOSED
+from dantian.games.flamepunk.effects import (
+    DAMAGE,
+    DEFENCE,
+    DICE,
+    DIFFICULTY,
+    HITS,
+    MULTIPLY,
+    OPPOSED,
+    UNOPPOSED,
+)
 from dantian.games.flamepunk.hands import Reading, defended, read, weakest, without
-from dantian.games.flamepunk.rounds import engage, in_hand
+from dantian.games.flamepunk.rounds import actor, engage, in_hand
 from dantian.games.flamepunk.rules import Rules, Table
 from dantian.games.flamepunk.sheets import UNDEFENDED, Entity, Reflex, Retry
-from dantian.games.flamepunk.terms import FAILURES, SIX, USUAL_HITS, Hand, HitTarget, dice, faces
-from dantian.games.flamepunk.traits import call_on, effects_on, invocable
-from dantian.names import fold
+from dantian.games.flamepunk.terms import (
+    FAILURES,
+    SIX,
+    USUAL_HITS,
+    Hand,
+    HitTarget,
+    dice,
+    faces,
+    wording,
+)
+from dantian.games.flamepunk.traits import as_foe, effects_on
 from dantian.numbers import counted
 
 REMOVALS: Final = {
@@ -43,6 +63,10 @@ REMOVALS: Final = {
 def roll_names(table: Table) -> list[str]:
     known = (entity for entity in table.all(Entity) if knows(entity, "attacks"))
     return [*OPPOSED, *UNOPPOSED, *(trait.name for entity in known for trait in entity.attacks)]
+
+
+def _invocable(table: Table, given: Mapping[str, Any]) -> list[Source]:
+    return invocable(table, who, who.traits) if (who := actor(given)) else []
 
 
 class Circumstances(Options, frozen=True, kw_only=True):
@@ -75,7 +99,7 @@ class Effort(Circumstances, frozen=True, kw_only=True):
     """
 
     spend: Annotated[Positive, Among(in_hand)]
-    invoke: tuple[Annotated[str, Among(invocable)], ...] = ()
+    invoke: tuple[Annotated[str, Among(_invocable)], ...] = ()
 
 
 class Rolled(Struct, frozen=True, kw_only=True):
@@ -130,7 +154,7 @@ class Footing:
 
 
 def footing(
-    table: Table, who: Entity, task: Task, given: Circumstances, called: Iterable[Bearing] = ()
+    table: Table, who: Entity, task: Task, given: Circumstances, called: Iterable[Source] = ()
 ) -> Footing:
     foe = task.against
     # Conditions test the pool as it was when the action was declared.
@@ -153,10 +177,11 @@ def footing(
 
 def commit(
     table: Table, who: Entity, effort: Effort, rolls: Sequence[str], foe: Entity | None = None
-) -> list[Bearing]:
+) -> list[Source]:
     """Pay for a roll, and give what it invoked. This is the last to refuse, so questions follow."""
     engage(table, who, effort.spend, foe)
-    return call_on(table, who, effort.invoke, rolls)
+    idle = () if rolls[0] == "attack" else (DAMAGE, MULTIPLY)
+    return call_on(table, who, who.traits, effort.invoke, rolls, against=as_foe(foe), idle=idle)
 
 
 def roll(table: Table, stance: Footing, spend: int, label: str) -> Hand:
@@ -250,7 +275,7 @@ def _told(reading: Reading, target: HitTarget, rules: Rules) -> str:
 
 
 def _same(one: Retry, other: Retry) -> bool:
-    return fold(str(one)) == fold(str(other))
+    return wording(str(one)) == wording(str(other))
 
 
 def _earlier(who: Entity, task: Retry) -> int:
@@ -274,7 +299,7 @@ def remember(table: Table, who: Entity, task: Retry, reading: Reading) -> None:
 
 
 def attempt(
-    table: Table, who: Entity, task: Task, effort: Effort, called: Iterable[Bearing], label: str
+    table: Table, who: Entity, task: Task, effort: Effort, called: Iterable[Source], label: str
 ) -> Reading:
     """Roll for anything but an attack."""
     stance = footing(table, who, task, effort, called)

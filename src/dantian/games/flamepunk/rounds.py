@@ -110,10 +110,14 @@ def take_turn(table: Table, entity: Entity) -> str:
     return node
 
 
+def actor(given: Mapping[str, Any]) -> Entity | None:
+    """Who acts, among the arguments that have been given so far."""
+    return given.get("who") or given.get("attacker")
+
+
 def in_hand(table: Table, given: Mapping[str, Any]) -> range:
     """Each number of dice that whoever acts could take from the pool."""
-    who = given.get("who") or given.get("attacker")
-    return range(who.pool if who else 0, 0, -1)
+    return range(who.pool if (who := actor(given)) else 0, 0, -1)
 
 
 def pay(table: Table, who: Entity, cost: int, why: str, **telling: Any) -> None:

@@ -1,11 +1,12 @@
 """The game's own words."""
 
+import re
 from typing import Annotated, Final, Literal
 
 from msgspec import Meta
 
 from dantian.engine import Ref, Shorthand
-from dantian.names import listed
+from dantian.names import fold, listed
 from dantian.numbers import counted
 
 SIX: Final = 6
@@ -25,9 +26,11 @@ Hand = tuple[int, ...]
 
 
 def _each_face(raw: object) -> list[str]:
-    """Let "4,5,6" stand for the list."""
-    items = raw if isinstance(raw, list | tuple) else [raw]
-    return list(dict.fromkeys(f for item in items for f in str(item).replace(",", " ").split()))
+    """Let "4,5,6", "4, 5 or 6", "4-6" or "4+" stand for the list."""
+    text = " ".join(map(str, raw if isinstance(raw, list | tuple) else [raw]))
+    if span := re.fullmatch(r"([1-6]) ?(?:\+|[-–] ?([1-6]))", text.strip()):
+        return [str(face) for face in range(int(span[1]), int(span[2] or SIX) + 1)]
+    return list(dict.fromkeys(re.sub(r",|\bor\b", " ", text).split()))
 
 
 HitTarget = Annotated[
@@ -42,6 +45,11 @@ def dice(count: int) -> str:
 
 def faces(target: HitTarget) -> str:
     return listed(map(str, sorted(target)), "or")
+
+
+def wording(text: str) -> list[str]:
+    """What two tasks or tricks share if they are the same, whatever their punctuation."""
+    return re.findall(r"\w+", fold(text)) or [text]
 
 
 def some(names: list[str], last: str = "and") -> str:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from dantian.engine import Among, Term, action, knows
 from dantian.errors import Illegal, Way
 from dantian.games.flamepunk.rolls import Effort, Rolled, Task, attempt, commit
-from dantian.games.flamepunk.rounds import end_turn, pay, require_present, take_turn
+from dantian.games.flamepunk.rounds import actor, end_turn, pay, require_present, take_turn
 from dantian.games.flamepunk.rules import Rules, Table
 from dantian.games.flamepunk.sheets import Entity, Node, Pathway, Retry, space
 from dantian.games.flamepunk.terms import dice, some
@@ -17,14 +17,21 @@ from dantian.names import listed
 RETURN_COST: Final = 1
 
 
-def _node(given: Mapping[str, Any]) -> str:
-    who = given.get("who") or given.get("attacker")
-    return (who and who.at) or ""
+def _exits(table: Table, given: Mapping[str, Any]) -> list[str]:
+    return [*space(table).exits[who.at]] if (who := actor(given)) and who.at else []
 
 
-Exit = Annotated[Node, Among(lambda table, given: space(table).exits[_node(given)])]
+def _nearby(table: Table, given: Mapping[str, Any]) -> list[Entity]:
+    """Those in the same node, with the other side first."""
+    if not (who := actor(given)) or not who.at:
+        return []
+    present = (table.get(Entity, name) for name in space(table).present[who.at])
+    return sorted(present, key=lambda each: each.player == who.player)
+
+
+Exit = Annotated[Node, Among(_exits)]
 Pathstone = Annotated[Node, Among(lambda _, given: given["who"].body or ())]
-Nearby = Annotated[Entity, Among(lambda table, given: space(table).present[_node(given)])]
+Nearby = Annotated[Entity, Among(_nearby)]
 
 
 def require_coterminous(table: Table, who: Entity, other: Entity, deed: str) -> None:

@@ -8,8 +8,8 @@ from dantian.errors import Illegal, Invalid, Way
 from dantian.games.flamepunk.effects import FlameEffect
 from dantian.games.flamepunk.rules import Rules, Table
 from dantian.games.flamepunk.sheets import Blockade, Entity
+from dantian.games.flamepunk.terms import wording
 from dantian.games.flamepunk.travel import Exit, require_exit
-from dantian.names import same
 
 BLOCKING: Final = "block an exit"
 
@@ -78,7 +78,8 @@ def try_trick(table: Table, trick: Trick, attacker: Entity) -> list[Term]:
         return []
     aim = f"block the way to {trick.block.name}" if trick.block else trick.effect
     table.work(f"Improvised effect: {aim}.")
-    rules, name = table.rules, same(trick.name, attacker.tricks) or trick.name
+    tried = (name for name in attacker.tricks if wording(name) == wording(trick.name))
+    rules, name = table.rules, next(tried, trick.name)
     uses = attacker.tricks.get(name, 0)
     table.update(attacker, tricks=attacker.tricks | {name: uses + 1})
     if trick.raise_ is not None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import cast
 
-from msgspec import Struct
-
-from dantian.engine import EVERYONE, GM, Audience, Character, Grid, Name, Shown, without_entry
+from dantian import engine
+from dantian.engine import EVERYONE, GM, Audience, Character, Shown, traits_grid, without_entry
+from dantian.engine.lists import name_of
 from dantian.games.elemental.effects import ElementalEffect
 from dantian.games.elemental.rules import Table
 from dantian.games.elemental.sheets.group import Group
@@ -13,17 +13,11 @@ from dantian.games.elemental.sheets.matter import Matter
 from dantian.games.elemental.terms import NOTHING, Dice, Size
 
 
-class Trait(Struct, frozen=True, kw_only=True):
+class Trait(engine.Trait, frozen=True, kw_only=True):
     """A gift, a flaw or a charm. Its short form is "NAME: EFFECT; EFFECT"."""
 
-    name: Name
     effects: tuple[ElementalEffect, ...] = ()
     """What it does. One with uses or a duration counts only when it is invoked."""
-
-    @staticmethod
-    def shorthand(raw: object) -> dict[str, object]:
-        name, _, effects = str(raw).partition(":")
-        return {"name": name, "effects": [each for each in effects.split(";") if each.strip()]}
 
 
 class Being(Character, frozen=True, kw_only=True):
@@ -51,18 +45,11 @@ class Being(Character, frozen=True, kw_only=True):
         return EVERYONE if field == "size" else self.privy
 
     def card(self, table: Table) -> Mapping[str, Shown]:
-        traits = tuple((trait.name, "; ".join(map(str, trait.effects))) for trait in self.traits)
-        grid = Grid(("Trait", "Effects"), traits) if traits else None
-        return {"size": str(self.size), "traits": grid}
+        return {"size": str(self.size), "traits": traits_grid(self.traits)}
 
     def question_topics(self, table: Table) -> Mapping[str, Iterable[str] | None]:
-        return {
-            "invoke": [
-                NOTHING,
-                *(each.name for each in self.traits),
-                *(each.name for each in self.ongoing),
-            ]
-        }
+        names = map(name_of, (*self.traits, *self.ongoing))
+        return {"invoke": [NOTHING, *names]}
 
     def leave(self, table: Table) -> None:
         for group in table.all(Group):

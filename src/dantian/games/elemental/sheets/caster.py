@@ -17,7 +17,7 @@ from dantian.numbers import signed
 
 _SKILL_DICE: Final = 4
 _RANK_DICE: Final = {"basic": 0, "advanced": 1, "master": 2}
-_SPELL: Final = re.compile(r"(\w+) (\d+)d(?: \((\w+) ([+-]\d)\))?")
+_SPELL: Final = re.compile(r"(\w+) (\d+)d?(?: \((\w+) ([+-]\d)\))?")
 _SUPPLY: Final = re.compile(r"(\w+) (\S+)(?: m[3³])?")
 
 
@@ -28,6 +28,11 @@ class Skill(Struct, frozen=True, kw_only=True):
     """The skill gives 4 dice; advanced adds 1, and master 2."""
     characteristic: Annotated[int, Meta(ge=-2, le=3)] = 0
     """The dice that the caster's characteristic adds, from -2 to 3."""
+
+    @staticmethod
+    def shorthand(raw: object) -> dict[str, object]:
+        """So that the figure in "master, +1" needs no label."""
+        return {"characteristic": raw}
 
 
 def skill_terms(skill: Skill | int) -> list[Term]:
@@ -67,7 +72,7 @@ class Caster(Being, frozen=True, kw_only=True):
 
     @classmethod
     def read_card(cls, label: str, text: str, within: str = "") -> Mapping[str, Any] | None:
-        field = fold(label)
+        field = "creates" if fold(label) == "spells" else fold(label)
         pattern = _SUPPLY if field == "carries" else _SPELL
         found = [pattern.fullmatch(part.strip()) for part in fold(text).split(",")]
         if within or field not in ("creates", "dismisses", "carries") or not all(found):

@@ -14,12 +14,12 @@ from dantian.engine import (
     Character,
     Count,
     Gauge,
-    Grid,
     Name,
     Positive,
     Ref,
     Shown,
     holding,
+    traits_grid,
 )
 from dantian.errors import Invalid
 from dantian.games.flamepunk.rules import Rules, Table
@@ -27,10 +27,12 @@ from dantian.games.flamepunk.sheets.space import space
 from dantian.games.flamepunk.sheets.traits import (
     UNDEFENDED,
     Attack,
+    Attacks,
     Defence,
+    Defences,
     Reflex,
     Trait,
-    read_printed,
+    in_words,
 )
 from dantian.games.flamepunk.terms import NO_DEFENCE, EntityName, Focus, Kind, NodeName
 from dantian.names import fold
@@ -103,9 +105,9 @@ class Entity(Character, frozen=True, kw_only=True):
     """The action dice in hand. Recharging stops at Focus, but you can give more."""
     aside: Count = 0
     """The dice set aside until the round ends."""
-    attacks: tuple[Attack, ...] = ()
+    attacks: Attacks = ()
     """Attack traits. There is no untrained attack."""
-    defences: tuple[Defence, ...] = ()
+    defences: Defences = ()
     """Reflexive defences. At most one answers each roll."""
     traits: tuple[Trait, ...] = ()
     """Other traits, with their effects."""
@@ -192,6 +194,7 @@ class Entity(Character, frozen=True, kw_only=True):
         entity = structs.replace(
             self,
             retries=self.failures,
+            attacks=tuple(map(Attack.settled, self.attacks)),
             focus=given(self.focus, PLAYER_FOCUS if self.player else ORDINARY_FOCUS),
             pyros=given(self.pyros, rules.player_pyros if self.player else rules.other_pyros),
         )
@@ -271,7 +274,6 @@ class Entity(Character, frozen=True, kw_only=True):
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         rules = table.rules
-        traits = tuple((trait.name, "; ".join(map(str, trait.effects))) for trait in self.traits)
         return {
             "will": Gauge("Will", self.will, self.full_will(rules)) if self.will else "0",
             "pool": Gauge("Pool", self.pool, self.focus, boxes=self.pool <= self.focus),
@@ -281,7 +283,7 @@ class Entity(Character, frozen=True, kw_only=True):
             "max_will": None,
             "attacks": "; ".join(trait.described(rules) for trait in self.attacks),
             "defences": "; ".join(map(str, self.reflexes(rules))),
-            "traits": Grid(("Trait", "Effects"), traits) if traits else None,
+            "traits": traits_grid(self.traits),
             "blocks": "; ".join(f"{block.foe} from {block.exit}" for block in self.blocks),
             "retries": "; ".join(f"{retry} +{retry.defence}" for retry in self.failures),
             "learned": "\n".join(f"{source}: {text}" for source, text in self.learned.items()),
@@ -289,5 +291,5 @@ class Entity(Character, frozen=True, kw_only=True):
 
     @classmethod
     def read_card(cls, label: str, text: str, within: str = "") -> Mapping[str, Any] | None:
-        listed = not within and fold(label) in ("attacks", "defences") and read_printed(text)
+        listed = not within and fold(label) in ("attacks", "defences") and in_words(text)
         return {fold(label): listed} if listed else None

@@ -29,6 +29,9 @@ class Node(Sheet, frozen=True, kw_only=True):
     def audience(self, table: Table, field: str) -> Audience:
         return space(table).within(self.name) + space(table).at_the_stone(self.name)
 
+    def homebrew_audience(self, table: Table, field: str) -> Audience:
+        return self.audience(table, field)
+
     def leave(self, table: Table) -> None:
         for pathway in table.all(Pathway):
             if self.name in pathway.between:

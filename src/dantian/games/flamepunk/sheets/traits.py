@@ -1,14 +1,16 @@
 """Traits. The chapter leaves the lists to other pages, so sheets define them."""
 
 import re
-from typing import Any, Final
+from typing import Annotated, Any, Final, Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from dantian.engine import Cited, Count, Name, Positive
+from dantian import engine
+from dantian.engine import Cited, Count, Name, Positive, Shorthand
 from dantian.games.flamepunk.effects import FlameEffect
 from dantian.games.flamepunk.rules import Rules
 from dantian.games.flamepunk.terms import NO_DEFENCE, USUAL_HITS, HitTarget, faces
+from dantian.names import fold
 
 
 class _Named(Struct, frozen=True, kw_only=True):
@@ -16,19 +18,15 @@ class _Named(Struct, frozen=True, kw_only=True):
 
     @classmethod
     def shorthand(cls, raw: object) -> dict[str, object]:
-        return {"name": raw}
+        entries = in_words(raw) if isinstance(raw, str) and "(" in raw else None
+        return entries[0] if entries and len(entries) == 1 else {"name": raw}
 
 
-class Trait(_Named, frozen=True, kw_only=True):
+class Trait(engine.Trait, frozen=True, kw_only=True):
     """Anything else that an entity is good or bad at. Its short form is "NAME: EFFECT; EFFECT"."""
 
     effects: tuple[FlameEffect, ...] = ()
     """What it does. One with uses or a duration counts only when it is invoked."""
-
-    @classmethod
-    def shorthand(cls, raw: object) -> dict[str, object]:
-        name, _, effects = str(raw).partition(":")
-        return {"name": name, "effects": [each for each in effects.split(";") if each.strip()]}
 
 
 class Attack(_Named, frozen=True, kw_only=True):
@@ -41,9 +39,14 @@ class Attack(_Named, frozen=True, kw_only=True):
     multiply: Positive = 1
     """Multiplies the damage of a hit."""
     slowdown: bool = False
-    """Each six left after the defence takes a die from the target's pool."""
+    """Each six left after the defence takes a die from the target's pool. An attack that
+    is named Inflict Slowdown always has this."""
     damage: bool | None = None
     """Whether it deals damage. If left out, all attacks but Slowdown do."""
+
+    def settled(self) -> Self:
+        named = fold(self.name) == "inflict slowdown"
+        return structs.replace(self, slowdown=self.slowdown or named)
 
     def harms(self, rules: Rules) -> bool:
         if self.damage is None:
@@ -95,24 +98,37 @@ class Defence(_Named, frozen=True, kw_only=True):
         return Reflex(self.name, cost, removes, house)
 
 
-_ENTRY: Final = re.compile(r"\s*([^;]+?) \(([^()]*)\)(?:;|$)")
-_NUMBERS: Final = {"add": r"\+", "multiply": "x", "cost": "costs ", "removes": "removes "}
+_ENTRY: Final = re.compile(r"\s*([^;,()]+?)\s*(?:\(([^()]*)\)\s*)?(?:[;,\n]|$)")
+_DETAIL: Final = re.compile(
+    r"[\s,;]*(?:(?:hits?:? (?:on )?)?"
+    r"(?P<hits>[1-6](?: ?\+(?!\d)|(?:(?:,? or |, ?| ?[-–] ?| )[1-6])*))"
+    r"|(?:\+|add:? )(?P<add>\d+)(?: damage)?|(?:[x×]|multiply:? )(?P<multiply>\d+)(?: damage)?"
+    r"|costs?:? (?P<cost>\d+)|removes?:? (?P<removes>\d+)"
+    r"|(?P<slowdown>slowdown)|(?P<damage>no damage|damage too))(?!\w)"
+)
 
 
-def read_printed(text: str) -> list[dict[str, Any]] | None:
-    """The attacks or defences of a printed sheet, if they are in its own words."""
-    if _ENTRY.sub("", text).strip():
-        return None
+def in_words(text: str) -> list[dict[str, Any]] | None:
+    """Attacks or defences as a sheet prints them or a GM jots them: "Dart (4-6, +1); Jab"."""
     entries = []
-    for name, detail in _ENTRY.findall(text):
-        entry: dict[str, Any] = {"name": name}
-        if hits := re.match(r"hits on ([\d, or]+)", detail):
-            entry["hits"] = re.findall(r"\d", hits[1])
-        for key, lead in _NUMBERS.items():
-            entry[key] = next(iter(re.findall(rf"{lead}(\d+)", detail)), None)
-        entry["slowdown"] = "slowdown" in detail or None
+    for name, words in _ENTRY.findall(text):
+        details = [found.groupdict().items() for found in _DETAIL.finditer(words.lower())]
+        entry = {key: value for each in details for key, value in each if value}
+        if len(entry) < len(details) or _DETAIL.sub("", words.lower()).strip():
+            return None
+        harm = entry.pop("damage", None)
+        if "slowdown" in entry:
+            entry["slowdown"] = True
         # Slowdown's lack of damage is the house rule's, and not the trait's own.
-        harmless = "no damage" in detail and not entry["slowdown"]
-        entry["damage"] = False if harmless else "damage too" in detail or None
-        entries.append({key: value for key, value in entry.items() if value is not None})
-    return entries
+        if harm and (harm == "damage too" or "slowdown" not in entry):
+            entry["damage"] = harm == "damage too"
+        entries.append({"name": name, **entry})
+    return None if _ENTRY.sub("", text).strip() else entries
+
+
+def _listed(raw: object) -> object:
+    return (isinstance(raw, str) and "(" in raw and in_words(raw)) or raw
+
+
+Attacks = Annotated[tuple[Attack, ...], Shorthand(_listed)]
+Defences = Annotated[tuple[Defence, ...], Shorthand(_listed)]
