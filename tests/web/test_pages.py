@@ -70,9 +70,7 @@ def test_scripts_plans_and_sweeps(gm, quest):
     gm.post("run", {"script": f"{CYCLE} --totals 3"})
     assert quest.show("Mei")["anam"] == 13
     assert "Plan B" in gm.post("plan", {"A": CYCLE, "B": "unending week"}).text
-    assert (
-        "Anam, by Mei.drive" in gm.post("sweep", {"command": CYCLE, "vary": "Mei.drive=1..2"}).text
-    )
+    assert "<svg" in gm.post("sweep", {"command": CYCLE, "vary": "Mei.drive=1..2"}).text
 
 
 def test_files_go_in_and_out(gm, quest, written):
@@ -102,3 +100,12 @@ def test_a_ballot_is_written_and_its_winner_played(gm, quest):
     assert quest("log")["entries"][-1]["steps"][-1]["action"] == "unending.cycle"
     chapter = gm.post("post", {"chapter": "Rain fell.\n{{update}}\nThe end."}).text
     assert re.search(r"Rain fell\..*Spring.*The end\.</textarea>", chapter, re.DOTALL)
+
+
+def test_a_reader_finds_the_ballots_best_plan(quest, seats):
+    table = seats(quest)
+    text = f"[ ] Soak\n  {CYCLE}\n[ ] Sneak\n  unending check Mei Stealth"
+    assert table["GM"].post("ballot", {"text": text, "picks": "1"}).status_code == 204
+    reader = table["Readers"]
+    assert "Soak" in reader.get("plans").text
+    assert "Soak" in reader.post("best", {"until": "Mei.anam >= 12"}).text

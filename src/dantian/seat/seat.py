@@ -274,7 +274,7 @@ class Seat:
 
     def first_roll(self, play: Play) -> tuple[str, str] | None:
         """The label and dice of the roll that a move begins with, if this seat can know them."""
-        from dantian.seat.offers import first_roll
+        from dantian.seat.probing import first_roll
 
         with self._moment() as moment:
             return first_roll(as_known(*moment), self.action(play.action), play.args)

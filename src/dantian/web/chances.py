@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dantian.chance.odds_text import field_words
 from dantian.chance.spread import Odds, Spread
 from dantian.numbers import figure, percent
-from dantian.web.html import spaced
 
 _MOST_ROWS = 4
 _MOST_WORDS = 5
@@ -29,17 +29,9 @@ def at_a_glance(odds: Odds) -> list[Chance]:
     for field, spread in sorted(odds.spreads.items(), key=lambda each: each[0][-1:].isdecimal()):
         if len(spread.chances) > 1 and not (spread.numeric and spread in seen):
             seen.append(spread)
-            rows += _chances(_label(field, odds), spread)
+            rows += _chances(field_words(field, odds.spreads), spread)
             first = first or len(rows)
     return rows[: max(_MOST_ROWS, first)]
-
-
-def _label(field: str, odds: Odds) -> str:
-    """A field in words: "successes.0" is "Successes", or "Successes 1" if there is a second."""
-    *path, last = field.split(".")
-    if last.isdecimal():
-        last = str(int(last) + 1) * (".".join([*path, "1"]) in odds.spreads)
-    return spaced(" ".join([*path, last]).strip())
 
 
 def _chances(label: str, spread: Spread) -> Iterator[Chance]:

@@ -21,7 +21,7 @@ _GLANCE = 0.2
 _PRELOADED = [
     "dantian.web.server",
     "dantian.chance.expression",
-    "dantian.seat.studies.plans",
+    *(f"dantian.seat.studies.{name}" for name in ("plans", "best", "sweep")),
     *(f"dantian.games.{id}" for id in BUILT_IN),
 ]
 

@@ -1,4 +1,4 @@
-"""Comparing plans, which any seat may do, and the GM's sweeps."""
+"""Questions that any seat may ask: how plans compare, the ballot's best, and sweeps."""
 
 from collections.abc import Iterator
 
@@ -11,41 +11,36 @@ from dantian.errors import Invalid
 from dantian.web.context import Context
 from dantian.web.routing import route
 
-_MOST_WATCHED = 8
+_MOST_SUGGESTED = 8
+_EFFORT = 0.4
+"""The share of a full search for the best plan that fits the table's limit on time."""
 
 
-def _numbers(value: object, path: str) -> Iterator[str]:
+def _numbers(value: object, path: str) -> Iterator[tuple[str, object]]:
     if type(value) in (int, float):
-        yield path
+        yield path, value
     for key, held in (by_name(value) or {}).items():
         yield from _numbers(held, f"{path}.{key}")
 
 
 def page(context: Context) -> Response:
     seat = context.seat
-    players = [seat.sheet(each.id) for each in seat.roster() if each.player][:_MOST_WATCHED]
-    fields = [path for sheet in players for path in _numbers(sheet.values, sheet.name)]
-    return context.page("plans.html", fields=fields, ballot=seat.voting.ballot())
-
-
-def _goal(context: Context) -> str | None:
-    if context["until"] and not context["target"]:
-        raise Invalid("Say what it is to reach.", field="target")
-    if context["target"] and not context["until"]:
-        raise Invalid("Say which value is to reach that.", field="until")
-    return (
-        f"{context['until']}{context['sign'] or '>='}{context['target']}"
-        if context["until"]
-        else None
-    )
+    players = [each for each in seat.roster() if each.player][:_MOST_SUGGESTED]
+    numbers = [pair for each in players for pair in _numbers(seat.sheet(each.id).values, each.name)]
+    return context.page("plans.html", numbers=numbers, ballot=seat.voting.ballot())
 
 
 def compare(context: Context) -> Response:
     scripts = {f"Plan {letter}": context[letter] for letter in "ABC" if context[letter]}
     if not scripts:
         raise Invalid("Write at least one plan.", field="A")
-    until, watch = _goal(context), context.lines("watch")
+    until, watch = context["until"] or None, context.lines("watch")
     return context.show(odds_blocks(*context.seat.studies.plans(scripts, until=until, watch=watch)))
+
+
+def best(context: Context) -> Response:
+    studies, picks = context.seat.studies, context.number("picks")
+    return context.show(studies.best(context["until"], picks=picks, effort=_EFFORT).blocks())
 
 
 def sweep(context: Context) -> Response:
@@ -57,5 +52,6 @@ def sweep(context: Context) -> Response:
 ROUTES = [
     route("/plans", page),
     route("/plan", compare, "POST"),
-    route("/sweep", sweep, "POST", gm=True),
+    route("/best", best, "POST"),
+    route("/sweep", sweep, "POST"),
 ]
