@@ -184,3 +184,23 @@ def test_a_players_last_entry_is_the_last_that_they_know_of(quest, campaign):
     campaign.seat("Mei").request(Play("roll", {"expression": ["1d6"]}))
     quest("roll 1d8 --secret")
     assert campaign.seat("Mei").asked_for()[1].args == {"expression": ["1d6"]}
+
+
+def test_an_alias_holds_within_other_names_and_descriptions(quest):
+    quest("set Ruan alias=Stranger")
+    quest("add wonder", "Ruan's Well", "aspects=water", "rating=3")
+    quest("set Mei", "about.rival=Ruan, of course", "inventory+=A letter to Ruan")
+    quest("unending cycle Mei --at Ruan --totals 1")
+    told = everything(quest)
+    assert ("Ruan" in told, "Stranger's Well" in told) == (False, True)
+
+
+def test_no_one_can_be_added_under_anothers_alias(quest):
+    quest("set Ruan alias=Stranger")
+    assert "already know" in quest.refused("unending npc Stranger 5d10s7")
+
+
+def test_an_alias_leaves_a_longer_name_alone(quest):
+    quest("set Ruan alias=Stranger")
+    quest("add artist", "Ruan Junior")
+    assert quest.show("Ruan Junior", "--as", "Mei")["name"] == "Ruan Junior"

@@ -112,6 +112,10 @@ class Sheet(Record, frozen=True, kw_only=True):
     def seen_by(self, table: Any) -> Audience:
         return GM if self.hidden else EVERYONE
 
+    def homebrew_audience(self, table: Any, field: str) -> Audience:
+        """Of those, who knows the fields that all sheets have, such as counters."""
+        return EVERYONE
+
     def leave(self, table: Any) -> None:
         """Before the GM removes this: take it out of whatever it is part of."""
 
@@ -144,6 +148,9 @@ class Character(Sheet, frozen=True, kw_only=True):
 
     def audience(self, table: Any, field: str) -> Audience:
         return self.privy
+
+    def homebrew_audience(self, table: Any, field: str) -> Audience:
+        return both(self.privy, self.audience(table, field))
 
     def testable_stocks(self, table: Any) -> Iterable[Gauge]:
         """The stocks that an effect's condition can test, as in "while anam above 50%"."""
@@ -198,9 +205,7 @@ def field_audience(table: Any, record: Record, field: str) -> Audience:
     if field == "standing":
         return (record.name,)
     if field in _HOMEBREW:
-        if isinstance(record, Character):
-            return both(record.privy, record.audience(table, field))
-        return EVERYONE
+        return record.homebrew_audience(table, field)
     return EVERYONE if field in _OPEN else record.audience(table, field)
 
 

@@ -98,6 +98,7 @@ class Table(Generic[Rules]):
     def unused_name(self, kind: type[Sheet], name: str) -> str:
         """The name, or the first of "name 2", "name 3" and so on that no one has."""
         taken = [n for _, n in self.world.every_key(self.world.game.namesakes(kind.section))]
+        taken += self._aliases(kind)
         names = (f"{name} {number}" if number > 1 else name for number in range(1, len(taken) + 2))
         return next(name for name in names if not same(name, taken))
 
@@ -119,7 +120,14 @@ class Table(Generic[Rules]):
         for section in game.namesakes(sheet.section):
             if (taken := same(sheet.name, self.world.names(section))) is not None:
                 raise Illegal(f'The {game.noun(section)} "{taken}" already exists.')
+        if not sheet.hidden and (taken := same(sheet.alias or sheet.name, self._aliases(sheet))):
+            raise Illegal(f'Players already know another by the name "{taken}".')
         return self.save(sheet)
+
+    def _aliases(self, kind: Sheet | type[Sheet]) -> list[str]:
+        sections = self.world.game.namesakes(kind.section)
+        shown = (sheet for sheet in self.world.aliased() if not sheet.hidden)
+        return [sheet.alias or "" for sheet in shown if sheet.section in sections]
 
     def remove(self, sheet: Sheet) -> None:
         self.world.put(key_of(sheet), None)

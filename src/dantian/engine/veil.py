@@ -8,12 +8,13 @@ on a secret, unless a rule asks for `table.unveiled()`.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Final, Literal
 
 from msgspec import structs
 
 from dantian.engine.audience import Viewer
+from dantian.engine.prose import reworded
 from dantian.engine.schema.references import REFERENCES, Gone
 from dantian.engine.schema.shapes import Text, fields_of
 from dantian.engine.sheets import GMS_OWN, Character, Key, Record, Sheet, field_audience
@@ -38,6 +39,7 @@ class VeiledWorld(World):
         self.veiled = depth != "aliases"
         self.real = real
         self._depth = depth
+        self._disguise = real.disguise(viewer)
         self._labels: dict[Key, str | None] = {}
         self._sections: dict[str, dict[str, str]] = {}
         self._unveiled: World | None = None if self.veiled else self
@@ -57,7 +59,7 @@ class VeiledWorld(World):
             assert sheet is None or isinstance(sheet, Sheet)
             own = bool(self.viewer.id) and self.real.id_of(key) == self.viewer.id
             if sheet and (not self.veiled or self.viewer.hears(sheet.seen_by(Table(self.real)))):
-                self._labels[key] = sheet.name if own else sheet.alias or sheet.name
+                self._labels[key] = sheet.name if own else called(sheet, self._disguise)
             else:
                 self._labels[key] = None
         return self._labels[key]
@@ -78,6 +80,9 @@ class VeiledWorld(World):
             return key
         return (key[0], label) if (label := self.label(key)) else None
 
+    def aliased(self) -> list[Sheet]:
+        return []
+
     def _maybe_players(self) -> Iterable[Any]:
         return self.records(Character.section)
 
@@ -93,12 +98,16 @@ class VeiledWorld(World):
     def _load(self, key: Key) -> Record | None:
         if (real := self.real_key(key)) is None or (record := self.real.get(real)) is None:
             return None
-        changed: dict[str, Any] = {"name": key[1]} if key[1] else {}
+        changed: dict[str, Any] = {}
         for field, shape in REFERENCES.fields(fields_of(type(record))).items():
             try:
                 changed[field] = REFERENCES.respelled(shape, getattr(record, field), self._known)
             except Gone:
                 changed[field] = VEILED
+        if self._disguise:
+            # A true name can stand in any text, such as a description.
+            changed = structs.asdict(reworded(structs.replace(record, **changed), self._disguise))
+        changed |= {"name": key[1]} if key[1] else {}
         table: Table[Any] = Table(self.real)
         for field in record.__struct_fields__ if self._depth == "fields" else ():
             if not self.viewer.hears(field_audience(table, record, field)):
@@ -114,6 +123,11 @@ class VeiledWorld(World):
                     raise Gone
                 return label
         return name
+
+
+def called(sheet: Sheet, disguise: Callable[[str], str] | None) -> str:
+    """What players call a sheet. Its name may hold another's, as "Prince Set's wall" does."""
+    return sheet.alias or (disguise(sheet.name) if disguise else sheet.name)
 
 
 def knows(record: Record, field: str) -> bool:

@@ -16,9 +16,9 @@ from dantian.engine.game import Game
 from dantian.engine.schema.plain import plain
 from dantian.engine.schema.references import REFERENCES
 from dantian.engine.schema.shapes import Saved, Text, fields_of
-from dantian.engine.sheets import Character, Key, Record, Sheet, State
+from dantian.engine.sheets import Character, Key, Record, Sheet, State, key_of
 from dantian.errors import Ambiguous, Illegal, Invalid, Unknown
-from dantian.names import ID, listed, match, same
+from dantian.names import ID, listed, match, relabelling, same
 
 
 class Row(Struct, frozen=True, array_like=True):
@@ -191,6 +191,23 @@ class World:
         names = [name for _, name in self.every_key()]
         cut = next((cut for cut in reversed(cuts) if same(text[:cut], names)), cuts[0])
         return self.locate([Record.section], text[:cut].strip()), text[cut + 1 :]
+
+    def aliased(self) -> list[Sheet]:
+        """The sheets that go by an alias."""
+        saved = (self.key_with(id) for id, row in self.rows.items() if row.aliased)
+        keys = dict.fromkeys([*filter(None, saved), *self.changes])
+        return [s for key in keys if isinstance(s := self.get(key), Sheet) and s.alias]
+
+    def disguise(self, viewer: Viewer) -> Callable[[str], str] | None:
+        """Gives text with each true name that the viewer does not know replaced by its alias."""
+        others = (s for s in self.aliased() if not viewer.id or self.id_of(key_of(s)) != viewer.id)
+        aliases = {sheet.name: sheet.alias or "" for sheet in others}
+        if not aliases:
+            return None
+        # "Guard captain" is someone else, but "Guard's key" and "Key of Guard" speak of Guard.
+        names = (name for _, name in self.every_key([Sheet.section]))
+        apart = (n for n in names if not any(f"{a}'s" in n or f"of {a}" in n for a in aliases))
+        return relabelling({n: n for n in apart if any(a in n for a in aliases)} | aliases)
 
     # Who is at the table
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from msgspec import structs
 
 from dantian.engine.audience import either
+from dantian.engine.prose import names_in
 from dantian.engine.world import World
 from dantian.errors import Illegal, Invalid, Refused, Stale
 from dantian.play.chronicle import Chronicle
@@ -22,7 +23,6 @@ from dantian.store.entry import Entry
 from dantian.store.history import History
 from dantian.store.ledger import Ledger, ledger_of
 from dantian.store.mint import Mint, scratch_mint
-from dantian.store.prose import names_in
 from dantian.store.steps import Play, Step
 
 

@@ -12,12 +12,13 @@ from dantian.engine.audience import EVERYONE, PARTY, READERS, Audience, Viewer
 from dantian.engine.blocks import Block, Folded, Line, Roll
 from dantian.engine.changes import Change
 from dantian.engine.choices import Question
+from dantian.engine.prose import reworded
 from dantian.engine.sheets import Sheet
 from dantian.engine.table import Table
+from dantian.engine.veil import called
 from dantian.engine.world import World
 from dantian.names import finder
 from dantian.store.entry import Entry, Report
-from dantian.store.prose import reworded
 from dantian.store.records import Gone
 
 T = TypeVar("T")
@@ -87,6 +88,7 @@ class Ear:
     ) -> None:
         self.world, self.viewer = world, viewer
         self._gone = cache(gone)
+        self._disguise = world.disguise(viewer) if viewer else None
 
     def like(self, viewer: Viewer | None) -> Ear:
         """Another viewer's ear, at the same moment."""
@@ -100,7 +102,7 @@ class Ear:
             if self.viewer is None or all_knowing:
                 return sheet.name
             known = not sheet.hidden or self.viewer.hears(sheet.seen_by(Table(self.world)))
-            return sheet.alias or sheet.name if known else None
+            return called(sheet, self._disguise) if known else None
         gone = None if key else self._gone(id)
         return "" if gone is None else gone.name if all_knowing else gone.shown
 
@@ -163,12 +165,12 @@ class Ear:
         """Some prose with each of these sheets called as the viewer now calls it."""
         labels, found = self._labels(names), finder(names)
 
-        def called(name: Any) -> str:
+        def known_as(name: Any) -> str:
             row = self.world.rows.get(names[name[0]]) or self._gone(names[name[0]])
             unseen = "someone" if row and row.section in self.world.game.characters else "something"
             return labels[name[0]] or (unseen if name.start() else unseen.capitalize())
 
-        return reworded(prose, lambda text: found.sub(called, text))
+        return reworded(prose, lambda text: found.sub(known_as, text))
 
     def _change(self, change: Change, hidden: list[str]) -> Change | None:
         if (who := self.label(change.id)) is None or set(change.field.split(".")) & set(hidden):
@@ -184,14 +186,10 @@ class Ear:
         return row.name if row else ""
 
     def audience(self, to: Audience) -> Audience:
-        """A logged audience in words, for the GM."""
-        if PARTY in to:
-            party = {sheet.name for sheet in self.world.players()}
-            return ("the party", *(name for name in self._named(to) if name not in party))
-        return to if to == EVERYONE else self._named(to)
-
-    def _named(self, to: Audience) -> Audience:
-        return tuple(self.label(who) or who for who in to if who not in (PARTY, READERS))
+        """A logged audience in words, for the GM, who cares only which players are in it."""
+        if to == EVERYONE or PARTY in to or READERS in to:
+            return EVERYONE
+        return tuple(row.name for who in to if (row := self.world.rows.get(who)) and row.player)
 
     def _with_audiences_named(self, report: Report) -> Report:
         def named(block: Any) -> Any:

@@ -12,6 +12,7 @@ from dantian.engine.action import ANYONE
 from dantian.engine.audience import EVERYONE, GM, PARTY, READERS, WHISPER, Audience, either
 from dantian.engine.blocks import Block, Folded, Line, Roll, after
 from dantian.engine.changes import Change, changed_ids, changes_between
+from dantian.engine.prose import names_in
 from dantian.engine.schema.plain import plain
 from dantian.engine.sheets import Character
 from dantian.engine.world import Rows, World
@@ -19,7 +20,6 @@ from dantian.names import ID, listed
 from dantian.play.run import Performance
 from dantian.store.entry import Report
 from dantian.store.ledger import Kept
-from dantian.store.prose import names_in
 
 
 class Reporter:

@@ -9,12 +9,12 @@ from msgspec import structs
 from dantian.engine import ANYONE, Action, Table
 from dantian.engine.binding import bind
 from dantian.engine.changes import changed_ids
+from dantian.engine.prose import reworded
 from dantian.engine.schema.shapes import Named
 from dantian.engine.world import World
 from dantian.errors import Ambiguous, Illegal, Refused, Unknown, Way
 from dantian.names import fold, listed, relabelling
 from dantian.play.catalogue import action_for
-from dantian.store.prose import reworded
 from dantian.store.steps import Play
 from dantian.store.suspended import Queued, Suspended, all_waiting, row_id
 

@@ -108,7 +108,7 @@ def overview(ear: Ear) -> OverviewView:
     waiting = list(known_waiting(ear))
 
     def blocks() -> Iterator[Block]:
-        yield Heading(title_of(ear.world), (game.title,))
+        yield Heading(title := title_of(ear.world), () if title == game.title else (game.title,))
         yield from board(ear)
         for section in game.sheets:
             if keys := list(sight.world.every_key([section])):

@@ -62,7 +62,11 @@ def add(
     """
     before, game = table.world.fork(), table.world.game
     kinds = {sheet.noun(): sheet for sheet in game.sheets.values()}
-    sheet = game.sheets[s] if (s := same(kind, game.sheets)) else kinds[match(kind, kinds, "kind")]
+    sheet = (
+        game.sheets[s]
+        if (s := same(kind, game.sheets))
+        else kinds[match(kind.replace("_", " "), kinds, "kind")]
+    )
     if like and like.section != sheet.section:
         raise Invalid(f"{like.name} is no {sheet.noun()}.", field="like")
     values, shape = plain(_pattern(table, like), exact=True) if like else {}, fields_of(sheet)

@@ -14,6 +14,7 @@ from dantian.chance.simulate import Rehearsal, Sample
 from dantian.commands.grammar import spelled
 from dantian.engine import Table
 from dantian.engine.binding import Bound, bind
+from dantian.engine.prose import reworded
 from dantian.engine.sheets import Character, Key, key_of
 from dantian.engine.tape import Tape
 from dantian.engine.world import World
@@ -25,7 +26,6 @@ from dantian.play.run import Run, run
 from dantian.seat.studies.forecast import check_heard, unanswerable
 from dantian.seat.studies.goals import Goal, Reader
 from dantian.seat.studies.watch import Eye, known_fields, sheets_in
-from dantian.store.prose import reworded
 from dantian.store.steps import Play
 
 UNSEEN = "those whose sheets you cannot read play no part"

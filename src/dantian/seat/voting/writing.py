@@ -12,6 +12,7 @@ from dantian.commands.grammar import spelled
 from dantian.commands.script import read_script
 from dantian.engine import ANYONE, Table
 from dantian.engine.binding import bind
+from dantian.engine.prose import names_in, reworded
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.errors import Illegal, Invalid, Refused
@@ -24,7 +25,6 @@ from dantian.play.script_check import check_script
 from dantian.seat.offers import Offer, offers
 from dantian.seat.voting.paste import spelling
 from dantian.store.ballot import Ballot, Option
-from dantian.store.prose import names_in, reworded
 from dantian.store.steps import Play
 
 _MOST_OPTIONS = 200

@@ -13,6 +13,7 @@ from dantian.engine import Action, Game, HouseRules
 from dantian.engine.audience import EVERYONE, READERS, Audience
 from dantian.engine.blocks import Roll
 from dantian.engine.choices import Question
+from dantian.engine.prose import names_in
 from dantian.engine.schema.plain import plain
 from dantian.engine.schema.references import REFERENCES
 from dantian.engine.schema.shapes import Named, Text, fields_of
@@ -22,7 +23,6 @@ from dantian.errors import Refused
 from dantian.names import match
 from dantian.store.entry import Report
 from dantian.store.ledger import Kept
-from dantian.store.prose import names_in
 from dantian.store.steps import Answer, Cancel, Play, Step
 from dantian.store.suspended import WAITING, Queued, Suspended
 

@@ -1,4 +1,4 @@
-"""The text of a report, and the sheets that it speaks of."""
+"""The text of a report or a sheet, and the sheets that it speaks of."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
