@@ -3,7 +3,7 @@
 Run: python benchmarks/dice.py
 
 Each odds figure is one call in a new process, after imports, so no cache is warm. Times are
-the median of several processes. The answers are compared.
+CPU time, the median of several processes. The answers are compared.
 """
 
 import json
@@ -26,6 +26,7 @@ GROWTH = [
     ("400d10s8", "4000d10s8"),
 ]
 DEPTH = 12
+RUNS = {"icepool": 3, "floats": 5, "exact": 3, "plain": 3}
 
 
 def with_icepool(text):
@@ -49,11 +50,14 @@ def one_call(who, text):
         # icepool adds dice by recursion, one level for each.
         sys.setrecursionlimit(20_000)
     else:
-        import flint  # noqa: F401
+        if who == "plain":
+            sys.modules["flint"] = None
+        else:
+            import flint  # noqa: F401
 
         from dantian import odds
     start = time.process_time()
-    found = with_icepool(text) if who == "icepool" else odds(text, exact=who == "exact")
+    found = with_icepool(text) if who == "icepool" else odds(text, exact=who != "floats")
     seconds = time.process_time() - start
     chances = (
         zip(found, found.probabilities(), strict=True)
@@ -83,22 +87,27 @@ def cold(who, text, runs):
 
 
 def odds_table():
-    print("| Expression | icepool | dantian | Ratio | `--exact` | Ratio | Largest difference |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print(
+        "| Expression | icepool | dantian | Ratio | `--exact` | Ratio | Without FLINT | Largest difference |"
+    )
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
     ratios = []
     for text in TABLE:
-        (theirs, truth), (ours, found), (exact, _) = (
-            cold(who, text, runs) for who, runs in (("icepool", 3), ("floats", 5), ("exact", 3))
+        (theirs, truth), (ours, found), (exact, _), (plain, _) = (
+            cold(who, text, runs) for who, runs in RUNS.items()
         )
         worst = max(abs(found.get(value, 0) - chance) for value, chance in truth.items())
         assert worst < 1e-10, text
-        ratios.append((theirs / ours, theirs / exact))
+        ratios.append((theirs / ours, theirs / exact, theirs / plain))
         print(
             f"| `{text}` | {theirs * 1e3:,.1f} ms | {ours * 1e3:,.2f} ms | {theirs / ours:,.1f} "
-            f"| {exact * 1e3:,.2f} ms | {theirs / exact:,.1f} | {worst:.0e} |"
+            f"| {exact * 1e3:,.2f} ms | {theirs / exact:,.1f} | {theirs / plain:,.1f} "
+            f"| {worst:.0e} |"
         )
-    floats, exact = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))
-    print(f"| Geometric mean | | | {floats:,.0f} | | {exact:,.0f} | |")
+    floats, exact, plain = (
+        statistics.geometric_mean(column) for column in zip(*ratios, strict=True)
+    )
+    print(f"| Geometric mean | | | {floats:,.0f} | | {exact:,.0f} | {plain:,.0f} | |")
     print(f"\nPeak memory for the whole table, both ways: {child('memory'):.0f} MB\n")
     for small, large in GROWTH:
         growth = cold("floats", large, 5)[0] / cold("floats", small, 5)[0]

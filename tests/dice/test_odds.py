@@ -1,4 +1,5 @@
 import math
+import sys
 from fractions import Fraction
 
 import icepool
@@ -136,6 +137,50 @@ def test_floats_are_within_a_trillionth_of_the_fractions(text):
     assert floats.method == "exact"
     assert min(floats.chances.values()) > 0
     assert max(abs(floats.probability(v) - float(p)) for v, p in fractions.chances.items()) < 1e-12
+
+
+@pytest.mark.parametrize(
+    ("text", "theirs"),
+    [
+        ("60d6+40d8", lambda: 60 @ icepool.d6 + 40 @ icepool.d8),
+        ("50d20kh10", lambda: icepool.d20.highest(50, 10)),
+        ("30d8ro1kl9", lambda: icepool.d8.reroll([1], depth=1).lowest(30, 9)),
+        ("90d6min3", lambda: 90 @ icepool.d6.clip(3)),
+        ("3d100ro1", lambda: 3 @ icepool.d100.reroll([1], depth=1)),
+        ("45d37", lambda: 45 @ icepool.d(37)),
+    ],
+)
+@pytest.mark.parametrize("flint", [True, False])
+def test_fractions_agree_with_icepool_with_and_without_flint(text, theirs, flint, monkeypatch):
+    if not flint:
+        monkeypatch.setitem(sys.modules, "flint", None)
+    theirs, ours = theirs(), dantian.odds(text, exact=True)
+    assert ours.chances == {value: theirs.probability(value) for value in theirs}
+    assert ours.mean == theirs.mean()
+
+
+def test_without_flint_what_is_too_wide_is_refused_at_once(bare, monkeypatch):
+    monkeypatch.setitem(sys.modules, "flint", None)
+    assert "leave out --exact" in bare.refused("odds 300d100+300d99 --exact")
+    assert 0 < dantian.odds("120d10s8", exact=True).tail <= 1e-12
+
+
+@pytest.mark.parametrize("text", ["257d7", "64d10+3", "90d9ro5"])
+def test_sums_that_mirror_themselves_agree_with_the_fractions(text):
+    floats, fractions = dantian.odds(text), dantian.odds(text, exact=True)
+    assert floats.chances == pytest.approx(dict(fractions.chances), rel=1e-10, abs=0)
+
+
+def test_a_chart_keeps_the_totals_that_cannot_come_up(bare):
+    def rows(text):
+        return [line.split("  ") for line in bare.text("odds", text).splitlines() if "%  " in line]
+
+    def bars(text):
+        return [[cell.strip() for cell in row if cell][:2] for row in rows(text)]
+
+    assert bars("1d2*2") == [["2", "50.00%"], ["3", "0%"], ["4", "50.00%"]]
+    assert bars("1d2*100") == [["100", "50.00%"], ["101 to 199", "0%"], ["200", "50.00%"]]
+    assert [row[0] for row in bars("2d6*2")] == [str(total) for total in range(4, 25)]
 
 
 def test_rounding_does_not_build_up_over_many_dice():

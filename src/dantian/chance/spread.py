@@ -104,11 +104,9 @@ def _total(terms: Iterable[Any]) -> Any:
     terms = list(terms)
     if not terms or not isinstance(terms[0], Fraction):
         return math.fsum(terms)
-    from flint import fmpq
-
-    # Python reduces huge fractions far more slowly.
-    total: Any = sum(fmpq(term.numerator, term.denominator) for term in terms)
-    return Fraction(int(total.p), int(total.q))
+    # Adding them one by one would reduce a huge fraction each time.
+    scale = math.lcm(*{term.denominator for term in terms})
+    return Fraction(sum(term.numerator * (scale // term.denominator) for term in terms), scale)
 
 
 class Skip(NamedTuple):

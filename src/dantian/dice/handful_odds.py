@@ -10,12 +10,32 @@ from typing import Any
 
 from dantian.dice.draws import TooWide, orderings
 from dantian.dice.handful import Handful
-from dantian.dice.keeping import keep_highest, keep_ranks
+from dantian.dice.keeping import highest_ways, keep_highest, keep_ranks
 from dantian.dice.modifiers import Clamp, Explode, Keep, Modifier, Reroll
 from dantian.dice.pmf import Pmf, depth_for
 
 _MOST_EXPLOSIONS = 2
 _MOST_READS = 60_000
+_FEW_DICE = 8
+_FEW_VALUES = 60
+
+
+def few_dice_ways(hand: Handful) -> dict[int, int] | None:
+    """The ways to reach each total, if this is a few plain dice of which one end may be kept.
+
+    Counting those takes less time than setting up arrays does.
+    """
+    (low, high), dice = hand.faces, hand.count
+    keeps = [modifier for modifier in hand.modifiers if isinstance(modifier, Keep)]
+    if hand.counting or len(keeps) < len(hand.modifiers) or dice > _FEW_DICE:
+        return None
+    ranks = _ranks(keeps, dice)
+    if not 0 < len(ranks) * hand.sides <= _FEW_VALUES or (ranks.start and ranks.stop < dice):
+        return None
+    ways = highest_ways([1] * hand.sides, hand.sides, dice, len(ranks))
+    if ranks.stop == dice:
+        return dict(enumerate(ways, low * len(ranks)))
+    return dict(enumerate(reversed(ways), high * len(ranks) + 1 - len(ways)))
 
 
 def handful_pmf(hand: Handful, *, exact: bool) -> Pmf:

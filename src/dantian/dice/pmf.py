@@ -10,19 +10,19 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from numbers import Rational
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+import dantian.dice.counting as counting
 from dantian.dice.draws import TooWide
 
 Weights = NDArray[Any]
 
 MOST_VALUES = 2_000_000
 _MOST_PRODUCTS = 6_000_000_000
-_MOST_EXACT_BITS = 400_000_000
 # Squares of smaller weights are subnormal, which the processor multiplies very slowly.
 _LIFT = 2.0**480
 _NEGLIGIBLE = 1e-290
@@ -52,7 +52,7 @@ class Pmf:
 
     @property
     def exact(self) -> bool:
-        return bool(self.weights.dtype == object)
+        return self.weights.dtype.hasobject
 
     @property
     def high(self) -> int:
@@ -69,10 +69,15 @@ class Pmf:
         return Pmf(low, weights, scale if exact else 1)
 
     @staticmethod
+    def counted(low: int, ways: Sequence[int], scale: int) -> Pmf:
+        """From the number of ways to reach each value in turn."""
+        return Pmf(low, np.array(ways, dtype=object), scale)
+
+    @staticmethod
     def uniform(low: int, high: int, *, exact: bool = False) -> Pmf:
         sides = high - low + 1
         if exact:
-            return Pmf(low, np.ones(sides, dtype=object), sides)
+            return Pmf.counted(low, [1] * sides, sides)
         return Pmf(low, np.full(sides, 1 / sides))
 
     @staticmethod
@@ -81,16 +86,18 @@ class Pmf:
         low, scale = min(part.low for part in parts), math.lcm(*(part.scale for part in parts))
         weights = zeros(max(part.high for part in parts) - low + 1, exact=parts[0].exact)
         for part in parts:
-            weights[part.low - low : part.high - low + 1] += part.weights * (scale // part.scale)
+            scaled = part.weights if part.scale == scale else part.weights * (scale // part.scale)
+            weights[part.low - low : part.high - low + 1] += scaled
         return Pmf(low, weights, scale)
 
     @staticmethod
     def run(again: Pmf, stop: Pmf, depth: int) -> Pmf:
         """The total of a die that is rolled anew in the cases of `again`, up to `depth` times."""
-        if not again.exact and len(again.weights) == 1 and again.low > 0:
-            teeth = zeros(again.low * depth + 1, exact=False)
-            teeth[:: again.low] = again.weights[0] ** np.arange(depth + 1)
-            return Pmf(0, teeth) + stop
+        if len(again.weights) == 1 and again.low > 0:
+            (ways,), scale = again.weights.tolist(), again.scale
+            teeth = zeros(again.low * depth + 1, exact=again.exact)
+            teeth[:: again.low] = [ways**n * scale ** (depth - n) for n in range(depth + 1)]
+            return Pmf(0, teeth, scale**depth) + stop
         if len(again.weights) * depth**2 > MOST_VALUES * 10:
             raise TooWide
         total = stop
@@ -145,12 +152,12 @@ class Pmf:
         """The sum of two independent values."""
         low, scale = self.low + other.low, self.scale * other.scale
         if self.exact:
-            afford(len(self.weights) + len(other.weights), scale)
-            return Pmf(low, coefficients(as_poly(self.weights) * as_poly(other.weights)), scale)
+            ways = counting.product(self.weights.tolist(), other.weights.tolist())
+            return Pmf.counted(low, ways, scale)
         if len(self.weights) * len(other.weights) > _MOST_PRODUCTS:
             raise TooWide
         if len(self.weights) + len(other.weights) < 400:
-            return Pmf(low, np.convolve(self.weights, other.weights))
+            return Pmf(low, np.correlate(self.weights, other.weights[::-1], "full"))
         if max(self.weights.max(), other.weights.max()) > 1:
             return Pmf(low, np.convolve(self.weights, other.weights))
         weights = np.convolve(self.weights * _LIFT, other.weights * _LIFT) * _LIFT**-2
@@ -163,15 +170,31 @@ class Pmf:
         if count == 1:
             return self
         if self.exact:
-            afford(len(self.weights) * count, self.scale**count)
-            power = as_poly(self.weights) ** count
-            return Pmf(self.low * count, coefficients(power), self.scale**count)
-        total = self
+            counting.afford(len(self.weights) * count, self.scale**count)
+            die = _trimmed(self.low, self.weights, self.scale, 0)
+            faces = die.weights.tolist()
+            ways = counting.power(faces, count, open_ended=sum(faces) < self.scale)
+            return Pmf.counted(die.low * count, ways, self.scale**count)
+        faces = self.weights.tolist()
+        total, even = self, faces == faces[::-1] and sum(faces) < 1.5
         for bit in bin(count)[3:]:
-            total += total
+            total = total._mirrored_twice() if even and len(total.weights) > 300 else total + total
             if bit == "1":
                 total += self
         return total.like(self)
+
+    def _mirrored_twice(self) -> Pmf:
+        """`self + self` for what is its own mirror image, at half the cost: only the lower half
+        is worked out, to which the upper halves of the two add nothing together."""
+        size, half = len(self.weights), (len(self.weights) + 1) // 2
+        if size**2 > _MOST_PRODUCTS:
+            raise TooWide
+        lower, upper = self.weights[:half] * _LIFT, self.weights[half:] * _LIFT
+        sums = np.zeros(size + 1)
+        sums[: 2 * half - 1] = np.convolve(lower, lower)
+        sums[half:size] += 2 * np.convolve(lower, upper)[: size - half]
+        sums = sums[:size] * _LIFT**-2
+        return _trimmed(2 * self.low, np.concatenate([sums, sums[-2::-1]]), 1, _NEGLIGIBLE)
 
     def at_least(self, floor: int) -> Pmf:
         """The same, with every lower value raised to `floor`."""
@@ -184,35 +207,20 @@ class Pmf:
 
     def fractions(self) -> dict[int, Fraction]:
         """Each possible value with its exact chance."""
-        from flint import fmpq
-
-        found = {}
-        for value, weight in enumerate(self.weights.tolist(), self.low):
-            if weight:
-                chance = fmpq(weight, self.scale)
-                found[value] = Fraction(_Reduced(int(chance.p), int(chance.q)))  # type: ignore[call-overload]
-        return found
+        ways = self.weights.tolist()
+        chances = counting.shares(ways, self.scale)
+        return {value: chances[count] for value, count in enumerate(ways, self.low) if count}
 
     def chances(self) -> dict[int, float]:
         """Each possible value with its chance."""
-        return {
-            value: weight / self.scale
-            for value, weight in enumerate(self.weights.tolist(), self.low)
-            if weight
-        }
-
-
-@Rational.register
-@dataclass(slots=True)
-class _Reduced:
-    """A ratio in lowest terms, which spares `Fraction` its slow gcd of huge numbers."""
-
-    numerator: int
-    denominator: int
+        weights = self.weights.tolist()
+        if self.exact:
+            weights = [count / self.scale for count in weights]
+        return dict(compress(enumerate(weights, self.low), weights))
 
 
 def _trimmed(low: int, weights: Weights, scale: int, least: float) -> Pmf:
-    held = np.flatnonzero(weights > least)
+    (held,) = (weights > least).nonzero()
     first, last = (int(held[0]), int(held[-1])) if len(held) else (0, 0)
     return Pmf(low + first, weights[first : last + 1], scale)
 
@@ -221,18 +229,3 @@ def zeros(length: int, *, exact: bool) -> Weights:
     if length > MOST_VALUES:
         raise TooWide
     return np.zeros(length, dtype=object if exact else float)
-
-
-def afford(values: int, scale: int) -> None:
-    if values * max(scale.bit_length(), 1000) > _MOST_EXACT_BITS:
-        raise TooWide
-
-
-def as_poly(weights: Any) -> Any:
-    from flint import fmpz_poly
-
-    return fmpz_poly(list(weights))
-
-
-def coefficients(poly: Any) -> Weights:
-    return np.array([int(weight) for weight in poly.coeffs()] or [0], dtype=object)

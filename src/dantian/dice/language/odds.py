@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from functools import reduce
+from operator import truediv
 from typing import Any
 
 from dantian.dice.draws import Pool, TooWide
-from dantian.dice.handful_odds import handful_pmf
+from dantian.dice.handful import Handful
+from dantian.dice.handful_odds import few_dice_ways, handful_pmf
 from dantian.dice.language.tree import (
     FUNCTIONS,
     OPERATORS,
@@ -34,8 +36,16 @@ class Solver:
     def __init__(self, *, exact: bool) -> None:
         self._exact = exact
         self._left = _BUDGET
+        self._certain = Fraction(1) if exact else 1.0
 
     def chances(self, node: Node) -> Chances:
+        if isinstance(node, Constant):
+            return {node.number: self._certain}
+        hand = node.fixed if isinstance(node, Thrown) else None
+        if isinstance(hand, Handful) and (ways := few_dice_ways(hand)):
+            self._spend(_DRAW_COST)
+            rolls, share = hand.sides**hand.count, Fraction if self._exact else truediv
+            return {total: share(count, rolls) for total, count in ways.items()}
         return self._sparse(self._law(node))
 
     def _spend(self, work: int) -> None:
@@ -54,7 +64,7 @@ class Solver:
             case Constant(int() as number):
                 return Pmf.of({number: 1}, exact=self._exact)
             case Constant():
-                return {node.number: Fraction(1) if self._exact else 1.0}
+                return {node.number: self._certain}
             case Thrown():
                 return self._thrown(node)
             case Chain():
@@ -85,12 +95,12 @@ class Solver:
         self._spend(_DRAW_COST * len(sizes))
         cases, exact = [], self._exact
         for (count, sides), chance in sizes.items():
-            draw = node.make(int(count), int(sides))
+            draw = node.fixed or node.make(int(count), int(sides))
             pmf = (
                 draw.pmf(exact=exact) if isinstance(draw, Pool) else handful_pmf(draw, exact=exact)
             )
             self._spend(len(pmf.weights) * (len(sizes) > 1) * 20 + len(pmf.weights) // 2)
-            cases.append(pmf.weighted(chance))
+            cases.append(pmf if chance == 1 else pmf.weighted(chance))
         law = cases[0] if len(cases) == 1 else Pmf.union(cases)
         return law if node.multiplier is None else self._mapped(self._sparse(law), node.multiplied)
 
@@ -106,7 +116,7 @@ class Solver:
             # What the first keep would let go can go at once, which merges states.
             return tuple(sorted([*held, value]) if first.drop else first.apply([*held, value]))
 
-        states: Chances = {(): Fraction(1) if self._exact else 1.0}
+        states: Chances = {(): self._certain}
         for item in group.items:
             self._spend(len(states) * 4)
             states = self._paired(states, self.chances(item), gathered)

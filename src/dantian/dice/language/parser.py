@@ -34,6 +34,8 @@ _MOST_POOLED = 30
 _DECIMAL = r"([0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
 _NUMBER = re.compile(_DECIMAL)
 _DIE = re.compile(r"d(?=[0-9%(]|f)")
+_SIGNED_DIE = re.compile(r"\s*([-+])d(20|%|100)(?![0-9])")
+_COMPARED = re.compile(rf"{COMPARISON.pattern}([0-9]{{1,9}})")
 _REPEAT = re.compile(r"([0-9]+)\s*#")
 _VERSUS = re.compile(
     r"\s*vs\.?(?=\s*([-+0-9({<>=≥≤]|d[0-9%(f]|(floor|ceil|round|abs|min|max)\b|$))"
@@ -75,7 +77,7 @@ class _Parser:
         times = scan.take(_REPEAT)
         if times and not 1 <= (repeat := int(times[1])) <= MOST_REPEATS:
             raise scan.error(f"A roll repeats 1 to {MOST_REPEATS} times.", 0)
-        if bare := scan.peek(r"\s*([-+])d(20|%|100)(?![0-9])"):
+        if bare := scan.peek(_SIGNED_DIE):
             way, keep = ("advantage", "kh1") if bare[1] == "+" else ("disadvantage", "kl1")
             told = f"For {way}, write 2d{bare[2]}{keep}; for one die, {bare[1]}1d{bare[2]}."
             raise scan.error(f"Rollers disagree on {bare[0].strip()}. {told}")
@@ -175,9 +177,11 @@ class _Parser:
 
     def number(self, message: str) -> Constant:
         start, digits = self.scan.at, self.scan.expect(_NUMBER, message)
+        if len(digits[0]) > 18:
+            raise self.scan.error("This number is too long.", start)
+        if "." not in digits[0]:
+            return Constant(int(digits[0]))
         with self.scan.blaming(start):
-            if len(digits[0]) > 18:
-                raise Invalid("This number is too long.")
             value = parse_number(digits[0])
         return Constant(int(value) if value.denominator == 1 else value)
 
@@ -243,7 +247,7 @@ class _Parser:
         """Refuse a comparison that could be of each die and could as well be of the total."""
         scan, (lowest, top) = self.scan, (suffixes.lowest, suffixes.top or 0)
         plain_dice = not any(isinstance(each, Explode) for each in suffixes.modifiers)
-        if later := scan.peek(rf"{COMPARISON.pattern}([0-9]{{1,9}})"):
+        if later := scan.peek(_COMPARED):
             each = Test(sign_of(later), int(later[2]))
             if self.operands > 1 and 0 < each.within(lowest, top) <= top - lowest:
                 told = f"To count these dice, write ({dice}{each.sign}{each.number})"

@@ -30,9 +30,10 @@ class Scanner:
     def symbol(self, *symbols: str) -> str:
         """Take the first of these that comes next, after any spaces; "" if none does."""
         ahead = self.plain[self.at :].lstrip()
-        found = next((symbol for symbol in symbols if ahead.startswith(symbol)), "")
-        if found:
-            self.at = len(self.plain) - len(ahead) + len(found)
+        if not ahead.startswith(symbols):
+            return ""
+        found = next(filter(ahead.startswith, symbols))
+        self.at = len(self.plain) - len(ahead) + len(found)
         return found
 
     def attached(self, symbol: str) -> bool:
@@ -40,7 +41,8 @@ class Scanner:
         return self.plain.startswith(symbol, self.at) and bool(self.symbol(symbol))
 
     def peek(self, pattern: Pattern) -> re.Match[str] | None:
-        return re.compile(pattern).match(self.plain, self.at)
+        compiled = re.compile(pattern) if isinstance(pattern, str) else pattern
+        return compiled.match(self.plain, self.at)
 
     def take(self, pattern: Pattern) -> re.Match[str] | None:
         if found := self.peek(pattern):

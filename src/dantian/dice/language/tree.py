@@ -97,13 +97,13 @@ class Thrown(Struct, frozen=True, dict=True):
     label: str = ""
 
     @cached_property
-    def _fixed(self) -> Handful | Pool | None:
+    def fixed(self) -> Handful | Pool | None:
         if isinstance(self.count, Constant) and isinstance(self.sides, Constant):
             return self.make(int(self.count.number), int(self.sides.number))
         return None
 
     def value(self, throw: Throw) -> Number:
-        draw = self._fixed or self.make(int(self.count.value(throw)), int(self.sides.value(throw)))
+        draw = self.fixed or self.make(int(self.count.value(throw)), int(self.sides.value(throw)))
         return self.multiplied(throw(draw, self.label))
 
     def multiplied(self, total: int) -> int:
@@ -118,7 +118,7 @@ class Thrown(Struct, frozen=True, dict=True):
         work = 0.0
         for dice in {count.low, count.high}:
             for faces in {sides.low, sides.high}:
-                draw = self.make(int(dice), int(faces))
+                draw = self.fixed or self.make(int(dice), int(faces))
                 if isinstance(draw, Pool):
                     values, work = (
                         [*values, 0, self.multiplied(draw.count * 19)],
@@ -130,7 +130,7 @@ class Thrown(Struct, frozen=True, dict=True):
         return Span.over(values, True, count, sides, Span(0, 0, True, int(count.high), work))
 
     def __str__(self) -> str:
-        draw = self.make(int(self.count.span.high), int(self.sides.span.high))
+        draw = self.fixed or self.make(int(self.count.span.high), int(self.sides.span.high))
         count, sides = (
             n if isinstance(n, Constant) else f"({n})" for n in (self.count, self.sides)
         )
