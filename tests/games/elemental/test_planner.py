@@ -146,3 +146,10 @@ def test_only_the_options_that_apply_are_offered(gm):
         assert not {"stone", "hot"} & set(legal("form"))
         labels = [offer.label for offer in seat.offers().offers]
     assert {"Cast: air, at Guard", "Attack: Guard"} <= set(labels)
+
+
+def test_attacks_leave_room_for_the_other_uses_of_matter(gm):
+    gm("copies Guard 12")
+    with Campaign.open(gm.path) as campaign:
+        labels = {offer.label for offer in campaign.seat("Ana").offers().offers}
+    assert {f"Cast: earth, {how} Guard" for how in ("at", "around", "beside")} <= labels

@@ -196,3 +196,12 @@ def test_each_of_a_scattered_party_hears_of_their_own_harm_and_healing(gm):
     assert "Ash takes 3 damage" in log
     assert "Ash regains 1 Will" in log
     assert "Birch" not in log
+
+
+def test_the_gms_own_fields_of_a_node_are_known_only_within_it(gm):
+    gm("set Stair about.loot=rubies counters.alarm=2 inventory+=Lever")
+    asked = ["show", "show Stair", "export", "log"]
+    told = "".join(gm.text(f"{line} --as Ash") for line in asked)
+    assert not re.search("(?i)rubies|alarm|lever", told)
+    gm("set Ash at Stair")
+    assert "rubies" in gm.text("show Stair --as Ash")
