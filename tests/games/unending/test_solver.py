@@ -244,8 +244,11 @@ def test_it_agrees_with_the_real_rules_played_out(rivals):
 
 
 def test_a_simpler_policy_does_no_better(rivals):
-    rivals("set Viper aspects.poison=30")
-    rivals("set Humming cost=1 aspects.wood=30")
+    # Each has a cheap technique that is nearly as good as their dear one.
+    rivals("set Monsoon grade=4")
+    rivals("set Humming grade=4 aspects.wood=38")
+    rivals("set Viper grade=4 aspects.poison=40 cost=12 type=soul")
+    rivals("set Sandal grade=4 aspects.wood=38 cost=6")
     exact = zi_wins(rivals, "--odds")
     assert (
         zi_wins(rivals, "--first greedy --odds") < exact < zi_wins(rivals, "--second greedy --odds")

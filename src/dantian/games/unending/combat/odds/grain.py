@@ -12,6 +12,8 @@ from dantian.games.unending.combat.fighter import MOST_THRESHOLD, Corner, Positi
 from dantian.games.unending.combat.odds.solution import EXACT, Grain, Purse, Solution
 from dantian.games.unending.combat.odds.spending import cheapest
 
+_WORTH_MORE = 1.7
+"""So many more points are worth it if then no move can stay within a step, which takes sweeps."""
 _MOST_COUNTED = 40
 _MOST_BYTES = 500e6
 _PER_PURSE = 40_000
@@ -32,18 +34,16 @@ class Rung(NamedTuple):
 
 
 EXACT_WORK: Final = 400e6
-QUICK_WORK: Final = 80e6
+QUICK_WORK: Final = 150e6
 LADDER: Final = (
-    Rung(8, None, 300e6, 0.005),
-    Rung(6, None, 300e6, 0.005),
-    Rung(4, None, 500e6, 0.01),
-    Rung(6, 60, 700e6, 0.02),
-    Rung(4, 60, 1_200e6, 0.02),
-    Rung(4, 36, 2_400e6, 0.03),
-    Rung(3, 36, 2_400e6, 0.05),
-    Rung(3, 20, 2_400e6, 0.08),
-    Rung(3, 10, 2_400e6, 0.15),
-    Rung(2, 6, 2_400e6, 0.25),
+    Rung(6, None, 300e6, 0.004),
+    Rung(5, None, 500e6, 0.008),
+    Rung(4, None, 1_200e6, 0.02),
+    Rung(4, 40, 2_000e6, 0.045),
+    Rung(4, 26, 2_000e6, 0.06),
+    Rung(3, 26, 2_000e6, 0.07),
+    Rung(3, 14, 2_000e6, 0.12),
+    Rung(2, 7, 2_000e6, 0.35),
 )
 """From the finest. The closer an answer already is, the less a closer one is worth waiting for."""
 
@@ -71,6 +71,8 @@ def _step(corner: Corner, points: int | None) -> int:
     if wanted <= 1 or not (least or fighter.upkeep):
         return 1
     least = least or 1
+    if least <= wanted < _WORTH_MORE * least:
+        return least
     parts = (part for part in range(1, min(least, 1000)) if not least % part)
     steps = [*parts, least * max(int(wanted / least), 1), least * math.ceil(wanted / least)]
     return min(steps, key=lambda step: abs(math.log(step / wanted)))

@@ -8,7 +8,7 @@ purse that can lead back to itself, as with bare hands, is swept until its value
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,8 @@ Turns = tuple[Turn, Turn]
 Matrices = tuple[Values, Values]
 
 _USUAL_SWEEPS, _MOST_SWEEPS = 20, 20_000
-_EXACTLY, _NEARLY = 1e-12, 1e-3
+_EXACTLY, _NEARLY = 1e-12, 2e-3
+_CACHE = 2_000_000
 _BARRED = 4.0
 """Set against a move that a tactic rules out, so that it is never the best."""
 
@@ -58,11 +59,12 @@ class Solution:
         self.per_purse = 2 * math.prod(self._shape)
         self._split = len(ours.levels) * theirs.width
         self._rows = self._split + ours.width * len(theirs.levels)
-        self._type = np.float64 if grain == EXACT else np.float32
+        self._type: Any = np.float64 if grain == EXACT else np.float32
         self.bytes_per_purse = self._rows * math.prod(self._shape[2:]) * self._type().itemsize
         self.may_stall = False
         self.solved: dict[Purse, Values] = {}
         """Each purse's values, in rows such that one matrix product takes one blow."""
+        self._rooms: dict[str, Values] = {}
         self._pairings: dict[tuple[Move, Move, Guard, Guard], Pairing] = {}
         self._matrices: dict[tuple[Hand, Hand], Matrices] = {}
 
@@ -103,12 +105,18 @@ class Solution:
     def solve(self, purse: Purse) -> None:
         """Solve a purse whose successors are solved."""
         turns = self.turns(purse)
-        self.solved[purse] = np.zeros((self._rows, *self._shape[2:]), self._type)
-        weighed, bars = self._weigh(turns), self._bars(turns)
+        bars, healths = self._bars(turns), self._shape[2]
         if turns[0].loops and turns[1].loops:
-            self.solved[purse] = self._lay_out(self._fixed_point(turns, weighed, bars))
+            self.solved[purse] = np.zeros((self._rows, *self._shape[2:]), self._type)
+            values = self._fixed_point(turns, self._weigh(turns).copy(), bars)
         else:
-            self.solved[purse] = self._lay_out(_choose(weighed, bars))
+            # A few healths at a time stay in the processor's cache.
+            size = len(turns[0].shares) * len(turns[1].shares) * self.bytes_per_purse
+            step = math.ceil(healths / math.ceil(size / _CACHE))
+            values = np.empty((2, *self._shape), self._type)
+            for part in (np.s_[..., n : n + step, :] for n in range(0, healths, step)):
+                values[part] = _choose(self._weigh(turns, part), bars and (bars[0][part], bars[1][part]))
+        self.solved[purse] = self._lay_out(values)
 
     def values(self, purse: Purse) -> Values:
         """A solved purse by who has the tempo, the two tallies' levels and the two healths."""
@@ -144,17 +152,29 @@ class Solution:
         both: NDArray[np.bool_] = answers & np.array(allowed(holder, None))[:, np.newaxis]
         return both
 
-    def _weigh(self, turns: Turns, part: tuple[slice, ...] = ()) -> Values:
-        """The value of each pair of moves in each damage state."""
+    def _room(self, use: str, *shape: int) -> Values:
+        """Memory that is used again for each purse. Asking for more would take a third longer."""
+        if len(self._rooms.get(use, ())) < (size := math.prod(shape)):
+            self._rooms[use] = np.empty(size, self._type)
+        return self._rooms[use][:size].reshape(shape)
+
+    def _product(self, use: str, first: Values, second: Values) -> Values:
+        stack = map(max, first.shape[:-2], second.shape[:-2]) if first.ndim > 2 else second.shape[:-2]
+        out = self._room(use, *stack, first.shape[-2], second.shape[-1])
+        return np.matmul(first.astype(self._type, copy=False), second, out=out)
+
+    def _weigh(self, turns: Turns, part: Any = ...) -> Values:
+        """The value of each pair of moves in each damage state, until the next call."""
         ours, theirs = turns
         places = ours.whole or ours.after, theirs.whole or theirs.after
-        after = np.array([self.solved[purse][part] for purse in product(*places)])
-        healths = after.shape[2:]
+        later = [self.solved[purse][part] for purse in product(*places)]
+        healths = later[0].shape[1:]
+        after = np.concatenate(later, out=self._room("later", len(later) * self._rows, *healths))
         if not ours.whole:
-            after = ours.shares.astype(self._type) @ after.reshape(len(places[0]), -1)
+            after = self._product("ours", ours.shares, after.reshape(len(places[0]), -1))
         after = after.reshape(len(ours.shares), len(places[1]), -1)
         if not theirs.whole:
-            after = theirs.shares.astype(self._type) @ after
+            after = self._product("theirs", theirs.shares, after)
         if (hands := (ours.hand, theirs.hand)) not in self._matrices:
             moves = (range(len(hand.moves)) for hand in hands)
             pairings = [self.pairing(turns, *pair).matrices for pair in product(*moves)]
@@ -169,8 +189,9 @@ class Solution:
 
     def _blow(self, matrices: Matrices, after: Values) -> Values:
         (won, lost), count = matrices, len(after)
-        weighed = won @ after[:, : self._split].reshape(count, 1, self._shape[0], won.shape[-1], -1)
-        taken = lost @ after[:, self._split :].reshape(count, lost.shape[-1], -1)
+        first = after[:, : self._split].reshape(count, 1, self._shape[0], won.shape[-1], -1)
+        second = after[:, self._split :].reshape(count, lost.shape[-1], -1)
+        weighed, taken = self._product("won", won, first), self._product("lost", lost, second)
         weighed += taken.reshape(weighed.shape)
         return weighed
 
@@ -189,8 +210,8 @@ class Solution:
 
         def barred(against: Move | None) -> Values:
             picks = {n: tactic.picks(moves, anam, n, against, self.rules) for n in set(filled)}
-            bars = {n: [all(m is not p for p in picks[n]) for m in moves] for n in picks}
-            return np.array([bars[n] for n in filled], self._type).T * _BARRED
+            bars = {n: [_BARRED * (m not in picks[n]) for m in moves] for n in picks}
+            return np.array([bars[n] for n in filled], self._type).T
 
         return barred(None), np.array([barred(move) for move in turns[1 - side].hand.moves])
 

@@ -23,6 +23,7 @@ _NEGLIGIBLE = 1e-18
 _UNLIKELY = 1e-9
 _FEW_SWEEPS = 30
 _CURVE = 4
+_CROWDING = 1.25
 
 
 @lru_cache(maxsize=256)
@@ -64,6 +65,17 @@ def tracks_hit_by(fighter: Fighter) -> list[Track]:
     return [track for track in TRACKS if any(move.track == track for move in fighter.moves)]
 
 
+def _levels(fighter: Fighter, count: int, rules: Rules) -> list[int]:
+    """The tallies at which values are kept. They crowd toward the top, where values bend most."""
+    guards = (band.form.guard for band in fighter.bands)
+    least = min(max(guard.taken(guard.hardness + 1), 1) for guard in guards)
+    if count >= fighter.threshold:
+        return list(range(fighter.threshold))
+    # From here up any blow that counts fills a box, so all higher tallies are alike.
+    top = max(fighter.threshold - (1 if rules.tally_carries else least), 0)
+    return sorted({round(top * (1 - (n / (count - 1)) ** _CROWDING)) for n in range(count)})
+
+
 class Wounds:
     """One fighter's damage states: their health, and the tally against them.
 
@@ -77,8 +89,7 @@ class Wounds:
     ) -> None:
         self.fighter, self.tracks, self._rules = fighter, tracks, rules
         self.healths = healths(fighter, start, tracks)
-        top = fighter.threshold - 1
-        self.levels = sorted({round(top * n / max(levels - 1, 1)) for n in range(levels)})
+        self.levels = _levels(fighter, levels, rules)
         self.landings = len(self.levels) if rules.tally_carries else 1
         self.width = len(self.levels) + len(tracks) * self.landings
         self.filled = [fighter.filled(health) for health in self.healths]
