@@ -1,98 +1,145 @@
-"""Times the duel solver against a plain numpy sketch and icepool, and checks that they agree.
+"""Measures the odds of fights: their speed beside baselines, and their error against exact answers.
 
-    python benchmarks/duel.py
+    python benchmarks/duel.py [exact] [long] [errors] [groups]
 
-Each run is a fresh process on one thread. Times are the median CPU time of the solving alone, and
-memory is the whole process's peak.
+Each timing is the CPU time of a fresh process on one thread, and memory is its peak.
 """
 
 import json
+import math
 import os
-import resource
-import statistics
+import random
 import subprocess
 import sys
+import tempfile
 import time
 from functools import cache
+from itertools import count, islice, product
+from pathlib import Path
+from typing import NamedTuple
 
-# Name: type, grade, dice, cost.
-TECHNIQUES = {
-    "Arrow": ("archer", 2, 15, 1),
-    "Wall": ("defender", 2, 25, 5),
-    "Fist": ("warrior", 2, 20, 2),
-    "Spark": ("archer", 3, 3, 1),
-}
-# The second fighter starts with this tally, or an even duel would come to 0.5 by any method.
-HEAD_START = 2
 BEATS = {"archer": "defender", "defender": "warrior", "warrior": "archer"}
-
-# Techniques, each side's anam, damage threshold, boxes.
-DUELS = {
-    "large": (["Arrow", "Wall", "Fist"], (36, 36), 16, 4),
-    "ten times the anam": (["Arrow", "Wall", "Fist"], (360, 360), 16, 4),
-    "fixed": (["Spark"], (8, 7), 4, 2),
-}
-RUNS = [
-    ("large", "dantian", 5),
-    ("large", "sketch", 5),
-    ("fixed", "dantian", 5),
-    ("fixed", "icepool", 3),
-    ("ten times the anam", "dantian", 1),
-]
+TYPES = [*BEATS, "monk", "scholar", "sage", "traveller"]
 
 
-def sheets(names, anam, threshold, boxes):
-    """Two artists who differ only in their anam."""
-    known = ", ".join(f"{name} = 1" for name in names)
+class Artist(NamedTuple):
+    anam: int
+    threshold: int
+    boxes: int
+    techniques: list  # Each is a type, grade, dice and cost.
+    skill: tuple = (0, 1)  # The dice and talent that they fall back on.
+    dexterity: int = 1
+    hardness: int = 0
+
+
+def sheets(artists):
     text = 'game = "unending"\n'
-    for name, held in zip("AB", anam, strict=True):
+    for name, artist in artists.items():
+        known = {f"{name} {number}": each for number, each in enumerate(artist.techniques)}
+        stated = {
+            "damage_threshold": artist.threshold,
+            "physical_boxes": artist.boxes,
+            "mental_boxes": artist.boxes,
+            "physical_talent": artist.skill[1],
+        }
         text += f"""
             [[artists]]
             name = "{name}"
-            anam = {held}
-            techniques = {{ {known} }}
-            overrides.damage_threshold = {{ value = {threshold}, why = "benchmark" }}
-            overrides.physical_boxes = {{ value = {boxes}, why = "benchmark" }}
+            anam = {artist.anam}
+            hardness = {artist.hardness}
+            attributes = {{ strength = 9, dexterity = {artist.dexterity} }}
+            skills.Staff = {{ level = {artist.skill[0]}, attribute = "strength" }}
+            fights_with = "Staff"
+            techniques = {{ {", ".join(f'"{each}" = 1' for each in known)} }}
         """
-    for name, (kind, grade, dice, cost) in TECHNIQUES.items():
-        text += f"""
-            [[techniques]]
-            name = "{name}"
-            type = "{kind}"
-            grade = {grade}
-            aspects = {{ fire = {dice} }}
-            cost = {cost}
-            phases = 1
-        """
+        text += "".join(
+            f'overrides.{k} = {{ value = {n}, why = "-" }}\n' for k, n in stated.items()
+        )
+        for each, (kind, grade, dice, cost) in known.items():
+            text += f"""
+                [[techniques]]
+                name = "{each}"
+                type = "{kind}"
+                grade = {grade}
+                aspects = {{ fire = {dice} }}
+                cost = {cost}
+                phases = 1
+            """
     return text
 
 
-def with_dantian(*duel):
-    from dantian.campaign.document import world_from
-
+def position_of(first, second):
     from dantian.engine import Table
-    from dantian.games.unending.combat.position import worth
-    from dantian.games.unending.combat.ring import Ring
-    from dantian.games.unending.combat.solver import Solution
-    from dantian.games.unending.sheets.fight import Bout
+    from dantian.games.unending.combat.advice import guide_for
+    from dantian.games.unending.sheets import Artist
+    from dantian.sheets.document import world_from
 
-    table = Table(world_from(sheets(*duel)))
-
-    def solve():
-        position = Ring(table).position(Bout(pair=("A", "B"), tempo="A", tallies=(0, HEAD_START)))
-        # The product stops at its budget; here that is lifted, to measure the growth.
-        solution = Solution(position, work=10**12)
-        return max(map(worth, solution.chances(position).values())), solution.survey.states
-
-    return solve
+    table = Table(world_from(sheets({"A": first, "B": second})))
+    return guide_for(table, tuple(table.all(Artist))).start
 
 
-def with_sketch(names, anam, threshold, boxes):
+def chance_at(position, grain):
+    """Solve at any grain, forgetting the purses that nothing needs any more."""
+    from dantian.games.unending.combat.odds.outlook import outlook_by
+    from dantian.games.unending.combat.odds.solution import Solution
+
+    solution = Solution.of(position, grain)
+    purses = sorted(solution.unsolved(product(*(t.after for t in solution.opening(position)))))
+    reach = 2 * max(move.cost for move in position.corners[0].fighter.moves) + 3 * grain.steps[0]
+    for done, purse in enumerate(purses):
+        solution.solve(purse)
+        if done % 500 == 0:
+            poorest = purse[0].anam - reach
+            solution.solved = {p: v for p, v in solution.solved.items() if p[0].anam >= poorest}
+    return outlook_by(position, solution, None).chance
+
+
+def fresh(*words):
+    """A fresh process's JSON, its CPU seconds and its peak megabytes."""
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, *words], env=env, **pipes) as process:
+        out = process.stdout.read()
+        _, status, used = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{words} failed.")
+    megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return json.loads(out), used.ru_utime + used.ru_stime, megabytes
+
+
+def command(artists, *words):
+    """The odds from a whole command."""
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "sheets.toml").write_text(sheets(artists))
+        run = "-m", "dantian", "-c", str(path), "unending", "duel"
+        return fresh(*run, *words, "--odds", "--json")
+
+
+# Exact answers, beside a plain numpy sketch and icepool
+
+THREE = [("archer", 2, 15, 1), ("defender", 2, 25, 5), ("warrior", 2, 20, 2)]
+SMALL = {
+    "three techniques": (Artist(36, 16, 4, THREE), Artist(35, 16, 4, THREE)),
+    "one technique": (
+        Artist(8, 4, 2, [("archer", 3, 3, 1)]),
+        Artist(7, 4, 2, [("archer", 3, 3, 1)]),
+    ),
+}
+
+
+def with_dantian(first, second):
+    from dantian.games.unending.combat.odds.outlook import outlook
+
+    position = position_of(first, second)
+    return lambda: outlook(position).chance
+
+
+def with_sketch(first, second):
     """What one would write for this duel alone: dense matrices, and a cache over anam."""
     import numpy as np
 
-    size = threshold * boxes
-    bare = ("", 0, 1, 0)
+    threshold, size = first.threshold, first.threshold * first.boxes
+    techniques, bare = first.techniques, ("", 0, 1, 0)
 
     @cache
     def successes(dice, grade):
@@ -130,7 +177,7 @@ def with_sketch(names, anam, threshold, boxes):
         return after[0] @ dealt.T + finished + taken @ after[1] + tie * after
 
     def moves(held):
-        return [TECHNIQUES[name] for name in names if TECHNIQUES[name][3] <= held] or [bare]
+        return [each for each in techniques if each[3] <= held] or [bare]
 
     @cache
     def value(first, second):
@@ -147,14 +194,14 @@ def with_sketch(names, anam, threshold, boxes):
         )
         return np.stack([options[:, :, 0].min(1).max(0), options[:, :, 1].max(0).min(0)])
 
-    return lambda: (value(*anam)[0, HEAD_START, 0], value.cache_info().currsize * 2 * size**2)
+    return lambda: value(first.anam, second.anam)[0, 0, 0]
 
 
-def with_icepool(names, anam, threshold, boxes):
+def with_icepool(ours, theirs):
     """The same rules as an absorbing Markov chain. With one technique the tempo does not matter."""
     import icepool
 
-    _, grade, dice, cost = TECHNIQUES[names[0]]
+    (_, grade, dice, cost), threshold, boxes = ours.techniques[0], ours.threshold, ours.boxes
 
     def pool(count, target):
         faces = [-1, *(int(face >= target) for face in range(2, 10)), 1 + icepool.Again]
@@ -182,40 +229,153 @@ def with_icepool(names, anam, threshold, boxes):
                 lambda lead: (*left, struck(dealt, lead), struck(taken, -lead))
             )
 
-        end = icepool.Die([(*anam, 0, HEAD_START)]).map(step, star=True, repeat="inf")
-        return float(end.marginals[2].probability(threshold * boxes)), None
+        end = icepool.Die([(ours.anam, theirs.anam, 0, 0)]).map(step, star=True, repeat="inf")
+        return float(end.marginals[2].probability(threshold * boxes))
 
     return solve
 
 
-def measure(duel, way):
+def solve_once(duel, way):
     solve = {"dantian": with_dantian, "sketch": with_sketch, "icepool": with_icepool}[way]
-    solve = solve(*DUELS[duel])
-    start = time.process_time()
-    chance, states = solve()
-    seconds = time.process_time() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
-    return {"chance": chance, "states": states, "seconds": seconds, "megabytes": megabytes}
+    solve, start = solve(*SMALL[duel]), time.process_time()
+    print(json.dumps([solve(), time.process_time() - start]))
 
 
-def main():
-    print(f"{'duel':20}{'solver':9}{'states':>15}{'CPU s':>9}{'peak MB':>9}  the first wins")
-    chances = {}
-    for duel, way, repeats in RUNS:
-        command = [sys.executable, __file__, duel, way]
-        env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-        runs = [json.loads(subprocess.check_output(command, env=env)) for _ in range(repeats)]
-        seconds = statistics.median(run["seconds"] for run in runs)
-        peak, chance = max(run["megabytes"] for run in runs), runs[0]["chance"]
-        states = f"{runs[0]['states']:,}" if runs[0]["states"] else ""
-        print(f"{duel:20}{way:9}{states:>15}{seconds:9.2f}{peak:9.0f}  {chance:.12f}", flush=True)
-        if abs(chances.setdefault(duel, chance) - chance) > 1e-7:
-            sys.exit(f"{way} disagrees about the {duel} duel.")
+def exact():
+    print(f"{'duel':18}{'solver':9}{'solving s':>10}{'peak MB':>9}  the first wins")
+    for duel, baseline in (("three techniques", "sketch"), ("one technique", "icepool")):
+        chances = []
+        for way in ("dantian", baseline):
+            (chance, seconds), _, megabytes = fresh(__file__, "--once", duel, way)
+            print(f"{duel:18}{way:9}{seconds:10.2f}{megabytes:9.0f}  {chance:.10f}", flush=True)
+            chances.append(chance)
+        if abs(chances[0] - chances[1]) > 1e-7:
+            sys.exit(f"{baseline} disagrees about the duel with {duel}.")
+
+
+# Long duels, beside greedy picks and a far finer solution
+
+# fmt: off
+SEASONED = (
+    Artist(50, 17, 4, [("scholar", 3, 48, 5), ("archer", 3, 40, 3), ("defender", 3, 46, 4),
+                       ("traveller", 2, 28, 1), ("warrior", 3, 36, 2)], (12, 5), 5),
+    Artist(44, 18, 4, [("archer", 3, 42, 3), ("sage", 3, 47, 5), ("defender", 3, 39, 2),
+                       ("warrior", 4, 38, 4)], (12, 4), 4),
+)
+ELDERS = (
+    Artist(220, 32, 6, [("archer", 5, 150, 21), ("defender", 5, 130, 13), ("warrior", 5, 112, 8),
+                        ("monk", 5, 140, 17), ("scholar", 4, 128, 10), ("traveller", 4, 90, 3)],
+           (35, 8), 8),
+    Artist(205, 32, 6, [("warrior", 5, 146, 19), ("defender", 5, 126, 12), ("archer", 5, 118, 9),
+                        ("sage", 5, 138, 16), ("monk", 4, 104, 5)], (35, 8), 7),
+)
+# fmt: on
+
+
+def long():
+    from dantian.games.unending.combat.odds.solution import EXACT, Grain
+
+    print(f"{'duel':10}{'way':32}{'CPU s':>7}{'peak MB':>9}  the first wins")
+    for name, pair, fine in (("seasoned", SEASONED, EXACT), ("elders", ELDERS, Grain(6, (3, 5)))):
+        artists = dict(zip("AB", pair, strict=True))
+        for styles in ((), ("--first", "greedy", "--second", "greedy")):
+            odds, seconds, megabytes = command(artists, "A", "B", *styles)
+            wins, way = odds["odds"]["winner"]["distribution"]["A"], "greedy" if styles else "best"
+            told = f"{wins:.2%} within {odds['error']:.1%}"
+            print(f"{name:10}{way + ', whole command':32}{seconds:7.1f}{megabytes:9.0f}  {told}")
+        start, way = time.process_time(), "exact" if fine == EXACT else "6 levels, steps of 3 and 5"
+        wins = chance_at(position_of(*pair), fine)
+        print(f"{name:10}{way:32}{time.process_time() - start:7.1f}{'':9}  {wins:.3%}", flush=True)
+
+
+# The error that each rung claims, against exact answers
+
+
+def random_duel(seed):
+    """Two of about one strength, from novices to elders, with few enough boxes to solve exactly."""
+    draw = random.Random(seed)
+    dice, price = draw.choice([(20, 3), (40, 4), (40, 6), (80, 8), (130, 14)])
+    rounds, threshold = draw.randint(8, 16), draw.randint(8, 16) + dice // 12
+    types = TYPES if draw.random() < 0.5 else draw.choice([TYPES[:3], TYPES[3:6]])
+    boxes, skilled = draw.randint(2, 3 if types is TYPES else 5), draw.random() < 0.8
+
+    def technique():
+        power = draw.uniform(0.6, 1.2)
+        cost = max(round(price * power**3 * draw.uniform(0.8, 1.2)), 1)
+        return draw.choice(types), 3 + dice // 60, round(dice * power), cost
+
+    return [
+        Artist(
+            round(price * rounds * draw.uniform(0.85, 1.15)),
+            threshold + draw.randint(-2, 2),
+            boxes,
+            [technique() for _ in range(draw.randint(2, 4))],
+            (dice // 3 * skilled, 3),
+            hardness=draw.choice([0, 0, 0, 2]) * skilled,
+        )
+        for _ in "AB"
+    ]
+
+
+def close_duels():
+    """Random duels that are no foregone conclusion, each with its exact answer."""
+    from dantian.games.unending.combat.odds.grain import work_of
+    from dantian.games.unending.combat.odds.solution import EXACT, Grain, Solution
+
+    for position in (position_of(*random_duel(seed)) for seed in count()):
+        small = work_of(Solution.of(position, EXACT), position, 700e6) < math.inf
+        if small and 0.05 < chance_at(position, Grain(2, (4, 4))) < 0.95:
+            yield position, chance_at(position, EXACT)
+
+
+def errors(duels=100):
+    from dantian.games.unending.combat.odds.grain import LADDER, grain_of
+    from dantian.games.unending.combat.odds.outlook import outlook_by
+    from dantian.games.unending.combat.odds.solution import Solution
+
+    known, broken = list(islice(close_duels(), duels)), 0
+    print(f"Points of error in {duels} duels\nlevels  anam  claim   mean    95%  worst  past claim")
+    for rung in LADDER:
+        seen = [(outlook_by(p, Solution.of(p, grain_of(p, rung)), rung), true) for p, true in known]
+        off = sorted(100 * abs(each.chance - true) for each, true in seen)
+        past = sum(abs(each.chance - true) > each.error for each, true in seen)
+        figures = 100 * rung.error, sum(off) / duels, off[math.ceil(0.95 * duels) - 1], off[-1]
+        told = "".join(f"{figure:7.2f}" for figure in figures)
+        print(f"{rung.levels:6}{rung.points or 'all':>6}{told}{past:12}", flush=True)
+        broken += past
+    if broken:
+        sys.exit("A claimed error does not hold.")
+
+
+# Groups, beside greedy play and playing each trial out
+
+
+def groups():
+    plain = [("warrior", 3, 36, 2), ("defender", 3, 46, 4)], [("archer", 3, 42, 3)]
+    modest = Artist(36, 14, 4, plain[0], (14, 4), 3), Artist(24, 10, 3, plain[1], (9, 4), 5)
+    print(f"{'mirrored pair':15}{'team play beats greedy':>23}{'CPU s':>7}{'trials':>8}")
+    for name, pair in (("modest", modest), ("seasoned", SEASONED), ("elders", ELDERS)):
+        artists, wins = dict(zip("ABCD", pair * 2, strict=True)), 0
+        for greedy, team in (("--second", "A and B"), ("--first", "C and D")):
+            sides = "A", "B", "--against", "C", "--against", "D"
+            odds, seconds, _ = command(artists, *sides, greedy, "greedy")
+            wins += odds["odds"]["winner"]["distribution"].get(team, 0) / 2
+        print(f"{name:15}{wins:23.1%}{seconds:7.1f}{odds['trials']:8,}", flush=True)
+    artists = dict(
+        zip("ABCDE", (SEASONED[0], modest[0], SEASONED[1], *modest[1:] * 2), strict=True)
+    )
+    sides = "A", "B", *(word for name in "CDE" for word in ("--against", name))
+    # A limit on rounds that is never met makes the real rules play each trial.
+    for way, more in (("all trials at once", ()), ("each played out", ("--rounds", "9999"))):
+        odds, seconds, _ = command(artists, *sides, *more)
+        wins = odds["odds"]["winner"]["distribution"]["A and B"]
+        print(f"two against three, {way}: {wins:.1%} in {odds['trials']:,} trials, {seconds:.1f} s")
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        print(json.dumps(measure(*sys.argv[1:])))
+    parts = {part.__name__: part for part in (exact, long, errors, groups)}
+    if sys.argv[1:2] == ["--once"]:
+        solve_once(*sys.argv[2:])
     else:
-        main()
+        for name in sys.argv[1:] or parts:
+            parts[name]()

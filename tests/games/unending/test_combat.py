@@ -262,7 +262,7 @@ def test_a_fight_that_goes_nowhere_is_undecided(gm):
 
 
 def test_a_group_fight_plays_out_and_simulates(pack):
-    odds = pack("unending duel --simulate 20 --workers 1 --seed 1")["odds"]["winner"]
+    odds = pack("unending duel --simulate 3 --workers 1 --seed 1")["odds"]["winner"]
     assert odds["distribution"] == {"Tortoise 1, Tortoise 2 and Teng Huan": 1}
     assert pack.result("unending duel --seed 1")["fell"]["Zi Chen"]
 

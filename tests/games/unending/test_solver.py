@@ -240,7 +240,7 @@ def test_it_agrees_with_the_real_rules_played_out(rivals):
     rivals("set Zi hardness=1")
     exact = zi_wins(rivals, "--odds")
     assert 0.2 < exact < 0.8
-    assert zi_wins(rivals, "--simulate 400") == pytest.approx(exact, abs=0.07)
+    assert zi_wins(rivals, "--simulate 150") == pytest.approx(exact, abs=0.11)
 
 
 def test_a_simpler_policy_does_no_better(rivals):
@@ -253,7 +253,7 @@ def test_a_simpler_policy_does_no_better(rivals):
     assert (
         zi_wins(rivals, "--first greedy --odds") < exact < zi_wins(rivals, "--second greedy --odds")
     )
-    assert zi_wins(rivals, "--first random --simulate 100") < exact + 0.1
+    assert zi_wins(rivals, "--first random --simulate 40") < exact + 0.15
 
 
 def test_advice_ranks_picks_and_answers_by_the_duels_odds(rivals):

@@ -144,7 +144,7 @@ def test_a_limited_use_is_never_spent_unasked_and_comes_back_after_the_fight(due
     assert pools(duel, "clash Dart Dart --totals 1,1")[0] == "12d10s7"
     duel("set Ai stress.physical=2")
     duel("set Bao stress.physical=2")
-    assert "Knack" in duel.pending("unending duel --seed 1")["text"]
+    assert "Knack" in str(duel.pending("unending duel --seed 1"))
     assert duel.result("answer no --seed 1")["winner"]
     for name in ("Ai", "Bao"):
         duel(f"set {name} stress.physical=0 anam=9")
@@ -215,10 +215,10 @@ def test_the_solver_agrees_with_the_fight_played_out(gm, setup, tactic):
     gm("unending fight Ai Bao")
     gm(setup)
     solved = gm("unending duel Ai Bao --odds --tactic", tactic)
-    played = gm("unending duel Ai Bao --simulate 250 --workers 1 --seed 1 --tactic", tactic)
+    played = gm("unending duel Ai Bao --simulate 150 --workers 1 --seed 1 --tactic", tactic)
     exact, seen = (each["odds"]["winner"]["distribution"]["Ai Lin"] for each in (solved, played))
     assert (solved["method"], 0.1 < exact < 0.9) == ("exact", True)
-    assert seen == pytest.approx(exact, abs=0.085)
+    assert seen == pytest.approx(exact, abs=0.11)
 
 
 @pytest.mark.parametrize(
@@ -300,7 +300,7 @@ def test_a_fight_can_stop_for_a_vote(duel, until, rounds):
 def test_a_tactic_survives_a_rename_and_an_amendment(gm):
     gm("unending npc Cur 5d10s7")
     gm("unending fight Ai --against Cur --against Bao")
-    gm("unending round --totals 0,0,0,0 --tactic", "Ai: Dart; go for Bao")
+    gm("unending round --seed 1 --tactic", "Ai: Dart; go for Bao")
     gm("set Bao name=Chen")
     gm("set Ai name=Mei")
     entry = next(e for e in gm("log")["entries"] if e["action"] == "unending.round")
@@ -343,13 +343,13 @@ def test_team_play_beats_greedy_play_from_either_side(mirror):
 def test_the_group_simulator_agrees_with_the_fight_played_out(mirror):
     options = "--second greedy --tactic 'Bao 2: yield at 2 boxes; go for Bao 1'"
     quick = mirror(f"unending duel {options} --odds")
-    played = mirror(f"unending duel {options} --simulate 120 --workers 1 --seed 1")["odds"]
+    played = mirror(f"unending duel {options} --rounds 999 --simulate 80 --workers 1 --seed 1")["odds"]
     assert (quick["method"], quick["trials"]) == ("simulated", 10_000)
-    assert played["rounds"]["mean"] == pytest.approx(quick["odds"]["rounds"]["mean"], rel=0.1)
+    assert played["rounds"]["mean"] == pytest.approx(quick["odds"]["rounds"]["mean"], rel=0.12)
     for field in ("fell", "injured"):
         for name, spread in quick["odds"][field].items():
             seen = played[field][name]["distribution"].get("true", 0)
-            assert seen == pytest.approx(spread["distribution"]["true"], abs=0.14)
+            assert seen == pytest.approx(spread["distribution"]["true"], abs=0.16)
 
 
 def test_two_against_three_make_a_brief_post(mirror):

@@ -54,7 +54,7 @@ def corner_of(fighter: Fighter, profile: Profile, tally: int = 0) -> Corner:
         source = holding(profile.sources, name)
         return (source and profile.uses_left(source)) or 0
 
-    health = Health(tuple(map(profile.boxes_left, TRACKS)), tuple(map(left, fighter.wards)))
+    health = Health(fighter.boxes_left(artist.stress), tuple(map(left, fighter.wards)))
     return Corner(fighter, Means(tuple(map(left, fighter.limited)), artist.held), health, tally)
 
 

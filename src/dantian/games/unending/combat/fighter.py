@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 from dantian.games.unending.combat.exchange import Guard, Move
 from dantian.games.unending.combat.tactic import Moves, Tactic
 from dantian.games.unending.rules import Rules
+from dantian.games.unending.sheets.qualities import Stress
 from dantian.games.unending.terms import TRACKS, Track
 
 MOST_ROUNDS: Final = 10_000
@@ -37,6 +38,9 @@ class Form:
 
     moves: Moves
     guard: Guard
+    threshold: int
+    tested: bool
+    """Whether some effect turns on a stock, so that it can change with their anam or stress."""
 
     def options(self, anam: int, rules: Rules, used_up: Collection[str] = ()) -> Moves:
         """What they may use. No one is made to spend a charge rather than go bare-handed."""
@@ -125,6 +129,9 @@ class Fighter:
         pairs = zip(self.limited, means.uses, strict=True)
         return tuple(max(left - (name in spent), 0) for name, left in pairs)
 
+    def boxes_left(self, stress: Stress) -> tuple[int, ...]:
+        return tuple(max(n - stress.filled(t), 1) for t, n in zip(TRACKS, self.boxes, strict=True))
+
     def filled(self, health: Health) -> int:
         return sum(self.boxes) - sum(health.left)
 
@@ -153,7 +160,7 @@ class Corner:
         """Without a tactic, anything limited, or more boxes than can always be solved for."""
         fighter = self.fighter
         bands = (
-            Band(anam, changed, Form(tuple(m for m in form.moves if not m.spends), form.guard))
+            Band(anam, changed, replace(form, moves=tuple(m for m in form.moves if not m.spends)))
             for anam, changed, form in fighter.bands
             if not changed
         )

@@ -30,11 +30,19 @@ _MOST_REMEMBERED = 512
 _remembered: dict[Hashable, Any] = {}
 
 
+def rested(artist: Artist) -> Artist:
+    """The sheet without what every clash changes."""
+    return structs.replace(artist, anam={}, stress=Stress(), hurt_this_week=False)
+
+
+def _tested(profile: Profile) -> bool:
+    return any(effect.test for _, effect in profile.every_effect())
+
+
 def remembered(profile: Profile, about: Hashable, work: Callable[[], T]) -> T:
     """What `work` made of a sheet like this one before. Trials ask thousands of times."""
-    artist = structs.replace(profile.artist, standing={}, hurt_this_week=False)
-    if not any(effect.test for _, effect in profile.every_effect()):
-        artist = structs.replace(artist, anam={}, stress=Stress())
+    artist = profile.artist if _tested(profile) else rested(profile.artist)
+    artist = structs.replace(artist, standing={})
     facts = artist, profile.techniques, profile.table.the(Scene), profile.rules
     key = msgpack.encode(facts, enc_hook=str), profile.foe and profile.foe.tags, about
     if key not in _remembered:
@@ -62,7 +70,8 @@ def _form(profile: Profile, extras: Extras, ordered: Sequence[str]) -> Form:
             move = _move(profile, name, more, source.name)
             if (move.throw, move.cost) != (plain.throw, plain.cost) or not for_one_roll(source):
                 moves.append(move)
-    return Form(tuple(moves), guard_of(profile.invoking(extras.trait)))
+    called = profile.invoking(extras.trait)
+    return Form(tuple(moves), guard_of(called), called.damage_threshold, _tested(profile))
 
 
 def boxes_filled(artist: Artist) -> int:

@@ -36,6 +36,7 @@ class Guide:
         self.fight = fight
         self.is_duel = len(self.fight.fighters) == 2
         self.consulted = False
+        self._worths: dict[object, Matrix] = {}
 
     @cached_property
     def entrants(self) -> dict[str, Entrant]:
@@ -128,12 +129,22 @@ class Guide:
             theirs = self.worths(bout.facing(bout.pair[1]), hands[::-1], guards[::-1])
             return [[-worth for worth in column] for column in zip(*theirs, strict=True)]
         self.consulted = True
-        if self.is_duel:
-            return self._chances(bout, hands, guards)
-        fight, names = self.table.the(Fight), self.fight.fighters
-        profiles = [self.lineup.profile(n) if n in fight.fighters else None for n in names]
+        # The pick, the answer and the choice of target all ask the same.
+        if (asked := (self.table.the(Fight).rounds, bout, *hands, *guards)) not in self._worths:
+            weigh = self._chances if self.is_duel else self._gains
+            self._worths[asked] = weigh(bout, hands, guards)
+        return self._worths[asked]
+
+    def _gains(self, bout: Bout, hands: Sequence[Moves], guards: Sequence[Guard]) -> Matrix:
+        names, standing = self.fight.fighters, self.table.the(Fight).fighters
+        states = tuple(
+            (artist.held, corner.fighter.boxes_left(artist.stress), artist.name in standing)
+            for artist, corner in zip(
+                map(self.lineup.artist, names), self.field.corners, strict=True
+            )
+        )
         places = names.index(bout.pair[0]), names.index(bout.pair[1])
-        return self._prices.worths(profiles, places, bout.tallies, hands, guards)
+        return self._prices.worths(states, places, bout.tallies, hands, guards)
 
     def _chances(self, bout: Bout, hands: Sequence[Moves], guards: Sequence[Guard]) -> Matrix:
         from dantian.games.unending.combat.odds.outlook import look_ahead

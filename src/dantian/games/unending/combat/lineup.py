@@ -4,10 +4,11 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from dantian.engine import Among, Options, holding
+from dantian.engine.sheets import Scene
 from dantian.errors import Refused
 from dantian.games.unending.combat.exchange import Guard, Move
 from dantian.games.unending.combat.fighter import Form
-from dantian.games.unending.combat.forms import form_of
+from dantian.games.unending.combat.forms import form_of, rested
 from dantian.games.unending.combat.orders import Tactics, owner_of, read_tactic
 from dantian.games.unending.combat.sides import Pair, artists_named
 from dantian.games.unending.combat.tactic import Moves, Order, Style, Tactic
@@ -61,6 +62,7 @@ class Lineup:
     table: Table
     tactics: dict[str, Tactic] = field(default_factory=dict)
     given: dict[str, Extras] = field(default_factory=dict)
+    _forms: dict[tuple[str, str | None], tuple[object, Form]] = field(default_factory=dict)
 
     @staticmethod
     def of(table: Table, fight: Fight, plan: Plan = BEST_PLAY) -> "Lineup":
@@ -127,9 +129,14 @@ class Lineup:
         return self.given.get(name, NO_EXTRAS)
 
     def form(self, name: str, foe: str | None) -> Form:
-        return form_of(
-            self.profile(name, foe), self.extras(name), self.tactic(name).named("invoke")
-        )
+        """It is worked out again only once something that it follows from has changed."""
+        artist, known = self.artist(name), self._forms.get((name, foe))
+        basis = self.table.the(Scene), artist if known and known[1].tested else rested(artist)
+        if not known or known[0] != basis:
+            ordered = self.tactic(name).named("invoke")
+            known = basis, form_of(self.profile(name, foe), self.extras(name), ordered)
+            self._forms[name, foe] = known
+        return known[1]
 
     def facing(self, pair: Pair) -> tuple[list[Moves], list[Guard]]:
         """What each of a pair may use against the other, and their guards."""

@@ -199,7 +199,7 @@ class Ring:
         names, side = (moves[0].name, moves[1].name), int(lead < 0)
         tempo = pair[tempo_after(pair.index(bout.tempo), lead, table.rules)]
         points, before = guards[1 - side].taken(abs(lead)), bout.tallies[side]
-        threshold = self._profile(pair[1 - side]).damage_threshold if points else 0
+        threshold = self.lineup.form(pair[1 - side], pair[side]).threshold
         struck = blow(before, points, threshold, table.rules)
         if table.narrating:
             self._tell(bout, moves, scores, guards[1 - side], threshold)

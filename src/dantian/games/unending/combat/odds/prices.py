@@ -7,7 +7,7 @@ picked for what it is expected to gain at those prices, so anam is saved for the
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -28,11 +28,13 @@ from dantian.games.unending.combat.odds.solution import Solution
 from dantian.games.unending.combat.odds.wounds import OUT, Values, Wounds, leads, points
 from dantian.games.unending.combat.tactic import Moves
 from dantian.games.unending.rules import Rules
-from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.terms import TRACKS
 
 Whole = NDArray[Any]
 """Whole numbers or flags, with one column for each trial."""
+
+States = tuple[tuple[int, tuple[int, ...], bool], ...]
+"""Each fighter's anam and boxes left, and whether they stand."""
 
 _WORK = 300e6
 """For all the pairs together."""
@@ -44,7 +46,7 @@ _SIZES = (MOST_BOXES + 1,) * len(TRACKS)
 
 def boxes_code(left: Sequence[int]) -> int:
     """The boxes left on all tracks as one number."""
-    return int(np.ravel_multi_index(tuple(min(n, MOST_BOXES) for n in left), _SIZES))
+    return reduce(lambda code, n: code * (MOST_BOXES + 1) + min(n, MOST_BOXES), left, 0)
 
 
 class _Slopes:
@@ -173,6 +175,7 @@ class Prices:
     def __init__(self, field: Field) -> None:
         self._field, self._firsts = field, len(field.positions)
         duels = {pair: replace(duel.simplified(), tempo=0) for pair, duel in field.pairs.items()}
+        self._played = lru_cache(maxsize=4096)(self._at_one)
         budget = _WORK / len(set(duels.values()))
         self._slopes = {pair: _slopes_of(duel, budget) for pair, duel in duels.items()}
 
@@ -193,21 +196,20 @@ class Prices:
         prices[self._firsts :, 0] *= shares[1]
         return prices
 
+    def _at_one(self, states: States) -> Values:
+        coded = [(anam, boxes_code(left), standing) for anam, left, standing in states]
+        return self.at(*np.array(coded).T[:, :, np.newaxis])
+
     def worths(
         self,
-        profiles: Sequence[Profile | None],
+        states: States,
         pair: tuple[int, int],
         tallies: tuple[int, int],
         hands: Sequence[Moves],
         guards: Sequence[Guard],
     ) -> list[list[float]]:
-        """The worths of one clash in a fight that is being played. Those who are out are None."""
-        states = [
-            (p.artist.held, boxes_code([*map(p.boxes_left, TRACKS)]), 1) if p else (0, 0, 0)
-            for p in profiles
-        ]
-        anam, boxes, standing = np.array(states).T[:, :, np.newaxis]
-        prices, position = self.at(anam, boxes, standing), self._field.pairs[pair]
+        """The worths of one clash in a fight that is being played."""
+        prices, position = self._played(states), self._field.pairs[pair]
         first, second = (tuple(Stance(move, guards[s]) for move in hands[s]) for s in (0, 1))
         ours, theirs = (corner.fighter.threshold for corner in position.corners)
         exchange = shared(Exchange((first, second), (ours, theirs), position.rules))

@@ -115,7 +115,9 @@ class Solution:
             step = math.ceil(healths / math.ceil(size / _CACHE))
             values = np.empty((2, *self._shape), self._type)
             for part in (np.s_[..., n : n + step, :] for n in range(0, healths, step)):
-                values[part] = _choose(self._weigh(turns, part), bars and (bars[0][part], bars[1][part]))
+                values[part] = _choose(
+                    self._weigh(turns, part), bars and (bars[0][part], bars[1][part])
+                )
         self.solved[purse] = self._lay_out(values)
 
     def values(self, purse: Purse) -> Values:
@@ -159,7 +161,9 @@ class Solution:
         return self._rooms[use][:size].reshape(shape)
 
     def _product(self, use: str, first: Values, second: Values) -> Values:
-        stack = map(max, first.shape[:-2], second.shape[:-2]) if first.ndim > 2 else second.shape[:-2]
+        stack = (
+            map(max, first.shape[:-2], second.shape[:-2]) if first.ndim > 2 else second.shape[:-2]
+        )
         out = self._room(use, *stack, first.shape[-2], second.shape[-1])
         return np.matmul(first.astype(self._type, copy=False), second, out=out)
 
