@@ -43,7 +43,6 @@ class Attacked(Rolled, frozen=True, kw_only=True):
     book="Attack Rolls, Defences, Damage",
     by="attacker",
     open=["spend", "invoke", "effect", "block"],
-    offer=["block"],
 )
 def attack(
     table: Table,
