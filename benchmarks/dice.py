@@ -87,9 +87,8 @@ def cold(who, text, runs):
 
 
 def odds_table():
-    print(
-        "| Expression | icepool | dantian | Ratio | `--exact` | Ratio | Without FLINT | Largest difference |"
-    )
+    columns = "dantian | Ratio | `--exact` | Ratio | Ratio without FLINT"
+    print(f"| Expression | icepool | {columns} | Largest difference |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     ratios = []
     for text in TABLE:

@@ -141,9 +141,9 @@ def _when(stretch: Stretch) -> str:
     )
 
 
-def _turn_of(world: World, ballot: Ballot) -> tuple[str, list[Play]]:
+def _turn_of(world: World, offered: Sequence[Line]) -> tuple[str, list[Play]]:
     """The game's longest stretch of time that passes by a command with no arguments, if any."""
-    picked = {step.action for option in ballot.options for step in option.steps}
+    picked = {line.play.action for line in offered}
     for period in reversed(world.game.effect.periods):
         action = world.game.actions.get(id := f"{world.game.id}.{period}")
         if action and not any(parameter.required for parameter in action.parameters.values()):
@@ -253,14 +253,14 @@ def best(
     stage = Stage(as_known(world, who.viewer), who)
     choices, left_out = _choices(stage, ballot, picks)
     if not choices:
-        raise Illegal("No option on the ballot changes a sheet, so none comes nearer to a goal.")
-    unit, usual = _turn_of(world, ballot)
+        raise Illegal("No option on the ballot is known to change a sheet, or to near a goal.")
+    offered = [line for choice in choices.values() for line in choice.lines]
+    unit, usual = _turn_of(world, offered)
     script = Script(usual, {})
     if after is not None:
         script = Script.read(after, stage.world) if after.strip() else Script([], {})
         unit = unit if {p.action for p in usual} & {p.action for p in script.plays} else "vote"
     closing = [stage.line(play, play.line) for play in script.plays]
-    offered = [line for choice in choices.values() for line in choice.lines]
     reader = stage.reader([[*offered, *closing]])
     first = len(ballot.options) + 1
     closing = [

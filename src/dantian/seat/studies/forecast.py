@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import itemgetter
@@ -13,6 +14,7 @@ from msgspec import structs
 from dantian.chance.exact import Walk
 from dantian.chance.simulate import HERE, Sample, Workers, exact_or_simulated
 from dantian.chance.spread import Odds, Outcome, Spread, Tally, outcome_of, worded
+from dantian.dice import TooWide
 from dantian.engine import Action, Table
 from dantian.engine.audience import Viewer
 from dantian.engine.binding import Bound, bind
@@ -30,6 +32,8 @@ from dantian.play.run import rules_for
 from dantian.seat.studies.watch import Eye, Moves, Watch, moves, sheets_in, watched
 from dantian.sheets.rolling import expression_of
 from dantian.store.steps import Play, Step
+
+_SHORT_WALK = 10_000
 
 Ending = tuple[Outcome, Moves]
 
@@ -152,6 +156,11 @@ def prospect(
     table, _ = trial.run(Sample(""))
 
     def exact() -> Odds | Tally[Ending]:
+        if watches is not None and trial.action.solve:
+            # A solver knows nothing of the sheets, so a short walk is tried first.
+            with suppress(TooWide):
+                walk = Walk(_SHORT_WALK)
+                return walk.tally(walk.each(trial))
         walk = Walk()
         return _solved(trial) or walk.tally(walk.each(trial))
 

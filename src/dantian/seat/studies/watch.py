@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
@@ -180,58 +180,48 @@ def moves(start: World, end: World, named: Container[Key], eye: Eye) -> Moves:
     found: list[Move] = []
     for key, new in end.changes.items():
         old = start.get(key)
-        if known_fields(old) != known_fields(new):
-            risks = end.game.risks if key in named else None
-            found += _moves_of(key, old, new, eye.fields(start, key), eye.fields(end, key), risks)
+        if known_fields(old) == known_fields(new):
+            continue
+        name, record = _called(key), old or new
+        before, after = eye.fields(start, key), eye.fields(end, key)
+        changed = {path: (was, now) for path, was, now in _changes(before, after)}
+        rank = Rank.SHEET if isinstance(record, Sheet) else Rank.STATE
+        if not (old and new):
+            found.append(Move(f"{name}.exists", Rank.MADE, worded(bool(old)), worded(bool(new))))
+        if isinstance(record, Character):
+            rank = Rank.BYSTANDER if record.player and key not in named else Rank.CHARACTER
+            for path in end.game.risks if old and new and key in named else ():
+                was, now = (_part(values, path) for values in (before, after))
+                if changed.pop(path, None) or (record.player and now is not None):
+                    found.append(Move(f"{name}.{path}", Rank.RISK, was, now))
+        for path, (was, now) in changed.items():
+            # A state's details, and the words that only describe a new sheet, are no news.
+            if isinstance(now, str) and (rank is Rank.STATE or not old):
+                continue
+            if rank is not Rank.STATE or "." not in path or path.startswith("counters."):
+                found.append(Move(f"{name}.{path}", rank, was, now))
     return tuple(found)
 
 
-def _moves_of(
-    key: Key,
-    old: Record | None,
-    new: Record | None,
-    before: Mapping[str, Any],
-    after: Mapping[str, Any],
-    risks: Sequence[str] | None,
-) -> Iterator[Move]:
-    name, record = _called(key), old or new
-    rank = Rank.SHEET if isinstance(record, Sheet) else Rank.STATE
-    if not (old and new):
-        yield Move(f"{name}.exists", Rank.MADE, worded(bool(old)), worded(bool(new)))
-    if isinstance(record, Character) and risks is None:
-        rank = Rank.BYSTANDER if record.player else Rank.CHARACTER
-    elif isinstance(record, Character) and risks is not None:
-        rank = Rank.CHARACTER
-        for path in risks if old and new else ():
-            head = steps(path)[0]
-            was, now = (
-                value_at({head: plain(v.get(head))}, path, known=False) for v in (before, after)
-            )
-            if now is not None and (record.player or was != now):
-                yield Move(f"{name}.{path}", Rank.RISK, was, now)
+def _part(values: Mapping[str, Any], path: str) -> Any:
+    field = steps(path)[0]
+    return value_at({field: plain(values.get(field))}, path, known=False)
+
+
+def _changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[tuple[str, Any, Any]]:
+    """Each number and word that differs. A number that is not there is 0."""
     for field, value in after.items():
         if before.get(field) == value:
             continue
         olds, news = (dict(_leaves(field, plain(held))) for held in (before.get(field), value))
         for path in olds | news:
-            was, now = olds.get(path), news.get(path)
-            number = type(was) in (int, float) or type(now) in (int, float)
-            if rank is Rank.STATE and (not number or path != field):
-                continue
-            entry, _, part = path.rpartition(".")
+            pair, (entry, _, part) = (olds.get(path), news.get(path)), path.rpartition(".")
             if part != "count" and (f"{entry}.count" in olds) != (f"{entry}.count" in news):
-                continue
-            if number and old:
-                # A stock that runs out is left off its sheet.
-                was, now = was or 0, now or 0
-            # The words of a new entry or sheet only describe it.
-            told = bool(was or now) if number else bool(old) and None not in (was, now)
-            if (
-                told
-                and was != now
-                and not (old and isinstance(record, Character) and path in (risks or ()))
-            ):
-                yield Move(f"{name}.{path}", rank, worded(was), worded(now))
+                continue  # Of a thing that comes or goes, its count tells all.
+            numbers = any(type(held) in (int, float) for held in pair)
+            was, now = (0 if numbers and held in (None, "none") else held for held in pair)
+            if was != now and None not in (was, now):
+                yield path, worded(was), worded(now)
 
 
 def _leaves(path: str, value: Any) -> Iterator[tuple[str, Any]]:
