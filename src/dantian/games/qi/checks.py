@@ -86,6 +86,14 @@ def _theirs(table: Table, given: Mapping[str, Any]) -> list[str]:
     return given["opponent"].best_first(table) if "opponent" in given else []
 
 
+def _strengths(table: Table, given: Mapping[str, Any]) -> list[str]:
+    """What is trained. The stage stands for the rest, and one skill for a quick foe's sixteen."""
+    if (who := given.get("cultivator")) is None:
+        return []
+    trained = [*(skill for skill, rating in who.skills.items() if rating), *who.all_arts(table)]
+    return [*trained, "persuade" if who.other_skills else STAGE_ALONE]
+
+
 Rival = Annotated[Cultivator, Among(_others)]
 
 
@@ -105,7 +113,7 @@ def require_rivals(table: Table, first: Cultivator, second: Cultivator, task: st
 def contest(
     table: Table,
     cultivator: Cultivator,
-    rating: RatingName,
+    rating: Annotated[str, Among(_strengths)],
     opponent: Rival,
     *,
     against: Annotated[str, Among(_theirs)] | None = None,

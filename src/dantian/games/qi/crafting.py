@@ -120,10 +120,10 @@ def harvest(
     table.title(f"{cultivator.name} harvests {_called(item)} at {at.name}", at)
     note_holder(table, at, cultivator)
     outcome = _work(table, cultivator, item, skill or skills[0], work, item.harvest_dr)
-    if achieved(outcome.degree) and renewed:
-        table.put(cultivator, Cultivator.gathered, item.name)
-    elif achieved(outcome.degree):
+    if achieved(outcome.degree) and not renewed:
         table.drop(at, Aura.treasures, item.name)
+    elif achieved(outcome.degree) and table.rules.regrowth != "try":
+        table.put(cultivator, Cultivator.gathered, item.name)
     return _yield(table, cultivator, item, outcome, work, unique=not renewed)
 
 

@@ -97,7 +97,7 @@ def _take_time(table: Table, who: Cultivator) -> None:
     table.put(who, Cultivator.spent, Spent(name="cycling", per="round", used=done + 1))
 
 
-def _raise(table: Table, cultivator: Cultivator, name: str) -> int:
+def _raise(table: Table, cultivator: Cultivator, name: str, told: str = "") -> int:
     """Raise a rating by one, and give its new value."""
     who = table.fresh(cultivator)
     if name == STAGE_ALONE:
@@ -115,12 +115,11 @@ def _raise(table: Table, cultivator: Cultivator, name: str) -> int:
         table.put(who, Cultivator.arts, structs.replace(art, rating=new))
     else:
         table.update(who, skills=who.skills | {name: new})
-    table.say(f"{who.name}'s {name} rises to {new}.")
+    table.say(told or f"{who.name}'s {name} rises to {new}.")
     return new
 
 
-def _buy(table: Table, cultivator: Cultivator, name: str, *, free: bool = False) -> Trained:
-    rating = _raise(table, cultivator, name)
+def _buy(table: Table, cultivator: Cultivator, rating: int, *, free: bool = False) -> Trained:
     cost = 0 if free else rating * table.rules.insight_cost
     table.spend(cultivator, Cultivator.insight, cost, house=Rules.insight_cost)
     return Trained(rating, cost)
@@ -140,7 +139,7 @@ def train(table: Table, cultivator: Cultivator, rating: RatingName) -> Trained:
     require_in_play(table, cultivator)
     rating = rating_named(table, cultivator, rating)
     table.title(f"{cultivator.name} trains {rating}")
-    return _buy(table, cultivator, rating)
+    return _buy(table, cultivator, _raise(table, cultivator, rating))
 
 
 class Lesson(Options, frozen=True, kw_only=True):
@@ -192,13 +191,14 @@ def learn(table: Table, cultivator: Cultivator, name: Name, *, lesson: Lesson) -
     if lesson.kind == "cycling" or lesson.kind == "refining":
         if lesson.qi or lesson.traits or lesson.aids or lesson.lays or lesson.needs_hit:
             raise Invalid("Only an art has qi types and traits.")
-        technique = Technique(name=name, kind=lesson.kind)
+        technique, what = Technique(name=name, kind=lesson.kind), f"{lesson.kind} technique"
         if lesson.kind == "cycling" and not cultivator.cycling:
             table.update(cultivator, cycling=technique)
         else:
             table.update(cultivator, techniques=(*cultivator.techniques, technique))
     else:
         qi = tuple(dict.fromkeys(lesson.qi)) or cultivator.core
+        what = f"{lesson.kind} art of {listed(qi)} qi"
         art = Art(
             name=name,
             kind=lesson.kind,
@@ -209,7 +209,8 @@ def learn(table: Table, cultivator: Cultivator, name: Name, *, lesson: Lesson) -
             needs_hit=lesson.needs_hit,
         )
         table.put(cultivator, Cultivator.arts, art).check_abilities()
-    return _buy(table, cultivator, name, free=lesson.free)
+    rating = _raise(table, cultivator, name, f"A new {what}, at rating I.")
+    return _buy(table, cultivator, rating, free=lesson.free)
 
 
 @action(book="Ratings")

@@ -125,7 +125,8 @@ def end_try(table: Table, who: Cultivator, task: str | None, degree: Degree) -> 
     if task and achieved(degree):
         forget(table, who, task)
     elif task and degree == "conditional failure":
-        table.put(who, Cultivator.failed, task)
+        at_once = table.rules.retry_after == "try"
+        table.put(who, Cultivator.retries if at_once else Cultivator.failed, task)
         later = f"A later try gains {signed(RETRY.value)}."
         table.say(later, to=who.privy, house=Rules.retry_after)
     elif degree == "conditional failure":

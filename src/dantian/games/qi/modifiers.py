@@ -49,8 +49,7 @@ def _length(held: Ongoing) -> tuple[int, int]:
 
 def invocable(table: Table, who: Cultivator) -> list[Source]:
     """What someone carries or bears that counts only when it is called on."""
-    gear = [Source(item.name, item.all_effects) for item in who.gear(table)]
-    sources = (*gear, *ongoing(table, who))
+    sources = (*who.gear_effects(table), *ongoing(table, who))
     return [s for s in sources if any(e.uses or e.unit == WORDS for e in s.effects)]
 
 

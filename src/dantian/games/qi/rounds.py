@@ -67,9 +67,9 @@ def _move_on(table: Table, who: Cultivator, ended: Collection[Period]) -> None:
     rules = table.rules
     running = tuple(structs.replace(r, rounds=r.rounds - 1) for r in who.running if r.rounds)
     table.update(who, running=running, fighting=who.fighting and "scene" not in ended)
-    if rules.retry_after in ended:
+    if rules.retry_after in ("try", *ended):
         table.update(who, retries=with_entry(who.retries, *who.failed), failed=())
-    if rules.regrowth in ended:
+    if rules.regrowth in ("try", *ended):
         table.update(who, gathered=())
     if rules.hits_last in ended and (who.hits or who.beaten):
         table.update(who, hits=(), beaten=False)

@@ -6,10 +6,13 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta, Struct, field, structs
 
 from dantian import engine
-from dantian.engine import Count, Positive, Word
+from dantian.engine import Count, Positive, Shorthand, Word
 from dantian.errors import Invalid
-from dantian.games.qi.terms import DEGREES, Degree, Period, Scope, Severity, Size, refuse_slips
+from dantian.games.qi.terms import DEGREES, Degree, Period, Scope, Severity, read_size, refuse_slips
 from dantian.numbers import Rounding
+
+SizeOrNone = Annotated[int, Shorthand(lambda raw: 0 if str(raw) == "0" else read_size(raw))]
+Wait = Literal["try", Period]
 
 _DIFFICULTIES = {
     "trivial": 2, "easy": 4, "moderate": 6, "hard": 8, "formidable": 10, "heroic": 12,
@@ -62,8 +65,8 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         bool, "a retry uses up its bonus", "a retry bonus lasts until the task is done"
     ] = True
     """The text does not say how long the bonus for a conditional failure lasts."""
-    retry_after: Annotated[Period, "a retry gains its bonus from the next {}"] = "round"
-    """The text does not say how much later a later try must be."""
+    retry_after: Annotated[Wait, "a retry gains its bonus from the next {}"] = "round"
+    """The text does not say how much later a later try must be. With `try` there is no wait."""
     capacity: Annotated[Count, "base capacity {}"] = 3
     """The text does not say how much qi a core holds."""
     capacity_per_stage: Annotated[Count, "{} capacity a stage"] = 2
@@ -102,8 +105,8 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
     """The text describes guard and evasion as defences, but does not rule out others."""
     movement_aids: Annotated[tuple[Scope, ...], "a movement art adds its power"] = ("evasion",)
     """The text gives a movement art no numbers. This is for one that lists no `aids`."""
-    controller_lays: Annotated[Size | None, "a controller art lays {}"] = -2
-    """The text gives a controller art no numbers. This is for one that `lays` nothing."""
+    controller_lays: Annotated[SizeOrNone, "a controller art lays {}"] = -2
+    """The text gives a controller art no numbers. This is for one that `lays` nothing; 0 is off."""
     modified_power: Annotated[
         bool, "modifiers on an art change its power", "power takes no modifiers"
     ] = True
@@ -122,8 +125,8 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         "critical failure"
     )
     """The text does not say what failed crafting costs."""
-    regrowth: Annotated[Period, "a material can be gathered once a {}"] = "round"
-    """The text does not say how fast an Aura's materials grow back."""
+    regrowth: Annotated[Wait, "a material can be gathered once a {}"] = "round"
+    """The text does not say how fast an Aura's materials grow back. With `try`, at once."""
     tribulation_tests: Annotated[Positive, "{} tests"] = 3
     """The text says only that a tribulation is a series of tests."""
     repeat_tests: Annotated[

@@ -114,8 +114,8 @@ def in_force(
     against: Cultivator | None = None,
 ) -> list[Bearing]:
     """The effects of these sources, of someone's gear, of what lies on them and of the scene."""
-    gear = [Source(item.name, item.all_effects) for item in who.gear(table)]
-    return list(dict.fromkeys(bearing(table, who, scopes, [*sources, *gear], against=against)))
+    sources = [*sources, *who.gear_effects(table)]
+    return list(dict.fromkeys(bearing(table, who, scopes, sources, against=against)))
 
 
 def _own(table: Table, who: Cultivator, rating: str) -> Iterator[Source]:

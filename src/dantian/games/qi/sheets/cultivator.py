@@ -1,7 +1,6 @@
 """A cultivator's sheet."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import structs
@@ -9,6 +8,7 @@ from msgspec import structs
 from dantian.engine import (
     EVERYONE,
     FULL,
+    GM,
     Among,
     Audience,
     Character,
@@ -20,13 +20,13 @@ from dantian.engine import (
     Ref,
     Shorthand,
     Shown,
+    Source,
     entry_named,
     holding,
     with_entry,
 )
-from dantian.engine.homebrew import Ongoing
+from dantian.engine.sheets import Scene
 from dantian.errors import Invalid
-from dantian.games.qi.effects import Effect
 from dantian.games.qi.rules import Table
 from dantian.games.qi.sheets.abilities import (
     Art,
@@ -41,6 +41,7 @@ from dantian.games.qi.sheets.abilities import (
 from dantian.games.qi.sheets.aura import Aura
 from dantian.games.qi.sheets.card import grid, line, read_line
 from dantian.games.qi.sheets.item import Item, ItemName, refuse_hidden
+from dantian.games.qi.sheets.renaming import following, renames
 from dantian.games.qi.terms import (
     ATTACK,
     BLOODLINE,
@@ -83,17 +84,6 @@ def _of_first(names: Callable[["Cultivator", Table], Iterable[str]]) -> Among:
 
 ArtName = Annotated[str, From("arts", "bloodline")]
 RatingName = Annotated[str, _of_first(lambda who, table: who.best_first(table))]
-
-
-def _renamed(
-    old: Sequence[Art | Bloodline | Technique], new: Sequence[Art | Bloodline | Technique]
-) -> Iterator[tuple[str, str]]:
-    """One that has gone was renamed if a new one of its kind has come with the same edit."""
-    come = [each for each in new if not holding(old, each.name)]
-    for gone in (each for each in old if not holding(new, each.name)):
-        if heir := next((e for e in come if (type(e), e.kind) == (type(gone), gone.kind)), None):
-            come.remove(heir)
-            yield gone.name, heir.name
 
 
 def _one_of_each(raw: object) -> object:
@@ -176,6 +166,9 @@ class Cultivator(Character, frozen=True, kw_only=True):
         """The items that work by being carried."""
         return [item for name in self.items if (item := table.get(Item, name)).lasting]
 
+    def gear_effects(self, table: Table) -> list[Source]:
+        return [Source(item.name, item.all_effects) for item in self.gear(table)]
+
     def bloodline_art(self, table: Table) -> Art | None:
         if (bloodline := self.bloodline) is None:
             return None
@@ -240,8 +233,9 @@ class Cultivator(Character, frozen=True, kw_only=True):
             new = structs.replace(new, tribulation=None)
         if (self.hits, self.toughness) != (old.hits, old.toughness) and self.beaten == old.beaten:
             new = structs.replace(new, beaten=new.overcome)
-        for was, now in _renamed(old.abilities, self.abilities):
+        for was, now in renames(old.abilities, self.abilities):
             new = new._following(was, now)
+            self._spread_name(table, was, now)
         return new
 
     @property
@@ -259,25 +253,24 @@ class Cultivator(Character, frozen=True, kw_only=True):
         def name(text: str) -> str:
             return now if fold(text) == fold(was) else text
 
-        def names(texts: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(map(name, texts))
-
-        def held(each: Ongoing) -> Ongoing:
-            effects = (replace(e, on=names(e.on)) for e in map(Effect.parse, each.effects))
-            return structs.replace(each, effects=tuple(map(str, effects)))
-
         def answer(text: str) -> str:
             return " with ".join(map(name, text.split(" with ", 1)))
 
-        scars = (structs.replace(s, on=names(s.on), blocks=names(s.blocks)) for s in self.scars)
         return structs.replace(
-            self,
+            following(self, was, now),
             running=tuple(structs.replace(run, name=name(run.name)) for run in self.running),
-            arts=tuple(structs.replace(art, aids=names(art.aids)) for art in self.arts),
-            scars=tuple(scars),
-            ongoing=tuple(map(held, self.ongoing)),
             standing={topic: answer(name(text)) for topic, text in self.standing.items()},
         )
+
+    def _spread_name(self, table: Table, was: str, now: str) -> None:
+        """Items, the scene and other sheets follow too, unless they may mean another's art."""
+        others = [who for who in table.all(Cultivator) if who.name != self.name]
+        if rival := next((who for who in others if holding(who.abilities, was)), None):
+            told = f"{rival.name} also has {was}, so items and other sheets still name that."
+            table.book(told, to=GM)
+            return
+        for record in (*others, *table.all(Item), table.the(Scene)):
+            table.save(following(record, was, now))
 
     def settle(self, table: Table) -> Self:
         capacity = self.capacity(table)
