@@ -6,17 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct, structs
 
 from dantian.dice import Sum
-from dantian.engine import (
-    EVERYONE,
-    GM,
-    Audience,
-    Bearing,
-    Sheet,
-    Term,
-    arithmetic,
-    terms,
-    total,
-)
+from dantian.engine import EVERYONE, GM, Audience, Bearing, Sheet, Term, arithmetic, terms, total
 from dantian.errors import Illegal, Invalid, Way
 from dantian.games.seln.effects import DEFENSE, KI, TWICE
 from dantian.games.seln.invocation import named_sources, spend_uses

@@ -5,12 +5,7 @@ from typing import cast
 from msgspec import Struct
 
 from dantian.dice import Sum
-from dantian.engine import (
-    GM,
-    Term,
-    action,
-    with_entry,
-)
+from dantian.engine import GM, Term, action, with_entry
 from dantian.errors import Illegal, Invalid, Way
 from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, named_difficulty, try_once
 from dantian.games.seln.harm import hurt

@@ -24,11 +24,16 @@ from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets import Cultivator
 
 
+def at_hand(table: Table, who: Cultivator) -> list[Source]:
+    """What they have in use, and what lies on them or on the scene."""
+    return [*who.gear(table), *ongoing(table, who)]
+
+
 def invocable(
     table: Table, who: Cultivator, rolls: Collection[str], against: Sheet | None = None
 ) -> Iterator[Source]:
     """What someone could call on for a roll or, with no rolls, against damage."""
-    for source in (*who.gear(table), *ongoing(table, who)):
+    for source in at_hand(table, who):
         fitting = tuple(
             effect
             for effect in source.effects
@@ -52,7 +57,7 @@ def named_sources(
     """The sources that someone names, or a refusal if one would do nothing. None is spent yet."""
     called: dict[str, Source] = {}
     for text in names:
-        name = entry_named([*who.gear(table), *ongoing(table, who)], text, "effect in use").name
+        name = entry_named(at_hand(table, who), text, "effect in use").name
         if not (source := holding(invocable(table, who, rolls, against), name)):
             raise Illegal(f"{name} has nothing to invoke for this.", field="invoke")
         if uses_left(who, source) == 0:
@@ -77,7 +82,7 @@ def _on_offer(table: Table, given: Mapping[str, Any]) -> list[str]:
     who = given.get("who")
     if not (who := table.maybe(Cultivator, who) if isinstance(who, str) else who):
         return []
-    sources = (*who.gear(table), *ongoing(table, who)) if isinstance(who, Cultivator) else ()
+    sources = at_hand(table, who) if isinstance(who, Cultivator) else ()
     return [s.name for s in sources if any(e.uses or e.unit == WORDS for e in s.effects)]
 
 

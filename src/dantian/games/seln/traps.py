@@ -2,15 +2,7 @@
 
 from msgspec import Struct, structs
 
-from dantian.engine import (
-    EVERYONE,
-    Count,
-    Policy,
-    Term,
-    action,
-    knows,
-    with_entry,
-)
+from dantian.engine import EVERYONE, Count, Policy, Term, action, knows, with_entry
 from dantian.errors import Illegal, Way
 from dantian.games.seln.belongings import Held, gain_item, lose_item, require_spare, spare_copy
 from dantian.games.seln.challenge import Attempt, Challenge, Difficulty

@@ -12,6 +12,7 @@ from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.sheets import Cultivator, Match, Player, Squad, Team
 from dantian.games.seln.sides import company
 from dantian.games.seln.soccer.deciding import by_name
+from dantian.games.seln.soccer.naming import NAMING, in_words
 from dantian.games.seln.soccer.orders import (
     give_orders,
     leave_orders,
@@ -90,7 +91,7 @@ def start(table: Table, home: Team, away: Team, *, benches: Benches = AS_USUAL) 
 def order(
     table: Table,
     who: Cultivator,
-    orders: Annotated[tuple[str, ...], Meta(min_length=1), Among(likely_orders)],
+    orders: Annotated[tuple[str, ...], Meta(min_length=1), Among(likely_orders), NAMING],
 ) -> None:
     """Give one player's orders for the next round. Only their own team hears them.
 
@@ -110,7 +111,7 @@ def order(
         raise Illegal(f"{who.name} is not in this match.", field="who")
     table.confide(company(table, team))
     pitch = Pitch(table)
-    told = leave_orders(pitch, by_name(pitch.roster)[who.name], orders)
+    told = leave_orders(pitch, by_name(pitch.roster)[who.name], in_words(table, orders))
     table.say(f"Round {pitch.round + 1}: {told}.")
 
 
@@ -118,8 +119,8 @@ def order(
 def round_(
     table: Table,
     *,
-    order: tuple[str, ...] = (),
-    outcome: tuple[str, ...] = (),
+    order: Annotated[tuple[str, ...], NAMING] = (),
+    outcome: Annotated[tuple[str, ...], NAMING] = (),
     benches: Benches = AS_USUAL,
 ) -> Standing:
     """Play the next round. A manual team is asked each decision, unless it is given orders.
@@ -137,8 +138,8 @@ def round_(
     """
     pitch = _resume(table, benches)
     table.title(f"{pitch.home.name} against {pitch.away.name}, round {pitch.round + 1}")
-    give_orders(pitch, order)
-    overrule(pitch, outcome)
+    give_orders(pitch, in_words(table, order))
+    overrule(pitch, in_words(table, outcome))
     table.loop(lambda: play_round(pitch), cap=1)
     if pitch.overruled:
         table.say(f"Not rolled, so not overruled: {listed(pitch.overruled)}.", to=GM)

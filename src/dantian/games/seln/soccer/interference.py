@@ -35,7 +35,7 @@ class _Bid(NamedTuple):
 
 def interfere(pitch: Pitch) -> None:
     """Acting at once, all choose before any rolls, and Favor moves by the sum of what they did."""
-    near = [who for who in pitch.playing if who.zone == pitch.referee]
+    near = [who for who in pitch.playing if who.zone == pitch.referee and not who.helpless]
     near = [who for who in near if not who.watched or pitch.rules.watched_may_interfere]
     if near:
         pitch.begin("interference")

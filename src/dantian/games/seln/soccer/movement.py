@@ -80,6 +80,10 @@ def movement(pitch: Pitch) -> None:
 
 
 def _declare(pitch: Pitch, who: Athlete) -> None:
+    if who.helpless:
+        pitch.table.say(f"{who.name} can take no Actions.", house=Rules.bound_can_move)
+        if not pitch.rules.bound_can_move:
+            return
     if who.pinned:
         who.pinned = False
         pitch.table.say(f"{who.name} is faking an injury, and may not move.")
@@ -107,7 +111,7 @@ def _moving(side: Side) -> list[Athlete]:
 def _intercept(pitch: Pitch, side: Side, free: list[Athlete]) -> None:
     marked: dict[Athlete, Athlete] = {}
     # Those with orders choose first, so that the coach does not take their marks.
-    interceptors = side.foes.in_position(pitch.rules.intercepting)
+    interceptors = [a for a in side.foes.in_position(pitch.rules.intercepting) if not a.helpless]
     for who in sorted(interceptors, key=lambda who: "intercept" not in who.orders):
         unmarked = [mover for mover in _moving(side) if mover not in marked]
         if len(marked) < _MOST_INTERCEPTED and (mover := _mark(pitch, who, "intercept", unmarked)):

@@ -5,23 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast, get_args
 
 from dantian.engine import entry_named, knows, labelled, uses_left
-from dantian.engine.bearing import ongoing
 from dantian.errors import Illegal, Invalid, Refused
+from dantian.games.seln.invocation import at_hand
 from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets import Match, Order
 from dantian.games.seln.soccer.contests import bonus_ki_label, spendable_ki
-from dantian.games.seln.soccer.deciding import by_name
+from dantian.games.seln.soccer.deciding import BARE, by_name, spoken
 from dantian.games.seln.soccer.pitch import Athlete, Pitch
-from dantian.games.seln.terms import DEEDS, ELEMENTS, INTERFERENCE, UPKEEP, ZONES, Outcome
+from dantian.games.seln.terms import DEEDS, ELEMENTS, UPKEEP, ZONES, Outcome
 from dantian.names import fold, listed, match, same
 
-_BARE = {
-    "stay": ("move", "stay"),
-    "score": ("strike", "score"),
-    "pass": ("strike", "pass"),
-    "leave": ("become", "leave"),
-    **{way: ("interfere", way) for way in INTERFERENCE},
-}
 _VERBS = ("move", "intercept", "reinforce", "grant", "send", "pay", "become", "spend")
 _WITHDRAWN = "none"
 
@@ -52,7 +45,7 @@ def leave_orders(pitch: Pitch, who: Athlete, wishes: Sequence[str]) -> str:
     ends = dict(zip(pitch.zone_names, ZONES, strict=True))
     kept = (Order(topic, ends.get(pick, pick)) for topic, pick in who.orders.items())
     pitch.table.update(who.sheet, orders=tuple(kept))
-    return ", ".join(map(_spoken, who.orders, who.orders.values())) or _WITHDRAWN
+    return ", ".join(map(spoken, who.orders, who.orders.values())) or _WITHDRAWN
 
 
 def take_orders(pitch: Pitch) -> None:
@@ -71,7 +64,7 @@ def likely_orders(table: Table, given: Mapping[str, Any]) -> list[str]:
     foes = [p.name for squad in match.squads for p in squad.players if p.name not in team]
     return [
         *(f"move {zone}" for zone in match.zone_names),
-        *_BARE,
+        *BARE,
         *(f"reinforce {ally}" for ally in team),
         *(f"intercept {foe}" for foe in foes),
         *(f"spend Bonus Ki on {deed}" for deed in DEEDS),
@@ -99,14 +92,8 @@ def _instruct(pitch: Pitch, who: Athlete, wishes: Iterable[str]) -> None:
         raise error.within(who.name) from None
 
 
-def _spoken(topic: str, pick: str) -> str:
-    bare = next((word for word, order in _BARE.items() if order == (topic, pick)), None)
-    verb, on, deed = topic.replace("strike", "reinforce").partition(" on ")
-    return bare or f"{verb} {pick}{on}{deed}"
-
-
 def _named(text: str, athletes: Iterable[Athlete], what: str) -> Athlete:
-    """Orders are logged as words, so they must still read after a rename."""
+    """An alias or an earlier name will do."""
     athletes = list(athletes)
     others = {label: a for a in athletes for label in (*a.sheet.formerly, a.sheet.alias) if label}
     if not same(text, by_name(athletes)) and (other := same(text, others)):
@@ -118,9 +105,9 @@ def _read(pitch: Pitch, who: Athlete, wish: str) -> tuple[str, str]:
     """The topic of the decision that an order settles, and the option that it picks."""
     verb, _, rest = wish.partition(" ")
     if verb not in _VERBS:
-        verb = match(wish.replace("-", " "), [*_BARE, *_VERBS], "order")
-    if verb in _BARE:
-        return _BARE[verb]
+        verb = match(wish.replace("-", " "), [*BARE, *_VERBS], "order")
+    if verb in BARE:
+        return BARE[verb]
     if verb in ("move", "send"):
         return verb, _zone(pitch, who, rest.removeprefix("to "), verb)
     if verb == "intercept":
@@ -147,8 +134,7 @@ def _spending(pitch: Pitch, who: Athlete, text: str) -> tuple[str, str]:
         if (count := int(ki[1] or 1)) > spendable_ki(pitch, who):
             raise Illegal(f"{who.name} can spend {spendable_ki(pitch, who)} Bonus Ki, not {count}.")
         return topic, bonus_ki_label(count)
-    sources = (*who.sheet.gear(pitch.table), *ongoing(pitch.table, who.sheet))
-    limited = (source for source in sources if uses_left(who.sheet, source))
+    limited = (each for each in at_hand(pitch.table, who.sheet) if uses_left(who.sheet, each))
     return topic, entry_named(limited, what, "effect with uses left").name
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dantian.engine import Cited
+from dantian.engine import Cited, knows
 from dantian.engine.sheets import Scene
 from dantian.games.seln.effects import DEFENSE
 from dantian.games.seln.rules import Table
@@ -30,6 +30,8 @@ class Athlete:
     heading: int | None = None
     """The zone that they have declared this round, until they get there or are stopped."""
     watched: bool = False
+    helpless: bool = False
+    """They have been bound or felled since the kick-off, and can take no Actions."""
     orders: dict[str, str] = field(default_factory=dict)
     ordered: bool = False
     """Their round was ordered in advance, so they are asked nothing."""
@@ -112,6 +114,7 @@ class Pitch:
         for p in squad.players:
             sheet, zone = self.table.get(Cultivator, p.name), ZONES.index(p.zone)
             athlete = Athlete(sheet, side, p.position, zone, dict(sheet.charge), p.out, p.pinned)
+            athlete.helpless = knows(sheet, "health") and bool(sheet.why_helpless(self.table))
             side.roster.append(athlete)
         return side
 

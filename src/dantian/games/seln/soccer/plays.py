@@ -15,7 +15,8 @@ _REINFORCEMENT = 2
 
 
 def _acting(pitch: Pitch, position: Position) -> list[Athlete]:
-    return [who for who in pitch.playing if who.position == position and not who.watched]
+    free = (who for who in pitch.playing if not (who.watched or who.helpless))
+    return [who for who in free if who.position == position]
 
 
 def pummel(pitch: Pitch) -> None:

@@ -8,6 +8,7 @@ from dantian.games.seln.soccer.contests import contest
 from dantian.games.seln.soccer.deciding import captain, decide, or_no_one, pay
 from dantian.games.seln.soccer.pitch import MIDFIELD, Athlete, Pitch, Side
 from dantian.games.seln.terms import ZONES
+from dantian.names import listed
 
 _RED_FLAGS_FROM, _FINE = 10, 2
 
@@ -21,8 +22,8 @@ def watch(pitch: Pitch) -> None:
         if who.zone == pitch.referee:
             went = contest(pitch, who, "water", "referee", "acts innocent", None)
             who.watched = not went.succeeded
-            if who.watched:
-                pitch.table.say(f"{who.name} is watched, and loses this round's action.")
+    if watched := [who.name for who in pitch.playing if who.watched]:
+        pitch.table.say(f"Watched, and so with no action this round: {listed(watched)}.")
 
 
 def _move_referee(pitch: Pitch) -> bool:
