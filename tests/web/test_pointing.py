@@ -62,3 +62,13 @@ def test_readers_share_a_page_only_until_something_changes(quest, seats):
     assert "Dawn" not in reader.get("").text
     quest("note Dawn")
     assert "Dawn" in reader.get("").text
+
+
+def test_a_quick_foe_is_fought_and_the_long_report_is_a_tap_away(quest, seats):
+    gm = seats(quest)["GM"]
+    form = gm.open(board(gm).link("Quick foe")).form
+    foe = {"f.name": "Thug", "f.pool": "6d10s7", "f.threshold": "30", "f.boxes": "3"}
+    assert gm.post(form.action, form.values | foe).status_code == 200
+    quest("unending duel Mei Thug --seed 1")
+    table = Page(gm.get("").text)
+    assert gm.open(table.link("Read it in full")).text.count("d10") > 10 > table.text.count("d10")

@@ -8,7 +8,7 @@ from dantian.engine.blocks import Folded, Roll, unfolded
 from dantian.seat import Answer, Play, Seat
 from dantian.seat.entries import EntryView, QuestionView
 
-_BRIEF = 8
+_BRIEF, _LONG = 8, 30
 _BEFORE_A_QUESTION = 4
 _SEARCHED = (4, 60)
 
@@ -22,6 +22,11 @@ class Told:
     """Empty if the brief telling has it all."""
     amendable: list[int]
     """The lines that can be amended; 0 stands for an entry that is no script."""
+
+    @property
+    def is_long(self) -> bool:
+        """Too long to send with every page, as a whole duel is."""
+        return sum(1 for _ in unfolded(self.whole)) > _LONG
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,9 @@ class Pointer:
 
     @cached_property
     def _words(self) -> dict[str, str]:
-        return {fold(word): word for move in self.moves for word in move.words.values()}
+        """Those of the actor's own moves."""
+        own = (move for move in self.moves if self._seat.action(move.action).by)
+        return {fold(word): word for move in own for word in move.words.values()}
 
     def menu(self, text: str, owner: str = "") -> str | None:
         """Where a tap on some text leads. On a character's panel or sheet, it is that `owner`'s."""
@@ -161,6 +163,21 @@ class Pointer:
             whole=isinstance(first, Offer),
             urgent=bool(action.holds),
         )
+
+    def blank_form(self, id: str) -> str:
+        """An action's form, with only who acts filled in."""
+        subject = subject_of(self._seat.action(id), self._seat.game)
+        args = {subject: self.actor.id} if subject and self.actor else {}
+        return self._context.url(f"act/{id}", **in_link(args))
+
+    @property
+    def queries(self) -> list[Choice]:
+        """What can be asked, as against done. The board itself is the query named status."""
+        return [
+            Choice(verb(action.name), self.blank_form(id))
+            for id, action in self._seat.game.actions.items()
+            if action.query and self._seat.who.may_use(action) and not id.endswith(".status")
+        ]
 
     def presumed(self, first: Move, *others: Move) -> dict[str, Any]:
         """The first move's arguments. Whom it is aimed at is never guessed among several."""

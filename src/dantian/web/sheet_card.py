@@ -137,7 +137,13 @@ def _part(key: str, editable: str, value: Any, shown: Shown, shape: Shape) -> Pa
         path = _path(key, name, *_counted(entry)) if editable and _counted(entry) != [""] else ""
         blank = not entry or (isinstance(entry, dict) and not any(entry.values()))
         cells.append(
-            Cell(name, "" if blank and not numbers else text, editable, name * grows, path)
+            Cell(
+                name,
+                "" if blank and not numbers and name not in rows else text,
+                editable,
+                name * grows,
+                path,
+            )
         )
     return Part(key, editable, cells, numbers, grows)
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from dantian.engine import Action
 from dantian.engine.action import Parameter
 from dantian.engine.binding import THE_PARTY
-from dantian.engine.schema.shapes import Choice, Flag
+from dantian.engine.schema.shapes import Choice, Fields, Flag
 from dantian.errors import Refused
 from dantian.names import ID, fold
 from dantian.seat import Seat
@@ -68,10 +68,12 @@ class MoveForm:
         controls = {parameter.name: self._control(parameter) for parameter in in_order}
         asked = [(p, control) for p in open_to_us if (control := controls[p.name])]
         whom = next((p for p, _ in asked if sections_of(p.item) and p.name != self._subject), None)
+        # A query is all in its options.
+        few = _MANY // 2 if action.query else _FEW
         for parameter, control in asked:
             if parameter.name == self._subject:
                 self.subject = control
-            elif len(asked) <= _FEW or parameter is whom or self._is_routine(parameter, control):
+            elif len(asked) <= few or parameter is whom or self._is_routine(parameter, control):
                 self.main.append(control)
             else:
                 self.folds.setdefault(self._fold(parameter), []).append(control)
@@ -97,6 +99,8 @@ class MoveForm:
         made = self._builder.control(
             parameter.shape, f"{PREFIX}.{name}", name, value, parameter.default
         )
+        if made.kind == "group" and _has_shorthand(parameter) and not isinstance(value, dict):
+            made = Control("text", made.name, name, value)
         made.help, made.required = parameter.help, parameter.required
         options, typed = self._options(parameter), self._takes_typing(parameter)
         if options == [] and not parameter.required and value is None:
@@ -146,6 +150,10 @@ class MoveForm:
 
     def _label(self, text: str) -> str:
         return (ID.fullmatch(text) and self.seat.label(text)) or text
+
+
+def _has_shorthand(parameter: Parameter) -> bool:
+    return isinstance(parameter.item, Fields) and hasattr(parameter.item.struct, "shorthand")
 
 
 def _means(text: str, option: Value) -> bool:

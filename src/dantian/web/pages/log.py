@@ -21,6 +21,11 @@ def page(context: Context) -> Response:
     )
 
 
+def entry(context: Context) -> Response:
+    heading, *blocks = context.seat.entry(context.number("entry") or 0).blocks()
+    return context.fragment("entry.html", heading=heading, blocks=blocks)
+
+
 def as_spreadsheet(context: Context) -> Response:
     return download(as_csv(context.seat.log(None).rows()), "log.csv", "text/csv")
 
@@ -30,4 +35,9 @@ def as_lines(context: Context) -> Response:
     return download(lines, "log.jsonl", "application/jsonl")
 
 
-ROUTES = [route("/log", page), route("/log.csv", as_spreadsheet), route("/log.jsonl", as_lines)]
+ROUTES = [
+    route("/log", page),
+    route("/entry", entry),
+    route("/log.csv", as_spreadsheet),
+    route("/log.jsonl", as_lines),
+]

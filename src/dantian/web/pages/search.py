@@ -10,7 +10,6 @@ from starlette.responses import Response
 from dantian.dice.language import parse
 from dantian.errors import Refused
 from dantian.names import fold
-from dantian.seat.offers import subject_of
 from dantian.web.context import Context
 from dantian.web.forms.moves import in_link
 from dantian.web.html import spaced, verb
@@ -29,11 +28,8 @@ class Found(NamedTuple):
 
 def _actions(context: Context, pointer: Pointer) -> Iterator[Found]:
     for id, action in usable(context).items():
-        if not context.seat.who.may_use(action):
-            continue
-        subject = subject_of(action, context.seat.game)
-        args = {subject: pointer.actor.id} if subject and pointer.actor else {}
-        yield Found(verb(action.name), action.summary, context.url(f"act/{id}", **in_link(args)))
+        if context.seat.who.may_use(action):
+            yield Found(verb(action.name), action.summary, pointer.blank_form(id))
 
 
 def _things(context: Context, pointer: Pointer) -> Iterator[Found]:
