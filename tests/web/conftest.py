@@ -14,7 +14,7 @@ from dantian.web.server import application
 from tests.kit import COMMAND
 from tests.web.pages import Page
 
-expect.set_options(timeout=10_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture

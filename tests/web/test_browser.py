@@ -40,7 +40,7 @@ def test_a_player_makes_a_move_on_a_phone_in_two_taps(start, serve, visit, game)
     expect(page.locator("dialog .preview > *")).to_be_in_viewport()
     assert faults(page) == []
     page.locator("dialog .plays").tap()
-    expect(page.locator("#tray .report").first).to_be_in_viewport()
+    expect(page.locator("#tray :is(.report, .awaited):visible").first).to_be_in_viewport()
     assert [entry["action"].split(".")[0] for entry in entries(gm)] == [game]
 
 
@@ -148,17 +148,19 @@ def test_two_seats_with_one_behind_a_proxy_that_buffers(vault, serve, visit, buf
     assert brand.evaluate("scrollY") == pytest.approx(scrolled, abs=60)
     assert faults(brand) == []
 
-    first = brand.locator("[data-question]").get_attribute("id")
-    brand.locator(".question [value=none]").tap()
-    # The second tap comes the moment that the next question has taken the place of the first.
-    brand.wait_for_function(
-        """(first) => {
-            const next = document.querySelector(`[data-question]:not(#${first}) [value=none]`);
-            next?.click();
-            return next;
-        }""",
-        arg=first,
+    # A second tap comes the moment that the next question has taken the place of the first.
+    brand.evaluate(
+        """() => {
+            const first = document.querySelector("[data-question]").getAttribute("id");
+            new MutationObserver(() => {
+                const next = document.querySelector(`[data-question]:not(#${first}) [value=none]`);
+                if (next && !window.tapped) next.click();
+                window.tapped ||= Boolean(next);
+            }).observe(document.getElementById("waiting"), { childList: true });
+        }"""
     )
+    brand.locator(".question [value=none]").tap()
+    brand.wait_for_function("window.tapped")
     expect(gm.locator("#entry-2")).to_contain_text("by Brand")
     expect(brand.locator("body")).not_to_have_class("settling")
     assert (len(entries(vault)), len(vault("show")["waiting"])) == (2, 1)

@@ -167,3 +167,18 @@ def test_a_table_by_element_has_a_box_for_each(start, seats):
     assert quarry.show("encounter")["dominance"]["water"] == 2
     edit(gm, "Tiye", "creates", {"f.creates.air._": "5"})()
     assert {*quarry.show("Tiye")["creates"]} == {"earth", "air", "fire"}
+
+
+def test_a_pathway_is_named_after_its_ends(start, seats):
+    ledger = start("flamepunk")
+    gm = seats(ledger)["GM"]
+    form = gm.open("new", section="pathways").form
+    ends = {"f.between": [gm.id("Tally Hall"), gm.id("Flue")]}
+    page = gm.get(gm.post(form.action, form.values | ends).headers["location"]).text
+    assert re.search("<title>Tally Hall.*Flue", page)
+
+
+def test_a_mark_on_a_sheet_is_one_tap(gm, quest):
+    gm.post(f"edit?id={gm.id('Ruan')}&field=player", {"f.player": "true"})
+    assert quest.show("Ruan")["player"] is True
+    assert "Ruan" in gm.get("desk").text

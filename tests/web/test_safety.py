@@ -16,7 +16,7 @@ from openapi_spec_validator import validate
 
 from dantian.errors import Invalid
 from dantian.games import BUILT_IN
-from dantian.web.thinker import Thinker
+from dantian.seat.thinker import Thinker
 from tests.sheets import QUEST
 from tests.web.pages import Page
 

@@ -11,7 +11,7 @@ from typing import TypeVar
 from dantian.errors import Invalid, Way
 from dantian.seat import Campaign, Seat
 from dantian.seat.chat import Chat
-from dantian.web.thinker import Thinker
+from dantian.seat.thinker import Thinker
 
 T = TypeVar("T")
 

@@ -15,7 +15,7 @@ from dantian.engine.sheets import Record, Sheet, key_of
 from dantian.engine.world import World
 from dantian.play.permission import Who
 from dantian.play.waiting import holder
-from dantian.seat.probing import Candidate, Chosen, Move, Search, is_group, sections_of
+from dantian.seat.probing import Candidate, Chosen, Move, Search, in_turn, is_group, sections_of
 from dantian.seat.view import View
 
 _MOST_PER_ACTION = 60
@@ -149,7 +149,7 @@ def offers(
         if action.query or action.edit or holder(real, action):
             continue
         search, seen = Search(action, table, who), set()
-        found = (move for start in _starts(search, about, actor) for move in search.offers(start))
+        found = in_turn(map(search.offers, _starts(search, about, actor)))
         for chosen, needs in _in_order(list(islice(found, _MOST_PER_ACTION)), action):
             label, args = search.label(chosen), {name: c.given for name, c in chosen.items()}
             words = {name: choice.label for name, choice in chosen.items()}

@@ -182,7 +182,7 @@ class Search:
         name = self.first_needed(name, chosen)
         choices, found = self.choices(name, chosen), False
         ways = (self.moves({**chosen, name: c}, passed=verdict is True) for c in choices or ())
-        for move in _in_turn(ways):
+        for move in in_turn(ways):
             found = True
             yield move
         if choices is None or (len(choices) > 1 and not found and is_group(parameters[name])):
@@ -203,7 +203,7 @@ class Search:
         open_ = [
             n for n in self.action.offer if n not in start and self.who.may_set(self.action, n)
         ]
-        return _in_turn([self.moves(start), *(self._with(name, start) for name in open_)])
+        return in_turn([self.moves(start), *(self._with(name, start) for name in open_)])
 
     def _with(self, name: str, chosen: Chosen) -> Iterator[Move]:
         first = self.first_needed(name, chosen)
@@ -224,7 +224,7 @@ class Search:
         return f"{verb}: {', '.join(parts)}" if parts else verb
 
 
-def _in_turn(ways: Iterable[Iterator[T]]) -> Iterator[T]:
+def in_turn(ways: Iterable[Iterator[T]]) -> Iterator[T]:
     """One from each in turn, so that a list that is cut short still has every first choice."""
     return (each for row in zip_longest(*ways) for each in row if each is not None)
 

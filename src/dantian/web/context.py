@@ -14,6 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from dantian.engine import Block
 from dantian.engine.schema.shapes import shape_of, trusting
 from dantian.errors import Field, Invalid, Refused
+from dantian.names import ID
 from dantian.seat import Campaign, Seat
 from dantian.web import feed
 from dantian.web.host import Host
@@ -67,6 +68,10 @@ class Context:
         if not (isinstance(file := self.form.get("file"), UploadFile) and file.size):
             raise Invalid("Choose a file to upload.", field="file")
         return file
+
+    def named(self, text: str) -> str:
+        """What a pick-list sent, with a sheet's name in place of its id."""
+        return (ID.fullmatch(text) and self.seat.label(text)) or text
 
     def url(self, path: str = "", /, **query: object) -> str:
         given = {key: value for key, value in query.items() if value not in (None, "")}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dantian.errors import Refused, StorageFault
 from dantian.seat import Campaign, Seat
-from dantian.web.thinker import Thinker
+from dantian.seat.thinker import Thinker
 
 
 class NoSeat(Refused):
@@ -33,7 +33,7 @@ class Host:
 
     @cached_property
     def thinker(self) -> Thinker:
-        return Thinker(self.closing)
+        return Thinker(self.closing, preloaded=["dantian.web.server"])
 
     def link(self, token: str) -> str:
         return f"{self.url}/t/{token}/"

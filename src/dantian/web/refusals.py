@@ -5,9 +5,9 @@ from typing import Any
 from msgspec import Struct
 
 from dantian.errors import Field, Forbidden, Refused, Stale, StorageFault, Way
+from dantian.seat.thinker import Busy
 from dantian.web.host import NoSeat
 from dantian.web.html import spaced
-from dantian.web.thinker import Busy
 
 
 class TooLarge(Refused):

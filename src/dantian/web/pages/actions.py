@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from msgspec import structs
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
 
 from dantian.chance.odds_text import odds_blocks
 from dantian.chance.spread import Odds
+from dantian.commands.grammar import spelled
 from dantian.engine import Action, Block, Line
 from dantian.errors import Forbidden, Invalid, Refused
 from dantian.names import match
@@ -19,7 +20,6 @@ from dantian.web import feed
 from dantian.web.chances import at_a_glance
 from dantian.web.context import Context
 from dantian.web.forms import filled
-from dantian.web.forms.lines import written
 from dantian.web.forms.moves import MoveForm, arguments
 from dantian.web.routing import route
 
@@ -161,10 +161,18 @@ def _odds_of_the_dice(context: Context, play: Play) -> Odds | None:
 
 
 def line(context: Context) -> Response:
-    """The form as a line of a script, for a plan or a ballot."""
+    """The form as a line of a script, for a plan."""
+
+    def word(value: Any) -> Any:
+        if isinstance(value, list):
+            return [*map(word, value)]
+        if isinstance(value, dict):
+            return ",".join(f"{key}={held}" for key, held in value.items())
+        return value if isinstance(value, bool) else " ".join(context.named(value).split())
+
     play = _play(context)
-    text = written(play, context.seat.action(play.action), context.seat.label)
-    return Response(text, media_type="text/plain")
+    named = Play(play.action, {name: word(value) for name, value in play.args.items()})
+    return PlainTextResponse(spelled(named, context.seat.action(play.action)))
 
 
 def answer(context: Context) -> Response:

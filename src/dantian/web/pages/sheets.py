@@ -10,7 +10,7 @@ from dantian.engine.schema.docs import field_docs
 from dantian.engine.schema.plain import defaults
 from dantian.engine.schema.shapes import Keyed, Many, Named, Shape, bare, fields_of
 from dantian.errors import Invalid, Unknown
-from dantian.names import ID, match
+from dantian.names import match
 from dantian.seat import Play
 from dantian.seat.overview import SheetView
 from dantian.web.context import Context
@@ -176,10 +176,7 @@ def add(context: Context) -> Response:
 
 
 def _by_name(context: Context, values: dict[str, Any]) -> dict[str, Any]:
-    def named(each: Any) -> Any:
-        return context.seat.label(each) if ID.fullmatch(str(each)) else each
-
-    return {k: [*map(named, v)] if isinstance(v, list) else named(v) for k, v in values.items()}
+    return {k: [*map(context.named, v)] if isinstance(v, list) else v for k, v in values.items()}
 
 
 def remove(context: Context) -> Response:

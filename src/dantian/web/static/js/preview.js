@@ -31,8 +31,8 @@ async function narrow(form) {
   // If it has changed meanwhile, that change is asking for itself.
   if (ok && String(sent) === String(typed(form))) {
     morph(form, parsed(html).querySelector("form"));
-    for (const pick of form.querySelectorAll(".picks input")) pick.checked = pick.defaultChecked;
-    for (const option of form.querySelectorAll("option")) option.selected = option.defaultSelected;
+    for (const pick of form.querySelectorAll(".picks input:not([data-kept] *)")) pick.checked = pick.defaultChecked;
+    for (const option of form.querySelectorAll("option:not([data-kept] *)")) option.selected = option.defaultSelected;
   }
 }
 

@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar, cast
 
@@ -19,7 +19,7 @@ _AT_ONCE_PER_SEAT = 2
 _PATIENCE = 2
 _GLANCE = 0.2
 _PRELOADED = [
-    "dantian.web.server",
+    "dantian.seat",
     "dantian.chance.expression",
     *(f"dantian.seat.studies.{name}" for name in ("plans", "best", "sweep")),
     *(f"dantian.games.{id}" for id in BUILT_IN),
@@ -42,7 +42,10 @@ def _answer(question: Callable[[], object], pipe: Connection, last_in_line: bool
 
 
 class Thinker:
-    def __init__(self, closing: threading.Event, seconds: float = SECONDS) -> None:
+    def __init__(
+        self, closing: threading.Event, seconds: float = SECONDS, preloaded: Sequence[str] = ()
+    ) -> None:
+        """Each question's process starts with the `preloaded` modules, and those of the games."""
         self._closing, self._seconds = closing, seconds
         self._turns = defaultdict[str, threading.Semaphore](
             lambda: threading.Semaphore(_AT_ONCE_PER_SEAT)
@@ -50,7 +53,7 @@ class Thinker:
         quick = "forkserver" in multiprocessing.get_all_start_methods()
         self._context: Any = multiprocessing.get_context("forkserver" if quick else "spawn")
         if quick:
-            self._context.set_forkserver_preload(_PRELOADED)
+            self._context.set_forkserver_preload([*_PRELOADED, *preloaded])
 
     def ask(self, seat: str, question: Callable[[], T], *, last_in_line: bool = False) -> T:
         """A question that is `last_in_line` gets only the time that no one else wants."""
