@@ -9,10 +9,12 @@ from unittest import mock
 
 from msgspec import structs, to_builtins
 
+from dantian.commands.grammar import spelled
 from dantian.engine.schema.shapes import Choice, Flag, Named, Number
 from dantian.errors import Refused
 from dantian.render.text import Terminal
 from dantian.seat import Amend, Answer, Campaign, Cancel, Play, Redo, Seal, Undo
+from dantian.sheets.document import as_toml
 from tests.tours import TOURS
 
 
@@ -45,7 +47,8 @@ class Table:
         return self.chronicle.seals.active().drawn
 
     def state(self):
-        return [(id, row) for id, row in self.world.rows.items() if row.section != "waiting"]
+        rows = self.world.rows.items()
+        return [(id, row) for id, row in rows if row.section not in ("waiting", "ballot")]
 
     def players(self):
         return [self.world.viewer_of(sheet.name).id for sheet in self.world.players()]
@@ -53,6 +56,9 @@ class Table:
     def make(self, move):
         """The view that a move gives, or its refusal."""
         try:
+            if move.kind == "vote":
+                self.gm.voting.open(move.request, 1, prospects=False)
+                return self.gm.request(self.gm.voting.vote("[X] Plan Onward\n-[X] Go on"))
             return self.campaign.seat(move.who).request(move.request)
         except Refused as error:
             return error
@@ -60,6 +66,10 @@ class Table:
     def standing(self):
         """The entries that the present state follows from, oldest first."""
         return [e for e in self.chronicle.history.after(0) if e.status == "live"]
+
+    def plays(self):
+        """The standing entries that are one action each."""
+        return [e for e in self.standing() if [type(step) for step in e.steps] == [Play]]
 
     def seats(self):
         return [self.campaign.reader(), *map(self.campaign.seat, self.players()[:2])]
@@ -80,6 +90,7 @@ def surfaces(seat):
         "overview": told(seat.overview()),
         "log": told(log),
         "spreadsheet": [row[:1] + row[2:] for row in log.rows()],
+        "search": [told(seat.log(search=word)) for word in ("ambush", "traitor", "spy", "fog")],
         "post": told(seat.posting.post()),
         "export": seat.export(),
         "revision": seat.revision,
@@ -128,6 +139,7 @@ class Evening:
         weights = {
             self.go_on: 10, self.improvise: 3, self.offered: 6, self.edit: 3, self.rename: 1,
             self.disguise: 1, self.scene: 1, self.amend: 2, self.undo: 2, self.redo: 1,
+            self.vote: 1, self.move_in: 1,
         }  # fmt: skip
         ways = [way for way in weights if way.__name__ not in without]
         while count:
@@ -214,8 +226,18 @@ class Evening:
         effects = [f"{self.random.choice(['+1', '-1'])}{lasts}"] if language.units else []
         return (Play("scene", {"words": ["fog"], "effect": effects}),)
 
+    def vote(self):
+        """A ballot whose one option is a line of the tour."""
+        play = self.random.choice(self._plays)
+        return (f"[ ] Go on\n    {spelled(play, self.table.gm.action(play.action))}",)
+
+    def move_in(self):
+        sheet = self._sheet("*sheets")
+        sheets = {sheet.section: [{"name": sheet.name, "about": {"motto": self._word()}}]}
+        return (Play("import", {"sheets": as_toml(sheets), "update": True}),)
+
     def amend(self):
-        entries = [e for e in self.table.standing() if isinstance(e.steps[0], Play)][-5:]
+        entries = self.table.plays()[-5:]
         if not entries:
             return None
         entry = self.random.choice(entries)

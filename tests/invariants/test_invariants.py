@@ -74,7 +74,7 @@ def a_die_is_drawn_once(game, seed):
 
 
 def _amending_nothing_changes_nothing(table):
-    plays = [entry for entry in table.standing() if isinstance(entry.steps[0], Play)][-4:]
+    plays = table.plays()[-4:]
     state, drawn, asked = table.state(), table.drawn, [w.question.id for w in table.gm.waiting()]
     if plays:
         table.gm.request(Amend(plays[0].id, note="As it was"))
@@ -92,9 +92,7 @@ def a_name_is_only_a_label(game, seed):
             id = move.request.args["name"]
             moved = [other for other, row in table.state() if row.body != before[other].body]
             assert moved in ([], [id]), move
-            assert [change.field for change in reply.changes if change.field in ("", "name")] == [
-                "name"
-            ]
+            assert {change.field for change in reply.changes} & {"", "name"} == {"name"}, move
         for entry in table.standing()[-3:]:
             for report in entry.reports:
                 for *_, id in report.born:
@@ -282,7 +280,7 @@ def _question_ids_reused(patch):
 
 
 def _gaps_in_numbers(patch):
-    patch.setattr("dantian.seat.entries.Teller.number", lambda _, entry: entry.id)
+    patch.setattr("dantian.seat.teller.Teller.number", lambda _, entry: entry.id)
 
 
 def _locks_what_it_read(patch):

@@ -190,7 +190,7 @@ def test_an_alias_holds_within_other_names_and_descriptions(quest):
     quest("set Ruan alias=Stranger")
     quest("add wonder", "Ruan's Well", "aspects=water", "rating=3")
     quest("set Mei", "about.rival=Ruan, of course", "inventory+=A letter to Ruan")
-    quest("unending cycle Mei --at Ruan --totals 1")
+    quest("unending cycle Mei --at", "Ruan's Well", "--totals", "1")
     told = everything(quest)
     assert ("Ruan" in told, "Stranger's Well" in told) == (False, True)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from dantian.games import BUILT_IN
-from dantian.seat import Campaign
+from dantian.seat import Amend, Campaign
 from tests.kit import GM
 
 FROZEN = Path(__file__).parent / "format-1"
@@ -127,6 +127,16 @@ def test_an_old_entry_is_amended_on_its_dice_across_later_renames(tmp_path):
     four = next(e for e in saved["log"] if e["rolls"] and e["rolls"][0]["notation"] == "4d6")
     assert faces(gm(f"amend {four['entry']} 5d6"))[0][:4] == faces(four)[0]
     assert faces(gm("answer none"))[0] == [5, 5, 6]
+
+
+@pytest.mark.parametrize("name", [*BUILT_IN, *STORIES])
+def test_new_wording_is_no_correction_of_an_old_entry(name, tmp_path):
+    gm, _ = opened(name, tmp_path)
+    gm("post")
+    with Campaign.open(gm.path) as campaign:
+        first = next(e for e in campaign._chronicle.history.after(0) if e.status == "live")
+        campaign.seat().request(Amend(first.id, note="Reworded", line=first.steps[0].line))
+    assert len(gm("post")["corrections"]) <= 1
 
 
 def test_an_old_proof_still_verifies_and_can_be_had_again(tmp_path, written):

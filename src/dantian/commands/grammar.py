@@ -1,8 +1,7 @@
 """Builds an action's command from its signature."""
 
 import re
-import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import click
@@ -272,7 +271,18 @@ def _help(parameter: Parameter) -> str:
 
 def spelled(call: Play, action: Action[..., Any]) -> str:
     """An action as a line of a script."""
-    return shlex.join([*call.action.split("."), *_words(call, action)])
+    return joined([*call.action.split("."), *_words(call, action)])
+
+
+def joined(words: Iterable[str]) -> str:
+    """Words as a line. Double quotes hold in every shell, and leave O'Hara readable."""
+
+    def quoted(word: str) -> str:
+        if re.fullmatch(r"[\w@%+=:,./-]+", word):
+            return word
+        return '"{}"'.format(re.sub(r'["\\]', r"\\\g<0>", word))
+
+    return " ".join(map(quoted, words))
 
 
 def _words(call: Play, action: Action[..., Any]) -> Iterator[str]:

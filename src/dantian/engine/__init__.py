@@ -10,6 +10,7 @@ from dantian.engine.bearing import (
     elapse,
     invoke,
     lay,
+    scene_lines,
     terms,
     uses_left,
 )
@@ -65,6 +66,6 @@ __all__ = [
     "Ref", "Series", "Sheet", "Shorthand", "Shown", "Solved", "Source", "State", "Step", "Table",
     "Term", "Token", "Tone", "Trait", "Unit", "Word", "Zones", "action", "arithmetic", "bearing",
     "call_on", "check_effects", "elapse", "entry_named", "holding", "invocable", "invoke", "knows",
-    "labelled", "lay", "terms", "total", "traits_grid", "uses_left", "with_entry", "without_entry",
-    "would_count",
+    "labelled", "lay", "scene_lines", "terms", "total", "traits_grid", "uses_left",
+    "with_entry", "without_entry", "would_count",
 ]  # fmt: skip

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from dantian.engine.audience import EVERYONE, Audience
-from dantian.engine.blocks import Gauge
+from dantian.engine.blocks import Gauge, Line
 from dantian.engine.effect import WORDS, Effect, Span, scene_word
 from dantian.engine.homebrew import Ongoing, Spent
 from dantian.engine.lists import holding, with_entry, without_entry
@@ -53,6 +53,11 @@ def ongoing(table: Table[Any], who: Character | None) -> list[Source]:
     parse = table.world.game.effect.parse
     held = (*(who.ongoing if who else ()), *table.the(Scene).conditions)
     return [Source(each.name, tuple(map(parse, each.effects))) for each in held]
+
+
+def scene_lines(table: Table[Any]) -> list[Line]:
+    conditions = table.the(Scene).conditions
+    return [Line(f"Scene: {', '.join(map(str, conditions))}.")] if conditions else []
 
 
 def bearing(

@@ -98,13 +98,14 @@ def _amend(chronicle: Chronicle, entry: Entry, steps: Sequence[Step], rerun: _Re
             _retire(ledger, typed, own)
         except Refused:
             pass
-    amendment = Amendment(old, {each.id for each in own})
+    retold = _in_todays_words(world, old, _Rerun(Source(), chronicle.mint()))
+    amendment = Amendment([*retold.values()], {each.id for each in own})
     for was, turn in rerun.play(world, old, own, plan, ledger):
         new = structs.replace(
             was, reports=tuple(turn.reports), amends=was.id, rerun=was is not entry
         )
-        alike = _recorded(new) == _recorded(was) and not turn.drawn
-        differs = was.differs if alike else either(was.differs, differs_for(was, new))
+        alike = _recorded(new) == _recorded(retold[was.id]) and not turn.drawn
+        differs = was.differs if alike else either(was.differs, differs_for(retold[was.id], new))
         new = structs.replace(new, status="live", told=was.told if alike else 0, differs=differs)
         amendment.new.append(chronicle.keep(turn, rerun.source, new))
         world = turn.world
@@ -112,6 +113,16 @@ def _amend(chronicle: Chronicle, entry: Entry, steps: Sequence[Step], rerun: _Re
     history.undo_leads_to(head)
     chronicle.announce((old[::-1], amendment.new), world)
     return amendment
+
+
+def _in_todays_words(world: World, old: Sequence[Entry], rerun: _Rerun) -> dict[int, Entry]:
+    """Entries as this release tells them, so that new wording is not taken for a correction."""
+    retold, plan = {entry.id: entry for entry in old}, {entry.id: untyped(entry) for entry in old}
+    with suppress(Refused):
+        for was, turn in rerun.play(world, old, (), plan, ledger_of(old)):
+            if [r.result for r in turn.reports] == [r.result for r in was.reports]:
+                retold[was.id] = structs.replace(was, reports=tuple(turn.reports))
+    return retold
 
 
 def _recorded(entry: Entry) -> object:

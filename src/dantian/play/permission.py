@@ -80,7 +80,9 @@ def permitted(who: Who, step: Step, ear: Ear, *, saving: bool = True) -> Step:
     if not isinstance(step, Play) or step != Play(
         step.action, step.args, note=step.note, line=step.line
     ):
-        who.require_gm("type or seed dice, answer in advance, cancel, or set a house rule")
+        who.require_gm(
+            "type or seed dice, answer in advance, cancel, keep a secret, or set a house rule"
+        )
     assert isinstance(step, Play)
     action = action_for(ear.world.game, step.action)
     if saving and not who.may_use(action):

@@ -59,7 +59,7 @@ def corrected(entry: Entry, amend: Amend, world: World) -> list[Step]:
         args[name := action.parameter(key).name] = value
         # A sheet goes by its name of today, if it is still there to have one.
         with suppress(Refused):
-            if isinstance(action.parameters[name].item, Named):
+            if isinstance(action.parameters[name].item, Named) or action.parameters[name].citing:
                 table: Table[Any] = Table(world)
                 args |= bind(action, {name: value}, table, whole=False).logged(table)
     new = structs.replace(

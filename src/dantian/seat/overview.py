@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct, to_builtins
 
-from dantian.engine import Block, Fact, Facts, Gauge, Heading, HouseRules, Line, Table
+from dantian.engine import Block, Fact, Facts, Gauge, Heading, HouseRules, Line, Table, scene_lines
 from dantian.engine.schema.plain import defaults, plain
 from dantian.engine.sheets import About, Key, Record, Scene
 from dantian.engine.veil import as_known
@@ -87,9 +87,7 @@ def sheet_view(sight: Sight, key: Key) -> SheetView:
 def board(ear: Ear) -> list[Block]:
     """The state of play: the scene, and the game's own board."""
     table: Table[Any] = Table(as_known(ear.world, ear.viewer))
-    conditions = table.the(Scene).conditions
-    scene = [Line(f"Scene: {', '.join(map(str, conditions))}.")] if conditions else []
-    return [*scene, *heard(ear.world.game.board(table), ear.viewer)]
+    return [*scene_lines(table), *heard(ear.world.game.board(table), ear.viewer)]
 
 
 def waiting_views(ear: Ear) -> list[WaitingView]:

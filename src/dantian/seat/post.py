@@ -80,7 +80,7 @@ def gather(
     changes = [change for change in teller.changes(left, entered) if not change.told]
     sight = Sight(teller.ear.world, teller.viewer)
     ours = [key_of(sheet) for sheet in sight.world.players()] if sheets else []
-    corrections = list(_corrections(teller, left, entered, since))
+    corrections = _corrections(teller, left, entered, since)
     post = PostView(
         title=title_of(teller.ear.world),
         corrections=[line.text for line in corrections],
@@ -205,26 +205,31 @@ def news(teller: Teller, new: Sequence[Entry], left: Sequence[Entry], since: Mar
 
 def _corrections(
     teller: Teller, left: Sequence[Entry], entered: Sequence[Entry], since: Mark
-) -> Iterator[Line]:
+) -> list[Line]:
     """What readers were told before that no longer holds, or holds again."""
+    lines: dict[tuple[object, str], Line] = {}
     successors, hear = {entry.origin: entry for entry in entered}, teller.ear.reports
 
-    def correction(entry: Entry, fate: str, *, told: bool = True) -> Line:
+    def correct(entry: Entry, fate: str, *, told: bool = True) -> None:
         told &= not all(report.edit for report in entry.reports)
-        return Line(f'"{teller.title(entry)}" {fate}.', role="outcome" if told else "bookkeeping")
+        line = Line(f'"{teller.title(entry)}" {fate}.', role="outcome" if told else "bookkeeping")
+        # An action and its answers are one thing to readers.
+        if (key := (entry.reports[0].deed or entry.id, line.text)) not in lines or told:
+            lines[key] = line
 
     for entry in reversed(left):
         new, was = successors.pop(entry.origin, None), structs.replace(entry, status="live")
         if not teller.title(entry):
             continue
         if new is None:
-            yield correction(entry, "was undone" if entry.status == "undone" else "was amended")
-        elif not reads_alike(hear(new), hear(was)):
-            fate = "was amended" if new.id > since.last else "stands as it first was"
-            yield correction(entry, fate, told=_outcomes(hear(new)) != _outcomes(hear(was)))
+            correct(entry, "was undone" if entry.status == "undone" else "was amended")
+        elif new.told != entry.told and not reads_alike(hear(new), hear(was)):
+            fate = "was amended" if new.id > entry.id else "stands as it was before"
+            correct(entry, fate, told=_outcomes(hear(new)) != _outcomes(hear(was)))
     for entry in successors.values():
         if entry.told <= since.last and teller.title(entry):
-            yield correction(entry, "stands after all")
+            correct(entry, "stands after all")
+    return [*lines.values()]
 
 
 def _outcomes(reports: Iterable[Report]) -> list[object]:

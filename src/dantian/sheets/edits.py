@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from msgspec import Meta, structs
 
-from dantian.engine import ANYONE, Character, HouseRules, Sheet, Table, action
+from dantian.engine import ANYONE, FULL, Character, HouseRules, Sheet, Table, action
 from dantian.engine.audience import EVERYONE, WHISPER
 from dantian.engine.schema import fields as paths
 from dantian.engine.schema.merge import Merge
-from dantian.engine.schema.plain import plain
+from dantian.engine.schema.plain import defaults, plain
 from dantian.engine.schema.references import REFERENCES
 from dantian.engine.schema.shapes import Lookup, Text, fields_of, trusting
 from dantian.engine.sheets import Record, key_of
@@ -70,6 +70,8 @@ def add(
     if like and like.section != sheet.section:
         raise Invalid(f"{like.name} is no {sheet.noun()}.", field="like")
     values, shape = plain(_pattern(table, like), exact=True) if like else {}, fields_of(sheet)
+    # A pool that is full is filled anew, for the new sheet's own size.
+    values = {k: v for k, v in values.items() if not v == FULL == defaults(sheet).get(k)}
     unnamed = "=" in name and same(name.partition("=")[0], shape.shapes)
     try:
         values["name"] = name
@@ -149,11 +151,9 @@ def edit(table: Table[Any], sheet: Record, before: object, after: object) -> Non
 
 def edit_between(world: World, record: Record, before: Any, after: Any) -> dict[str, Any]:
     """The arguments of the `edit` from one whole sheet to another, each as a form gives it."""
-    shape, lookup = fields_of(type(record)), partial(world.lookup, prefix=False)
-    old, new = (
-        plain(shape.read(before, trusting), exact=True),
-        plain(shape.read(after, lookup), exact=True),
-    )
+    # Names are checked by the edit itself: one that was left alone may have changed meanwhile.
+    shape = fields_of(type(record))
+    old, new = (plain(shape.read(side, trusting), exact=True) for side in (before, after))
     changed = [key for key in new if new[key] != old[key]]
     sides = {
         side: {key: held[key] for key in changed}

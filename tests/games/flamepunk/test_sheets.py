@@ -127,6 +127,7 @@ def test_the_attack_that_the_text_names_slows_without_being_told_to(gm):
     [
         "4-6, +1, x2",
         "4+, x2, +1 damage",
+        "hits 4-6, +1, x2",
         "hits on 4, 5 or 6, +1, x2",
         "hits 4 5 6, add 1, multiply 2",
     ],
@@ -170,3 +171,10 @@ def test_a_pathway_gives_away_neither_name_of_a_node_with_an_alias(gm):
     assert pathways(gm, "--as", "Ash") == {"Step-Door"}
     gm("remove Crypt alias")
     assert pathways(gm, "--as", "Ash") == {"Step-Crypt"}
+
+
+def test_a_comma_in_brackets_does_not_part_two_attacks(gm):
+    gm("add entity Imp pool=3")
+    gm("set Imp", "attacks=Lash (4+, +2), Jab")
+    found = [(attack["name"], attack["hits"]) for attack in gm.show("Imp")["attacks"]]
+    assert found == [("Lash", [4, 5, 6]), ("Jab", [5, 6])]

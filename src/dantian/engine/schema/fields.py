@@ -60,7 +60,7 @@ def typed_value(shape: Shape, text: str) -> object:
     if text[:1] in ("[", "{"):
         return toml_value(text)
     if isinstance(bare(shape), Many):
-        return [piece for piece in text.split(",") if piece.strip()]
+        return [piece for piece in re.split(r",(?![^()]*\))", text) if piece.strip()]
     return text
 
 

@@ -18,6 +18,7 @@ from dantian.engine import (
     Panels,
     action,
     knows,
+    scene_lines,
 )
 from dantian.errors import Illegal
 from dantian.games.elemental.drawing import drawing
@@ -144,5 +145,5 @@ def status(table: Table) -> Status:
         --note "Where do we stand?"
     """
     encounter = table.the(Encounter)
-    table.show(*board(table))
+    table.show(*scene_lines(table), *board(table))
     return Status(encounter.seconds, encounter.over)

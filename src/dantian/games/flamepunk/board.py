@@ -22,6 +22,7 @@ from dantian.engine import (
     Tone,
     action,
     knows,
+    scene_lines,
 )
 from dantian.games.flamepunk.rounds import next_up, precedence, whose_turn
 from dantian.games.flamepunk.rules import Table
@@ -125,6 +126,6 @@ def status(table: Table) -> Standing:
         --note "Where do we stand?"
     """
     if table.narrating:
-        table.show(*board(table))
+        table.show(*scene_lines(table), *board(table))
     order = tuple(entity.name for entity in initiative(table) if entity.pool and not entity.dormant)
     return Standing(table.the(Round).number, tuple(next_up(table)), order)

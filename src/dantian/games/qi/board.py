@@ -2,7 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from dantian.engine import ANYONE, Block, Fact, Grid, Line, Panel, Panels, action, knows
+from dantian.engine import (
+    ANYONE,
+    Block,
+    Fact,
+    Grid,
+    Line,
+    Panel,
+    Panels,
+    action,
+    knows,
+    scene_lines,
+)
 from dantian.engine.homebrew import Ongoing
 from dantian.games.qi.degrees import RETRY
 from dantian.games.qi.rules import Table
@@ -77,7 +88,7 @@ def status(table: Table, cultivators: tuple[Cultivator, ...] = ()) -> None:
     Example:
         "Lan Yue" "Warden Shi"
     """
-    table.show(*board(table, cultivators))
+    table.show(*scene_lines(table), *board(table, cultivators))
 
 
 @action(title="{cultivator}'s totals", book="Basic Mechanic", by="cultivator", query=True)

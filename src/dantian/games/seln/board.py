@@ -18,6 +18,7 @@ from dantian.engine import (
     Zones,
     action,
     knows,
+    scene_lines,
 )
 from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets import Clock, Cultivator, LeyLine, Match, Trap
@@ -64,7 +65,7 @@ def status(table: Table) -> None:
     Example:
         --note "Where do we stand?"
     """
-    table.show(*board(table))
+    table.show(*scene_lines(table), *board(table))
 
 
 def _places(table: Table, everyone: list[Cultivator]) -> list[Place]:

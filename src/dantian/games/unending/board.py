@@ -19,6 +19,7 @@ from dantian.engine import (
     Tone,
     action,
     knows,
+    scene_lines,
 )
 from dantian.errors import Refused
 from dantian.games.unending.combat import sides
@@ -220,7 +221,7 @@ def status(table: Table) -> Status:
     """
     table.title("Status")
     if table.narrating:
-        table.show(*board(table, quick=False))
+        table.show(*scene_lines(table), *board(table, quick=False))
     fight = _known_fight(table)
     tempo, tallies = (duel.tempo, duel.tallies) if (duel := _duel(table, fight)) else (None, None)
     return Status(table.the(Calendar).week, fight.fighters, tempo, tallies)

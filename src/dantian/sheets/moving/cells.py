@@ -67,6 +67,8 @@ def read(shape: Shape, text: str, aside: list[str]) -> Any:
     if isinstance(shape, Maybe):
         return read(shape.shape, text, aside)
     if isinstance(shape, Expanded):
+        if isinstance(inner, Many) and re.fullmatch(r"\d+ ?[-–] ?\d+", text):
+            return text  # A range of faces, and not a figure with a penalty.
         short = shape_of(int) if is_figure(text) else inner
         return _first_fit((short, inner, Text()), shape, text, aside)
     match inner:
