@@ -25,6 +25,14 @@ def test_an_item_keeps_naming_an_art_that_another_still_has(gm):
     assert gm.show("Band")["effects"] == ["+4 on Heavens Lance"]
 
 
+def test_a_sheet_like_another_is_full_at_its_own_stage(gm):
+    gm("add cultivator Pupil stage=copper --like Jai")
+    gm("add cultivator Master stage=jade --like Jai")
+    gm("copies Jai 1")
+    held = [gm.show(name)["qi"] for name in ("Pupil", "Master", "Jai Song 2")]
+    assert held == [3 + 2 * 1, 3 + 2 * 5, 3 + 2 * 3]
+
+
 def test_a_roster_gives_paths_and_arts_as_the_manual_writes_them(gm, tmp_path):
     roster = tmp_path / "roster.csv"
     row = 'Mo,iron,"Path of Ash (fire, death)","Coat (defensive, III); Dart (striker, I)"'

@@ -12,6 +12,14 @@ def gm(start):
     return gm
 
 
+def test_an_order_is_amended_in_the_names_of_today(gm):
+    entry = gm('seln soccer order As "move Away field, reinforce Ab"')["entry"]
+    gm("set teams:Away name=Ravens")
+    gm("set At name=Ivy")
+    gm(f'amend {entry} As "move ravens goal, reinforce Ivy"')
+    assert [order["pick"] for order in gm.show("As")["orders"]] == ["away goal", "Ivy"]
+
+
 def test_a_waiting_round_keeps_its_orders_and_rulings_through_renames(gm):
     orders = '--order "Zb: move Away goal" --outcome "ai intercepts Zb=failure"'
     asked = gm.pending(f"seln soccer round {orders} --seed 1")

@@ -300,7 +300,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
 
     def as_pattern(self, table: Table) -> Self:
         """A copy comes fresh to the scene."""
-        fresh = Cultivator(name=self.name, qi=self.capacity(table))
+        fresh = Cultivator(name=self.name)
         return structs.replace(self, **{field: getattr(fresh, field) for field in _OF_THE_MOMENT})
 
     def refit(self, table: Table) -> Self:
