@@ -2,9 +2,11 @@
 
 import json
 from contextlib import contextmanager
+from itertools import chain
 from random import Random
 
 import pytest
+from msgspec import structs
 
 from dantian import engine
 from dantian.bot.lines import line_of, step_in
@@ -12,9 +14,9 @@ from dantian.commands.grammar import spelled
 from dantian.engine.binding import bind
 from dantian.errors import Refused
 from dantian.games import BUILT_IN, load_game
-from dantian.seat import Answer, Campaign, Play, Undo
+from dantian.seat import Amend, Answer, Campaign, Play, Redo, Undo
 from tests.bot.room import awaited, ids_in, room, said, text_of
-from tests.invariants.evening import Evening, Table
+from tests.invariants.evening import Evening, Move, Table
 from tests.tours import TOURS
 
 SCENES = {
@@ -86,21 +88,34 @@ def _bound(campaign, action, args):
 @awaited
 async def test_secrets_change_nothing(game, tmp_path):
     evening, moves = Evening(game, 1), []
-    for move in evening.moves(16, without=["amend", "redo"]):
+    history = evening.table.chronicle.history
+    for move in chain(evening.moves(8, without=["redo"]), _second_thoughts(evening.table)):
         if not isinstance(reply := evening.table.make(move), Refused) or move.who:
-            moves.append((move, bool(getattr(reply, "entry", 0))))
+            saved = bool(getattr(reply, "entry", 0)) or move.kind in ("amend", "redo")
+            amended = move.kind == "amend" and history.entry(move.request.entry).origin
+            moves.append((move, saved, history.head, amended))
+    assert [move.kind for move, *_ in moves[-4:]] == ["amend", "undo", "redo", "roll"]
     plain = await _witnessed(evening.twin(), moves, tmp_path / "plain.dantian", None)
     secretive = await _witnessed(evening.twin(), moves, tmp_path / "secret.dantian", Random(game))
     assert len(plain) > len(moves)
     assert plain == secretive
 
 
+def _second_thoughts(table):
+    roll = Move("roll", Play("roll", {"expression": ["2d20"]}))
+    yield roll
+    yield Move("amend", Amend(table.chronicle.history.head, {"expression": ["3d20"]}))
+    yield from (Move("undo", Undo()), Move("redo", Redo()), roll)
+
+
 async def _witnessed(table, moves, path, plotting):
     """All that one player and a stranger get from the bot, while the GM may be plotting."""
     with on_file(table, path):
         async with room(path) as r:
-            seen, stack, ann = [], [], table.players()[0]
-            for number, (move, saved) in enumerate(moves):
+            seen, stack, numbers, ann = [], [], {}, table.players()[0]
+            for number, (move, saved, head, amended) in enumerate(moves):
+                if amended:
+                    move = Move("amend", structs.replace(move.request, entry=numbers[amended]))
                 if move.kind == "undo":
                     while stack and stack.pop() == "secret":
                         await r.slash(r.gm, "undo")
@@ -110,7 +125,9 @@ async def _witnessed(table, moves, path, plotting):
                     table.make(move)
                     await r.wait()
                 stack += ["public"] * saved
-                if plotting:
+                numbers.setdefault(head, table.chronicle.history.head)
+                # Any new entry, secret or not, would leave nothing to redo.
+                if plotting and number != len(moves) - 3:
                     stack += await _plot(r, table, plotting, number)
             for who in (r.ann, r.stranger):
                 seen += [await r.suggested(who, typed) for typed in ("", "spy", "answer")]

@@ -9,7 +9,9 @@ import pytest
 import simcord
 
 from dantian.bot import Bot, controls
+from dantian.bot.lines import joined
 from dantian.cli import discord as command
+from dantian.commands.script import split
 from dantian.seat.entries import QuestionView
 from dantian.seat.overview import WaitingView
 from tests.bot import bazaar
@@ -74,6 +76,7 @@ async def test_a_seat_outlives_a_restart_and_a_rename_but_not_its_character(gm):
         assert (await plays(r.ann), await plays(r.ben)) == (None, "Heron")
         await r.slash(r.gm, "seat take", character="Heron")
         assert await plays(r.ben) is None
+        assert {r.inbox(who)[-1].content for who in (r.ann, r.ben)} == {"You no longer play Heron."}
         await r.slash(r.gm, "seat give", character="Bo", member=r.ben)
         gm("remove 'Bo Tiexin'")
         gm("undo")
@@ -166,15 +169,6 @@ async def test_a_roll_that_discord_lost_is_delivered_later_and_not_rolled_again(
         assert len(r.log()) == 1
 
 
-@awaited
-async def test_an_update_that_discord_lost_is_not_marked(gm):
-    async with room(gm.path) as r:
-        await r.slash(r.gm, "note", text="Dawn.")
-        r.env.inject_error("POST", CHANNEL)
-        assert "0 of 1 message arrived" in await r.slash(r.gm, "post")
-        assert len(gm("post")["entries"]) == 1
-
-
 @pytest.mark.parametrize("acknowledged", [True, False])
 @awaited
 async def test_a_retried_interaction_rolls_once(gm, monkeypatch, acknowledged):
@@ -239,14 +233,47 @@ async def test_suggestions_follow_the_typing(start):
         async def first(typed):
             return (await r.suggested(r.ann, typed))[0]
 
-        assert await first("surv") == "check 'Lan Yue' Survival"
-        assert await first("check ") == "check 'Lan Yue'"
-        assert await first("check “Lan Y") == "check 'Lan Yue'"
-        assert await first("cycle 'Lan Yue' --at 'Cold K") == "cycle 'Lan Yue' --at 'Cold Kiln'"
+        assert await first("surv") == 'check "Lan Yue" Survival'
+        assert await first("check ") == 'check "Lan Yue"'
+        assert await first("check “Lan Y") == 'check "Lan Yue"'
+        assert await first('check "Lan Y') == 'check "Lan Yue"'
+        assert await first("cycle 'Lan Yue' --at 'Cold K") == 'cycle "Lan Yue" --at "Cold Kiln"'
         assert "cycle Lan --aspect" in await r.suggested(r.ann, "cycle Lan --asp")
         assert await r.suggested(r.ann, "check Lan Cycling --sec") == []
         assert await r.suggested(r.gm, "roll d6 --sec") == ["roll d6 --secret"]
         assert await r.suggested(r.stranger, "") == []
+        await r.slash(r.gm, "do", action='set "Lan Yue" "name=Mei O\'Hara"')
+        assert await first("surv") == 'check "Mei O\'Hara" Survival'
+
+
+@pytest.mark.parametrize(
+    "word", ["", "a", "O'Hara", "'a'", 'a "b"', "a\\ b\\", "a\\", "“a”", "‘a’", "#"]
+)
+def test_a_suggested_word_is_read_back_whole(word):
+    assert split(joined(["note", word, "x"]), comments=False) == ["note", word, "x"]
+
+
+@awaited
+async def test_a_refusal_says_how_to_go_on(start):
+    async with room(start("unending").path) as r:
+        for line in ("check Lan Yue Survival", "check Survival", "check --help"):
+            assert "Type it as check ARTIST SKILL," in await r.slash(r.ann, "do", action=line)
+        assert "Type it as" not in await r.slash(r.ann, "do", action="check Lan Survivle")
+        assert (await r.slash(r.ann, "roll", expression="d6 + `")).endswith("d6 + '\n     ^\n```")
+        assert "can give you a character" in await r.slash(r.stranger, "note", text="Hello.")
+        assert "can give you" not in await r.slash(r.ann, "undo")
+
+
+@awaited
+async def test_a_shared_sheet_is_as_the_players_know_it(gm):
+    gm("set 'Warden Shi' 'alias=A grey monk'")
+    async with room(gm.path) as r:
+        await r.slash(r.gm, "sheet", name="Warden Shi", share=True)
+        assert "A grey monk" in r.public()[-1].content
+        assert "no sheet" in await r.slash(r.ann, "sheet", name="Warden Shi", share=True)
+        await r.slash(r.gm, "do", action="set Warden hidden=true")
+        assert "do not know of" in await r.slash(r.gm, "sheet", name="Warden", share=True)
+        assert "Warden" not in text_of(r.public())
 
 
 @pytest.mark.parametrize("count", [1, 10, 11, 26, 100, 101])
@@ -285,6 +312,7 @@ def test_the_command_says_what_is_missing_and_never_the_token(gm, monkeypatch):
     refusal = gm.refused("discord")
     assert "does not accept" in refusal
     assert "t0k3n" not in refusal
+    assert "--json" not in gm.run("discord --help").out
     monkeypatch.setattr(command, "find_spec", lambda name: None)
     assert "dantian[discord]" in gm.refused("discord")
 

@@ -101,6 +101,28 @@ def test_a_post_that_is_cut_short_is_not_marked(gm, server, monkeypatch, answers
     assert len(gm("post")["entries"]) == 3
 
 
+@pytest.mark.parametrize(
+    ("meanwhile", "where", "rest"),
+    [
+        ("note --secret Plots.", "", ["omega"]),
+        ("note Dusk.", "", ["Dusk."]),
+        ("amend 2 --note Later.", "", ["gamma", "omega"]),
+        ("show", "?thread_id=7", ["alpha", "gamma", "omega"]),
+    ],
+)
+def test_the_next_post_goes_on_from_what_has_not_arrived(gm, server, meanwhile, where, rest):
+    server.answers += [(200, {}), (200, {}), (500, {})]
+    assert "2 of 3" in gm.refused("post --no-sheets --webhook")
+    assert KEY.encode() not in gm.path.read_bytes()
+    gm(meanwhile)
+    assert gm("post --no-sheets --webhook", server.address + where) == {"sent": len(rest)}
+    texts = [body["content"].replace("Later.", "") for body in server.saved[2:]]
+    assert [text.split()[-1].strip("*") for text in texts] == rest
+    assert gm("post --draft")["entries"] == []
+    for _ in range(2):
+        assert gm("post --no-sheets --again --webhook") == {"sent": 3}
+
+
 @pytest.mark.parametrize("option", ["--gm", "--draft", "--as 'Lan Yue'", "--format bbcode"])
 def test_only_the_players_update_is_sent(gm, server, option):
     assert option.split()[0] in gm.refused(f"post {option} --webhook")

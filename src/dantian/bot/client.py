@@ -89,16 +89,19 @@ class Bot(discord.Client):
     async def _work(
         self, reply: Reply, work: Callable[[Reply], Awaitable[object]], from_anywhere: bool
     ) -> None:
-        interaction = reply.interaction
+        interaction, seatless = reply.interaction, False
         try:
             if not from_anywhere:
-                await self.host.chat(partial(self.admit, interaction=interaction))
+                who = await self.host.chat(lambda chat: self.admit(chat, interaction).who)
+                seatless = who.role == "reader"
             try:
                 await work(reply)
             finally:
                 arrived = await self.courier.deliver()
             room = await self.host.chat(lambda chat: chat.room)
         except Refused as error:
+            if seatless and isinstance(error, Forbidden):
+                return await reply.say(f"{error.cause} The GM can give you a character to play.")
             return await reply.refuse(error)
         except StorageFault as error:
             log.warning("%s", error)  # It names a path on the GM's computer.

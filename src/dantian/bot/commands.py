@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from hmac import compare_digest
 from typing import Any
 
@@ -15,10 +17,9 @@ from dantian.bot.reply import OUTAGE, Reply, messages, trouble
 from dantian.chance.odds_text import odds_blocks
 from dantian.engine import Block, Line
 from dantian.errors import Forbidden, Illegal, Refused, StorageFault
-from dantian.numbers import counted
 from dantian.render.dialects import DIALECTS
 from dantian.seat import Campaign, Play, Seat, Undo
-from dantian.seat.chat import Chat, whom
+from dantian.seat.chat import Chat, cut_short, whom
 from dantian.seat.post import Mark
 
 _TRIALS = 2_000
@@ -100,17 +101,30 @@ def _playing(bot: Bot) -> None:
         await bot.serve(interaction, lambda reply: bot.play(reply, lambda _: play))
 
 
-async def _send_here(reply: Reply, texts: Sequence[str]) -> None:
+def _here(reply: Reply) -> discord.PartialMessageable:
     interaction = reply.interaction
     if not (interaction.guild_id and interaction.channel_id):
         raise Illegal("No one else reads this. Use the command in a channel.")
-    channel = interaction.client.get_partial_messageable(interaction.channel_id)
-    for sent, text in enumerate(texts):
+    return interaction.client.get_partial_messageable(interaction.channel_id)
+
+
+async def _send_here(reply: Reply, texts: Sequence[str]) -> None:
+    try:
+        for text in texts:
+            await _here(reply).send(text)
+    except OUTAGE as error:
+        raise Refused(f"The bot could not write in this channel: {trouble(error)}.") from None
+
+
+async def _send_update(bot: Bot, reply: Reply, texts: Sequence[str]) -> None:
+    channel = _here(reply)
+    to = str(channel.id)
+    for sent in range(await bot.host.chat(lambda chat: chat.arrived(texts, to)), len(texts)):
         try:
-            await channel.send(text)
+            await channel.send(texts[sent])
         except OUTAGE as error:
-            arrived = f"{sent} of {counted(len(texts), 'message')} arrived"
-            raise Refused(f"{trouble(error)}. {arrived}, and nothing else has changed.") from None
+            raise Refused(f"{trouble(error)}. {cut_short(sent, len(texts))}") from None
+        await bot.host.chat(partial(Chat.note_arrived, texts=texts[: sent + 1], to=to))
 
 
 def _looking(bot: Bot) -> None:
@@ -157,10 +171,19 @@ def _looking(bot: Bot) -> None:
             name: Whose; your own character's if left out
         """
 
-        async def work(reply: Reply) -> None:
-            if not (whose := name or await bot.host.seat(reply.member, lambda seat: seat.who.id)):
+        def whose(campaign: Campaign) -> str:
+            """By its id, since the players may know it by another name."""
+            seat = campaign.chat.seat(interaction.user.id)
+            if not (name or seat.who.id):
                 raise Illegal("Say whose sheet.")
-            await look(reply, lambda seat: seat.sheet(whose).blocks(), share)
+            found = seat.sheet(name or seat.who.id)
+            if share and found.id not in (each.id for each in campaign.reader().sheets("*records")):
+                raise Illegal(f"The players do not know of {found.name}, so it is not shown.")
+            return found.id
+
+        async def work(reply: Reply) -> None:
+            id = await bot.host.campaign(whose)
+            await look(reply, lambda seat: seat.sheet(id).blocks(), share)
 
         await bot.serve(interaction, work)
 
@@ -214,7 +237,7 @@ def _running(bot: Bot) -> None:
         async def work(reply: Reply) -> None:
             async with posting:
                 texts, mark = await bot.host.seat(reply.member, gathered)
-                await _send_here(reply, texts)
+                await _send_update(bot, reply, texts)
                 await bot.host.seat(reply.member, lambda seat: seat.posting.mark_posted(mark))
             await reply.say("Posted. The next update starts from here.")
 
@@ -239,10 +262,15 @@ def _seating(bot: Bot) -> None:
             f"{DIALECTS['discord'].text(name[:100])}: {f'<@{member}>' if member else 'the GM'}"
             for name, member in seating.items()
         ]
+        rows += ["To give a member their character, use /seat give."] * (not any(seating.values()))
         for start in range(0, len(rows), 4):
             await reply.send("\n".join(rows[start : start + 4]))
-        if not any(seating.values()):
-            await reply.say("To give a member their character, use: /seat give")
+
+    async def unseated(name: str, member: int | None) -> None:
+        if member:
+            with suppress(*OUTAGE):
+                inbox = await bot.create_dm(discord.Object(member))
+                await inbox.send(messages([Line(f"You no longer play {name}.")])[0])
 
     @seat.command()
     async def claim(interaction: Interaction, code: str) -> None:
@@ -283,14 +311,15 @@ def _seating(bot: Bot) -> None:
             member: They leave any other seat
         """
 
-        def given(chat: Chat) -> str:
+        def given(chat: Chat) -> tuple[str, int | None]:
             if member.bot:
                 raise Illegal("A bot cannot take a seat.")
             return chat.give(interaction.user.id, character, member.id)
 
         async def work(reply: Reply) -> None:
-            name = await bot.host.chat(given)
+            name, before = await bot.host.chat(given)
             await list_seats(reply)
+            await unseated(name, before)
             welcome = f"You play {name}. Act with /do and /roll. What only you know comes here."
             try:
                 await member.send(messages([Line(welcome)])[0])
@@ -312,8 +341,9 @@ def _seating(bot: Bot) -> None:
         """
 
         async def work(reply: Reply) -> None:
-            await bot.host.chat(lambda chat: chat.take(reply.member, character))
+            name, before = await bot.host.chat(lambda chat: chat.take(reply.member, character))
             await list_seats(reply)
+            await unseated(name, before)
 
         await bot.serve(interaction, work)
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -12,13 +12,13 @@ import discord
 from dantian.bot import controls
 from dantian.bot.host import Host
 from dantian.bot.reply import OUTAGE, Reply, messages, trouble
-from dantian.seat.chat import READERS_SEAT, Asking, Chat, Letter, Mail
+from dantian.seat.chat import READERS_SEAT, Asked, Asking, Chat, Letter, Mail
 
 LOOK_EVERY = 2
 """Seconds between looks at the campaign, for what was played somewhere else."""
 _LOOKS_BETWEEN_TRIES = 15
 
-Send = Callable[..., Awaitable[discord.abc.Snowflake]]
+Send = Callable[..., Awaitable[discord.Message]]
 
 log = logging.getLogger("dantian")
 
@@ -70,6 +70,9 @@ class Courier:
                     self._failing.add(seat)
                 else:
                     self._failing.discard(seat)
+            with suppress(*OUTAGE):  # They are tried again with the next news.
+                for asked in mail.room.over:
+                    await self._close(asked)
             return READERS_SEAT not in self._failing
 
     async def _deliver_to(self, seat: str, mail: Mail, reply: Reply | None) -> None:
@@ -83,15 +86,23 @@ class Courier:
         for letter in (letter for letter in mail.letters if letter.seat == seat):
             await self._carry(letter, send if reply else partial(send, nonce=letter.nonce))
         for asking in (asking for asking in mail.questions if asking.seat == seat):
-            await self._ask(asking, send)
+            await self._ask(asking, send, lasting=reply is None)
 
     async def _carry(self, letter: Letter, send: Send) -> None:
         parts: dict[str, Any] = {"view": controls.workings()} if letter.entries else {}
         message = await send(letter.text, **parts)
         await self._host.chat(partial(Chat.delivered, letter=letter, message=message.id))
 
-    async def _ask(self, asking: Asking, send: Send) -> None:
+    async def _ask(self, asking: Asking, send: Send, *, lasting: bool) -> None:
         ping = asking.member if asking.seat == READERS_SEAT else None
         for parts in controls.put(asking.waiting, ping):
-            await send(**parts)
-        await self._host.chat(partial(Chat.asked, asking=asking))
+            message = await send(**parts)
+        where = (message.channel.id, message.id) if lasting else ()
+        asked = Asked(asking.waiting.question.id, asking.member, *where)
+        await self._host.chat(partial(Chat.asked, asked=asked))
+
+    async def _close(self, asked: Asked) -> None:
+        channel = self._client.get_partial_messageable(asked.channel)
+        with suppress(discord.NotFound, discord.Forbidden):
+            await channel.get_partial_message(asked.message).edit(view=None)
+        await self._host.chat(partial(Chat.closed, asked=asked))

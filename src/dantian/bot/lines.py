@@ -1,9 +1,10 @@
 """What is typed into /do: a line of a script, which may leave out the game's name."""
 
+import re
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, zip_longest
-from shlex import join
 
 from dantian.commands.grammar import RESUMING, spelled, spelling
 from dantian.commands.script import read_command, split
@@ -36,8 +37,32 @@ def _for_short(line: str, game: Game) -> str:
     return line if short.partition(" ")[0] in _SHARED else short
 
 
+def joined(words: Iterable[str]) -> str:
+    """A line with double quotes where they are needed, which leave a name like O'Hara readable."""
+
+    def quoted(word: str) -> str:
+        if re.fullmatch(r"""[^\s"“'‘]+""", word):
+            return word
+        return '"{}"'.format(re.sub(r'["\\]', r"\\\g<0>", word))
+
+    return " ".join(map(quoted, words))
+
+
 def step_in(line: str, game: Game) -> Step:
-    return read_command(_in_full(split(line, comments=False), game), game)
+    words = _in_full(split(line, comments=False), game)
+    try:
+        return read_command(words, game)
+    except Invalid as error:
+        # A fault with no place is in the shape of the line, and there is no --help to show that.
+        actions = {**COMMON, **game.actions}
+        ids = (".".join(map(fold, words[:count])) for count in (3, 2, 1))
+        id = next((id for id in ids if id in actions), None)
+        if id is None or type(error) is not Invalid or error.place or error.ways:
+            raise
+        shape = [spelling(p.field) for p in actions[id].parameters.values() if p.positional]
+        usage = _for_short(" ".join([*id.split("."), *shape]), game)
+        hint = f'Type it as {usage}, with "quotes" round any name that has a space.'
+        raise Invalid(f"{error.cause.rstrip('.')}. {hint}") from None
 
 
 def play_in(line: str, game: Game) -> Play:
@@ -72,7 +97,7 @@ def suggestions(seat: Seat, typed: str) -> list[str]:
 def _answers(seat: Seat) -> Iterator[str]:
     for question in (waiting.question for waiting in seat.waiting() if waiting.yours):
         picks = question.options if question.kind == "pick" else ()
-        yield from (join(["answer", pick, "--id", question.id]) for pick in picks[:_LONGEST])
+        yield from (joined(["answer", pick, "--id", question.id]) for pick in picks[:_LONGEST])
         yield from [f"answer --id {question.id}"] * (not picks)
         yield from [f"cancel --id {question.id}"] * seat.is_gm
 
@@ -94,7 +119,8 @@ def line_of(move: Offer | Opening, seat: Seat) -> str:
     action = seat.action(move.action)
     args = {name: move.args[name] for name in action.parameters if name in move.args}
     named = {name: held if held is True else move.words[name] for name, held in args.items()}
-    lines = [_for_short(spelled(Play(move.action, a), action), seat.game) for a in (named, args)]
+    words = (shlex.split(spelled(Play(move.action, each), action)) for each in (named, args))
+    lines = [_for_short(joined(each), seat.game) for each in words]
     return lines[length(lines[0]) > _LONGEST]
 
 
@@ -124,8 +150,8 @@ def _continuations(seat: Seat, typed: str) -> Iterator[str]:
     wanted = (p for p in unset if (spelling(p.field) == flag if flag else p.positional))
     if (parameter := next(wanted, None)) and not isinstance(parameter.item, Flag):
         values = seat.legal_values(play.action, play.args, parameter.name) or ()
-        yield from (join([*words, value.label]) for value in values)
+        yield from (joined([*words, value.label]) for value in values)
     if not flag:
         options = [spelling(p.field) for p in unset if not p.positional]
         options += ["--note", *["--secret", "--dice"] * seat.is_gm]
-        yield from (join([*words, option]) for option in options)
+        yield from (joined([*words, option]) for option in options)

@@ -1,6 +1,7 @@
 """The answer to one command or press, which only its sender sees."""
 
 import io
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,7 +12,7 @@ from dantian.commands.grammar import spelling
 from dantian.engine import Block, Line
 from dantian.errors import Field, Refused, Way
 from dantian.render.dialects import DIALECTS
-from dantian.render.posts import as_posts
+from dantian.render.posts import as_posts, length
 from dantian.render.text import Terminal
 
 OUTAGE = (discord.HTTPException, aiohttp.ClientError, OSError)
@@ -19,6 +20,7 @@ OUTAGE = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 _MOST_MESSAGES = 5
 _AT_THE_KEYBOARD = {"amend", "export", "import", "log", "new", "redo", "reveal", "run", "seal"}
+_POINTED_AT = re.compile(r"\n  (.*)\n  ( *\^)\Z")
 
 
 def messages(blocks: Sequence[Block], *, full: bool = False, reserve: int = 0) -> list[str]:
@@ -46,9 +48,9 @@ def _way(way: Way) -> str:
         return f"To {way.to}, {'leave out' if way.without else 'add'} {option}."
     words = way.action.split(".")
     if words[0] in _AT_THE_KEYBOARD:
-        return f"To {way.to}, the GM can run: dantian {' '.join(words)} {option}".rstrip()
+        return f"To {way.to}, the GM can run dantian {' '.join(words)} {option}".rstrip() + "."
     command = {"undo": "/undo", "post": "/post", "show": "/sheet"}.get(way.action)
-    return f"To {way.to}, use: {command or '/do ' + ' '.join(words)} {option}".rstrip()
+    return f"To {way.to}, use {command or '/do ' + ' '.join(words)} {option}".rstrip() + "."
 
 
 class Reply:
@@ -58,7 +60,7 @@ class Reply:
         self.result: Sequence[Block] = ()
         """What was played, for a sender who cannot read it in the channel."""
 
-    async def send(self, content: str, **parts: Any) -> discord.abc.Snowflake:
+    async def send(self, content: str, **parts: Any) -> discord.Message:
         message: discord.WebhookMessage = await self.interaction.followup.send(
             content, ephemeral=True, wait=True, **parts
         )
@@ -79,4 +81,10 @@ class Reply:
             await self.send(text)
 
     async def refuse(self, error: Refused) -> None:
-        await self.say(error.worded(spelling, _way))
+        text = error.worded(spelling, _way)
+        if not (pointed := _POINTED_AT.search(text)):
+            return await self.say(text)
+        # A caret points at its place only in a code block, which a backtick could end.
+        code = "\n".join(["", "```", pointed[1].replace("`", "'"), pointed[2], "```"])
+        await self.send(messages([Line(text[: pointed.start()])], reserve=length(code))[0] + code)
+        return None

@@ -6,15 +6,15 @@ from importlib.util import find_spec
 
 import click
 
-from dantian.cli.context import Context, command, remark
+from dantian.cli.context import Context, campaign_option, remark
+from dantian.commands.grammar import Command
 from dantian.errors import Invalid
 
 TOKEN = "DANTIAN_DISCORD_TOKEN"
 _PORTAL = "https://discord.com/developers/applications"
 
 
-@command("discord", formats=("text",))
-def discord(context: Context) -> None:
+def discord(campaign: str | None) -> None:
     """Play the campaign in Discord. Prints the code that makes you its GM there.
 
     The bot's token is read from the environment variable DANTIAN_DISCORD_TOKEN.
@@ -34,8 +34,9 @@ def discord(context: Context) -> None:
     from dantian.bot.reply import OUTAGE, trouble
 
     VoiceClient.warn_nacl = VoiceClient.warn_dave = False  # It never speaks.
-    with context.campaign() as campaign:
-        bot = make_bot(campaign.path or str(context.path()))
+    context = Context({"campaign": campaign})
+    with context.campaign() as opened:
+        bot = make_bot(opened.path or str(context.path()))
 
     @bot.event
     async def on_ready() -> None:
@@ -57,4 +58,4 @@ def discord(context: Context) -> None:
         raise Invalid(f"{trouble(error)}. Check the connection, then try again.") from None
 
 
-COMMANDS = [discord]
+COMMANDS = [Command("discord", params=[campaign_option()], callback=discord, help=discord.__doc__)]

@@ -60,7 +60,7 @@ def post(
         if webhook is not None:
             from dantian.cli.webhook import send_update
 
-            send_update(context, update, webhook)
+            send_update(context, campaign.chat, update, webhook)
         elif into:
             _write_chapter(context, seat, update, into)
         elif context.format == "text" and not context.values["full"]:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import closing
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
@@ -15,6 +15,7 @@ from dantian.errors import Invalid, Refused
 from dantian.numbers import counted
 from dantian.render.dialects import DIALECTS
 from dantian.render.posts import as_posts
+from dantian.seat.chat import Chat, cut_short
 from dantian.seat.post import PostView
 
 ADDRESS = "DANTIAN_WEBHOOK"
@@ -29,7 +30,7 @@ class Undelivered(Refused):
     pass
 
 
-def send_update(context: Context, update: PostView, address: str) -> None:
+def send_update(context: Context, chat: Chat, update: PostView, address: str) -> None:
     """Returns only once all of it has arrived."""
     values = context.values
     others = [f"--{key.rstrip('_')}" for key in ("draft", "gm", "as_", "into") if values[key]]
@@ -39,9 +40,18 @@ def send_update(context: Context, update: PostView, address: str) -> None:
     webhook, most = Webhook(address), DIALECTS["discord"].limit
     limit = min(values["limit"] or most, most)
     posts = [] if update.empty else as_posts(update.blocks(), "discord", limit, full=values["full"])
-    webhook.send(posts)
-    told = f"Sent {counted(len(posts), 'message')}." if posts else "There is nothing new to send."
-    context.print(lambda: [Line(told)], lambda: {"sent": len(posts)})
+    before = chat.arrived(posts, webhook.address)
+    for sent in range(before, len(posts)):
+        try:
+            webhook.send(posts[sent])
+        except Undelivered as error:
+            raise Undelivered(f"{error.cause} {cut_short(sent, len(posts))}") from None
+        chat.note_arrived(posts[: sent + 1], webhook.address)
+    chat.note_arrived([], webhook.address)
+    now = len(posts) - before
+    told = f"Sent {counted(now, 'message')}." if posts else "There is nothing new to send."
+    told += f" {before} had arrived before." * bool(before)
+    context.print(lambda: [Line(told)], lambda: {"sent": now})
 
 
 class Webhook:
@@ -65,21 +75,11 @@ class Webhook:
             raise wrong
         # Without `wait`, Discord says yes before it has saved the message.
         self._path = f"{parts.path}?{urlencode(dict(parse_qsl(parts.query), wait='true'))}"
+        self.address, self._pause = address, 0.0
 
-    def send(self, messages: Sequence[str]) -> None:
-        """Send them in order, each only once the one before has arrived."""
-        pause = 0.0
-        for sent, message in enumerate(messages):
-            try:
-                pause = self._deliver(message, pause)
-            except Undelivered as error:
-                raise Undelivered(
-                    f"{error.cause} {sent} of {counted(len(messages), 'message')} arrived. The"
-                    " update is not marked as posted, so the next post has all of it again."
-                ) from None
-
-    def _deliver(self, message: str, pause: float) -> float:
-        """Send one message after a pause, and give the pause that the next must keep."""
+    def send(self, message: str) -> None:
+        """Returns once it has arrived. Keeps any pause that Discord asked for after the last."""
+        pause = self._pause
         for _ in range(_MOST_TRIES):
             if pause > _LONGEST_PAUSE:
                 raise Undelivered(f"Discord asks for a pause of {pause:.0f} seconds.")
@@ -87,7 +87,8 @@ class Webhook:
             status, headers = self._request(message)
             if 200 <= status < 300:
                 spent = headers.get("x-ratelimit-remaining") == "0"
-                return _seconds(headers.get("x-ratelimit-reset-after")) if spent else 0
+                self._pause = _seconds(headers.get("x-ratelimit-reset-after")) if spent else 0
+                return
             if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
                 raise Undelivered("Discord knows no such webhook. Copy its address again.")
             # Any other failure may have come after the message was saved, so it is not repeated.

@@ -5,27 +5,32 @@ from __future__ import annotations
 import secrets
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
+from hashlib import sha256
 
-from msgspec import Struct, structs
+from msgspec import Struct, json
 
-from dantian.engine import EVERYONE, Block, Heading, Line
+from dantian.engine import Block, Line
 from dantian.engine.audience import Viewer
-from dantian.engine.blocks import Roll, unfolded
 from dantian.errors import Forbidden, Illegal, Stale, Way
+from dantian.numbers import counted
 from dantian.play.chronicle import Chronicle
 from dantian.play.permission import Who
-from dantian.seat.entries import EntryView, QuestionView, question_blocks
+from dantian.seat.chat_news import Tidings, tidings
+from dantian.seat.entries import QuestionView
 from dantian.seat.overview import WaitingView
-from dantian.seat.post import Mark, PostView, gather
+from dantian.seat.post import Mark, marks_of
 from dantian.seat.seat import Seat
 from dantian.seat.teller import Teller
-from dantian.store.chat import Letter, Room, Rooms
+from dantian.store.chat import Asked, Backlog, Letter, Room, Rooms
 from dantian.store.links import GM_SEAT, READERS_SEAT
 
-__all__ = ["READERS_SEAT", "Asking", "Chat", "Letter", "Mail", "Room", "whom"]
+__all__ = ["READERS_SEAT", "Asked", "Asking", "Chat", "Letter", "Mail", "Room", "cut_short", "whom"]
 
 Write = Callable[[Sequence[Block]], Sequence[str]]
 """Turns blocks into the texts of messages."""
+
+_AFRESH = Line("Some of that has since been changed. This is how it stands.")
 
 
 class Asking(Struct):
@@ -90,24 +95,28 @@ class Chat:
             if not room.channel:
                 room.last, room.head = self._chronicle.history.last, self._chronicle.history.head
             if channel != room.channel:
-                room.server, room.channel, room.asked = server, channel, set()
+                room.server, room.channel = server, channel
+                _keep_asked(room, ())
             _sit(room, GM_SEAT, member)
 
-    def give(self, by: int, character: str, member: int) -> str:
-        """Seat a member, who leaves any other seat, in place of whoever was there. Gives the
-        character's name."""
+    def give(self, by: int, character: str, member: int) -> tuple[str, int | None]:
+        """Seat a member, who leaves any other seat. Gives the character's name, and whoever else
+        held it."""
         with self._changing() as room:
             viewer = self._player(by, character)
             if member == room.members[GM_SEAT]:
                 raise Illegal("The GM already acts for every character that no member holds.")
+            before = room.members.get(viewer.id)
             _sit(room, viewer.id, member)
-            return str(viewer)
+            return str(viewer), None if before == member else before
 
-    def take(self, by: int, character: str) -> None:
+    def take(self, by: int, character: str) -> tuple[str, int]:
+        """Gives the character's name, and the member who held it."""
         with self._changing() as room:
             viewer = self._player(by, character)
-            if room.members.pop(viewer.id, None) is None:
+            if viewer.id not in room.members:
                 raise Illegal(f"No member holds {viewer}.")
+            return str(viewer), room.members.pop(viewer.id)
 
     def _player(self, by: int, character: str) -> Viewer:
         self.seat(by).who.require_gm("give or take a seat")
@@ -149,17 +158,23 @@ class Chat:
             raise Forbidden(f"That question is for {whom(question)}.", *ways)
         raise Stale("That question is no longer waiting.")
 
-    def asked(self, asking: Asking) -> None:
+    def asked(self, asked: Asked) -> None:
         with self._changing() as room:
-            room.asked.add((asking.waiting.question.id, asking.member))
+            room.asked.append(asked)
+
+    def closed(self, asked: Asked) -> None:
+        """The controls of a question that is over have been taken away."""
+        with self._changing() as room:
+            room.over = [each for each in room.over if each != asked]
 
     def _unasked(self, room: Room, present: Collection[int]) -> Iterator[Asking]:
         public = {w.question.id: w for w in self._seat(READERS_SEAT).waiting()}
         owed = self._owed(room)
-        room.asked &= {(id, room.members[seat]) for id, (seat, _) in owed.items()}
+        _keep_asked(room, {(id, room.members[seat]) for id, (seat, _) in owed.items()})
+        put = {each.question for each in room.asked}
         for id, (seat, waiting) in owed.items():
             member, known = room.members[seat], public.get(id)
-            if (id, member) in room.asked:
+            if id in put:
                 continue
             # Of the GM's question the channel learns only that there is one, which calls them over.
             if known and (known.question.question or member not in present):
@@ -181,44 +196,57 @@ class Chat:
         `present` are the members who are waiting for a reply.
         """
         history = self._chronicle.history
+
+        @cache
+        def public(since: Mark) -> Tidings:
+            return tidings(self._chronicle, self._teller(READERS_SEAT), since)
+
+        def new_to(seat: str, since: Mark) -> Tidings:
+            if seat == READERS_SEAT:
+                return public(since)
+            # The GM has already seen what they did at another table.
+            gms_own = seat != GM_SEAT or room.members[seat] in present
+            own = tidings(self._chronicle, self._teller(seat), since, gms_own=gms_own)
+            return own.beyond(public(since), gm=seat == GM_SEAT)
+
         with self._changing() as room:
             if not room.channel:
                 return Mail(room, [], [])
-            if (since := Mark(room.last, room.head)) != Mark(history.last, history.head):
-                for seat, blocks, entries in self._news(room, since, present):
-                    *first, last = write(blocks)
-                    for text in first:
-                        self._rooms.post(Letter(seat, text, secrets.token_hex(8)))
-                    self._rooms.post(Letter(seat, last, secrets.token_hex(8), entries, since.last))
-                room.last, room.head = history.last, history.head
+            written, now = (room.last, room.head), (history.last, history.head)
+            for seat in (READERS_SEAT, *room.members):
+                backlog = room.backlogs.pop(seat, None) or Backlog(written, written)
+                if backlog.until != now:
+                    self._write(seat, backlog, new_to(seat, Mark(*backlog.since)), write)
+                # Nothing spoils for the GM, whose letters stand as they were written.
+                if seat != GM_SEAT and self._rooms.owed_to(seat):
+                    room.backlogs[seat], backlog.until = backlog, now
+            room.last, room.head = now
             return Mail(room, self._rooms.undelivered(), list(self._unasked(room, present)))
 
-    def _news(
-        self, room: Room, since: Mark, present: Collection[int]
-    ) -> Iterator[tuple[str, list[Block], list[int]]]:
-        """What all the players know, for the channel; then whatever more each seat knows."""
+    def _write(self, seat: str, backlog: Backlog, new: Tidings, write: Write) -> None:
+        """Write a seat's letters afresh, so that none tells what is now undone or hidden."""
 
-        def post(seat: str) -> PostView:
-            teller = self._teller(seat)
-            return gather(self._chronicle, teller, again=False, sheets=False, since=since)
+        def texts() -> list[str]:
+            blocks = [*[_AFRESH] * backlog.afresh, *new.blocks()]
+            return [*write(blocks)] if blocks else []
 
-        public = post(READERS_SEAT)
-        known = {view.source.id: _told(view) for view in public.entries}
-        for seat in (READERS_SEAT, *room.members):
-            if seat == READERS_SEAT:
-                corrections, told = public.corrections, known
-            else:
-                own, gm = post(seat), seat == GM_SEAT
-                corrections = [c for c in own.corrections if not gm and c not in public.corrections]
-                # The GM has already seen what they did at another table.
-                news = (v for v in own.entries if not gm or v.by or room.members[seat] in present)
-                told = {v.source.id: _beyond(_told(v), known.get(v.source.id), gm) for v in news}
-            if blocks := [*map(Line, corrections), *(b for each in told.values() for b in each)]:
-                yield seat, blocks, [id for id, each in told.items() if _has_workings(each)]
+        if (whole := texts())[: len(backlog.arrived)] != backlog.arrived:
+            backlog.arrived, backlog.afresh = [], True
+            whole = texts()
+        withdrawn = self._rooms.withdraw(seat) if seat != GM_SEAT else []
+        nonces = {letter.text: letter.nonce for letter in withdrawn}
+        for place, text in [*enumerate(whole, 1)][len(backlog.arrived) :]:
+            nonce = nonces.pop(text, None) or secrets.token_hex(8)
+            entries = new.with_workings() if place == len(whole) else ()
+            self._rooms.post(Letter(seat, text, nonce, entries, backlog.since[0]))
 
     def delivered(self, letter: Letter, message: int) -> None:
-        with self._chronicle.store.writing(counted=False):
+        with self._changing() as room:
             self._rooms.delivered(letter, message)
+            if not self._rooms.owed_to(letter.seat):
+                room.backlogs.pop(letter.seat, None)
+            elif backlog := room.backlogs.get(letter.seat):
+                backlog.arrived.append(letter.text)
 
     def workings(self, member: int, message: int) -> list[Block]:
         """What a message told, in full, as it now stands and as this member knows it."""
@@ -232,50 +260,42 @@ class Chat:
                     blocks += teller.blocks(whole, numbered=True, prompts=False)
         return blocks or [Line("There are no workings to show.")]
 
+    # Updates
+
+    def _digests(self, texts: Sequence[str], to: str) -> Iterator[str]:
+        """Each stands for an update up to one message. An address may be a password."""
+        so_far = sha256(json.encode([to, marks_of(self._chronicle)]))
+        for text in texts:
+            so_far.update(json.encode(text))
+            yield so_far.hexdigest()
+
+    def arrived(self, texts: Sequence[str], to: str) -> int:
+        """How many of an update's first messages got there in a try that was cut short."""
+        with self._chronicle.store.reading():
+            return len({*self._digests(texts, to)} & {*self._rooms.arrived()})
+
+    def note_arrived(self, texts: Sequence[str], to: str) -> None:
+        """These first messages of an update got there. With none, the next try sends it all."""
+        with self._chronicle.store.writing(counted=False):
+            self._rooms.note_arrived([*self._digests(texts, to)])
+
 
 def whom(question: QuestionView) -> str:
     return "the GM" if question.who == "GM" else question.who
 
 
+def cut_short(arrived: int, whole: int) -> str:
+    return (
+        f"{arrived} of {counted(whole, 'message')} arrived. The update is not marked as posted."
+        " Post again to send the rest."
+    )
+
+
+def _keep_asked(room: Room, owed: Collection[tuple[str, int]]) -> None:
+    over = [each for each in room.asked if (each.question, each.member) not in owed]
+    room.asked = [each for each in room.asked if each not in over]
+    room.over += [each for each in over if each.message]
+
+
 def _sit(room: Room, seat: str, member: int) -> None:
     room.members = {s: held for s, held in room.members.items() if held != member} | {seat: member}
-
-
-def _told(view: EntryView) -> list[Block]:
-    """An entry up to its open question, which is put by itself."""
-    blocks = view.blocks()
-    if not (view.question and view.pending) or view.pending.answered:
-        return blocks
-    blocks = blocks[: -len(list(question_blocks(view.question)))]
-    return [] if all(isinstance(block, Heading) for block in blocks) else blocks
-
-
-def _beyond(own: list[Block], public: list[Block] | None, gm: bool) -> list[Block]:
-    """The outcomes that the channel was not told, under their headings. A name in place of an
-    alias is no news to the GM."""
-    if public is None:
-        return own
-    heard, kept, heading = [*map(_gist, unfolded(public))], list[Block](), list[Block]()
-    secret = False
-    for block in unfolded(own):
-        if isinstance(block, Heading):
-            heading, secret = [block], "secret" in block.marks
-            continue
-        news = block.role == "outcome" and _gist(block) not in heard
-        if news and (not gm or secret or block.to != EVERYONE):
-            kept += *heading, block
-            heading = []
-    return kept
-
-
-def _gist(block: Block) -> object:
-    """What a block says, whoever hears it."""
-    if isinstance(block, Line):
-        return block.text
-    if isinstance(block, Roll):
-        return block.label, block.waves
-    return structs.replace(block, to=EVERYONE)
-
-
-def _has_workings(blocks: Sequence[Block]) -> bool:
-    return any(isinstance(block, Roll) or block.role == "working" for block in unfolded(blocks))

@@ -7,6 +7,29 @@ from msgspec import Struct, json
 from dantian.store.file import Store
 from dantian.store.links import GM_SEAT, READERS_SEAT
 
+_OWED = "message IS NULL AND json_extract(body, '$.seat') = ?"
+
+
+class Asked(Struct, frozen=True):
+    """A question that has been put to a member."""
+
+    question: str
+    member: int
+    channel: int = 0
+    message: int = 0
+    """The message with its controls. It is 0 for a private reply, which cannot be edited later."""
+
+
+class Backlog(Struct):
+    """The stretch of the log that a seat's undelivered letters tell of."""
+
+    since: tuple[int, int]
+    until: tuple[int, int]
+    arrived: list[str] = []
+    """The texts of the stretch that were delivered."""
+    afresh: bool = False
+    """Whether it is being told a second time, because what had arrived no longer holds."""
+
 
 class Room(Struct):
     server: int = 0
@@ -16,8 +39,10 @@ class Room(Struct):
     last: int = 0
     head: int = 0
     """With `last`: where the log stood when its news was last put into letters."""
-    asked: set[tuple[str, int]] = set()
-    """Each open question that has been put, with the member whom it was put to."""
+    backlogs: dict[str, Backlog] = {}
+    asked: list[Asked] = []
+    over: list[Asked] = []
+    """Questions that no longer wait there, and still have their controls."""
 
 
 class Letter(Struct, frozen=True):
@@ -59,6 +84,14 @@ class Rooms:
         letters = self._select("message IS NULL ORDER BY rowid")
         return [letter for letter in letters if letter.seat in held]
 
+    def owed_to(self, seat: str) -> list[Letter]:
+        return self._select(_OWED, seat)
+
+    def withdraw(self, seat: str) -> list[Letter]:
+        letters = self.owed_to(seat)
+        self._db.execute(f"DELETE FROM letters WHERE {_OWED}", (seat,))
+        return letters
+
     def delivered(self, letter: Letter, message: int) -> None:
         if letter.entries:
             query = (
@@ -71,6 +104,13 @@ class Rooms:
 
     def delivered_as(self, message: int) -> Letter | None:
         return next(iter(self._select("message = ?", message)), None)
+
+    def arrived(self) -> list[str]:
+        """The digests of the messages that arrived of an update that was cut short."""
+        return json.decode(self._store["arrived"] or "[]", type=list[str])
+
+    def note_arrived(self, digests: Sequence[str]) -> None:
+        self._store["arrived"] = json.encode(digests).decode()
 
     def _select(self, where: str, *values: object) -> list[Letter]:
         rows = self._db.execute(f"SELECT body FROM letters WHERE {where}", values)
