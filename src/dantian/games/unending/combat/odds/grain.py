@@ -36,12 +36,12 @@ class Rung(NamedTuple):
 EXACT_WORK: Final = 400e6
 QUICK_WORK: Final = 150e6
 LADDER: Final = (
-    Rung(6, None, 300e6, 0.004),
+    Rung(6, None, 300e6, 0.006),
     Rung(5, None, 500e6, 0.008),
-    Rung(4, None, 1_200e6, 0.02),
-    Rung(4, 40, 2_000e6, 0.045),
-    Rung(4, 26, 2_000e6, 0.06),
-    Rung(3, 26, 2_000e6, 0.07),
+    Rung(4, None, 1_200e6, 0.015),
+    Rung(4, 40, 2_000e6, 0.055),
+    Rung(4, 26, 2_000e6, 0.065),
+    Rung(3, 26, 2_000e6, 0.08),
     Rung(3, 14, 2_000e6, 0.12),
     Rung(2, 7, 2_000e6, 0.35),
 )

@@ -38,7 +38,7 @@ States = tuple[tuple[int, tuple[int, ...], bool], ...]
 
 _WORK = 300e6
 """For all the pairs together."""
-_RUNGS = [Rung(levels, points, 0, 0) for levels, points in ((3, 16), (2, 12), (2, 8), (2, 4))]
+_RUNGS = [Rung(levels, points, 0, 0) for levels, points in ((3, 16), (2, 12), (2, 6))]
 _LEAST_BOX = 1e-4
 """A box is worth something even where the duel is a foregone conclusion."""
 _SIZES = (MOST_BOXES + 1,) * len(TRACKS)

@@ -13,8 +13,8 @@ from dantian.games.unending.combat.odds.wounds import Values
 from dantian.games.unending.combat.tactic import ANY, Moves
 from dantian.games.unending.rules import Rules
 
-_FINE = 2
-"""The lowest steps are split, since running dry is where values bend most."""
+_FINE = 3
+"""A step is at most this part of the anam below it, since values bend most near the end."""
 _CURVE = 3
 
 
@@ -97,11 +97,11 @@ class Spending:
             return {Means(means.uses, anam): 1.0}
         while grid[-1] < max(anam, before):
             fine = min(cheapest(self.fighter) or self._step, self._step)
-            grid.append(grid[-1] + (fine if grid[-1] < _FINE * self._step else self._step))
+            grid.append(grid[-1] + min(fine * max(grid[-1] // (_FINE * fine), 1), self._step))
         known = grid[: bisect_left(grid, max(anam, before)) + 1]
         return {Means(means.uses, at): share for at, share in between(known, anam, _CURVE).items()}
 
     def points(self, most: int) -> list[int]:
         """The amounts of anam at which values are kept, up to this much."""
-        amounts = (*range(0, most, max(self._step // _FINE**2, 1)), most)
+        amounts = (*range(0, most, max(self._step // _FINE, 1)), most)
         return sorted({means.anam for anam in amounts for means in self.places(Means((), anam))})

@@ -31,18 +31,19 @@ def _rolls(pool: Pool) -> list[tuple[int, float]]:
     return [(net, chance) for net, chance in pool.distribution().items() if chance > _NEGLIGIBLE]
 
 
-def _scores(move: Move, against: Move, rules: Rules) -> tuple[list[int], Values]:
+def _scores(move: Move, against: Move, rules: Rules) -> tuple[int, Values]:
+    """The lowest score, and the chance of each from there up."""
     nets, chances = zip(*_rolls(move.throw.pool), strict=True)
-    return [move.score(net, against, rules) for net in nets], np.array(chances)
+    scores = np.array([move.score(net, against, rules) for net in nets])
+    return int(scores.min()), np.bincount(scores - scores.min(), chances)
 
 
 def leads(first: Move, second: Move, rules: Rules) -> tuple[NDArray[np.intp], Values]:
     """Each margin by which the first move can outscore the second, and its chance."""
     ours, our_chances = _scores(first, second, rules)
     theirs, their_chances = _scores(second, first, rules)
-    margins = np.subtract.outer(ours, theirs).ravel()
-    least = margins.min()
-    chances = np.bincount(margins - least, np.outer(our_chances, their_chances).ravel())
+    chances = np.convolve(our_chances, their_chances[::-1])
+    least = ours - theirs - len(their_chances) + 1
     return np.arange(len(chances)) + least, chances / chances.sum()
 
 
