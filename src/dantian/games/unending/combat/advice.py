@@ -27,6 +27,8 @@ from dantian.names import fold, listed, same
 from dantian.numbers import percent
 
 _MOST_COMPARED = 24
+_PILOT, _MOST_TRIALS, _ROUNDS = 10, 1_000, 5_000
+"""What cannot be solved is played out for about so many rounds in all."""
 
 
 class Advice(Struct, frozen=True):
@@ -249,7 +251,8 @@ class _Trial:
         try:
             solved = solve(table, first, against=second, plan=self.plan)
         except TooWide:
-            return simulate(self, None, 0, HERE)
+            rounds = simulate(self, _PILOT, 0, HERE)["rounds"].mean
+            return simulate(self, int(min(max(_ROUNDS / rounds, _PILOT), _MOST_TRIALS)), 0, HERE)
         assert solved
         winner = {"winner": Spread(solved.odds["winner"])}
         return Odds(winner, trials=solved.trials, error=solved.error, start=solved.start)

@@ -16,7 +16,12 @@ from dantian.games.unending.combat.lineup import BEST_PLAY, Lineup, Plan
 from dantian.games.unending.combat.orders import Stops, read_stop
 from dantian.games.unending.combat.picking import GREEDY, ORDERS
 from dantian.games.unending.combat.ring import Ring
-from dantian.games.unending.combat.rounds import admit_gaps, play_round, tell_turning_points
+from dantian.games.unending.combat.rounds import (
+    admit_gaps,
+    play_round,
+    tell_turning_points,
+    yield_if_due,
+)
 from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.fight import Fight
@@ -113,7 +118,7 @@ class _Match:
         """The sides in the order that the duel named them, which is the order of the dice."""
         self.rounds = self.idle = 0
         self.stopped = ""
-        self._hurries = False
+        self._quiet = self._hurries = False
 
     @property
     def stalled(self) -> bool:
@@ -124,22 +129,18 @@ class _Match:
         if any(tactic.style in ("best", "person") for tactic in lineup.tactics.values()):
             guide.fix()
         if not self.table.narrating:
-            self._hurries = guide.is_duel and all(map(self._timeless, self.named.fighters))
             for assumed in filter(None, (guide.unused, guide.spent and f"that {guide.spent}")):
                 self.table.assume(assumed)
 
     def _timeless(self, name: str) -> bool:
-        """Whether a tied round leaves them just as they were."""
-        lineup, scene = self.ring.lineup, self.table.the(Scene)
-        profile, artist = lineup.profile(name), lineup.artist(name)
-        timed = (effect.lasts for _, effect in profile.every_effect())
+        """Whether a round in which they spend nothing and take nothing leaves them as they were."""
+        artist, scene = self.ring.lineup.artist(name), self.table.the(Scene)
+        lasts = [each.lasts for each in (*scene.conditions, *artist.ongoing)]
+        lasts += [str(effect.lasts) for _, effect in self.ring.lineup.profile(name).every_effect()]
         return not (
-            any((*timed, *(each.lasts for each in (*scene.conditions, *artist.ongoing))))
+            any("round" in span for span in lasts)
             or any(study.sustained for study in artist.techniques.values())
-            or any(counter.refills for counter in artist.counters.values())
-            or lineup.tactic(name).orders
-            or lineup.extras(name).trait
-            or self.stops
+            or any(counter.refills == "round" for counter in artist.counters.values())
         )
 
     def step(self) -> Step:
@@ -149,6 +150,7 @@ class _Match:
             self._begin()
         spent, hits, events = ring.spent, ring.hits, len(ring.events)
         played = self._play()
+        self._quiet = (spent, events) == (ring.spent, len(ring.events))
         self.rounds += played
         self.idle = self.idle + played if (spent, hits) == (ring.spent, ring.hits) else 0
         if not self.table.the(Fight).running or self.stalled:
@@ -157,13 +159,17 @@ class _Match:
         self.stopped = next(filter(None, (stop(kinds) for stop in self.stops)), "")
         if self.stopped or self.rounds == self.cap:
             return Step.DONE
-        return Step.QUIET if (spent, events) == (ring.spent, len(ring.events)) else Step.NOTABLE
+        return Step.QUIET if self._quiet else Step.NOTABLE
 
     def _play(self) -> int:
         """One round; or in a trial of two who have no choices left, a run of ties and its end."""
         most = min(self.cap - self.rounds, self.table.rules.stalemate - self.idle)
         pair = self.named.first[0], self.named.second[0]
+        # After a quiet round no pill, yield or stop is due, and a tie makes none so.
+        eligible = self._quiet and self.ring.guide.is_duel and not self.table.narrating
+        self._hurries = eligible and (self._hurries or all(map(self._timeless, pair)))
         if self._hurries and (ground := self.ring.grind(pair, most)):
+            yield_if_due(self.ring, ground[1], pair)
             sides.end_round(self.table)
             return ground[0] + 1
         play_round(self.ring, self.named)

@@ -27,12 +27,11 @@ def play_round(ring: Ring, named: Fight, pairings: Sequence[Pairing] = ()) -> li
     ring.round = table.the(Fight).round
     for name in named.fighters:
         _take_pill(ring, name)
-        _yield_if_due(ring, name)
+        _yield(ring, name)
     for pair, pickers in pairings or _pairings(ring, named):
         if set(pair) <= set(table.the(Fight).fighters):
             results.append(clashed := ring.clash(pair, pickers))
-            if clashed.stress:
-                _yield_if_due(ring, pair[pair[0] == clashed.winner], clashed.winner)
+            yield_if_due(ring, clashed, pair)
     fight = table.the(Fight)
     if not pairings or set(fight.fighters) <= set(fight.clashed):
         sides.end_round(table)
@@ -67,7 +66,12 @@ def _take_pill(ring: Ring, name: str) -> None:
         take(ring.table, artist, [pill])
 
 
-def _yield_if_due(ring: Ring, name: str, victor: str | None = None) -> None:
+def yield_if_due(ring: Ring, clashed: Clashed, pair: Pair) -> None:
+    if clashed.stress:
+        _yield(ring, pair[pair[0] == clashed.winner], clashed.winner)
+
+
+def _yield(ring: Ring, name: str, victor: str | None = None) -> None:
     fight, artist = ring.table.the(Fight), ring.lineup.artist(name)
     if name in fight.fighters and ring.lineup.tactic(name).yields(
         artist.held, boxes_filled(artist)
