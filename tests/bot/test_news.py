@@ -112,6 +112,7 @@ async def test_an_undo_or_a_redo_shows_the_result_that_then_stands(gm):
             gm(line)
             await r.wait()
             assert f"Total {total}" in r.public()[-1].content
+        assert '"d20" was amended.' in r.public()[-1].content
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import pytest
 import simcord
 
 from dantian.bot import Bot, controls
-from dantian.bot.lines import joined
 from dantian.cli import discord as command
+from dantian.commands.grammar import joined
 from dantian.commands.script import split
 from dantian.seat.entries import QuestionView
 from dantian.seat.overview import WaitingView
@@ -261,6 +261,7 @@ async def test_a_refusal_says_how_to_go_on(start):
         assert "Type it as" not in await r.slash(r.ann, "do", action="check Lan Survivle")
         assert (await r.slash(r.ann, "roll", expression="d6 + `")).endswith("d6 + '\n     ^\n```")
         assert "can give you a character" in await r.slash(r.stranger, "note", text="Hello.")
+        assert "secret" in await r.slash(r.ann, "roll", expression="d6", secret=True)
         assert "can give you" not in await r.slash(r.ann, "undo")
 
 

@@ -1,12 +1,10 @@
 """What is typed into /do: a line of a script, which may leave out the game's name."""
 
-import re
-import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, zip_longest
 
-from dantian.commands.grammar import RESUMING, spelled, spelling
+from dantian.commands.grammar import RESUMING, joined, spelled, spelling
 from dantian.commands.script import read_command, split
 from dantian.engine import Game
 from dantian.engine.schema.shapes import Flag
@@ -35,17 +33,6 @@ def _in_full(words: Sequence[str], game: Game) -> list[str]:
 def _for_short(line: str, game: Game) -> str:
     short = line.removeprefix(f"{game.id} ")
     return line if short.partition(" ")[0] in _SHARED else short
-
-
-def joined(words: Iterable[str]) -> str:
-    """A line with double quotes where they are needed, which leave a name like O'Hara readable."""
-
-    def quoted(word: str) -> str:
-        if re.fullmatch(r"""[^\s"“'‘]+""", word):
-            return word
-        return '"{}"'.format(re.sub(r'["\\]', r"\\\g<0>", word))
-
-    return " ".join(map(quoted, words))
 
 
 def step_in(line: str, game: Game) -> Step:
@@ -119,8 +106,7 @@ def line_of(move: Offer | Opening, seat: Seat) -> str:
     action = seat.action(move.action)
     args = {name: move.args[name] for name in action.parameters if name in move.args}
     named = {name: held if held is True else move.words[name] for name, held in args.items()}
-    words = (shlex.split(spelled(Play(move.action, each), action)) for each in (named, args))
-    lines = [_for_short(joined(each), seat.game) for each in words]
+    lines = [_for_short(spelled(Play(move.action, a), action), seat.game) for a in (named, args)]
     return lines[length(lines[0]) > _LONGEST]
 
 
