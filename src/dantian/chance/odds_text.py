@@ -145,6 +145,7 @@ def field_blocks(compared: Sequence[Odds]) -> Iterator[Block]:
         # A plan's own fields. Its skips and its chart of repeats tell these better.
         fields = [field for field in fields if field not in ("refused", "reached")]
     flags = _flags_by_name(fields, compared)
+    fields.sort(key=lambda field: field != "success")  # It is what was asked.
     for field in (field for field in fields if field.partition(".")[0] not in flags):
         spreads = {odds.title: odds[field] for odds in compared if field in odds.spreads}
         counts = field == "repeats" and compared[0].goal

@@ -163,7 +163,7 @@ class _Writer:
         if not self.full and (most := self.dialect.most_faces) and len(roll.faces) > most:
             faces = " ".join(map(str, roll.faces[:most])) + f" and {len(roll.faces) - most} more"
         told = [roll.notation, "" if many or not faces else f"Dice rolled: {faces}"]
-        told.append(roll.reading and f"Result: {roll.reading}")
+        told.append(f"Result: {roll.reading}" if roll.reading not in ("", faces) else "")
         yield from self.line(
             ". ".join(filter(None, told)) + ".", roll.label and f"{roll.label}:", marks
         )

@@ -51,7 +51,7 @@ def dropped(report: Report) -> Iterator[Block]:
         for roll in report.rolls
         if (faces := [str(face) for wave in roll.spare for face in wave.faces])
     ]
-    dropped += (structs.replace(r, label=f"Dropped: {r.label}") for r in report.dropped)
+    dropped += (structs.replace(r, label=f"Dropped: {r.label}".strip(": ")) for r in report.dropped)
     return owned_up(dropped, "dropped or cut short by an amendment")
 
 

@@ -90,7 +90,8 @@ def roll(
         if success is not None:
             table.say(f"Total {figure(total)}: {'success' if success else 'failure'}")
         elif not (bare and parsed.repeat):
-            table.say(f"Total {figure(total)}")
+            # Bare dice have given their own total.
+            (table.work if bare else table.say)(f"Total {figure(total)}")
     if not parsed.repeat:
         return {"total": totals[0]} | ({"success": successes[0]} if parsed.target else {})
     table.say(f"Totals: {', '.join(map(figure, totals))}")
