@@ -246,3 +246,13 @@ def test_time_that_passes_for_some_leaves_the_others_and_the_scene(table):
     assert total(table, ["Stealth"]) == 3
     elapse(table, "round", [table.get(Artist, "Grey")], scene=True)
     assert total(table, ["Stealth"]) == 2
+
+
+def test_one_edit_can_write_something_short_and_then_reach_into_it(quest):
+    quest("set Mei counters.luck=3/3 counters.luck.refills=week counters.luck-=1")
+    assert quest.show("Mei")["counters"]["luck"] == {"value": 2, "max": 3, "refills": "week"}
+    quest("set Mei counters.luck=1/4")
+    assert quest.show("Mei")["counters"]["luck"] == {"value": 1, "max": 4, "refills": "week"}
+    quest("set Mei", "inventory+=Rope (long, wet), Oil", "inventory.Oil.count=3")
+    things = [(thing["name"], thing["count"]) for thing in quest.show("Mei")["inventory"]]
+    assert things == [("Rope (long, wet)", 1), ("Oil", 3)]

@@ -105,7 +105,7 @@ def test_things_gained_and_lost(quest):
     told = quest.text("post --no-sheets")
     assert "Favour 5 (+3)." in told
     assert all(
-        part in told for part in ("Inventory: +Lamp, -Rope.", "Pills: -Dew.", "Money 0 (-4).")
+        part in told for part in ("Inventory: +Lamp, -Rope.", "Pills: -Dew x2.", "Money 0 (-4).")
     )
 
 

@@ -259,7 +259,7 @@ def test_a_draft_can_be_read_back(start, game, tmp_path):
 
 
 def test_a_draft_does_not_replace_a_ballot(voters):
-    assert "unending pill Mei Dew" in voters.text("ballot")
+    assert "unending cycle Mei --at Spring" in voters.text("ballot")
     assert voters.text("ballot --again --format bbcode") == voters.posted
 
 
@@ -271,3 +271,14 @@ def test_from_python():
     chapter = quest.post(into="Rain.\n{{update}}\n{{ballot}}")[0]
     assert chapter.index("Rain.") < chapter.index("Anam 15/32 (+5)") < chapter.index("[ ] Cycle")
     assert [entry.action for entry in quest.search("takes dew")] == ["run"]
+
+
+def test_what_stands_under_a_narrated_write_in_is_narrated_with_it(voters):
+    plan = voters.paste("[X] Plan Odd\n-[X] Sing\n--[X] loudly\n-[X] Dance")
+    voters.pending("vote", plan)
+    assert '"Dance"' in voters.pending("answer narrate")["question"]
+
+
+def test_the_gm_is_told_when_a_post_stops_at_their_question(voters):
+    voters.pending("vote", voters.paste("[X] Sing"))
+    assert "still waits for you" in voters.run("post").err

@@ -197,3 +197,49 @@ def test_a_page_that_was_edited_changes_only_that(quest, written):
     assert [quest.show("Mei")[key] for key in ("notes", "inventory", "skills")] == [
         before[key] for key in ("notes", "inventory", "skills")
     ]
+
+
+def test_lines_that_could_be_taken_for_something_else(quest, written):
+    post = """Name: Wei
+        Player: Tom
+        GM notes: A spy
+        Skills
+        Cooking (Wits): 4 (3/15)
+        Traits
+        Iron Gut: +2 dice on Cooking
+        Slow to Anger - He never strikes first.
+        Techniques
+        Lid Stance
+        Type: Warrior
+        Ongoing: 2 anam per week
+        Step: the third
+        Grade: 1
+        Aspects: Steel 12
+        Cost: 1
+        Phases: 1/3"""
+    quest("import", written(post))
+    wei, lid = quest.show("Wei"), quest.show("Lid")
+    assert (wei["player"], wei["about"]["Played by"], wei["notes"]) == (True, "Tom", "A spy")
+    assert (wei["skills"]["Cooking"]["level"], wei["skills"]["Cooking"]["effects"]) == (4, [])
+    assert [trait["name"] for trait in wei["traits"]] == ["Iron Gut", "Slow to Anger"]
+    assert (lid["upkeep"], lid["upkeep_per"], lid["phases"]) == (2, "week", 3)
+
+
+@pytest.mark.parametrize("format", ["text", "bbcode", "markdown"])
+@pytest.mark.parametrize("effects", [["+1 die"], ["+1 on Stealth, Cycling", "-1 die for 2 weeks"]])
+def test_a_page_with_ongoing_effects_comes_back(quest, bare, written, format, effects):
+    quest("effect Mei Blessed", *effects)
+    page = written(quest.text("show Mei --format", format))
+    bare("new q.dantian --game unending --from", page)
+    assert bare.show("Mei")["ongoing"] == quest.show("Mei")["ongoing"]
+
+
+def test_other_games_own_ways_of_writing(start, written):
+    gm = start("elemental")
+    gm("import --kind caster", written("Name: Wei\nCarries: fire (makeshift)"))
+    assert gm.show("Wei")["carries"] == {"fire": "makeshift"}
+    gm = start("flamepunk")
+    gm("import --kind entity", written("Name: Wei\nDefense: 2\nAttacks: Lash (hits 4-6)"))
+    assert gm.show("Wei")["defence"] == 2
+    assert "4-6" in gm.text("show Wei")
+    assert "with its qi" in start("qi").refused("import", written("Name: Wei\nPath: Path of Ash"))

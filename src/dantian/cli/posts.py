@@ -69,6 +69,10 @@ def post(
             context.show(update)
         if update.missed:
             remark(f"The last post left out things that {seat.who.viewer} knows. --again has them.")
+        if not context.values["as_"] and any(
+            w.question.who == "GM" for w in campaign.seat().waiting()
+        ):
+            remark("A question still waits for you, so this stops short. `dantian show` has it.")
         # Marked last, so that a post that could not be printed is not lost.
         if not (draft or again or context.values["gm"] or context.values["as_"]):
             seat.posting.mark_posted(update.mark)

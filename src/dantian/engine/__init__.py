@@ -37,7 +37,7 @@ from dantian.engine.blocks import (
 )
 from dantian.engine.choices import Policy
 from dantian.engine.effect import Effect, Unit
-from dantian.engine.game import Game
+from dantian.engine.game import Game, Proposal
 from dantian.engine.house import Cited, House, HouseRules
 from dantian.engine.lists import entry_named, holding, with_entry, without_entry
 from dantian.engine.modifier import Modifier, labelled
@@ -63,7 +63,8 @@ __all__ = [
     "Character", "Chart", "Cited", "Count", "Drawing", "Effect", "Fact", "Facts", "From", "Game",
     "Gauge", "Grid", "Heading", "House", "HouseRules", "Line", "Link", "Modifier", "Name",
     "Network", "Notation", "Options", "Outline", "Panel", "Panels", "Place", "Policy", "Positive",
-    "Ref", "Series", "Sheet", "Shorthand", "Shown", "Solved", "Source", "State", "Step", "Table",
+    "Proposal", "Ref", "Series", "Sheet", "Shorthand", "Shown", "Solved", "Source", "State", "Step",
+    "Table",
     "Term", "Token", "Tone", "Trait", "Unit", "Word", "Zones", "action", "arithmetic", "bearing",
     "call_on", "check_effects", "elapse", "entry_named", "holding", "invocable", "invoke", "knows",
     "labelled", "lay", "scene_lines", "terms", "total", "traits_grid", "uses_left",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -39,6 +40,11 @@ class Source(NamedTuple):
     """Its effects that have no roll, tag or condition of their own count only when invoked."""
     limited: bool = False
     """None of its effects counts unless it is invoked, as with a charm that has charges."""
+
+    @property
+    def laid_as(self) -> str:
+        """The name under which its lasting effects lie on whoever invoked it."""
+        return f"{self.name}, invoked"
 
 
 class Bearing(NamedTuple):
@@ -139,9 +145,12 @@ def _limit(source: Source) -> Span | None:
     return next((effect.uses for effect in source.effects if effect.uses), None)
 
 
-def invoke(table: Table[Any], who: Character, source: Source) -> Source:
+def invoke(
+    table: Table[Any], who: Character, source: Source, lasting: Collection[Effect] = ()
+) -> Source:
     """Call on a source: spend one of its uses or refuse, and quote its words. Call this before
-    rolling, and hand the result to `bearing`. What it gives for a time is for the game to `lay`."""
+    rolling, and hand the result to `bearing`. Those of its effects that are `lasting` are laid on
+    its bearer instead, and count from there."""
     who, to = table.fresh(who), known_to(table, who, "spent")
     if limit := _limit(source):
         if not (left := uses_left(who, source)):
@@ -152,7 +161,10 @@ def invoke(table: Table[Any], who: Character, source: Source) -> Source:
     for effect in source.effects:
         if effect.unit == WORDS:
             table.say(f"{source.name}: {effect.words}", to=to)
-    return source._replace(invoked=True)
+    if lasting:
+        lay(table, who, source.laid_as, (replace(effect, uses=None) for effect in lasting))
+    now = tuple(effect for effect in source.effects if effect not in lasting)
+    return source._replace(effects=now, invoked=True)
 
 
 def lay(table: Table[Any], who: Character, name: str, effects: Iterable[Effect]) -> None:
@@ -195,7 +207,7 @@ def _run_down(
         left = tuple(str(e) for text in each.effects if (e := language.parse(text).after(period)))
         if lasts is None or (each.effects and not left and not lasts):
             held = without_entry(held, each)
-            table.announce(f"{each.name}{where} ends.", to=to)
+            table.announce(each.ending(where), to=to)
         else:
             held = with_entry(held, structs.replace(each, effects=left, lasts=str(lasts)))
     return held

@@ -3,16 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from dantian.engine.action import Action
 from dantian.engine.blocks import Block
 from dantian.engine.effect import Effect
 from dantian.engine.house import HouseRules
 from dantian.engine.sheets import About, Character, Record, Scene, Sheet
+
+
+class Proposal(NamedTuple):
+    """An option for a ballot, with the move that plays it."""
+
+    label: str
+    action: Action[..., Any]
+    args: Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +39,11 @@ class Game:
     """The state of play at a glance. For a player it is drawn from the veiled world."""
     after_edit: Callable[[Any], None] = lambda table: None
     """Carries play on after the GM's hand, such as ending a round that no one is left in."""
+    shifting: Callable[[Any, Any], AbstractContextManager[None]] = lambda _, __: nullcontext()
+    """Given the table and some characters, wraps a change in the effects that lie on them, for a
+    game in which a limit that moves has consequences."""
+    proposals: Callable[[Any, Any], Iterable[Proposal]] | None = None
+    """What a character might spend a vote on. Without it a drafted ballot lists their offers."""
     risks: Sequence[str] = ()
     """The paths in a character's shown values that a plan always reports, such as stress."""
     effect: type[Effect] = Effect

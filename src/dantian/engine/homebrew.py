@@ -60,6 +60,9 @@ class Ongoing(Struct, frozen=True, kw_only=True):
         told = "; ".join(filter(None, (*self.effects, self.lasts and f"for {self.lasts}")))
         return f"{self.name} ({told})" if told else self.name
 
+    def ending(self, where: str = "") -> str:
+        return f"{self.name[:1].upper()}{self.name[1:]}{where} ends."
+
 
 class Spent(Struct, frozen=True, kw_only=True):
     """The uses of a limited effect that have gone, until its period ends."""

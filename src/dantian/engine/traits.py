@@ -1,12 +1,11 @@
 """Traits that are nothing but a name and effects, and calling on them for a roll."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from typing import Any
 
 from msgspec import Struct
 
-from dantian.engine.bearing import Source, holds, invoke, lay
+from dantian.engine.bearing import Source, holds, invoke
 from dantian.engine.blocks import Grid
 from dantian.engine.effect import Effect, Unit
 from dantian.engine.lists import entry_named, holding
@@ -83,8 +82,6 @@ def call_on(
         ]
         if source.effects and not (now or lasting):
             raise Illegal(f"{source.name} has no bearing on this roll.", field="invoke")
-        invoke(table, who, source)
-        if lasting:
-            lay(table, who, f"{source.name} (invoked)", (replace(e, uses=None) for e in lasting))
+        invoke(table, who, source, lasting)
         called.append(Source(source.name, tuple(e for e in now if e.uses), invoked=True))
     return called

@@ -90,14 +90,20 @@ def settled(table: Table[Any], plan: Plan) -> list[Choice]:
     offered = {label: n for n, label in enumerate(labels) if not ballot.is_heading(n)}
     rulings = {n: choice for n, choice in enumerate(plan.choices) if choice.option is not None}
     check_picks(ballot, [*rulings.values()], labels)
+    narrated = False
     for number, choice in enumerate(plan.choices):
+        narrated &= choice.detail
         if number in rulings:
             continue
         guess = nearest(choice.text, offered)
+        if narrated and not guess:  # It says more of a line that needs no dice.
+            rulings[number] = choice
+            continue
         ways = ({guess: "the nearest option"} if guess else {}) | _WAYS
         ways |= {label: "" for label in offered if label not in ways}
         line = times_text(choice.text, choice.times)
         way = table.pick(None, f'"{line}" is not on the ballot. What is it?', ways, topic=VOTE)
+        narrated |= way == "narrate" and not choice.detail
         if way in offered:
             rulings[number] = structs.replace(choice, option=offered[way])
         elif way != "skip":

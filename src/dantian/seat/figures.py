@@ -117,16 +117,23 @@ def movements(old: Figures, new: Figures) -> Iterator[str]:
     for spot, figure in new.items():
         within_new_row = spot.row and spot.label and Spot(spot.field, spot.row, "") not in old
         if old.get(spot) != figure and not within_new_row:
-            told.setdefault(_subject(spot), []).append(_moved(spot, old.get(spot), figure))
+            moved = _moved(spot, old.get(spot), figure) + _how_many(spot, new)
+            told.setdefault(_subject(spot), []).append(moved)
     replaced = set(told)
     for spot, figure in old.items():
         if spot in new or (spot.row and spot.label):
             continue
         if gone := _gone(spot, figure) if figure.listed or _subject(spot) not in replaced else "":
-            told.setdefault(_subject(spot), []).append(gone)
+            told.setdefault(_subject(spot), []).append(gone + _how_many(spot, old))
     for (_, subject), parts in told.items():
         colon = "" if parts[0][0].isdigit() else ":"
         yield f"{subject}{colon} {', '.join(part.rstrip('.') for part in parts)}."
+
+
+def _how_many(spot: Spot, figures: Figures) -> str:
+    """For a whole row that comes or goes."""
+    count = figures.get(Spot(spot.field, spot.row, "Count")) if not spot.label else None
+    return f" x{count.text}" if count and count.value != 1 else ""
 
 
 def _subject(spot: Spot) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """Conditions and effects that the GM lays: on the whole scene, or on one character."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 from dantian.engine import Among, Character, From, Name, Table, action, check_effects, lay
@@ -54,33 +55,39 @@ def scene(
         holds = listed(map(str, now.conditions))
         raise Invalid(f"Name a condition, such as night. What holds now: {holds}.", field="words")
     table.title("The scene")
-    for text in end:
-        ended = entry_named(table.the(Scene).conditions, text, "condition of the scene")
-        table.drop(now, Scene.conditions, ended)
-        table.say(f"{ended.name} ends.")
-    for word in words:
-        own = effect if word == words[-1] else ()
-        if not own and (guess := slip_for(scene_word(word), awaited(table))):
-            raise Unknown(f'No effect waits for "{word}". Did you mean "{guess}"?', guess)
-        (condition,) = understood(table, [Ongoing(name=word, effects=own, lasts=for_)])
-        effects = [*map(table.world.game.effect.parse, condition.effects)]
-        if limited := next((each for each in effects if each.uses), None):
-            raise Invalid(f'No one can invoke the scene, so "{limited}" could never count.')
-        check_effects(table, effects)
-        table.put(now, Scene.conditions, condition)
-        table.say(f"Now: {condition}.")
-    _refit(table, table.all(Character))
+    with _changing(table, table.all(Character)):
+        for text in end:
+            ended = entry_named(table.the(Scene).conditions, text, "condition of the scene")
+            table.drop(now, Scene.conditions, ended)
+            table.say(ended.ending())
+        for word in words:
+            _begin(table, word, effect if word == words[-1] else (), for_)
 
 
-def _refit(table: Table[Any], characters: Iterable[Character]) -> None:
+def _begin(table: Table[Any], word: str, own: tuple[str, ...], lasts: str) -> None:
+    if not own and (guess := slip_for(scene_word(word), awaited(table))):
+        raise Unknown(f'No effect waits for "{word}". Did you mean "{guess}"?', guess)
+    (condition,) = understood(table, [Ongoing(name=word, effects=own, lasts=lasts)])
+    effects = [*map(table.world.game.effect.parse, condition.effects)]
+    if limited := next((each for each in effects if each.uses), None):
+        raise Invalid(f'No one can invoke the scene, so "{limited}" could never count.')
+    check_effects(table, effects)
+    table.put(table.the(Scene), Scene.conditions, condition)
+    table.say(f"Now: {condition}.")
+
+
+@contextmanager
+def _changing(table: Table[Any], characters: Sequence[Character]) -> Iterator[None]:
     """An effect that comes or goes can move a limit, such as the boxes of a stress track."""
+    with table.world.game.shifting(table, characters):
+        yield
     for character in characters:
         table.save(table.fresh(character).refit(table))
     if not any(held.start for held in all_waiting(table.world.rows).values()):
         table.world.game.after_edit(table)
 
 
-@action(title="{name} on {who}", private="who", party="who")
+@action(title="An effect on {who}", private="who", party="who")
 def effect(
     table: Table[Any],
     who: Character,
@@ -103,12 +110,12 @@ def effect(
     """
     if end == bool(effects):
         raise Invalid("Give the effects, or else end them.", Way("take them off", "end"))
-    if end:
-        ended = entry_named(who.ongoing, name, "ongoing effect")
-        table.drop(who, Character.ongoing, ended)
-        table.say(f"{ended.name} on {who.name} ends.")
-    else:
-        laid = [*map(table.world.game.effect.parse, effects)]
-        check_effects(table, laid, who)
-        lay(table, who, name, laid)
-    _refit(table, [who])
+    with _changing(table, [who]):
+        if end:
+            ended = entry_named(who.ongoing, name, "ongoing effect")
+            table.drop(who, Character.ongoing, ended)
+            table.say(ended.ending(f" on {who.name}"))
+        else:
+            laid = [*map(table.world.game.effect.parse, effects)]
+            check_effects(table, laid, who)
+            lay(table, who, name, laid)

@@ -288,3 +288,50 @@ def test_ready_to_ascend_once_the_anam_is_paid(gm):
     assert gm.show("Zi")["ready_to_ascend"] is False
     assert "Toward Soldier: any 20/20 (+20)" in gm.text("unending channel Zi Soldier")
     assert gm.show("Zi")["ready_to_ascend"] is True
+
+
+@pytest.mark.parametrize(
+    ("begin", "end"),
+    [
+        (["scene", "flood", "--effect", "+10 capacity"], "scene --end flood"),
+        (["effect", "Zi", "Blessed", "+10 capacity"], "effect Zi Blessed --end"),
+    ],
+)
+def test_ending_what_raised_the_threshold_is_an_overload(gm, begin, end):
+    gm(*begin)
+    gm("set Zi anam=40")  # Her own threshold is (4 + 5) x 4 = 36.
+    gm(end)
+    assert filled(gm) == [1, 1, 0]
+
+
+def test_a_scene_that_overloads_a_foe_tells_no_player(gm):
+    gm("set Teng anam=27")  # (5 + 4) x 3
+    assert "Teng Huan holds" in gm.text("scene drought --effect '-1 capacity'")
+    assert "Teng" not in gm.text("post --full --no-sheets")
+
+
+def test_one_action_of_cycling_can_turn_an_effect_off_for_the_next(gm):
+    trait(gm, "+1 die on Cycling while anam at most 20")
+    rolls = gm(f"{APE} --times 2 --totals 3,3")["rolls"]
+    assert [roll["notation"] for roll in rolls] == ["7d10s6", "6d10s6"]
+
+
+def test_a_post_has_the_arithmetic_of_cycling_and_no_bookkeeping(gm):
+    gm("scene fog --effect '-1 die' --for 'this week'")
+    gm(APE, "--totals", 10)
+    gm("unending stress Zi physical")
+    gm("unending give Zi Ember --count 2 --to Kong")
+    post = gm.text("post --no-sheets")
+    assert "10 x 0.7 drive = 7 beast anam" in post
+    assert "-Ember Pearl x2" in post
+    assert "+Ember Pearl x2" in post
+    assert "Hurt" not in post
+    assert "Fog ends." in gm.text("unending week")
+
+
+@pytest.mark.parametrize("typed", ["Teng Huan", "teng"])
+def test_a_relationship_is_amended_after_a_rename(gm, typed):
+    entry = gm("unending relationship Zi", typed, "1")["entry"]
+    gm("set Teng name Rival")
+    gm("amend", entry, "--note", "Tea")
+    assert gm.show("Zi")["relationships"] == {"Rival": 1}

@@ -53,6 +53,19 @@ def toml_value(text: str) -> object:
         raise Invalid('Write a list as ["a", "b"] and a table as { a = 1 }.') from None
 
 
+def parted(text: str, marks: str) -> list[str]:
+    """Split at any of these marks, outside brackets and quotes."""
+    found, depth, quoted = [""], 0, False
+    for letter in text:
+        quoted ^= letter == '"'
+        depth = max(depth + (letter in "([{") - (letter in ")]}"), 0)
+        if letter in marks and not depth and not quoted:
+            found.append("")
+        else:
+            found[-1] += letter
+    return [piece.strip() for piece in found if piece.strip()]
+
+
 def typed_value(shape: Shape, text: str) -> object:
     """A typed value: TOML where a list or table is wanted, and otherwise the text itself."""
     if is_text(bare(shape)):
@@ -60,8 +73,19 @@ def typed_value(shape: Shape, text: str) -> object:
     if text[:1] in ("[", "{"):
         return toml_value(text)
     if isinstance(bare(shape), Many):
-        return [piece for piece in re.split(r",(?![^()]*\))", text) if piece.strip()]
+        return parted(text, ",")
     return text
+
+
+def _in_full(shape: Shape, value: Any) -> Any:
+    """A value without its shorthand, so that a later assignment can reach into it."""
+    shape = shape.shape if isinstance(shape, Maybe) else shape
+    if isinstance(shape, Many) and isinstance(value, list):
+        return [_in_full(shape.item, each) for each in value]
+    short = getattr(shape.struct, "shorthand", None) if isinstance(shape, Fields) else None
+    expand = shape.expand if isinstance(shape, Expanded) else short
+    parts = expand(value) if expand and isinstance(value, str) and value else None
+    return parts if isinstance(parts, dict) else value
 
 
 def _step(holder: Any, shape: Shape, step: str) -> tuple[Any, Shape]:
@@ -117,11 +141,13 @@ def assign(values: dict[str, Any], shape: Shape, text: str) -> None:
         old = holder[key] if isinstance(holder, list) else holder.get(key)
         bare_number = not isinstance(new, dict) and _NUMBER.fullmatch(typed)
         if bare_number and isinstance(old, dict) and (part := _short_for(inner, operator)):
+            if operator == "=":  # As "2/6" gives a counter's value and its maximum.
+                return old.update(_in_full(inner, typed))
             holder, key, old = old, part, old.get(part)
         if operator == "=":
-            holder[key] = new
+            holder[key] = _in_full(inner, new)
         elif isinstance(bare(inner), Many) and operator == "+=":
-            holder[key] = [*(old or ()), *(new if isinstance(new, list) else [new])]
+            holder[key] = [*(old or ()), *_in_full(inner, new if isinstance(new, list) else [new])]
         elif isinstance(old, list):
             del old[_step(old, inner, typed)[0]]
         elif isinstance(old, dict):

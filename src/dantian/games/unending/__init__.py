@@ -3,6 +3,7 @@
 from dantian.engine import Game
 from dantian.games.unending import (
     ascension,
+    ballot,
     board,
     character,
     charms,
@@ -14,6 +15,7 @@ from dantian.games.unending import (
     learning,
     market,
     missions,
+    overload,
     pills,
     stress,
     weeks,
@@ -84,5 +86,7 @@ GAME = Game(
     rolls=roll_words,
     board=board.board,
     after_edit=sides.carry_on,
+    shifting=overload.shifting,
+    proposals=ballot.proposals,
     risks=tuple(f"stress.{track}.filled" for track in TRACKS),
 )

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Struct, structs
 
-from dantian.engine import From, Name, action, check_effects, holding
+from dantian.engine import From, Name, Ref, action, check_effects, holding
 from dantian.errors import Illegal, Invalid, Unknown, Way
 from dantian.games.unending.effects import Effects
 from dantian.games.unending.overload import changing
@@ -154,7 +154,7 @@ def drive(table: Table, artist: Artist, change: Fraction) -> Driven:
 def relationship(
     table: Table,
     artist: Artist,
-    other: Annotated[Name, From("relationships")],
+    other: Annotated[Name, Ref("artists", loose=True), From("relationships")],
     change: int = 0,
     *,
     new: bool = False,
@@ -171,7 +171,7 @@ def relationship(
         "Lan Yue" "Bo Shan" 1
     """
     known = list(dict.fromkeys([*artist.relationships, *table.names(Artist)]))
-    other = same(other, known) or (other if new else _person(other, known))
+    other = same(other, known) or (other if new else _person(table, other, known))
     if other == artist.name:
         raise Illegal("A relationship takes two. Name someone else.", field="other")
     table.title(f"{artist.name} and {other}", *filter(None, [table.maybe(Artist, other)]))
@@ -184,10 +184,12 @@ def relationship(
     return Related(after, RELATIONSHIPS[after])
 
 
-def _person(text: str, known: list[str]) -> str:
-    """Someone known, by the start of any of their names, or else a stranger. A slip is neither."""
-    if any(f" {fold(text)}" in f" {fold(name)}" for name in known):
-        return match(text, known, "person")
+def _person(table: Table, text: str, known: list[str]) -> str:
+    """Someone known, by the start of a name that they have or had, or else a stranger."""
+    former = {name: artist.name for artist in table.all(Artist) for name in artist.formerly}
+    for people in (dict(zip(known, known, strict=True)), former):
+        if any(f" {fold(text)}" in f" {fold(name)}" for name in people):
+            return people[match(text, people, "person")]
     if guess := nearest(text, known, _TYPO):
         cause = f'There is no one called "{text}". Did you mean "{guess}"?'
         raise Unknown(cause, guess, Way("meet someone new", "new"), field="other")

@@ -108,7 +108,7 @@ def cycle(
     if at and material:
         raise Invalid("An action has one source: a place or a material.", field="material")
     well: Well = at or material
-    _check_well(Profile(table, artist, invoked=extras.trait), well, times)
+    _check_well(profile := Profile(table, artist, invoked=extras.trait), well, times)
     aspect = _aspect(artist, well, aspect, vessel)
     where = (
         f"{'at' if isinstance(well, Wonder) else 'from'} {well.name}" if well else "with no wonder"
@@ -118,13 +118,16 @@ def cycle(
     throw = _throw(table, artist, well, aspect, extras)
     call_on(table, artist, extras.trait, [throw], times)
     throw.announce(table)
+    conditional = times > 1 and any(effect.test for _, effect in profile.every_effect())
     successes = anam = 0
     for repeat in range(times):
-        # What one action gains can turn an effect on or off for the next.
-        if repeat and (now := _throw(table, artist, well, aspect, extras)) != throw:
+        # What one action gains can turn an effect on or off for the next, or bring a new one.
+        may_differ = repeat and (conditional or (vessel and vessel.completed))
+        if may_differ and (now := _throw(table, artist, well, aspect, extras)) != throw:
             (throw := now).announce(table)
         net = table.roll(throw.pool, CYCLING)
-        gained = _drawn(table, artist, well, max(throw.reckon(table, net, f"{aspect} anam"), 0))
+        wanted = throw.reckon(table, net, f"{aspect} anam", outcome=True)
+        gained = _drawn(table, artist, well, max(wanted, 0))
         receive(table, artist, aspect, gained, vessel)
         successes, anam = successes + net, anam + gained
         if (track and suffer(table, artist, track, 1)) or helpless(table, artist):

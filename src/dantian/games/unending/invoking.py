@@ -1,11 +1,10 @@
 """Calling on a trait, charm or technique, and spending its uses or charges."""
 
 from collections.abc import Container, Iterable
-from dataclasses import replace
 
 from msgspec import structs
 
-from dantian.engine import Policy, Source, holding, invoke, lay
+from dantian.engine import Policy, Source, holding, invoke
 from dantian.errors import Illegal
 from dantian.games.unending.effects import ON_DICE, effects_text
 from dantian.games.unending.rolls import Throw
@@ -47,10 +46,7 @@ def _check_counts(source: Source, counting: Container[object]) -> None:
 def use(table: Table, artist: Artist, source: Source) -> None:
     if source.limited:
         spend_charge(table, artist, source.name)
-    invoke(table, artist, source)
-    name, lasting = lasting_part(source)
-    if lasting:
-        lay(table, artist, name, (replace(effect, uses=None) for effect in lasting))
+    invoke(table, artist, source, lasting_part(source)[1])
 
 
 def spend_charge(table: Table, artist: Artist, name: str) -> None:

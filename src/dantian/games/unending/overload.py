@@ -1,6 +1,6 @@
 """Holding anam, and what holding too much does, whether it grows or the threshold shrinks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 
@@ -56,6 +56,16 @@ def adjust(table: Table, before: Profile) -> None:
     held = now.artist.held
     paid_for = limits_passed(held, before.anam_threshold)
     _overload(table, now.artist, limits_passed(held, now.anam_threshold), paid_for)
+
+
+@contextmanager
+def shifting(table: Table, artists: Iterable[Artist]) -> Iterator[None]:
+    """Wraps a change of scene, or an effect that the GM lays or ends."""
+    before = [Profile(table, artist).frozen() for artist in artists]
+    yield
+    for profile in before:
+        with table.aside(profile.artist.privy):
+            adjust(table, profile)
 
 
 @contextmanager

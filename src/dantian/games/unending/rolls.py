@@ -90,15 +90,22 @@ class Throw:
             table.work(f"{', '.join(parts)}.{held}", to=to, house=self.house)
 
     def reckon(
-        self, table: Table, net: int, unit: str = "", *, who: str = "", to: Audience = EVERYONE
+        self,
+        table: Table,
+        net: int,
+        unit: str = "",
+        *,
+        who: str = "",
+        to: Audience = EVERYONE,
+        outcome: bool = False,
     ) -> int:
-        """The total, with its arithmetic shown if there is any."""
+        """The total, with its arithmetic shown if there is any: as an `outcome`, in posts too."""
         total = self.total(net)
         if table.narrating and (arithmetic := self._arithmetic()):
             unit = unit or ("success" if total == 1 else "successes")
             inexact = (net * self.multiplier).denominator != 1
             told = f"{net}{arithmetic} = {total} {unit}{f' for {who}' if who else ''}."
-            table.work(told, to=to, house=inexact and Rules.rounding)
+            (table.say if outcome else table.work)(told, to=to, house=inexact and Rules.rounding)
         return total
 
     def _arithmetic(self) -> str:

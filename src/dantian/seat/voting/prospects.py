@@ -19,6 +19,7 @@ from dantian.engine.tape import Tape
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.errors import Forbidden, Refused
+from dantian.names import listed
 from dantian.numbers import figure, signed
 from dantian.play.catalogue import action_for
 from dantian.play.run import run
@@ -28,6 +29,7 @@ from dantian.store.steps import Play
 
 _BUDGET, _TRIALS = 1_000, 300
 _MOST_TOLD = 3
+_RISK = "risk of "
 _SLIGHT, _CERTAIN = 0.005, 1 - 1e-9
 
 
@@ -104,11 +106,22 @@ class _Telling:
                     self._weigh(key, spot, milestones, amounts)
         headline, word = self._headline()
         yield from [headline] if headline else []
-        for what, chance in milestones.items():
+        for what, chance in self._risks_joined(milestones).items():
             if chance < _SLIGHT or what == f"to raise {word}":
                 continue
-            yield f"{self._percent(chance)} {what}" if chance < _CERTAIN else f"sure {what}"
+            sure = what.replace(_RISK, "costs ") if what.startswith(_RISK) else f"sure {what}"
+            yield f"{self._percent(chance)} {what}" if chance < _CERTAIN else sure
         yield from (text for name, text in amounts.items() if name.lower() != word)
+
+    def _risks_joined(self, milestones: dict[str, float]) -> dict[str, float]:
+        """Harms that come together are told as one: "risk of physical and mental stress"."""
+        together = defaultdict[tuple[str, float], list[str]](list)
+        for what in (what for what in milestones if what.startswith(_RISK)):
+            kind, _, field = what.removeprefix(_RISK).rpartition(" ")
+            together[field, milestones[what]].append(kind)
+        return {what: p for what, p in milestones.items() if not what.startswith(_RISK)} | {
+            f"{_RISK}{listed(kinds)} {field}": p for (field, p), kinds in together.items()
+        }
 
     def _weigh(
         self, key: Key, spot: Spot, milestones: dict[str, float], amounts: dict[str, str]
@@ -125,6 +138,10 @@ class _Telling:
             # A rank such as "Phase 2/4", and no pile such as "water 4/18".
             reached = f"to reach {called(spot)} {figure(old.value + 1)} of {spot.row}"
             milestones[reached] = sum(chance for move, chance in moves.items() if move)
+        elif old.stock and mean > 0 and any(p.startswith(f"{spot.field}.") for p in self.risks):
+            milestones[f"{_RISK}{name} {spot.field}"] = sum(p for move, p in moves.items() if move)
+        elif spot.label == "Count" and len(moves) == 1 and mean < 0:
+            amounts[spot.row] = f"uses {round(-mean)} of {old.text} {spot.row}"
         elif len(moves) == 1:
             # A stock and its one part move together, and the first will do.
             move = signed(next(iter(moves)) or 0)
@@ -133,9 +150,7 @@ class _Telling:
         elif abs(mean) >= 0.5 and not (spot.row or spot.name):
             amounts.setdefault(called(spot), f"{name} about {signed(round(mean))}")
         elif old.stock and mean > 0:
-            risk = any(path.startswith(f"{spot.field}.") for path in self.risks)
-            what = f"risk of {name} {spot.field}" if risk else f"to raise {name}"
-            milestones[what] = sum(chance for move, chance in moves.items() if move)
+            milestones[f"to raise {name}"] = sum(chance for move, chance in moves.items() if move)
 
     def _headline(self) -> tuple[str, str]:
         """The result that chance decides: one that a sheet also counts, or else the first."""

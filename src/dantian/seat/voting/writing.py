@@ -16,9 +16,10 @@ from dantian.engine.prose import names_in, reworded
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.errors import Illegal, Invalid, Refused
-from dantian.names import ID
+from dantian.names import ID, fold
 from dantian.play.catalogue import action_for
 from dantian.play.permission import Who
+from dantian.play.rehearsal import rehearse
 from dantian.play.reporting import names_the_gm_may_mean
 from dantian.play.run import Run
 from dantian.play.script_check import check_script
@@ -116,14 +117,9 @@ def _nameable(world: World, options: Sequence[Option]) -> dict[str, str]:
 def drafted(world: World) -> str:
     """A ballot of what the players' characters can do now, as far as readers know."""
     known, options = as_known(world, world.readers()), dict[str, tuple[str, str]]()
-    for offer in _offers(world, known):
-        trial = Run(Play(offer.action, offer.args), known, Rehearsal(""), None)
-        with suppress(Refused):  # It may hang on a secret, and still has its title.
-            trial.go()
-        title = trial.table.heading
-        label = title if title and spelling(title) not in options else offer.label
-        args = reworded(offer.args, lambda text: _typed(world, text))
-        command = spelled(Play(offer.action, args), world.game.actions[offer.action])
+    for label, play in (_proposed if world.game.proposals else _offered)(world, known):
+        args = reworded(play.args, lambda text: _typed(world, text))
+        command = spelled(Play(play.action, args), world.game.actions[play.action])
         options.setdefault(spelling(label), (label, command))
     if not options:
         raise Illegal("No player's character has a move to offer. Write the ballot yourself.")
@@ -132,6 +128,34 @@ def drafted(world: World) -> str:
 
 def _typed(world: World, text: str) -> str:
     return world.rows[text].name if ID.fullmatch(text) and text in world.rows else text
+
+
+def _proposed(world: World, known: World) -> Iterator[tuple[str, Play]]:
+    """The game's own suggestions, less those that its rules would refuse."""
+    assert world.game.proposals
+    ids = {action: id for id, action in world.game.actions.items()}
+    heroes = known.players()[:_MOST_HEROES]
+    for hero in heroes:
+        for label, action, args in world.game.proposals(Table(known), hero):
+            play = _pinned(Play(ids[action], dict(args)), known)
+            with suppress(Refused):
+                rehearse(play, known, 0)
+                yield f"{hero.name}: {label}" if heroes[1:] else label, play
+
+
+def _offered(world: World, known: World) -> Iterator[tuple[str, Play]]:
+    """Their offers, each under its report's title and whatever that leaves out."""
+    for offer in _offers(world, known):
+        trial = Run(play := Play(offer.action, offer.args), known, Rehearsal(""), None)
+        with suppress(Refused):  # It may hang on a secret, and still has its title.
+            trial.go()
+        title, parameters = trial.table.heading, world.game.actions[offer.action].parameters
+        more = ", ".join(
+            word if parameters[name].positional else f"{parameters[name].word} {word}"
+            for name, word in offer.words.items()
+            if fold(word) not in fold(title) and not isinstance(offer.args[name], bool)
+        )
+        yield (f"{title} ({more})" if more else title) if title else offer.label, play
 
 
 def _offers(world: World, known: World) -> Iterator[Offer]:

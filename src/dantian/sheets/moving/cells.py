@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from dantian.engine.homebrew import Ongoing, Spent
-from dantian.engine.schema.fields import toml_value
+from dantian.engine.schema.fields import parted, toml_value
 from dantian.engine.schema.shapes import (
     Choice,
     Either,
@@ -123,17 +123,8 @@ def chosen(shape: Shape, text: str) -> str | None:
 
 def pieces(text: str, marks: str = "") -> list[str]:
     """Split outside brackets and quotes: at line ends and semicolons, or else at commas."""
-    found, depth, quoted = [""], 0, False
-    for letter in text:
-        quoted ^= letter == '"'
-        depth = max(depth + (letter in "([{") - (letter in ")]}"), 0)
-        if letter in (marks or ";\n") and not depth and not quoted:
-            found.append("")
-        else:
-            found[-1] += letter
-    if not marks and len(found) == 1:
-        return pieces(text, ",")
-    return [piece.strip() for piece in found if piece.strip()]
+    found = parted(text, marks or ";\n")
+    return parted(text, ",") if not marks and found == [text.strip()] else found
 
 
 def _first_fit(ways: tuple[Shape, ...], shape: Shape, text: str, aside: list[str]) -> Any:
@@ -196,7 +187,7 @@ def _pair(shape: Keyed, text: str, aside: list[str]) -> tuple[str, Any]:
         key, rest = named[1].strip(), named[2]
     elif rated and rated[1].count("(") == rated[1].count(")"):
         key, rest = rated[1], rated[2]
-    elif bracketed and isinstance(inner, Fields):
+    elif bracketed and (isinstance(inner, Fields) or fits(shape.value, bracketed[2])):
         key, rest = bracketed[1], bracketed[2]
     elif isinstance(bare(shape.key), Choice) or is_text(shape.value):
         key, _, rest = text.partition(" ")
@@ -238,8 +229,12 @@ def _details(shape: Fields, text: str, aside: list[str]) -> dict[str, Any]:
     if (both := _BRACKETED.fullmatch(text)) and is_figure(both[1]):
         parts = [both[1], *pieces(both[2])]
     for part in parts:
-        if (found := _detail(shape, part, aside)) and not found.keys() & values.keys():
+        found = _detail(shape, part, more := list[str]())
+        if found and not found.keys() & values.keys():
             values |= found
+            aside += more
+        elif found and GAUGE.fullmatch(part):
+            aside.append(part)  # Progress toward the next level is no effect.
         else:
             free.append(part)
     if not free:

@@ -26,6 +26,7 @@ from dantian.sheets.moving import cells
 from dantian.sheets.moving.labels import Labels, Spot, field_of
 
 _PRIVATE = re.compile(r"\b(gm|qm|dm|secrets?|private|hidden|spoilers?)\b")
+_JUST_NOTES = re.compile(r"([gqd]m('s)?|private|secret) (notes?|only)")
 
 
 class Intake:
@@ -97,6 +98,10 @@ class Draft:
     def take(self, spot: Spot, text: str, place: str, *, adding: bool = False) -> list[str]:
         """Read a value into its spot, and give the words that were no part of it."""
         aside = list[str]()
+        if spot.path == ("player",) and not cells.fits(spot.shape, text) and text[:1].isalpha():
+            # "Player: Tom" says who plays them.
+            self.put(("about", "Played by"), text, place)
+            text = "yes"
         if (value := cells.read(spot.shape, text, aside)) is None:
             return aside
         self.put(spot.path, {**spot.given, **value} if spot.given else value, place, adding=adding)
@@ -142,7 +147,8 @@ class Draft:
         """Keep what the rules have no place for, and say where."""
         label, gauge = tidy(label), cells.GAUGE.fullmatch(text)
         if _PRIVATE.search(fold(f"{heading} {label}")):
-            if (line := f"{label}: {text}") not in (notes := self._now("notes") or ""):
+            line = text if _JUST_NOTES.fullmatch(fold(label)) else f"{label}: {text}"
+            if line not in (notes := self._now("notes") or ""):
                 self.values["notes"] = f"{notes}\n{line}".strip()
             return "notes"
         if gauge and int(gauge[1]) <= int(gauge[2]):
@@ -160,6 +166,8 @@ class Draft:
         """An entry that leaves out a needed choice has it as other sheets have that entry."""
         for field, table in self.values.items():
             shape = self.labels.shape.shapes[field]
+            if _is_bare_name(bare(shape), table):
+                self.values[field] = table["name"]  # Its shorthand says best what is lacking.
             entry = bare(shape.value) if isinstance(shape, Keyed) else None
             if not (isinstance(entry, Fields) and isinstance(table, dict)):
                 continue
@@ -169,6 +177,11 @@ class Draft:
                     _, usual = self.labels.entries.get(field, {}).get(fold(key), (key, None))
                     held |= {choice: usual[choice]} if usual else {}
         return self.values
+
+
+def _is_bare_name(shape: Shape, value: Any) -> bool:
+    short = isinstance(shape, Fields) and hasattr(shape.struct, "shorthand") and shape.required[1:]
+    return bool(short) and isinstance(value, dict) and list(value) == ["name"]
 
 
 def _placed(shape: Shape, old: Any, path: Sequence[str], value: Any, adding: bool) -> Any:

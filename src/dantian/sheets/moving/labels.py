@@ -59,9 +59,9 @@ class Spot(NamedTuple):
 
 
 def words_of(label: str) -> str:
-    """A label without case, order, punctuation or plurals."""
+    """A label without case, order, punctuation, plurals or the two spellings of "defence"."""
     words = (re.sub("ies$", "y", word).removesuffix("s") for word in _WORD.findall(fold(label)))
-    return " ".join(sorted(words))
+    return " ".join(sorted(re.sub("ense$", "ence", word) for word in words))
 
 
 def section_named(game: Game, label: str) -> str | None:

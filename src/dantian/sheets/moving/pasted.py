@@ -27,6 +27,7 @@ from dantian.sheets.moving.outline import (
 from dantian.sheets.moving.reprint import Leftover, Reprint
 
 _SENTENCE = re.compile(r"(\S+ ){3,}\S+[.!?…\"”]")
+_DASHED = re.compile(r"(?:[A-Z]\S* (?:\S+ ){0,3})?[A-Z]\S* [-–—] .+")
 
 
 def read(intake: Intake, text: str, kind: str | None) -> list[Leftover]:
@@ -39,6 +40,11 @@ def read(intake: Intake, text: str, kind: str | None) -> list[Leftover]:
     if not intake.drafts and not intake.faults:
         raise Invalid('No sheet was found. Begin one with a line such as "Name: Lan Yue".')
     return leftovers
+
+
+def _describes(text: str) -> bool:
+    """A sentence is about the entry above it, unless it opens with a name of its own and a dash."""
+    return bool(_SENTENCE.fullmatch(text)) and not _DASHED.fullmatch(text)
 
 
 @dataclass
@@ -157,12 +163,21 @@ class _Reader:
     def _in_list(self) -> bool:
         return bool(self._section and isinstance(bare(self._section.shape), Keyed | Many))
 
+    @property
+    def _half_defined(self) -> bool:
+        """The entry's own sheet still lacks a key that it needs, so its lines are not over."""
+        entry = self._entry
+        draft = (
+            entry and entry.defined and self._drafts.get((entry.section or "", fold(entry.name)))
+        )
+        return bool(draft and set(draft.labels.shape.required) - draft.values.keys())
+
     def _labelled(self, label: str, text: str) -> None:
         self._prose = None
         if self._entry and self._detail(self._entry, label, text):
             return
         own = self._section and self._section.path[0] in ("about", "counters")
-        if self._in_list and (own or not field_of(self._labels.shape, label)):
+        if self._in_list and (own or self._half_defined or not field_of(self._labels.shape, label)):
             if self._entry and self._entry.defined:
                 self._leave(label, text, entry=self._entry.name)
             else:
@@ -178,7 +193,7 @@ class _Reader:
             draft, path = self._prose
             draft.extend(path, "\n" * (1 + line.apart) + text)
             self._note(text, ".".join(path))
-        elif entry and _SENTENCE.fullmatch(text) and self._detail(entry, "description", text):
+        elif entry and _describes(text) and self._detail(entry, "description", text):
             pass
         elif self._in_list:
             self._in_section(text)
@@ -296,6 +311,11 @@ class _Reader:
         if path and (keys := self._kind.read_card(label, text, path[0])) is not None:
             self._put(self._sheet, path, keys, f"{label}: {text}")
             return True
+        if entry.defined and entry.section:
+            keys = self._intake.game.sheets[entry.section].read_card(label, text)
+            if keys is not None:
+                self._put(self._draft(entry.section, entry.name), (), keys, f"{label}: {text}")
+                return True
         shape = bare(entry.spot.shape) if entry.spot else None
         mine = part_of(shape, label, [text]) if isinstance(shape, Fields) else None
         kind = self._intake.labels(entry.section).shape if entry.section else None

@@ -206,7 +206,8 @@ class _Roster:
         for n, label in enumerate(header):
             place = self._page + self._across(n)
             if n in kept:
-                intake.note(place, label, f"kept as {' or '.join(kept[n])}", understood=False)
+                told = f"kept as {' or '.join(kept[n])}"
+                intake.note(place, label, told, understood=[*kept[n]] == ["notes"])
             elif label and n != named:
                 intake.note(place, label, spots.get(n, "empty"))
 

@@ -18,7 +18,7 @@ from dantian.numbers import signed
 _SKILL_DICE: Final = 4
 _RANK_DICE: Final = {"basic": 0, "advanced": 1, "master": 2}
 _SPELL: Final = re.compile(r"(\w+) (\d+)d?(?: \((\w+) ([+-]\d)\))?")
-_SUPPLY: Final = re.compile(r"(\w+) (\S+)(?: m[3³])?")
+_SUPPLY: Final = re.compile(r"(\w+) ([^\s(]+)(?: m[3³])?")
 
 
 class Skill(Struct, frozen=True, kw_only=True):

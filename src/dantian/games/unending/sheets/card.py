@@ -81,6 +81,7 @@ def printed(profile: Profile) -> dict[str, Shown]:
         "anam_by_aspect": by_aspect(artist.anam) if set(artist.anam) - {UNASPECTED} else None,
         "anam_threshold": None,
         "ready_to_ascend": None,
+        "hurt_this_week": None,
         "willing": None if artist.willing else "no",
         "healing": f"{artist.healing}/{profile.points_per_box}" if artist.healing else None,
         "drive": None

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 def lasting_part(source: Source) -> tuple[str, list[Effect]]:
     """What invoking a source lays on its bearer for a time, and under what name."""
     lasting = [e for e in source.effects if e.lasts and (e.uses or source.limited)]
-    return f"{source.name}, invoked", lasting
+    return source.laid_as, lasting
 
 
 @dataclass

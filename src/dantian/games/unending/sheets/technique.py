@@ -17,11 +17,14 @@ from dantian.numbers import rounded
 AS_WRITTEN = (
     "The Sun's Regard (Appearance 2) Archer Technique 1 (Fire 20, Heavens 5) Cost: 1 Anam Phases: 3"
 )
+_UPKEEP = (
+    r"(?:Upkeep|Ongoing): ?(?P<upkeep>\d+)(?: Anam)?"
+    r"(?:(?: per | an? | ?/ ?)(?P<upkeep_per>round|week))?"
+)
 _WRITTEN = re.compile(
     r"(?P<name>.+?) (?:\((?P<requires>[^()]*\d)\) ?)?(?P<type>[\w-]+) Technique (?P<grade>\d+) ?"
     r"\((?P<aspects>[^()]+)\) ?Cost: ?(?P<cost>\d+|passive)(?: Anam)?,? "
-    r"(?:Upkeep: ?(?P<upkeep>\d+)(?: Anam)?"
-    r"(?:(?: per | an? | ?/ ?)(?P<upkeep_per>round|week))?,? )?"
+    rf"(?:{_UPKEEP},? )?"
     r"Phases?: ?(?:(?P<phase>\d{1,9}) ?(?:/|of) ?)?(?P<phases>\d+)"
     r"(?: Description: ?(?P<description>.*))?",
     re.IGNORECASE,
@@ -227,6 +230,11 @@ class Technique(Sheet, frozen=True, kw_only=True):
             "upkeep_per": None,
             "upgrades": Grid(("Upgrade", "Aspects", "Cost", "Passive"), rows) if rows else None,
         }
+
+    @classmethod
+    def read_card(cls, label: str, text: str, within: str = "") -> dict[str, Any] | None:
+        parts = re.fullmatch(_UPKEEP, f"{label}: {text}", re.IGNORECASE)
+        return {key: word for key, word in parts.groupdict().items() if word} if parts else None
 
     def audience(self, table: Table, field: str) -> Audience:
         return EVERYONE
