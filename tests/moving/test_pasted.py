@@ -241,5 +241,5 @@ def test_other_games_own_ways_of_writing(start, written):
     gm = start("flamepunk")
     gm("import --kind entity", written("Name: Wei\nDefense: 2\nAttacks: Lash (hits 4-6)"))
     assert gm.show("Wei")["defence"] == 2
-    assert "4-6" in gm.text("show Wei")
+    assert "hits on 4, 5 or 6" in gm.text("show Wei")
     assert "with its qi" in start("qi").refused("import", written("Name: Wei\nPath: Path of Ash"))

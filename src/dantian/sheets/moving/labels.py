@@ -101,7 +101,8 @@ def _fixed_parts(shape: Shape) -> Iterator[tuple[str, Shape]]:
 def field_of(shape: Fields, label: str) -> Spot | None:
     """The field that a label names in full."""
     found = _spots(shape)[0].get(words_of(label), [])
-    return min(found, key=lambda spot: spot.path[0] != fold(label), default=None)
+    plural = fold(label).endswith("s")
+    return min(found, key=lambda spot: spot.path[0].endswith("s") != plural, default=None)
 
 
 def part_of(shape: Fields, label: str, texts: Sequence[str] = ()) -> Spot | None:
