@@ -11,6 +11,7 @@ import pytest
 from dantian.engine import Table
 from dantian.games.unending.combat.advice import guide_for
 from dantian.games.unending.combat.fighter import Health, Means
+from dantian.games.unending.combat.odds import grain
 from dantian.games.unending.combat.odds.outlook import outlook, outlook_by
 from dantian.games.unending.combat.odds.solution import EXACT, Solution
 from dantian.games.unending.sheets import Artist
@@ -254,6 +255,25 @@ def test_a_simpler_policy_does_no_better(rivals):
         zi_wins(rivals, "--first greedy --odds") < exact < zi_wins(rivals, "--second greedy --odds")
     )
     assert zi_wins(rivals, "--first random --simulate 40") < exact + 0.15
+
+
+@pytest.mark.parametrize("points", [None, 26])
+def test_a_duel_past_the_budget_is_approximate_and_within_its_error(rivals, monkeypatch, points):
+    rivals("set Zi anam=62")
+    rivals("set Teng anam=71")
+    rivals("set Sandal aspects.wood=24")
+    exact = zi_wins(rivals, "--odds")
+    rung = next(rung for rung in grain.LADDER if rung.points == points)
+    monkeypatch.setattr(grain, "EXACT_WORK", 0)
+    monkeypatch.setattr(grain, "LADDER", [rung])
+    # A rule that changes nothing in a duel, so that the exact answer is not remembered.
+    rivals(f"rules set usual_insights {points or 9}")
+    odds = rivals("unending duel Zi Teng --odds")
+    seen = odds["odds"]["winner"]["distribution"]["Zi Chen"]
+    assert (odds["method"], 0.1 < exact < 0.9) == ("approximate", True)
+    assert 0 < abs(seen - exact) <= odds["error"]
+    assert max(rivals.result("unending advise Zi Teng")["picks"].values()) == pytest.approx(seen)
+    assert f"{seen:.2%}" in rivals.text("unending fight Zi Teng") + rivals.text("unending status")
 
 
 def test_advice_ranks_picks_and_answers_by_the_duels_odds(rivals):

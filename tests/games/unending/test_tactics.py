@@ -367,6 +367,9 @@ def test_the_board_of_a_group_fight(gm):
     gm("unending npc Cur 5d10s7 --threshold 3 --boxes 1")
     gm("unending fight Ai --against Cur --against Bao")
     assert "Ai Lin Cur 0/3 0/5 Ai Lin" in board()
+    assert "Ai Lin Cur 0 0/5 Ai Lin" in " ".join(gm.text("unending status --as Ai").split())
+    offered = [each["args"].get("technique") for each in gm("offers --as Ai")["offers"]]
+    assert ("Dart" in offered, "bare" in offered, "Breath" in offered) == (True, False, False)
     gm("unending clash Dart bare --at Cur --totals 3,0")
     assert "Cur (beaten)" in board()
     gm("unending yield Bao")

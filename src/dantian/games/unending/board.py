@@ -33,7 +33,6 @@ from dantian.names import listed
 from dantian.numbers import counted, figure, percent
 
 _MOST_PANELS = 24
-_MOST_PAIRS = 36
 
 
 class Status(Struct, frozen=True):
@@ -136,9 +135,11 @@ class _Fighters:
     def _pairs(self) -> Iterator[tuple[str, ...]]:
         fight = self.fight
         pairs = [(first, second) for first in fight.first for second in fight.second]
-        if len(pairs) > _MOST_PAIRS:
+        if len(pairs) > sides.MOST_PAIRS:
             due = sides.pair_off(fight.first, fight.second)
-            pairs = [pair for pair in pairs if pair in due or sides.met(fight, pair)][:_MOST_PAIRS]
+            pairs = [pair for pair in pairs if pair in due or sides.met(fight, pair)][
+                : sides.MOST_PAIRS
+            ]
         for pair in pairs:
             bout = _bout(self.table, pair)
             dealt, taken = bout.tallies if bout else (0, 0)

@@ -57,6 +57,7 @@ def fight(table: Table, artists: Artists, *, against: tuple[Artist, ...] = ()) -
     new = sides.enter(table, *sides.two_sides(artists, against))
     table.title(sides.sides_text(new))
     if len(new.fighters) > 2:
+        sides.size_up(table)
         table.say("The fight begins. Each pair has its own tempo and tallies.")
         return Begun(None)
     bout = sides.bout_between(table, (new.first[0], new.second[0]))
@@ -89,6 +90,7 @@ def join(table: Table, artists: Artists, *, with_: Fighting) -> None:
     sides.check_fighting(running, with_)
     table.title(f"{listed(a.name for a in artists)} join{'s' * (len(artists) == 1)} the fight")
     joined = sides.enter(table, *((artists, ()) if with_.name in running.first else ((), artists)))
+    sides.size_up(table)
     table.say(f"{sides.sides_text(joined)}.")
 
 

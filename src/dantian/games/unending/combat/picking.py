@@ -137,7 +137,9 @@ def person(choice: Choice) -> Move:
 
 def move_named(lineup: Lineup, pair: sides.Pair, text: str, anam: int, field: str = "") -> Move:
     """The move that someone's typing means, if the first of a pair may use it with this anam."""
-    name, artist, form = pair[0], lineup.artist(pair[0]), lineup.form(*pair)
+    # A player's offers cannot go by a foe's tags, which they may not know.
+    name, foe = pair[0], None if lineup.table.veiled else pair[1]
+    artist, form = lineup.artist(name), lineup.form(name, foe)
     charms = [charm.name for charm in artist.charms if charm.attack]
     names = [*artist.techniques, *charms, BARE, *filter(None, [artist.fights_with])]
     wanted = match(text, dict.fromkeys(names), f"technique of {name}'s")

@@ -101,7 +101,7 @@ def tell_turning_points(ring: Ring) -> None:
     ring.table.show(Grid(("Round", "Turning point"), tuple(rows)))
     if len(kept) < len(ring.events):
         boxes = Counter(event.name for event in ring.events if "box" in event.kinds)
-        ring.table.say(f"Boxes taken in all: {', '.join(f'{n} {c}' for n, c in boxes.items())}.")
+        ring.table.say(f"Boxes in all: {', '.join(f'{c} for {n}' for n, c in boxes.items())}.")
 
 
 def admit_gaps(ring: Ring) -> None:

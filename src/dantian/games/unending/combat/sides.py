@@ -1,7 +1,8 @@
 """Who is in the fight: entering it, facing each other, going out of it, and its end."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, TypeVar
+from itertools import product
+from typing import Annotated, Any, Final, TypeVar
 
 from msgspec import structs
 
@@ -16,6 +17,9 @@ from dantian.names import listed
 
 T = TypeVar("T")
 Pair = tuple[str, str]
+
+MOST_PAIRS: Final = 36
+"""In a larger fight, a pair is kept track of only once they meet."""
 
 
 def _fighting(table: Table, given: Mapping[str, Any]) -> list[Artist]:
@@ -150,6 +154,14 @@ def record(table: Table, bout: Bout) -> None:
     others = (old for old in fight.bouts if not old.is_between(*bout.pair))
     unsettled = tuple(old for old in fight.unsettled if not old.is_between(*bout.pair))
     table.update(fight, bouts=(*others, bout), unsettled=unsettled)
+
+
+def size_up(table: Table) -> None:
+    """Settle each new pair's tempo, so that the players see it before they clash."""
+    fight = table.the(Fight)
+    if len(fight.first) * len(fight.second) <= MOST_PAIRS:
+        for pair in product(fight.first, fight.second):
+            record(table, bout_between(table, pair))
 
 
 def end_round(table: Table) -> None:

@@ -64,6 +64,7 @@ class Solution:
         self.may_stall = False
         self.solved: dict[Purse, Values] = {}
         """Each purse's values, in rows such that one matrix product takes one blow."""
+        self._barring: dict[tuple[Hand, Hand, int, int], Matrices] = {}
         self._rooms: dict[str, Values] = {}
         self._pairings: dict[tuple[Move, Move, Guard, Guard], Pairing] = {}
         self._matrices: dict[tuple[Hand, Hand], Matrices] = {}
@@ -211,13 +212,17 @@ class Solution:
     def _barred(self, turns: Turns, side: int) -> tuple[Values, Values]:
         tactic, filled = self.fighters[side].tactic, self.wounds[side].filled
         moves, anam = turns[side].hand.moves, turns[side].means.anam
+        key = turns[0].hand, turns[1].hand, side, anam * tactic.watches_anam
 
         def barred(against: Move | None) -> Values:
             picks = {n: tactic.picks(moves, anam, n, against, self.rules) for n in set(filled)}
             bars = {n: [_BARRED * (m not in picks[n]) for m in moves] for n in picks}
             return np.array([bars[n] for n in filled], self._type).T
 
-        return barred(None), np.array([barred(move) for move in turns[1 - side].hand.moves])
+        if key not in self._barring:
+            answers = np.array([barred(move) for move in turns[1 - side].hand.moves])
+            self._barring[key] = barred(None), answers
+        return self._barring[key]
 
     def _fixed_point(self, turns: Turns, weighed: Values, bars: Matrices | None) -> Values:
         """`weighed` lacks, so far, whatever leads back to this purse."""
