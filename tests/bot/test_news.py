@@ -111,7 +111,7 @@ async def test_an_undo_or_a_redo_shows_the_result_that_then_stands(gm):
         for line, total in steps.items():
             gm(line)
             await r.wait()
-            assert f"Total {total}" in r.public()[-1].content
+            assert f"Dice rolled: {total}." in r.public()[-1].content
         assert '"d20" was amended.' in r.public()[-1].content
 
 

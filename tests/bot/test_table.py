@@ -133,7 +133,7 @@ async def test_a_secret_question_and_a_whisper_go_by_direct_message(gm):
     async with room(gm.path) as r:
         gm.pending(f"{ATTACK} --secret")
         await r.slash(r.gm, "note", text="Bo has the key.", to="Lan Yue")
-        assert "Total 4" in await r.slash(r.gm, "roll", expression="4d1", secret=True)
+        assert "Result: 4" in await r.slash(r.gm, "roll", expression="4d1", secret=True)
         assert "Bo has the key." in text_of(r.inbox(r.ann))
         await r.answer(r.ann, r.asked(r.ann))
         assert r.log()[-1].by == "Lan Yue"
@@ -149,7 +149,7 @@ async def test_a_closed_inbox_holds_up_no_one_and_loses_nothing(gm):
         assert "no direct" in await r.slash(r.gm, "seat give", character="Lan", member=r.ann)
         await r.slash(r.gm, "note", text="Bo has the key.", to="Lan Yue")
         await r.slash(r.ben, "roll", expression="4d1")
-        assert "Total 4" in r.public()[-1].content
+        assert "Result: 4" in r.public()[-1].content
         assert "Bo has the key." in await r.slash(r.ann, "sheet")
         assert "Bo has the key." not in await r.slash(r.ann, "sheet")
 

@@ -30,7 +30,7 @@ FIGHT = [
 def test_a_brief_post():
     assert as_posts(FIGHT, "bbcode") == [
         "[B]Ash fights[/B] [I](amended, typed dice)[/I]\n"
-        "1d20. Dice rolled: 17. Result: 17. Ash wins.\n\nNight falls."
+        "1d20. Dice rolled: 17. Ash wins.\n\nNight falls."
     ]
 
 
