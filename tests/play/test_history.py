@@ -109,3 +109,18 @@ def test_the_log_as_csv_and_json_lines(quest):
     (line,) = quest.text("log --format jsonl --as Mei").splitlines()
     assert json.loads(line)["result"]["anam"] == 2
     assert [entry["entry"] for entry in quest("log --from 2")["entries"]] == [2]
+
+
+def test_dice_added_after_a_reveal_are_not_passed_off_as_sealed(quest):
+    quest("seal")
+    quest("seal --phrase", "the players' words")
+    rolled = quest("roll 3d6")["entry"]
+    quest("reveal --yes")
+    assert "sealed 1-3, the rest unsealed" in quest.text(f"amend {rolled} 5d6")
+
+
+def test_a_refused_amendment_says_what_it_would_amend(quest, tmp_path):
+    (script := tmp_path / "week.txt").write_text("roll 1d4\nnote Rain\n")
+    quest("run", str(script))
+    assert "lines 1 (1d4) and 2 (Note)" in quest.refused("amend --note x")
+    assert 'You are amending "note"' in quest.refused("amend --line 2 --modifier +1")

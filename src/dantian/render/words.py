@@ -50,7 +50,8 @@ def faces_text(roll: Roll) -> str:
 
 def roll_marks(roll: Roll) -> list[str]:
     marks: list[str] = [origin for origin in roll.origins if origin in UNROLLED]
-    return marks + [f"sealed {span_text(*stretch)}" for stretch in roll.stretches]
+    marks += (f"sealed {span_text(*stretch)}" for stretch in roll.stretches)
+    return marks + ["the rest unsealed"] * bool(roll.stretches and "rolled" in roll.origins)
 
 
 def span_text(first: int, last: int) -> str:

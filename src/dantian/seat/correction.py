@@ -31,7 +31,9 @@ def play_at(entry: Entry, line: int) -> Play:
     if line not in lines and (line or len(lines) != 1):
         if not any(lines):
             raise Invalid("That entry is not a script.", field="line")
-        cause = f"That entry is a script, with the lines {listed(map(str, lines))}."
+        titles = {report.line: f" ({report.title})" for report in entry.reports[::-1]}
+        named = listed(f"{line}{titles.get(line, '')}" for line in lines)
+        cause = f"That entry is a script, with the lines {named}."
         raise Invalid(cause, Way("say which", "line"), field="line")
     if not isinstance(step := entry.steps[lines.index(line) if line else 0], Play):
         raise Invalid("An answer is corrected with undo. Amend the action that asked instead.")

@@ -161,7 +161,8 @@ def amended_view(teller: Teller, amendment: Amendment) -> AmendedView:
     def blocks() -> Iterator[Block]:
         yield from teller.blocks(final)
         for entry in (entry for entry in later if entry not in alike):
-            yield from teller.blocks(entry, replacing=[old[entry.amends]])
+            told = teller.blocks(entry, replacing=[old[entry.amends]])
+            yield from (b for b in told if b.role != "bookkeeping" or isinstance(b, Heading))
         yield Heading("What the amendment changed")
         yield changes_block(changes) if changes else Line("No sheet differs.")
         if alike:
