@@ -93,7 +93,7 @@ def test_an_import_is_previewed_first(gm, quest):
 def test_a_ballot_is_written_and_its_winner_played(gm, quest):
     (form,) = (form for form in Page(gm.get("vote").text).forms if form.action.endswith("ballot"))
     posted = Page(gm.get(gm.post(form.action, form.values).headers["location"]).text)
-    label = re.search(r"\[ \] ([^(\[]*Spring)", posted.text)[1]
+    label = re.search(r"\[ \] (Cycle at Spring to refill anam)", posted.text)[1]
     paste = {"paste": f"[X] Plan Wet\n-[X] {label}\n[X] Plan Odd\n-[X] Juggle"}
     assert "Not on the ballot: Juggle" in gm.post("vote/plans", paste).text
     gm.post("vote", paste | {"plan": "Plan Wet"})
