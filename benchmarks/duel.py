@@ -1,6 +1,6 @@
 """Measures the odds of fights: their speed beside baselines, and their error against exact answers.
 
-    python benchmarks/duel.py [exact] [long] [errors] [groups]
+    python benchmarks/duel.py [exact] [groups] [long] [errors]
 
 Each timing is the CPU time of a fresh process on one thread, and memory is its peak.
 """
@@ -276,13 +276,16 @@ def long():
     from dantian.games.unending.combat.odds.solution import EXACT, Grain
 
     print(f"{'duel':10}{'way':32}{'CPU s':>7}{'peak MB':>9}  the first wins")
-    for name, pair, fine in (("seasoned", SEASONED, EXACT), ("elders", ELDERS, Grain(6, (3, 5)))):
+    duels = ("seasoned", SEASONED, EXACT), ("elders", ELDERS, Grain(6, (3, 5)))
+    for name, pair, _ in duels:
         artists = dict(zip("AB", pair, strict=True))
         for styles in ((), ("--first", "greedy", "--second", "greedy")):
             odds, seconds, megabytes = command(artists, "A", "B", *styles)
             wins, way = odds["odds"]["winner"]["distribution"]["A"], "greedy" if styles else "best"
             told = f"{wins:.2%} within {odds['error']:.1%}"
             print(f"{name:10}{way + ', whole command':32}{seconds:7.1f}{megabytes:9.0f}  {told}")
+    # These come last, since a child's peak memory starts from its parent's.
+    for name, pair, fine in duels:
         start, way = time.process_time(), "exact" if fine == EXACT else "6 levels, steps of 3 and 5"
         wins = chance_at(position_of(*pair), fine)
         print(f"{name:10}{way:32}{time.process_time() - start:7.1f}{'':9}  {wins:.3%}", flush=True)
@@ -373,7 +376,7 @@ def groups():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (exact, long, errors, groups)}
+    parts = {part.__name__: part for part in (exact, groups, long, errors)}
     if sys.argv[1:2] == ["--once"]:
         solve_once(*sys.argv[2:])
     else:

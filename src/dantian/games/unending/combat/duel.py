@@ -6,7 +6,8 @@ from typing import Any
 from msgspec import Struct, structs
 
 from dantian.dice import TooWide
-from dantian.engine import Positive, Solved, Step, action
+from dantian.engine import Block, Positive, Solved, Step, action
+from dantian.engine.blocks import Folded, Roll
 from dantian.engine.sheets import Scene
 from dantian.errors import Illegal, Way
 from dantian.games.unending.combat import sides
@@ -20,6 +21,7 @@ from dantian.games.unending.combat.rounds import (
     admit_gaps,
     play_round,
     tell_turning_points,
+    tell_unskilled,
     yield_if_due,
 )
 from dantian.games.unending.rules import Rules, Table
@@ -102,8 +104,11 @@ def duel(
         admit_gaps(ring)
         if match.stalled or (table.the(Fight).running and not (rounds or match.stopped)):
             sides.end(table, ())
+    closing = match.take_closing()
     tell_turning_points(ring)
     match.tell_outcome()
+    table.blocks += closing
+    tell_unskilled(ring)
     if waiting:
         table.save(waiting.after(table.the(Fight)))
     return match.result()
@@ -184,6 +189,14 @@ class _Match:
         first, second = self.named.first, self.named.second
         beaten = (side for side in (first, second) if all(map(self._fell, side)))
         return next((self.named.foes(side[0]) for side in beaten), ())
+
+    def take_closing(self) -> list[Block]:
+        """Take out of the report what the fight's end announced, such as a fog that lifts."""
+        blocks, closing = self.table.blocks, list[Block]()
+        while blocks and not isinstance(blocks[-1], Roll | Folded):
+            closing.insert(0, blocks.pop())
+        blocks += [block for block in closing if block.role != "outcome"]
+        return [block for block in closing if block.role == "outcome"]
 
     def tell_outcome(self) -> None:
         after = f"after {counted(self.rounds, 'round')}"

@@ -148,4 +148,4 @@ class Lineup:
         if not move.bare:
             return move.name
         artist = self.artist(name)
-        return artist.fights_with or ("attack" if artist.attack else "bare hands")
+        return artist.fights_with or ("a plain attack" if artist.attack else "bare hands")

@@ -93,6 +93,8 @@ class Ring:
         self.round = fight.round
         self.may_spend: dict[tuple[str, str], bool] = {}
         """Whether a fighter lets best play spend a limited thing, once they have been asked."""
+        self.unskilled: dict[str, None] = {}
+        """Those who have had to fight with no skill."""
         self.taken: set[tuple[str, str]] = set()
         """Who has taken which pill."""
         self._announced: set[tuple[str, Move]] = set()
@@ -163,6 +165,8 @@ class Ring:
             spend_charge(table, artist, move.name)
         if move.cost:
             pay(table, artist, move.cost, why)
+        if move.bare and not (artist.fights_with or artist.attack):
+            self.unskilled[name] = None
         self.spent += move.cost + len(move.spends)
         if table.narrating and (name, move) not in self._announced:
             self._announced.add((name, move))
@@ -227,7 +231,7 @@ class Ring:
         winner, loser = bout.pair[side], bout.pair[1 - side]
         ours, theirs = (self.lineup.word_for(bout.pair[s], moves[s]) for s in (side, 1 - side))
         if not margin:
-            told = f"A tie at {scores[0]}: {winner}'s {ours} against {loser}'s {theirs}."
+            told = f"{winner} and {loser} tie at {scores[0]}, {ours} against {theirs}."
             table.say(told, house=Rules.tie_passes_tempo)
             return
         tempo = "keeps" if winner == bout.tempo else "takes"

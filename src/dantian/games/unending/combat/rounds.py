@@ -83,25 +83,35 @@ def _yield(ring: Ring, name: str, victor: str | None = None) -> None:
 
 
 def tell_turning_points(ring: Ring) -> None:
-    """The falls always; and as many as fit of the injuries, pills and boxes, in that order."""
-
-    def rank(event: Event) -> tuple[bool, ...]:
-        first_box = event is next((each for each in ring.events if each.kinds), None)
-        return (
-            "fall" not in event.kinds,
-            not first_box,
-            "injury" not in event.kinds,
-            bool(event.kinds),
-        )
-
+    """As many as fit of the falls, the first box, pills and wards, injuries and other boxes."""
     if not ring.table.narrating or not ring.events:
         return
-    kept = {id(event) for event in sorted(ring.events, key=rank)[:_MOST_ROWS]}
-    rows = ((str(e.round), f"{e.name} {e.told}") for e in ring.events if id(e) in kept)
-    ring.table.show(Grid(("Round", "Turning point"), tuple(rows)))
-    if len(kept) < len(ring.events):
+    # Each pill or ward has one row, however often it was used.
+    rows: dict[object, list[Event]] = {}
+    for number, event in enumerate(ring.events):
+        rows.setdefault(number if event.kinds else (event.name, event.told), []).append(event)
+    first_box = next((key for key, (event, *_) in rows.items() if event.kinds), None)
+
+    def rank(key: object) -> tuple[bool, ...]:
+        kinds = rows[key][0].kinds
+        return "fall" not in kinds, key != first_box, bool(kinds), "injury" not in kinds
+
+    kept = sorted(rows, key=rank)[:_MOST_ROWS]
+    told = (
+        (", ".join(str(each.round) for each in alike), f"{alike[0].name} {alike[0].told}")
+        for key, alike in rows.items()
+        if key in kept
+    )
+    ring.table.show(Grid(("Round", "Turning point"), tuple(told)))
+    if len(kept) < len(rows):
         boxes = Counter(event.name for event in ring.events if "box" in event.kinds)
         ring.table.say(f"Boxes in all: {', '.join(f'{c} for {n}' for n, c in boxes.items())}.")
+
+
+def tell_unskilled(ring: Ring) -> None:
+    if names := list(ring.unskilled):
+        told = f"With no anam and no skill to fight with, {listed(names)} rolled a single die."
+        ring.table.book(f'{told} A sheet names that skill as "fights_with".', to=GM)
 
 
 def admit_gaps(ring: Ring) -> None:
