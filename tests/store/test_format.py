@@ -4,15 +4,18 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from dantian.games import BUILT_IN
 from dantian.seat import Amend, Campaign
+from dantian.store.schema import FORMAT
 from tests.kit import GM
 
 FROZEN = Path(__file__).parent / "format-1"
+FORMATS = range(1, FORMAT + 1)
 STORIES = ("renames", "match")
 
 
@@ -27,9 +30,10 @@ def lost(found, saved, path=""):
     return [loss for part in parts for loss in lost(*part)]
 
 
-def opened(name, tmp_path):
-    saved = json.loads((FROZEN / f"{name}.json").read_text(encoding="utf-8"))
-    return GM(Path(shutil.copy(FROZEN / f"{name}.dantian", tmp_path / "old.dantian"))), saved
+def opened(name, tmp_path, format=1):
+    frozen = FROZEN.with_name(f"format-{format}")
+    saved = json.loads((frozen / f"{name}.json").read_text(encoding="utf-8"))
+    return GM(Path(shutil.copy(frozen / f"{name}.dantian", tmp_path / "old.dantian"))), saved
 
 
 def sheets_lost(gm, start, saved):
@@ -37,18 +41,18 @@ def sheets_lost(gm, start, saved):
     import tomli_w
 
     saved = {key: held for key, held in saved.items() if key not in ("waiting", "rules")}
-    return lost(
-        gm("export"), {k: v for k, v in start(tomli_w.dumps(saved))("export").items() if k in saved}
-    )
+    today = start(tomli_w.dumps(saved))("export")
+    # A ballot's ids are its own campaign's.
+    return lost(gm("export"), {k: saved[k] if k == "ballot" else today[k] for k in saved})
 
 
 def faces(entry):
     return [roll["faces"] for roll in entry["rolls"]]
 
 
-@pytest.mark.parametrize("name", [*BUILT_IN, *STORIES])
-def test_a_format_1_campaign_opens_whole(name, tmp_path, start):
-    gm, saved = opened(name, tmp_path)
+@pytest.mark.parametrize(("name", "format"), [*product(BUILT_IN, FORMATS), *product(STORIES, [1])])
+def test_a_released_campaign_opens_whole(name, format, tmp_path, start):
+    gm, saved = opened(name, tmp_path, format)
     assert sheets_lost(gm, start, saved["now"]) == []
     assert lost(gm("log --all")["entries"], saved["log"]) == []
     waiting = saved["waiting"] if name in STORIES else [saved["waiting"]]
@@ -70,8 +74,16 @@ def test_a_format_1_campaign_opens_whole(name, tmp_path, start):
 
 
 @pytest.mark.parametrize("game", BUILT_IN)
-def test_its_seal_goes_on_and_can_be_proved(game, tmp_path, written):
-    gm, saved = opened(game, tmp_path)
+def test_its_links_and_secrets_hold(game, tmp_path):
+    gm, saved = opened(game, tmp_path, 2)
+    assert lost(gm("log --all --as", saved["player"])["entries"], saved["heard"]) == []
+    with Campaign.open(gm.path) as campaign:
+        assert {link.seat: link.token for link in campaign.links()} == saved["links"]
+
+
+@pytest.mark.parametrize(("game", "format"), [*product(BUILT_IN, FORMATS)])
+def test_its_seal_goes_on_and_can_be_proved(game, format, tmp_path, written):
+    gm, saved = opened(game, tmp_path, format)
     assert gm("verify", written(gm.text("reveal --yes"), "proof.json"))["dice"] == saved["sealed"]
 
 
