@@ -1,7 +1,6 @@
 """The manual's commands and programs run, and its links lead somewhere."""
 
 import re
-import runpy
 import shlex
 import shutil
 import subprocess
@@ -52,10 +51,12 @@ def test_a_page_runs_as_written(page, tmp_path):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_reference_is_up_to_date():
+def test_the_reference_is_up_to_date(tmp_path):
     """To bring it up to date, run docs/reference/generate.py."""
-    pages = runpy.run_path(str(ROOT / "docs" / "reference" / "generate.py"))["pages"]()
-    assert [p.name for p, text in pages.items() if p.read_text(encoding="utf-8") != text] == []
+    # In a process of its own, since `typing` keeps the first order that it sees of equal choices.
+    subprocess.run([sys.executable, ROOT / "docs/reference/generate.py", tmp_path], check=True)
+    made = {page.name: page.read_bytes() for page in tmp_path.glob("*.md")}
+    assert made == {page.name: page.read_bytes() for page in ROOT.glob("docs/reference/*.md")}
 
 
 def test_adding_a_game_prints_the_package_that_is_tested():

@@ -1,6 +1,7 @@
 """Writes the reference pages from the code. Run: python docs/reference/generate.py"""
 
 import re
+import sys
 from pathlib import Path
 
 import click
@@ -15,7 +16,6 @@ from dantian.engine.sheets import FULL
 from dantian.games import BUILT_IN, load_game
 from dantian.sheets.layout import value_text
 
-FOLDER = Path(__file__).parent
 NOTICE = "This page is made from the code by `docs/reference/generate.py`."
 
 
@@ -141,11 +141,8 @@ def shared_page():
     yield from (keys(Character, parts, Sheet.__struct_fields__), *nested(parts))
 
 
-def pages():
-    texts = {id: game_page(load_game(id)) for id in BUILT_IN} | {"shared": shared_page()}
-    return {FOLDER / f"{name}.md": "\n\n".join(text) + "\n" for name, text in texts.items()}
-
-
 if __name__ == "__main__":
-    for path, text in pages().items():
-        path.write_text(text, encoding="utf-8", newline="\n")
+    folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent
+    texts = {id: game_page(load_game(id)) for id in BUILT_IN} | {"shared": shared_page()}
+    for name, text in texts.items():
+        (folder / f"{name}.md").write_text("\n\n".join(text) + "\n", encoding="utf-8", newline="\n")
