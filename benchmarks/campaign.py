@@ -108,7 +108,7 @@ def post_after_amendment():
     gm.request(Amend(3, {"expression": ["2d20"]}))
     after = median(lambda: posting.post().blocks(), 3)
     print(
-        f"\nA post of 2,000 sealed rolls: {before:.0f} ms; after amending the first: {after:.0f} ms."
+        f"\nA post of 2,000 sealed rolls: {before:.0f} ms; with the first amended: {after:.0f} ms."
     )
 
 

@@ -111,7 +111,7 @@ def game_page(game):
         for unit in game.effect.units
     ]
     yield table(["Effect", "Bears on"], units)
-    yield "## House rules\n\nThese are our rulings where the text is silent, and not the game's own."
+    yield "## House rules\n\nThese are our rulings where the text is silent, not the game's own."
     rules = game.rules()
     rows = [[f"`{key}`", rules.cite(key), rules.why(key)] for key in rules.__struct_fields__]
     yield table(["Key", "By default", "Why"], rows)

@@ -95,6 +95,7 @@ class Action(Generic[P, Result]):
     standalone: bool = False
     edit: bool = False
     solve: Callable[..., Solved | None] | None = None
+    simulate: Callable[..., Solved | None] | None = None
 
     def __call__(self, table: Any, /, *args: P.args, **kwargs: P.kwargs) -> Result:
         return self.run(table, dict(zip(self._hints, args, strict=False)) | kwargs)
@@ -118,6 +119,12 @@ class Action(Generic[P, Result]):
         """
         self.solve = solve
         return solve
+
+    def simulator(self, simulate: Callable[..., Solved | None]) -> Callable[..., Solved | None]:
+        """Give the action a faster way to run trials. It takes the table, the number of trials,
+        the seed and then the action's arguments, and returns None to leave the work to the core."""
+        self.simulate = simulate
+        return simulate
 
     @cached_property
     def _titled(self) -> list[str]:

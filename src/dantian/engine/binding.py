@@ -126,7 +126,8 @@ def _bound(
                 for_party |= not parameter.many and _means_party(table, item, texts[0]) and several
             elif isinstance(item, Listed):
                 entries = entries_from(action, item.source, values)
-                found = [entry_named(entries, text, str(parameter.field)) for text in texts]
+                noun = str(parameter.field).removesuffix("s" * parameter.many)
+                found = [entry_named(entries, text, noun) for text in texts]
             else:
                 check_effects(table, EFFECTS.found(parameter.shape, values[name]))
                 continue

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,10 +12,10 @@ from typing import Any
 from msgspec import structs
 
 from dantian.chance.exact import Walk
-from dantian.chance.simulate import HERE, Sample, Workers, exact_or_simulated
+from dantian.chance.simulate import HERE, Sample, Workers, check_trials, exact_or_simulated
 from dantian.chance.spread import Odds, Outcome, Spread, Tally, outcome_of, worded
 from dantian.dice import TooWide
-from dantian.engine import Action, Table
+from dantian.engine import Action, Solved, Table
 from dantian.engine.audience import Viewer
 from dantian.engine.binding import Bound, bind
 from dantian.engine.choices import Pause, Question
@@ -155,6 +155,11 @@ def prospect(
     # One run first: it raises any refusal, and titles the odds.
     table, _ = trial.run(Sample(""))
 
+    if trials is not None and (simulate := trial.action.simulate):
+        check_trials(trials)
+        if own := _solved(trial, lambda table, **args: simulate(table, trials, call.seed, **args)):
+            return table.heading or trial.action.name, own
+
     def exact() -> Odds | Tally[Ending]:
         if watches is not None and trial.action.solve:
             # A solver knows nothing of the sheets, so a short walk is tried first.
@@ -162,17 +167,17 @@ def prospect(
                 walk = Walk(_SHORT_WALK)
                 return walk.tally(walk.each(trial))
         walk = Walk()
-        return _solved(trial) or walk.tally(walk.each(trial))
+        return _solved(trial, trial.action.solve) or walk.tally(walk.each(trial))
 
     found = exact_or_simulated(exact, trial, trials, call.seed, workers, otherwise)
     return table.heading or trial.action.name, found
 
 
-def _solved(trial: _Trial) -> Odds | None:
+def _solved(trial: _Trial, solve: Callable[..., Solved | None] | None) -> Odds | None:
     table = Table(trial.start.world, None, trial.start.rules)
-    if trial.call.choose or trial.watches or not trial.action.solve:
+    if trial.call.choose or trial.watches or not solve:
         return None
-    if (solved := trial.action.solve(table, **trial.bound.arguments)) is None:
+    if (solved := solve(table, **trial.bound.arguments)) is None:
         return None
     spreads = {
         field: Spread(
