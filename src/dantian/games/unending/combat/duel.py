@@ -57,8 +57,8 @@ def staged(table: Table, artists: Artists, against: Artists) -> tuple[Fight, Fig
         return structs.replace(sides.running(table), first=named[0], second=named[1]), None
     if busy := [artist.name for artist in (*first, *second) if artist.name in old.fighters]:
         raise Illegal(
-            f"{busy[0]} is in another fight: {sides.sides_text(old)}.",
-            Way("go on with that one", "artists", without=True),
+            f"{busy[0]} is in another fight: {sides.sides_text(old)}. "
+            "Name no one to go on with it.",
             Way("end it", action="unending.stop"),
         )
     table.save(Fight().after(old))

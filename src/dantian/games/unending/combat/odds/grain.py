@@ -19,7 +19,7 @@ _MOST_BYTES = 500e6
 _PER_PURSE = 40_000
 _PER_SWEEP = 20_000
 """However few the states, a pass over them costs about this many weighings."""
-_USUAL_SWEEPS = 60
+_USUAL_SWEEPS, _ROUGH_SWEEPS = 60, 12
 
 
 class Rung(NamedTuple):
@@ -38,7 +38,7 @@ QUICK_WORK: Final = 150e6
 LADDER: Final = (
     Rung(6, None, 300e6, 0.006),
     Rung(5, None, 500e6, 0.008),
-    Rung(4, None, 1_200e6, 0.015),
+    Rung(4, None, 1_500e6, 0.015),
     Rung(4, 40, 2_000e6, 0.065),
     Rung(4, 26, 2_000e6, 0.09),
     Rung(3, 26, 2_000e6, 0.10),
@@ -114,5 +114,6 @@ def _purse_work(solution: Solution, purse: Purse, each: float) -> float:
     else:
         sweeps = solution.pairing(turns, i, j).sweeps
         # With a choice, sweeps begin from what the other moves are worth, and settle sooner.
-        sweeps = min(sweeps, _USUAL_SWEEPS) if pairings > 1 else sweeps
+        usual = _USUAL_SWEEPS if solution.grain == EXACT else _ROUGH_SWEEPS
+        sweeps = min(sweeps, usual) if pairings > 1 else sweeps
     return float(work + sweeps * (_PER_SWEEP + each * (loops + 1 + pairings * (loops > 1) / 6)))
