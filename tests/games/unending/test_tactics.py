@@ -343,13 +343,21 @@ def test_team_play_beats_greedy_play_from_either_side(mirror):
 def test_the_group_simulator_agrees_with_the_fight_played_out(mirror):
     options = "--second greedy --tactic 'Bao 2: yield at 2 boxes; go for Bao 1'"
     quick = mirror(f"unending duel {options} --odds")
-    played = mirror(f"unending duel {options} --rounds 999 --simulate 80 --workers 1 --seed 1")["odds"]
+    played = mirror(f"unending duel {options} --rounds 999 --simulate 80 --workers 1 --seed 1")[
+        "odds"
+    ]
     assert (quick["method"], quick["trials"]) == ("simulated", 10_000)
     assert played["rounds"]["mean"] == pytest.approx(quick["odds"]["rounds"]["mean"], rel=0.12)
     for field in ("fell", "injured"):
         for name, spread in quick["odds"][field].items():
             seen = played[field][name]["distribution"].get("true", 0)
             assert seen == pytest.approx(spread["distribution"]["true"], abs=0.16)
+
+
+def test_a_group_is_simulated_as_often_as_asked_and_a_seed_repeats_it(mirror):
+    first, again, other = (mirror(f"unending duel --simulate 10050 --seed {n}") for n in (1, 1, 2))
+    assert (first["trials"], first == again, first == other) == (10_050, True, False)
+    assert sum(first["odds"]["rounds"]["distribution"].values()) == pytest.approx(1)
 
 
 def test_two_against_three_make_a_brief_post(mirror):

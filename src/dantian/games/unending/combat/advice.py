@@ -249,7 +249,7 @@ class _Trial:
     def odds(self) -> Odds:
         table, first, second = self._set()
         try:
-            solved = solve(table, first, against=second, plan=self.plan)
+            solved = solve(table, artists=first, against=second, plan=self.plan)
         except TooWide:
             rounds = simulate(self, _PILOT, 0, HERE)["rounds"].mean
             return simulate(self, int(min(max(_ROUNDS / rounds, _PILOT), _MOST_TRIALS)), 0, HERE)

@@ -1,7 +1,8 @@
 """A fight played to its end, and its odds."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, structs
 
@@ -29,6 +30,9 @@ from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.fight import Fight
 from dantian.names import listed
 from dantian.numbers import counted
+
+if TYPE_CHECKING:
+    from dantian.games.unending.combat.odds.melee import Ends
 
 Artists = tuple[Artist, ...]
 
@@ -222,8 +226,7 @@ class _Match:
         )
 
 
-@duel.solver
-def solve(
+def _foreseen(
     table: Table,
     artists: Artists = (),
     *,
@@ -231,7 +234,8 @@ def solve(
     plan: Plan = BEST_PLAY,
     rounds: int | None = None,
     until: Stops = (),
-) -> Solved:
+) -> tuple[Guide, Solved]:
+    """The fight's guide, and odds that so far say only what they assume; or `TooWide`."""
     fight, _ = staged(table, artists, against)
     guide = Guide(Lineup.of(table, fight, plan), fight)
     styles = {tactic.style for tactic in guide.lineup.tactics.values()}
@@ -243,26 +247,40 @@ def solve(
         raise TooWide(listed(gaps))
     assumed = [BEST if guide.is_duel else TEAM_PLAY] * ("best" in styles)
     assumed += [GREEDY] * ("greedy" in styles) + [ORDERS] * bool(plan.tactic)
-    solved = _solve_duel(guide) if guide.is_duel else _simulate_group(guide)
-    policy = listed(filter(None, (*assumed, guide.unused)))
-    return structs.replace(solved, policy=policy, start=guide.spent)
+    return guide, Solved({}, listed(filter(None, (*assumed, guide.unused))), start=guide.spent)
 
 
-def _solve_duel(guide: Guide) -> Solved:
+@duel.solver
+def solve(table: Table, **arguments: Any) -> Solved:
+    from dantian.games.unending.combat.odds.melee import usual_ends
     from dantian.games.unending.combat.odds.outlook import outlook
 
+    guide, solved = _foreseen(table, **arguments)
+    if not guide.is_duel:
+        solved = structs.replace(solved, why="more than two are fighting")
+        return _with_ends(solved, guide.fight, usual_ends(guide.field))
     seen, (first, second) = outlook(guide.start), guide.fight.fighters
-    return Solved({"winner": {first: seen.chance, second: 1 - seen.chance}}, error=seen.error)
+    odds = {"winner": {first: seen.chance, second: 1 - seen.chance}}
+    return structs.replace(solved, odds=odds, error=seen.error)
 
 
-def _simulate_group(guide: Guide) -> Solved:
-    from dantian.games.unending.combat.odds.melee import simulate
+@duel.simulator
+def _simulate(table: Table, trials: int, seed: int | None, **arguments: Any) -> Solved | None:
+    """A group's trials are run all at once, where they can be."""
+    from dantian.games.unending.combat.odds.melee import ends_of
 
-    ends, named, names = simulate(guide.field), guide.fight, guide.fight.fighters
+    with suppress(TooWide):
+        guide, solved = _foreseen(table, **arguments)
+        if not guide.is_duel:
+            return _with_ends(solved, guide.fight, ends_of(guide.field, trials, seed))
+    return None
+
+
+def _with_ends(solved: Solved, named: Fight, ends: "Ends") -> Solved:
     winners = listed(named.first), listed(named.second), None
     odds: dict[str, dict[Any, float]] = {"winner": dict(zip(winners, ends.winners, strict=True))}
     odds["rounds"] = ends.rounds
     for field, chances in (("fell", ends.fell), ("injured", ends.injured)):
-        each = zip(names, chances, strict=True)
+        each = zip(named.fighters, chances, strict=True)
         odds |= {f"{field}.{name}": {True: chance, False: 1 - chance} for name, chance in each}
-    return Solved(odds, trials=ends.trials, why="more than two are fighting")
+    return structs.replace(solved, odds=odds, trials=ends.trials)

@@ -54,7 +54,9 @@ def finest(position: Position, most: float = math.inf) -> tuple[Solution, Rung |
         return Solution.of(position, EXACT), None
     for rung in LADDER:
         if _fits(position, grain := grain_of(position, rung), min(rung.budget, most)):
-            return Solution.of(position, grain), rung
+            # With little anam, a coarser rung comes to the same grain as a finer one.
+            alike = next(each for each in LADDER if grain_of(position, each) == grain)
+            return Solution.of(position, grain), alike
     return None
 
 

@@ -5,7 +5,8 @@ asked of the rules themselves, once for each state that comes up, and kept in a 
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -197,7 +198,7 @@ class _Bout:
 
 
 class _Melee:
-    def __init__(self, field: Field, trials: int) -> None:
+    def __init__(self, field: Field, trials: int, luck: np.random.Generator) -> None:
         self.field, self.firsts, count = field, len(field.positions), len(field.names)
         self.rules = field.positions[0][0].rules
         self.sides = range(self.firsts), range(self.firsts, count)
@@ -215,18 +216,18 @@ class _Melee:
         self.injured = np.zeros((count, trials), bool)
         self.rounds, self.idle = np.zeros((2, trials), int)
         self.weighs = any(person.fighter.tactic.style == "best" for person in self.people)
-        self._luck = np.random.default_rng(0)
+        self._luck = luck
         self._usual = _Asked(self._usual_pair, 2**count, max(map(len, self.sides)))
 
-    def play(self) -> Ends:
+    def play(self, budget: float) -> Ends:
         trials, work = len(self.rounds), 0.0
         rows = np.arange(trials)
         for number in range(MOST_ROUNDS):
             if not len(rows):
                 break
             work += self._round(rows, self.field.rounds + number) * len(self.bouts)
-            if work > _WORK and trials > 2 * _LEAST_TRIALS:
-                trials, work = trials // 2, _WORK / 2
+            if work > budget and trials > 2 * _LEAST_TRIALS:
+                trials, work = trials // 2, budget / 2
             going = self._running(rows) & (self.idle[rows] < self.rules.stalemate)
             rows = rows[going & (rows < trials)]
         first, second = (self.standing[side, :trials].any(axis=0) for side in self.sides)
@@ -380,12 +381,34 @@ class _Melee:
                 self.health[place, at], self.standing[place, at] = now, now > 0
 
 
-@lru_cache(maxsize=32)
-def simulate(field: Field, trials: int = TRIALS) -> Ends:
-    """The dice are the same every time, so that two fights differ only by what differs in them."""
+def _check(field: Field) -> None:
     wards = {
         (p[s], duel.corners[s].fighter.wards) for p, duel in field.pairs.items() for s in (0, 1)
     }
     if len(field.names) > _MOST_FIGHTERS or len(wards) > len(field.names):
         raise TooWide("the fight is too large or too varied to tabulate")
-    return _Melee(field, trials).play()
+
+
+@lru_cache(maxsize=32)
+def usual_ends(field: Field) -> Ends:
+    """The dice are the same every time, so that two fights differ only by what differs in them."""
+    _check(field)
+    return _Melee(field, TRIALS, np.random.default_rng(0)).play(_WORK)
+
+
+def ends_of(field: Field, trials: int, seed: int | None) -> Ends:
+    """Just so many trials, in batches that fit in memory."""
+    _check(field)
+    luck = np.random.default_rng(seed and abs(seed))
+    sizes = [min(TRIALS, trials - done) for done in range(0, trials, TRIALS)]
+    batches = [_Melee(field, size, luck).play(math.inf) for size in sizes]
+    rounds = defaultdict[int, float](float)
+    for batch in batches:
+        for length, chance in batch.rounds.items():
+            rounds[length] += chance * batch.trials / trials
+
+    def mean(chances: Iterable[list[float]]) -> list[float]:
+        return list(map(float, np.average(list(chances), axis=0, weights=sizes)))
+
+    winners, fell = mean(b.winners for b in batches), mean(b.fell for b in batches)
+    return Ends(trials, winners, rounds, fell, mean(b.injured for b in batches))
