@@ -2,7 +2,8 @@
 
 import pytest
 
-from dantian.chance.odds_text import odds_blocks, odds_json
+from dantian.chance.odds_data import odds_json
+from dantian.chance.odds_text import odds_blocks
 from dantian.commands.script import read_play
 from dantian.errors import Refused
 from dantian.seat import Campaign

@@ -1,27 +1,19 @@
-"""Odds as blocks and as JSON."""
+"""Odds as blocks, for people to read."""
 
 import math
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
-from itertools import pairwise
-from typing import Any
 
-from msgspec import UNSET, Struct, UnsetType, to_builtins
-
-from dantian.chance.spread import NOT_REACHED, Method, Odds, Skip, Spread
+from dantian.chance.bars import bars_of, label, value_words
+from dantian.chance.spread import NOT_REACHED, QUANTILES, Odds, Skip, Spread
 from dantian.engine.blocks import Block, Chart, Grid, Heading, Line, Series
 from dantian.names import listed
 from dantian.numbers import figure, percent
 
-_MOST_BARS = 30
 _MOST_SKIPS = 6
 _NEARLY_ALWAYS = 0.95
-_YES_OR_NO = {"true": "yes", "false": "no"}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _DOT = re.compile(r"\.(?! )")
-_TRIMMED = 0.0005
-_QUANTILES = {"5%": 0.05, "25%": 0.25, "50%": 0.5, "75%": 0.75, "95%": 0.95}
 
 
 def method_of(odds: Odds) -> str:
@@ -38,14 +30,6 @@ def method_of(odds: Odds) -> str:
         )
     told += f" Assumes: {listed(odds.policies)}." if odds.policies else ""
     return told + (f" This is not a fresh start: {odds.start}." if odds.start else "")
-
-
-def label(value: Any) -> str:
-    return value if isinstance(value, str) else figure(value)
-
-
-def value_words(value: Any) -> str:
-    return _YES_OR_NO.get(value) or label(value)
 
 
 def field_words(field: str, among: Collection[str] = ()) -> str:
@@ -97,7 +81,9 @@ def _quickest(compared: Sequence[Odds]) -> Iterator[Line]:
             )
         return
     times = {
-        o.title: _numbers(o["repeats"]) for o in compared if reached[o.title] >= _NEARLY_ALWAYS
+        o.title: o["repeats"].among_numbers()
+        for o in compared
+        if reached[o.title] >= _NEARLY_ALWAYS
     }
     first, *others = sorted(times, key=lambda title: times[title].mean)
     level = [
@@ -178,13 +164,6 @@ def _gist(spread: Spread | None) -> str:
     return ", ".join(f"{value_words(value)} ({percent(chance)})" for value, chance in likeliest)
 
 
-def _numbers(spread: Spread) -> Spread:
-    """The spread given that the value is a number."""
-    held = {value: p for value, p in spread.chances.items() if not isinstance(value, str)}
-    total = sum(held.values())
-    return Spread({value: p / total for value, p in held.items()}, round(spread.trials * total))
-
-
 def _flags_by_name(fields: Iterable[str], compared: Sequence[Odds]) -> dict[str, list[str]]:
     """The fields that hold a yes or no for each of several names, such as who fell."""
     groups: dict[str, list[str]] = {}
@@ -222,7 +201,7 @@ def _field_blocks(name: str, spreads: Mapping[str, Spread]) -> Iterator[Block]:
         )
         low, middle, high = (label(first.quantile(share)) for share in (0.05, 0.5, 0.95))
         name += f", spread {first.deviation:.2f}, median {middle}, 90% from {low} to {high}"
-    bins = _number_bins(list(spreads.values())) | _word_bins(list(spreads.values()))
+    bins = bars_of(list(spreads.values()))
     series = tuple(
         Series(
             title, tuple(sum(float(s.chances.get(v, 0)) for v in held) for held in bins.values())
@@ -235,76 +214,11 @@ def _field_blocks(name: str, spreads: Mapping[str, Spread]) -> Iterator[Block]:
             (title, f"{float(s.mean):.2f}", f"{s.deviation:.2f}", *_quantile_labels(s))
             for title, s in spreads.items()
         )
-        yield Grid(("", "Mean", "Spread", *_QUANTILES), rows)
+        yield Grid(("", "Mean", "Spread", *QUANTILES), rows)
 
 
 def _quantile_labels(spread: Spread) -> list[str]:
-    return [label(spread.quantile(share)) for share in _QUANTILES.values()]
-
-
-def _word_bins(spreads: Sequence[Spread]) -> dict[str, list[Any]]:
-    words = list(dict.fromkeys(v for s in spreads for v, _ in s.ordered if isinstance(v, str)))
-    if set(words) == set(_YES_OR_NO):
-        words = list(_YES_OR_NO)
-    bins = {value_words(word): [word] for word in words[:_MOST_BARS]}
-    return bins | ({"others": words[_MOST_BARS:]} if len(words) > _MOST_BARS else {})
-
-
-def _number_bins(spreads: Sequence[Spread]) -> dict[str, list[Any]]:
-    """Bars that cover every value: thin tails are gathered, and a long middle is banded."""
-    held = [s if s.numeric else _numbers(s) for s in spreads]
-    if not (held := [spread for spread in held if spread.chances]):
-        return {}
-    values = sorted({value for spread in held for value in spread.chances})
-    if len(values) <= 21 and not any(min(s.chances.values()) < 1e-9 for s in held):
-        return _bands(values)
-    low = min(spread.quantile(_TRIMMED) for spread in held)
-    high = max(spread.quantile(1 - _TRIMMED) for spread in held)
-    below, above = [v for v in values if v < low], [v for v in values if v > high]
-    bins = (
-        {f"≤{label(_next(low, -1, below))}" if below[1:] else label(below[0]): below}
-        if below
-        else {}
-    )
-    bins |= _bands(values[len(below) : len(values) - len(above)])
-    if above:
-        bins[f"≥{label(_next(high, 1, above))}" if above[1:] else label(above[0])] = above
-    return bins
-
-
-def _next(edge: Any, step: int, beyond: Sequence[Any]) -> Any:
-    return edge + step if _whole([edge, *beyond]) else beyond[0 if step > 0 else -1]
-
-
-def _whole(values: Iterable[Any]) -> bool:
-    return all(value == int(value) for value in values)
-
-
-def _bands(values: Sequence[Any]) -> dict[str, list[Any]]:
-    """Whole numbers that cannot come up keep their place, with an empty bar."""
-
-    def named(low: Any, high: Any) -> str:
-        return label(low) + (f" to {label(high)}" if high != low else "")
-
-    if not _whole(values):
-        width = -(-len(values) // _MOST_BARS)
-        bands = (values[start : start + width] for start in range(0, len(values), width))
-        return {named(band[0], band[-1]): list(band) for band in bands}
-    low, high = int(values[0]), int(values[-1])
-    if len(values) <= _MOST_BARS <= high - low:
-        bins = {label(low): [low]}
-        for last, value in pairwise(values):
-            bins |= {named(last + 1, value - 1): []} if value - last > 1 else {}
-            bins[label(value)] = [value]
-        return bins
-    # Bands of one width, each a whole number of the values' stride, so that none is favoured.
-    stride = math.gcd(*(int(value) - low for value in values)) if high - low >= _MOST_BARS else 1
-    width = -(-((high - low) // stride + 1) // _MOST_BARS) * stride
-    held: list[list[Any]] = [[] for _ in range(low, high + 1, width)]
-    for value in values:
-        held[(int(value) - low) // width].append(value)
-    starts = range(low, high + 1, width)
-    return {named(n, min(n + width - 1, high)): band for n, band in zip(starts, held, strict=True)}
+    return [label(spread.quantile(share)) for share in QUANTILES.values()]
 
 
 def fraction_blocks(odds: Odds) -> Iterator[Block]:
@@ -316,88 +230,3 @@ def fraction_blocks(odds: Odds) -> Iterator[Block]:
         rows = tuple((value_words(v), percent(float(p)), str(p)) for v, p in spread.ordered)
         mean = f"Mean {spread.mean}" if spread.numeric else ""
         yield Grid((field.capitalize(), "Chance", "Exactly"), rows, mean)
-
-
-class OddsView(Struct, kw_only=True, omit_defaults=True):
-    """The chance of every result. `odds` has each field's distribution, mean and quantiles."""
-
-    title: str
-    method: Method
-    error: float = 0.0
-    """How far an approximate chance may be from the truth."""
-    trials: int = 0
-    tail: float | UnsetType = UNSET
-    why: str = ""
-    start: str = ""
-    reading: str = ""
-    policy: str = ""
-    goal: str = ""
-    notes: tuple[str, ...] = ()
-    skipped: list[dict[str, Any]] = []
-    """The lines of a plan that are not always played: each with its cause, the chance that it
-    is skipped at all, and how many times on average."""
-    odds: dict[str, Any]
-
-
-def odds_json(odds: Odds) -> dict[str, Any]:
-    view = OddsView(
-        title=odds.title,
-        method=odds.method,
-        error=odds.error,
-        trials=odds.trials,
-        tail=odds.tail if odds.method == "exact" else UNSET,
-        why=odds.why,
-        start=odds.start,
-        reading=odds.reading,
-        policy=", ".join(odds.policies),
-        goal=odds.goal,
-        notes=odds.notes,
-        skipped=[skip._asdict() for skip in odds.skips],
-        odds={},
-    )
-    for field, spread in odds.spreads.items():
-        *path, last = field.split(".")
-        holder = view.odds
-        for step in path:
-            holder = holder.setdefault(step, {})
-        holder[last] = _spread_json(spread)
-    return dict(to_builtins(view))
-
-
-def _key(value: Any) -> str:
-    return value if isinstance(value, str) else str(_number(value))
-
-
-def _number(value: Any) -> int | float:
-    return int(value) if value == int(value) else float(value)
-
-
-def _spread_json(spread: Spread) -> dict[str, Any]:
-    document: dict[str, Any] = {}
-    if spread.numeric:
-        document = {"mean": float(spread.mean), "spread": spread.deviation}
-        document["quantiles"] = {k: _number(spread.quantile(q)) for k, q in _QUANTILES.items()}
-    document["distribution"] = {_key(value): float(chance) for value, chance in spread.ordered}
-    if isinstance(spread.ordered[0][1], Fraction):
-        document["fractions"] = {_key(value): str(chance) for value, chance in spread.ordered}
-    if spread.trials:
-        document["intervals"] = {_key(value): spread.interval(value) for value, _ in spread.ordered}
-        if spread.numeric:
-            document["mean_interval"] = spread.mean_interval()
-    return document
-
-
-def odds_rows(*compared: Odds) -> Iterator[Sequence[object]]:
-    """A spreadsheet of every value, with a header."""
-    yield "of", "method", "field", "value", "exactly", "at_least", "at_most"
-    for odds in compared:
-        for field, spread in odds.spreads.items():
-            chances = [float(chance) for _, chance in spread.ordered]
-            at_least, at_most = [0.0], 0.0
-            for chance in reversed(chances):
-                at_least.append(min(at_least[-1] + chance, 1.0))
-            for (value, _), chance in zip(spread.ordered, chances, strict=True):
-                at_most = min(at_most + chance, 1.0)
-                sums = (at_least.pop(), at_most) if spread.numeric else ("", "")
-                cell = value if isinstance(value, str) else _number(value)
-                yield odds.title, odds.method, field, cell, chance, *sums

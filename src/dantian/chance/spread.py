@@ -21,6 +21,7 @@ Method = Literal["exact", "approximate", "simulated"]
 T = TypeVar("T")
 
 NOT_REACHED = "not reached"
+QUANTILES = {"5%": 0.05, "25%": 0.25, "50%": 0.5, "75%": 0.75, "95%": 0.95}
 _Z95 = 1.959963984540054
 
 
@@ -71,6 +72,12 @@ class Spread:
     def deviation(self) -> float:
         mean = float(self.mean)
         return math.sqrt(math.fsum((v - mean) ** 2 * float(p) for v, p in self.ordered))
+
+    def among_numbers(self) -> Spread:
+        """The spread given that the value is a number."""
+        held = {value: p for value, p in self.chances.items() if not isinstance(value, str)}
+        total = sum(held.values())
+        return Spread({value: p / total for value, p in held.items()}, round(self.trials * total))
 
     def probability(self, value: Any) -> Any:
         return self.chances.get(worded(value), 0)

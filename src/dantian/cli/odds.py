@@ -32,7 +32,8 @@ def simulation_options() -> list[click.Parameter]:
 
 
 def show_odds(context: Context, compared: Sequence[Odds], *, fractions: bool = False) -> None:
-    from dantian.chance.odds_text import fraction_blocks, odds_blocks, odds_json, odds_rows
+    from dantian.chance.odds_data import odds_json, odds_rows
+    from dantian.chance.odds_text import fraction_blocks, odds_blocks
 
     if context.format == "csv":
         from dantian.render.spreadsheet import as_csv

@@ -141,7 +141,7 @@ def sweep(
     workers: int | None,
 ) -> None:
     """An action's odds while a sheet's field, one of its options or a house rule varies."""
-    from dantian.chance.odds_text import odds_json
+    from dantian.chance.odds_data import odds_json
     from dantian.cli.workers import workers as pool_of
     from dantian.commands.script import read_command
     from dantian.games import load_game

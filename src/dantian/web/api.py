@@ -5,7 +5,7 @@ from typing import TypeVar
 from msgspec import DecodeError, Struct, json
 from starlette.responses import JSONResponse, Response
 
-from dantian.chance.odds_text import odds_json
+from dantian.chance.odds_data import odds_json
 from dantian.errors import Invalid
 from dantian.seat import Answer, Cancel, Play, Redo, Script, Step, Undo, View
 from dantian.seat.offers import ValuesView

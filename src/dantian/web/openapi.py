@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct, json
 
-from dantian.chance.odds_text import OddsView
+from dantian.chance.odds_data import OddsView
 from dantian.engine.schema import shapes as s
 from dantian.seat import Seat
 from dantian.seat.entries import EntryView

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from dantian.chance.odds_text import field_blocks, notes_blocks, odds_json
+from dantian.chance.odds_data import odds_json
+from dantian.chance.odds_text import field_blocks, notes_blocks
 from dantian.chance.simulate import HERE, Sample, Workers, check_trials
 from dantian.chance.spread import Odds, Tally
 from dantian.engine import Block, Grid, Heading

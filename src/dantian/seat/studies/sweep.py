@@ -10,7 +10,8 @@ from typing import Any
 
 from msgspec import structs
 
-from dantian.chance.odds_text import field_words, label, method_of, value_words
+from dantian.chance.bars import label, value_words
+from dantian.chance.odds_text import field_words, method_of
 from dantian.chance.simulate import HERE, Sample, Workers
 from dantian.chance.spread import Odds, Spread, Tally
 from dantian.engine import Block, Chart, Heading, Line, Series, Sheet, Table
