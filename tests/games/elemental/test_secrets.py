@@ -99,7 +99,7 @@ def test_a_post_keeps_the_spells_and_defences_of_the_gms_characters(gm):
     post = "--format bbcode"
     assert "Create Earth" not in gm.text(f"elemental dismiss Witch earth --totals 1 {post}")
     assert "Chance to hit" not in gm.text(f"elemental plan Ana earth --at Guard {post}")
-    assert "Witch" not in gm.text(f"elemental status {post}")
+    assert "9d" not in gm.text(f"elemental status {post}")
 
 
 def test_a_hidden_member_changes_nothing_about_a_group(gm):
@@ -112,3 +112,11 @@ def test_a_hidden_member_changes_nothing_about_a_group(gm):
     gm("set Watch members+=Hippo")
     assert seen() == before
     assert "Hippo" not in gm.text("elemental cast Ana earth --around Watch --totals 3")
+
+
+def test_creatures_stand_on_the_board_with_what_is_known_of_them(gm):
+    gm("set Archer hidden=true")
+    whole, seen = gm.text("elemental status"), gm.text("elemental status --as Ana")
+    assert all(each in whole for each in ("Archer (hidden)", "defence 4d", "Size 3, defence 2d"))
+    assert all(each in seen for each in ("Guard", "Witch", "Size 3", "Size 1, defence 1d"))
+    assert not any(each in seen for each in ("Archer", "defence 4d", "defence 2d"))

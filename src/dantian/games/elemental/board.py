@@ -50,11 +50,7 @@ def board(table: Table) -> Iterator[Block]:
         yield Line(f"The GM's ruling on matter inside {medium}: {ruling}.")
     yield from _casters(table)
     beings: list[Being] = [*table.all(Caster), *table.all(Creature)]
-    marked = [
-        each for each in beings if knows(each, "counters") and (each.counters or each.ongoing)
-    ]
-    if marked:
-        yield Panels(tuple(map(_panel, marked[:_MOST_SHOWN])))
+    yield from _others(beings)
     yield from _matter(table)
     if effects := [_marked(effect) for effect in table.all(Lasting)]:
         yield Line(f"Real and lasting: {'; '.join(effects)}.")
@@ -85,11 +81,32 @@ def _casters(table: Table) -> Iterator[Grid]:
         yield Grid(header, rows, f"{more} more are not shown." if more else "")
 
 
+def _others(beings: list[Being]) -> Iterator[Block]:
+    """Whoever has no row among the casters, or has more to show than the row holds."""
+    panels = [
+        _panel(who)
+        for who in beings
+        if not (isinstance(who, Caster) and knows(who, "creates"))
+        or (knows(who, "counters") and (who.counters or who.ongoing))
+    ]
+    # Those with something to keep track of must not be the ones left out.
+    panels.sort(key=lambda panel: not (panel.gauges or panel.facts or panel.tags))
+    if panels:
+        yield Panels(tuple(panels[:_MOST_SHOWN]))
+    if more := len(panels[_MOST_SHOWN:]):
+        yield Line(f"And {more} more, each on their own sheet.")
+
+
 def _panel(who: Being) -> Panel:
-    counters = who.counters.items()
+    known = knows(who, "counters")
+    counters = who.counters.items() if known else ()
+    rolls = {roll: getattr(who, roll) for roll in ("attack", "defence") if knows(who, roll)}
+    told = [f"Size {who.size}"] * bool(who.size)
+    told += (f"{roll} {dice}d" for roll, dice in rolls.items() if dice is not None)
     return Panel(
         _marked(who),
-        tags=tuple(map(str, who.ongoing)),
+        ", ".join(told),
+        tags=tuple(map(str, who.ongoing if known else ())),
         gauges=tuple(Gauge(name, each.value, each.max) for name, each in counters if each.max),
         facts=tuple(Fact(name, str(each)) for name, each in counters if not each.max),
         tone="first" if who.player else "second",
