@@ -33,6 +33,12 @@ def test_each_success_is_highlighted(gm):
     assert re.findall(r'die scores">(\d+)', rolled) == ["9", "7"]
 
 
+@pytest.mark.parametrize(("hits", "lit"), [("5,6", "56"), ("4,5,6", "456"), ("1,6", "")])
+def test_hits_are_highlighted_unless_a_miss_lies_among_them(vault, seats, hits, lit):
+    vault(f"flamepunk attack Ash Brand Dart --spend 4 --dice 1,4,5,6 --hits {hits} --choose none")
+    assert {*re.findall(r'die scores">(\d+)', seats(vault)["GM"].get("log").text)} == {*lit}
+
+
 def test_a_what_if_is_shown_in_place_and_not_saved(gm, quest):
     tried = gm.post(
         "act/unending.cycle", {"f.artist": "Mei", "f.at": "Spring", "totals": "4", "what_if": "1"}

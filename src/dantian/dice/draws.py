@@ -137,6 +137,9 @@ class Hits(_Alike, frozen=True):
 class Faces(_Alike, frozen=True):
     """The faces themselves, lowest first, for rules that look at sets."""
 
+    target: int = 0
+    """The least face that is shown as scoring, if any. It changes no result."""
+
     def read(self, dice: Dice) -> tuple[int, ...]:
         return tuple(sorted(dice(self.count, self.sides)))
 

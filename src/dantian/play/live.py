@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
-from dantian.dice import Draw, Hits, Pool
+from dantian.dice import Draw, Faces, Hits, Pool
 from dantian.engine.audience import EVERYONE, Audience
 from dantian.engine.blocks import Roll, Wave
 from dantian.engine.choices import Pause, Policy, Question, spell_answer
@@ -103,7 +103,7 @@ class Live(Tape):
                 hand.spare(),
                 tuple(hand.stretches),
                 kept.slot if kept else self._slots,
-                scores_from=draw.target if isinstance(draw, Hits | Pool) else 0,
+                scores_from=draw.target if isinstance(draw, Faces | Hits | Pool) else 0,
                 to=to,
             )
             self.rolls.append(roll)

@@ -190,7 +190,10 @@ def roll(table: Table, stance: Footing, spend: int, label: str) -> Hand:
     for source in terms(stance.own, HITS.key):
         table.work(f"{source.label}: {source.value}s and up hit.")
     count = stance.dice(spend)
-    return table.roll(Faces(count, SIX), label) if count else ()
+    hits = set(stance.hits)
+    lowest = min(hits, default=0)
+    target = lowest if hits == set(range(lowest, SIX + 1)) else 0
+    return table.roll(Faces(count, SIX, target), label) if count else ()
 
 
 def react(
