@@ -24,7 +24,7 @@ def test_a_node_is_a_move_there_and_a_foe_is_an_attack(start, seats):
     gm = start("flamepunk")
     table = seats(gm)
     tinder = table["Tinder"]
-    move = tinder.open(tinder.open(board(tinder).link("Tally Hall")).link("Move")).form
+    move = tinder.open(board(tinder).link("Tally Hall")).form
     assert move.action.endswith("flamepunk.move")
     assert table["GM"].id("Tally Hall") in move.values["f.to"]
     menu = tinder.open(board(tinder).link("Bailiff"))

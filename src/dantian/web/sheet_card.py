@@ -18,6 +18,8 @@ from dantian.web.html import spaced
 
 MARKS = ("player", "revealed", "hidden")
 _KEPT_BY_PLAY = ("standing", "formerly", "spent")
+_UNLABELLED = ("Value", "Effects", "Description")
+"""Columns whose cells speak for themselves."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def card_of(seat: Seat, view: SheetView) -> SheetCard:
         listed = shape is not None and has_entries(shape)
         if key not in shown and (not value or value == usual.get(key)):
             continue
-        if isinstance(text, Gauge | tuple) and not (listed and editable):
+        if isinstance(text, Gauge | tuple) and not (listed and editable and value):
             continue
         if shape and value and (listed or _all_numbers(value)):
             card.parts.append(_part(key, editable, value, text, shape))
@@ -130,7 +132,8 @@ def _part(key: str, editable: str, value: Any, shown: Shown, shape: Shape) -> Pa
     grows, entries, numbers = has_entries(shape), entries_in(value), _all_numbers(value)
     rows = {}
     if isinstance(shown, Grid):
-        rows = {row[0]: row_text(shown.header[1:], row[1:]) for row in shown.rows}
+        header = ["" if each in _UNLABELLED else each for each in shown.header[1:]]
+        rows = {row[0]: row_text(header, row[1:]) for row in shown.rows}
     cells = []
     for name, entry in entries.items():
         text = value_text(entry) if numbers or name not in rows else rows[name]
