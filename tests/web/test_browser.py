@@ -182,3 +182,14 @@ def test_every_module_of_the_script_is_loaded(quest, serve, visit):
     loaded = page.evaluate("performance.getEntriesByType('resource').map((each) => each.name)")
     modules = {path.name for path in (ROOT / "src/dantian/web/static/js").iterdir()}
     assert {url.rpartition("/")[2] for url in loaded if url.endswith(".js")} == modules
+
+
+def test_a_match_on_a_phone_has_its_results_within_three_screens(start, serve, visit):
+    gm = start("seln")
+    gm("seln soccer start Kingfishers Millstones --coach Kingfishers --coach Millstones")
+    gm("seln soccer round --seed 1")
+    page = visit(serve(gm)["Ilse"], **PHONE)
+    latest = page.locator("#latest .entry").first.bounding_box()
+    assert latest["y"] + latest["height"] < 3 * PHONE["viewport"]["height"]
+    page.get_by_role("link", name="More moves").tap()
+    expect(page.locator("dialog")).to_contain_text("Deconstruct")

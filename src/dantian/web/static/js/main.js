@@ -1,6 +1,7 @@
 // The server draws every page and form. These modules only put its HTML in place.
 import "./copy.js";
 import "./dialog.js";
+import "./drafts.js";
 import "./forms.js";
 import "./rows.js";
 import "./search.js";
@@ -8,4 +9,6 @@ import { followCampaign } from "./live.js";
 import { preview } from "./preview.js";
 
 document.querySelectorAll("form[data-preview]").forEach(preview);
+// On a phone it would stand between the moves and their results.
+if (matchMedia("(max-width: 56rem)").matches) document.getElementById("around")?.removeAttribute("open");
 if (document.body.dataset.home) followCampaign();

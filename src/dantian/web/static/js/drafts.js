@@ -1,0 +1,19 @@
+// What is typed into a form marked data-draft outlives the page, in this browser.
+const keyOf = (field) => `draft ${field.form.dataset.draft} ${field.name}`;
+
+function restore(field) {
+  const draft = JSON.parse(localStorage.getItem(keyOf(field)));
+  // A draft gives way to any other text that the server has had since.
+  if (draft && [draft.over, ""].includes(field.defaultValue)) field.value = draft.text;
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches("[data-draft] textarea")) return;
+  localStorage.setItem(keyOf(target), JSON.stringify({ over: target.defaultValue, text: target.value }));
+});
+
+try {
+  document.querySelectorAll("[data-draft] textarea").forEach(restore);
+} catch {
+  // A browser may refuse storage, and the rest of the page must still work.
+}
