@@ -98,7 +98,7 @@ def test_a_form_can_be_written_into_a_plan(gm, quest):
 
 def test_an_entry_is_amended_from_its_form(gm, quest, written):
     quest("run", written(f"note First\n{CYCLE} --dice 6,7,2,3"))
-    form = gm.open(Page(gm.get("log").text).link("Amend line 2")).form
+    form = gm.open(Page(gm.get("log").text).link("Amend “Mei cycles at Spring”")).form
     assert gm.post(form.action, form.values | {"f.modifier": "Incense=x2"}).status_code == 200
     assert quest.show("Mei")["anam"] == 14
 

@@ -115,3 +115,48 @@ def test_a_reader_finds_the_ballots_best_plan(quest, seats):
     reader = table["Readers"]
     assert "Soak" in reader.get("plans").text
     assert "Soak" in reader.post("best", {"until": "Mei.anam >= 12"}).text
+
+
+def test_a_move_that_is_added_to_a_script_stays_secret(gm, quest):
+    form = {"f.artist": "Mei", "f.at": "Spring", "secret": "1", "totals": "3", "note": "by night"}
+    gm.post("run", {"script": gm.post("act/unending.cycle/line", form).text})
+    assert quest.show("Mei")["anam"] == 10 + 3
+    assert ("by night" in quest.text("log"), "Spring" in quest.text("log --as Mei")) == (
+        True,
+        False,
+    )
+
+
+def test_a_write_in_is_played_by_pointing_and_amended_by_its_title(gm):
+    def answer(value):
+        (form,) = (form for form in Page(gm.get("").text).forms if "data-question" in form.attrs)
+        gm.post(form.action, form.values | {"value": value})
+
+    gm.post("ballot", {"text": f"[ ] Soak\n  {CYCLE}"})
+    gm.post("vote", {"paste": "[X] Soak\n[X] Prowl"})
+    assert "Pick the move" not in gm.get("").text
+    answer("command")
+    assert "Pick the move" in gm.get("").text
+    assert "still waits for an answer" in gm.get("post").text
+    answer("unending check Mei Stealth")
+    links = Page(gm.get("log").text).links
+    amends = {labels[0]: url for url, labels in links.items() if "amend?" in url}
+    assert [*amends] == ["Amend “Mei cycles at Spring”", "Amend “Mei rolls Stealth”"]
+    assert gm.open(amends["Amend “Mei rolls Stealth”"]).form.action.endswith("unending.check")
+
+
+def test_a_form_offers_to_make_the_sheet_that_it_lacks(start, seats):
+    gm = seats(start('game = "seln"\n[[characters]]\nname = "Ada"'))["GM"]
+    assert "New team" in gm.open(gm.open("act/seln.soccer.start").link("+ New team")).text
+    assert "+ New" not in gm.open("act/seln.challenge").text
+
+
+def test_the_example_of_a_goal_is_one_of_the_games_numbers(gm, quest):
+    quest("set Mei about.age=17")
+    assert 'placeholder="Mei.attributes.strength &gt;= 5"' in gm.get("plans").text
+
+
+def test_an_empty_stock_is_shown_once(gm, quest):
+    quest("set Mei anam=0")
+    text = Page(gm.get("sheet", id=gm.id("Mei")).text).text
+    assert ("0 / 32" in text, bool(re.search("Anam ?none", text))) == (True, False)

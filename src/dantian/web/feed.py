@@ -20,8 +20,8 @@ class Told:
     brief: list[Block]
     whole: list[Block]
     """Empty if the brief telling has it all."""
-    amendable: list[int]
-    """The lines that can be amended; 0 stands for an entry that is no script."""
+    amendable: dict[int, str]
+    """The lines that can be amended, with their titles; 0 stands for an entry that is no script."""
 
     @property
     def is_long(self) -> bool:
@@ -36,6 +36,8 @@ class Asked:
     yours: bool
     before: list[Block]
     """What had just been rolled and said when it was asked."""
+    takes_move: bool = False
+    """Its answer is a command, as for a write-in."""
 
 
 def _body(view: EntryView) -> list[Block]:
@@ -62,11 +64,13 @@ def told(seat: Seat, view: EntryView) -> Told:
     brief = (_outcomes(body) or body)[-_BRIEF:]
     cited = any(isinstance(block, Line) and block.house for block in brief)
     steps = view.source.steps if seat.is_gm and view.status == "live" else ()
-    amendable = [
-        step.line
+    titles = {report.line: report.title for report in reversed(view.source.reports)}
+    amendable = {
+        step.line: titles.get(step.line) or f"line {step.line}"
         for step in steps
-        if isinstance(step, Answer) or (isinstance(step, Play) and _has_form(seat, step.action))
-    ]
+        if (isinstance(step, Answer) and len(steps) == 1 and _has_form(seat, view.action or ""))
+        or (isinstance(step, Play) and _has_form(seat, step.action))
+    }
     return Told(view, heading, brief, body if cited or brief != body else [], amendable)
 
 
@@ -80,21 +84,26 @@ def newest_first(seat: Seat, entries: Sequence[EntryView]) -> list[Told]:
 
 def questions(seat: Seat) -> list[Asked]:
     """The waiting questions, the seat's own first."""
-    asked = [
-        Asked(w.title, w.question, w.yours, _before(seat, w.question) if w.yours else [])
-        for w in seat.waiting()
-    ]
+    asked = []
+    for each in seat.waiting():
+        asker = _asker(seat, each.question) if each.yours else None
+        topic = asker.question.topic if asker and asker.question else ""
+        before = _before(asker) if asker else []
+        asked.append(Asked(each.title, each.question, each.yours, before, topic == "command"))
     return sorted(asked, key=lambda each: not each.yours)
 
 
-def _before(seat: Seat, question: QuestionView) -> list[Block]:
+def _asker(seat: Seat, question: QuestionView) -> EntryView | None:
     for count in _SEARCHED:
         for view in reversed(seat.log(count).entries):
             if view.pending and view.pending.id == question.id and view.status == "live":
-                whole = unfolded(_body(seat.entry(view.entry)))
-                said = [block for block in whole if isinstance(block, Line | Roll)]
-                recent: list[Block] = [*said[-_BEFORE_A_QUESTION:]]
-                if any(isinstance(block, Roll) for block in recent):
-                    return recent
-                return [*[b for b in said if isinstance(b, Roll)][-1:], *recent[-2:]]
-    return []
+                return seat.entry(view.entry)
+    return None
+
+
+def _before(asker: EntryView) -> list[Block]:
+    said = [block for block in unfolded(_body(asker)) if isinstance(block, Line | Roll)]
+    recent: list[Block] = [*said[-_BEFORE_A_QUESTION:]]
+    if any(isinstance(block, Roll) for block in recent):
+        return recent
+    return [*[b for b in said if isinstance(b, Roll)][-1:], *recent[-2:]]

@@ -79,6 +79,14 @@ class MoveForm:
                 self.folds.setdefault(self._fold(parameter), []).append(control)
         self.folds[self.MORE] = self.folds.pop(self.MORE, [])
 
+    @property
+    def lacking(self) -> list[str]:
+        """The kinds of sheet that it needs, and of which the campaign has none."""
+        held = {sheet.section for sheet in self._builder.roster}
+        needed = (p for p in self.action.parameters.values() if p.required and sections_of(p.item))
+        kinds = (self.seat.game.sections(sections_of(p.item)) for p in needed)
+        return [*dict.fromkeys(each for kind in kinds if held.isdisjoint(kind) for each in kind)]
+
     def is_set(self, controls: list[Control]) -> bool:
         return any(control.key in self.given for control in controls)
 

@@ -5,6 +5,7 @@ from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
+from urllib.parse import urlsplit
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from starlette.background import BackgroundTask
@@ -22,7 +23,9 @@ from dantian.web.routing import route
 
 def desk(context: Context) -> Response:
     _, *others = context.campaign.links()
-    return context.page("desk.html", links=[(s, context.host.link(s.token)) for s in others])
+    links = [(each, context.host.link(each.token)) for each in others]
+    local = urlsplit(context.host.url).hostname in ("127.0.0.1", "::1", "localhost")
+    return context.page("desk.html", links=links, local=local)
 
 
 def revoke(context: Context) -> Response:

@@ -6,8 +6,10 @@ from starlette.responses import Response
 
 from dantian.chance.odds_text import odds_blocks
 from dantian.commands.script import read_play
+from dantian.engine import Character
 from dantian.engine.schema.plain import by_name
 from dantian.errors import Invalid
+from dantian.seat.overview import SheetView
 from dantian.web.context import Context
 from dantian.web.routing import route
 
@@ -23,10 +25,16 @@ def _numbers(value: object, path: str) -> Iterator[tuple[str, object]]:
         yield from _numbers(held, f"{path}.{key}")
 
 
+def _measures(sheet: SheetView) -> Iterator[tuple[str, object]]:
+    """A sheet's numbers, the game's own first: the first serves as the example."""
+    for key in sorted(sheet.values, key=lambda key: key in Character.__struct_fields__):
+        yield from _numbers(sheet.values[key], f"{sheet.name}.{key}")
+
+
 def page(context: Context) -> Response:
     seat = context.seat
     players = [each for each in seat.roster() if each.player][:_MOST_SUGGESTED]
-    numbers = [pair for each in players for pair in _numbers(seat.sheet(each.id).values, each.name)]
+    numbers = [pair for each in players for pair in _measures(seat.sheet(each.id))]
     return context.page("plans.html", numbers=numbers, ballot=seat.voting.ballot())
 
 

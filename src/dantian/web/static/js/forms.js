@@ -27,9 +27,13 @@ function show(form, html) {
   (refusal?.isConnected ? refusal : output)?.scrollIntoView({ block: "nearest" });
 }
 
-function collect(line) {
-  const script = document.getElementById(dialog.dataset.collect);
-  script.value = `${script.value.trimEnd()}\n${line}`.trimStart();
+const collector = () => document.getElementById(dialog.dataset.collect);
+
+function collect(lines) {
+  const script = collector();
+  script.value = `${script.matches("textarea") ? script.value.trimEnd() : ""}\n${lines}`.trimStart();
+  script.dispatchEvent(new Event("input", { bubbles: true }));
+  script.scrollTop = script.scrollHeight;
   dialog.close();
 }
 
@@ -49,6 +53,7 @@ async function send(form, button, url) {
   if (!tickets.has(form) || "repeat" in form.dataset) tickets.set(form, newTicket());
   body.set("ticket", tickets.get(form));
   body.set("seen", document.body.dataset.seen ?? "");
+  if (button?.matches(".collects") && collector().form.matches("[data-ballot]")) body.set("option", "1");
   const { ok, reached, saved, next, html } = await ask(url, body);
   if (reached) tickets.delete(form);
   for (const old of form.querySelectorAll(".refusal")) old.remove();
