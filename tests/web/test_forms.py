@@ -182,3 +182,8 @@ def test_a_mark_on_a_sheet_is_one_tap(gm, quest):
     gm.post(f"edit?id={gm.id('Ruan')}&field=player", {"f.player": "true"})
     assert quest.show("Ruan")["player"] is True
     assert "Ruan" in gm.get("desk").text
+
+
+def test_a_refusal_names_no_button_that_is_not_there(vault, seats):
+    vault("add entity Zed focus=3")
+    assert "edit the sheet" in seats(vault)["GM"].post("act/flamepunk.enter", {"f.who": "Zed"}).text

@@ -62,6 +62,8 @@ def _label(field: Field) -> str:
 
 def _way(way: Way) -> str:
     option = f"“{_label(Field(way.option))}”" + (f" to {way.value}" if way.value else "")
+    if way.action == "set":
+        return f"To {way.to}, edit the sheet."
     if way.action:
         action = f"“{spaced(way.action.split('.', 1)[-1].replace('.', ' '))}”"
         return f"To {way.to}, use {action}{f' and set {option}' if way.option else ''}."

@@ -100,3 +100,10 @@ def test_a_printed_sheet_pastes_back(walled, written, name):
     walled(f"remove {name}")
     walled("import", page)
     assert walled.show(name) == before
+
+
+def test_the_board_says_why_nothing_can_be_cast(start):
+    gm = start('game = "elemental"\n[[casters]]\nname = "Nef"\ncreates = { earth = 4 }')
+    assert "Nothing can be created" in gm.text("elemental status")
+    gm("elemental source earth plentiful")
+    assert "Nothing can be created" not in gm.text("elemental status")

@@ -39,6 +39,7 @@ from dantian.names import listed
 from dantian.numbers import signed
 
 _MOST_SHOWN: Final = 20
+_NO_SOURCE: Final = "no source"
 
 
 def board(table: Table) -> Iterator[Block]:
@@ -70,7 +71,7 @@ def _marked(sheet: Being | Lasting) -> str:
     return f"{sheet.name} (hidden)" if sheet.hidden else sheet.name
 
 
-def _casters(table: Table) -> Iterator[Grid]:
+def _casters(table: Table) -> Iterator[Block]:
     """What each caster would roll here, with the players first."""
     casters = [caster for caster in table.all(Caster) if knows(caster, "creates")]
     casters.sort(key=lambda caster: not caster.player)
@@ -79,6 +80,9 @@ def _casters(table: Table) -> Iterator[Grid]:
     if rows:
         header = ("Caster", *map(str.title, ELEMENTS))
         yield Grid(header, rows, f"{more} more are not shown." if more else "")
+    usable = [cell for row in rows for cell in row[1:] if cell != "-"]
+    if usable and all(cell.endswith(_NO_SOURCE) for cell in usable):
+        yield Line("Nothing can be created until the GM says what source is in sight.")
 
 
 def _others(beings: list[Being]) -> Iterator[Block]:
@@ -122,7 +126,7 @@ def _readiness(table: Table, caster: Caster, element: Element) -> str:
     try:
         source = source_of(table, caster, element)
     except Illegal:
-        return f"{dice}d, no source"
+        return f"{dice}d, {_NO_SOURCE}"
     return f"{dice}d" if source.volume is None else f"{dice}d, {supply_text(source.supply)}"
 
 
