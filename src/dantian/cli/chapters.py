@@ -13,10 +13,12 @@ class Chapters(click.Group):
     example = ""
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        named = not ctx.resilient_parsing and not args[0].startswith("-")
-        if named and self.get_command(ctx, args[0].lower()) is None:
-            match(args[0], self.list_commands(ctx), "command", prefix=False)
-        return super().resolve_command(ctx, args)
+        try:
+            return super().resolve_command(ctx, args)
+        except click.UsageError:
+            if not args[0].startswith("-"):
+                match(args[0], self.list_commands(ctx), "command", prefix=False)
+            raise
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in self.chapters.items():

@@ -48,7 +48,7 @@ class Command(click.Command):
             _SHIELD + word if _NEGATIVE.match(word) and before not in valued else word
             for before, word in zip(["", *args], args, strict=False)
         ]
-        if not ctx.resilient_parsing:
+        if not ctx.resilient_parsing and sum(word[:1] == "-" for word in shielded) > 1:
             self._check_once(ctx, shielded)
         rest = super().parse_args(ctx, shielded)
         ctx.params = {key: _unshielded(value) for key, value in ctx.params.items()}

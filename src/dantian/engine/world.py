@@ -7,6 +7,7 @@ and ids stand for each other, so a rule works with names alone.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Self
 
 from msgspec import Struct, json, structs
@@ -286,12 +287,17 @@ class World:
         kind = self.game.kinds[section]
         if (id := self._ids.get(section, {}).get(name)) is None:
             return kind() if issubclass(kind, State) else None
-        values = json.decode(self.rows[id].body) | ({"name": name} if name else {})
-        record: Record = fields_of(kind).read(values, Saved(self._name_of))
-        return record
+        row = self.rows[id]
+        named = (id for id in ID.findall(row.body) if id in self.rows)
+        return _decoded(kind, row, tuple((id, self.rows[id].name) for id in named))
 
-    def _name_of(self, text: str) -> str:
-        return row.name if ID.fullmatch(text) and (row := self.rows.get(text)) else text
+
+@lru_cache(maxsize=512)
+def _decoded(kind: type[Record], row: Row, names: tuple[tuple[str, str], ...]) -> Record:
+    """A server reads the same few sheets for every request, and records never change."""
+    values, name_of = json.decode(row.body) | ({"name": row.name} if row.name else {}), dict(names)
+    record: Record = fields_of(kind).read(values, Saved(lambda text: name_of.get(text, text)))
+    return record
 
 
 def row_of(key: Key, values: Mapping[str, Any]) -> Row:

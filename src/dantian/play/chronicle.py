@@ -206,11 +206,12 @@ class Chronicle:
                 news += [EVERYONE] if _alters_looks(change, world) else []
                 touched[change.id] = either(touched.get(change.id, ()), change.to if to else ())
         self.news.tell(either(*news))
-        players = [world.viewer_of(sheet.name) for sheet in world.players()]
-        for viewer in players:
-            if viewer.hears(touched.get(viewer.id, ())):
+        cast = world.game.characters
+        seats = [id for id, row in world.rows.items() if row.section in cast and row.player]
+        for viewer in (world.viewer_of(id) for id in seats if id in touched):
+            if viewer.hears(touched[viewer.id]):
                 self.news.touch(viewer)
-        self.links.keep_only(seats := [viewer.id for viewer in players])
+        self.links.keep_only(seats)
         Rooms(self.store).keep_only(seats)
 
     def _check_fresh(self, order: Order, steps: Sequence[Step], world: World) -> None:
