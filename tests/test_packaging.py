@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-import httpx
+import httpx2
 import pytest
 
 from dantian.games import BUILT_IN
@@ -68,7 +68,7 @@ def test_all_games_and_the_web_table_run_when_installed(source, tmp_path):
         try:
             link = server.stdout.readline().split()[-1]
             for url in (link, link.split("/t/")[0] + "/static/table.js"):
-                assert httpx.get(url, timeout=60, trust_env=False).status_code == 200
+                assert httpx2.get(url, timeout=60, trust_env=False).status_code == 200
         finally:
             server.terminate()
 

@@ -46,9 +46,7 @@ def squeezed(text):
 
 
 def expected(text):
-    return squeezed(
-        re.sub("X", lambda _: text, "X(X)X(house rule:X)X:1d6.Dice rolled:3.X:XXXbXcX")
-    )
+    return squeezed(re.sub("X", lambda _: text, "X(X)X(house rule:X)X:1d6.Dice rolled:3.X:XXXbXcX"))
 
 
 @settings(max_examples=150)

@@ -4,7 +4,7 @@ import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import httpx
+import httpx2
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -111,7 +111,7 @@ def buffering():
                     return
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
                 asked = {"content": body, "headers": dict(self.headers), "timeout": 60}
-                reply = httpx.request(self.command, root + self.path, trust_env=False, **asked)
+                reply = httpx2.request(self.command, root + self.path, trust_env=False, **asked)
                 self.send_response(reply.status_code)
                 for header in reply.headers.items():
                     self.send_header(*header)
@@ -171,7 +171,7 @@ def test_two_seats_with_one_behind_a_proxy_that_buffers(vault, serve, visit, buf
     gm.goto(links["GM"] + "desk")
     gm.get_by_label("Brand").press("Enter")
     assert len(entries(vault)) == 3
-    assert httpx.get(links["Brand"], trust_env=False).status_code == 200
+    assert httpx2.get(links["Brand"], trust_env=False).status_code == 200
     gm.locator(".link", has_text="Brand").get_by_text("Revoke").click()
     gm.get_by_role("button", name="make Brand a new one").click()
     expect(brand.get_by_text("has been revoked")).to_be_visible()

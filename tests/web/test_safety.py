@@ -10,7 +10,7 @@ from functools import partial
 from threading import Event
 from time import sleep
 
-import httpx
+import httpx2
 import pytest
 from openapi_spec_validator import validate
 
@@ -171,7 +171,7 @@ def test_nothing_that_a_player_can_reach_holds_a_secret(start, serve):
     gm("seal --phrase vote")
     link = serve(gm)["Mei"]
     root, token = link.split("/t/")[0], link.split("/")[-2]
-    web = httpx.Client(
+    web = httpx2.Client(
         base_url=root, headers={"Authorization": f"Bearer {token}"}, timeout=60, trust_env=False
     )
     with web, web.stream("GET", link + "events") as events:
@@ -213,7 +213,7 @@ def test_nothing_that_a_player_can_reach_holds_a_secret(start, serve):
 
 def test_twenty_viewers_and_five_actors(quest, serve):
     links = serve(quest)
-    web = httpx.Client(timeout=60, trust_env=False)
+    web = httpx2.Client(timeout=60, trust_env=False)
 
     def viewer():
         with web.stream("GET", links["Mei"] + "events") as events:
@@ -246,7 +246,7 @@ def test_a_backup_of_any_size_is_restored_beside_other_campaigns(quest, serve, b
     for name in ("north", "south"):
         bare.text(f"new {name}.dantian --game qi")
     link = serve()["GM"]
-    with httpx.Client(trust_env=False, timeout=60) as web:
+    with httpx2.Client(trust_env=False, timeout=60) as web:
         assert "south" in web.get(link).text
         assert web.post(link + "start", files={"file": b"SQLite, or so it says"}).status_code == 400
         assert web.post(link + "start", files={"file": quest.path.read_bytes()}).status_code == 303
@@ -257,10 +257,10 @@ def test_a_backup_of_any_size_is_restored_beside_other_campaigns(quest, serve, b
 
 
 def test_a_stalled_request_does_not_keep_the_table_open(quest, serve):
-    link = httpx.URL(serve(quest)["GM"])
+    link = httpx2.URL(serve(quest)["GM"])
     with socket.create_connection((link.host, link.port)) as stalled:
         head = f"POST {link.path}dice HTTP/1.1\r\nHost: x\r\nContent-Length: 99\r\n"
         stalled.sendall(f"{head}Content-Type: application/x-www-form-urlencoded\r\n\r\n".encode())
-        assert httpx.get(link, trust_env=False, timeout=60).status_code == 200
+        assert httpx2.get(link, trust_env=False, timeout=60).status_code == 200
         serve.process.terminate()
         serve.process.communicate(timeout=60)

@@ -1,5 +1,7 @@
 """The GM's hand. Edits are actions like any other, so they are logged, undone and scripted."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
 
@@ -151,9 +153,18 @@ def edit(table: Table[Any], sheet: Record, before: object, after: object) -> Non
 
 def edit_between(world: World, record: Record, before: Any, after: Any) -> dict[str, Any]:
     """The arguments of the `edit` from one whole sheet to another, each as a form gives it."""
-    # Names are checked by the edit itself: one that was left alone may have changed meanwhile.
+
+    def lookup(sections: Sequence[str], text: str) -> str:
+        """The edit itself checks names. One that was left alone may have changed meanwhile."""
+        with suppress(Refused):
+            return world.lookup(sections, text, prefix=False)
+        return text
+
     shape = fields_of(type(record))
-    old, new = (plain(shape.read(side, trusting), exact=True) for side in (before, after))
+    old, new = (
+        plain(shape.read(before, trusting), exact=True),
+        plain(shape.read(after, lookup), exact=True),
+    )
     changed = [key for key in new if new[key] != old[key]]
     sides = {
         side: {key: held[key] for key in changed}

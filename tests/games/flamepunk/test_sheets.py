@@ -174,7 +174,7 @@ def test_a_pathway_gives_away_neither_name_of_a_node_with_an_alias(gm):
 
 
 def test_a_comma_in_brackets_does_not_part_two_attacks(gm):
-    gm("add entity Imp pool=3")
-    gm("set Imp", "attacks=Lash (4+, +2), Jab")
-    found = [(attack["name"], attack["hits"]) for attack in gm.show("Imp")["attacks"]]
+    gm("add entity Gnat pool=3")
+    gm("set Gnat", "attacks=Lash (4+, +2), Jab")
+    found = [(attack["name"], attack["hits"]) for attack in gm.show("Gnat")["attacks"]]
     assert found == [("Lash", [4, 5, 6]), ("Jab", [5, 6])]
