@@ -100,7 +100,9 @@ class Effect(Notation):
     @cached_property
     def _alternatives(self) -> list[list[str]]:
         either = self.when.split(" or ") if self.when else []
-        return [[scene_word(part) for part in _AND.split(each)] for each in either]
+        words = ([*map(scene_word, _AND.split(each))] for each in either)
+        # "When near water" is parted after its first word, which is none of the scene's.
+        return [[word for word in each if word not in WHEN] for each in words]
 
     @property
     def scenes(self) -> list[str]:
