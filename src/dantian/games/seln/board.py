@@ -119,6 +119,7 @@ def _ley_text(line: LeyLine) -> str:
 
 def _panel(table: Table, who: Cultivator) -> Panel:
     tags = {
+        "hidden": who.hidden,
         f"{who.bonus_ki} Bonus Ki": who.bonus_ki,
         f"Penalty {who.next_penalty} next": who.next_penalty,
         "has jury rigged": who.jury_rigged,
