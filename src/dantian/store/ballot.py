@@ -34,6 +34,8 @@ class Ballot(Struct, frozen=True, kw_only=True, omit_defaults=True):
     preface: str = ""
     names: dict[str, str] = {}
     """The id behind each sheet's name in its text."""
+    typed: str = ""
+    """For the GM alone: the whole of it as it was written, to start the next from."""
 
     def is_heading(self, place: int) -> bool:
         """Whether an option only gathers others."""

@@ -69,6 +69,12 @@ class Voting:
         self._who.require_gm("draft a ballot")
         return drafted(self._chronicle.world())
 
+    def typed(self) -> str:
+        """The ballot that is remembered, as the GM wrote it; "" if there is none."""
+        self._who.require_gm("read a ballot's commands")
+        ballot = ballot_in(self._chronicle.world().rows)
+        return ballot.typed if ballot else ""
+
     def open(
         self, text: str, picks: int | None = None, *, prospects: bool = True, what_if: bool = False
     ) -> BallotView:
@@ -122,6 +128,7 @@ class Voting:
             [o.label, o.posted, today, *follow((o.label, today), ballot.names)]
             for o, today in zip(ballot.options, labels_of(ballot, world), strict=True)
         ]
+        ballot = structs.replace(ballot, typed="")  # A plan is logged with its ballot.
         return [Plan(*plan, ballot) for plan in Reader(ballot, labels).plans(text).items()]
 
     def plans(self, text: str) -> list[PlanView]:
