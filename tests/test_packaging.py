@@ -67,7 +67,7 @@ def test_all_games_and_the_web_table_run_when_installed(source, tmp_path):
     with subprocess.Popen(words, env=env, stdout=subprocess.PIPE, text=True) as server:
         try:
             link = server.stdout.readline().split()[-1]
-            for url in (link, link.split("/t/")[0] + "/static/table.js"):
+            for url in (link, link.split("/t/")[0] + "/static/js/main.js"):
                 assert httpx2.get(url, timeout=60, trust_env=False).status_code == 200
         finally:
             server.terminate()
