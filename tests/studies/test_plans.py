@@ -4,6 +4,9 @@ import itertools
 
 import pytest
 
+import dantian
+from dantian.chance.odds_text import field_blocks
+from dantian.chance.spread import Odds, Spread
 from tests.sheets import ATTACK, CYCLE, QUEST
 
 PILL, WEEK = "unending pill Mei Dew", "unending week"
@@ -45,6 +48,15 @@ def plan(gm, *lines, how=""):
         ('"Mei\'s wages = 4 and Salt and Iron.rating=7"', "2"),
         ('"Mei.counters.wages.value>9 and Mei is not ready to ascend"', "5"),
         ('"wages>=2 and ready to ascend"', "not reached"),
+        ('"Mei\'s wages are at least 5"', "3"),
+        ('"(Mei: wages is over 4, and Mei: wages is at most 6), or Mei: fame is 1"', "3"),
+        ('"8 wages"', "4"),
+        ('"Mei has more than 8 wages"', "5"),
+        ('"wages reach 3 and Mei has 0 fame"', "2"),
+        ('"wages is not 0"', "1"),
+        ('"week>=4"', "3"),
+        ('"wages>=2 and Cycling.level=1 and Mei Cycling level is under 2"', "1"),
+        ('"wages>=2 and Cycling level at least 2"', "not reached"),
     ],
 )
 def test_goals_join(mei, until, repeats):
@@ -60,6 +72,9 @@ def test_goals_join(mei, until, repeats):
         ("wages>=2)", "not opened"),
         ("redy to ascend", "ready_to_ascend"),
         ("Mei.anam", "is a number"),
+        ("Mei's anma is at least 4", 'field "anma"'),
+        ("Salt and Iron ratng>=4", 'field "ratng"'),
+        ("Cycling>=4", "level"),
         ("Mei.anam>=lots", "not a number"),
         ("Mei.stress>=1", "has parts"),
         ("ready to ascend=soon", "yes or no"),
@@ -192,3 +207,35 @@ def test_a_search_needs_a_ballot_its_picks_and_a_goal(mei, written):
     assert "--until" in mei.refused("plan --ballot --picks 1")
     assert "already" in mei.refused("plan --picks 1 --until wages>=0")
     assert "No trial reaches" in mei.text("plan --picks 1 --cap 4 --workers 1 --until fame>=1")
+
+
+def test_a_program_can_ask_for_the_best_plan(mei, written):
+    mei("ballot", written(f"[ ] Work\n{EARN}\n[ ] Gossip\nset Mei counters.fame+=1"))
+    with dantian.Campaign.open(mei.path) as campaign:
+        best, second = campaign.best_plans("wages>=12", picks=2, effort=0.1).plans[:2]
+        tipped = campaign.best_plans("wages>=12", picks=2, effort=0.1, after=EARN).plans[0]
+        with pytest.raises(dantian.Refused, match="No option"):
+            campaign.seat("Mei").best_plans("wages>=12", picks=2)
+    assert (best.mean, best.error, best.stretches[0].picks) == (12 / 4, 0, ["Work x2"])
+    assert (second.behind, tipped.mean) == (1, 12 / 6)
+    assert mei.show("Mei")["counters"]["wages"]["value"] == 0
+
+
+@pytest.mark.parametrize(("trials", "t"), [(2, 12.706), (6, 2.571), (12, 2.201), (1000, 1.962)])
+def test_the_error_of_a_mean_follows_students_table(trials, t):
+    low, high = Spread({0: 0.5, 2: 0.5}, trials).mean_interval()
+    sample_deviation = (trials / (trials - 1)) ** 0.5
+    assert (high - low) / 2 == pytest.approx(t * sample_deviation / trials**0.5, rel=1e-3)
+
+
+def test_only_exact_odds_say_always():
+    spreads = {"winner": Spread({"Mei": 1}), "Mei.anam": Spread({0: 1}), "Mei.fame": Spread({2: 1})}
+    (exact,), (near,) = (field_blocks([Odds(spreads, error=error)]) for error in (0, 0.01))
+    assert exact.text == "Always: winner Mei; Mei: anam 0, fame 2."
+    assert near.text.startswith("All but certain: ")
+
+
+def test_who_falls_is_told_before_how_long_it_takes():
+    even = Spread({"true": 0.5, "false": 0.5})
+    odds = Odds({"rounds": Spread({1: 0.5, 2: 0.5}), "fell.Mei": even, "fell.Ruan": even})
+    assert [chart.caption[:4] for chart in field_blocks([odds])] == ["Fell", "Roun"]

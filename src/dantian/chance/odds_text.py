@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 
 from dantian.chance.bars import bars_of, label, value_words
 from dantian.chance.spread import NOT_REACHED, QUANTILES, Odds, Skip, Spread
@@ -12,6 +13,7 @@ from dantian.numbers import figure, percent
 
 _MOST_SKIPS = 6
 _NEARLY_ALWAYS = 0.95
+_SURELY = {"exact": "Always", "approximate": "All but certain", "simulated": "In every trial"}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _DOT = re.compile(r"\.(?! )")
 
@@ -125,7 +127,7 @@ def _how_often(skip: Skip, repeated: bool) -> str:
 
 def field_blocks(compared: Sequence[Odds]) -> Iterator[Block]:
     """A chart of each value that varies, a table of the lesser ones, and what is certain."""
-    certain, lesser = [], []
+    certain, lesser, numbers = [], [], list[Block]()
     fields = [*dict.fromkeys(field for odds in compared for field in odds.spreads)]
     if any(odds.skips or odds.goal for odds in compared) or "refused" in fields[:1]:
         # A plan's own fields. Its skips and its chart of repeats tell these better.
@@ -139,18 +141,28 @@ def field_blocks(compared: Sequence[Odds]) -> Iterator[Block]:
         values = {value for spread in spreads.values() for value in spread.chances}
         if field in compared[0].minor:
             lesser.append((name, *(_gist(odds.spreads.get(field)) for odds in compared)))
+        elif len(values) > 1 and flags and all(s.numeric for s in spreads.values()):
+            numbers += _field_blocks(name, spreads)  # Their long charts would bury who fell.
         elif len(values) > 1:
             yield from _field_blocks(name, spreads)
         elif values != {NOT_REACHED} and (values != {"none"} or len(fields) == 1):
             certain.append(f"{name if ':' in name else name.lower()} {value_words(values.pop())}")
     yield from (_flags_chart(group, names, compared) for group, names in flags.items())
+    yield from numbers
     if lesser:
         titles = [odds.title for odds in compared] if compared[1:] else ["Comes to"]
         yield Grid(("At the end", *titles), tuple(lesser))
     if not fields:
         yield Line("Nothing here is left to chance.")
     if certain:
-        yield Line(f"{'In every trial' if compared[0].trials else 'Always'}: {'; '.join(certain)}.")
+        yield Line(f"{_SURELY[compared[0].method]}: {_by_sheet(certain)}.")
+
+
+def _by_sheet(told: Iterable[str]) -> str:
+    """A sheet is named once, before all its values."""
+    parts = (text.rpartition(": ") for text in told)
+    runs = ((name, [part[2] for part in run]) for name, run in groupby(parts, lambda part: part[0]))
+    return "; ".join(f"{name}: {', '.join(run)}" if name else "; ".join(run) for name, run in runs)
 
 
 def _gist(spread: Spread | None) -> str:

@@ -23,6 +23,7 @@ T = TypeVar("T")
 NOT_REACHED = "not reached"
 QUANTILES = {"5%": 0.05, "25%": 0.25, "50%": 0.5, "75%": 0.75, "95%": 0.95}
 _Z95 = 1.959963984540054
+_T95 = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776, 5: 2.571}
 
 
 def outcome_of(result: object) -> Outcome:
@@ -103,8 +104,20 @@ class Spread:
         )
 
     def mean_interval(self) -> tuple[float, float]:
-        half = _Z95 * self.deviation / math.sqrt(max(self.trials - 1, 1))
+        half = margin_of_mean(self.deviation, self.trials)
         return self.mean - half, self.mean + half
+
+
+def margin_of_mean(deviation: float, trials: int) -> float:
+    """Half the 95% interval of the mean of some trials, given their own standard deviation.
+
+    Few trials understate their spread, so this takes Student's t, by Fisher's expansion.
+    """
+    free, z = max(trials - 1, 1), _Z95
+    terms = z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96
+    last = (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
+    t = _T95.get(free) or sum(term / free**power for power, term in enumerate((*terms, last)))
+    return t * deviation / math.sqrt(free)
 
 
 def _total(terms: Iterable[Any]) -> Any:

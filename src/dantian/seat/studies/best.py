@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
-from statistics import fmean, stdev
+from statistics import fmean, pstdev
 from typing import Any, NamedTuple
 
 from msgspec import structs
@@ -16,7 +15,7 @@ from msgspec import structs
 from dantian.chance.odds_data import odds_json
 from dantian.chance.odds_text import field_blocks, notes_blocks
 from dantian.chance.simulate import HERE, Sample, Workers, check_trials
-from dantian.chance.spread import Odds, Tally
+from dantian.chance.spread import Odds, Tally, margin_of_mean
 from dantian.engine import Block, Grid, Heading
 from dantian.engine import Line as Text
 from dantian.engine.veil import as_known
@@ -41,7 +40,6 @@ _LEAST_TRIALS, _MOST_TRIALS = 12, 1_000
 _MOST_PICKS = 30
 _GLIMPSES = 12
 _BATCH = 10
-_Z95 = 1.96
 
 
 class Stretch(NamedTuple):
@@ -211,7 +209,7 @@ def _ends(
 
 
 def _error(values: Sequence[float]) -> float:
-    return _Z95 * stdev(values) / math.sqrt(len(values)) if values[1:] else 0.0
+    return margin_of_mean(pstdev(values), len(values))
 
 
 def best(

@@ -18,7 +18,7 @@ from dantian.engine.world import World
 from dantian.errors import Ambiguous, Invalid, Refused, Unknown
 from dantian.names import finder, fold, listed, tidy
 from dantian.numbers import parse_number
-from dantian.seat.studies.watch import Eye, Watch, locate
+from dantian.seat.studies.watch import Eye, Watch, known_fields, locate
 
 _TEST = re.compile(r"(.+?)\s*(>=|=>|<=|=<|!=|==|=|>|<|≥|≤|≠)\s*(.+)")
 _SPELLINGS = {"==": "=", "=>": ">=", "=<": "<=", "≥": ">=", "≤": "<=", "≠": "!="}
@@ -30,9 +30,24 @@ _SIGNS = {
     "=": (operator.eq, "is"),
     "!=": (operator.ne, "is not"),
 }
+_WORDS = {
+    ">=": "at least|reaches|reach|hits",
+    "<=": "at most|down to|falls to|drops to",
+    ">": "over|above|more than",
+    "<": "under|below|less than|fewer than",
+    "!=": "not",
+}
+_WORD = "|".join(_WORDS.values())
+_AMOUNT = r"(?P<amount>-?\d[\d.,]*)"
+_IN_WORDS = (
+    rf"(?P<what>.+?)(?: (?:is|are|falls|drops))? (?P<word>{_WORD}) {_AMOUNT}",
+    rf"(?P<what>.+?) (?:is|are) {_AMOUNT}",
+    rf"(?:(?P<whose>.+?) )??(?:ha(?:s|ve) )?(?:(?P<word>{_WORD}) )?{_AMOUNT} (?P<stock>\D.*)",
+)
 _FLAGS = {"yes": "true", "no": "false", "true": "true", "false": "false"}
 _JOINT = re.compile(r" (and|or) ", re.IGNORECASE)
 _DENIAL = re.compile(r"(?:^| )not ", re.IGNORECASE)
+_OWNING = re.compile(r"(?:['’]s|:)$")
 _DEEPEST = 20
 
 Worlds = Callable[[], Iterable[World]]
@@ -147,7 +162,7 @@ class Reader:
         for joint in [*_JOINT.finditer(padded), None]:
             if joint and any(k.start() < joint.start(1) < k.end() for k in kept):
                 continue
-            piece = padded[start : joint.start() if joint else None].strip()
+            piece = padded[start : joint.start() if joint else None].strip(" ,")
             test = piece.lstrip("( ")
             closed = max(test.count(")") - test.count("("), 0)
             yield from "(" * piece.removesuffix(test).count("(")
@@ -169,14 +184,19 @@ class Reader:
 
     def _test(self, text: str) -> Test:
         if parts := _TEST.fullmatch(text):
-            name, sign, wanted = parts[1], _SPELLINGS.get(parts[2], parts[2]), parts[3].strip('"')
-        else:
-            name, sign, wanted = text, "=", "true"
-            with suppress(Refused):
-                return self._checked(name, sign, wanted)
-            name, denials = _DENIAL.subn(" ", text, count=1)
-            wanted = "false" if denials else "true"
-        return self._checked(name.strip(), sign, wanted)
+            sign = _SPELLINGS.get(parts[2], parts[2])
+            return self._checked(parts[1].strip(), sign, parts[3].strip('"'))
+        with suppress(Refused):
+            return self._checked(text, "=", "true")
+        name, denials = _DENIAL.subn(" ", text, count=1)
+        flag = name.strip(), "=", "false" if denials else "true"
+        errors = []
+        for reading in (*_in_words(text), flag):
+            try:
+                return self._checked(*reading)
+            except Invalid as error:
+                errors.append(error)
+        raise errors[0]
 
     def _checked(self, name: str, sign: str, wanted: str) -> Test:
         watch, value = self._found(name)
@@ -216,7 +236,7 @@ class Reader:
         raise next(slips, errors[0])
 
     def _in(self, world: World, text: str) -> Watch:
-        """ "Lan Yue.anam", "Lan Yue's anam", "Lan Yue is rested", or the hero's "anam"."""
+        """ "Lan Yue.anam", "Lan Yue's anam", "Lan Yue is rested", the hero's "anam", or "week"."""
         errors, words = [], text.split(" ")
         readings = [partial(Watch.parse, world, text)] if "." in text else []
         if (hero := self.hero) and world.get(hero):
@@ -226,14 +246,32 @@ class Reader:
                 return reading()
             except Invalid as error:
                 errors.append(error)
+        named = []
         for cut in reversed(range(1, len(words))):
             with suppress(Invalid):
-                key = locate(world, " ".join(words[:cut]).removesuffix("'s"))
+                key = locate(world, _OWNING.sub("", " ".join(words[:cut])))
                 try:
                     return Watch.at(world, key, " ".join(words[cut:]).removeprefix("is "))
                 except Invalid as error:
-                    errors.insert(0, error)
+                    named.append(error)
+        states = [key for key in world.every_key() if not key[1] and world.get(key)]
+        if len(held := [key for key in states if fold(text) in known_fields(world.get(key))]) == 1:
+            return Watch.at(world, held[0], text)
+        errors = errors + named if "." in text else named + errors
         raise errors[0] if errors else Invalid(f'Say whose "{text}" you mean, as in "NAME.{text}".')
+
+
+def _in_words(text: str) -> Iterator[tuple[str, str, str]]:
+    """The value, sign and number of "anam is at least 40", "anam is 0" or "Lan has 40 anam"."""
+    for form in _IN_WORDS:
+        if found := re.fullmatch(form, text, re.IGNORECASE):
+            said = found.groupdict("")
+            word = said.get("word", "").lower()
+            signs = (sign for sign, words in _WORDS.items() if word in words.split("|"))
+            # "40 anam" is met by 41, but "0 anam" is not met by 1.
+            usual = ">=" if "stock" in said and said["amount"] != "0" else "="
+            what = said.get("what") or f"{said['whose']} {said['stock']}".strip()
+            yield what, next(signs, usual), said["amount"]
 
 
 def _joined(joint: str, parts: Sequence[Goal]) -> Goal:

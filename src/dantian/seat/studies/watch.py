@@ -80,11 +80,15 @@ class Watch:
 
     @staticmethod
     def at(world: World, key: Key, path: str) -> Watch:
-        """The value that a path means on a sheet. A counter answers to its name alone."""
+        """The value that a path means on a sheet. A counter, a skill or the like answers to its
+        name alone."""
         values, (first, *rest) = plain(Eye().fields(world, key)), steps(path)
         field = same(spelled_key(first), values)
         if field is None and (counter := same(first, values.get("counters", ()))):
             field, rest = "counters", [counter, *rest]
+        if field is None and len(entries := [*_entries(values, first)]) == 1:
+            field, *entry = entries[0]
+            rest = [*entry, *rest]
         if field is None:
             _check_known(world, key, spelled_key(first))
             value_at(values, first)
@@ -123,6 +127,16 @@ def locate_field(world: World, text: str) -> tuple[Key, str]:
     except Ambiguous:
         name, _, path = text.partition(".")
         return locate(world, name.strip()), path
+
+
+def _entries(values: Mapping[str, Any], text: str) -> Iterator[list[str]]:
+    """The paths to the entries with parts that some words mean, as "Cycling" or "Cycling level"."""
+    for field, table in values.items():
+        for name, entry in (by_name(table) or {}).items():
+            if isinstance(entry, dict):
+                paths = {name: [name]} | {f"{name} {part}": [name, part] for part in entry}
+                if found := same(text, paths):
+                    yield [field, *paths[found]]
 
 
 def _called(key: Key) -> str:
