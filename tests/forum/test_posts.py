@@ -278,3 +278,10 @@ def test_a_forgotten_secret_can_be_amended_away(sealed):
     post = sealed("post")
     assert "Assassin" not in str(post) + sealed.text("log --as Mei")
     assert post["sealed"][-1] == {"seal": 1, "first": 9, "last": 9, "use": "secret"}
+
+
+def test_a_correction_names_the_line_of_a_script_that_changed(quest, written):
+    quest("run", written("roll 1d4\nroll 1d6\nroll 1d8\n", "week.txt"))
+    quest("post")
+    quest("amend --line 2 2d6")
+    assert quest("post")["corrections"] == ['"1d6" was amended.']

@@ -234,3 +234,13 @@ def test_any_text_comes_back_and_none_can_run(name, text, form):
     else:
         book = openpyxl.load_workbook(io.BytesIO(file))
         assert "f" not in {cell.data_type for page in book for row in page for cell in row}
+
+
+@pytest.mark.parametrize("title", ["Blazers\n", ""])
+def test_a_second_table_is_not_of_the_first_ones_kind(start, written, title):
+    gm = start("flamepunk")
+    roster = f"Nodes\nName\nGate\nVault\n\n{title}Name,Player,Focus\nZed,yes,6\n"
+    gm("import", written(roster, "roster.csv"))
+    sheets = gm("export")
+    assert [node["name"] for node in sheets["nodes"]][-2:] == ["Gate", "Vault"]
+    assert (sheets["entities"][-1]["name"], gm.show("Zed")["focus"]) == ("Zed", 6)

@@ -116,6 +116,7 @@ def question_blocks(question: Question) -> Iterator[Block]:
         return
     yield Line(f"Waiting for {question.who or 'the GM'}: {question.text}")
     if question.hints:
-        yield Grid(("Answer", ""), tuple((o, question.hints.get(o, "")) for o in question.options))
+        rows = tuple((option, question.hints.get(option, "")) for option in question.options)
+        yield Grid(("Answer", "Means"), rows)
     else:
         yield Line(f"Answer with {question.wanted}.")

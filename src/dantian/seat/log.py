@@ -21,6 +21,9 @@ from dantian.sheets.layout import change_text
 from dantian.store.entry import Entry
 from dantian.store.history import Moved
 
+_LONGEST = 80
+"""A fight's own records, past this many letters, are of no use to read."""
+
 
 class LogView(View, kw_only=True):
     """Entries, oldest first."""
@@ -119,7 +122,10 @@ def _in_words(change: Change) -> str:
 def changes_block(changes: Sequence[Change]) -> Facts:
     by_sheet: dict[str, list[str]] = {}
     for change in [change for change in changes if not change.told] or changes:
-        by_sheet.setdefault(change.who, []).append(_in_words(change))
+        told = _in_words(change)
+        if change.told and len(told) > _LONGEST:
+            told = f"{change.field.replace('.', ' ')} changed"
+        by_sheet.setdefault(change.who, []).append(told)
     return Facts(tuple(Fact(who, "; ".join(told)) for who, told in by_sheet.items()))
 
 

@@ -225,11 +225,20 @@ def _corrections(
             correct(entry, "was undone" if entry.status == "undone" else "was amended")
         elif new.told != entry.told and not reads_alike(hear(new), hear(was)):
             fate = "was amended" if new.id > entry.id else "stands as it was before"
-            correct(entry, fate, told=_outcomes(hear(new)) != _outcomes(hear(was)))
+            told = _outcomes(hear(new)) != _outcomes(hear(was))
+            correct(_differing(teller, entry, new), fate, told=told)
     for entry in successors.values():
         if entry.told <= since.last and teller.title(entry):
             correct(entry, "stands after all")
     return [*lines.values()]
+
+
+def _differing(teller: Teller, old: Entry, new: Entry) -> Entry:
+    """Of a script, only the lines that now read differently."""
+    now = {report.deed: teller.ear.report(report) for report in new.reports}
+    lines = (r for r in old.reports if not reads_alike([teller.ear.report(r)], [now.get(r.deed)]))
+    part = structs.replace(old, reports=tuple(lines))
+    return part if teller.title(part) else old
 
 
 def _outcomes(reports: Iterable[Report]) -> list[object]:

@@ -60,10 +60,26 @@ def _tables(game: Game, title: str, rows: Rows) -> Iterator[tuple[str | None, Nu
         if apart and len(filled) == 1 and (named := section_named(game, filled[0])):
             yield from [(section, table)] if table else []
             section, table = named, []
+        elif (start := _new_table(game, section, table, number, row)) is not None:
+            yield section, table[:start]
+            section, table = section_named(game, title), [*table[start:], (number, row)]
         elif not all(map(_RULED.fullmatch, filled)):
             table.append((number, row))
         apart = not filled
     yield from [(section, table)] if table else []
+
+
+def _new_table(
+    game: Game, section: str | None, table: Numbered, number: int, row: list[str]
+) -> int | None:
+    """Where a second table begins, if this row is its header: after a gap, and under any title."""
+    if section not in (None, *game.sheets) or "name" not in map(fold, row):
+        return None
+    titled = bool(table) and table[-1][0] == number - 1 and len(_filled(table[-1][1])) == 1
+    above = table[: len(table) - titled]
+    headers = [_filled(old) for _, old in above if is_header(game, old)]
+    apart = headers and above[-1][0] < number - 1 - titled
+    return len(above) if apart and _filled(row) not in headers else None
 
 
 class _Roster:
