@@ -84,6 +84,12 @@ def test_a_goal_that_cannot_be_read_is_refused(mei, until, told):
     assert told in mei.refused("plan --cap 2 --do", EARN, "--until", until)
 
 
+def test_having_none_means_at_most_none(mei):
+    found = plan(mei, "set Mei counters.fame+=1", how="--cap 3 --until 'Mei has 0 fame'")
+    assert found["notes"] == ["The goal is met already."]
+    assert found["goal"] == "Mei: fame is at most 0"
+
+
 def test_which_plan_ascends_soonest(mei, written):
     into = f"{CYCLE} --into Kindling\n"
     plans = written(into + WEEK, "once.txt"), written(into * 2 + WEEK, "twice.txt")

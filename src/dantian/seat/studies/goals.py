@@ -269,7 +269,7 @@ def _in_words(text: str) -> Iterator[tuple[str, str, str]]:
             word = said.get("word", "").lower()
             signs = (sign for sign, words in _WORDS.items() if word in words.split("|"))
             # "40 anam" is met by 41, but "0 anam" is not met by 1.
-            usual = ">=" if "stock" in said and said["amount"] != "0" else "="
+            usual = "=" if "stock" not in said else "<=" if said["amount"] == "0" else ">="
             what = said.get("what") or f"{said['whose']} {said['stock']}".strip()
             yield what, next(signs, usual), said["amount"]
 
