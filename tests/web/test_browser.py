@@ -184,6 +184,45 @@ def test_every_module_of_the_script_is_loaded(quest, serve, visit):
     assert {url.rpartition("/")[2] for url in loaded if url.endswith(".js")} == modules
 
 
+def test_a_first_week_of_a_quest_as_the_manual_tells_it(start, serve, visit):
+    gm = start("unending")
+    page = visit(serve(gm)["GM"])
+
+    def tap(name):
+        role = page.get_by_role
+        role("link", name=name, exact=True).or_(role("button", name=name, exact=True)).last.click()
+
+    tap("Post")
+    page.get_by_label("Your own text").fill("Rain fell.\n{{update}}")
+    tap("The vote")
+    options = page.get_by_role("textbox", name="Options", exact=True)
+    options.fill("[ ] Rest")
+    tap("Add a move to Options")
+    tap("Cycle: Cold Kiln")
+    tap("Add this move")
+    expect(options).to_have_value(re.compile(r"Rest\n\[ \] Cycle: Lan Yue, Cold Kiln\n +unending"))
+    tap("Open the vote")
+    expect(page.get_by_label("Post 1 of 1")).to_have_value(re.compile("Cold Kiln"))
+    tap("The vote")
+    page.get_by_label("The winning plan").fill("[X] Cycle: Lan Yue, Cold Kiln\n[X] Forage")
+    tap("Play it")
+    for answer in ("command", "Answer"):
+        button = page.locator("#tray").get_by_role("button", name=re.compile(f"^{answer}"))
+        expect(button).to_be_visible()
+        if answer == "Answer":
+            tap("Pick the move")
+            tap("Check: Survival")
+            tap("Add this move")
+            expect(page.locator("dialog")).to_be_hidden()
+        expect(page.locator("body.settling")).to_have_count(0)
+        button.click()
+    expect(page.locator("#toast")).to_contain_text("Survival")
+    tap("Post")
+    tap("Fill it in")
+    chapter = re.compile("^Rain fell.*cycles at Cold Kiln.*rolls Survival", re.DOTALL)
+    expect(page.get_by_label("Post 1 of 1")).to_have_value(chapter)
+
+
 def test_a_match_on_a_phone_has_its_results_within_three_screens(start, serve, visit):
     gm = start("seln")
     gm("seln soccer start Kingfishers Millstones --coach Kingfishers --coach Millstones")

@@ -117,6 +117,22 @@ def test_a_reader_finds_the_ballots_best_plan(quest, seats):
     assert "Soak" in reader.post("best", {"until": "Mei.anam >= 12"}).text
 
 
+def test_the_vote_page_keeps_the_last_ballot(gm):
+    def shown(**query):
+        values = Page(gm.get("vote", **query).text).forms[0].values
+        return values["text"][0], values["picks"][0]
+
+    text = f"Well?\n[ ] Soak (blind)\n  {CYCLE} --secret"
+    gm.post("ballot", {"text": text, "picks": "2"})
+    assert shown() == (text, "2")
+    assert "Soak" not in shown(fresh=1)[0]
+
+
+def test_a_ballot_can_be_written_when_there_is_nothing_to_draft(gm, quest):
+    quest("set Mei player=false")
+    assert gm.get("vote").status_code == 200
+
+
 def test_a_move_that_is_added_to_a_script_stays_secret(gm, quest):
     form = {"f.artist": "Mei", "f.at": "Spring", "secret": "1", "totals": "3", "note": "by night"}
     gm.post("run", {"script": gm.post("act/unending.cycle/line", form).text})

@@ -1,16 +1,23 @@
 """A quest's vote: writing the ballot, and playing the plan that won."""
 
+from contextlib import suppress
+
 from starlette.responses import Response
 
 from dantian.chance.odds_text import odds_blocks
+from dantian.errors import Illegal
 from dantian.web.context import Context
 from dantian.web.pages.actions import played
 from dantian.web.routing import route
 
 
 def page(context: Context) -> Response:
+    """The last ballot is the start of the next, unless a draft is asked for."""
     voting = context.seat.voting
-    return context.page("vote.html", draft=voting.draft(), ballot=voting.ballot())
+    text = last = "" if context["fresh"] else voting.typed()
+    with suppress(Illegal):  # No player has a move to draft.
+        text = last or voting.draft()
+    return context.page("vote.html", text=text, last=bool(last), ballot=voting.ballot())
 
 
 def ballot(context: Context) -> Response:
