@@ -6,7 +6,6 @@ from msgspec import DecodeError, json
 from starlette.responses import Response
 
 from dantian.engine import Character, HouseRules, Sheet
-from dantian.engine.prose import reworded
 from dantian.engine.schema.docs import field_docs
 from dantian.engine.schema.plain import defaults
 from dantian.engine.schema.shapes import Keyed, Many, Named, Shape, bare, fields_of
@@ -129,8 +128,7 @@ def save(context: Context) -> Response:
     others = {field: value for field, value in stated.items() if field != key}
     changed = others | ({} if after is None else {key: after})
     play = context.seat.edit(view.id, others | {key: before}, changed)
-    # A pick-list sends ids, where the sheet has names.
-    if reworded(play.args["after"], context.named) == play.args["before"]:
+    if not play.args["after"]:
         return context.saved("report.html", blocks=[])
     return played(context, play, fresh=False)
 
