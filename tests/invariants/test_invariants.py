@@ -90,7 +90,9 @@ def a_name_is_only_a_label(game, seed):
         before, reply = dict(table.state()), table.make(move)
         if move.kind == "rename" and not isinstance(reply, Refused):
             id = move.request.args["name"]
-            moved = [other for other, row in table.state() if row.body != before[other].body]
+            # A Flamepunk pathway may be called after its nodes.
+            others = (each for each in table.state() if each[1].section != "pathways")
+            moved = [other for other, row in others if row.body != before[other].body]
             assert moved in ([], [id]), move
             assert {change.field for change in reply.changes} & {"", "name"} == {"name"}, move
         for entry in table.standing()[-3:]:

@@ -70,10 +70,10 @@ class Voting:
         return drafted(self._chronicle.world())
 
     def typed(self) -> str:
-        """The ballot that is remembered, as the GM wrote it; "" if there is none."""
+        """The remembered ballot as the GM wrote it, but for renames; "" if there is none."""
         self._who.require_gm("read a ballot's commands")
-        ballot = ballot_in(self._chronicle.world().rows)
-        return ballot.typed if ballot else ""
+        ballot = ballot_in((world := self._chronicle.world()).rows)
+        return self._chronicle.ear(None, world).follow(ballot.typed, ballot.names) if ballot else ""
 
     def open(
         self, text: str, picks: int | None = None, *, prospects: bool = True, what_if: bool = False

@@ -60,7 +60,7 @@ def read_ballot(text: str, world: World, picks: int | None) -> Ballot:
         options.append(option)
         depths.append(depth)
     preface = "\n".join(line for line in lines[: heads[0][0]] if not _is_blank(line))
-    names = names_in([preface, *(o.label for o in options)], _nameable(world, options))
+    names = names_in([text, preface, *(o.label for o in options)], _nameable(world, options))
     return Ballot(options=tuple(options), picks=picks, preface=preface, names=names, typed=text)
 
 
