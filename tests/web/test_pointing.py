@@ -72,3 +72,8 @@ def test_a_quick_foe_is_fought_and_the_long_report_is_a_tap_away(quest, seats):
     quest("unending duel Mei Thug --seed 1")
     table = Page(gm.get("").text)
     assert gm.open(table.link("Read it in full")).text.count("d10") > 10 > table.text.count("d10")
+
+
+def test_housekeeping_takes_one_button_each(start, seats):
+    links = board(seats(start("unending"))["Bo Shan"]).links
+    assert [list(labels) for url, labels in links.items() if "unending.give" in url] == [["Give"]]

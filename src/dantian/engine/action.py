@@ -94,6 +94,7 @@ class Action(Generic[P, Result]):
     query: bool = False
     standalone: bool = False
     edit: bool = False
+    chore: bool = False
     solve: Callable[..., Solved | None] | None = None
     simulate: Callable[..., Solved | None] | None = None
 
@@ -216,6 +217,7 @@ def action(
     query: bool = False,
     standalone: bool = False,
     edit: bool = False,
+    chore: bool = False,
 ) -> Callable[[Callable[Concatenate[Any, P], Result]], Action[P, Result]]:
     """Make a rule playable.
 
@@ -238,13 +240,14 @@ def action(
         query: It only looks, so it is not logged, and a player runs it on what they know.
         standalone: It takes bare numbers, and runs without a campaign.
         edit: It is the GM's hand, and not a rule: its report is the list of what it changed.
+        chore: It is housekeeping, which a menu of moves lists once and not value by value.
     """
 
     def register(function: Callable[Concatenate[Any, P], Result]) -> Action[P, Result]:
         word = name or function.__name__.strip("_").replace("_", "-")
         return Action(
             function, word, title, book, by, tuple(open), private, tuple(offer), party, holds,
-            query, standalone, edit,
+            query, standalone, edit, chore,
         )  # fmt: skip
 
     return register

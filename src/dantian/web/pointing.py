@@ -154,6 +154,8 @@ class Pointer:
         bare = self._context.url(
             f"act/{first.action}", **in_link({n: first.args[n] for n in settled})
         )
+        if action.chore and not tapped:
+            return Verb(first.action, verb(action.name), bare, [], False, whole=False, urgent=False)
         return Verb(
             first.action,
             verb(action.name),

@@ -66,7 +66,7 @@ def _carried(table: Table, cultivator: Cultivator, text: str) -> Item:
     return table.get(Item, match(text, cultivator.items, "carried item"))
 
 
-@action(book="House rule", by="giver", open=["count"])
+@action(book="House rule", by="giver", open=["count"], chore=True)
 def give(
     table: Table, giver: Cultivator, item: Carried, receiver: Cultivator, *, count: Positive = 1
 ) -> None:

@@ -19,7 +19,9 @@ from dantian.games.unending.terms import progress
 from dantian.names import listed
 
 
-@action(title="{artist} chooses a loadout", book="Charms", by="artist", private="artist")
+@action(
+    title="{artist} chooses a loadout", book="Charms", by="artist", private="artist", chore=True
+)
 def loadout(table: Table, artist: Artist, charms: tuple[Owned, ...]) -> None:
     """Wear just these charms, and stow the others.
 

@@ -50,7 +50,7 @@ def put_on(table: Table, artist: Artist, names: Collection[str]) -> None:
         table.save(artist.wearing(names))
 
 
-@action(book="Charms", by="artist", private="artist", open=["off"], offer=["off"])
+@action(book="Charms", by="artist", private="artist", open=["off"], offer=["off"], chore=True)
 def wear(table: Table, artist: Artist, charm: Owned, *, off: bool = False) -> None:
     """Put a charm on, taking it back from the broker if need be, or stow it.
 
@@ -154,7 +154,7 @@ def acquire(
         _gain(table, artist, pill, count)
 
 
-@action(book="The Trappings of the Path", by="artist", open=["to", "count"])
+@action(book="The Trappings of the Path", by="artist", open=["to", "count"], chore=True)
 def give(
     table: Table,
     artist: Artist,
