@@ -43,11 +43,13 @@ _IN_WORDS = (
     rf"(?P<what>.+?)(?: (?:is|are|falls|drops))? (?P<word>{_WORD}) {_AMOUNT}",
     rf"(?P<what>.+?) (?:is|are) {_AMOUNT}",
     rf"(?:(?P<whose>.+?) )??(?:ha(?:s|ve) )?(?:(?P<word>{_WORD}) )?{_AMOUNT} (?P<stock>\D.*)",
+    rf"(?P<stock>.+) {_AMOUNT}",
 )
 _FLAGS = {"yes": "true", "no": "false", "true": "true", "false": "false"}
 _JOINT = re.compile(r" (and|or) ", re.IGNORECASE)
 _DENIAL = re.compile(r"(?:^| )not ", re.IGNORECASE)
 _OWNING = re.compile(r"(?:['’]s|:)$")
+_FORMS = 'A goal is like "NAME has 50 money", "NAME.FIELD>=10" or "SKILL level 12".'
 _DEEPEST = 20
 
 Worlds = Callable[[], Iterable[World]]
@@ -196,7 +198,9 @@ class Reader:
                 return self._checked(*reading)
             except Invalid as error:
                 errors.append(error)
-        raise errors[0]
+        if isinstance(first := errors[0], Unknown) and not first.nearest:
+            raise Unknown(f"{first.cause} {_FORMS}")
+        raise first
 
     def _checked(self, name: str, sign: str, wanted: str) -> Test:
         watch, value = self._found(name)
@@ -270,7 +274,7 @@ def _in_words(text: str) -> Iterator[tuple[str, str, str]]:
             signs = (sign for sign, words in _WORDS.items() if word in words.split("|"))
             # "40 anam" is met by 41, but "0 anam" is not met by 1.
             usual = "=" if "stock" not in said else "<=" if said["amount"] == "0" else ">="
-            what = said.get("what") or f"{said['whose']} {said['stock']}".strip()
+            what = said.get("what") or f"{said.get('whose', '')} {said['stock']}".strip()
             yield what, next(signs, usual), said["amount"]
 
 
