@@ -259,6 +259,15 @@ DART, STRIKE, FIST = "12d10s7", "11d10s7", "8d10s7"
         ("Ai: use Strike at Dawn while anam > 8, then Dart.", [STRIKE, DART, DART]),
         ("-[X] Dart\n-[X] Strike when anam falls to 8", [DART, DART, STRIKE]),
         ("Strike; take a pill at 0 anam", [STRIKE] * 4),
+        ("Use Strike until anam drops below 9, then Dart", [STRIKE, DART, DART]),
+        ("Strike until 4 anam then switch to Dart", [STRIKE, STRIKE, DART]),
+        ("Strike if anam > 8, otherwise Dart.", [STRIKE, DART, DART]),
+        ("If anam is over 8, then Strike. Otherwise spam Dart", [STRIKE, DART, DART]),
+        ("Strike unless anam is 12 or more; Dart", [DART, STRIKE, STRIKE]),
+        ("Open with Strike at Dawn, then Dart", [STRIKE, DART, DART]),
+        ("never use Dart; greedy", [STRIKE, STRIKE, STRIKE, FIST]),
+        ("Dart; don't use Dart below 10 anam", [DART, DART, STRIKE]),
+        ("Strike; pop a pill at 0 anam; focus Bao first", [STRIKE] * 4),
         ("take Drops; Dart", ["18d10s7"] * 2),
         ("Dart; Strike once two boxes are filled", [DART] * 3),
     ],
@@ -281,6 +290,10 @@ def test_a_tactic_can_answer_a_type_and_yield(duel):
         ("Dart if it rains", "Write a condition"),
         ("Dart if anam above 9 and anam below 3", "never hold"),
         ("go for Ai", "foe"),
+        ("protect the village", "An order is like"),
+        ("open with Fist", "costs anam"),
+        ("never Pearl", "no move"),
+        ("Dart until 3 anam and 2 boxes", "one condition"),
         ("Nobody: Dart", "fighter"),
         ("Bao: take a pill at 3 anam", "no pill"),
     ],
@@ -297,10 +310,35 @@ def test_a_fight_can_stop_for_a_vote(duel, until, rounds):
     assert duel.result("unending status")["fighters"] == ["Ai Lin", "Bao"]
 
 
-def test_a_tactic_survives_a_rename_and_an_amendment(gm):
+def test_a_move_that_is_never_used_might_as_well_not_be_known(gm):
+    best, never = wins(gm), wins(gm, "--tactic", "never Dart")
+    gm("remove Ai techniques.Dart")
+    assert never == pytest.approx(wins(gm))
+    assert never < best
+
+
+def test_a_fight_that_goes_on_keeps_its_count_of_rounds(duel):
+    line = "unending duel --tactic Dart --rounds 1 --totals 1,0"
+    assert "after 1 round." in duel.text(line)
+    assert "after round 2." in duel.text(line)
+
+
+def test_odds_say_what_the_order_of_naming_settles(gm):
+    gm("set Ai attributes.dexterity=4")
+    gm("set Bao attributes.dexterity=3")
+    assert "tempo" not in gm.text("unending duel Ai Bao --odds")
+    gm("set Bao attributes.dexterity=4")
+    assert "Bao, who is no quicker, has the first" in gm.text("unending duel Bao Ai --odds")
+    gm("unending npc Cur 5d10s7")
+    group = "unending duel Ai --against Bao --against Cur --simulate 20"
+    assert "side of Ai Lin picks a target first" in gm.text(group)
+
+
+@pytest.mark.parametrize("tactic", ["Ai: Dart; go for Bao", "Ai: focus Bao first, then Dart."])
+def test_a_tactic_survives_a_rename_and_an_amendment(gm, tactic):
     gm("unending npc Cur 5d10s7")
     gm("unending fight Ai --against Cur --against Bao")
-    gm("unending round --seed 1 --tactic", "Ai: Dart; go for Bao")
+    gm("unending round --seed 1 --tactic", tactic)
     gm("set Bao name=Chen")
     gm("set Ai name=Mei")
     entry = next(e for e in gm("log")["entries"] if e["action"] == "unending.round")

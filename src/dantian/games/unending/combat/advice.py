@@ -187,6 +187,12 @@ def compare(
     if start := next(iter(found.values())).start:
         table.say(f"This is not a fresh start: {start}.")
     table.say("Best play takes no pills. A foe at best play knows the tactic that they face.")
+    if fight.fighters[2:]:
+        table.say("In a group it is team play, which is good, though a tactic can beat it.")
+    first, *others = ranking
+    level = [e for e in others if first.error and first.wins - e.wins < first.error + e.error]
+    if level:
+        table.say(f"The first {len(level) + 1} are too close to call.")
     return Compared(tuple(ranking))
 
 

@@ -204,6 +204,8 @@ class _Match:
 
     def tell_outcome(self) -> None:
         after = f"after {counted(self.rounds, 'round')}"
+        if self.named.rounds:  # It began earlier, and its turning points are numbered from then.
+            after = f"after round {self.named.round + self.rounds - 1}"
         if winners := self.winners:
             self.table.say(f"{sides.verdict(winners)} {after}.")
         elif self.stalled:
@@ -247,7 +249,8 @@ def _foreseen(
         raise TooWide(listed(gaps))
     assumed = [BEST if guide.is_duel else TEAM_PLAY] * ("best" in styles)
     assumed += [GREEDY] * ("greedy" in styles) + [ORDERS] * bool(plan.tactic)
-    return guide, Solved({}, listed(filter(None, (*assumed, guide.unused))), start=guide.spent)
+    assumed += filter(None, (guide.unused, guide.precedence))
+    return guide, Solved({}, listed(assumed), start=guide.spent)
 
 
 @duel.solver

@@ -105,6 +105,21 @@ class Guide:
         return f"no use of {listed(names, 'or')}" if names else ""
 
     @property
+    def precedence(self) -> str:
+        """What the order of naming settles, so that the other order may give other odds."""
+        fight = self.fight
+        if not self.is_duel:
+            aims = sides.side_that_aims(fight.whole_rounds, 0, self.table.rules)
+            if aims is None or not (fight.second, fight.first)[aims][1:]:
+                return ""
+            return f"that the side of {(fight.first, fight.second)[aims][0]} picks a target first"
+        invoked = [self.lineup.extras(name).trait for name in fight.fighters]
+        first, second = sides.speeds(self.table, (fight.first[0], fight.second[0]), invoked)
+        if fight.rounds or first != second:
+            return ""
+        return f"that {fight.fighters[self.start.tempo]}, who is no quicker, has the first tempo"
+
+    @property
     def spent(self) -> str:
         """How the fighters stand, if that is not as they would begin a fight when rested."""
         return "; ".join(self._spent())

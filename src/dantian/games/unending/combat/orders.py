@@ -25,6 +25,7 @@ _SIGNS = {
     ">": ("above", "over", "more than", ">"),
     "<": ("below", "under", "less than", "fewer than", "<"),
 }
+_OPPOSITES = {">=": "<", "<": ">=", "<=": ">", ">": "<="}
 _SIGN = "|".join(word for words in _SIGNS.values() for word in words)
 _NUMBER = rf"(?P<n>\d{{1,6}}|half|{'|'.join(_WORDS)})(?P<share> ?%)?"
 _STOCK = r"(?:(?:my|her|his|their) )?(?P<stock>anam|box(?:es)?)"
@@ -34,10 +35,24 @@ _TESTS = (
     rf"(?:(?P<sign>{_SIGN}) ?)?{_NUMBER} {_STOCK}(?: (?:is|are))?"
     rf"(?: (?:filled|left(?<=anam left)))?(?: (?P<late>{_SIGN}))?",
 )
-_IF = r"(?:if|when|while|once|after|at(?! least| most)|with)"
+_IF = r"(?:if|when|while|as long as|once|after|until|unless|at(?! least| most)|with)"
 _CONDITION = re.compile(rf"\s(?={_IF}\s|(?:against|vs\.?|{_SIGN})\s)", re.IGNORECASE)
-_VERB = re.compile(r"(?:use|take|swallow|invoke|answer with|open with|fight with)\s+", re.I)
-_AIM = r"\b(?:go for|go after|target|focus on)\s+"
+_THEN = r"(?:then|otherwise|else)"
+_NEXT = re.compile(rf"[;\n]|(?:[,.] (?:and |or )?| (?:and )?(?=then|otherwise)){_THEN},? ", re.I)
+_LEADING = re.compile(rf"((?:{_IF}|against|vs\.?) [^,]+), (.+)", re.IGNORECASE)
+_VERB = re.compile(
+    r"(?:(?:always|just|only) )?(?:(?:use|keep using|spam|switch to|take|swallow|pop|eat|invoke"
+    r"|(?:answer|counter|fight) with) (?:the )?)?",
+    re.IGNORECASE,
+)
+_NEVER = re.compile(r"(?:never|avoid|(?:do not|don['’]?t)) (?:use |using )?(?:the )?", re.I)
+_OPENING = re.compile(r"(?:open|start|lead) with (?:the )?", re.IGNORECASE)
+_AIM = r"\b(?:go for|go after|target|focus(?: fire)?(?: on)?|gang up on|take out)\s+"
+_AIMED = re.compile(rf"(?:\s+first)?(?:\.?$|{_NEXT.pattern}|,?{_CONDITION.pattern})", re.I)
+_ORDERS = (
+    'An order is like "MOVE if anam is at least 20", "never MOVE", "take a pill at 5 anam", '
+    '"go for FOE" or "yield at 3 boxes".'
+)
 _VERSUS = re.compile(r"\s+vs\.?\s+", re.IGNORECASE)
 _WITH = re.compile(r"\s+with\s+", re.IGNORECASE)
 _OWNER = re.compile(rf"\s*({ID.pattern}|[^:;]+?)\s*:\s*(.*)", re.DOTALL)
@@ -61,8 +76,12 @@ def _pin_start(world: Any, text: str, then: re.Pattern[str]) -> str:
 def _pin_tactic(world: Any, text: str) -> str:
     if (owned := _OWNER.fullmatch(text)) and (owner := _pin(world, owned[1])) != owned[1]:
         text = f"{owner}: {owned[2]}"
-    aimed = re.compile(rf"({_AIM})([^;\n]+)", re.IGNORECASE)
-    return aimed.sub(lambda aim: aim[1] + _pin_start(world, aim[2], _CONDITION), text)
+
+    def pinned(aim: re.Match[str]) -> str:
+        move = same(aim[0], world.names(Technique.section))
+        return aim[0] if move else aim[1] + _pin(world, aim[2])
+
+    return re.sub(rf"({_AIM})([^;\n]+?)(?={_AIMED.pattern})", pinned, text, flags=re.IGNORECASE)
 
 
 def _pin_clash(world: Any, text: str) -> str:
@@ -99,8 +118,10 @@ def owner_of(table: Table, fight: Fight, text: str) -> tuple[str, str]:
 
 def read_tactic(table: Table, fight: Fight, name: str, text: str, style: Style) -> Tactic:
     reader, orders = _Reader(Profile(table, table.get(Artist, name)), fight.foes(name)), []
-    for line in re.split(r"[;\n]|, (?:and )?then ", text):
-        line = re.sub(r"(?i)^[-–—\s]*(\[.?\]\s*)?((then|otherwise|else),? )?", "", tidy(line))
+    # "If anam is low, then yield" is one order.
+    text = re.sub(r"(?i)((?:^|[;\n])[-\s]*(?:if|when) [^;\n,]+?),? then ", r"\1, ", text)
+    for line in _NEXT.split(text):
+        line = re.sub(rf"(?i)^[-–—\s]*(\[.?\]\s*)?({_THEN},? )?", "", tidy(line))
         if not (line := line.rstrip(".")):
             continue
         if fold(line) in ("best", "greedy") and not same(line, reader.moves):
@@ -130,26 +151,46 @@ class _Reader:
         """A name can hold a word such as "at", so each place where a condition could begin is
         tried."""
         cuts = [(line[: cut.start()], line[cut.end() :]) for cut in _CONDITION.finditer(line)]
-        whole = same(_VERB.sub("", line, count=1), self.verbs) or same(line, self.verbs)
+        cuts = [(led[2], led[1])] if (led := _LEADING.fullmatch(line)) else cuts
+        names = (line, *(start.sub("", line, count=1) for start in (_VERB, _NEVER, _OPENING)))
+        whole = any(same(name, self.verbs) for name in names)
         faults = []
         for deed, condition in cuts if cuts and not whole else [(line, "")]:
             try:
-                when = read_when(self.profile, condition)
-                return [
-                    Order(verb, what, when) for verb, what in self._deeds(deed.rstrip(","), when)
-                ]
+                return self._orders(deed.rstrip(","), read_when(self.profile, condition))
             except Refused as error:
                 faults.append(error)
         raise faults[0]
 
+    def _orders(self, text: str, when: When) -> list[Order]:
+        if not same(text, self.verbs):
+            if never := _NEVER.match(text):
+                return [Order("avoid", self._move(text[never.end() :]), when)]
+            if opening := _OPENING.match(text):
+                return [self._opening(self._move(text[opening.end() :]), when)]
+        return [Order(verb, what, when) for verb, what in self._deeds(text, when)]
+
+    def _move(self, text: str) -> str:
+        return self.moves[match(text, self.moves, f"move of {self.profile.artist.name}'s")]
+
+    def _opening(self, move: str, when: When) -> Order:
+        """A tactic counts no rounds, but anam that is spent shows that the fight has begun."""
+        if not ((attack := self.profile.attacks.get(move)) and attack.cost):
+            raise Invalid(
+                f"Only a move that costs anam can be kept for the opening. Name {move} alone to "
+                "use it for as long as it lasts."
+            )
+        least = max(when.anam.start, self.profile.artist.held)
+        return Order("use", move, when._replace(anam=range(least, when.anam.stop)))
+
     def _deeds(self, text: str, when: When) -> Iterator[tuple[Verb, str]]:
         artist = self.profile.artist
-        name = same(text, self.verbs) or (
-            text[verb.end() :] if (verb := _VERB.match(text)) else text
-        )
-        if aim := re.match(_AIM, text, re.IGNORECASE):
+        known = same(text, self.verbs)
+        name = known or _VERB.sub("", text, count=1)
+        if not known and (aim := re.match(_AIM, text, re.IGNORECASE)):
+            foe = re.sub(r"(?i) first$", "", text[aim.end() :])
             verbs: dict[str, Verb] = {
-                fighter_named(self.profile.table, self.foes, text[aim.end() :], "foe"): "target"
+                fighter_named(self.profile.table, self.foes, foe, "foe"): "target"
             }
         elif fold(text) in ("yield", "surrender", "give up"):
             verbs = {"": "yield"}
@@ -161,7 +202,10 @@ class _Reader:
                     f"{artist.name} has no pill that {'heals' if by_boxes else 'gives anam'}."
                 )
         else:
-            name = match(name, self.verbs, f"move, pill, charm or trait of {artist.name}'s")
+            try:
+                name = match(name, self.verbs, f"move, pill, charm or trait of {artist.name}'s")
+            except Unknown as error:
+                raise (error if error.nearest else Unknown(f"{error.cause} {_ORDERS}")) from None
             verbs = {self.moves.get(name, name): self.verbs[name]}
         for what, deed in verbs.items():
             if when.against and deed not in ("use", "invoke"):
@@ -176,26 +220,31 @@ def read_when(profile: Profile, text: str) -> When:
             when = when._replace(against=_answered(profile, answer[1]))
             continue
         bare = re.sub(rf"^{_IF} ", "", fold(part))
+        until = fold(part).startswith(("until ", "unless "))
+        if until and " and " in fold(text):
+            raise Invalid(f'"{part.split()[0]}" takes one condition. Say "while" to join several.')
         if not (test := next(filter(None, (re.fullmatch(each, bare) for each in _TESTS)), None)):
             raise Invalid(
                 'Write a condition like "if anam is at least 20", "at 5 anam", "at 2 boxes" or '
                 f'"against archer"; not "{part[:60]}".'
             )
         if test["stock"] == "anam":
-            when = when._replace(anam=_narrowed(when.anam, test, "<=", profile.anam_threshold))
+            anam = _narrowed(when.anam, test, "<=", profile.anam_threshold, until)
+            when = when._replace(anam=anam)
         elif test["share"] or test["n"] == "half":
             raise Invalid('Count boxes whole, as in "at 2 boxes".')
         else:
-            when = when._replace(boxes=_narrowed(when.boxes, test, ">=", 0))
+            when = when._replace(boxes=_narrowed(when.boxes, test, ">=", 0, until))
     if not (when.anam and when.boxes):
         raise Invalid("That condition could never hold.")
     return when
 
 
-def _narrowed(span: range, test: re.Match[str], usual: str, most: int) -> range:
+def _narrowed(span: range, test: re.Match[str], usual: str, most: int, denied: bool) -> range:
     """Anam falls and boxes fill, so "at 5 anam" is 5 or less and "at 2 boxes" is 2 or more."""
     typed = test["sign"] or test["late"]
     sign = next((sign for sign, words in _SIGNS.items() if typed in words), usual)
+    sign = _OPPOSITES[sign] if denied else sign
     number = 50 if test["n"] == "half" else int(_WORDS.get(test["n"], test["n"]))
     hundredths = number * (most if test["share"] or test["n"] == "half" else 100)
     floor, ceiling = hundredths // 100, -(-hundredths // 100)
@@ -207,8 +256,9 @@ def _narrowed(span: range, test: re.Match[str], usual: str, most: int) -> range:
 def _answered(profile: Profile, text: str) -> str:
     table = profile.table
     types = [*profile.rules.known_types, *(each.type for each in table.all(Technique))]
+    known = dict.fromkeys((*types, *table.names(Technique), BARE))
     singular = same(text, types) or same(text.removesuffix("s"), types)
-    return singular or match(text, {*types, *table.names(Technique), BARE}, "type or technique")
+    return singular or match(text, known, "type or technique")
 
 
 # When to stop

@@ -105,7 +105,8 @@ def tell_turning_points(ring: Ring) -> None:
     ring.table.show(Grid(("Round", "Turning point"), tuple(told)))
     if len(kept) < len(rows):
         boxes = Counter(event.name for event in ring.events if "box" in event.kinds)
-        ring.table.say(f"Boxes in all: {', '.join(f'{c} for {n}' for n, c in boxes.items())}.")
+        taken = ", ".join(f"{count} by {name}" for name, count in boxes.items())
+        ring.table.say(f"Boxes taken in these rounds: {taken}.")
 
 
 def tell_unskilled(ring: Ring) -> None:

@@ -9,7 +9,7 @@ from dantian.games.unending.combat.exchange import Move
 from dantian.games.unending.rules import Rules
 
 Style = Literal["best", "greedy", "random", "person"]
-Verb = Literal["use", "invoke", "negate", "take", "yield", "target"]
+Verb = Literal["use", "avoid", "invoke", "negate", "take", "yield", "target"]
 Moves = tuple[Move, ...]
 
 ANY: Final = range(10**9)
@@ -43,18 +43,18 @@ class Tactic:
         return list(dict.fromkeys(order.what for order in self.orders if order.verb in verbs))
 
     def _due(self, verb: Verb, anam: int, boxes: int, against: Move | None = None) -> Iterator[str]:
-        """An order with a condition comes before one without. Otherwise the first comes first."""
         due = (o for o in self._ranked if o.verb == verb and o.when.holds(anam, boxes, against))
         return (order.what for order in due)
 
     @cached_property
     def _ranked(self) -> list[Order]:
+        """An order with a condition comes before one without. Otherwise the first comes first."""
         return sorted(self.orders, key=lambda order: order.when == When())
 
     @cached_property
     def narrows(self) -> bool:
         """Whether it ever rules out a move."""
-        return self.style == "greedy" or bool(self.named("use", "invoke"))
+        return self.style == "greedy" or bool(self.named("use", "avoid", "invoke"))
 
     @property
     def watches_anam(self) -> bool:
@@ -75,10 +75,10 @@ class Tactic:
         """The moves that it leaves to choose from."""
         if not self.narrows:
             return moves
-        for name in self._due("use", anam, boxes, against):
-            if named := tuple(move for move in moves if move.name == name):
-                moves = named
-                break
+        for verb, name, when in self._ranked:
+            if verb in ("use", "avoid") and when.holds(anam, boxes, against):
+                left = tuple(move for move in moves if (move.name == name) == (verb == "use"))
+                moves = left or moves
         for name in self._due("invoke", anam, boxes, against):
             if invoking := tuple(move for move in moves if move.invokes == name):
                 moves = invoking
