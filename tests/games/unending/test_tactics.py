@@ -105,6 +105,27 @@ def test_a_charm_attacks_until_its_charges_run_out(duel):
     assert "no charges" in duel.refused("unending clash Ring Dart")
 
 
+def test_a_player_takes_up_to_constitution_of_pills_between_clashes(duel):
+    duel("set Ai anam=0 pills.Pearl.count=9")
+    duel("unending pill Ai Pearl --count 3")
+    assert "has taken 3" in duel.refused("unending pill Ai Pearl --count 2")
+    duel("unending pill Ai Pearl")
+    duel("set Ai name=Mei")
+    assert "has taken 4" in duel.refused("unending pill Mei Pearl")
+    duel("unending clash Strike Dart --totals 1,1")
+    duel("unending pill Mei Pearl")
+    assert duel.show("Mei")["anam"] == 5 * 5 - 4
+
+
+def test_a_pills_odds_give_no_hidden_fight_away(gm):
+    asked = "unending pill Ai Pearl --odds --as Ai"
+    before = gm.text(asked)
+    gm("unending npc Cur 5d10s7")
+    gm("set Cur hidden=true")
+    gm("unending fight Cur Bao")
+    assert gm.text(asked) == before
+
+
 def test_a_passive_technique_is_no_move(duel):
     assert "no move" in duel.refused("unending clash Breath Dart")
     assert pools(duel, "clash Dart Dart --totals 1,1")[0] == "12d10s7"

@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Annotated
 
 from msgspec import Meta
 
 from dantian.engine import From, Positive, action, lay
-from dantian.errors import Illegal
+from dantian.errors import Forbidden, Illegal
 from dantian.games.unending.cycling import Absorbed, Into, boxes_since, receive
 from dantian.games.unending.overload import changing
 from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.belongings import Pill, check_stocked, recounted
+from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.stress import check_able, helpless, mend, suffer
 from dantian.games.unending.vessels import Vessel, vessel_named
@@ -56,6 +58,10 @@ def pill(
         )
     doses = pills * count
     check_stocked(artist.name, doses)
+    if artist.player:
+        # Whoever may not know of the fight is told nothing by their odds or their offers.
+        with suppress(Forbidden):
+            _count_in_fight(table, artist, len(doses), constitution)
     vessel = vessel_named(table, artist, into) if into else None
     aspects = [dose.aspect for dose in doses if dose.aspect]
     if vessel and not aspects:
@@ -67,6 +73,18 @@ def pill(
     table.title(f"{artist.name} takes {listed(taken)}")
     anam = take(table, artist, doses, vessel)
     return Absorbed(anam, boxes_since(table, artist), vessel.completed if vessel else None)
+
+
+def _count_in_fight(table: Table, artist: Artist, count: int, constitution: int) -> None:
+    """The time between two of a fighter's clashes is one action."""
+    if artist.name not in (fight := table.the(Fight)).fighters:
+        return
+    if (taken := fight.pills_taken.get(artist.name, 0)) + count > constitution:
+        raise Illegal(
+            f"With Constitution {constitution}, {artist.name} can take "
+            f"{counted(constitution, 'pill')} between clashes, and has taken {taken}."
+        )
+    table.update(fight, pills_taken=fight.pills_taken | {artist.name: taken + count})
 
 
 def take(table: Table, artist: Artist, doses: Sequence[Pill], vessel: Vessel | None = None) -> int:

@@ -213,7 +213,8 @@ class Ring:
         sides.record(table, after := bout.won(tempo, side, struck.tally))
         fight = table.the(Fight)
         clashed = tuple(dict.fromkeys((*fight.clashed, *pair)))
-        table.update(fight, rounds=fight.rounds + 1, clashed=clashed)
+        pills = {name: count for name, count in fight.pills_taken.items() if name not in pair}
+        table.update(fight, rounds=fight.rounds + 1, clashed=clashed, pills_taken=pills)
         self.hits += bool(points)
         if not box:
             return Clashed(names, scores, tempo if lead else None, after.tallies, tempo)

@@ -63,6 +63,8 @@ class Fight(State, frozen=True, kw_only=True):
     """The tempo and tallies of each pair who have met."""
     boxes_taken: dict[ArtistName, Count] = {}
     """The boxes that onlookers have seen each fighter take."""
+    pills_taken: dict[ArtistName, Count] = {}
+    """The pills that each player's character has taken since their last clash."""
     out: dict[ArtistName, Exit] = {}
     """Those who have gone out of this fight, and how."""
     beaten_by: dict[ArtistName, ArtistName] = {}
@@ -96,6 +98,7 @@ class Fight(State, frozen=True, kw_only=True):
             clashed=tuple(other for other in self.clashed if other != name),
             bouts=tuple(bout for bout in self.bouts if name not in bout.pair),
             boxes_taken={other: n for other, n in self.boxes_taken.items() if other != name},
+            pills_taken={other: n for other, n in self.pills_taken.items() if other != name},
         )
 
     def forgetting(self, name: str) -> Self:
