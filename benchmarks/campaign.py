@@ -21,7 +21,7 @@ from dantian.games import BUILT_IN, load_game
 from dantian.seat import Amend, Answer, Campaign, Play, Seal
 
 COMMANDS = {
-    "an action": ["unending", "check", "Lan Yue", "Survival"],
+    "an action": ["unending", "cycle", "Lan Yue", "--at", "Cold Kiln"],
     "undo": ["undo"],
     "show": ["show"],
     "show NAME": ["show", "Lan Yue"],

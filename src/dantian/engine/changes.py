@@ -29,11 +29,10 @@ class Change(Struct, frozen=True, omit_defaults=True):
     id: str = ""
 
 
-def values_of(table: Table[Any], record: Record) -> dict[str, Any]:
+def _values_of(table: Table[Any], record: Record) -> dict[str, Any]:
     """A record's fields with its derived values laid over them."""
     fields = {field: held for field, held in structs.asdict(record).items() if held is not VEILED}
-    values: dict[str, Any] = plain(fields) | plain(record.derived(table))
-    return values
+    return {**fields, **record.derived(table)}
 
 
 def changed_ids(before: World, after: World) -> list[str]:
@@ -77,10 +76,10 @@ def _field_changes(id: str, moments: Iterable[tuple[Table[Any], Record]]) -> Ite
     record = moments[1][1]
     who = record.name if isinstance(record, Sheet) else record.section
     in_play = isinstance(record, State) and not isinstance(record, HouseRules | Scene)
-    old, new = (values_of(*moment) for moment in moments)
+    old, new = (_values_of(*moment) for moment in moments)
     for field in {**old, **new}:
         if old.get(field) != new.get(field):
             to = both(*(known_to(*moment, field) for moment in moments))
-            for path, was, now in differences(old.get(field), new.get(field), field):
+            for path, was, now in differences(plain(old.get(field)), plain(new.get(field)), field):
                 counts = isinstance(was, int) and isinstance(now, int)
                 yield Change(who, path, was, now, to, in_play and not counts, id)

@@ -58,6 +58,8 @@ def _patches(old: Any, new: Any, path: Path) -> Iterator[Patch]:
         if old != new or type(old) is not type(new):
             yield Patch(path, (old, new))
         return
+    if json.encode(old) == json.encode(new):  # Unlike ==, this minds the order of keys.
+        return
     keys = [[*side] if isinstance(side, dict) else range(len(side)) for side in (old, new)]
     keep = next((n for n, (a, b) in enumerate(zip(*keys, strict=False)) if a != b), None)
     keep = min(map(len, keys)) if keep is None else keep

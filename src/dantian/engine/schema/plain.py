@@ -16,7 +16,7 @@ def plain(value: object, *, exact: bool = False, terse: bool = False) -> Any:
     `exact` writes a fraction that no decimal equals as text, so that it reads back the same.
     `terse` leaves out the fields that are at their defaults.
     """
-    if value is None or isinstance(value, str | bool | float):
+    if value is None or type(value) is int or isinstance(value, (str, bool, float)):
         return value
     if isinstance(value, int | Fraction):
         if value.denominator == 1:
