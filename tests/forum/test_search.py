@@ -6,6 +6,12 @@ from dantian.seat import Campaign, Script, Undo
 from tests.sheets import CYCLE, QUEST
 
 
+@pytest.fixture(autouse=True, params=[1, 3])
+def batch(request, monkeypatch):
+    """Every entry is in the index, or only the older ones."""
+    monkeypatch.setattr("dantian.store.search._BATCH", request.param)
+
+
 def play(*lines, sheets=QUEST):
     campaign = Campaign.create(None, sheets)
     for line in lines:

@@ -7,14 +7,14 @@ and ids stand for each other, so a rule works with names alone.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, Self
 
-from msgspec import Struct, json, structs
+from msgspec import Raw, Struct, json, structs
 
 from dantian.engine.audience import PARTY, READERS, Viewer
 from dantian.engine.game import Game
-from dantian.engine.schema.plain import plain
+from dantian.engine.schema.plain import defaults, plain
 from dantian.engine.schema.references import REFERENCES
 from dantian.engine.schema.shapes import Saved, Text, fields_of
 from dantian.engine.sheets import Character, Key, Record, Sheet, State, key_of
@@ -295,9 +295,17 @@ class World:
 @lru_cache(maxsize=512)
 def _decoded(kind: type[Record], row: Row, names: tuple[tuple[str, str], ...]) -> Record:
     """A server reads the same few sheets for every request, and records never change."""
-    values, name_of = json.decode(row.body) | ({"name": row.name} if row.name else {}), dict(names)
+    usual, saved = _saved_defaults(kind), json.decode(row.body, type=dict[str, Raw])
+    values = {key: json.decode(held) for key, held in saved.items() if held != usual.get(key)}
+    values, name_of = values | ({"name": row.name} if row.name else {}), dict(names)
     record: Record = fields_of(kind).read(values, Saved(lambda text: name_of.get(text, text)))
     return record
+
+
+@cache
+def _saved_defaults(kind: type[Record]) -> dict[str, Raw]:
+    """Most of a record is at its defaults, which need no reading."""
+    return {key: Raw(json.encode(plain(held, exact=True))) for key, held in defaults(kind).items()}
 
 
 def row_of(key: Key, values: Mapping[str, Any]) -> Row:

@@ -58,7 +58,7 @@ class History:
         stored = _packed(text, words) if base else text.decode()
         row = *columns, base, stored, _packed(json.encode(facts), words + text)
         self._db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
-        index(self._store, entry)
+        index(self._store, entry.id, self.after)
 
     def _text(self, number: int | None) -> bytes:
         if number is None:

@@ -1,7 +1,9 @@
 """An index of the log's words. It only narrows a search: the caller judges each entry as heard."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from heapq import merge
+from itertools import starmap
 
 from dantian.engine.blocks import Grid, Line, Roll, unfolded
 from dantian.names import finder, fold
@@ -10,6 +12,7 @@ from dantian.store.file import Store
 
 # Chinese and Japanese put no space between words, so each character is one.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+_BATCH = 16
 _VERSIONS = 2**24
 """An entry is filed under its first place in the log, and then under its own number."""
 
@@ -63,10 +66,19 @@ def _tokens(entry: Entry, *, secrets: bool) -> str:
     return " ".join([*words, *(_mark(id) for id in ids if id.startswith("id:"))])
 
 
-def index(store: Store, entry: Entry) -> None:
-    place = entry.origin * _VERSIONS + entry.id - entry.origin
-    row = place, _tokens(entry, secrets=True), _tokens(entry, secrets=False)
-    store.db.execute("INSERT INTO words (rowid, gm, players) VALUES (?, ?, ?)", row)
+def _place(origin: int, id: int) -> int:
+    return origin * _VERSIONS + id - origin
+
+
+def index(store: Store, last: int, after: Callable[[int], Iterable[Entry]]) -> None:
+    """File the newest entries if there are enough. One at a time, it would slow every action."""
+    if last - (filed := store["filed"]) >= _BATCH:
+        rows = [
+            (_place(e.origin, e.id), _tokens(e, secrets=True), _tokens(e, secrets=False))
+            for e in after(filed)
+        ]
+        store.db.executemany("INSERT INTO words (rowid, gm, players) VALUES (?, ?, ?)", rows)
+        store["filed"] = last
 
 
 def candidates(
@@ -76,8 +88,11 @@ def candidates(
     each = (" OR ".join([f'"{word}"*', *map(_mark, ids)]) for word, ids in terms)
     wanted = f"{'gm' if gm else 'players'} : (({') AND ('.join(each)}))"
     query = "SELECT rowid FROM words(?) WHERE rowid >= ? AND rowid < ? ORDER BY rowid DESC"
-    span = (min(number, 2**38) * _VERSIONS for number in (first, last + 1))
-    for (place,) in store.db.execute(query, (wanted, *span)):
+    start, end = (min(number, 2**38) * _VERSIONS for number in (first, last + 1))
+    filed = (place for (place,) in store.db.execute(query, (wanted, start, end)))
+    newest = store.db.execute("SELECT origin, id FROM log WHERE id > ?", (store["filed"],))
+    unfiled = sorted((p for p in starmap(_place, newest) if start <= p < end), reverse=True)
+    for place in merge(filed, unfiled, reverse=True):
         yield sum(divmod(place, _VERSIONS))
 
 

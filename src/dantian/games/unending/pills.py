@@ -58,7 +58,7 @@ def pill(
         )
     doses = pills * count
     check_stocked(artist.name, doses)
-    if artist.player:
+    if artist.player and table.rules.pills_a_clash:
         # Whoever may not know of the fight is told nothing by their odds or their offers.
         with suppress(Forbidden):
             _count_in_fight(table, artist, len(doses), constitution)
@@ -82,7 +82,8 @@ def _count_in_fight(table: Table, artist: Artist, count: int, constitution: int)
     if (taken := fight.pills_taken.get(artist.name, 0)) + count > constitution:
         raise Illegal(
             f"With Constitution {constitution}, {artist.name} can take "
-            f"{counted(constitution, 'pill')} between clashes, and has taken {taken}."
+            f"{counted(constitution, 'pill')} between clashes, and has taken {taken}. "
+            "That is the house rule pills_a_clash."
         )
     table.update(fight, pills_taken=fight.pills_taken | {artist.name: taken + count})
 

@@ -133,6 +133,12 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         bool, "tallies lapse when a fight ends", "tallies wait for the pair's next fight"
     ] = True
     """The rules do not say what becomes of a tally that has not filled a box."""
+    pills_a_clash: Annotated[
+        bool,
+        "the time between two clashes is one action for pills",
+        "pills between clashes are not counted together",
+    ] = True
+    """The text limits pills by the action, and a fight has none. It binds players' characters."""
     sides_pick_targets: Annotated[
         bool, "the sides take turns to choose whom they face", "a round's pairs are fixed"
     ] = True
