@@ -20,7 +20,10 @@ def discord(campaign: str | None) -> None:
     The bot's token is read from the environment variable DANTIAN_DISCORD_TOKEN.
     """
     if not find_spec("discord"):
-        raise Invalid('The bot is an extra. Install it with: pip install "dantian[discord]"')
+        raise Invalid(
+            "The bot needs the extra dantian[discord]. In the folder that you installed dantian"
+            ' from, run: uv tool install ".[discord]" (or pip install, if you used that).'
+        )
     if not (token := os.environ.get(TOKEN, "").strip(" \t\r\n\"'")):
         raise Invalid(
             f"The bot needs a token. Make an application at {_PORTAL}, copy the token from its"
