@@ -84,10 +84,11 @@ def sheet_view(sight: Sight, key: Key) -> SheetView:
     return view.shown_by(lambda: sight.blocks(key))
 
 
-def board(ear: Ear) -> list[Block]:
+def board(ear: Ear, *, scene: bool = True) -> list[Block]:
     """The state of play: the scene, and the game's own board."""
     table: Table[Any] = Table(as_known(ear.world, ear.viewer))
-    return [*scene_lines(table), *heard(ear.world.game.board(table), ear.viewer)]
+    above = scene_lines(table) if scene else []
+    return [*above, *heard(ear.world.game.board(table), ear.viewer)]
 
 
 def waiting_views(ear: Ear) -> list[WaitingView]:

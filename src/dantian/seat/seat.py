@@ -301,8 +301,8 @@ class Seat:
     def overview(self) -> OverviewView:
         return overview.overview(self._teller().ear)
 
-    def board(self) -> list[Block]:
-        return overview.board(self._teller().ear)
+    def board(self, *, scene: bool = True) -> list[Block]:
+        return overview.board(self._teller().ear, scene=scene)
 
     def waiting(self) -> list[WaitingView]:
         return overview.waiting_views(self._teller().ear)

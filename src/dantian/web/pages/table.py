@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from starlette.responses import Response
 
-from dantian.engine import Block, Grid, Line, Network, Panels, Zones
+from dantian.engine import Block, Grid, Network, Panels, Zones
 from dantian.errors import Unknown
 from dantian.seat.offers import Offer
 from dantian.web import feed
@@ -45,7 +45,7 @@ def table(context: Context) -> Response:
     if context.host.path is None:
         return start.page(context)
     seat = context.seat
-    board = [b for b in seat.board() if not (isinstance(b, Line) and b.text.startswith("Scene: "))]
+    board = seat.board(scene=False)  # The page shows the scene as toggles.
     pointer = Pointer(context, context["by"], whose_turn(board))
     placed = {*map(pointer.sheet, _texts_on(board))}
     offered = {word for move in pointer.moves for word in move.words.values()}
