@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 
 from dantian.cli import run
-from dantian.engine.world import _decoded
+from dantian.engine.world import record_of
 from dantian.games import BUILT_IN, load_game
 from dantian.seat import Amend, Answer, Campaign, Play, Seal
 
@@ -73,7 +73,7 @@ def long_campaigns(folder):
         for name, path in sorted(times, key=lambda each: each[1]):
             with contextlib.redirect_stdout(io.StringIO()):
                 words = ["-c", str(path), *COMMANDS[name]]
-                _decoded.cache_clear()  # A real command starts with no sheet read.
+                record_of.cache_clear()  # A real command starts with no sheet read.
                 times[name, path].append(timed(lambda words=words: run(words)))
     print("| Command | 100 entries | 100,000 entries | Ratio | 1,000 characters |")
     print("|---|--:|--:|--:|--:|")

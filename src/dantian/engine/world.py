@@ -289,15 +289,16 @@ class World:
             return kind() if issubclass(kind, State) else None
         row = self.rows[id]
         named = (id for id in ID.findall(row.body) if id in self.rows)
-        return _decoded(kind, row, tuple((id, self.rows[id].name) for id in named))
+        return record_of(kind, row, tuple((id, self.rows[id].name) for id in named))
 
 
 @lru_cache(maxsize=512)
-def _decoded(kind: type[Record], row: Row, names: tuple[tuple[str, str], ...]) -> Record:
+def record_of(kind: type[Record], row: Row, names: tuple[tuple[str, str], ...]) -> Record:
     """A server reads the same few sheets for every request, and records never change."""
     usual, saved = _saved_defaults(kind), json.decode(row.body, type=dict[str, Raw])
     values = {key: json.decode(held) for key, held in saved.items() if held != usual.get(key)}
-    values, name_of = values | ({"name": row.name} if row.name else {}), dict(names)
+    values |= {"name": row.name} if row.name else {}
+    name_of = dict(names)
     record: Record = fields_of(kind).read(values, Saved(lambda text: name_of.get(text, text)))
     return record
 
