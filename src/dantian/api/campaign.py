@@ -15,7 +15,7 @@ from dantian.render.site import site_files
 from dantian.render.site.folder import write_site
 from dantian.seat import Amend, Redo, Script, Seal, Undo
 from dantian.seat.transfer import ExportForm, exported, importing
-from dantian.sheets.importing import Imported
+from dantian.sheets.importing.action import Imported
 
 
 class Campaign(Seat):

@@ -5,7 +5,8 @@ from typing import Any
 from dantian.engine import Action, Game, HouseRules
 from dantian.errors import Invalid
 from dantian.play.vote import VOTE, vote
-from dantian.sheets import edits, importing, rolling, scene
+from dantian.sheets import edits, rolling, scene
+from dantian.sheets.importing.action import import_
 
 COMMON: dict[str, Action[..., Any]] = {
     action.name.replace(" ", "."): action
@@ -20,7 +21,7 @@ COMMON: dict[str, Action[..., Any]] = {
         edits.write,
         edits.edit,
         edits.remove,
-        importing.import_,
+        import_,
         edits.set_rule,
     )
 }

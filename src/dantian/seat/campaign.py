@@ -14,7 +14,7 @@ from dantian.play.chronicle import Chronicle
 from dantian.play.permission import Who
 from dantian.seat.seat import Seat
 from dantian.sheets import document
-from dantian.sheets.account import Reading
+from dantian.sheets.account import AccountLine
 from dantian.store.links import GM_SEAT, READERS_SEAT
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Campaign:
         self.game = chronicle.game
         self.path = chronicle.store.path
         """None for a scratch campaign, which is kept in memory."""
-        self.readings: list[Reading] = []
+        self.readings: list[AccountLine] = []
         """For one that has just been made: how each column or line was read."""
 
     @classmethod
@@ -61,7 +61,7 @@ class Campaign:
         `name` is the file's. Sheets that do not name their game need `game`, and those that do
         must agree with it.
         """
-        from dantian.sheets.moving.sources import founding
+        from dantian.sheets.importing.sources import founding
 
         world, readings = founding(sheets, name, game, kind)
         campaign = cls(Chronicle.create(path, world))

@@ -28,7 +28,7 @@ def importing(
 ) -> Play:
     """The request that imports a sheets file, a roster or a pasted sheet. As a what-if, it is the
     preview. It holds all that was in the file, so the log can play it again."""
-    from dantian.sheets.moving.sources import source_of
+    from dantian.sheets.importing.sources import source_of
 
     sheets, form = source_of(data, name)
     options = {"update": update, "kind": kind, "form": form}
@@ -39,7 +39,7 @@ def exported(seat: Seat, form: ExportForm = "toml") -> File:
     """The present state, as far as the seat knows it."""
     if form == "toml":
         return File("sheets.toml", _MEDIA[form], document.as_toml(seat.export()).encode())
-    from dantian.sheets.moving import roster, tables
+    from dantian.sheets.importing import roster, tables
 
     pages = roster.written(seat.game, seat.export())
     if form == "csv":

@@ -56,13 +56,6 @@ class Placed(dict[str, Any]):
     def __init__(self, values: Mapping[str, Any], place: str) -> None:
         super().__init__(values)
         self.place = place
-        self.origins: dict[tuple[str, ...], str] = {}
-        """The line of each path, in lower case."""
-
-    def places(self, fault: Refused) -> list[str]:
-        path = tuple(fold(str(step).strip('"')) for step in fault.place)
-        lines = (self.origins.get(path[:depth]) for depth in range(len(path), -1, -1))
-        return [*filter(None, [next(filter(None, lines), None), self.place])]
 
 
 def _mended(slip: re.Match[str]) -> str:
@@ -175,14 +168,12 @@ def blank(game: Game) -> World:
     return world.saved(str)
 
 
-def load(
-    table: Table[Any], before: World, document: Mapping[str, Any], earlier: Sequence[Refused] = ()
-) -> list[Key]:
-    """Save and settle the file's records, or refuse with every mistake, the `earlier` included.
+def load(table: Table[Any], before: World, document: Mapping[str, Any]) -> list[Key]:
+    """Save and settle the file's records, or refuse with every mistake.
 
     The keys of a record that exists replace those keys.
     """
-    world, faults = table.world, list(earlier)
+    world, faults = table.world, list[Refused]()
     entries = list(_entries(world, document, faults))
     names = {section: dict.fromkeys(world.names(section)) for section in world.game.kinds}
     for (section, name), _ in entries:
@@ -194,14 +185,14 @@ def load(
             lookup = partial(_reference, world.game, names, needs[key])
             read[key] = _record(table, key, raw, lookup)
         except Refused as error:
-            faults += (f for each in each_fault(error) for f in each_fault(each, *raw.places(each)))
+            faults += each_fault(error, raw.place)
             failed |= set() if table.read(key) else {key[1]}
     # What refers to a sheet with a mistake cannot be checked any further.
     while failed:
         failed = {key[1] for key in [*read] if needs[key] & failed and read.pop(key)}
     for record in read.values():
         table.save(record)
-    places = {key: ": ".join(raw.places(Refused(""))) for key, raw in entries}
+    places = {key: raw.place for key, raw in entries}
     try:
         settle(table, before, read, places)
     except Refused as error:

@@ -9,7 +9,7 @@ from dantian.engine.changes import changes_between
 from dantian.engine.sheets import About
 from dantian.engine.world import World
 from dantian.errors import Illegal, Way
-from dantian.sheets.account import Form, Reading, account
+from dantian.sheets.account import AccountLine, Form, account
 from dantian.sheets.layout import change_text
 from dantian.sheets.settling import settle_edit
 from dantian.store.mint import scratch_mint
@@ -19,8 +19,8 @@ _MOST_LISTED = 12
 
 
 class Imported(Struct):
-    readings: list[Reading]
-    """How each column or line was read."""
+    readings: list[AccountLine]
+    """How each line, cell or column was read."""
 
 
 @action(edit=True)
@@ -40,22 +40,22 @@ def import_(
         kind: The kind of sheet that a roster or a post holds, where its keys do not tell.
         form: How to read the text, where its first lines do not tell.
     """
-    from dantian.sheets.moving.sources import Arrival
+    from dantian.sheets.importing.sources import Arrival
 
     before = table.world.fork()
     arrival = Arrival(before, sheets, form, kind)
     table.title("The GM imports sheets")
-    table.show(*account(arrival.readings))
     table.conceal("readings")
-    if not update and table.the(About).title and arrival.document.pop("title", None):
+    if not update and table.the(About).title and arrival.heading.pop("title", None):
         table.book("The campaign keeps its title.", to=GM)
-    if WAITING in arrival.document:
+    if WAITING in arrival.heading:
         table.book("Waiting choices come only into a new campaign, and were left out.", to=GM)
-    keys = arrival.load(table, before)
+    keys = arrival.load(table)
     if not update:
         _check_only_new(before, table.world)
     settle_edit(table, before, keys)
-    return Imported(arrival.readings)
+    table.show(*account(lines := arrival.account(table.world)))
+    return Imported(lines)
 
 
 def _check_only_new(before: World, after: World) -> None:

@@ -295,7 +295,7 @@ def written(shape: Shape, value: Any) -> object:
         return "yes" if value else "no"
     if isinstance(value, int) or (isinstance(value, float) and float(f"{value:.15g}") == value):
         return value
-    text = _in_words(value, "; ")
+    text = in_words(value, "; ")
     with suppress(Refused):
         again = shape.read(read(shape, text, aside := list[str]()), trusting)
         if again == shape.read(value, trusting) and not aside and not _UNPRINTABLE.search(text):
@@ -303,9 +303,9 @@ def written(shape: Shape, value: Any) -> object:
     return f'""{as_toml(value)}""' if isinstance(value, str) else as_toml(value)
 
 
-def _in_words(value: Any, between: str) -> str:
+def in_words(value: Any, between: str) -> str:
     if isinstance(value, list):
-        return between.join(_in_words(each, "; ") for each in value)
+        return between.join(in_words(each, "; ") for each in value)
     if not isinstance(value, dict):
         return str(value)
     name = value.get("name")
@@ -317,8 +317,8 @@ def _in_words(value: Any, between: str) -> str:
 
 def _part_in_words(key: str, value: Any) -> str:
     if isinstance(value, dict) or (isinstance(value, list) and value[1:]):
-        return f"{key} ({_in_words(value, '; ')})"
-    return key if value is True else f"{key}: {_in_words(value, '; ')}"
+        return f"{key} ({in_words(value, '; ')})"
+    return key if value is True else f"{key}: {in_words(value, '; ')}"
 
 
 def as_toml(value: Any) -> str:

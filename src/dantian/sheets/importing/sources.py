@@ -15,12 +15,12 @@ from dantian.errors import Invalid, Way
 from dantian.games import load_game
 from dantian.names import match
 from dantian.sheets import document
-from dantian.sheets.account import Form, Reading
-from dantian.sheets.moving import pasted, roster, tables
-from dantian.sheets.moving.intake import Intake
-from dantian.sheets.moving.labels import section_named
-from dantian.sheets.moving.outline import opens_a_sheet
-from dantian.sheets.moving.reprint import account_for
+from dantian.sheets.account import AccountLine, Form, Origin
+from dantian.sheets.importing import checking, pasted, roster, tables
+from dantian.sheets.importing.intake import Intake
+from dantian.sheets.importing.labels import section_named
+from dantian.sheets.importing.outline import opens_a_sheet
+from dantian.sheets.importing.reprint import account_for
 
 Source = str | dict[str, tables.Rows]
 """A file as the log keeps it: its text, or the cells of each worksheet."""
@@ -65,13 +65,13 @@ def form_of(source: object, game: Game | None) -> Form:
 
 def founding(
     data: str | bytes, name: str, game: str | None, kind: str | None
-) -> tuple[World, list[Reading]]:
+) -> tuple[World, list[AccountLine]]:
     """A whole campaign from a file, and how the file was read."""
     source, form = source_of(data, name)
     before = document.blank(load_game(game) if game else _game_of(source, form))
     arrival, table = Arrival(before, source, form, kind), Table[Any](before)
-    arrival.load(table, before)
-    return document.founded(table, arrival.document), arrival.readings
+    arrival.load(table)
+    return document.founded(table, arrival.heading), arrival.account(table.world)
 
 
 def _game_of(source: Source, form: Form | None) -> Game:
@@ -95,28 +95,27 @@ class Arrival:
             raise Invalid("A workbook can only be read as a roster.", field="form")
         if isinstance(source, str) and form != "post":
             for text in document.unfenced(source)[1]:
-                intake.note("outside the fence", text, "left out", understood=False)
+                intake.note(Origin("outside the fence", text), "left out", understood=False)
         if form == "toml":
-            self.document: dict[str, Any] = document.parse(str(source))
+            intake.heading = document.parse(str(source))
         elif form == "roster":
             pages = _pages(source, game)
             _check_game(game, {"game": roster.game_in(pages) or game.id})
             roster.read(intake, pages, kind)
-            self.document = intake.document()
         else:
             if leftovers := pasted.read(intake, str(source), kind):
-                document.load(trial := Table[Any](world), world, intake.document(), intake.faults)
+                checking.load(intake, trial := Table[Any](world))
                 account_for(leftovers, intake, trial.world)
-            intake.readings.sort(key=lambda reading: int(reading.place.split()[-1]))
-            self.document = intake.document()
-        _check_game(game, self.document)
+            intake.claims.sort(key=lambda claim: claim.origin.line)
+        self.heading = intake.heading
+        """What stands outside the drafts: a roster's title, or the whole of a sheets file."""
+        _check_game(game, self.heading)
 
-    @property
-    def readings(self) -> list[Reading]:
-        return self._intake.readings
+    def load(self, table: Table[Any]) -> list[Key]:
+        return checking.load(self._intake, table)
 
-    def load(self, table: Table[Any], before: World) -> list[Key]:
-        return document.load(table, before, self.document, self._intake.faults)
+    def account(self, after: World) -> list[AccountLine]:
+        return self._intake.account(after)
 
 
 def _check_game(game: Game, parsed: Mapping[str, Any]) -> None:

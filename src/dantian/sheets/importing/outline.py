@@ -7,10 +7,11 @@ from typing import Any
 
 from dantian.engine import Game
 from dantian.names import fold
-from dantian.sheets.moving import markup
-from dantian.sheets.moving.intake import Intake
-from dantian.sheets.moving.labels import field_of, means_name, section_named
-from dantian.sheets.moving.markup import END, STRUCK, Item, Line, Table
+from dantian.reading import markup
+from dantian.reading.markup import END, STRUCK, Item, Line, Table
+from dantian.sheets.account import Origin
+from dantian.sheets.importing.intake import Intake
+from dantian.sheets.importing.labels import field_of, means_name, section_named
 
 LABELLED = re.compile(r"([^:=.!?]{1,60}|[^:=\s]{1,60})(?::(?!//)|\uff1a| =)\s*(.*)", re.DOTALL)
 MARKED = re.compile(r"(.+) \(([^()]+)\)")
@@ -67,7 +68,9 @@ def parts_of(intake: Intake, items: Sequence[Item]) -> list[Part]:
         title = None
     if title and parts[1:]:
         told = "left out, as a title"
-        intake.note(f"line {title.number}", title.text, told, understood=False)
+        intake.note(
+            Origin(f"line {title.number}", title.text, title.number), told, understood=False
+        )
     elif title:
         lead.name, lead.line = title.text, title
     lead.items = lead.items[bool(title) :]

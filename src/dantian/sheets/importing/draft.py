@@ -1,113 +1,93 @@
-"""What a roster or a pasted sheet has been found to say, and the account of how it was read."""
+"""A sheet in the making, which remembers what each line or cell wrote on it."""
+
+from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import cache
-from typing import Any
+from collections.abc import Container, Sequence
+import dataclasses
+from typing import Any, NamedTuple
 
 from dantian.engine.schema.plain import plain
-from dantian.engine.schema.shapes import (
-    Choice,
-    Fields,
-    Keyed,
-    Many,
-    Number,
-    Shape,
-    bare,
-    each_fault,
-)
-from dantian.engine.world import World
-from dantian.errors import Invalid, Refused
+from dantian.engine.schema.shapes import Choice, Fields, Keyed, Many, Number, Shape, bare
+from dantian.errors import Invalid
 from dantian.names import fold, same, tidy
-from dantian.sheets.account import Reading
+from dantian.sheets.account import Origin
 from dantian.sheets.document import Placed
-from dantian.sheets.moving import cells
-from dantian.sheets.moving.labels import Labels, Spot, field_of
+from dantian.sheets.importing import cells
+from dantian.sheets.importing.labels import Labels, Spot, field_of
 
 _PRIVATE = re.compile(r"\b(gm|qm|dm|secrets?|private|hidden|spoilers?)\b")
 _JUST_NOTES = re.compile(r"([gqd]m('s)?|private|secret) (notes?|only)")
 
 
-class Intake:
-    def __init__(self, world: World) -> None:
-        self.world = world
-        self.game = world.game
-        self.labels = cache(lambda section: Labels(world, section))
-        self.drafts: list[Draft] = []
-        self.heading: dict[str, Any] = {}
-        """The keys that stand above the sheets, such as the game."""
-        self.readings: list[Reading] = []
-        self.faults: list[Refused] = []
-        self._names = cache(lambda section: {fold(name): name for name in world.names(section)})
+def is_private(label: str) -> bool:
+    """Whether a label or a heading marks its words as the GM's."""
+    return bool(_PRIVATE.search(fold(label)))
 
-    def draft(self, section: str, name: str, place: str) -> "Draft":
-        self.drafts.append(draft := Draft(self, section, name, place))
-        return draft
 
-    def existing(self, section: str, name: str) -> Any:
-        known = self._names(section).get(fold(name)) if section in self.game.sheets else ""
-        return None if known is None else self.world.get((section, known))
+@dataclasses.dataclass(eq=False, slots=True)
+class Claim:
+    """What one line or cell is taken to say. It stands or falls as a whole."""
 
-    def likeliest(self, columns: Mapping[str, Sequence[str]], names: Sequence[str]) -> str:
-        """The kind of sheet that has most of these labels. In doubt it is a character."""
+    origin: Origin
+    keeper: Draft | None = None
+    """The sheet that it is about, which keeps its words if it falls."""
+    label: str = ""
+    """What the words stood under, such as a column's heading."""
+    read_as: str = ""
+    """For the account. If it is empty, the values that were taken speak for themselves."""
+    understood: bool = True
+    doubt: str = ""
+    """Why it fell."""
+    writes: list[Write] = dataclasses.field(default_factory=list)
 
-        def likeness(section: str) -> tuple[int, int, bool]:
-            known = sum(self.labels(section).knows(*column) for column in columns.items())
-            met = sum(fold(name) in self._names(section) for name in names)
-            return known, met, section in self.game.characters
 
-        if not self.game.sheets:
-            raise Invalid("This campaign has no game, and so no sheets.")
-        return max(self.game.sheets, key=likeness)
-
-    def note(self, place: str, text: str, read_as: object, *, understood: bool = True) -> None:
-        self.readings.append(Reading(place, text, str(read_as), understood))
-
-    @contextmanager
-    def at(self, *places: str) -> Iterator[None]:
-        """Note a mistake and carry on."""
-        try:
-            yield
-        except Refused as error:
-            self.faults += each_fault(error, *places)
-
-    def document(self) -> dict[str, Any]:
-        """The same as the data of a sheets file."""
-        document = dict(self.heading)
-        for draft in self.drafts:
-            if draft.section in self.game.sheets:
-                document.setdefault(draft.section, []).append(draft.finished())
-            else:
-                document[draft.section] = draft.finished()
-        return document
+class Write(NamedTuple):
+    claim: Claim
+    draft: Draft
+    path: tuple[str, ...]
+    value: Any
+    adding: bool = False
+    between: str = ""
+    """What parts it from the earlier text, if it goes on with one."""
 
 
 class Draft:
     """One record, filled in bit by bit. What is not mentioned stays as the campaign has it."""
 
-    def __init__(self, intake: Intake, section: str, name: str, place: str) -> None:
-        self.section = section
+    def __init__(self, labels: Labels, name: str, old: Any, place: str) -> None:
+        self.section = labels.section
         self.name = name
-        self.labels = intake.labels(section)
-        self.old = intake.existing(section, name)
-        self.values = Placed({"name": name} if name else {}, place)
-        self._intake = intake
-        self._given: dict[tuple[str, ...], Any] = {}
+        self.labels = labels
+        self.old = old
+        self.place = place
+        self.writes: list[Write] = []
+        self.dropped = ""
+        """Why no such sheet can be made."""
+        self.concealed = False
+        self.replay()
 
-    def take(self, spot: Spot, text: str, place: str, *, adding: bool = False) -> list[str]:
+    def replay(self, without: Container[Claim] = ()) -> None:
+        """Start again, and leave out whatever is in doubt."""
+        self.values = Placed({"name": self.name} if self.name else {}, self.place)
+        self._given: dict[tuple[str, ...], Any] = {}
+        for write in self.writes:
+            if not (write.claim.doubt or write.claim in without):
+                self._apply(write)
+
+    def take(self, claim: Claim, spot: Spot, text: str, *, adding: bool = False) -> list[str]:
         """Read a value into its spot, and give the words that were no part of it."""
         aside = list[str]()
         if spot.path == ("player",) and not cells.fits(spot.shape, text) and text[:1].isalpha():
             # "Player: Tom" says who plays them.
-            self.put(("about", "Played by"), text, place)
+            self.put(claim, ("about", "Played by"), text)
             text = "yes"
         if (value := cells.read(spot.shape, text, aside)) is None:
             return aside
-        self.put(spot.path, {**spot.given, **value} if spot.given else value, place, adding=adding)
+        self.put(claim, spot.path, {**spot.given, **value} if spot.given else value, adding=adding)
         gauge = cells.GAUGE.fullmatch(text) if isinstance(bare(spot.shape), Number) else None
         if gauge and (most := self._maximum(spot.path)):
-            self.put(most, gauge[2], place)
+            self.put(claim, most, gauge[2])
             return []
         return aside
 
@@ -121,53 +101,60 @@ class Draft:
             spot = spot and spot.inside(step)
         return None
 
-    def put(self, path: Sequence[str], value: Any, place: str, *, adding: bool = False) -> None:
+    def put(self, claim: Claim, path: Sequence[str], value: Any, *, adding: bool = False) -> None:
         """A list or table replaces the one that is there, unless it is `adding` to it."""
+        self._write(Write(claim, self, tuple(path), value, adding))
+
+    def extend(self, claim: Claim, path: Sequence[str], more: str, between: str = "\n") -> None:
+        """Go on with a text, or begin it."""
+        self._write(Write(claim, self, tuple(path), more, between=between))
+
+    def _write(self, write: Write) -> None:
+        write.claim.writes.append(write)
+        self.writes.append(write)
+        self._apply(write)
+
+    def _apply(self, write: Write) -> None:
+        path, value = write.path, write.value
         field, key = path[0], tuple(map(fold, path))
-        if not isinstance(value, dict | list) and self._given.setdefault(key, value) != value:
+        if write.between:
+            earlier = self._given.get(key) or (key == ("notes",) and getattr(self.old, field, ""))
+            value = self._given[key] = f"{earlier}{write.between}{value}" if earlier else value
+        elif not isinstance(value, dict | list) and self._given.setdefault(key, value) != value:
             raise Invalid(f"{'.'.join(path)} is given twice: {self._given[key]} and {value}.")
         if field not in self.values and self.old:
             self.values[field] = plain(getattr(self.old, field), exact=True)
         shape = self.labels.shape.shapes[field]
-        self.values[field] = _placed(shape, self.values.get(field), path[1:], value, adding)
-        for entry in cells.entry_names(value) if len(path) == 1 else ():
-            self.values.origins.setdefault((*key, fold(entry)), place)
-        for depth in range(len(key)):
-            self.values.origins.setdefault(key[: depth + 1], place)
-
-    def extend(self, path: Sequence[str], more: str) -> None:
-        """Go on with a text."""
-        self.put(path, self._given.pop(tuple(map(fold, path)), "") + more, "")
+        self.values[field] = _placed(shape, self.values.get(field), path[1:], value, write.adding)
 
     def held(self, field: str) -> list[str]:
         """The names of the entries that the campaign has in one of its lists."""
         return cells.entry_names(plain(getattr(self.old, field, ())))
 
-    def keep(self, label: str, text: str, heading: str = "") -> str:
+    def keep(self, claim: Claim, label: str, text: str, heading: str = "") -> str:
         """Keep what the rules have no place for, and say where."""
         label, gauge = tidy(label), cells.GAUGE.fullmatch(text)
-        if _PRIVATE.search(fold(f"{heading} {label}")):
-            line = text if _JUST_NOTES.fullmatch(fold(label)) else f"{label}: {text}"
-            if line not in (notes := self._now("notes") or ""):
-                self.values["notes"] = f"{notes}\n{line}".strip()
+        if is_private(f"{heading} {label}"):
+            self.add_note(claim, text if _JUST_NOTES.fullmatch(fold(label)) else f"{label}: {text}")
             return "notes"
         if gauge and int(gauge[1]) <= int(gauge[2]):
-            self.put(("counters", label), {"value": gauge[1], "max": gauge[2]}, "")
+            self.put(claim, ("counters", label), {"value": gauge[1], "max": gauge[2]})
             return f"counters.{label}"
-        key = ("about", fold(label))
-        earlier = self._given.pop(key, None)
-        self.put(("about", label), f"{earlier}\n{text}" if earlier else text, "")
+        self.extend(claim, ("about", label), text)
         return f"about.{label}"
 
-    def _now(self, field: str) -> Any:
-        return self.values.get(field, getattr(self.old, field, None))
+    def add_note(self, claim: Claim, text: str) -> None:
+        """Add a line to the GM's notes, unless an earlier import did."""
+        if text not in getattr(self.old, "notes", ""):
+            self.extend(claim, ("notes",), text)
 
     def finished(self) -> Placed:
         """An entry that leaves out a needed choice has it as other sheets have that entry."""
+        values = Placed(self.values | ({"hidden": True} if self.concealed else {}), self.place)
         for field, table in self.values.items():
             shape = self.labels.shape.shapes[field]
             if _is_bare_name(bare(shape), table):
-                self.values[field] = table["name"]  # Its shorthand says best what is lacking.
+                values[field] = table["name"]  # Its shorthand says best what is lacking.
             entry = bare(shape.value) if isinstance(shape, Keyed) else None
             if not (isinstance(entry, Fields) and isinstance(table, dict)):
                 continue
@@ -175,8 +162,9 @@ class Draft:
             for key, held in table.items():
                 for choice in (f for f in choices if isinstance(held, dict) and f not in held):
                     _, usual = self.labels.entries.get(field, {}).get(fold(key), (key, None))
-                    held |= {choice: usual[choice]} if usual else {}
-        return self.values
+                    if usual:
+                        values[field] = values[field] | {key: held | {choice: usual[choice]}}
+        return values
 
 
 def _is_bare_name(shape: Shape, value: Any) -> bool:

@@ -12,12 +12,13 @@ from typing import Any
 from dantian.engine import Character, Game
 from dantian.engine.schema.shapes import Anything, Fields, Shape, Text, fields_of
 from dantian.engine.sheets import About
-from dantian.errors import Invalid
+from dantian.errors import Invalid, Refused
 from dantian.names import fold
-from dantian.sheets.moving import cells
-from dantian.sheets.moving.intake import Intake
-from dantian.sheets.moving.labels import Spot, means_name, section_named, words_of
-from dantian.sheets.moving.tables import Pages, Rows
+from dantian.sheets.account import Origin
+from dantian.sheets.importing import cells
+from dantian.sheets.importing.intake import Intake
+from dantian.sheets.importing.labels import Spot, means_name, section_named, words_of
+from dantian.sheets.importing.tables import Pages, Rows
 
 Numbered = list[tuple[int, list[str]]]
 
@@ -45,7 +46,7 @@ def read(intake: Intake, pages: Mapping[str, Rows], kind: str | None) -> None:
                 roster.sheets(section or kind)
             else:
                 roster.state(section)
-    if not (intake.drafts or intake.heading or intake.faults):
+    if not (intake.drafts or intake.heading):
         raise Invalid('No sheets were found. A roster needs a column headed "Name", with rows.')
 
 
@@ -93,26 +94,36 @@ class _Roster:
     def _across(self, index: int) -> str:
         return f"{self._column} {_letters(index + 1) if self._row == 'row' else index + 1}"
 
+    def _origin(self, text: str, number: int = 0, index: int = -1) -> Origin:
+        """A cell, a row or a column."""
+        across = self._across(index) if index >= 0 else ""
+        place = (
+            ", ".join(filter(None, (self._at(number), across))) if number else self._page + across
+        )
+        row, column = (number, index + 1) if self._row == "row" else (index + 1, number)
+        return Origin(place, text, row, column, self._page.removesuffix(", "))
+
     def _pass_over(self, number: int, row: Sequence[str], why: str) -> None:
         told = f"left out, as {why}"
-        self._intake.note(self._at(number), ", ".join(_filled(row)), told, understood=False)
+        self._intake.note(self._origin(", ".join(_filled(row)), number), told, understood=False)
 
     def state(self, section: str) -> None:
         intake = self._intake
         draft = None if section == About.section else intake.draft(section, "", section)
         for number, row in self._rows:
             key, *texts = _filled(row)
-            with intake.at(self._at(number)):
+            with intake.claim(self._origin(", ".join(_filled(row)), number), draft) as claim:
                 if len(texts) > 1:
                     raise Invalid(f"Each row of {section} is one key and its value.")
                 if draft is None and texts:
+                    claim.read_as = key
                     intake.heading[key] = cells.read(
                         Text() if key in _WORDS else Anything(), texts[0], []
                     )
                 elif draft and texts:
                     field = draft.labels.shape.field(key)
                     spot = Spot((field,), draft.labels.shape.shapes[field])
-                    draft.take(spot, texts[0], self._at(number))
+                    draft.take(claim, spot, texts[0])
 
     def sheets(self, section: str | None) -> None:
         intake, rows = self._intake, self._rows
@@ -145,7 +156,7 @@ class _Roster:
                 [r[named] for _, r in body if r[named:]],
             )
         )
-        intake.note(self._page + self._across(named), header[named], f"the names of {section}")
+        intake.note(self._origin(header[named], index=named), f"the names of {section}")
         return self._read(section, header, body, named, columns)
 
     def _is_sideways(self, section: str | None) -> bool:
@@ -192,14 +203,17 @@ class _Roster:
         columns: dict[int, list[str]],
     ) -> None:
         intake, spots, own = self._intake, dict[int, Spot](), list[int]()
+        doubts = dict[int, str]()
         for n, texts in columns.items():
-            with intake.at(self._page + self._across(n)):
+            try:
                 if (spot := intake.labels(section).spot(header[n], texts)) is None:
                     own.append(n)
                 elif twin := [self._across(m) for m in spots if spots[m].path == spot.path]:
                     raise Invalid(f'"{header[n]}" gives {".".join(spot.path)}, as {twin[0]} does.')
                 else:
                     spots[n] = spot
+            except Refused as error:
+                doubts[n] = error.cause
         # A whole list is set before any column that adds one entry to it.
         order = sorted(spots, key=lambda n: len(spots[n].path))
         kept = dict[int, dict[str, None]]()
@@ -208,24 +222,25 @@ class _Roster:
             place = self._at(number) + (f' "{name[:80]}"' if name else "")
             draft = intake.draft(section, name or "", place)
             if stray := _filled(row[len(header) :]):
-                intake.faults.append(
-                    Invalid(f'"{stray[0][:40]}" stands under no heading.').within(place)
-                )
-            for n in (n for n in (*order, *own) if row[n:] and row[n]):
-                with intake.at(place, header[n]):
+                with intake.claim(self._origin(", ".join(stray), number, len(header)), draft):
+                    raise Invalid("It stands under no heading.")
+            for n in (n for n in (*order, *own, *doubts) if row[n:] and row[n]):
+                with intake.claim(self._origin(row[n], number, n), draft, header[n]) as claim:
+                    if n in doubts:
+                        raise Invalid(doubts[n])
                     if n in own:
                         label = header[n] or self._across(n).capitalize()
-                        kept.setdefault(n, {})[draft.keep(label, row[n])] = None
-                    elif aside := draft.take(spots[n], row[n], ""):
-                        told = f'{spots[n]}, without "{", ".join(aside)}"'
-                        intake.note(f"{place}, {self._across(n)}", row[n], told, understood=False)
+                        kept.setdefault(n, {})[draft.keep(claim, label, row[n])] = None
+                    elif aside := draft.take(claim, spots[n], row[n]):
+                        claim.read_as = f'{spots[n]}, without "{", ".join(aside)}"'
+                        claim.understood = False
         for n, label in enumerate(header):
-            place = self._page + self._across(n)
+            column = self._origin(label, index=n)
             if n in kept:
                 told = f"kept as {' or '.join(kept[n])}"
-                intake.note(place, label, told, understood=[*kept[n]] == ["notes"])
-            elif label and n != named:
-                intake.note(place, label, spots.get(n, "empty"))
+                intake.note(column, told, understood=[*kept[n]] == ["notes"])
+            elif label and n != named and n not in doubts:
+                intake.note(column, spots.get(n, "empty"))
 
 
 def _letters(number: int) -> str:

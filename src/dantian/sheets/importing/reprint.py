@@ -9,17 +9,18 @@ from dantian.engine.blocks import unfolded
 from dantian.engine.sheets import key_of
 from dantian.engine.world import World
 from dantian.names import fold, same
+from dantian.sheets.importing.cells import GAUGE
+from dantian.sheets.importing.draft import Claim, Draft
+from dantian.sheets.importing.intake import Intake
+from dantian.sheets.importing.outline import as_posted
 from dantian.sheets.layout import Sight
-from dantian.sheets.moving.cells import GAUGE
-from dantian.sheets.moving.intake import Draft, Intake
-from dantian.sheets.moving.outline import as_posted
 
 
 class Leftover(NamedTuple):
     """A line or a cell that has no key, or that says more than its key holds."""
 
     draft: Draft
-    place: str
+    claim: Claim
     heading: str
     entry: str
     label: str
@@ -74,17 +75,17 @@ def account_for(leftovers: Sequence[Leftover], intake: Intake, after: World) -> 
         return Reprint(after, sheet if isinstance(sheet, Sheet) else None)
 
     for left in leftovers:
-        page, text = reprint(left.draft), ": ".join(filter(None, (left.label, left.text)))
+        page, claim = reprint(left.draft), left.claim
         if page.has(left.label, left.text, left.entry) or page.has(left.label, left.text):
-            intake.note(left.place, text, left.read_as or "worked out from the rest")
+            claim.read_as = claim.read_as or ("" if claim.writes else "worked out from the rest")
         elif left.in_part:
             left.otherwise()
-            intake.note(left.place, text, left.in_part, understood=False)
+            claim.read_as, claim.understood = left.in_part, False
         else:
             label = f"{left.entry} {left.label}".strip() or left.heading or "Text"
             differs = bool(left.label) and fold(label) in page.labels
             kept = left.draft.keep(
-                f"{label} (as pasted)" if differs else label, left.text, left.heading
+                claim, f"{label} (as pasted)" if differs else label, left.text, left.heading
             )
             told = f"kept as {kept}" + (", since the rules work out otherwise" if differs else "")
-            intake.note(left.place, text, told, understood=False)
+            claim.read_as, claim.understood = told, False

@@ -1,7 +1,8 @@
 """A sheet as a forum shows it: "Key: value" lines and tables, under headings."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,11 +11,14 @@ from dantian.engine import Sheet
 from dantian.engine.schema.shapes import Fields, Keyed, Many, Text, bare, is_text
 from dantian.errors import Invalid
 from dantian.names import fold, listed, same, tidy
-from dantian.sheets.moving import cells, markup
-from dantian.sheets.moving.intake import Draft, Intake
-from dantian.sheets.moving.labels import Spot, field_of, means_name, part_of
-from dantian.sheets.moving.markup import END, STRUCK, Item, Line, Table
-from dantian.sheets.moving.outline import (
+from dantian.reading import markup
+from dantian.reading.markup import END, STRUCK, Item, Line, Table
+from dantian.sheets.account import Origin
+from dantian.sheets.importing import cells
+from dantian.sheets.importing.draft import Claim, Draft
+from dantian.sheets.importing.intake import Intake
+from dantian.sheets.importing.labels import Spot, field_of, means_name, part_of
+from dantian.sheets.importing.outline import (
     LABELLED,
     MARKED,
     Part,
@@ -24,7 +28,7 @@ from dantian.sheets.moving.outline import (
     parts_of,
     posted_in,
 )
-from dantian.sheets.moving.reprint import Leftover, Reprint
+from dantian.sheets.importing.reprint import Leftover, Reprint
 
 _SENTENCE = re.compile(r"(\S+ ){3,}\S+[.!?…\"”]")
 _DASHED = re.compile(r"(?:[A-Z]\S* (?:\S+ ){0,3})?[A-Z]\S* [-–—] .+")
@@ -37,7 +41,7 @@ def read(intake: Intake, text: str, kind: str | None) -> list[Leftover]:
         facts = dict(labels_in(intake, part.items))
         section = part.section or kind or intake.likeliest(facts, [part.name])
         _Reader(intake, drafts, leftovers, section, part).read(part.items)
-    if not intake.drafts and not intake.faults:
+    if not intake.drafts:
         raise Invalid('No sheet was found. Begin one with a line such as "Name: Lan Yue".')
     return leftovers
 
@@ -69,7 +73,6 @@ class _Reader:
     ) -> None:
         self._intake, self._drafts, self._leftovers = intake, drafts, leftovers
         self._labels, self._kind = intake.labels(section), intake.game.sheets[section]
-        self._place = f"line {part.line.number}" if part.line else "the post"
         self._own = self._draft(section, part.name) if part.name else None
         self._before = Reprint(intake.world, self._own.old if self._own else None)
         self._heading = Line(0, "")
@@ -77,15 +80,21 @@ class _Reader:
         self._entry: _Entry | None = None
         self._prose: tuple[Draft, tuple[str, ...]] | None = None
         if part.line:
-            intake.note(self._place, part.line.text, f"the {self._kind.noun()} {part.name}")
-        for mark in part.marks:
-            with intake.at(self._place):
-                self._fact(mark, "yes")
+            with self._at(part.line.number, part.line.text):
+                self._claim.read_as = f"the {self._kind.noun()} {part.name}"
+            for mark in part.marks:
+                with self._at(part.line.number, mark):
+                    self._fact(mark, "yes")
+
+    @contextmanager
+    def _at(self, number: int, text: str) -> Iterator[None]:
+        with self._intake.claim(Origin(f"line {number}", text, number), self._own) as claim:
+            self._claim: Claim = claim
+            yield
 
     def _draft(self, section: str, name: str) -> Draft:
         if (key := (section, fold(name))) not in self._drafts:
-            self._drafts[key] = self._intake.draft(section, name, f'"{name[:80]}"')
-            self._drafts[key].values.origins[()] = self._place
+            self._drafts[key] = self._intake.draft(section, name, f'{section} "{name}"')
         return self._drafts[key]
 
     @property
@@ -102,19 +111,18 @@ class _Reader:
             if isinstance(item, Table):
                 self._table(item)
                 continue
-            self._place = f"line {item.number}"
-            with self._intake.at(self._place):
+            with self._at(item.number, whole.text if whole else item.text):
                 self._posted(whole) if whole else self._line(item)
 
     def _note(self, text: str, read_as: object) -> None:
-        self._intake.note(self._place, text, read_as)
+        self._claim.read_as = "" if self._claim.writes else str(read_as)
 
     # Lines
 
     def _line(self, line: Line) -> None:
         if line.style == STRUCK:
-            told = "left out, as struck through"
-            return self._intake.note(self._place, line.text, told, understood=False)
+            self._claim.read_as, self._claim.understood = "left out, as struck through", False
+            return None
         if row := self._row_in_words(line.text):
             self._row(*row)
             self._entry = self._prose = None
@@ -191,7 +199,7 @@ class _Reader:
         text, entry = line.text, self._entry
         if self._prose and not line.style and not (line.apart and self._in_list):
             draft, path = self._prose
-            draft.extend(path, "\n" * (1 + line.apart) + text)
+            draft.extend(self._claim, path, text, "\n" * (1 + line.apart))
             self._note(text, ".".join(path))
         elif entry and _describes(text) and self._detail(entry, "description", text):
             pass
@@ -218,7 +226,7 @@ class _Reader:
 
     def _take(self, draft: Draft, spot: Spot, label: str, text: str, entry: str = "") -> None:
         whole = " by " in fold(label)
-        aside = draft.take(spot, text, self._place, adding=not whole)
+        aside = draft.take(self._claim, spot, text, adding=not whole)
         self._prose = (
             (draft, spot.path) if spot.shape == Text() or spot.path[0] == "about" else None
         )
@@ -230,14 +238,14 @@ class _Reader:
 
     def _put(self, draft: Draft, path: tuple[str, ...], keys: Mapping[str, Any], text: str) -> None:
         for key, value in keys.items():
-            draft.put((*path, key), value, self._place, adding=not path)
+            draft.put(self._claim, (*path, key), value, adding=not path)
         self._note(text, ", ".join(".".join((*path, key)) for key in keys) or "worked out")
 
     def _leave(
         self, label: str, text: str, entry: str = "", told: str = "", read_as: str = ""
     ) -> None:
         topic = self._heading.text
-        left = Leftover(self._sheet, self._place, topic, entry, label, text, told, read_as)
+        left = Leftover(self._sheet, self._claim, topic, entry, label, text, told, read_as)
         self._leftovers.append(left)
 
     # Lists
@@ -287,14 +295,14 @@ class _Reader:
             return self._held(spot, posted, noun)
         draft = self._draft(posted.section, name)
         for key, value in posted.keys.items():
-            draft.put((key,), value, self._place)
+            draft.put(self._claim, (key,), value)
         if spot:
-            self._sheet.put(spot.path, dict(posted.entry), self._place)
+            self._sheet.put(self._claim, spot.path, dict(posted.entry))
         return self._note(posted.text, f"the {noun} {name}" + (f", and {spot}" if spot else ""))
 
     def _held(self, spot: Spot, posted: Posted, noun: str) -> None:
         """A holder's page shows their own figures, which change nothing for anyone else."""
-        put = partial(self._sheet.put, spot.path, place=self._place)
+        put = partial(self._sheet.put, self._claim, spot.path)
         put({key: value for key, value in posted.entry.items() if key not in posted.keys})
         taken = listed(posted.entry) if posted.entry else "name"
         told = f"{spot}: its {taken}. The {noun} in the campaign differs, and stays as it is"
@@ -326,7 +334,7 @@ class _Reader:
         if mine and theirs and (gauge := cells.GAUGE.fullmatch(text)):
             # "Phases: 2/6" is how far the holder has come, and how far there is to go.
             if entry.defined and entry.section:
-                self._draft(entry.section, entry.name).put(theirs.path, gauge[2], self._place)
+                self._draft(entry.section, entry.name).put(self._claim, theirs.path, gauge[2])
             self._put(self._sheet, path, {mine.path[0]: gauge[1]}, f"{label}: {text}")
         elif mine and not (needed and (entry.defined or (theirs and theirs.path == mine.path))):
             self._take(self._sheet, Spot((*path, *mine.path), mine.shape), label, text, entry.name)
@@ -350,8 +358,7 @@ class _Reader:
         elif not headed and body and head[2:] and not any(map(cells.is_figure, head)):
             headed, rows = True, body
         for number, row in rows:
-            self._place = f"line {number}"
-            with self._intake.at(self._place):
+            with self._at(number, " | ".join(row)):
                 self._row(listing, head, row) if headed else self._pairs(row)
         self._entry = self._prose = None
 
@@ -409,7 +416,7 @@ class _Reader:
             if label and text:
                 self._labelled(label.removesuffix(":"), text)
             elif label or text:
-                self._line(Line(int(self._place.split()[1]), label or text))
+                self._line(Line(self._claim.origin.line, label or text))
 
     def _row(self, listing: Spot | None, head: Sequence[str], row: Sequence[str]) -> None:
         first, *said = [(label, cell) for label, cell in zip(head, row, strict=False) if cell] or [
@@ -433,13 +440,12 @@ class _Reader:
         elif entry.spot is None:
             self._take(self._sheet, listing, "", name)
         elif isinstance(bare(entry.spot.shape), Fields):
-            self._sheet.put(entry.spot.path, dict(entry.spot.given), self._place)
+            self._sheet.put(self._claim, entry.spot.path, dict(entry.spot.given))
         elif said and cells.fits(entry.spot.shape, said[0][1]):
             self._take(self._sheet, entry.spot, *said.pop(0), name)
         elif not said:
             self._leave("", name)
         for label, cell in said:
-            with self._intake.at(self._place, label):
-                if not self._detail(entry, label, cell):
-                    self._leave(label, cell, entry.name)
+            if not self._detail(entry, label, cell):
+                self._leave(label, cell, entry.name)
         return None

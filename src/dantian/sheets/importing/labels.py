@@ -25,7 +25,7 @@ from dantian.engine.schema.shapes import (
 from dantian.engine.world import World
 from dantian.errors import Ambiguous, Unknown
 from dantian.names import fold, listed, nearest, tidy
-from dantian.sheets.moving import cells
+from dantian.sheets.importing import cells
 
 _SLIP = 0.8
 _WORD = re.compile(r"[^\W_]+")

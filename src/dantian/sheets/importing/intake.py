@@ -1,0 +1,168 @@
+"""What a roster or a pasted page has been found to say, and the account of how it was read.
+
+A reader makes a `claim` for each line or cell, and writes on drafts in its name. A claim that is
+refused, now or when its sheet is checked, costs only itself.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from msgspec import structs
+
+from dantian.engine.schema.plain import plain
+from dantian.engine.schema.shapes import each_fault
+from dantian.engine.world import World
+from dantian.errors import Invalid, Refused
+from dantian.names import fold, tidy
+from dantian.sheets.account import AccountLine, Origin, Taken
+from dantian.sheets.importing.draft import Claim, Draft
+from dantian.sheets.importing.labels import Labels
+from dantian.sheets.importing.readback import readback
+
+_SHOWN = 70
+
+
+class Intake:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.game = world.game
+        self.labels = cache(lambda section: Labels(world, section))
+        self.drafts: list[Draft] = []
+        self.heading: dict[str, Any] = {}
+        """The keys that stand above the sheets, such as the game."""
+        self.claims: list[Claim] = []
+        self._kept: dict[Claim, Draft] = {}
+        self._names = cache(lambda section: {fold(name): name for name in world.names(section)})
+
+    def draft(self, section: str, name: str, place: str) -> Draft:
+        """`place` must tell it from every other draft."""
+        draft = Draft(self.labels(section), name, self.existing(section, name), place)
+        self.drafts.append(draft)
+        return draft
+
+    def existing(self, section: str, name: str) -> Any:
+        known = self._names(section).get(fold(name)) if section in self.game.sheets else ""
+        return None if known is None else self.world.get((section, known))
+
+    def likeliest(self, columns: Mapping[str, Sequence[str]], names: Sequence[str]) -> str:
+        """The kind of sheet that has most of these labels. In doubt it is a character."""
+
+        def likeness(section: str) -> tuple[int, int, bool]:
+            known = sum(self.labels(section).knows(*column) for column in columns.items())
+            met = sum(fold(name) in self._names(section) for name in names)
+            return known, met, section in self.game.characters
+
+        if not self.game.sheets:
+            raise Invalid("This campaign has no game, and so no sheets.")
+        return max(self.game.sheets, key=likeness)
+
+    def note(self, origin: Origin, read_as: object, *, understood: bool = True) -> None:
+        """Account for words that give no value, such as a heading."""
+        self.claims.append(Claim(origin, read_as=str(read_as), understood=understood))
+
+    @contextmanager
+    def claim(self, origin: Origin, keeper: Draft | None, label: str = "") -> Iterator[Claim]:
+        """Read one line or cell. If that is refused, nothing of it is taken but its words."""
+        self.claims.append(claim := Claim(origin, keeper, label))
+        try:
+            yield claim
+        except Refused as error:
+            self.doubt(claim, " ".join(fault.cause for fault in each_fault(error)))
+
+    def doubt(self, claim: Claim, why: str) -> None:
+        """Take back what a claim wrote, and keep its words where only the GM sees them."""
+        if claim.doubt:
+            return
+        claim.doubt = why
+        for draft in {write.draft for write in claim.writes}:
+            draft.replay()
+        self._keep_words(claim)
+
+    def drop(self, draft: Draft, why: str) -> None:
+        """Give up a sheet that cannot be made."""
+        draft.dropped = why
+        for claim in {write.claim: None for write in draft.writes}:
+            claim.doubt = claim.doubt or why
+        fallen = [c for c in self.claims if c.keeper is draft or _wrote_on(c, draft)]
+        namesakes = (d for d in self.drafts if not d.dropped and fold(d.name) == fold(draft.name))
+        heir = next(namesakes, None)
+        for claim in fallen:
+            claim.doubt = claim.doubt or why
+            claim.keeper = heir if claim.keeper is draft else claim.keeper
+            for other in {write.draft for write in claim.writes} - {draft}:
+                other.replay()
+            self._keep_words(claim)
+        if not fallen:
+            self.note(Origin(draft.place, draft.name), f"left out. {why}", understood=False)
+
+    def _keep_words(self, claim: Claim) -> None:
+        keeper = claim.keeper
+        if (
+            keeper is None
+            or keeper.section not in self.game.sheets
+            or self._kept.get(claim) is keeper
+        ):
+            return
+        self._kept[claim] = keeper
+        words = ": ".join(filter(None, (claim.label, claim.origin.text)))
+        keeper.add_note(kept := Claim(claim.origin), words)
+        # Whatever was meant to conceal them, they must not come in unconcealed.
+        if any(write.path[0] in ("hidden", "alias") for write in claim.writes):
+            keeper.extend(kept, ("notes",), "Hidden on import, until that is put right.")
+            keeper.concealed = True
+
+    def document(self) -> dict[str, Any]:
+        """The same as the data of a sheets file."""
+        document = dict(self.heading)
+        for draft in self.drafts:
+            if draft.dropped:
+                continue
+            if draft.section in self.game.sheets:
+                document.setdefault(draft.section, []).append(draft.finished())
+            else:
+                document[draft.section] = draft.finished()
+        return document
+
+    def account(self, after: World) -> list[AccountLine]:
+        """Every line, with its values as they stand in the campaign once it is loaded."""
+
+        @cache
+        def loaded(draft: Draft) -> Any:
+            name = draft.old.name if draft.old and draft.name else tidy(draft.name)
+            return plain(after.get((draft.section, name)), exact=True)
+
+        return [self._line(claim, loaded) for claim in self.claims]
+
+    def _line(self, claim: Claim, loaded: Callable[[Draft], Any]) -> AccountLine:
+        keeper, origin = claim.keeper, claim.origin
+        taken = tuple(
+            Taken(write.draft.section, write.draft.name, path, shown)
+            for write in (() if claim.doubt else claim.writes)
+            for path, shown in readback(write, loaded(write.draft))
+        )
+        if claim.doubt:
+            kept = "kept in notes" if keeper and claim in self._kept else "left out"
+            told = f"{kept}. {claim.doubt}"
+        else:
+            told = claim.read_as or "; ".join(_told(each, keeper) for each in taken) or "nothing"
+        return AccountLine(
+            *structs.astuple(origin),
+            read_as=told,
+            understood=claim.understood and not claim.doubt,
+            section=keeper.section if keeper else "",
+            sheet=keeper.name if keeper else "",
+            taken=taken,
+        )
+
+
+def _wrote_on(claim: Claim, draft: Draft) -> bool:
+    return any(write.draft is draft for write in claim.writes)
+
+
+def _told(taken: Taken, keeper: Draft | None) -> str:
+    own = keeper and (keeper.section, keeper.name) == (taken.section, taken.sheet)
+    whose = "" if own or not taken.sheet else f"{taken.sheet}: "
+    value = taken.value if len(taken.value) <= _SHOWN else taken.value[: _SHOWN - 3] + "..."
+    return f"{whose}{'.'.join(taken.path)} = {' '.join(value.split())}"
