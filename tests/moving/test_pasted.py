@@ -85,14 +85,9 @@ def test_a_sheet_from_a_forum(quest, written, way):
 
 def test_every_mistake_has_its_line(quest, written):
     post = "Name: Wei\nDrvie: 1.1\nStrength: high\nMoney: 3\nMoney: 4\nTechniques\nCloud Palm 1"
-    message = quest.refused("import", written(post))
-    told = [
-        'line 2: There is no key "Drvie"',
-        "line 3: ",
-        "line 5: money is given twice",
-        "line 7: ",
-    ]
-    assert [part for part in told if part not in message] == [], message
+    lines = quest.result("import", written(post))["readings"]
+    assert [each["line"] for each in lines if not each["understood"]] == [2, 3, 5, 7]
+    assert "Strength: high" in quest.show("Wei")["notes"]
 
 
 def test_a_figure_that_the_rules_work_out_otherwise_is_kept(quest, written):
@@ -242,4 +237,4 @@ def test_other_games_own_ways_of_writing(start, written):
     gm("import --kind entity", written("Name: Wei\nDefense: 2\nAttacks: Lash (hits 4-6)"))
     assert gm.show("Wei")["defence"] == 2
     assert "hits on 4, 5 or 6" in gm.text("show Wei")
-    assert "with its qi" in start("qi").refused("import", written("Name: Wei\nPath: Path of Ash"))
+    assert "with its qi" in start("qi").text("import", written("Name: Wei\nPath: Path of Ash"))

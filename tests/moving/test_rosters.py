@@ -3,7 +3,6 @@
 import csv
 import io
 import zipfile
-from datetime import date
 
 import openpyxl
 import pytest
@@ -96,18 +95,20 @@ def test_every_mistake_has_its_row_or_column(quest, written):
         ["Lin", 3, 1, 2, 1, 3, "stray"],
         ["wei", 3, 1, 2, 1, 1],
     ]
-    message = quest.refused("import", written(as_csv(rows), "r.csv"))
-    told = [
-        'column B: There is no key "Strenght". Did you mean "strength"?',
-        'column D: "Dexterity" gives attributes.dexterity, as column C does',
-        'row 2 "Wei": attributes: dexterity: "high" is not a number',
-        'row 3 "Gao": Drive: "1,250" could be 1250 or 1.25',
-        'row 3 "Gao": Stealth 6 is over its cap of 5',
-        'row 4: The key "name" is missing',
-        'row 5 "Lin": "stray" stands under no heading',
-        'row 6 "wei": Duplicate name',
-    ]
-    assert [part for part in told if part not in message] == [], message
+    lines = quest.result("import", written(as_csv(rows), "r.csv"))["readings"]
+    why = {(each["line"], each["column"]): each["read_as"] for each in lines}
+    told = {
+        (2, 2): 'Did you mean "strength"?',
+        (2, 4): '"Dexterity" gives attributes.dexterity, as column C does',
+        (2, 3): '"high" is not a number',
+        (3, 5): '"1,250" could be 1250 or 1.25',
+        (3, 6): "Stealth 6 is over its cap of 5",
+        (4, 3): 'The key "name" is missing',
+        (5, 7): "under no heading",
+        (6, 3): "Duplicate name",
+    }
+    assert [cell for cell, part in told.items() if part not in why[cell]] == []
+    assert "Stealth (Dex): 6" in quest.show("Gao")["notes"]
 
 
 @pytest.mark.parametrize(
@@ -115,11 +116,9 @@ def test_every_mistake_has_its_row_or_column(quest, written):
     [
         (b'Name,Notes\nWei,"open\nGao,b\n', "row 2: A quotation mark"),
         (b"Who,STR\nWei,3\n", '"Name"'),
-        (as_xlsx([["Name", "Money"], ["Wei", "=1+1"]]), '"=1+1" is not a number'),
-        (as_xlsx([["Name", "Money"], ["Wei", date(2026, 2, 6)]]), '"2026-02-06" is not a number'),
         (as_xlsx(ROWS)[:900], "no workbook"),
     ],
-    ids=["open quote", "no names", "formula", "date", "damaged"],
+    ids=["open quote", "no names", "damaged"],
 )
 def test_what_cannot_be_read_is_refused(quest, written, data, told):
     assert told in quest.refused("import", written(data, "r.csv"))

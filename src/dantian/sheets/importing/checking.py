@@ -57,8 +57,8 @@ def _to_blame(world: World, draft: Draft, fault: Refused) -> Claim | None:
     if fault.cause not in _causes(world, draft, ()):
         return near[-1].claim if near else None
     # The likeliest is one that the fault names, and of those the last.
-    named = sorted((near or writes)[::-1], key=lambda write: -_mentions(write, fault))
-    suspects = [*dict.fromkeys(write.claim for write in named)]
+    named = sorted(near or writes, key=lambda write: _mentions(write, fault))
+    suspects = [*dict.fromkeys(write.claim for write in reversed(named))]
     for claim in suspects:
         if fault.cause not in _causes(world, draft, [claim]):
             return claim

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from collections.abc import Container, Sequence
-import dataclasses
 from typing import Any, NamedTuple
 
 from dantian.engine.schema.plain import plain
