@@ -103,9 +103,9 @@ def test_every_mistake_has_its_row_or_column(quest, written):
         (2, 3): '"high" is not a number',
         (3, 5): '"1,250" could be 1250 or 1.25',
         (3, 6): "Stealth 6 is over its cap of 5",
-        (4, 3): 'The key "name" is missing',
+        (4, 0): "it has no name",
         (5, 7): "under no heading",
-        (6, 3): "Duplicate name",
+        (6, 1): 'named "Wei 2"',
     }
     assert [cell for cell, part in told.items() if part not in why[cell]] == []
     assert "Stealth (Dex): 6" in quest.show("Gao")["notes"]

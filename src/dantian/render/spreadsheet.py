@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from dantian.render.words import printable
-from dantian.sheets.importing.tables import csv_text
+from dantian.sheets.importing.roster.tables import csv_text
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> str:

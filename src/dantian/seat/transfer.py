@@ -39,9 +39,11 @@ def exported(seat: Seat, form: ExportForm = "toml") -> File:
     """The present state, as far as the seat knows it."""
     if form == "toml":
         return File("sheets.toml", _MEDIA[form], document.as_toml(seat.export()).encode())
-    from dantian.sheets.importing import roster, tables
+    from dantian.sheets.importing.roster import export, tables
 
-    pages = roster.written(seat.game, seat.export())
+    pages = export.written(seat.game, seat.export())
     if form == "csv":
-        return File("sheets.csv", _MEDIA[form], tables.csv_text(roster.stacked(pages)).encode())
-    return File("sheets.xlsx", _MEDIA[form], tables.workbook_bytes(pages))
+        return File("sheets.csv", _MEDIA[form], tables.csv_text(export.stacked(pages)).encode())
+    from dantian.sheets.importing.roster import xlsx
+
+    return File("sheets.xlsx", _MEDIA[form], xlsx.written(pages))

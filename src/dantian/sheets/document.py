@@ -30,7 +30,10 @@ from dantian.store.mint import Mint
 from dantian.store.suspended import WAITING
 
 MOST_BYTES = 10_000_000
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "cp1251")
+# A few names in another script are lost among English headings, so chardet is shown only them.
+# In a Western word, letters past ASCII stand alone or, as in Núñez, just before a plain one.
+_OTHER_SCRIPT = re.compile(rb"(?![\xe0-\xfd]{2}[a-z])[\x80-\xff]{2}[@-\xff]*")
 
 # What people type and TOML refuses. Strings and comments are matched so as to be passed over.
 _SLIP = re.compile(
@@ -48,6 +51,8 @@ _FENCED = re.compile(
     r"((?:(?!\[code\b).)*?)(?(1)(?:\1|\Z)|\[/code\])[ \t]*+",
     re.IGNORECASE | re.DOTALL | re.MULTILINE,
 )
+# CSV that ends inside a quoted cell. A fence there is part of a note.
+_OPEN_CELL = re.compile(r'(?:[^"]++|(?<![,;\t\n])(?<!^)"|"(?:[^"]++|"")*+")*+"(?:[^"]++|"")*+')
 
 
 class Placed(dict[str, Any]):
@@ -73,7 +78,8 @@ def decode(data: bytes, name: object, most: int = MOST_BYTES) -> str:
     import chardet
 
     check_size(data, name, most)
-    found = chardet.detect(data, max_bytes=most, include_encodings=_ENCODINGS)
+    words = b" ".join(_OTHER_SCRIPT.findall(data))
+    found = chardet.detect(words, include_encodings=_ENCODINGS, empty_input_encoding="cp1252")
     try:
         return data.decode(found["encoding"] or "utf-8")
     except UnicodeDecodeError:
@@ -104,7 +110,10 @@ def unfenced(text: str) -> tuple[str, list[str]]:
     The remarks become empty lines, so that every other line keeps its number.
     """
     text = text.removeprefix("\ufeff")
-    if not _FENCED.search(text) or is_toml(_FENCED.split(text, maxsplit=1)[0] + "?"):
+    if not (fence := _FENCED.search(text)):
+        return text, []
+    above = text[: fence.start()]
+    if is_toml(above + "?") or _OPEN_CELL.fullmatch(above):
         return text, []
     parts = _FENCED.split(text)
     outside, inside = parts[::3], [*parts[2::3], ""]

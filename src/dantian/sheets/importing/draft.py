@@ -16,7 +16,11 @@ from dantian.sheets.document import Placed
 from dantian.sheets.importing import cells
 from dantian.sheets.importing.labels import Labels, Spot, field_of
 
-_PRIVATE = re.compile(r"\b(gm|qm|dm|secrets?|private|hidden|spoilers?)\b")
+_PRIVATE = re.compile(
+    r"\b(gm|qm|dm|secrets?|secretly|private|hidden|spoilers?|twists?|truth|really|actually"
+    r"|(true|real|actual) (name|identity|self|form|nature|motive|goal|allegiance|loyalty|agenda)s?"
+    r"|behind the screen|(do not|don['’]t) (show|share|tell|post|reveal))\b"
+)
 _JUST_NOTES = re.compile(r"([gqd]m('s)?|private|secret) (notes?|only)")
 
 
@@ -145,7 +149,8 @@ class Draft:
 
     def add_note(self, claim: Claim, text: str) -> None:
         """Add a line to the GM's notes, unless an earlier import did."""
-        if text not in getattr(self.old, "notes", ""):
+        replaced = any(write.path == ("notes",) and not write.between for write in self.writes)
+        if replaced or text not in getattr(self.old, "notes", ""):
             self.extend(claim, ("notes",), text)
 
     def finished(self) -> Placed:

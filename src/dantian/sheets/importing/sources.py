@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-from msgspec import ValidationError, convert
+from msgspec import ValidationError, convert, json
 
 from dantian.engine import Game, Table
 from dantian.engine.sheets import Key
@@ -16,14 +16,17 @@ from dantian.games import load_game
 from dantian.names import match
 from dantian.sheets import document
 from dantian.sheets.account import AccountLine, Form, Origin
-from dantian.sheets.importing import checking, pasted, roster, tables
+from dantian.sheets.importing import checking, pasted
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import section_named
 from dantian.sheets.importing.outline import opens_a_sheet
 from dantian.sheets.importing.reprint import account_for
+from dantian.sheets.importing.roster import reader, tables
+from dantian.sheets.importing.roster.headings import is_header
+from dantian.sheets.importing.roster.worksheet import Rows, Worksheet
 
-Source = str | dict[str, tables.Rows]
-"""A file as the log keeps it: its text, or the cells of each worksheet."""
+Source = str | dict[str, Any]
+"""A file as the log keeps it: its text, or each `Worksheet` as plain data."""
 
 _FORMS: dict[str, Form] = {".toml": "toml", ".csv": "roster", ".tsv": "roster"}
 _SEARCHED = 20_000
@@ -32,21 +35,27 @@ _SEARCHED = 20_000
 def source_of(data: str | bytes, name: str) -> tuple[Source, Form | None]:
     """A file's contents, and their form if its name tells."""
     called, suffix = name or "The file", PurePath(name).suffix.lower()
-    if isinstance(data, bytes) and (tables.is_workbook(data) or suffix in (".xls", ".xlsx")):
+    if isinstance(data, bytes) and (
+        tables.is_workbook(data) or suffix in (".xls", ".xlsx", ".ods")
+    ):
         document.check_size(data, called)
-        return tables.workbook_rows(data, called), "roster"
+        return json.decode(json.encode(tables.worksheets(data, called))), "roster"
     if isinstance(data, bytes) and data.startswith(b"SQLite format 3\0"):
         raise Invalid(f"{called} is a whole campaign. Open it as it is, or export its sheets.")
     return document.decode(data, called) if isinstance(data, bytes) else data, _FORMS.get(suffix)
 
 
-def _pages(source: object, game: Game | None) -> Mapping[str, tables.Rows]:
+def _pages(source: object, game: Game | None) -> Mapping[str, Worksheet]:
     if isinstance(source, str):
-        return {"": tables.csv_rows(document.unfenced(source)[0], partial(roster.is_header, game))}
+        text = document.unfenced(source)[0]
+        return {"": Worksheet(tables.csv_rows(text, partial(is_header, game)))}
     try:
-        return convert(source, dict[str, tables.Rows])
+        pages = convert(source, dict[str, Rows | Worksheet])
     except ValidationError:
         raise Invalid("Give the sheets as text.", field="sheets") from None
+    return {
+        title: Worksheet(page) if isinstance(page, list) else page for title, page in pages.items()
+    }
 
 
 def form_of(source: object, game: Game | None) -> Form:
@@ -57,7 +66,7 @@ def form_of(source: object, game: Game | None) -> Form:
     above = ""
     for line in text[:_SEARCHED].splitlines():
         row = [cell.strip('" ') for cell in re.split("[,;\t|]", line)]
-        if len([*filter(None, row)]) > 1 and roster.is_header(game, row):
+        if len([*filter(None, row)]) > 1 and is_header(game, row):
             return "post" if game and opens_a_sheet(game, above) else "roster"
         above += line + "\n"
     return "post"
@@ -78,7 +87,7 @@ def _game_of(source: Source, form: Form | None) -> Game:
     form = form or form_of(source, None)
     if form == "toml":
         return document.game_of(document.parse(str(source)))
-    if form == "roster" and (named := roster.game_in(_pages(source, None))):
+    if form == "roster" and (named := reader.game_in(_pages(source, None))):
         return load_game(named)
     raise Invalid("These sheets do not name their game.", Way("say which it is", "game"))
 
@@ -100,8 +109,8 @@ class Arrival:
             intake.heading = document.parse(str(source))
         elif form == "roster":
             pages = _pages(source, game)
-            _check_game(game, {"game": roster.game_in(pages) or game.id})
-            roster.read(intake, pages, kind)
+            _check_game(game, {"game": reader.game_in(pages) or game.id})
+            reader.read(intake, pages, kind)
         else:
             if leftovers := pasted.read(intake, str(source), kind):
                 checking.load(intake, trial := Table[Any](world))

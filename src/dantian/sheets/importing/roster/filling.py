@@ -1,0 +1,271 @@
+"""Putting a row's cells on its sheet."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dantian.engine import Sheet
+from dantian.engine.schema.shapes import Flag, Keyed, Many, Shape, Text, bare, is_text, trusting
+from dantian.errors import Invalid
+from dantian.names import fold, tidy
+from dantian.sheets.importing import cells
+from dantian.sheets.importing.draft import Claim, Draft, is_private
+from dantian.sheets.importing.intake import Intake
+from dantian.sheets.importing.labels import Spot
+from dantian.sheets.importing.roster import values
+from dantian.sheets.importing.roster.columns import Meaning, is_list
+from dantian.sheets.importing.roster.headings import Column, Headed, Row
+
+_ABOUT_DAYS = re.compile(
+    r"\b(date|day|born|birth\w*|died|dob|met|seen|when|since|updated|added|joined|due|session)\b"
+)
+_WHO_SEES = (("hidden",), ("notes",), ("player",), ("revealed",))
+
+
+class Drafts:
+    """The sheets of all of a file's tables, since two tables may speak of the same one."""
+
+    def __init__(self, intake: Intake) -> None:
+        self._intake = intake
+        self._named: dict[tuple[str, str], Draft] = {}
+        self._copies = Counter[Draft]()
+        self._posted: list[tuple[Claim, str, Mapping[str, Any]]] = []
+        self.said: dict[tuple[Draft, tuple[str, ...]], str] = {}
+        """The cell that gave each value."""
+
+    def get(self, section: str, name: str) -> Draft | None:
+        return self._named.get((section, fold(name))) if name else None
+
+    def add(self, section: str, name: str, place: str) -> Draft:
+        draft = self._named[section, fold(name)] = self._intake.draft(section, name, place)
+        return draft
+
+    def copies(self, draft: Draft) -> int:
+        """Count one more row with this sheet's name, and give how many there are."""
+        self._copies[draft] += 1
+        return self._copies[draft] + 1
+
+    def post(self, claim: Claim, section: str, keys: Mapping[str, Any]) -> None:
+        """Remember a sheet that a cell writes out in full, such as a technique."""
+        self._posted.append((claim, section, keys))
+
+    def define_posted(self) -> None:
+        """Make those sheets, unless the campaign or a table of their own has them."""
+        first = dict[Draft, Mapping[str, Any]]()
+        for claim, section, keys in self._posted:
+            name = tidy(keys["name"])
+            draft = self.get(section, name)
+            if claim.doubt or (draft and draft not in first):
+                continue
+            if draft is None and self._intake.existing(section, name):
+                claim.understood = claim.understood and _agrees(self._intake, section, keys)
+            elif draft is None:
+                draft = self.add(section, name, f'{claim.origin.place} "{name[:80]}"')
+                first[draft] = keys
+                for key in (key for key in keys if key != "name"):
+                    draft.put(claim, (key,), keys[key])
+            elif any(first[draft].get(key) != keys[key] for key in _compared(keys)):
+                claim.understood = False
+            if not (claim.understood or claim.read_as):
+                claim.read_as = f"{name} as it is already written, which differs from this"
+
+
+def _compared(keys: Mapping[str, Any]) -> list[str]:
+    # What grows as it is studied is a table, and differs from holder to holder.
+    return [key for key, held in keys.items() if key != "name" and not isinstance(held, dict)]
+
+
+def _agrees(intake: Intake, section: str, keys: Mapping[str, Any]) -> bool:
+    old = intake.existing(section, tidy(keys["name"]))
+    return all(fold(str(getattr(old, key))) == fold(str(keys[key])) for key in _compared(keys))
+
+
+class Filler:
+    def __init__(self, intake: Intake, drafts: Drafts, found: Headed) -> None:
+        self._intake, self._drafts, self._found, self._table = intake, drafts, found, found.table
+        self._kept: dict[int, dict[str, None]] = {}
+        """Where the cells of each column went, if to no key of the rules."""
+        labels = Counter(fold(column.label) for column in found.columns)
+        self._labels = {
+            column.index: (str(column) if labels[fold(column.label)] > 1 else column.label)
+            or self._table.column_name(column.index).capitalize()
+            for column in found.columns
+        }
+        self._gauged = {
+            index
+            for row in found.body
+            for index, text in enumerate(row.cells)
+            if "/" in text and cells.GAUGE.fullmatch(text)
+        }
+
+    def fill(self, draft: Draft, row: Row, meanings: Sequence[Meaning], *, again: bool) -> None:
+        """`again` says that an earlier row began the sheet."""
+        # A hidden row hides a sheet of its own. Of one that is open, it only tells a secret.
+        known = draft.old and not draft.old.hidden and self._table.hidden
+        secret = row.hidden and bool(known or (again and not draft.concealed))
+        if row.hidden and not secret and not draft.concealed:
+            draft.concealed = True
+            origin = self._table.origin(draft.name, row.index)
+            self._intake.note(origin, "hidden from the players, as it is hidden in the file")
+        for meaning in meanings:
+            if not values.is_nothing(text := self._text(row, meaning.column)):
+                self._cell(draft, row, meaning, text, private=secret or meaning.private)
+        for index, comment in row.comments.items():
+            origin, label = self._table.origin(comment, row.index, index), self._labels.get(index)
+            with self._intake.claim(origin, draft) as claim:
+                draft.add_note(claim, f"Comment on {label}: {comment}" if label else comment)
+                self._kept.setdefault(-1, {})["notes"] = None
+
+    def _text(self, row: Row, column: Column) -> str:
+        """A cell that is merged across counts under each heading that it covers."""
+        source = row.spread.get(column.index, column.index)
+        return row[source if column.label and source != self._found.named else column.index]
+
+    def _cell(self, draft: Draft, row: Row, meaning: Meaning, text: str, *, private: bool) -> None:
+        index, spot = meaning.column.index, meaning.spot
+        if spot and private and not self._stays_private(draft, spot):
+            spot = None
+        given = spot is not None and (draft, spot.path) in self._drafts.said
+        if spot and self._drafts.said.setdefault((draft, spot.path), text) == text and given:
+            return
+        for piece in _pieces(spot, text):
+            origin = self._table.origin(piece, row.index, index)
+            with self._intake.claim(origin, draft, self._labels[index]) as claim:
+                if meaning.doubt:
+                    raise Invalid(meaning.doubt)
+                if spot:
+                    self._take(claim, draft, spot, piece, adding=given)
+                    given = True
+                elif not meaning.column.label and index > self._last_headed:
+                    raise Invalid("It stands under no heading.")
+                else:
+                    kept = self._keep(claim, draft, index, piece, private=private)
+                    self._kept.setdefault(index, {})[kept] = None
+                    if meaning.spot and meaning.spot.path[0] != "about":
+                        claim.read_as = "kept in notes, since it is hidden and the sheet is open"
+                        claim.understood = False
+
+    @property
+    def _last_headed(self) -> int:
+        return max(
+            column.index for column in self._found.columns if column.label or not column.index
+        )
+
+    def _stays_private(self, draft: Draft, spot: Spot) -> bool:
+        """Whether a hidden value can go to its own key, and still be the GM's alone."""
+        if spot.path in _WHO_SEES:
+            return True
+        if spot.path[0] in Sheet.__struct_fields__ or is_text(spot.shape):
+            return spot.path[0] in draft.labels.shape.required and _conceal(draft)
+        if draft.section not in self._intake.game.characters:
+            return draft.concealed or (
+                spot.path[0] in draft.labels.shape.required and _conceal(draft)
+            )
+        flags = (
+            draft.values.get(key, getattr(draft.old, key, False)) for key in ("player", "revealed")
+        )
+        return not any(map(_is_yes, flags))
+
+    def _take(self, claim: Claim, draft: Draft, spot: Spot, text: str, *, adding: bool) -> None:
+        text = values.meant(spot.path, spot.shape, text)
+        if spot.path == ("hidden",) and getattr(draft.old, "hidden", False) and not _is_yes(text):
+            claim.read_as = "left hidden, since an import reveals no one. Set hidden to no yourself"
+            claim.understood = False
+            return
+        if spot.path == ("notes",) and adding:
+            draft.add_note(claim, text)
+            return
+        if not is_text(spot.shape) and (pair := values.undated(text)):
+            text = _mended(claim, text, pair, "-" if isinstance(bare(spot.shape), Many) else "/")
+        if self._take_posted(claim, draft, spot, text, adding=adding):
+            return
+        if aside := draft.take(claim, spot, text, adding=adding):
+            claim.read_as = f'{spot}, without "{", ".join(aside)}", which is kept in notes'
+            claim.understood = False
+            draft.add_note(Claim(claim.origin), f"{claim.label}: {text}")
+
+    def _take_posted(
+        self, claim: Claim, draft: Draft, spot: Spot, text: str, *, adding: bool
+    ) -> bool:
+        """Take an entry that writes out another sheet, as a technique with all its figures."""
+        game = self._intake.game
+        for section in game.sections(_referred(spot.shape)):
+            if posted := game.sheets[section].posted(text):
+                keys, entry = posted
+                held = {keys["name"]: dict(entry or {})}
+                keyed = isinstance(bare(spot.shape), Keyed)
+                draft.put(claim, spot.path, held if keyed else [*held], adding=adding)
+                self._drafts.post(claim, section, keys)
+                return True
+        return False
+
+    def _keep(self, claim: Claim, draft: Draft, index: int, text: str, *, private: bool) -> str:
+        label = self._labels[index]
+        if values.is_date(text) and not _ABOUT_DAYS.search(fold(label)):
+            if pair := values.undated(text, whole=index in self._gauged):
+                text = _mended(claim, text, pair, "/")
+            else:
+                claim.read_as = "kept as a date. If you typed 2/6 or the like, type 2 of 6"
+                claim.understood = False
+        if private and not is_private(label):
+            draft.add_note(claim, f"{label}: {text}")
+            return "notes"
+        return draft.keep(claim, label, text)
+
+    def account_for_columns(self, kinds: Sequence[Sequence[Meaning]]) -> None:
+        """Say how each column was read, by the first kind of sheet that has a key for it."""
+        best = dict[int, Meaning]()
+        for meaning in (meaning for meanings in kinds for meaning in meanings):
+            if meaning.column.index not in best or not best[meaning.column.index].spot:
+                best[meaning.column.index] = meaning
+        for index, meaning in sorted(best.items()):
+            origin, kept = (
+                self._table.origin(str(meaning.column), column=index),
+                self._kept.get(index),
+            )
+            if meaning.doubt:
+                self._intake.note(origin, f"kept in notes. {meaning.doubt}", understood=False)
+            elif kept and not (meaning.spot and meaning.spot.path[0] != "about"):
+                told = f"kept as {' or '.join(kept)}"
+                self._intake.note(origin, told, understood=[*kept] == ["notes"])
+            elif meaning.column.label:
+                self._intake.note(origin, meaning.spot or "empty")
+        if -1 in self._kept:
+            self._intake.note(self._table.origin("comments on cells"), "kept as notes")
+
+
+def _conceal(draft: Draft) -> bool:
+    """A sheet cannot be made without this value, so all of it is hidden."""
+    draft.concealed = draft.concealed or draft.old is None
+    return draft.concealed
+
+
+def _is_yes(flag: object) -> bool:
+    text = str(flag)
+    return not cells.fits(Flag(), text) or Flag().read(
+        cells.read(Flag(), text, []) or "no", trusting
+    )
+
+
+def _mended(claim: Claim, date: str, pair: tuple[int, int], between: str) -> str:
+    text = f"{pair[0]}{between}{pair[1]}"
+    claim.read_as = f"taken for {text}, which a spreadsheet turns into the date {date}"
+    claim.understood = False
+    return text
+
+
+def _referred(shape: Shape) -> Sequence[str]:
+    """The kinds of sheet that a list's entries name."""
+    shape = bare(shape)
+    entry = shape.key if isinstance(shape, Keyed) else getattr(shape, "item", None)
+    return entry.ref.sections if isinstance(entry, Text) and entry.ref else ()
+
+
+def _pieces(spot: Spot | None, text: str) -> list[str]:
+    """The entries of a list, so that one which cannot be read costs only itself."""
+    if spot is None or not is_list(spot) or text[0] in '[{"' or cells.is_figure(text):
+        return [text]
+    if isinstance(bare(spot.shape), Keyed) or not cells.fits(spot.shape, text):
+        return cells.pieces(text) or [text]
+    return [text]
