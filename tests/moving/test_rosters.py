@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from dantian import Campaign
 from dantian.games import BUILT_IN, load_game
+from dantian.sheets.document import decode
 from tests.sheets import ATTACK, QUEST
 
 ROWS = [
@@ -56,6 +57,18 @@ SAVED_AS = {
     "a Markdown table": "\n".join(
         "| " + " | ".join(map(str, row)) + " |" for row in [ROWS[0], ["---"] * 9, *ROWS[1:]]
     ).encode(),
+    "names under another word": as_csv(swapped(("Name", "Disciple")), ";"),
+    "filled down": as_csv([*ROWS, *[["", "", "", "", 1, 0, "#N/A"]] * 9]),
+    "grouped above": as_csv([["", "Attributes", "", "", "Other", "", "Skills"], *ROWS]),
+    "grouped below": as_csv(
+        [
+            ["Name", "Attributes", "", "", "Drive", "Money", "Dexterity", "Skills", "Age"],
+            ["", "Str", "Con", "Dex", "", "", "Stealth", "Cycling", ""],
+            *ROWS[1:],
+        ]
+    ),
+    "in bands": as_csv([ROWS[0], ["INNER COURT"], ROWS[1], ["-- the rest --"], ROWS[0], ROWS[2]]),
+    "with dashes": as_csv(swapped(("", "-"), (1.3, "130%"))),
     "a workbook": as_xlsx(ROWS),
     "a workbook with margins": as_xlsx([["Disciples"], [], *(["", *row] for row in ROWS)]),
 }
@@ -115,7 +128,7 @@ def test_every_mistake_has_its_row_or_column(quest, written):
     ("data", "told"),
     [
         (b'Name,Notes\nWei,"open\nGao,b\n', "row 2: A quotation mark"),
-        (b"Who,STR\nWei,3\n", '"Name"'),
+        (b"Day,Weather\n3,rain\n", '"Name"'),
         (as_xlsx(ROWS)[:900], "no workbook"),
     ],
     ids=["open quote", "no names", "damaged"],
@@ -207,6 +220,11 @@ WORDS = st.sampled_from(
         "yes",
         '"""',
         "007",
+        "none",
+        "???",
+        "6-Feb",
+        "#N/A",
+        "\n```\n",
     ]
 )
 TEXTS = st.lists(WORDS, min_size=1, max_size=5).map("".join).filter(str.strip)
@@ -243,3 +261,67 @@ def test_a_second_table_is_not_of_the_first_ones_kind(start, written, title):
     sheets = gm("export")
     assert [node["name"] for node in sheets["nodes"]][-2:] == ["Gate", "Vault"]
     assert (sheets["entities"][-1]["name"], gm.show("Zed")["focus"]) == ("Zed", 6)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("gbk", ["林月"]),
+        ("gbk", ["张三", "林玥", "慕容雪"]),
+        ("cp1251", ["Иван"]),
+        ("cp1251", ["Ольга", "Баба Яга"]),
+        ("cp1252", ["Zoë"]),
+        ("cp1252", ["Núñez", "José", "Größe"]),
+        ("utf-8", ["Zoë"]),
+        ("utf-16", ["林月", "Иван", "Zoë"]),
+    ],
+)
+@pytest.mark.parametrize("english", [0, 30])
+def test_names_keep_their_letters_in_excels_csv(encoding, names, english):
+    rows = [["name", "Notes"], *([name, "x"] for name in names)]
+    rows += [[f"Bandit {n}", "Runs at the first blow"] for n in range(english)]
+    assert decode(as_csv(rows, ";", encoding), "r.csv") == as_csv(rows, ";").decode()
+
+
+@pytest.mark.parametrize(
+    ("cell", "player"),
+    [
+        *((no, False) for no in ("FALSCH", "FAUX", "ЛОЖЬ", "NPC", "GM")),
+        ("WAHR", True),
+        ("Tom", True),
+    ],
+)
+def test_who_is_a_players(quest, written, cell, player):
+    quest("import", written(f"Name;Player\nWei;{cell}\n", "r.csv"))
+    assert quest.show("Wei")["player"] is player
+
+
+def test_a_note_with_a_fenced_block_comes_back():
+    note = 'She said "run":\n```\nName,Str\n```\n[code]x[/code]'
+    sheets = {"game": "unending", "artists": [{"name": "Wei", "notes": note}, {"name": "Gao"}]}
+    gm = Campaign.create(None, tomli_w.dumps(sheets))
+    assert Campaign.create(None, gm.export_file("csv")).export() == gm.export()
+
+
+def test_two_tables_may_speak_of_one_sheet(quest, written):
+    roster = "Name,Str\nWei,3\nGao,2\n\nName,Money,Inventory\nwei,9,Rope\nwei,,Lamp\n"
+    quest("import", written(roster, "r.csv"))
+    wei = quest.show("Wei")
+    assert (wei["attributes"]["strength"], wei["money"], len(wei["inventory"])) == (3, 9, 2)
+    assert len(quest("show")["artists"]) == 4
+
+
+def test_one_bad_entry_of_a_list_costs_only_itself(quest, written):
+    roster = 'Name,Dex,Skills\nWei,4,"Stealth (Dex) 2, Juggling lots, Cycling 1"\n'
+    lines = quest.result("import", written(roster, "r.csv"))["readings"]
+    assert [line["text"] for line in lines if not line["understood"]] == ["Juggling lots"]
+    assert list(quest.show("Wei")["skills"]) == ["Stealth", "Cycling"]
+
+
+def test_casters_and_creatures_share_a_table(start, written):
+    gm = start("elemental")
+    gm("import", written("Name,Atk,Dismiss Water\nOdo,3,5\nLynx,5,\n", "r.csv"))
+    sheets = gm("export")
+    odo = sheets["casters"][-1]
+    assert (odo["name"], odo["attack"], odo["dismisses"]) == ("Odo", 3, {"water": 5})
+    assert (sheets["creatures"][-1]["name"], sheets["creatures"][-1]["attack"]) == ("Lynx", 5)

@@ -59,6 +59,8 @@ def import_(
 
 
 def _check_only_new(before: World, after: World) -> None:
+    if all(before.get(key) in (None, record) for key, record in after.changes.items()):
+        return
     mint, blank = scratch_mint(), World(before.game)
     old = before.saved(lambda _: mint.sheet(public=True))
     changes = [

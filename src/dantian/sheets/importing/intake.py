@@ -22,6 +22,7 @@ from dantian.sheets.importing.labels import Labels
 from dantian.sheets.importing.readback import readback
 
 _SHOWN = 70
+_ROWS_READ_BACK = 100
 
 
 class Intake:
@@ -133,7 +134,8 @@ class Intake:
             name = draft.old.name if draft.old and draft.name else tidy(draft.name)
             return plain(after.get((draft.section, name)), exact=True)
 
-        return [self._line(claim, loaded) for claim in self.claims]
+        told = (claim for claim in self.claims if not _goes_without_saying(claim))
+        return [self._line(claim, loaded) for claim in told]
 
     def _line(self, claim: Claim, loaded: Callable[[Draft], Any]) -> AccountLine:
         keeper, origin = claim.keeper, claim.origin
@@ -155,6 +157,12 @@ class Intake:
             sheet=keeper.name if keeper else "",
             taken=taken,
         )
+
+
+def _goes_without_saying(claim: Claim) -> bool:
+    """Far down a long roster, a column speaks for the cells that were read as it says."""
+    plain = claim.understood and not claim.doubt and not claim.read_as
+    return plain and bool(claim.origin.column) and claim.origin.line > _ROWS_READ_BACK
 
 
 def _wrote_on(claim: Claim, draft: Draft) -> bool:

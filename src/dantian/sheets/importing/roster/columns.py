@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from dantian.engine.schema.shapes import Fields, Keyed, Many, bare
 from dantian.errors import Invalid, Refused
@@ -20,8 +21,18 @@ Samples = Mapping[int, Sequence[str]]
 SORTS = ("type", "kind")
 _SAMPLE = 20
 _OWN_TABLES = ("about", "counters")
-_PLAYER = ("pc", "npc pc", "by played", "is player", "character player", "is pc")
-_ALIAS = ("a known", "aka", "a k", "name public", "cover name")
+_SYNONYMS = {
+    words_of(label): keys
+    for labels, keys in {
+        ("PC", "PC/NPC", "Played by", "Is player", "Is PC", "Player character"): ("player",),
+        ("Known as", "AKA", "Public name", "Cover name"): ("alias",),
+        ("Location", "Position", "Node"): ("at", "zone"),
+        ("Attack pool", "Basic attack", "Natural attack"): ("attack",),
+        ("Gear", "Equipment", "Possessions"): ("inventory",),
+    }.items()
+    for label in labels
+}
+_SHORT = {"atk": "attack", "dmg": "damage", "hp": "health", "maximum": "max", "lvl": "level"}
 # Words that add nothing to the key that they stand with.
 _QUALIFIER = re.compile(
     r"\b(current|cur|curr|now|left|intrinsic|innate|value|score|known|carried|held)\b\.?|\?",
@@ -84,7 +95,7 @@ def _spot(labels: Labels, column: Column, texts: Sequence[str]) -> Spot | None:
         return _sort(labels, texts)
     spot = labels.spot(column.label, texts)
     if spot is None or (spot.path[0] == "about" and "." not in column.label):
-        others = (each for each in _other_labels(column.label) if labels.knows(each, texts))
+        others = (each for each in _other_labels(labels, column.label) if labels.knows(each, texts))
         spot = next((labels.spot(each, texts) for each in others), spot)
     return spot
 
@@ -95,16 +106,35 @@ def _sort(labels: Labels, texts: Sequence[str]) -> Spot | None:
     return next((spot for spot in spots if spot and (not texts or _fits(spot, texts))), None)
 
 
-def _other_labels(label: str) -> Iterator[str]:
-    words = words_of(label)
-    if words in _PLAYER:
-        yield "player"
-    elif words in _ALIAS:
-        yield "alias"
-    elif not is_private(label):
-        # "Skill 2" is the second column of a list.
-        plain = re.sub(r" #?\d$", "", _QUALIFIER.sub("", label).replace("()", "")).strip()
-        yield from [plain] if plain and plain != label else []
+def _other_labels(labels: Labels, label: str) -> Iterator[str]:
+    """What else a heading may be called, since a narrow column has a short one."""
+    yield from _SYNONYMS.get(words_of(label), ())
+    if is_private(label):
+        return
+    # "Skill 2" is the second column of a list.
+    plain = re.sub(r" #?\d$", "", _QUALIFIER.sub("", label).replace("()", "")).strip()
+    if plain != label and plain:
+        yield plain
+    words = re.findall(r"\w+", fold(plain))
+    if (spelled := [_in_full(labels.shape, word) for word in words]) != words:
+        yield " ".join(spelled)
+    if len(words) == 1:
+        yield from _SYNONYMS.get(words_of(plain), ())
+
+
+def _in_full(shape: Fields, word: str) -> str:
+    """The one word of the sheet's keys that this abbreviates."""
+    word, known = _SHORT.get(word, word), _key_words(shape)
+    begun = [each for each in known if each.startswith(word)]
+    return begun[0] if len(begun) == 1 and len(word) >= cells.SHORTEST else word
+
+
+@cache
+def _key_words(shape: Fields) -> frozenset[str]:
+    parts = (
+        inner.shapes for inner in map(bare, shape.shapes.values()) if isinstance(inner, Fields)
+    )
+    return frozenset(word for keys in (shape.shapes, *parts) for k in keys for word in k.split("_"))
 
 
 def _under_group(labels: Labels, column: Column, texts: Sequence[str]) -> Spot | None:
@@ -113,8 +143,12 @@ def _under_group(labels: Labels, column: Column, texts: Sequence[str]) -> Spot |
     whole = field_of(labels.shape, group)
     if not _QUALIFIER.sub("", label).strip():
         return labels.spot(group, texts)
-    if labels.knows(both := f"{group} {label}", texts):
-        return labels.spot(both, texts)
+    spelled = (f"{group} {label}", *_other_labels(labels, f"{group} {label}"))
+    joined = (labels.spot(both, texts) for both in spelled if labels.knows(both, texts))
+    if spot := next(
+        (s for s in joined if s and not s.given and s.path[0] not in _OWN_TABLES), None
+    ):
+        return spot
     if whole and (part := whole.inside(label)):
         # A table takes any name, so a key of the sheet's own is taken to be past the group's end.
         if isinstance(bare(whole.shape), Fields) or not field_of(labels.shape, label):

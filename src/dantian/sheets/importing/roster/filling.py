@@ -92,6 +92,7 @@ class Filler:
             or self._table.column_name(column.index).capitalize()
             for column in found.columns
         }
+        self._last_headed = max((each.index for each in found.columns if each.label), default=0)
         self._gauged = {
             index
             for row in found.body
@@ -145,12 +146,6 @@ class Filler:
                     if meaning.spot and meaning.spot.path[0] != "about":
                         claim.read_as = "kept in notes, since it is hidden and the sheet is open"
                         claim.understood = False
-
-    @property
-    def _last_headed(self) -> int:
-        return max(
-            column.index for column in self._found.columns if column.label or not column.index
-        )
 
     def _stays_private(self, draft: Draft, spot: Spot) -> bool:
         """Whether a hidden value can go to its own key, and still be the GM's alone."""

@@ -14,6 +14,9 @@ from dantian.sheets.importing.roster.worksheet import Worksheet, column_letters
 
 _SEARCHED = 20
 _RULED = re.compile(r":?-{3,}:?")
+_PEOPLE = re.compile(
+    r"who|((foe|enemy|opponent|rival|monster|hero|person|member|disciple)s?|enemies)( name)?"
+)
 _NO_HEADING = re.compile(r"[+-]?[\d.,/% ]+|true|false", re.IGNORECASE)
 
 
@@ -109,7 +112,7 @@ def _place(index: int, *, across: bool) -> str:
 
 
 def is_header(game: Game | None, row: Sequence[str]) -> bool:
-    return any(means_name(game, cell) for cell in row) or [*map(fold, row[:1])] == ["game"]
+    return any(_heads_names(game, cell) for cell in row) or [*map(fold, row[:1])] == ["game"]
 
 
 def rows_of(sheet: Worksheet) -> list[Row]:
@@ -189,30 +192,41 @@ def _header_row(intake: Intake, rows: Sequence[Row]) -> tuple[int, int] | None:
     for top, row in enumerate(rows):
         if len(row.filled) < least:
             continue
-        called = [n for n, label in enumerate(row.cells) if means_name(intake.game, label)]
-        named = min(called, key=lambda n: "name" not in words_of(row[n]).split(), default=None)
-        if named is not None and "name" in words_of(row[named]).split():
-            return top, named
-        if top < _SEARCHED and (first := _unheaded_names(intake, row, rows[top + 1 :])) is not None:
-            below = rows[top + 1].cells
-            if "name" not in map(fold, below):
-                return top, first if named is None else min(first, named)
-        elif named is not None:
-            return top, named
+        called = [n for n, label in enumerate(row.cells) if _heads_names(intake.game, label)]
+        if plainly := [n for n in called if "name" in words_of(row[n]).split()]:
+            return top, plainly[0]
+        below = rows[top + 1 : top + _SEARCHED]
+        if below and "name" in map(fold, below[0].cells):
+            continue
+        first = _first_words(row, below)
+        if first in called:
+            return top, first
+        if first is not None and top < _SEARCHED and _heads_keys(intake, row, first):
+            return top, first
+        if called:
+            return top, called[0]
     return None
 
 
-def _unheaded_names(intake: Intake, row: Row, below: Sequence[Row]) -> int | None:
-    """The first column of words, under headings of which the game knows two or more."""
+def _heads_names(game: Game | None, label: str) -> bool:
+    return means_name(game, label) or bool(_PEOPLE.fullmatch(fold(label[:80])))
+
+
+def _first_words(row: Row, below: Sequence[Row]) -> int | None:
+    """The first column that has words, and mostly different ones."""
+    for column in range(len(row.cells)):
+        texts = [each[column] for each in below if each[column] not in ("", "-")]
+        if texts and not any(map(_NO_HEADING.fullmatch, texts)) and 2 * len({*texts}) > len(texts):
+            return column
+    return None
+
+
+def _heads_keys(intake: Intake, row: Row, names: int) -> bool:
+    """Whether the game knows two or more of a row's words as keys, but not that over the names."""
     kinds = [intake.labels(section) for section in intake.game.sheets]
     labels = [label for label in row.filled[: 2 * _SEARCHED] if not _NO_HEADING.fullmatch(label)]
-    if not any(sum(map(kind.knows, labels)) > 1 for kind in kinds):
-        return None
-    for column in range(len(row.cells)):
-        texts = [each[column] for each in below[:_SEARCHED] if each[column]]
-        if texts and not any(map(_NO_HEADING.fullmatch, texts)) and len({*texts}) == len(texts):
-            return None if any(kind.knows(row[column]) for kind in kinds) else column
-    return None
+    known = any(sum(map(kind.knows, labels)) > 1 for kind in kinds)
+    return known and not any(kind.knows(row[names]) for kind in kinds)
 
 
 def _is_under(upper: Row, lower: Row, named: int) -> bool:

@@ -39,7 +39,9 @@ def csv_rows(text: str, is_header: Callable[[Sequence[str]], bool]) -> Rows:
 
     def width(separator: str) -> tuple[int, int]:
         first = islice(rows(separator, strict=False), _SEARCHED)
-        widths = [(sum(map(bool, row)), is_header(row)) for row in first]
+        # Under a wrong separator, quoted cells fall apart and keep their quotes.
+        whole = ([cell for cell in row if cell and '"' not in cell] for row in first)
+        widths = [(len(row), is_header(row)) for row in whole]
         headers = [cells for cells, header in widths if header]
         return max(headers, default=0), sum(cells > 1 for cells, _ in widths)
 
