@@ -152,7 +152,7 @@ def _under_group(labels: Labels, column: Column, texts: Sequence[str]) -> Spot |
     if whole and (part := whole.inside(label)):
         # A table takes any name, so a key of the sheet's own is taken to be past the group's end.
         if isinstance(bare(whole.shape), Fields) or not field_of(labels.shape, label):
-            return part if not texts or cells.is_figure(texts[0]) or _fits(part, texts) else None
+            return part if part.given or labels.knows(label) or _fits(part, texts) else None
     elif not labels.knows(label, texts):
         entry = f"{label} ({fold(group).removesuffix(' skills')})"
         return labels.spot(entry, texts) if labels.knows(entry, texts) else None

@@ -82,7 +82,7 @@ def _text(cell: Element) -> str:
     if shown.startswith(("#", "Err:")) and shown.strip("#"):
         return shown  # A formula that failed has the value 0.
     if kind in ("float", "currency", "percentage"):
-        return number_text(float(cell.attrib[f"{_OFFICE}value"]), percent=kind == "percentage")
+        return number_text(float(cell.attrib[f"{_OFFICE}value"]), percent=shown.endswith("%"))
     if kind == "boolean":
         return cell.attrib[f"{_OFFICE}boolean-value"].upper()
     if kind == "date":
