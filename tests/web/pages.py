@@ -12,6 +12,9 @@ class Form:
     choices: dict = field(default_factory=dict)
     """What each pick-list offers."""
 
+    names: dict = field(default_factory=dict)
+    """The name of each control that has an aria-label."""
+
     @property
     def action(self):
         return self.attrs["action"]
@@ -41,6 +44,8 @@ class Page(HTMLParser):
         self._templates += tag == "template"
         if self._templates:
             return
+        if "name" in attrs and "aria-label" in attrs:
+            self.forms[-1].names[attrs["aria-label"]] = attrs["name"]
         if tag == "a":
             self._link = self.links.setdefault(attrs["href"], [])
             self._link += filter(None, [attrs.get("aria-label")])
@@ -69,4 +74,5 @@ class Page(HTMLParser):
         if self._link is not None:
             self._link.append(data.strip())
         if self._open and self._open[0] == "textarea" and not self._templates:
-            self._sent(self._open[1])[-1] += data
+            sent = self._sent(self._open[1])
+            sent[-1] += data if sent[-1] else data.removeprefix("\n")

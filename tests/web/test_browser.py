@@ -6,23 +6,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx2
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from dantian.games import BUILT_IN
 from tests.kit import ROOT
 from tests.sheets import CYCLE, QUEST
-
-PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "bypass_csp": True}
-CUT_OFF = """() => [...document.querySelectorAll("body, body :not(svg *, input, textarea, select)")]
-    .filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > innerWidth + 1)
-    .map((each) => each.outerHTML.slice(0, 80))"""
-
-
-def faults(page):
-    """Whatever axe objects to, and whatever is wider than the window."""
-    found = Axe().run(page).response["violations"]
-    return [(each["id"], each["nodes"][0]["html"]) for each in found] + page.evaluate(CUT_OFF)
+from tests.web.looks import PHONE, faults
 
 
 def entries(gm):

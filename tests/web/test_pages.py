@@ -80,20 +80,13 @@ def test_scripts_plans_and_sweeps(gm, quest):
 
 
 def test_files_go_in_and_out(gm, quest, written):
-    gm.post("import", files={"file": b'[[wonders]]\nname = "Well"\naspects = ["air"]\nrating = 3'})
+    well = b'[[wonders]]\nname = "Well"\naspects = ["air"]\nrating = 3'
+    gm.post("import", Page(gm.post("import", files={"file": well}).text).form.values | {"save": 1})
     assert gm.get("sheets.toml").text == quest.text("export")
     assert GM(written(gm.get("backup.dantian").content, "copy")).show("Well")["rating"] == 3
     assert "Restore it" in gm.post("import", files={"file": quest.path.read_bytes()}).text
     gm.post("remove", {"id": gm.id("Well")})
     assert "Well" not in quest.text("export")
-
-
-def test_an_import_is_previewed_first(gm, quest):
-    roster = {"file": ("foes.csv", b"Name,Money,Shoe\nThug,12,big\n")}
-    preview = gm.post("import", {"what_if": "1", "kind": "artists"}, files=roster)
-    assert ("Shoe" in preview.text, "Thug" in quest.text("export")) == (True, False)
-    gm.post("import", {"kind": "artists"}, files=roster)
-    assert quest.show("Thug")["money"] == 12
 
 
 def test_a_ballot_is_written_and_its_winner_played(gm, quest):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from msgspec import Struct
 
@@ -50,11 +50,12 @@ class Campaign:
     def create(
         cls,
         path: Path | None,
-        sheets: str | bytes,
+        sheets: str | bytes | dict[str, Any],
         *,
         game: str | None = None,
         name: str = "",
         kind: str | None = None,
+        corrections: object = None,
     ) -> Self:
         """Make a campaign from a sheets file, a roster or a pasted sheet.
 
@@ -63,7 +64,7 @@ class Campaign:
         """
         from dantian.sheets.importing.sources import founding
 
-        world, readings = founding(sheets, name, game, kind)
+        world, readings = founding(sheets, name, game, kind, corrections)
         campaign = cls(Chronicle.create(path, world))
         campaign.readings = readings
         return campaign

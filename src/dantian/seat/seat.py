@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from dantian.seat.posting import Posting
     from dantian.seat.studies import Studies
     from dantian.seat.voting import Voting
+    from dantian.sheets.importing.review import Review
 
 T = TypeVar("T")
 V = TypeVar("V", bound=EntryView)
@@ -233,6 +234,16 @@ class Seat:
         record = world.get(world.locate([Record.section], id))
         assert record
         return Play("edit", edits.edit_between(world, record, before, after))
+
+    def review(self, importing: Play) -> Review:
+        """The sheets that an import would make, and what it cannot read. Nothing is saved."""
+        from dantian.sheets.importing.review import review
+        from dantian.sheets.importing.sources import Arrival
+
+        self.who.require_gm("import sheets")
+        given = (importing.args.get(key) for key in ("sheets", "form", "kind", "corrections"))
+        with self._moment() as (world, _):
+            return review(world, Arrival(world, *given))
 
     # What it may do
 

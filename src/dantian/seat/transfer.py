@@ -1,6 +1,6 @@
 """Sheets as files: bringing them in, and taking them out."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -24,14 +24,19 @@ class File(Struct, frozen=True):
 
 
 def importing(
-    data: str | bytes, name: str = "", *, update: bool = False, kind: str | None = None
+    data: str | bytes | dict[str, Any],
+    name: str = "",
+    *,
+    update: bool = False,
+    kind: str | None = None,
+    corrections: object = None,
 ) -> Play:
     """The request that imports a sheets file, a roster or a pasted sheet. As a what-if, it is the
     preview. It holds all that was in the file, so the log can play it again."""
     from dantian.sheets.importing.sources import source_of
 
     sheets, form = source_of(data, name)
-    options = {"update": update, "kind": kind, "form": form}
+    options = {"update": update, "kind": kind, "form": form, "corrections": corrections}
     return Play("import", {"sheets": sheets} | {key: on for key, on in options.items() if on})
 
 

@@ -69,6 +69,15 @@ class Context:
             raise Invalid("Choose a file to upload.", field="file")
         return file
 
+    @property
+    def has_backup(self) -> bool:
+        """Whether the upload is a whole campaign."""
+        if not self.has_upload:
+            return False
+        first = self.upload.file.read(len(b"SQLite"))
+        self.upload.file.seek(0)
+        return first == b"SQLite"
+
     def named(self, text: str) -> str:
         """What a pick-list sent, with a sheet's name in place of its id."""
         return (ID.fullmatch(text) and self.seat.label(text)) or text
@@ -80,7 +89,7 @@ class Context:
 
     def _rendered(self, template: str, **values: Any) -> Response:
         shared = {"url": self.url, "seat": self.seat, "game": self.seat.game, "seen": self.revision}
-        return HTMLResponse(render(template, **shared, **values))
+        return HTMLResponse(render(template, **shared | values))
 
     def page(self, template: str, **values: Any) -> Response:
         """Every page shows the questions that are waiting."""

@@ -22,6 +22,7 @@ from dantian.web.pages import (
     log,
     plans,
     posts,
+    review,
     search,
     sheets,
     start,
@@ -31,7 +32,7 @@ from dantian.web.pages import (
 from dantian.web.readers import Readers
 from dantian.web.routing import route
 
-_PAGES = table, actions, search, sheets, log, dice, plans, posts, vote, campaign, start
+_PAGES = table, actions, search, sheets, log, dice, plans, posts, vote, campaign, review, start
 _SECONDS_TO_CLOSE = 2
 
 

@@ -31,6 +31,7 @@ def import_(
     update: bool = False,
     kind: str | None = None,
     form: Form | None = None,
+    corrections: object = None,
 ) -> Imported:
     """Add the sheets of a sheets file, a roster or a pasted post to the campaign.
 
@@ -39,11 +40,12 @@ def import_(
         update: Change sheets that exist. Keys that the file leaves out keep their values.
         kind: The kind of sheet that a roster or a post holds, where its keys do not tell.
         form: How to read the text, where its first lines do not tell.
+        corrections: What the GM put right in the browser's review.
     """
     from dantian.sheets.importing.sources import Arrival
 
     before = table.world.fork()
-    arrival = Arrival(before, sheets, form, kind)
+    arrival = Arrival(before, sheets, form, kind, corrections)
     table.title("The GM imports sheets")
     table.conceal("readings")
     if not update and table.the(About).title and arrival.heading.pop("title", None):

@@ -17,6 +17,7 @@ from dantian.names import match
 from dantian.sheets import document
 from dantian.sheets.account import AccountLine, Form, Origin
 from dantian.sheets.importing import checking, pasted
+from dantian.sheets.importing.corrections import Corrected, Corrections
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import section_named
 from dantian.sheets.importing.outline import opens_a_sheet
@@ -32,7 +33,7 @@ _FORMS: dict[str, Form] = {".toml": "toml", ".csv": "roster", ".tsv": "roster"}
 _SEARCHED = 20_000
 
 
-def source_of(data: str | bytes, name: str) -> tuple[Source, Form | None]:
+def source_of(data: Source | bytes, name: str) -> tuple[Source, Form | None]:
     """A file's contents, and their form if its name tells."""
     called, suffix = name or "The file", PurePath(name).suffix.lower()
     if isinstance(data, bytes) and (
@@ -45,7 +46,7 @@ def source_of(data: str | bytes, name: str) -> tuple[Source, Form | None]:
     return document.decode(data, called) if isinstance(data, bytes) else data, _FORMS.get(suffix)
 
 
-def _pages(source: object, game: Game | None) -> Mapping[str, Worksheet]:
+def pages_of(source: object, game: Game | None) -> Mapping[str, Worksheet]:
     if isinstance(source, str):
         text = document.unfenced(source)[0]
         return {"": Worksheet(tables.csv_rows(text, partial(is_header, game)))}
@@ -73,21 +74,23 @@ def form_of(source: object, game: Game | None) -> Form:
 
 
 def founding(
-    data: str | bytes, name: str, game: str | None, kind: str | None
+    data: Source | bytes, name: str, game: str | None, kind: str | None, corrections: object = None
 ) -> tuple[World, list[AccountLine]]:
     """A whole campaign from a file, and how the file was read."""
     source, form = source_of(data, name)
-    before = document.blank(load_game(game) if game else _game_of(source, form))
-    arrival, table = Arrival(before, source, form, kind), Table[Any](before)
+    before = document.blank(game_for(source, form, game))
+    arrival, table = Arrival(before, source, form, kind, corrections), Table[Any](before)
     arrival.load(table)
     return document.founded(table, arrival.heading), arrival.account(table.world)
 
 
-def _game_of(source: Source, form: Form | None) -> Game:
+def game_for(source: Source, form: Form | None, chosen: str | None) -> Game:
+    if chosen:
+        return load_game(chosen)
     form = form or form_of(source, None)
     if form == "toml":
         return document.game_of(document.parse(str(source)))
-    if form == "roster" and (named := reader.game_in(_pages(source, None))):
+    if form == "roster" and (named := reader.game_in(pages_of(source, None))):
         return load_game(named)
     raise Invalid("These sheets do not name their game.", Way("say which it is", "game"))
 
@@ -95,8 +98,16 @@ def _game_of(source: Source, form: Form | None) -> Game:
 class Arrival:
     """Sheets that have been read for a campaign, and are ready to be loaded into it."""
 
-    def __init__(self, world: World, source: object, form: Form | None, kind: str | None) -> None:
+    def __init__(
+        self,
+        world: World,
+        source: object,
+        form: Form | None,
+        kind: str | None,
+        corrections: object = None,
+    ) -> None:
         self._intake = intake = Intake(world)
+        self.corrected = Corrected(intake, Corrections.read(corrections))
         game, form = world.game, form or form_of(source, world.game)
         if kind and (kind := section_named(game, kind) or kind) not in game.sheets:
             kind = match(kind, game.sheets, "kind of sheet")
@@ -108,7 +119,7 @@ class Arrival:
         if form == "toml":
             intake.heading = document.parse(str(source))
         elif form == "roster":
-            pages = _pages(source, game)
+            pages = pages_of(source, game)
             _check_game(game, {"game": reader.game_in(pages) or game.id})
             reader.read(intake, pages, kind)
         else:
@@ -121,7 +132,7 @@ class Arrival:
         _check_game(game, self.heading)
 
     def load(self, table: Table[Any]) -> list[Key]:
-        return checking.load(self._intake, table)
+        return self.corrected.load(table)
 
     def account(self, after: World) -> list[AccountLine]:
         return self._intake.account(after)

@@ -14,10 +14,9 @@ from starlette.responses import FileResponse, Response
 from dantian.errors import Invalid
 from dantian.render.site import site_files
 from dantian.seat import Script
-from dantian.seat.transfer import ExportForm, exported, importing
+from dantian.seat.transfer import ExportForm, exported
 from dantian.web.context import Context, download
 from dantian.web.pages.actions import played
-from dantian.web.pages.start import is_backup
 from dantian.web.routing import route
 
 
@@ -37,22 +36,6 @@ def revoke(context: Context) -> Response:
 
 def run(context: Context) -> Response:
     return played(context, Script(context["script"]))
-
-
-def import_(context: Context) -> Response:
-    """A file or a paste. As a what-if, it is the preview."""
-    data: str | bytes = context["paste"]
-    name = ""
-    if data and context.has_upload:
-        raise Invalid("Give a file or a paste, not both.", field="paste")
-    if not data:
-        if is_backup(context):
-            cause = "That is a backup of a whole campaign. Restore it under “Other campaigns”."
-            raise Invalid(cause, field="file")
-        data, name = context.upload.file.read(), context.upload.filename or ""
-    play = importing(data, name, update=bool(context["update"]), kind=context["kind"] or None)
-    view = context.seat.request(play, what_if=bool(context["what_if"]))
-    return context.show(view.blocks())
 
 
 def export(context: Context, form: ExportForm) -> Response:
@@ -81,7 +64,6 @@ ROUTES = [
     route("/desk", desk, gm=True),
     route("/revoke", revoke, "POST", gm=True),
     route("/run", run, "POST", gm=True),
-    route("/import", import_, "POST", gm=True),
     *(route(f"/sheets.{f}", partial(export, form=f), gm=True) for f in get_args(ExportForm)),
     route("/site.zip", site, gm=True),
     route("/backup.dantian", backup, gm=True),

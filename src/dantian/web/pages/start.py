@@ -12,9 +12,9 @@ from dantian.errors import Invalid, Refused, StorageFault, Unknown
 from dantian.games import game_ids, load_game
 from dantian.names import fold
 from dantian.seat import Campaign
-from dantian.sheets.account import account
-from dantian.sheets.document import MOST_BYTES
 from dantian.web.context import Context, token_of
+from dantian.web.forms.imports import ImportForm
+from dantian.web.pages.review import reviewed
 from dantian.web.routing import route
 
 
@@ -30,23 +30,19 @@ def page(context: Context) -> Response:
     )
 
 
-def is_backup(context: Context) -> bool:
-    file = context.upload.file
-    first = file.read(len(b"SQLite"))
-    file.seek(0)
-    return first == b"SQLite"
-
-
 def start(context: Context) -> Response:
     if context["sheets"] == "blank":
         made = Campaign.blank(None, load_game(context["game"]))
     elif context["sheets"] == "starter":
         made = Campaign.create(None, load_game(context["game"]).starter())
-    elif is_backup(context):
+    elif context.has_backup and not context["paste"]:
         return _restore(context)
     else:
-        data, name = context.upload.file.read(MOST_BYTES + 1), context.upload.filename or ""
-        made = Campaign.create(None, data, game=context["game"] or None, name=name)
+        form = ImportForm.sent(context)
+        with Campaign.blank(None, form.game(context["game"])) as blank:
+            if shown := reviewed(context, blank.seat(), form, starting=True):
+                return shown
+        made = form.founded(blank.game)
     with made:
         return _keep(context, made)
 
@@ -64,12 +60,10 @@ def _restore(context: Context) -> Response:
 
 
 def _keep(context: Context, campaign: Campaign) -> Response:
-    """Save a campaign under a name that no file has, and open it; or only preview it."""
-    if context["what_if"]:
-        return context.show([*account(campaign.readings), *campaign.seat().overview().blocks()])
+    """Save a campaign under a name that no file has, and open it."""
     host, token = context.host, token_of(context.request)
     stem = re.sub(r"\W+", "-", fold(campaign.seat().title))[:40].strip("-") or "campaign"
-    paths = (Path(f"{stem}{f'-{n}' * (n > 1)}.dantian") for n in count(1))
+    paths = (Path(f"{stem}-{n}.dantian" if n > 1 else f"{stem}.dantian") for n in count(1))
     path = host.wanted or next(path for path in paths if not path.exists())
     if host.path is None:
         campaign.relink(campaign.links()[0].seat, token)

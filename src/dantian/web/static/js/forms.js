@@ -3,6 +3,7 @@ import { ask, parsed } from "./ask.js";
 import { dialog, open } from "./dialog.js";
 import { refresh } from "./live.js";
 import { focusQuestion, holdAnswers, settling } from "./questions.js";
+import { forgetReview, showReview } from "./review.js";
 import { toast } from "./toast.js";
 
 const DOUBLE_TAP = 400;
@@ -57,7 +58,10 @@ async function send(form, button, url) {
   const { ok, reached, saved, next, html } = await ask(url, body);
   if (reached) tickets.delete(form);
   for (const old of form.querySelectorAll(".refusal")) old.remove();
-  if (next) location.assign(next);
+  if (next) {
+    forgetReview();
+    location.assign(next);
+  } else if (ok && "reviews" in form.dataset) showReview(html);
   else if (saved) await finish(form, html);
   else if (ok && button?.matches(".collects")) collect(html);
   else show(form, html);

@@ -1,0 +1,96 @@
+"""Bringing in sheets: the source beside the sheets that it would make, to correct and then save."""
+
+from functools import cache, partial
+from itertools import groupby
+
+from msgspec import json
+from starlette.responses import Response
+
+from dantian.engine.schema.shapes import Choice, Flag, bare
+from dantian.errors import Invalid
+from dantian.seat import Seat
+from dantian.sheets.importing.corrections import NOTHING, is_lines
+from dantian.sheets.importing.review import Preview, Value, meanings
+from dantian.web.context import Context
+from dantian.web.forms.imports import ImportForm, token, value_box
+from dantian.web.routing import route
+
+_MOST_OPEN = 40
+_MOST_UNREAD = 150
+_MOST_ROWS = 300
+
+Part = tuple[str, list[tuple[str, list[Value]]]]
+"""A field, with the values of each of its entries."""
+
+
+def import_(context: Context) -> Response:
+    form = ImportForm.sent(context)
+    if shown := reviewed(context, context.seat, form):
+        return shown
+    context.seat.request(form.play(), ticket=context["ticket"] or None)
+    return context.go("sheets")
+
+
+def reviewed(
+    context: Context, seat: Seat, form: ImportForm, *, starting: bool = False
+) -> Response | None:
+    """The review; or None if the GM has seen this source's and pressed Save."""
+    review, saving = seat.review(form.play()), bool(context["save"])
+    if saving and context["reviewed"] == form.digest and not review.lapsed:
+        return None
+    if not (review.sheets or review.unread or review.title):
+        raise Invalid("There are no sheets in that.", field="paste")
+    sheets = review.sheets
+    opened = {*form.opened, *(each.key for each in sheets[:_MOST_OPEN])}
+    unread = [u for n, u in enumerate(review.unread) if n < _MOST_UNREAD or u.meaning]
+    return context.fragment(
+        "review.html",
+        game=seat.game,
+        form=form,
+        review=review,
+        starting=starting,
+        unsaved=saving,
+        unread=unread,
+        opened=opened | {each.key for each in sheets if _has_corrected_values(each)},
+        workbook=json.encode(form.source).decode() if form.workbook else "",
+        most_rows=_MOST_ROWS,
+        meanings=cache(partial(meanings, seat.game)),
+        nothing=NOTHING,
+        parts=_parts,
+        choices=_choices,
+        is_lines=is_lines,
+        token=token,
+        box=value_box,
+    )
+
+
+def _has_corrected_values(sheet: Preview) -> bool:
+    return (
+        bool(sheet.changes.keys() - {mark.path for mark in sheet.marks}) if sheet.record else False
+    )
+
+
+def _parts(sheet: Preview) -> list[Part]:
+    """The single values first, under no heading, and then each list or table."""
+    fields: dict[str, list[Value]] = {"": [sheet.name] if sheet.key[1] and not sheet.old else []}
+    for value in sheet.values:
+        apart = value.path[1:] or value.path == ("notes",)
+        fields.setdefault(value.path[0] if apart else "", []).append(value)
+
+    def entry(value: Value) -> str:
+        return value.path[1] if value.path[2:] else ""
+
+    return [
+        (field, [(name, [*held]) for name, held in groupby(values, entry)])
+        for field, values in fields.items()
+        if values
+    ]
+
+
+def _choices(value: Value) -> list[str]:
+    if isinstance(shape := bare(value.shape), Choice):
+        return [*map(str, shape.words)]
+    return ["yes", "no"] if isinstance(shape, Flag) else []
+
+
+ROUTES = [route("/import", import_, "POST", gm=True)]
