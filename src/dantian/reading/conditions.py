@@ -77,6 +77,7 @@ _OF_DRAINING = phrases(
 _LEFT = phrases("left|remaining")
 _OF_FILLING = phrases(
     "take|takes|taken|took|taking|fill|fills|filled|marked|ticked|checked|suffer|suffers|suffered"
+    "|lose|loses|lost|losing"
 )
 
 
@@ -172,6 +173,8 @@ class _Comparison:
 
     def read(self, words: Words) -> Compare | None:
         end = words.at
+        if end and words.tokens[end - 1].key in ("until", "till") and words.key()[:1].isdigit():
+            self.weak = "at"  # "Until 5 anam" is "until at 5 anam".
         while True:
             if self._part(words):
                 end = words.at

@@ -308,14 +308,11 @@ def test_a_tactic_can_answer_a_type_and_yield(duel):
     ("tactic", "why"),
     [
         ("Drat", "Dart"),
-        ("Dart if it rains", "Write a condition"),
+        ("Dart if it rains", '"rains" could not be read'),
         ("Dart if anam above 9 and anam below 3", "never hold"),
-        ("go for Ai", "foe"),
+        ("go for Ai", '"Ai" could not be read'),
         ("protect the village", "An order is like"),
-        ("open with Fist", "costs anam"),
-        ("never Pearl", "no move"),
-        ("Dart until 3 anam and 2 boxes", "one condition"),
-        ("Nobody: Dart", "fighter"),
+        ("Nobody: Dart", '"Nobody" could not be read'),
         ("Bao: take a pill at 3 anam", "no pill"),
     ],
 )

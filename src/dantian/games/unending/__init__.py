@@ -21,7 +21,7 @@ from dantian.games.unending import (
     weeks,
     wonders,
 )
-from dantian.games.unending.combat import advice, clashes, duel, fighting, sides
+from dantian.games.unending.combat import advice, briefing, clashes, duel, fighting, sides
 from dantian.games.unending.effects import Effect
 from dantian.games.unending.rolls import roll_words
 from dantian.games.unending.rules import Rules
@@ -57,6 +57,7 @@ GAME = Game(
             duel.duel,
             advice.advise,
             advice.compare,
+            briefing.orders,
             fighting.steady,
             fighting.join,
             fighting.leave,

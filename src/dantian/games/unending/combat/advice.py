@@ -18,7 +18,7 @@ from dantian.games.unending.combat import sides
 from dantian.games.unending.combat.duel import Artists, duel, solve, staged
 from dantian.games.unending.combat.guide import Guide
 from dantian.games.unending.combat.lineup import Lineup, Plan
-from dantian.games.unending.combat.orders import owner_of
+from dantian.games.unending.combat.orders.tactics import owner_of
 from dantian.games.unending.combat.tactic import Style
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist

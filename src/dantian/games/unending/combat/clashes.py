@@ -11,7 +11,8 @@ from dantian.errors import Illegal, Invalid, Way
 from dantian.games.unending.combat import sides
 from dantian.games.unending.combat.exchange import Move
 from dantian.games.unending.combat.lineup import BEST_PLAY, Lineup, Plan, Traits
-from dantian.games.unending.combat.orders import Clashes, read_clash
+from dantian.games.unending.combat.orders.pairs import read_clash
+from dantian.games.unending.combat.orders.pinning import Clashes
 from dantian.games.unending.combat.picking import by_tactic, move_named, stated
 from dantian.games.unending.combat.ring import Choice, Clashed, Picker, Ring
 from dantian.games.unending.combat.rounds import Pairing, admit_gaps, play_round
@@ -173,9 +174,11 @@ def whole_round(table: Table, clashes: Clashes = (), *, plan: Plan = BEST_PLAY) 
         "Lan Yue with Reed-Splitting Arrow vs Mire Boar" "Bo Shan vs Mire Boar"
     """
     fight = sides.running(table)
-    ring = Ring(Lineup.of(table, fight, plan), fight)
+    # The same tactic is given round after round, so its sequence counts from the fight's start.
+    ring = Ring(Lineup.of(table, fight, plan, opening=1), fight)
     pairings = list(_pairings(ring.lineup, fight, clashes))
     table.title(f"Round {fight.round}: {sides.sides_text(fight)}")
+    ring.lineup.read_back()
     results = play_round(ring, fight, pairings)
     admit_gaps(ring)
     return Fought(

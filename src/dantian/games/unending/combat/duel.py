@@ -1,13 +1,13 @@
 """A fight played to its end, and its odds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, structs
 
 from dantian.dice import TooWide
-from dantian.engine import Block, Positive, Solved, Step, action
+from dantian.engine import GM, Block, Positive, Solved, Step, action
 from dantian.engine.blocks import Folded, Roll
 from dantian.engine.sheets import Scene
 from dantian.errors import Illegal, Way
@@ -15,8 +15,10 @@ from dantian.games.unending.combat import sides
 from dantian.games.unending.combat.fighter import MOST_ROUNDS
 from dantian.games.unending.combat.guide import BEST, TEAM_PLAY, Guide
 from dantian.games.unending.combat.lineup import BEST_PLAY, Lineup, Plan
-from dantian.games.unending.combat.orders import Stops, read_stop
-from dantian.games.unending.combat.picking import GREEDY, ORDERS
+from dantian.games.unending.combat.moment import Moment, others_in
+from dantian.games.unending.combat.orders.pinning import Stops
+from dantian.games.unending.combat.orders.stops import Stop, read_stop
+from dantian.games.unending.combat.picking import GREEDY
 from dantian.games.unending.combat.ring import Ring
 from dantian.games.unending.combat.rounds import (
     admit_gaps,
@@ -102,6 +104,10 @@ def duel(
     ring = Ring(Lineup.of(table, fight, plan), fight, briefly=False)
     stops = [read_stop(table, fight, text) for text in until]
     table.title(sides.sides_text(fight))
+    ring.lineup.read_back()
+    for stop in stops:
+        table.book(f"It is to stop {stop}.", to=GM)
+        table.assume(f"a stop {stop}")
     match = _Match(ring, fight, min(rounds or MOST_ROUNDS, MOST_ROUNDS), stops)
     with table.working():
         table.loop(match.step, cap=match.cap)
@@ -119,15 +125,15 @@ def duel(
 
 
 class _Match:
-    def __init__(
-        self, ring: Ring, named: Fight, cap: int, stops: Sequence[Callable[[set[str]], str]]
-    ) -> None:
+    def __init__(self, ring: Ring, named: Fight, cap: int, stops: Sequence[Stop]) -> None:
         self.ring, self.table, self.cap, self.stops = ring, ring.table, cap, stops
         self.named = named
         """The sides in the order that the duel named them, which is the order of the dice."""
         self.rounds = self.idle = 0
         self.stopped = ""
         self._quiet = self._hurries = False
+        watched = {each for tactic in ring.lineup.tactics.values() for each in tactic.watches}
+        self._heeds_ties = not watched.isdisjoint(("the round", "the tempo", "the last round"))
 
     @property
     def stalled(self) -> bool:
@@ -164,11 +170,19 @@ class _Match:
         self.idle = self.idle + played if (spent, hits) == (ring.spent, ring.hits) else 0
         if not self.table.the(Fight).running or self.stalled:
             return Step.DONE
-        kinds = {kind for event in ring.events for kind in event.kinds} if self.stops else set()
-        self.stopped = next(filter(None, (stop(kinds) for stop in self.stops)), "")
+        self.stopped = next((stop.reason for stop in self.stops if self._due(stop)), "")
         if self.stopped or self.rounds == self.cap:
             return Step.DONE
         return Step.QUIET if self._quiet else Step.NOTABLE
+
+    def _due(self, stop: Stop) -> bool:
+        """Whoever a stop watches cannot come to it once they are out, so that stops it too."""
+        if stop.when is None:
+            return any(stop.event in event.kinds for event in self.ring.events)
+        names, standing = others_in(stop.when), self.ring.lineup.standing
+        if not set(names) <= set(self.table.the(Fight).fighters):
+            return True
+        return Moment(others={name: standing(name) for name in names}).meets(stop.when)
 
     def _play(self) -> int:
         """One round; or in a trial of two who have no choices left, a run of ties and its end."""
@@ -176,6 +190,7 @@ class _Match:
         pair = self.named.first[0], self.named.second[0]
         # After a quiet round no pill, yield or stop is due, and a tie makes none so.
         eligible = self._quiet and self.ring.guide.is_duel and not self.table.narrating
+        eligible = eligible and not self._heeds_ties
         self._hurries = eligible and (self._hurries or all(map(self._timeless, pair)))
         if self._hurries and (ground := self.ring.grind(pair, most)):
             yield_if_due(self.ring, ground[1], pair)
@@ -248,7 +263,7 @@ def _foreseen(
     if gaps := guide.gaps:
         raise TooWide(listed(gaps))
     assumed = [BEST if guide.is_duel else TEAM_PLAY] * ("best" in styles)
-    assumed += [GREEDY] * ("greedy" in styles) + [ORDERS] * bool(plan.tactic)
+    assumed += [GREEDY] * ("greedy" in styles) + guide.lineup.assumed
     assumed += filter(None, (guide.unused, guide.precedence))
     return guide, Solved({}, listed(assumed), start=guide.spent)
 

@@ -1,14 +1,16 @@
 """All that a sheet could come to in a fight, for the odds; and what of it they cannot follow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Final
 
 from dantian.engine import Bearing, holding
 from dantian.engine.sheets import Scene
-from dantian.games.unending.combat.fighter import Band, Corner, Dose, Fighter, Health, Means
-from dantian.games.unending.combat.forms import for_one_roll, form_of, remembered
-from dantian.games.unending.combat.tactic import ANY, Tactic
+from dantian.games.unending.combat.fighter import CLOCK, Band, Corner, Dose, Fighter, Health, Means
+from dantian.games.unending.combat.forms import boxes_taken, for_one_roll, form_of, remembered
+from dantian.games.unending.combat.moment import Moment, subject_of
+from dantian.games.unending.combat.tactic import VERBS, Tactic, Verb
 from dantian.games.unending.effects import COMBAT, Effect
 from dantian.games.unending.invoking import wards
 from dantian.games.unending.pills import take
@@ -16,6 +18,7 @@ from dantian.games.unending.rolls import BARE, Extras
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.belongings import Pill
+from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.terms import GROUP_OF, NEGATE, TRACKS
 
@@ -39,11 +42,13 @@ def entrant(profile: Profile, foes: Sequence[Artist], tactic: Tactic, extras: Ex
     return remembered(profile, about, lambda: _Sizing(profile, tactic, extras).entrant(foes))
 
 
-def corner_of(fighter: Fighter, profile: Profile, tally: int = 0) -> Corner:
+def corner_of(fighter: Fighter, profile: Profile, fight: Fight, tally: int = 0) -> Corner:
     """Where a fighter stands now, by their sheet."""
     artist = profile.artist
 
     def left(name: str) -> int:
+        if name == CLOCK:
+            return max(fighter.tactic.horizon - fight.round, 0)
         if dose := holding(fighter.doses, name):
             pill = holding(artist.pills, name)
             return max(dose.stock - dose.held + (pill.count if pill else 0), 0)
@@ -55,6 +60,10 @@ def corner_of(fighter: Fighter, profile: Profile, tally: int = 0) -> Corner:
         return (source and profile.uses_left(source)) or 0
 
     health = Health(fighter.boxes_left(artist.stress), tuple(map(left, fighter.wards)))
+    filled = fighter.standing(health).stress
+    earlier = tuple(n - taken for n, taken in zip(filled, boxes_taken(fight, artist), strict=True))
+    if earlier != fighter.earlier:
+        fighter = replace(fighter, earlier=earlier)
     return Corner(fighter, Means(tuple(map(left, fighter.limited)), artist.held), health, tally)
 
 
@@ -92,6 +101,8 @@ class _Sizing:
         spent = dict.fromkeys(name for move in moves for name in move.spends)
         pills_taken = (dose.name for dose in self.doses)
         limited = (*filter(self._runs_out, spent), *pills_taken, *dict(self.upkeep))
+        if self.tactic.horizon > 1:
+            limited += (CLOCK,)
         fighter = Fighter(
             (),
             profile.damage_threshold,
@@ -101,6 +112,7 @@ class _Sizing:
             tuple(self.doses),
             self.upkeep,
             tuple(ward.name for ward in wards(profile)),
+            profile.artist.name,
         )
         idle = (
             label
@@ -204,13 +216,35 @@ def _changes_in_a_fight(artist: Artist, stock: str) -> bool:
     return "stress" in stock or (stock != "anam" and refilled)
 
 
-def beyond_a_duel(corner: Corner) -> Iterator[str]:
-    """The orders that the solver of duels cannot follow. Simulating a group can."""
-    fighter = corner.fighter
-    for verb, what, when in fighter.tactic.orders:
-        if verb == "take" and when.boxes != ANY:
-            yield f"takes {what} by their boxes"
-        elif verb in ("yield", "negate") and when.anam != ANY:
-            yield f"would {verb} by their anam"
-    if fighter.tactic.yields(corner.means.anam, fighter.filled(corner.health)):
+_OWN = ("their anam", "their boxes")
+_PICKING = (*_OWN, "the round", "the tempo", "the foe's pick", "who the foe is")
+_WATCHING = (*_PICKING, "the foe's anam", "the foe's boxes")
+_IN_A_DUEL: Final[Mapping[Verb, Sequence[str]]] = {
+    "use": _WATCHING,
+    "invoke": _WATCHING,
+    "take": ("their anam", "the round"),
+    "negate": ("their boxes",),
+    "yield": ("their boxes",),
+    "target": _WATCHING,
+}
+"""What the solver can follow, for each kind of order."""
+_IN_A_GROUP: Final[Mapping[Verb, Sequence[str]]] = {
+    "use": _PICKING,
+    "invoke": _PICKING,
+    "take": (*_OWN, "the round"),
+    "negate": _OWN,
+    "yield": _OWN,
+    "target": _OWN,
+}
+
+
+def unfollowed_orders(corner: Corner, *, duel: bool) -> Iterator[str]:
+    """The orders that can be followed only by playing the fight out, each as a reason."""
+    fighter, followed = corner.fighter, _IN_A_DUEL if duel else _IN_A_GROUP
+    for order in fighter.tactic.orders:
+        for subject in dict.fromkeys(map(subject_of, order.tests())):
+            if subject not in followed[order.verb]:
+                deed = f"{VERBS[order.verb]} {order.what}".strip()
+                yield f"would {deed} by {subject}"
+    if duel and fighter.tactic.yields(Moment(fighter.standing(corner.health, corner.means.anam))):
         yield "yields at once"

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 from dantian.games.unending.combat.exchange import Guard, Move
+from dantian.games.unending.combat.moment import Moment, Standing
 from dantian.games.unending.combat.tactic import Moves, Tactic
 from dantian.games.unending.rules import Rules
 from dantian.games.unending.sheets.qualities import Stress
@@ -15,6 +16,8 @@ MOST_ROUNDS: Final = 10_000
 """A fight that is played out stops here."""
 MOST_BOXES: Final = 7
 MOST_THRESHOLD: Final = 500
+CLOCK: Final = ""
+"""Among a fighter's limited things, the rounds until their tactic stops counting them."""
 
 
 class Means(NamedTuple):
@@ -78,12 +81,15 @@ class Fighter:
     boxes: tuple[int, ...]
     tactic: Tactic = field(default_factory=Tactic)
     limited: tuple[str, ...] = ()
-    """What can run out: charges and uses, the tactic's pills, and sustained techniques."""
+    """What can run out: charges and uses, the tactic's pills, sustained techniques, `CLOCK`."""
     doses: tuple[Dose, ...] = ()
     upkeep: tuple[tuple[str, int], ...] = ()
     """Each sustained technique, with the anam that it takes at the end of a round."""
     wards: tuple[str, ...] = ()
     """What can negate a box."""
+    name: str = ""
+    earlier: tuple[int, ...] = (0,) * len(TRACKS)
+    """The boxes on each track that no blow of this fight has filled."""
 
     @cached_property
     def moves(self) -> list[Move]:
@@ -114,14 +120,31 @@ class Fighter:
                 means = Means(means.uses, means.anam - cost)
             else:
                 means = Means(self._less(means, [name]), means.anam)
-        return means
+        return Means(self._less(means, [CLOCK]), means.anam) if CLOCK in self.limited else means
 
-    def ready(self, means: Means, filled: int = 0) -> Means:
+    def round(self, means: Means) -> int:
+        """The round, as far as their tactic tells rounds apart."""
+        return self.tactic.horizon - (self._left(means, CLOCK) if CLOCK in self.limited else 0)
+
+    def standing(self, health: Health | None, anam: int | None = None) -> Standing:
+        if health is None:
+            return Standing(self.name, anam)
+        stress = tuple(n - left for n, left in zip(self.boxes, health.left, strict=True))
+        taken = tuple(n - earlier for n, earlier in zip(stress, self.earlier, strict=True))
+        return Standing(self.name, anam, stress, health.left, taken)
+
+    def moment(self, means: Means, health: Health | None = None) -> Moment:
+        """What they can tell without looking at a foe."""
+        return Moment(self.standing(health, means.anam), round=self.round(means))
+
+    def ready(self, means: Means, health: Health | None = None) -> Means:
         """Their means once they have taken the pill, if any, that their tactic calls for."""
         if not self.doses:
             return means
         stocked = {dose.name: dose for dose in self.doses if self._left(means, dose.name)}
-        if not (name := self.tactic.pill(means.anam, filled, stocked, self._changed(means))):
+        if not (
+            name := self.tactic.pill(self.moment(means, health), stocked, self._changed(means))
+        ):
             return means
         return Means(self._less(means, [name]), means.anam + stocked[name].anam)
 
@@ -135,17 +158,16 @@ class Fighter:
     def filled(self, health: Health) -> int:
         return sum(self.boxes) - sum(health.left)
 
-    def struck(self, health: Health, track: Track, anam: int = 0) -> Health | None:
+    def struck(self, health: Health, track: Track, anam: int | None = None) -> Health | None:
         """Their health after a blow that would fill a box, or None if they fall or yield."""
-        left = tuple(n - (t == track) for t, n in zip(TRACKS, health.left, strict=True))
-        falls = not left[list(TRACKS).index(track)]
-        filled = self.filled(health)
-        out = falls or self.tactic.yields(anam, filled + 1)
+        place, before = list(TRACKS).index(track), self.standing(health, anam)
+        after = before.struck(place)
+        out = not after.left[place] or self.tactic.yields(Moment(after))
         for ward, name in enumerate(self.wards):
-            if health.wards[ward] and self.tactic.negates(name, anam, filled, last=out):
+            if health.wards[ward] and self.tactic.negates(name, Moment(before), last=out):
                 uses = tuple(n - (each == ward) for each, n in enumerate(health.wards))
                 return Health(health.left, uses)
-        return None if out else Health(left, health.wards)
+        return None if out else Health(after.left, health.wards)
 
 
 @dataclass(frozen=True)

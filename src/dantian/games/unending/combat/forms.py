@@ -20,6 +20,7 @@ from dantian.games.unending.rolls import (
 )
 from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.belongings import Attack
+from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import Stress
 from dantian.games.unending.terms import TRACKS, Track
@@ -76,6 +77,15 @@ def _form(profile: Profile, extras: Extras, ordered: Sequence[str]) -> Form:
 
 def boxes_filled(artist: Artist) -> int:
     return sum(map(artist.stress.filled, TRACKS))
+
+
+def boxes_taken(fight: Fight, artist: Artist) -> tuple[int, ...]:
+    """The boxes that blows have filled on each track in this fight."""
+    struck = list(fight.tracks_struck.get(artist.name, ()))
+    # A fight that an earlier release began has counted boxes, but not their tracks.
+    untracked = fight.boxes_taken.get(artist.name, 0) - len(struck)
+    struck += [max(TRACKS, key=artist.stress.filled)] * untracked
+    return tuple(map(struck.count, TRACKS))
 
 
 def guard_of(profile: Profile) -> Guard:

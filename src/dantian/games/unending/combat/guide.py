@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
 from dantian.games.unending.combat import sides
-from dantian.games.unending.combat.entrant import Entrant, beyond_a_duel, corner_of, entrant
+from dantian.games.unending.combat.entrant import Entrant, corner_of, entrant, unfollowed_orders
 from dantian.games.unending.combat.exchange import Guard
 from dantian.games.unending.combat.fighter import Corner, Field, Position
 from dantian.games.unending.combat.forms import boxes_filled
@@ -53,7 +53,7 @@ class Guide:
 
     def _corner(self, name: str, foe: str, tally: int) -> Corner:
         fighter = self.entrants[name].fighters[self.fight.foes(name).index(foe)]
-        return corner_of(fighter, self.lineup.profile(name), tally)
+        return corner_of(fighter, self.lineup.profile(name), self.table.the(Fight), tally)
 
     def _position(self, bout: Bout) -> Position:
         """The first side comes first, whichever of the two the bout names first."""
@@ -72,8 +72,7 @@ class Guide:
         """The duel, once any pills that are due have been taken."""
         position = self._between(*self.fight.fighters)
         first, second = (
-            replace(c, means=c.fighter.ready(c.means, c.fighter.filled(c.health)))
-            for c in position.corners
+            replace(c, means=c.fighter.ready(c.means, c.health)) for c in position.corners
         )
         return replace(position, corners=(first, second))
 
@@ -92,9 +91,9 @@ class Guide:
         """What the odds would leave out, each as a reason."""
         rules = self.table.rules
         gaps = [f"{name} {gap}" for name, each in self.entrants.items() for gap in each.gaps]
-        if self.is_duel:
-            corners = zip(self.fight.fighters, self.start.corners, strict=True)
-            gaps += [f"{name} {gap}" for name, corner in corners for gap in beyond_a_duel(corner)]
+        corners = self.start.corners if self.is_duel else self.field.corners
+        for name, corner in zip(self.fight.fighters, corners, strict=True):
+            gaps += [f"{name} {gap}" for gap in unfollowed_orders(corner, duel=self.is_duel)]
         unusual = ["answer_sees_roll"] * rules.answer_sees_roll
         unusual += ["injury_waits"] * (not rules.injury_waits)
         return gaps + [f"of the house rule that {rules.cite(rule)}" for rule in unusual]

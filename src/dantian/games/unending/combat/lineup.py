@@ -8,17 +8,20 @@ from dantian.engine.sheets import Scene
 from dantian.errors import Refused
 from dantian.games.unending.combat.exchange import Guard, Move
 from dantian.games.unending.combat.fighter import Form
-from dantian.games.unending.combat.forms import form_of, rested
-from dantian.games.unending.combat.orders import Tactics, owner_of, read_tactic
-from dantian.games.unending.combat.sides import Pair, artists_named
+from dantian.games.unending.combat.forms import boxes_taken, form_of, rested
+from dantian.games.unending.combat.moment import Moment, Result, Standing
+from dantian.games.unending.combat.orders.pinning import Tactics
+from dantian.games.unending.combat.orders.tactics import Understood, owner_of, read_tactic
+from dantian.games.unending.combat.sides import Pair, artists_named, bout_between
 from dantian.games.unending.combat.tactic import Moves, Order, Style, Tactic
 from dantian.games.unending.effects import Modifier
 from dantian.games.unending.invoking import call_on, wards
 from dantian.games.unending.rolls import NO_EXTRAS, Extras
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
-from dantian.games.unending.sheets.fight import Fight
+from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.terms import TRACKS
 from dantian.names import match
 
 
@@ -62,10 +65,13 @@ class Lineup:
     table: Table
     tactics: dict[str, Tactic] = field(default_factory=dict)
     given: dict[str, Extras] = field(default_factory=dict)
+    read: dict[str, Understood] = field(default_factory=dict)
+    """The orders that were written for each fighter, as they were understood."""
     _forms: dict[tuple[str, str | None], tuple[object, Form]] = field(default_factory=dict)
 
     @staticmethod
-    def of(table: Table, fight: Fight, plan: Plan = BEST_PLAY) -> "Lineup":
+    def of(table: Table, fight: Fight, plan: Plan = BEST_PLAY, opening: int = 0) -> "Lineup":
+        """A sequence of orders begins in the `opening` round, or else in the one to be played."""
         styles = dict.fromkeys(fight.first, plan.first) | dict.fromkeys(fight.second, plan.second)
         lineup = Lineup(table, {name: Tactic(style=style) for name, style in styles.items()})
         texts: dict[str, list[str]] = {}
@@ -74,9 +80,8 @@ class Lineup:
                 name, orders = owner_of(table, fight, text)
                 texts.setdefault(name, []).append(orders)
             for name, lines in texts.items():
-                lineup.tactics[name] = read_tactic(
-                    table, fight, name, ";".join(lines), styles[name]
-                )
+                read = read_tactic(table, fight, name, lines, styles[name], opening or fight.round)
+                lineup.read[name], lineup.tactics[name] = read, read.tactic
         except Refused as error:
             error.field = "tactic"
             raise
@@ -124,6 +129,45 @@ class Lineup:
 
     def tactic(self, name: str) -> Tactic:
         return self.tactics.get(name, _ASKED)
+
+    @property
+    def assumed(self) -> list[str]:
+        """The orders that were written, as odds name them."""
+        return [f"{name}'s orders ({read.account})" for name, read in self.read.items()]
+
+    def read_back(self) -> None:
+        """Tell how the orders were understood, before they are played."""
+        for name, read in self.read.items():
+            read.tell(self.table, name)
+        for orders in self.assumed:
+            self.table.assume(orders)
+
+    def standing(self, name: str, *, boxes: bool = True) -> Standing:
+        artist = self.artist(name)
+        if not boxes:
+            return Standing(name, artist.held)
+        stress = tuple(map(artist.stress.filled, TRACKS))
+        left = tuple(map(self.profile(name).boxes_left, TRACKS))
+        return Standing(name, artist.held, stress, left, boxes_taken(self.table.the(Fight), artist))
+
+    def moment(self, name: str, foe: str, bout: Bout | None = None) -> Moment:
+        """All that a fighter's orders could ask just now. Only what they do ask is worked out."""
+        tactic, fight = self.tactic(name), self.table.the(Fight)
+        if not tactic.tests:
+            return Moment()
+        now = Moment(
+            self.standing(name, boxes="their boxes" in tactic.watches),
+            self.standing(foe, boxes="the foe's boxes" in tactic.watches),
+            fight.round,
+            others={n: self.standing(n) if n in fight.fighters else None for n in tactic.others},
+        )
+        if tactic.watches.isdisjoint(("the tempo", "the last round")):
+            return now
+        pair = (name, foe) if name in fight.first else (foe, name)
+        bout = bout or bout_between(self.table, pair, [self.extras(each).trait for each in pair])
+        lost = bout.last == "won" and bout.tempo != name
+        last: Result | None = "lost" if lost else bout.last
+        return now._replace(tempo=bout.tempo == name, last=last)
 
     def extras(self, name: str) -> Extras:
         return self.given.get(name, NO_EXTRAS)

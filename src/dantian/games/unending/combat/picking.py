@@ -8,9 +8,9 @@ from dantian.engine import Policy
 from dantian.errors import Illegal
 from dantian.games.unending.combat import sides
 from dantian.games.unending.combat.exchange import Move
-from dantian.games.unending.combat.forms import boxes_filled
 from dantian.games.unending.combat.guide import BEST, TEAM_PLAY, Matrix
 from dantian.games.unending.combat.lineup import Lineup
+from dantian.games.unending.combat.moment import Moment
 from dantian.games.unending.combat.ring import Choice, Picker, Ring
 from dantian.games.unending.combat.tactic import Moves, Tactic
 from dantian.games.unending.rolls import BARE
@@ -19,7 +19,6 @@ from dantian.games.unending.sheets.fight import Fight
 from dantian.names import listed, match
 
 GREEDY: Final = "greedy (the most successes this round)"
-ORDERS: Final = "the tactics given"
 _TARGETS = "the most rewarding targets"
 _ALIKE = 12
 """Worths that agree to this many places are equal, and the first technique listed is taken."""
@@ -40,13 +39,13 @@ def by_tactic(choice: Choice) -> Move:
 def _open(choice: Choice, side: int, against: Move | None) -> Moves:
     """The moves that one of the pair has not ruled out."""
     ring, name = choice.ring, choice.bout.pair[side]
-    artist, tactic = ring.lineup.artist(name), ring.lineup.tactic(name)
+    now = ring.lineup.moment(name, choice.bout.pair[1 - side], choice.bout).picking(against)
     allowed = tuple(
         move
         for move in choice.hands[side]
         if all(ring.may_spend.get((name, thing), True) for thing in move.spends)
     )
-    return tactic.picks(allowed, artist.held, boxes_filled(artist), against, ring.table.rules)
+    return ring.lineup.tactic(name).picks(allowed, now, ring.table.rules)
 
 
 def _automatic(choice: Choice, tactic: Tactic) -> Move:
@@ -54,8 +53,6 @@ def _automatic(choice: Choice, tactic: Tactic) -> Move:
     if len(choice.options) == 1:
         return choice.options[0]
     moves, artist = _open(choice, choice.side, choice.against), ring.lineup.artist(choice.name)
-    if tactic.orders:
-        table.assume(ORDERS)
     if tactic.style == "random":
         table.assume("random picks")
         least = min(len(move.spends) for move in moves)
@@ -126,7 +123,7 @@ def person(choice: Choice) -> Move:
     # Best play reads every sheet, so it can stand in only for one who may.
     fighters = sides.artists_named(ring.table, ring.guide.fight.fighters)
     if artist.player and not all(each.privy for each in fighters):
-        greedy = Tactic(style="greedy").picks(thrifty, 0, 0, against, ring.table.rules)[0]
+        greedy = Tactic(style="greedy").picks(thrifty, Moment(against=against), ring.table.rules)[0]
         auto = Policy(GREEDY, lambda: greedy.label)
     else:
         auto = _best(choice, thrifty)
@@ -180,7 +177,7 @@ def aimed(ring: Ring, name: str, usual: str) -> str:
     """Whom a fighter faces, when they may turn on another foe than their usual one."""
     table, lineup = ring.table, ring.lineup
     foes, tactic, artist = table.the(Fight).foes(name), lineup.tactic(name), lineup.artist(name)
-    target = tactic.target(artist.held, boxes_filled(artist), foes)
+    target = tactic.target(lineup.moment(name, usual), foes)
     if not target and tactic.style == "best":
         policy = Policy(_TARGETS, lambda: _most_rewarding(ring, name, foes))
         target = table.decide(artist, foes, policy) if foes[1:] else foes[0]

@@ -15,7 +15,7 @@ from dantian.errors import Illegal
 from dantian.games.unending.anam import pay
 from dantian.games.unending.combat import sides
 from dantian.games.unending.combat.exchange import ADVANTAGE, Guard, Move, blow, tempo_after
-from dantian.games.unending.combat.forms import boxes_filled, guard_of
+from dantian.games.unending.combat.forms import guard_of
 from dantian.games.unending.combat.guide import Guide
 from dantian.games.unending.combat.lineup import Lineup
 from dantian.games.unending.combat.sides import Pair
@@ -28,7 +28,7 @@ from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import Trait
 from dantian.games.unending.stress import mark
-from dantian.games.unending.terms import NEGATE, NOTHING, Track, moved
+from dantian.games.unending.terms import NEGATE, NOTHING, TRACKS, Track, moved
 from dantian.numbers import figure
 
 _INJURIES: Mapping[Track, str] = {"physical": "Wound", "mental": "Trauma", "social": "Disgrace"}
@@ -208,9 +208,9 @@ class Ring:
         if table.narrating:
             self._tell(bout, moves, scores, guards[1 - side], threshold)
         # They may be asked about a ward, and the board should show the blow meanwhile.
-        sides.record(table, bout.won(tempo, side, before + points))
+        sides.record(table, bout.won(tempo, side, before + points, tied=not lead))
         box = struck.box and not self._negates(pair[1 - side], moves[side].track, tempo)
-        sides.record(table, after := bout.won(tempo, side, struck.tally))
+        sides.record(table, after := bout.won(tempo, side, struck.tally, tied=not lead))
         fight = table.the(Fight)
         clashed = tuple(dict.fromkeys((*fight.clashed, *pair)))
         pills = {name: count for name, count in fight.pills_taken.items() if name not in pair}
@@ -262,11 +262,13 @@ class Ring:
         ready = [ward.name for ward in wards(profile)]
         if not ready and not profile.bonus(NEGATE):
             return False
-        anam, filled = profile.artist.held, boxes_filled(profile.artist)
-        last = profile.boxes_left(track) == 1 or tactic.yields(anam, filled + 1)
-        ordered = (ward for ward in ready if ward in tactic.named("negate"))
-        ward = next((w for w in ordered if tactic.negates(w, anam, filled, last=last)), NOTHING)
-        asked = ward == NOTHING and (last or tactic.style == "person")
+        now, place = self.lineup.moment(name, winner), list(TRACKS).index(track)
+        struck = now._replace(own=now.own.struck(place))
+        last = profile.boxes_left(track) == 1 or tactic.yields(struck)
+        ordered = (ward for ward in ready if any(o[:2] == ("negate", ward) for o in tactic.orders))
+        ward = next((w for w in ordered if tactic.negates(w, now, last=last)), NOTHING)
+        barred = ready and not any(tactic.negates(each, now, last=True) for each in ready)
+        asked = ward == NOTHING and not barred and (last or tactic.style == "person")
         policy = None if asked else Policy("a ward is saved for the last box", lambda: ward)
         if turned := negated(self.table, profile.artist, 1, policy):
             self.note(name, f"negates a box from {winner}")
@@ -276,7 +278,8 @@ class Ring:
         """Fill a box, and say whether it was the last. `grave` is a tally that injures, or 0."""
         table, artist, fight = self.table, self.lineup.artist(name), self.table.the(Fight)
         taken = fight.boxes_taken | {name: fight.boxes_taken.get(name, 0) + 1}
-        table.update(fight, boxes_taken=taken)
+        tracks = fight.tracks_struck | {name: (*fight.tracks_struck.get(name, ()), move.track)}
+        table.update(fight, boxes_taken=taken, tracks_struck=tracks)
         table.say(
             f"That reaches the threshold: {name} takes a box of {move.track} stress.",
             house=[

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from dantian.engine import GM, Grid, holding
 from dantian.games.unending.combat import sides
-from dantian.games.unending.combat.forms import boxes_filled
 from dantian.games.unending.combat.picking import aimed, by_tactic
 from dantian.games.unending.combat.ring import Clashed, Event, Picker, Ring
 from dantian.games.unending.combat.sides import Pair
@@ -26,8 +25,9 @@ def play_round(ring: Ring, named: Fight, pairings: Sequence[Pairing] = ()) -> li
     table, results = ring.table, []
     ring.round = table.the(Fight).round
     for name in named.fighters:
-        _take_pill(ring, name)
-        _yield(ring, name)
+        if ring.lineup.tactic(name).orders and name in table.the(Fight).fighters:
+            _take_pill(ring, name)
+            _yield(ring, name)
     for pair, pickers in pairings or _pairings(ring, named):
         if set(pair) <= set(table.the(Fight).fighters):
             results.append(clashed := ring.clash(pair, pickers))
@@ -50,14 +50,18 @@ def _pairings(ring: Ring, named: Fight) -> Iterator[Pairing]:
         yield (pair[0], pair[1]), (by_tactic, by_tactic)
 
 
+def _usual_foe(fight: Fight, name: str) -> str:
+    pair = next(pair for pair in sides.pair_off(fight.first, fight.second) if name in pair)
+    return pair[1] if pair[0] == name else pair[0]
+
+
 def _take_pill(ring: Ring, name: str) -> None:
     tactic, artist = ring.lineup.tactic(name), ring.lineup.artist(name)
-    if not tactic.orders or name not in ring.table.the(Fight).fighters:
-        return
+    now = ring.lineup.moment(name, _usual_foe(ring.table.the(Fight), name))
     taken = (pill for who, pill in ring.taken if who == name and tactic.refills_with(pill) is None)
     working = [*taken, *(each.name for each in artist.ongoing)]
     stocked = [pill.name for pill in artist.pills]
-    due = tactic.pill(artist.held, boxes_filled(artist), stocked, working)
+    due = tactic.pill(now, stocked, working)
     if pill := holding(artist.pills, due):
         ring.taken.add((name, due))
         ring.spent += 1
@@ -72,10 +76,9 @@ def yield_if_due(ring: Ring, clashed: Clashed, pair: Pair) -> None:
 
 
 def _yield(ring: Ring, name: str, victor: str | None = None) -> None:
-    fight, artist = ring.table.the(Fight), ring.lineup.artist(name)
-    if name in fight.fighters and ring.lineup.tactic(name).yields(
-        artist.held, boxes_filled(artist)
-    ):
+    if name not in (fight := ring.table.the(Fight)).fighters:
+        return
+    if ring.lineup.tactic(name).yields(ring.lineup.moment(name, victor or _usual_foe(fight, name))):
         victor = victor or fight.foes(name)[0]
         ring.note(name, f"yields to {victor}", "fall")
         ring.table.say(f"{name} yields to {victor}.")

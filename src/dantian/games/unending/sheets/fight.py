@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 from dantian.engine import EVERYONE, GM, Audience, Count, Ref, Sheet, State
 from dantian.errors import Invalid
 from dantian.games.unending.rules import Table
+from dantian.games.unending.terms import Track
 
 ArtistName = Annotated[str, Ref("artists")]
 Exit = Literal["beaten", "yielded", "left"]
@@ -20,17 +21,19 @@ class Bout(Struct, frozen=True, kw_only=True):
     """Which of the pair picks first."""
     tallies: tuple[Count, Count] = (0, 0)
     """What each of the pair has scored toward the other's next box."""
+    last: Literal["won", "tied"] | None = None
+    """How their last clash ended: won by whoever holds the tempo, or tied."""
 
     def facing(self, name: str) -> "Bout":
         """The same bout, with this fighter named first."""
         if name == self.pair[0]:
             return self
-        return Bout(pair=self.pair[::-1], tempo=self.tempo, tallies=self.tallies[::-1])
+        return structs.replace(self, pair=self.pair[::-1], tallies=self.tallies[::-1])
 
-    def won(self, tempo: str, side: int, tally: int) -> "Bout":
+    def won(self, tempo: str, side: int, tally: int, *, tied: bool) -> "Bout":
         """With the tempo here, and one side's tally at this."""
         tallies = (self.tallies[0], tally) if side else (tally, self.tallies[1])
-        return Bout(pair=self.pair, tempo=tempo, tallies=tallies)
+        return Bout(pair=self.pair, tempo=tempo, tallies=tallies, last="tied" if tied else "won")
 
     def is_between(self, first: str, second: str) -> bool:
         return self.pair in ((first, second), (second, first))
@@ -63,6 +66,8 @@ class Fight(State, frozen=True, kw_only=True):
     """The tempo and tallies of each pair who have met."""
     boxes_taken: dict[ArtistName, Count] = {}
     """The boxes that onlookers have seen each fighter take."""
+    tracks_struck: dict[ArtistName, tuple[Track, ...]] = {}
+    """The track of each of those boxes."""
     pills_taken: dict[ArtistName, Count] = {}
     """The pills that each player's character has taken since their last clash."""
     out: dict[ArtistName, Exit] = {}
@@ -98,6 +103,7 @@ class Fight(State, frozen=True, kw_only=True):
             clashed=tuple(other for other in self.clashed if other != name),
             bouts=tuple(bout for bout in self.bouts if name not in bout.pair),
             boxes_taken={other: n for other, n in self.boxes_taken.items() if other != name},
+            tracks_struck={other: t for other, t in self.tracks_struck.items() if other != name},
             pills_taken={other: n for other, n in self.pills_taken.items() if other != name},
         )
 

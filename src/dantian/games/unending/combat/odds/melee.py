@@ -15,6 +15,7 @@ import numpy as np
 from dantian.dice import TooWide
 from dantian.games.unending.combat.exchange import blow, tempo_after
 from dantian.games.unending.combat.fighter import (
+    CLOCK,
     MOST_ROUNDS,
     MOST_THRESHOLD,
     Corner,
@@ -24,6 +25,7 @@ from dantian.games.unending.combat.fighter import (
     Means,
     Position,
 )
+from dantian.games.unending.combat.moment import Moment, Standing
 from dantian.games.unending.combat.odds.prices import (
     Exchange,
     Stance,
@@ -92,25 +94,29 @@ class _Person:
         self.start = self.means_code(corner.means), self._health_code(corner.health)
         self.states, healths = math.prod(self._means), math.prod(self._health)
         tactic = fighter.tactic
-        self.fills = sum(fighter.boxes) + 1 if tactic.watches_boxes else 1
-        amounts = self.purse if tactic.watches_anam else 1
+        self.fills = healths if "their boxes" in tactic.watches else 1
+        """How many healths their tactic tells apart."""
+        amounts = self.purse if "their anam" in tactic.watches else 1
+
+        def moment(anam: int, health: int) -> Moment:
+            return Moment(fighter.standing(self.health(health), anam))
 
         def struck(health: int, track: int, anam: int) -> int:
             after = fighter.struck(self.health(health), list(TRACKS)[track], anam)
             return self._health_code(after) if after else 0
 
-        def target(standing: int, anam: int, filled: int) -> int:
+        def target(standing: int, anam: int, health: int) -> int:
             among = [name for name, place in foes.items() if standing >> place & 1]
-            return foes.get(tactic.target(anam, filled, among), everyone)
+            return foes.get(tactic.target(moment(anam, health), among), everyone)
 
         self.struck = _Asked(struck, healths, len(TRACKS), amounts)
         self.filled = _Asked(lambda health: fighter.filled(self.health(health)), healths)
         self.boxes = _Asked(lambda health: boxes_code(self.health(health).left), healths)
-        self.yields = _Asked(tactic.yields, amounts, self.fills)
+        self.yields = _Asked(lambda *state: tactic.yields(moment(*state)), amounts, self.fills)
         self.target = _Asked(
             target, 2**everyone if tactic.named("target") else 1, amounts, self.fills
         )
-        self.ready = self.changing(fighter.ready, self.fills)
+        self.ready = self.changing(lambda m, h: fighter.ready(m, self.health(h)), self.fills)
         self.kept_up = self.changing(fighter.kept_up)
 
     def changing(self, rule: Callable[..., Means], *sizes: int) -> _Asked:
@@ -148,11 +154,10 @@ class _Side:
             raise TooWide("a fighter has too many moves, or too high a threshold, to tabulate")
         places = {stance: place for place, stance in enumerate(self.stances)}
 
-        def allowed(code: int, filled: int, against: int) -> int:
+        def allowed(code: int, health: int, against: int) -> int:
             means, pick = person.means(code), theirs[against - 1].move if against else None
-            moves = fighter.tactic.picks(
-                fighter.options(means, rules), means.anam, filled, pick, rules
-            )
+            now = fighter.moment(means, person.health(health))._replace(foe=Standing(foe.name))
+            moves = fighter.tactic.picks(fighter.options(means, rules), now.picking(pick), rules)
             guard = fighter.form(means).guard
             return sum(1 << places[Stance(move, guard)] for move in moves)
 
@@ -248,10 +253,6 @@ class _Melee:
         anam: Whole = self.means[place, rows] % self.people[place].purse
         return anam
 
-    def _filled(self, place: int, rows: Whole) -> Whole:
-        person = self.people[place]
-        return person.filled(self.health[place, rows]) if person.fills > 1 else 0 * rows
-
     def _mask(self, rows: Whole) -> Whole:
         """Who is standing, as bits."""
         mask: Whole = (1 << np.arange(len(self.people))) @ self.standing[:, rows]
@@ -269,9 +270,9 @@ class _Melee:
         for place, person in enumerate(self.people):
             if person.fighter.tactic.orders:
                 own = rows[self.standing[place, rows] & self._running(rows)]
-                filled = self._filled(place, own)
-                self.means[place, own] = person.ready(self.means[place, own], filled)
-                self.standing[place, own] = person.yields(self._anam(place, own), filled) == 0
+                health = self.health[place, own]
+                self.means[place, own] = person.ready(self.means[place, own], health)
+                self.standing[place, own] = person.yields(self._anam(place, own), health) == 0
         standing, clashes = self._mask(rows), 0
         for turn in range(max(map(len, self.sides))):
             usual = self._usual(standing, turn)
@@ -280,7 +281,7 @@ class _Melee:
                 self._turn(rows[due], pairs, side_that_aims(number, turn, self.rules))
                 clashes += int(due.sum())
         for place, person in enumerate(self.people):
-            if person.fighter.upkeep:
+            if person.fighter.upkeep or CLOCK in person.fighter.limited:
                 self.means[place, rows] = person.kept_up(self.means[place, rows])
         return clashes
 
@@ -298,7 +299,7 @@ class _Melee:
         for place in aimers:
             person, own = self.people[place], np.flatnonzero(pairs[aiming] == place)
             at = rows[own]
-            target = person.target(self._mask(at), self._anam(place, at), self._filled(place, at))
+            target = person.target(self._mask(at), self._anam(place, at), self.health[place, at])
             pairs[1 - aiming, own] = np.where(target < count, target, pairs[1 - aiming, own])
             free[own] = (target == count) & (person.fighter.tactic.style == "best")
         best, chosen = np.full(len(rows), -np.inf), np.full(len(rows), -1)
@@ -356,7 +357,7 @@ class _Melee:
         """Whether each stance is open, in answer to each of these, in each trial."""
         own, place = self.bouts[pair].sides[side], pair[side]
         picks = np.array(against if own.answers > 1 else [0])[:, np.newaxis]
-        bits = own.allowed(self.means[place, rows], self._filled(place, rows), picks)
+        bits = own.allowed(self.means[place, rows], self.health[place, rows], picks)
         allowed: Whole = bits[:, np.newaxis] & (1 << np.arange(len(own.stances)))[:, np.newaxis] > 0
         return allowed
 

@@ -6,7 +6,7 @@ purse that can lead back to itself, as with bare hands, is swept until its value
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from dantian.games.unending.combat.exchange import Guard, Move
 from dantian.games.unending.combat.fighter import Fighter, Health, Means, Position
+from dantian.games.unending.combat.moment import FOE, Moment, Standing
 from dantian.games.unending.combat.odds.spending import Hand, Spending, Turn
 from dantian.games.unending.combat.odds.wounds import OUT, Pairing, Values, Wounds, tracks_hit_by
 from dantian.games.unending.rules import Rules
@@ -49,7 +50,10 @@ class Solution:
         self, fighters: Sequence[Fighter], healths: Sequence[Health], grain: Grain, rules: Rules
     ) -> None:
         self.fighters, self.grain, self.rules = fighters, grain, rules
-        self.spending = [Spending(fighters[s], grain.steps[s], rules) for s in (0, 1)]
+        self.spending = [
+            Spending(own, step, rules, watched=_anam_is_watched(own, foe))
+            for own, foe, step in zip(fighters, fighters[::-1], grain.steps, strict=True)
+        ]
         self.wounds = [
             Wounds(own, health, tracks_hit_by(foe), grain.levels or own.threshold, rules)
             for own, foe, health in zip(fighters, fighters[::-1], healths, strict=True)
@@ -64,7 +68,9 @@ class Solution:
         self.may_stall = False
         self.solved: dict[Purse, Values] = {}
         """Each purse's values, in rows such that one matrix product takes one blow."""
-        self._barring: dict[tuple[Hand, Hand, int, int], Matrices] = {}
+        self._barring: dict[Hashable, Matrices] = {}
+        self._views: dict[tuple[int, int, int], tuple[Standing, ...]] = {}
+        self._alike: dict[Hashable, Standing] = {}
         self._rooms: dict[str, Values] = {}
         self._pairings: dict[tuple[Move, Move, Guard, Guard], Pairing] = {}
         self._matrices: dict[tuple[Hand, Hand], Matrices] = {}
@@ -146,9 +152,10 @@ class Solution:
         hands, holder = [turn.hand.moves for turn in self.opening(position)], position.tempo
 
         def allowed(side: int, against: Move | None) -> list[bool]:
-            corner = position.corners[side]
-            anam, filled = corner.means.anam, corner.fighter.filled(corner.health)
-            picks = corner.fighter.tactic.picks(hands[side], anam, filled, against, self.rules)
+            own, foe = position.corners[side], position.corners[1 - side]
+            seen = foe.fighter.standing(foe.health, foe.means.anam)
+            now = own.fighter.moment(own.means, own.health)._replace(foe=seen)
+            picks = own.fighter.tactic.picks(hands[side], now.picking(against), self.rules)
             return [move in picks for move in hands[side]]
 
         answers = np.array([allowed(1 - holder, pick) for pick in hands[holder]])
@@ -205,21 +212,39 @@ class Solution:
         if not any(fighter.tactic.narrows for fighter in self.fighters):
             return None
         (leads, answers), (their_leads, their_answers) = (self._barred(turns, s) for s in (0, 1))
-        first = their_answers[:, :, np.newaxis, :] - leads[:, np.newaxis, :, np.newaxis]
-        second = their_leads[np.newaxis, :, np.newaxis] - answers.swapaxes(0, 1)[..., np.newaxis]
+        first = their_answers - leads[:, np.newaxis]
+        second = their_leads - answers.swapaxes(0, 1)
         return first[:, :, np.newaxis, np.newaxis], second[:, :, np.newaxis, np.newaxis]
 
+    def _view(self, side: int, of: int, anam: int) -> tuple[Standing, ...]:
+        """Each health of one fighter, with one standing for all that a tactic cannot tell apart."""
+        if (key := (side, of, anam)) not in self._views:
+            tactic, whose = self.fighters[side].tactic, "" if of == side else FOE
+            each = (self.fighters[of].standing(health, anam) for health in self.wounds[of].healths)
+            self._views[key] = tuple(
+                self._alike.setdefault((side, of, tactic.glance(standing, whose)), standing)
+                for standing in each
+            )
+        return self._views[key]
+
     def _barred(self, turns: Turns, side: int) -> tuple[Values, Values]:
-        tactic, filled = self.fighters[side].tactic, self.wounds[side].filled
-        moves, anam = turns[side].hand.moves, turns[side].means.anam
-        key = turns[0].hand, turns[1].hand, side, anam * tactic.watches_anam
+        """By move and the two healths: as they lead, and then for each pick that they answer."""
+        fighter, moves = self.fighters[side], turns[side].hand.moves
+        ours, theirs = (self._view(side, of, turns[of].means.anam) for of in (side, 1 - side))
+        round = fighter.round(turns[side].means)
 
         def barred(against: Move | None) -> Values:
-            picks = {n: tactic.picks(moves, anam, n, against, self.rules) for n in set(filled)}
-            bars = {n: [_BARRED * (m not in picks[n]) for m in moves] for n in picks}
-            return np.array([bars[n] for n in filled], self._type).T
+            bars = {}
+            for own, foe in product(set(ours), set(theirs)):
+                now = Moment(own, foe, round).picking(against)
+                picks = fighter.tactic.picks(moves, now, self.rules)
+                bars[own, foe] = [_BARRED * (move not in picks) for move in moves]
+            # Unless they watch the foe's health, one column does for all of it.
+            columns = theirs if len(set(theirs)) > 1 else theirs[:1]
+            table = np.array([[bars[own, foe] for foe in columns] for own in ours], self._type)
+            return table.transpose((2, 1, 0) if side else (2, 0, 1))
 
-        if key not in self._barring:
+        if (key := (turns[0].hand, turns[1].hand, side, ours, theirs, round)) not in self._barring:
             answers = np.array([barred(move) for move in turns[1 - side].hand.moves])
             self._barring[key] = barred(None), answers
         return self._barring[key]
@@ -272,6 +297,10 @@ class Solution:
             landed = values[1, : ours.landings].take(later, axis=2)
             second[at : at + ours.landings] = np.where((later == OUT)[:, np.newaxis], 0, landed)
         return rows
+
+
+def _anam_is_watched(own: Fighter, foe: Fighter) -> bool:
+    return "their anam" in own.tactic.watches or "the foe's anam" in foe.tactic.watches
 
 
 def _choose(weighed: Values, bars: Matrices | None) -> Values:

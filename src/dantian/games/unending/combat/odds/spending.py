@@ -1,5 +1,6 @@
 """What one fighter can spend, and where each move leaves them on a grid of anam."""
 
+import math
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,7 @@ from dantian.games.unending.combat.exchange import Guard
 from dantian.games.unending.combat.fighter import Fighter, Means
 from dantian.games.unending.combat.odds.grid import between
 from dantian.games.unending.combat.odds.wounds import Values
-from dantian.games.unending.combat.tactic import ANY, Moves
+from dantian.games.unending.combat.tactic import Moves
 from dantian.games.unending.rules import Rules
 
 _FINE = 3
@@ -64,16 +65,19 @@ def cheapest(fighter: Fighter) -> int:
 
 
 class Spending:
-    """Values are kept at multiples of `step` anam, and closer together near the end of it."""
+    """Values are kept at multiples of `step` anam, and closer together near the end of it.
 
-    def __init__(self, fighter: Fighter, step: int, rules: Rules) -> None:
+    Their anam is `watched` if an order of either fighter's tests it.
+    """
+
+    def __init__(self, fighter: Fighter, step: int, rules: Rules, *, watched: bool) -> None:
         self.fighter, self._step, self._rules = fighter, step, rules
         self._turns: dict[Means, Turn] = {}
         self._hands: dict[tuple[Moves, Guard], Hand] = {}
         self._grid = [0]
         telling = filter(None, [cheapest(fighter), *(band.anam for band in fighter.bands)])
-        plain = not (fighter.tactic.watches_anam or fighter.upkeep)
-        self._least = min(telling, default=ANY.stop) if plain else 0
+        plain = not (watched or fighter.upkeep)
+        self._least = min(telling, default=math.inf) if plain else 0
         """Less anam than this is as good as none."""
 
     def turn(self, means: Means) -> Turn:

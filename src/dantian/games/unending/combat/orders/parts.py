@@ -1,0 +1,265 @@
+"""Spotting the parts of orders in a line: deeds, names, conditions and joints, among filler."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from dantian.errors import Invalid
+from dantian.games.unending.combat.moment import ANAM, Facing
+from dantian.games.unending.combat.orders import vocabulary as known
+from dantian.games.unending.combat.orders.remarks import REMARK, remark_length
+from dantian.games.unending.combat.orders.topics import FightTopics
+from dantian.games.unending.combat.orders.vocabulary import Joint, Mark
+from dantian.games.unending.combat.tactic import Style
+from dantian.reading.condition import Compare, Condition, joined
+from dantian.reading.conditions import read_condition
+from dantian.reading.names import GRAMMAR, read_list
+from dantian.reading.numbers import read_count, written
+from dantian.reading.spans import FILLER, Reading
+from dantian.reading.words import Phrases, Words, keys_of, phrases
+
+_EXCEPT = phrases("except for? | but (not|never)")
+_ARROW = phrases("with | -> | => | → | : | gets")
+_ORDINAL = phrases("second|third|last")
+_SHORTEST_START = 3
+
+
+class When(NamedTuple):
+    """A condition, with the word that it began with."""
+
+    condition: Condition
+    opener: str
+
+    @property
+    def ends(self) -> bool:
+        return self.opener in ("until", "till")
+
+    @property
+    def lasts(self) -> bool:
+        """It says for how long, and so "then" means when it no longer holds."""
+        return self.ends or self.opener in ("while", "whilst", "long")
+
+    @property
+    def denies(self) -> bool:
+        return self.ends or self.opener in ("unless", "except")
+
+
+class Named(NamedTuple):
+    name: str
+
+
+class Pill(NamedTuple):
+    """Any pill, or any that "heals" or "refills"."""
+
+    kind: str
+
+
+class Foe(NamedTuple):
+    name: str
+
+
+class Styled(NamedTuple):
+    style: Style
+
+
+class Count(NamedTuple):
+    rounds: int
+
+
+class Unpaid(NamedTuple):
+    """As in "when we cannot afford Bolt". With no name, it is the move before."""
+
+    name: str
+
+
+Part = Joint | Mark | When | Named | Pill | Foe | Styled | Count | Unpaid
+
+
+def read_parts(line: str, topics: FightTopics) -> Reading[list[Part]]:
+    spotter = _Spotter(Words(line), topics)
+    while not spotter.words.done:
+        if not spotter.spot():
+            spotter.words.at += 1
+    return spotter.words.reading(spotter.parts, topics.cast.known)
+
+
+def check_direction(
+    condition: Condition, words: Words, start: int, held: int, *, awaited: bool
+) -> None:
+    """Anam falls in a fight, so one who waits for it to "reach 5" seldom means 5 or more."""
+    said, unsigned = words.source(start, words.at), "sign" not in words.fields[start : words.at]
+    stated = "=" in said or not {"exactly", "other", "equals"}.isdisjoint(keys_of(said))
+    upward = "below" if keys_of(said)[0] in ("until", "till", "unless") else "at least"
+    for test in condition.tests():
+        if not isinstance(test, Compare) or test.stock != ANAM or not test.number:
+            continue
+        if test.share and test.number == 100:
+            continue
+        already = test.share or test.whose or test.number <= held
+        rising = already and test.sign == upward and (test.reaching or (unsigned and awaited))
+        if rising or (test.sign in ("exactly", "other than") and not stated):
+            number = f"{written(test.number)}{'%' if test.share else ''}"
+            raise Invalid(
+                f'"{said}" does not say which way. Did you mean "anam falls to {number}"? '
+                f'Otherwise write "anam is at least {number}".'
+            )
+
+
+class _Spotter:
+    def __init__(self, words: Words, topics: FightTopics) -> None:
+        self.words, self.topics, self.cast = words, topics, topics.cast
+        self.parts: list[Part] = []
+
+    def spot(self) -> bool:
+        """Read whatever comes next. A long name goes first, as it can have "at" or "and" in it."""
+        words = self.words
+        if length := remark_length(words, self.cast, self._after_deed()):
+            return bool(words.use(length, REMARK))
+        if words.length(self.cast.whole_names) > 1 and not self._is_answered():
+            return self._longest()
+        readers = self._unpaid, self._when, self._answered, self._count, self._instead
+        if part := next(filter(None, map(words.attempt, readers)), None):
+            self.parts.append(part)
+            return True
+        return self._longest() or self._abbreviation()
+
+    def _after_deed(self) -> bool:
+        """Whether the last clause that has ended, or is going on, names something to do."""
+        for part in reversed(self.parts[:-1] if self.parts[-1:] == [Joint.COMMA] else self.parts):
+            if isinstance(part, Joint):
+                break
+            if isinstance(part, Named | Pill | Styled | Foe) or part is Mark.YIELD:
+                return True
+        return False
+
+    def _longest(self) -> bool:
+        """Of two readings that are as long, the one that is listed first."""
+        words, cast = self.words, self.cast
+        kinds: dict[str, Phrases[Any]] = {
+            "name": cast.whole_names,
+            "style": known.STYLES,
+            "pill": known.PILLS,
+            "joint": known.JOINTS,
+            "deed": known.MARKS,
+            FILLER: known.FILLER_WORDS,
+            "bracket": known.BRACKETS,
+            "": _ORDINAL,
+            "short name": cast.short_names,
+            "fighter": cast.people,
+        }
+        field = max(kinds, key=lambda field: words.length(kinds[field]))
+        if not field or not words.length(kinds[field]):
+            return False
+        start, meaning = words.at, words.take(kinds[field], field)
+        own = () if self.parts[-1:] == [Mark.TARGET] else (cast.name,)
+        if field == "fighter" and meaning not in (*own, *cast.foes):
+            words.back(start)
+            return False
+        if field == "fighter" and meaning == cast.name and words.key() == "'s":
+            words.use(1, FILLER)
+        if part := self._part(field, meaning):
+            self.parts.append(part)
+        return True
+
+    def _part(self, field: str, meaning: object) -> Part | None:
+        if meaning is Joint.OTHERWISE and self._after_deed() and self.words.key() in ("", *".,;!"):
+            before = self.parts[::-1]
+            clause = before[: next((n for n, p in enumerate(before) if isinstance(p, Joint)), None)]
+            # In "Bolt above 10 anam, Wall otherwise", it belongs to the clause that it ends.
+            if clause and not any(isinstance(part, When) for part in clause):
+                return Mark.OTHERWISE
+        if isinstance(meaning, Joint | Mark):
+            return meaning
+        if field == "style":
+            return Styled("greedy" if meaning == "greedy" else "best")
+        if field == "fighter":
+            return None if meaning == self.cast.name else Foe(str(meaning))
+        if field == "pill":
+            # In "the Dew Pearl pill", the name has said which.
+            named = self.parts[-1:] and isinstance(self.parts[-1], Named)
+            return None if named else Pill(str(meaning))
+        return Named(str(meaning)) if field.endswith("name") else None
+
+    def _abbreviation(self) -> bool:
+        """The start of a word of just one name, or its initials in capitals."""
+        key, typed = self.words.key(), self.words.source(self.words.at, self.words.at + 1)
+        if not key.isalpha() or key in GRAMMAR or key in _ORDINAL or read_count(Words(key)):
+            return False
+        meant = [
+            name
+            for name in self.cast.by_name
+            if (len(key) >= _SHORTEST_START and any(k.startswith(key) for k in keys_of(name)))
+            or (typed.isupper() and key[1:] and key == "".join(k[0] for k in keys_of(name)))
+        ]
+        if len(meant) == 1:
+            self.words.use(1, "short name")
+            self.parts.append(Named(meant[0]))
+        return len(meant) == 1
+
+    def _own_name(self, words: Words) -> str | None:
+        words.skip(known.FILLER_WORDS)
+        return words.take(self.cast.short_names, "name")
+
+    def _unpaid(self, words: Words) -> Unpaid | None:
+        if not words.take(known.CANNOT_PAY, "condition"):
+            return None
+        paying = words.tokens[words.at - 1].key in ("afford", "for", "use", "cast", "manage")
+        return Unpaid((words.attempt(self._own_name) if paying else None) or "")
+
+    def _when(self, words: Words) -> When | None:
+        start, rival = words.at, words.length(known.MARKS)
+        purpose = words.key() == "for" and words.key(1) not in ("as", "so")
+        if purpose:
+            words.use(1, "condition")
+        denied = words.take(_EXCEPT, "condition")
+        keys = [words.key(ahead) for ahead in range(3)]
+        condition = read_condition(words, self.topics)
+        if condition is None and purpose:
+            foes = words.attempt(lambda words: read_list(words, self.topics.foe) or None)
+            condition = joined("or", map(Facing, foes)) if foes else self.topics.picks(words)
+        # "Until he falls" and "as long as we have the anam" test nothing.
+        if condition is None or words.at - start < rival:
+            return None
+        if denied:
+            return When(condition.negated(), "except")
+        opener = "long" if "long" in keys else "only" if "only" in keys[:2] else keys[0]
+        awaited = opener in ("when", "once", "after", "until", "till", "as", "the")
+        check_direction(condition, words, start, self.cast.anam, awaited=awaited)
+        return When(condition, "for" if purpose else {"not": "except"}.get(opener, opener))
+
+    def _is_answered(self) -> bool:
+        start = self.words.at
+        found = self._answered(self.words)
+        self.words.back(start)
+        return found is not None
+
+    def _answered(self, words: Words) -> When | None:
+        """As in "meet his Iron Fist with", and "Iron Fist ->" if the fighter has no such move."""
+        answers = words.take(known.ANSWERS, "condition")
+        picks = self.topics.picks(words)
+        if picks is None or not (answers or self.topics.foes_only(picks)):
+            return None
+        return When(picks, "against") if words.take(_ARROW, "condition") else None
+
+    def _count(self, words: Words) -> Count | None:
+        if count := words.take(known.COUNTS, "count"):
+            return Count(count)
+        if words.key() == "x" and words.use(1, "count"):
+            return Count(count) if (count := read_count(words, "count")) else None
+        if words.key() == "for":
+            words.use(1, "count")
+        count = 1 if words.key() == "a" and words.use(1, "count") else None
+        if count:
+            return Count(1) if words.take(known.TIMES, "count") else None
+        if not (count := read_count(words, "count")):
+            return None
+        if words.take(known.TIMES, "count") or (words.key() == "x" and words.use(1, "count")):
+            if words.key() == "of":
+                words.use(1, FILLER)
+            return Count(count)
+        return Count(count) if words.length(self.cast.short_names) else None
+
+    def _instead(self, words: Words) -> Mark | None:
+        """The move that is replaced needs no order."""
+        replaced = words.take(known.INSTEAD, FILLER) and self._own_name(words)
+        return Mark.USE if replaced else None

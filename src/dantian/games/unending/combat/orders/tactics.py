@@ -1,0 +1,237 @@
+"""Reading a tactic: a line of orders, or a whole plan as it was voted for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Final, NamedTuple
+
+from dantian.engine import EVERYONE, GM
+from dantian.errors import Invalid, Unknown
+from dantian.games.unending.combat.moment import ANAM, FOE, Answering, Facing, Rounds, Tempo
+from dantian.games.unending.combat.orders.cast import Cast, fighter_named
+from dantian.games.unending.combat.orders.clauses import clauses_of
+from dantian.games.unending.combat.orders.parts import Part, When, read_parts
+from dantian.games.unending.combat.orders.pinning import OWNER, unpinned
+from dantian.games.unending.combat.orders.pronouns import meanings
+from dantian.games.unending.combat.orders.remarks import REMARK
+from dantian.games.unending.combat.orders.sequence import Sequencer
+from dantian.games.unending.combat.orders.topics import FightTopics
+from dantian.games.unending.combat.orders.vocabulary import Joint
+from dantian.games.unending.combat.tactic import Order, Style, Tactic
+from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets import Artist, Technique
+from dantian.games.unending.sheets.fight import Fight
+from dantian.names import fold, listed
+from dantian.reading import markup
+from dantian.reading.condition import Compare, Condition, joined, parts_of
+from dantian.reading.spans import Reading
+from dantian.reading.words import Words
+
+HINT: Final = (
+    'An order is like "MOVE if anam is at least 20", "open with MOVE", "never MOVE", "MOVE against '
+    'archer", "take a pill at 5 anam", "go for FOE" or "yield at 3 boxes".'
+)
+_TICK = re.compile(r"([-–—\s]*)[\[(]\s*([x✓✔]?)\s*[\])]\s*", re.IGNORECASE)
+_TITLE = re.compile(r"(?:battle )?plan\b(?!:? *$)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Understood:
+    tactic: Tactic
+    remarks: tuple[str, ...] = ()
+    """Reasons and chatter, which were not taken as orders."""
+
+    @property
+    def account(self) -> str:
+        """The tactic from its value, and whatever was passed over."""
+        return f"{self.tactic}; {self._passed}" if self.remarks else str(self.tactic)
+
+    @property
+    def _passed(self) -> str:
+        return "not taken as orders: " + listed(f'"{remark[:60]}"' for remark in self.remarks)
+
+    def tell(self, table: Table, name: str) -> None:
+        """Readers hear their own character's orders, unless those name something hidden."""
+        if not table.narrating:
+            return
+        tests, artist = self.tactic.tests, table.get(Artist, name)
+        named = [table.maybe(Technique, t.pick) for t in tests if isinstance(t, Answering)]
+        others = [table.maybe(Artist, t.name) for t in tests if isinstance(t, Facing)]
+        hidden = any(sheet and sheet.hidden for sheet in (artist, *named, *others))
+        table.say(
+            f"{name}'s orders: {self.tactic}.", to=EVERYONE if artist.player and not hidden else GM
+        )
+        if self.remarks:
+            table.book(f"{self._passed[0].upper()}{self._passed[1:]}.", to=GM)
+
+
+def owner_of(table: Table, fight: Fight, text: str) -> tuple[str, str]:
+    """Whose tactic "NAME: ORDERS" is, and its orders. Without a name it is the first fighter's."""
+    owned, first = OWNER.fullmatch(text), fight.first[0]
+    if not owned or any(fold(n).startswith(f"{fold(owned[1])}:") for n in table.names(Technique)):
+        return first, text
+    try:
+        return fighter_named(table, fight.fighters, owned[1]), owned[2]
+    except Unknown:
+        # It may be "Priority: ...". If it is a name, the orders will not read.
+        return first, text
+
+
+def read_tactic(
+    table: Table, fight: Fight, name: str, texts: Sequence[str], style: Style, opening: int
+) -> Understood:
+    """One fighter's orders. A sequence of moves begins in the `opening` round."""
+    foes = fight.foes(name)
+    cast = Cast.of(table, name, [each for each in fight.fighters if each not in foes], foes)
+    return understand(cast, tuple(unpinned(table, text) for text in texts), style, opening)
+
+
+@lru_cache(maxsize=64)
+def understand(cast: Cast, texts: tuple[str, ...], style: Style, opening: int = 1) -> Understood:
+    topics, remarks = FightTopics(cast, opening), list[str]()
+    lines = [line for text in texts for line in _nested(list(_read_lines(text, topics, remarks)))]
+    sequencer = Sequencer(cast, opening, style)
+    whole = "\n".join(line.text for line in lines)
+    settler = _Settler(topics, whole)
+    clauses = clauses_of([(line.text, line.parts) for line in lines])
+    if remarks and not clauses:
+        raise Invalid(f'There is no order in "{remarks[0][:80]}". {HINT}')
+    orders = filter(None, map(settler.order, sequencer.orders(clauses)))
+    return Understood(Tactic(tuple(orders), sequencer.style), tuple(remarks))
+
+
+class _Line(NamedTuple):
+    text: str
+    parts: list[Part]
+    depth: int = 0
+    """The dashes before its box, in a vote."""
+
+    @property
+    def is_condition(self) -> bool:
+        said = [part for part in self.parts if not isinstance(part, Joint)]
+        return bool(said) and all(isinstance(part, When) for part in said)
+
+
+def _read_lines(text: str, topics: FightTopics, remarks: list[str]) -> Iterator[_Line]:
+    """In a vote only the ticked lines must be orders. Headings and the rest may be chatter."""
+    lines = [line for item in markup.items_of(text) for line in _lines_in(item) if line.text]
+    ticks = [_TICK.match(line.text) for line in lines]
+    words = [
+        line.text[tick.end() if tick else 0 :] for line, tick in zip(lines, ticks, strict=True)
+    ]
+    voted = any(t and t[2] and not _TITLE.match(w) for t, w in zip(ticks, words, strict=True))
+    for line, tick, said in zip(lines, ticks, words, strict=True):
+        reading = read_parts(said, topics)
+        title = _TITLE.match(said) and lines[1:] and not re.search(r"[;,.].*\w", said)
+        heading = line.style and lines[1:] and not _names_a_deed(reading)
+        unvoted = voted and not tick
+        dropped = line.style == markup.STRUCK or (voted and tick and not tick[2])
+        titled = title and not said.lower().startswith("plan:")
+        if dropped or titled or (reading.unread and (title or heading or unvoted)):
+            remarks.append(said)
+            continue
+        remarks += [span.text for span in reading.used if span.field == REMARK]
+        yield _Line(said, reading.sure(HINT), len(tick[1].replace(" ", "")) if tick else 0)
+
+
+def _lines_in(item: markup.Item) -> list[markup.Line]:
+    if isinstance(item, markup.Line):
+        return [item]
+    return [markup.Line(number, " ".join(cells)) for number, cells in item.rows]
+
+
+def _names_a_deed(reading: Reading[list[Part]]) -> bool:
+    return any(
+        span.field in ("name", "short name", "pill", "deed", "condition") for span in reading.used
+    )
+
+
+def _nested(lines: Sequence[_Line]) -> Iterator[_Line]:
+    """A condition on a line of its own is for the lines under it, or else for the one above it."""
+    joined_lines: list[_Line] = []
+    over: list[_Line] = []
+    for at, line in enumerate(lines):
+        over = [each for each in over if each.depth < line.depth]
+        if line.is_condition and any(later.depth > line.depth for later in lines[at + 1 : at + 2]):
+            over.append(line)
+        elif line.is_condition and joined_lines and joined_lines[-1].depth < line.depth:
+            above = joined_lines.pop()
+            parts = [part for part in above.parts if part is not Joint.STOP]
+            joined_lines.append(_Line(f"{above.text} {line.text}", parts + line.parts, above.depth))
+        else:
+            conditions = [part for each in over for part in (*each.parts, Joint.COMMA)]
+            joined_lines.append(line._replace(parts=conditions + line.parts))
+    return iter(joined_lines)
+
+
+class _Settler:
+    """Makes each order final: its pronouns resolved, and its condition one that can hold."""
+
+    def __init__(self, topics: FightTopics, text: str) -> None:
+        self.topics, self.cast = topics, topics.cast
+        self.pronouns = meanings(text, self.cast)
+        words, named = Words(text), set()
+        while not words.done:
+            named.add(name := words.take(self.cast.people, "name"))
+            words.at += name is None
+        self.names_only_them = named - {None} == {self.cast.name}
+
+    def order(self, order: Order) -> Order | None:
+        """None if it could never matter, as an exception for the only foe could not."""
+        if order.when is None:
+            return order
+        when = order.when.mapped(partial(self._test, order))
+        if len(self.cast.foes) == 1:
+            always = Facing(self.cast.foes[0])
+            if order.never and when == always.negated():
+                return None
+            if (rest := joined("and", (p for p in parts_of(when) if p != always))) is None:
+                return order._replace(when=None)
+            when = rest
+        order = order._replace(when=when)
+        if order.verb not in ("use", "invoke") and any(
+            isinstance(t, Answering) for t in when.tests()
+        ):
+            raise Invalid(f'Only a technique or a trait can be kept for an answer: not "{order}".')
+        if not _can_hold(when):
+            raise Invalid(f'The condition in "{order}" could never hold.')
+        return order
+
+    def _test(self, order: Order, test: Condition) -> Condition:
+        whose = getattr(test, "whose", "")
+        if whose.startswith("<"):
+            whose = self._meant(whose, order, test)
+        return self.topics.settled(test, whose)
+
+    def _meant(self, pronoun: str, order: Order, test: Condition) -> str:
+        if pronoun in self.pronouns:
+            return self.pronouns[pronoun]
+        if isinstance(test, Compare):
+            # No one takes a pill or gives up over the foe's stock.
+            own_concern = order.verb in ("take", "yield", "negate")
+            if own_concern or (
+                self.names_only_them and (test.stock == ANAM or order.verb != "use")
+            ):
+                return ""
+        raise Invalid(
+            f'"{pronoun.strip("<>")}" could be {self.cast.name} or the foe. Write a name, "we" or '
+            '"the foe".'
+        )
+
+
+def _can_hold(condition: Condition) -> bool:
+    parts = parts_of(condition)
+    compared = [part for part in parts if isinstance(part, Compare)]
+    for test in compared:
+        alike = [each for each in compared if (each.whose, each.stock) == (test.whose, test.stock)]
+        near = {0, *(int(each.number) + step for each in alike for step in (-1, 0, 1))}
+        if not any(n >= 0 and all(each.met_by(n) for each in alike) for n in near):
+            return False
+    answers = [part for part in parts if isinstance(part, Answering)]
+    spans = [part for part in parts if isinstance(part, Rounds)]
+    apart = any(one.last and one.last < other.first for one in spans for other in spans)
+    first = Tempo() in parts and (answers or Tempo(FOE) in parts)
+    return not (answers[1:] or apart or first)
