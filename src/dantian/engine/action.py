@@ -12,7 +12,7 @@ from typing import Any, Concatenate, Final, Generic, ParamSpec, TypeVar, get_arg
 from msgspec import Struct, structs
 
 from dantian.engine.schema.docs import argument_docs, sections
-from dantian.engine.schema.marks import Among, Citing, From
+from dantian.engine.schema.marks import Among, Citing, From, Worded
 from dantian.engine.schema.plain import defaults
 from dantian.engine.schema.shapes import Lookup, Many, Shape, bare, shape_of, spelled_key
 from dantian.engine.sheets import Sheet, State
@@ -57,6 +57,7 @@ class Parameter:
     source: From | None
     among: Among | None
     citing: Citing | None
+    worded: Worded | None
 
     @property
     def word(self) -> str:
@@ -266,7 +267,7 @@ def _parameter(
 ) -> Parameter:
     required = default is inspect.Parameter.empty
     usual = None if required else default
-    marks = _mark(hint, From), _mark(hint, Among), _mark(hint, Citing)
+    marks = _mark(hint, From), _mark(hint, Among), _mark(hint, Citing), _mark(hint, Worded)
     return Parameter(name, shape_of(hint), positional, required, usual, helps.get(name, ""), *marks)
 
 

@@ -25,6 +25,13 @@ class Span(NamedTuple):
     """For an unread span, the known word that may have been meant."""
 
 
+class Unread(Unknown):
+    """A refusal that can point at the words."""
+
+    source = ""
+    spans: tuple[Span, ...] = ()
+
+
 @dataclass(frozen=True)
 class Reading(Generic[T]):
     source: str
@@ -41,7 +48,9 @@ class Reading(Generic[T]):
         where = f'"{self.source.strip()[:80]}"'
         cause = f"In {where}, {quoted(self.unread)}" if self.unread else where
         advice = f'Did you mean "{guess}"?' if guess else hint
-        raise Unknown(f"{cause} could not be read. {advice}".strip(), guess)
+        error = Unread(f"{cause} could not be read. {advice}".strip(), guess)
+        error.source, error.spans = self.source, self.unread
+        raise error
 
 
 def quoted(spans: Iterable[Span]) -> str:

@@ -44,6 +44,7 @@ from dantian.store.entry import Entry
 if TYPE_CHECKING:
     from dantian.seat.log import AmendedView, LogView, MovedView
     from dantian.seat.offers import Listing, OffersView, Value
+    from dantian.seat.phrasebooks import Phrasebooks
     from dantian.seat.posting import Posting
     from dantian.seat.studies import Studies
     from dantian.seat.voting import Voting
@@ -424,6 +425,14 @@ class Seat:
         from dantian.seat.posting import Posting
 
         return Posting(self._chronicle, self.who, self._teller)
+
+    @property
+    def phrasebooks(self) -> Phrasebooks:
+        """Effects, orders and goals, to read back and to pick from lists."""
+        from dantian.seat.phrasebooks import Phrasebooks
+
+        with self._moment() as moment:
+            return Phrasebooks(as_known(*moment))
 
     @property
     def voting(self) -> Voting:

@@ -6,9 +6,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from dantian.engine.audience import only
+from dantian.reading.picking import kind_of
 from dantian.render import svg, words
 from dantian.render.network import network_svg
 from dantian.sheets.layout import value_text
+from dantian.web.forms import picker
 
 
 def spaced(name: str) -> str:
@@ -37,6 +39,9 @@ _PAGES.globals |= {
     "spark_svg": lambda bars: Markup(svg.spark_svg(bars)),
     "network_svg": lambda *drawn: Markup(network_svg(*drawn)),
     "value_text": value_text,
+    "kind_of": kind_of,
+    "marked": picker.marked,
+    "other": picker.OTHER,
 }
 _PAGES.filters |= {"spaced": spaced, "verb": verb}
 

@@ -28,11 +28,26 @@ from dantian.web.pages import (
     start,
     table,
     vote,
+    words,
 )
 from dantian.web.readers import Readers
 from dantian.web.routing import route
 
-_PAGES = table, actions, search, sheets, log, dice, plans, posts, vote, campaign, review, start
+_PAGES = (
+    table,
+    actions,
+    search,
+    sheets,
+    log,
+    dice,
+    plans,
+    posts,
+    vote,
+    campaign,
+    review,
+    start,
+    words,
+)
 _SECONDS_TO_CLOSE = 2
 
 

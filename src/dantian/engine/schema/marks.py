@@ -65,6 +65,14 @@ class Citing:
         self.apart = apart
 
 
+class Worded:
+    """An argument in a language that can also be picked from lists. `phrasebook` takes the table
+    and the sheets that each other argument names, and gives a `reading.picking.Phrasebook`."""
+
+    def __init__(self, phrasebook: Callable[[Any, Mapping[str, Any]], Any]) -> None:
+        self.phrasebook = phrasebook
+
+
 class Notation(ABC):
     """A value with its own spelling, such as "3d8+5". Subclass it as a frozen dataclass."""
 

@@ -55,6 +55,8 @@ class Control:
     """A blank row of a list, with `slot` in its name where the row's number goes."""
     slot: str = ""
     most: int | None = None
+    picker: str = ""
+    """The path that reads it back as it is typed, and builds it from lists."""
 
     def pick(self, options: Sequence[Value], *, other: bool = False) -> None:
         """Become a pick-list. A value that is not on it is kept only if it takes typing."""

@@ -17,21 +17,21 @@ from dantian.engine.schema.shapes import (
 from dantian.errors import Invalid
 from dantian.web.forms.controls import PREFIX, SHORT, edited_as, fixed_keys, is_word, table_in
 
-_MALFORMED = "The form is malformed. Load the page again."
+MALFORMED = "The form is malformed. Load the page again."
 
 
-def submitted(items: Iterable[tuple[str, object]]) -> dict[str, Any]:
+def submitted(items: Iterable[tuple[str, object]], prefix: str = PREFIX) -> dict[str, Any]:
     """The form's dotted names as nested tables. Each leaf lists what its boxes held."""
     tree: dict[str, Any] = {}
     for name, value in items:
         first, *path = name.split(".")
-        if first == PREFIX and path and isinstance(value, str):
+        if first == prefix and path and isinstance(value, str):
             holder = tree
             for step in path[:-1]:
                 if not isinstance(holder := holder.setdefault(step, {}), dict):
-                    raise Invalid(_MALFORMED)
+                    raise Invalid(MALFORMED)
             if not isinstance(texts := holder.setdefault(path[-1], []), list):
-                raise Invalid(_MALFORMED)
+                raise Invalid(MALFORMED)
             texts += [value.strip()] if value.strip() else []
     return tree
 
@@ -74,7 +74,7 @@ def _table(shape: Shape, given: dict[str, Any]) -> Any:
             return [item for item in items if item not in (None, {})]
         case Maybe():
             return next((read(shape.shape, row) for row in given.values() if row), None)
-    raise Invalid(_MALFORMED)
+    raise Invalid(MALFORMED)
 
 
 def pair(shape: Keyed, row: dict[str, Any]) -> tuple[Any, Any]:

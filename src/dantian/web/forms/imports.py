@@ -22,6 +22,7 @@ from dantian.sheets.importing.review import Value
 from dantian.sheets.importing.roster.worksheet import Rows
 from dantian.sheets.importing.sources import Source, game_for, pages_of, source_of
 from dantian.web.context import Context
+from dantian.web.forms.filled import MALFORMED
 
 
 def token(value: object) -> str:
@@ -59,7 +60,7 @@ class ImportForm:
             source, name = _source(context)
             corrections, opened = _corrections(context), _keys(context, "opened")
         except (DecodeError, RecursionError):
-            raise Invalid("The form is malformed. Load the page again.") from None
+            raise Invalid(MALFORMED) from None
         return cls(source, name, context["kind"], bool(context["update"]), corrections, opened)
 
     @property

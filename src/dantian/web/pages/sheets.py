@@ -120,7 +120,7 @@ def save(context: Context) -> Response:
     try:
         before = json.decode(context["before"]) if context["before"] else stated[key]
     except (DecodeError, RecursionError):
-        raise Invalid("The form is malformed. Load the page again.") from None
+        raise Invalid(filled.MALFORMED) from None
     if listing := _listing(context, shape):
         after = _with_entry(context, listing, before, given.get(key))
     else:

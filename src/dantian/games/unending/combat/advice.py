@@ -15,9 +15,10 @@ from dantian.engine import ANYONE, Grid, Positive, action, entry_named
 from dantian.engine.tape import Tape
 from dantian.errors import Invalid
 from dantian.games.unending.combat import sides
-from dantian.games.unending.combat.duel import Artists, duel, solve, staged
+from dantian.games.unending.combat.duel import Artists, duel, solve
 from dantian.games.unending.combat.guide import Guide
 from dantian.games.unending.combat.lineup import Lineup, Plan
+from dantian.games.unending.combat.orders.phrasebook import RivalTactics, TheirTactics
 from dantian.games.unending.combat.orders.tactics import owner_of
 from dantian.games.unending.combat.tactic import Style
 from dantian.games.unending.rules import Table
@@ -134,10 +135,10 @@ def compare(
     artists: Artists = (),
     *,
     against: Artists = (),
-    tactic: tuple[str, ...] = (),
+    tactic: RivalTactics = (),
     loadout: tuple[str, ...] = (),
     charms: Positive | None = None,
-    their_tactic: tuple[str, ...] = (),
+    their_tactic: TheirTactics = (),
     second: Style = "best",
 ) -> Compared:
     """Rank the first fighter's tactics or loadouts by the chance of winning, beside best play.
@@ -154,7 +155,7 @@ def compare(
     Example:
         "Lan Yue" "Gu Wen" --tactic "Reed" --tactic "Reed; take a pill at 5 anam" --tactic greedy
     """
-    fight, _ = staged(_scratch(table), artists, against)
+    fight, _ = sides.staged(_scratch(table), artists, against)
     hero = table.get(Artist, fight.first[0])
     _keep_to_the_privy(table, fight)
     table.title(f"Compared: {sides.sides_text(fight)}")

@@ -10,13 +10,13 @@ from dantian.dice import TooWide
 from dantian.engine import GM, Block, Positive, Solved, Step, action
 from dantian.engine.blocks import Folded, Roll
 from dantian.engine.sheets import Scene
-from dantian.errors import Illegal, Way
+from dantian.errors import Illegal
 from dantian.games.unending.combat import sides
 from dantian.games.unending.combat.fighter import MOST_ROUNDS
 from dantian.games.unending.combat.guide import BEST, TEAM_PLAY, Guide
 from dantian.games.unending.combat.lineup import BEST_PLAY, Lineup, Plan
 from dantian.games.unending.combat.moment import Moment, others_in
-from dantian.games.unending.combat.orders.pinning import Stops
+from dantian.games.unending.combat.orders.phrasebook import Stops
 from dantian.games.unending.combat.orders.stops import Stop, read_stop
 from dantian.games.unending.combat.picking import GREEDY
 from dantian.games.unending.combat.ring import Ring
@@ -52,25 +52,6 @@ class Brawled(Duelled, frozen=True):
     injured: dict[str, bool]
 
 
-def staged(table: Table, artists: Artists, against: Artists) -> tuple[Fight, Fight | None]:
-    """The fight to play, with its sides as they were named, and any other that must wait."""
-    if not artists and not against:
-        return sides.running(table), None
-    first, second = sides.two_sides(artists, against)
-    old = table.the(Fight)
-    named = [tuple(artist.name for artist in side) for side in (first, second)]
-    if {frozenset(side) for side in named} == {frozenset(old.first), frozenset(old.second)}:
-        return structs.replace(sides.running(table), first=named[0], second=named[1]), None
-    if busy := [artist.name for artist in (*first, *second) if artist.name in old.fighters]:
-        raise Illegal(
-            f"{busy[0]} is in another fight: {sides.sides_text(old)}. "
-            "Name no one to go on with it.",
-            Way("end it", action="unending.stop"),
-        )
-    table.save(Fight().after(old))
-    return sides.enter(table, first, second), old if old.running else None
-
-
 @action(book="Combat", holds=Fight)
 def duel(
     table: Table,
@@ -98,7 +79,7 @@ def duel(
         "Lan Yue" "Gu Wen" --tactic "Lan Yue: Reed; take a pill at 5 anam" --until box
         "Lan Yue" "Bo Shan" --against "Mire Boar" --first greedy
     """
-    fight, waiting = staged(table, artists, against)
+    fight, waiting = sides.staged(table, artists, against)
     if waiting and (rounds or until):
         raise Illegal("Another fight is running, so this one must be played to its end.")
     ring = Ring(Lineup.of(table, fight, plan), fight, briefly=False)
@@ -253,7 +234,7 @@ def _foreseen(
     until: Stops = (),
 ) -> tuple[Guide, Solved]:
     """The fight's guide, and odds that so far say only what they assume; or `TooWide`."""
-    fight, _ = staged(table, artists, against)
+    fight, _ = sides.staged(table, artists, against)
     guide = Guide(Lineup.of(table, fight, plan), fight)
     styles = {tactic.style for tactic in guide.lineup.tactics.values()}
     if rounds or until:

@@ -10,7 +10,7 @@ from dantian.games.unending.combat.exchange import Guard, Move
 from dantian.games.unending.combat.fighter import Form
 from dantian.games.unending.combat.forms import boxes_taken, form_of, rested
 from dantian.games.unending.combat.moment import Moment, Result, Standing
-from dantian.games.unending.combat.orders.pinning import Tactics
+from dantian.games.unending.combat.orders.phrasebook import Tactics
 from dantian.games.unending.combat.orders.tactics import Understood, owner_of, read_tactic
 from dantian.games.unending.combat.sides import Pair, artists_named, bout_between
 from dantian.games.unending.combat.tactic import Moves, Order, Style, Tactic

@@ -219,3 +219,23 @@ def carry_on(table: Table) -> None:
                 put_out(table, name, fight.foes(name)[0])
         if (fight := table.the(Fight)).fighters and not fight.running:
             end(table, ())
+
+
+def staged(
+    table: Table, artists: Sequence[Artist], against: Sequence[Artist]
+) -> tuple[Fight, Fight | None]:
+    """The fight to play, with its sides as they were named, and any other that must wait."""
+    if not artists and not against:
+        return running(table), None
+    first, second = two_sides(artists, against)
+    old = table.the(Fight)
+    named = [tuple(artist.name for artist in side) for side in (first, second)]
+    if {frozenset(side) for side in named} == {frozenset(old.first), frozenset(old.second)}:
+        return structs.replace(running(table), first=named[0], second=named[1]), None
+    if busy := [artist.name for artist in (*first, *second) if artist.name in old.fighters]:
+        raise Illegal(
+            f"{busy[0]} is in another fight: {sides_text(old)}. Name no one to go on with it.",
+            Way("end it", action="unending.stop"),
+        )
+    table.save(Fight().after(old))
+    return enter(table, first, second), old if old.running else None

@@ -1,5 +1,6 @@
 // Links marked data-open show their menu or form over the page.
 import { ask } from "./ask.js";
+import { readBack } from "./picker.js";
 import { preview } from "./preview.js";
 import { toast } from "./toast.js";
 
@@ -25,6 +26,7 @@ export async function open(url, body) {
   const first = [`${typed}:invalid`, "[data-first]", typed, ".body a"].map((each) => dialog.querySelector(each));
   first.find((each) => each?.checkVisibility?.() ?? each)?.focus({ preventScroll: true });
   dialog.querySelectorAll("form[data-preview]").forEach(preview);
+  readBack(dialog);
 }
 
 document.addEventListener("click", (event) => {

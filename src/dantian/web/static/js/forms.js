@@ -57,7 +57,7 @@ async function send(form, button, url) {
   if (button?.matches(".collects") && collector().form.matches("[data-ballot]")) body.set("option", "1");
   const { ok, reached, saved, next, html } = await ask(url, body);
   if (reached) tickets.delete(form);
-  for (const old of form.querySelectorAll(".refusal")) old.remove();
+  for (const old of form.querySelectorAll(".refusal[role]")) old.remove();
   if (next) {
     forgetReview();
     location.assign(next);

@@ -6,9 +6,11 @@ import "./forms.js";
 import "./rows.js";
 import "./search.js";
 import { followCampaign } from "./live.js";
+import { readBack } from "./picker.js";
 import { preview } from "./preview.js";
 
 document.querySelectorAll("form[data-preview]").forEach(preview);
+readBack(document);
 // On a phone it would stand between the moves and their results.
 if (matchMedia("(max-width: 56rem)").matches) document.getElementById("around")?.removeAttribute("open");
 if (document.body.dataset.home) followCampaign();

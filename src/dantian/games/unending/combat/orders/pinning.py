@@ -75,6 +75,6 @@ def _pin_clash(world: Any, text: str) -> str:
     return " vs ".join(map(pinned, VERSUS.split(text)))
 
 
-Tactics = Annotated[tuple[str, ...], Citing(_pin_tactic, apart=True)]
+PINNED_TACTIC: Final = Citing(_pin_tactic, apart=True)
+PINNED_NAMES: Final = Citing(_pin_names, apart=True)
 Clashes = Annotated[tuple[str, ...], Citing(_pin_clash, apart=True)]
-Stops = Annotated[tuple[str, ...], Citing(_pin_names, apart=True)]

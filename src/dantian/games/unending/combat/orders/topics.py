@@ -277,7 +277,14 @@ class FightTopics(Topics):
     def _facing(self, words: Words) -> Condition | None:
         if not (words.take(_AGAINST, "condition") or words.take(_ON, "condition")):
             return None
-        return joined("or", map(Facing, read_list(words, self.foe)))
+
+        def foe(words: Words) -> str | None:
+            # In "against Fen or Pei is down", Pei begins a test of their own.
+            start, own_test = words.at, words.attempt(self._of_someone)
+            words.back(start)
+            return None if own_test else self.foe(words)
+
+        return joined("or", map(Facing, read_list(words, foe)))
 
     def _of_someone(self, words: Words) -> Condition | None:
         """The tempo, the last round, their last box, or being out of the fight."""
