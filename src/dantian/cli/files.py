@@ -136,6 +136,13 @@ def rules(context: Context, game: str | None) -> None:
         return context.show(campaign.seat().rules())
 
 
+@command("wording")
+def wording(context: Context) -> None:
+    """List the words on any sheet that look like an effect and make no rule."""
+    with context.campaign() as campaign:
+        context.show(campaign.seat().wording.ruleless())
+
+
 class _Rules(click.Command):
     """`rules set` is an action, and `rules GAME` is a listing."""
 
@@ -211,4 +218,14 @@ def backup(context: Context, file: Path | None) -> None:
     context.print(lambda: [Line(f"Copied to {file}.")], lambda: {"file": str(file)})
 
 
-COMMANDS = [new, example, show, offers, _Rules("rules", help=rules.help), import_, export, backup]
+COMMANDS = [
+    new,
+    example,
+    show,
+    offers,
+    wording,
+    _Rules("rules", help=rules.help),
+    import_,
+    export,
+    backup,
+]

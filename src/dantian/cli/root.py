@@ -17,6 +17,7 @@ _COMMANDS = {
         "show": "files",
         "rules": "files",
         "import": "files",
+        "wording": "files",
         "export": "files",
         "backup": "files",
         "add": _ACTION,

@@ -2,18 +2,6 @@
 
 from dantian.engine.action import ANYONE, Action, Options, Solved, action
 from dantian.engine.audience import EVERYONE, GM, PARTY, Audience
-from dantian.engine.bearing import (
-    Bearing,
-    Source,
-    bearing,
-    check_effects,
-    elapse,
-    invoke,
-    lay,
-    scene_lines,
-    terms,
-    uses_left,
-)
 from dantian.engine.blocks import (
     Block,
     Chart,
@@ -36,7 +24,22 @@ from dantian.engine.blocks import (
     Zones,
 )
 from dantian.engine.choices import Policy
-from dantian.engine.effect import Effect, Unit
+from dantian.engine.effects.effect import Effect, effects_text
+from dantian.engine.effects.entering import entered
+from dantian.engine.effects.in_play import (
+    Bearing,
+    Source,
+    bearing,
+    elapse,
+    invoke,
+    lay,
+    scene_lines,
+    terms,
+    use_up,
+    uses_left,
+)
+from dantian.engine.effects.traits import Trait, call_on, invocable, traits_grid, would_count
+from dantian.engine.effects.units import Idiom, Unit
 from dantian.engine.game import Game, Proposal
 from dantian.engine.house import Cited, House, HouseRules
 from dantian.engine.lists import entry_named, holding, with_entry, without_entry
@@ -55,18 +58,16 @@ from dantian.engine.schema.marks import (
 from dantian.engine.sheets import FULL, Character, Sheet, Shown, State
 from dantian.engine.sums import Term, arithmetic, total
 from dantian.engine.table import Step, Table
-from dantian.engine.traits import Trait, call_on, invocable, traits_grid, would_count
 from dantian.engine.veil import knows
 
 __all__ = [
     "ANYONE", "EVERYONE", "FULL", "GM", "PARTY", "Action", "Among", "Audience", "Bearing", "Block",
     "Character", "Chart", "Cited", "Count", "Drawing", "Effect", "Fact", "Facts", "From", "Game",
-    "Gauge", "Grid", "Heading", "House", "HouseRules", "Line", "Link", "Modifier", "Name",
+    "Gauge", "Grid", "Heading", "House", "HouseRules", "Idiom", "Line", "Link", "Modifier", "Name",
     "Network", "Notation", "Options", "Outline", "Panel", "Panels", "Place", "Policy", "Positive",
     "Proposal", "Ref", "Series", "Sheet", "Shorthand", "Shown", "Solved", "Source", "State", "Step",
-    "Table",
-    "Term", "Token", "Tone", "Trait", "Unit", "Word", "Zones", "action", "arithmetic", "bearing",
-    "call_on", "check_effects", "elapse", "entry_named", "holding", "invocable", "invoke", "knows",
-    "labelled", "lay", "scene_lines", "terms", "total", "traits_grid", "uses_left",
-    "with_entry", "without_entry", "would_count",
+    "Table", "Term", "Token", "Tone", "Trait", "Unit", "Word", "Zones", "action", "arithmetic",
+    "bearing", "call_on", "effects_text", "elapse", "entered", "entry_named", "holding",
+    "invocable", "invoke", "knows", "labelled", "lay", "scene_lines", "terms", "total",
+    "traits_grid", "use_up", "uses_left", "with_entry", "without_entry", "would_count",
 ]  # fmt: skip

@@ -1,19 +1,21 @@
 """From the arguments that someone typed to those that a rule takes, and those that are logged."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Any, Final
 
 from dantian.engine.action import Action, Parameter
-from dantian.engine.bearing import EFFECTS, check_effects
+from dantian.engine.effects.effect import Effect
+from dantian.engine.effects.entering import Remark, read_back, read_effects, remarks, vocabulary_of
+from dantian.engine.effects.holding import with_effects
 from dantian.engine.lists import entries_of, entry_named, name_of
 from dantian.engine.schema.marks import From
 from dantian.engine.schema.plain import plain
 from dantian.engine.schema.references import REFERENCES
 from dantian.engine.schema.shapes import Listed, Named, Text
-from dantian.engine.sheets import Record, Sheet, key_of
+from dantian.engine.sheets import Character, Record, Sheet, key_of
 from dantian.engine.table import Table
 from dantian.errors import Illegal, Invalid, Refused
 from dantian.names import fold, same
@@ -28,6 +30,8 @@ class Bound:
     action: Action[..., Any]
     values: Mapping[str, Any]
     for_party: bool = False
+    remarks: tuple[Remark, ...] = ()
+    """How the effects among the arguments were read."""
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -39,6 +43,11 @@ class Bound:
         return values
 
     def run(self, table: Table[Any]) -> Any:
+        result = self._run(table)
+        read_back(table, self.remarks)
+        return result
+
+    def _run(self, table: Table[Any]) -> Any:
         if not self.for_party:
             return self.action.run(table, self.arguments)
         name, headings = self.action.party, []
@@ -116,6 +125,15 @@ def _bound(
 ) -> Bound:
     values, for_party = action.read(raw, table.world.lookup, whole=whole), False
     given = [p for name, p in action.parameters.items() if values.get(name) is not None]
+    remarked: list[Remark] = []
+
+    def read(effects: Sequence[Effect]) -> Sequence[Effect]:
+        sheets = (each for held in values.values() for each in entries_of(held))
+        bearer = next((sheet for sheet in sheets if isinstance(sheet, Character)), None)
+        effects = read_effects(vocabulary := vocabulary_of(table, bearer), effects)
+        remarked.extend(remarks("", effects, vocabulary))
+        return effects
+
     for parameter in sorted(given, key=lambda parameter: isinstance(parameter.item, Listed)):
         name, item = parameter.name, parameter.item
         texts = values[name] if parameter.many else [values[name]]
@@ -129,14 +147,15 @@ def _bound(
                 noun = str(parameter.field).removesuffix("s" * parameter.many)
                 found = [entry_named(entries, text, noun) for text in texts]
             else:
-                check_effects(table, EFFECTS.found(parameter.shape, values[name]))
+                kind = table.world.game.effect
+                values[name] = with_effects(kind, parameter.shape, values[name], read)
                 continue
         except Refused as error:
             error.field = name
             raise
         each = parameter.many or (for_party and name == action.party)
         values[name] = tuple(found) if each else found[0]
-    return Bound(action, values, for_party)
+    return Bound(action, values, for_party, tuple(remarked))
 
 
 def entries_from(action: Action[..., Any], source: From, values: Mapping[str, Any]) -> list[Any]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from dantian.engine.action import Action
 from dantian.engine.blocks import Block
-from dantian.engine.effect import Effect
+from dantian.engine.effects.effect import Effect
 from dantian.engine.house import HouseRules
 from dantian.engine.sheets import About, Character, Record, Scene, Sheet
 

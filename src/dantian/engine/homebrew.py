@@ -57,7 +57,9 @@ class Ongoing(Struct, frozen=True, kw_only=True):
         return {"name": name, "effects": [each for each in effects.split(";") if each.strip()]}
 
     def __str__(self) -> str:
-        told = "; ".join(filter(None, (*self.effects, self.lasts and f"for {self.lasts}")))
+        # An effect is saved as "WORDS => RULE", where there are both.
+        effects = dict.fromkeys(text.rpartition(" => ")[0] or text for text in self.effects)
+        told = "; ".join(filter(None, (*effects, self.lasts and f"for {self.lasts}")))
         return f"{self.name} ({told})" if told else self.name
 
     def ending(self, where: str = "") -> str:

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, Final, Literal
+from typing import Any, ClassVar, Final, Literal
 
 from dantian.reading.numbers import written
 
@@ -30,6 +30,9 @@ OPPOSITE: Final = _OPPOSED | {other: one for one, other in _OPPOSED.items()}
 
 class Condition:
     """A test, or several joined. A subclass that is a test of its own needs only `__str__`."""
+
+    opener: ClassVar[str] = ""
+    """The word that reads best before it, if "while" and "if" do not."""
 
     def holds(self, judge: Callable[[Any], bool]) -> bool:
         """Whether it is met, where `judge` answers for each single test."""
@@ -114,7 +117,7 @@ class Joined(Condition):
 
     @property
     def stands_alone(self) -> bool:
-        return self.parts[0].stands_alone
+        return self.parts[0].stands_alone and not isinstance(self.parts[0], Joined)
 
     def __str__(self) -> str:
         return f" {self.joint} ".join(map(_bracketed, self.parts))
@@ -146,6 +149,6 @@ def clauses(condition: Condition | None, opener: str = "while") -> str:
         elif part.stands_alone and simple and (single or not told):
             told.append(str(part))
         else:
-            told.append(f"{opener} {part}")
+            told.append(f"{part.opener or opener} {part}")
         simple = simple and single and part.stands_alone
     return " ".join(told)

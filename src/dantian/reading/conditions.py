@@ -15,7 +15,7 @@ _DEEPEST = 20
 
 _OPENERS: Final = Phrases(
     {
-        """(only|but only)? (if|when|whenever|while|whilst|once|after|provided that?|where
+        """(only|but only)? (if|should|when|whenever|while|whilst|once|after|provided that?|where
         |for? (as|so) long as|as soon as|the moment|(any|every|each) time|anytime|on condition that)
         """: False,
         "unless | until | till | except (if|when|while) | but? not (if|when|while)": True,
@@ -31,15 +31,15 @@ _OPEN, _CLOSE = Phrases(names={"(": True}), Phrases(names={")": True})
 _Way = Sign | Literal["at", "is", "reaching"]
 _SIGNS: Final = Phrases[_Way](
     {
-        """at least | >= | => | ≥ | no (less|fewer|lower) than | a? minimum of | at or (above|over)
+        """at least | >= | => | ≥ | no (less|fewer|lower) than | a? minimum of? | at or (above|over)
         | (greater|more|higher) than or equal to | (rises|climbs|grows|is back|gets up) to""": (
             "at least"
         ),
         """at most | <= | =< | ≤ | no (more|higher) than | at or (below|under) | up to | only | just
         | (less|fewer|lower) than or equal to | down (to|at)
         | (falls|fall|drops|drop|dips|dip|sinks|fallen|dropped|reduced) down? to""": "at most",
-        "above | over | (more|greater|higher) than | > | exceeds | past | north of": "above",
-        "below | under | beneath | (less|fewer|lower) than | < | south of": "below",
+        "above | over | (more|greater|higher) than | > | superior to | exceeds | past | north of": "above",
+        "below | under | beneath | (less|fewer|lower) than | < | inferior to | south of": "below",
         "exactly | = | == | equals | equal to": "exactly",
         "other than | != | ≠": "other than",
         "reach | reaches | reached | reaching | hit | hits | (get|gets) to": "reaching",
@@ -68,10 +68,10 @@ _SO_MANY: Final = Phrases[tuple[Sign, Number]](
 _FILLER = phrases(
     """has|have|had|having|'s|'re|'ve|'m|am|do|does|been|got|get|gets|with|of|the|still|already|ever
     |current|currently|total|stands|stays|stay|remains|sits|sitting|goes|go|holds|hold|holding|there
-    |points|point|level|in total"""
+    |points|point|level|in total|bears|bear|carries|carry|remain"""
 )
 _OF_DRAINING = phrases(
-    """falls|fall|drops|drop|dips|dip|sinks|fallen|dropped|full|reserves|reserve|pool|capacity
+    """falls|fall|drops|drop|dips|dip|sinks|sink|fallen|dropped|full|reserves|reserve|pool|capacity
     |(in the tank|in reserve)|of? (her|his|their|our|your|my|its|the)? (max|maximum|threshold)"""
 )
 _LEFT = phrases("left|remaining")
@@ -91,6 +91,9 @@ class Stock(NamedTuple):
 
 class Topics:
     """What a condition can speak of. Each method reads one thing at the cursor, or gives None."""
+
+    in_time = True
+    """Whether "until" and "after" can be told by what holds now. They cannot for "until dawn"."""
 
     def stock(self, words: Words) -> Stock | None:
         return None
@@ -117,7 +120,8 @@ def read_condition(words: Words, topics: Topics) -> Condition | None:
 
 
 def _clause(words: Words, topics: Topics) -> Condition | None:
-    if (denies := words.take(_OPENERS, "condition")) is not None:
+    untimely = not topics.in_time and words.key() in ("until", "till", "after")
+    if not untimely and (denies := words.take(_OPENERS, "condition")) is not None:
         tests = read_tests(words, topics)
         return tests.negated() if tests and denies else tests
     signed = words.key() in ("at", "with", "above", "below", "under", "over")
@@ -128,14 +132,17 @@ def _clause(words: Words, topics: Topics) -> Condition | None:
 def read_tests(words: Words, topics: Topics, depth: int = 0) -> Condition | None:
     """Tests joined by "and" and "or", with no opening word. "And" binds more tightly."""
     choices: list[list[Condition]] = [[]]
-    end = words.at
+    end, unjoined = words.at, False
     while test := words.attempt(lambda words: _test(words, topics, depth)):
+        # Only tests of one kind run on with no joint, as "at night in fog" does.
+        if unjoined and not (test.stands_alone and type(test) is type(choices[-1][-1])):
+            break
         choices[-1].append(test)
-        end = words.at
+        end, unjoined = words.at, False
         if words.take(_OR, "joint"):
             choices.append([])
-        elif not words.take(_AND, "joint") and not test.stands_alone:
-            break
+        else:
+            unjoined = not words.take(_AND, "joint")
     words.back(end)
     return joined("or", (joined("and", tests) for tests in choices))
 

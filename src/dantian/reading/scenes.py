@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Final
+from typing import ClassVar, Final
 
 from dantian.names import fold
 from dantian.reading.condition import Condition
@@ -72,6 +72,8 @@ def scene_words(names: Iterable[str]) -> set[str]:
 
 @dataclass(frozen=True)
 class InScene(Condition):
+    opener: ClassVar[str] = "when"
+
     word: str
     preposition: str = field(default="", compare=False)
 

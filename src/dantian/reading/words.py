@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import groupby, product
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from dantian.names import fold, nearest
+from dantian.names import fold, nearest, same
 from dantian.reading.spans import FILLER, Reading, Span
 
 T = TypeVar("T")
@@ -75,7 +75,8 @@ class Phrases(Generic[T]):
     """Phrases, each with what it means. The longest that fits is the one that is read.
 
     A pattern has `|` between choices, brackets round a group, and `?` after what may be left out:
-    "(as|so) long as | while the?". `names` are taken letter for letter, and win over patterns.
+    "(as|so) long as | while the?". `#` is any number in figures. `names` are taken letter for
+    letter, and win over patterns.
     """
 
     def __init__(
@@ -97,11 +98,19 @@ class Phrases(Generic[T]):
     def find(self, keys: Sequence[str | None], at: int) -> tuple[int, T] | None:
         """The end and the meaning of the longest phrase that starts here."""
         found, branch = None, self._tree
-        while at < len(keys) and (key := keys[at]) and key in branch:
+        while at < len(keys) and (key := keys[at]):
+            if key not in branch and key[-1].isdigit():
+                key = "#"
+            if key not in branch:
+                break
             branch, at = branch[key], at + 1
             if _END in branch:
                 found = at, branch[_END]
         return found
+
+    @property
+    def meanings(self) -> list[T]:
+        return [*self._patterns.values(), *self.names.values()]
 
     def __contains__(self, text: str) -> bool:
         keys = keys_of(text)
@@ -111,6 +120,10 @@ class Phrases(Generic[T]):
 def phrases(pattern: str) -> Phrases[bool]:
     """Phrases that all mean the same."""
     return Phrases({pattern: True})
+
+
+def _meant(text: str, known: Sequence[str]) -> str | None:
+    return None if same(text, known) else nearest(text, known, 0.8)
 
 
 class Words:
@@ -157,10 +170,25 @@ class Words:
             self.fields[at], self._free[at] = "", self.tokens[at].key
         self.at = to
 
+    def doubt(self, start: int, end: int) -> None:
+        """Mark some words as unread after all, since they make no sense with the rest."""
+        self.fields[start:end] = [""] * (end - start)
+
     def length(self, wanted: Phrases[Any], ahead: int = 0) -> int:
         """How many words the phrase that comes next has. 0 if none does."""
         found = wanted.find(self._free, self.at + ahead)
         return found[0] - self.at - ahead if found else 0
+
+    def peek(self, wanted: Phrases[T], ahead: int = 0) -> T | None:
+        """What `take` would give, with nothing used."""
+        found = wanted.find(self._free, self.at + ahead)
+        return found[1] if found else None
+
+    def search(self, wanted: Phrases[Any]) -> Iterator[tuple[int, int]]:
+        """The start and end of each of these phrases among all the words that are not used."""
+        for start in range(len(self.tokens)):
+            if found := wanted.find(self._free, start):
+                yield start, found[0]
 
     def take(self, wanted: Phrases[T], field: str) -> T | None:
         """The meaning of the phrase that comes next, if it is one of these."""
@@ -197,5 +225,5 @@ class Words:
             if field:
                 used.append(span)
             else:
-                unread.append(span._replace(nearest=nearest(text, known, 0.75)))
+                unread.append(span._replace(nearest=_meant(text, known)))
         return Reading(self.text, None if unread else value, tuple(used), tuple(unread))

@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from dantian.seat.posting import Posting
     from dantian.seat.studies import Studies
     from dantian.seat.voting import Voting
+    from dantian.seat.wording import Wording
     from dantian.sheets.importing.review import Review
 
 T = TypeVar("T")
@@ -334,6 +335,14 @@ class Seat:
     def sheets(self, *sections: str) -> list[SheetView]:
         sight = self._sight()
         return [overview.sheet_view(sight, key) for key in sight.world.every_key(sections)]
+
+    @property
+    def wording(self) -> Wording:
+        """How the GM's own words for effects are read."""
+        from dantian.seat.wording import Wording
+
+        self.who.require_gm("see how effects are read")
+        return Wording(self._chronicle.world())
 
     def record(self, kind: type[S], name: str) -> S:
         """A sheet as a rule has it. Using a field that this seat does not know is refused."""

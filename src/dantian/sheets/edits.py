@@ -9,6 +9,7 @@ from msgspec import Meta, structs
 
 from dantian.engine import ANYONE, FULL, Character, HouseRules, Sheet, Table, action
 from dantian.engine.audience import EVERYONE, WHISPER
+from dantian.engine.effects.holding import spread_rename
 from dantian.engine.schema import fields as paths
 from dantian.engine.schema.merge import Merge
 from dantian.engine.schema.plain import defaults, plain
@@ -292,6 +293,8 @@ def _replace(table: Table[Any], old: Record, new: Record) -> None:
             new = structs.replace(new, formerly=tuple(dict.fromkeys([*new.formerly, old.name])))
         table.save(structs.replace(new, name=old.name))
         table.world.rename(key_of(old), new.name)
+        if old.name in before.game.rolls(Table(before)):
+            spread_rename(table, old.name, new.name)
     else:
         table.save(new)
     table.title(f"The GM edits {_called(new)}")

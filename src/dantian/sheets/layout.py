@@ -1,6 +1,6 @@
 """A record as one viewer may read it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -10,7 +10,12 @@ from msgspec import structs
 from dantian.engine import Block, Fact, Facts, Gauge, Grid, Heading, Sheet, Shown, Table
 from dantian.engine.audience import Viewer
 from dantian.engine.changes import Change
+from dantian.engine.effects.effect import Effect, effects_text
+from dantian.engine.effects.entering import Remark, remarks_on
+from dantian.engine.effects.holding import with_effects
+from dantian.engine.effects.units import WORDS
 from dantian.engine.schema.plain import by_name, defaults, plain
+from dantian.engine.schema.shapes import fields_of
 from dantian.engine.sheets import Key, Record, Scene, field_audience
 from dantian.engine.veil import VEILED, VeiledWorld
 from dantian.engine.world import World
@@ -69,8 +74,22 @@ class Sight:
         for field, value in values.items():
             unset = _blank(value) or (value == 0 and usual.get(field) == 0)
             if field not in shown and field not in ("name", *_MARKS) and not unset:
+                value = self._for_readers(record, field) if " => " in str(value) else value
                 shown |= _own(record, field) or {field: _laid_out(_title(field), value)}
         return {field: value for field, value in shown.items() if value}
+
+    def _for_readers(self, record: Record, field: str) -> Any:
+        """A field's plain value, with the GM's words in place of its effects' rules."""
+        kind, shape = self.world.game.effect, fields_of(type(record)).shapes[field]
+
+        def in_words(effects: Sequence[Effect]) -> list[Effect]:
+            return [kind(WORDS, words=effects_text(effects))]
+
+        return plain(with_effects(kind, shape, getattr(record, field), in_words))
+
+    def remarks(self, key: Key) -> list[Remark]:
+        """The rule beside each text that is not simply its own rule. Only the GM is told."""
+        return [] if self.viewer else [*remarks_on(Table(self.world), self.record(key))]
 
     def blocks(self, key: Key) -> Iterator[Block]:
         if isinstance(record := self.record(key), Sheet):
@@ -84,6 +103,9 @@ class Sight:
         if facts or gauges:
             yield Facts(facts, gauges)
         yield from (value for value in shown.values() if isinstance(value, Grid))
+        if remarks := self.remarks(key):
+            rows = tuple((each.holder, each.told) for each in remarks)
+            yield Grid(("The words of", "Rule"), rows)
 
     def glance(self, key: Key) -> str:
         """One line on a record: its stocks and counters, then its first few short values."""

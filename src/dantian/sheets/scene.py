@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any
 
-from dantian.engine import Among, Character, From, Name, Table, action, check_effects, lay
-from dantian.engine.bearing import effects_in
-from dantian.engine.effect import scene_word
+from dantian.engine import Among, Character, From, Name, Table, action, entered, lay
+from dantian.engine.effects.holding import effects_in
 from dantian.engine.homebrew import Ongoing
 from dantian.engine.lists import entry_named
 from dantian.engine.sheets import Record, Scene
 from dantian.errors import Invalid, Unknown, Way
 from dantian.names import listed, slip_for
+from dantian.reading.scenes import scene_word
 from dantian.sheets.settling import understood
 from dantian.store.suspended import all_waiting
 
@@ -57,21 +57,28 @@ def scene(
     table.title("The scene")
     with _changing(table, table.all(Character)):
         for text in end:
-            ended = entry_named(table.the(Scene).conditions, text, "condition of the scene")
+            held = table.the(Scene).conditions
+            alike = (each for each in held if scene_word(each.name) == scene_word(text))
+            ended = next(alike, None) or entry_named(held, text, "condition of the scene")
             table.drop(now, Scene.conditions, ended)
             table.say(ended.ending())
-        for word in words:
-            _begin(table, word, effect if word == words[-1] else (), for_)
+        named = [part.strip() for word in words for part in word.split(",") if part.strip()]
+        for word in named:
+            _begin(table, word, effect if word == named[-1] else (), for_)
 
 
 def _begin(table: Table[Any], word: str, own: tuple[str, ...], lasts: str) -> None:
     if not own and (guess := slip_for(scene_word(word), awaited(table))):
         raise Unknown(f'No effect waits for "{word}". Did you mean "{guess}"?', guess)
-    (condition,) = understood(table, [Ongoing(name=word, effects=own, lasts=lasts)])
-    effects = [*map(table.world.game.effect.parse, condition.effects)]
+    # "Night time" takes the place of "night", and is no second condition.
+    word = next(
+        (name for name in _holding(table, None) if scene_word(name) == scene_word(word)), word
+    )
+    effects = entered(table, own, None, word)
+    spelled = tuple(each.spelling for each in effects)
+    (condition,) = understood(table, [Ongoing(name=word, effects=spelled, lasts=lasts)])
     if limited := next((each for each in effects if each.uses), None):
         raise Invalid(f'No one can invoke the scene, so "{limited}" could never count.')
-    check_effects(table, effects)
     table.put(table.the(Scene), Scene.conditions, condition)
     table.say(f"Now: {condition}.")
 
@@ -116,6 +123,4 @@ def effect(
             table.drop(who, Character.ongoing, ended)
             table.say(ended.ending(f" on {who.name}"))
         else:
-            laid = [*map(table.world.game.effect.parse, effects)]
-            check_effects(table, laid, who)
-            lay(table, who, name, laid)
+            lay(table, who, name, entered(table, effects, who, name))

@@ -1,15 +1,25 @@
 """After the GM has loaded or edited records: filling in what was left out, and checking."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any
 
 from msgspec import structs
 
 from dantian.engine import Character, HouseRules, Sheet, Table
-from dantian.engine.bearing import check_effects, effects_in
+from dantian.engine.effects.effect import Effect
+from dantian.engine.effects.entering import (
+    names_in,
+    read_back,
+    read_effects,
+    remarks_on,
+    vocabulary_of,
+)
+from dantian.engine.effects.holding import effects_in, with_effects
+from dantian.engine.effects.vocabulary import Names
 from dantian.engine.homebrew import Counter, Ongoing
-from dantian.engine.schema.shapes import each_fault, refuse_all
+from dantian.engine.schema.shapes import each_fault, fields_of, refuse_all
 from dantian.engine.sheets import Key, Record, Scene
 from dantian.engine.tape import AUTO
 from dantian.engine.world import World
@@ -38,26 +48,42 @@ def settle(
             faults.extend(each_fault(error, (places or {}).get(key, named)))
             failed.add(key)
 
+    names = cache(partial(names_in, table))
     for key in keys:
         if (record := table.read(key)) is not None:
             with at(key):
-                if (old := before.get(table.world.renamed.get(key, key))) and old != record:
-                    record = record.revised(table, old)
+                old = before.get(table.world.renamed.get(key, key))
+                if old != record:
+                    record = _effects_read(table, record, old, names)
+                    record = record.revised(table, old) if old else record
                 table.save(_own_fields_settled(table, record).settle(table))
     # Only what is new is held to these, so that an old campaign can still be edited.
     for key in keys:
         new, old = table.read(key), before.get(table.world.renamed.get(key, key))
-        if new and new != old:
-            effects = []
-            with suppress(Refused) if key in failed else at(key):
-                had = set(effects_in(table, old)) if old else ()
-                effects = [effect for effect in effects_in(table, new) if effect not in had]
+        if new and new != old and key not in failed:
+            with at(key):
                 _check_standing(table, new, old)
-            for effect in effects:
-                with at(key):
-                    check_effects(table, [effect], new)
+            if table.narrating and (fresh := _new_effects(table, new, old)):
+                told = remarks_on(table, new, names())
+                read_back(table, (each for each in told if fresh & {each.words, *each.rules}))
     refuse_all(faults)
     _check_names(table, keys)
+
+
+def _effects_read(
+    table: Table[Any], record: Record, old: Record | None, names: Callable[[], Names]
+) -> Record:
+    if not _new_effects(table, record, old):
+        return record
+    had = set(effects_in(table, old)) if old else set[Effect]()
+    read = partial(read_effects, vocabulary_of(table, record, names()), had=had)
+    return with_effects(table.world.game.effect, fields_of(type(record)), record, read)
+
+
+def _new_effects(table: Table[Any], record: Record, old: Record | None) -> set[str]:
+    """The words, or else the rule, of each effect that a record did not have before."""
+    new = set(effects_in(table, record))
+    return {e.words or str(e) for e in (new.difference(effects_in(table, old)) if old else new)}
 
 
 def settle_edit(table: Table[Any], before: World, keys: Sequence[Key]) -> None:
@@ -87,16 +113,9 @@ def _own_fields_settled(table: Table[Any], record: Record) -> Record:
 
 
 def understood(table: Table[Any], held: Iterable[Ongoing]) -> tuple[Ongoing, ...]:
-    """Ongoing effects, spelled as they were understood."""
-    language = table.world.game.effect
-    return tuple(
-        structs.replace(
-            each,
-            effects=tuple(str(language.parse(text)) for text in each.effects),
-            lasts=each.lasts and str(language.span(each.lasts)),
-        )
-        for each in held
-    )
+    """With their durations spelled as they were understood."""
+    span = table.world.game.effect.span
+    return tuple(structs.replace(each, lasts=each.lasts and str(span(each.lasts))) for each in held)
 
 
 def _counter(table: Table[Any], name: str, counter: Counter) -> Counter:

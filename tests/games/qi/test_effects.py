@@ -27,7 +27,7 @@ def charm(gm, effect):
     st.sampled_from(["", ", source: pills", " (source poison)"]),
 )
 def test_an_effect_reads_back_as_it_is_printed(what, on, when, limit, source):
-    effect = Effect.parse(what + on + when + limit + source)
+    effect = Effect.read(what + on + when + limit + source)[0]
     assert Effect.parse(str(effect)) == effect
     assert (effect.amount > 0) == what.startswith("+")
     assert (bool(effect.on), effect.once) == (bool(on), limit == " once")
@@ -36,7 +36,7 @@ def test_an_effect_reads_back_as_it_is_printed(what, on, when, limit, source):
 
 @pytest.mark.parametrize(
     ("effect", "word"),
-    [("+3 on sword", '"3"'), ("+2 on swrod", "sword"), ("2 broken ribs", "double quotes")],
+    [("+3 on sword", '"3"'), ("+2 on swrod", "sword")],
 )
 def test_an_effect_that_could_not_count_is_refused(gm, effect, word):
     assert word in gm.refused("effect Wei Omen", effect)

@@ -132,10 +132,33 @@ def _short_for(shape: Shape, operator: str) -> str | None:
     return next(iter(parts)) if isinstance(parts, dict) and len(parts) == 1 else None
 
 
+def _renamed(values: dict[str, Any], shape: Shape, path: str, name: str) -> bool:
+    """Carry out TABLE.ENTRY.name=NAME, where the entry's name is its key, as a skill's is."""
+    *outer, last = steps(path)
+    if fold(last) != "name" or not outer[1:]:
+        return False
+    for step in outer[:-1]:
+        key, shape = _step(values, shape, step)
+        values = values[key] if isinstance(values, list) else values.get(key) or {}
+    if not isinstance(table := bare(shape), Keyed):
+        return False
+    if not isinstance(entry := bare(table.value), Fields) or "name" in entry.shapes:
+        return False
+    was = match(outer[-1], values, "entry", prefix=False)
+    if same(name, values.keys() - {was}):
+        raise Invalid(f'There already is an entry "{name}".')
+    entries = [(name if key == was else key, held) for key, held in values.items()]
+    values.clear()
+    values.update(entries)
+    return True
+
+
 def assign(values: dict[str, Any], shape: Shape, text: str) -> None:
     """Carry out FIELD=VALUE, FIELD+=VALUE or FIELD-=VALUE on a record's plain values."""
     path, operator, typed = assignment(text)
     try:
+        if operator == "=" and _renamed(values, shape, path, typed):
+            return None
         holder, key, inner = _reach(values, shape, path)
         new = typed_value(inner, typed)
         old = holder[key] if isinstance(holder, list) else holder.get(key)

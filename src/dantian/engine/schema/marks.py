@@ -85,7 +85,12 @@ class Notation(ABC):
 
     @abstractmethod
     def __str__(self) -> str:
-        """The spelling that `parse` reads back."""
+        """How it is printed."""
+
+    @property
+    def spelling(self) -> str:
+        """What is saved, which `parse` reads back. Usually that is how it is printed."""
+        return str(self)
 
 
 Name = Annotated[str, Spelling(tidy)]

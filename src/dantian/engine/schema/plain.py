@@ -23,7 +23,7 @@ def plain(value: object, *, exact: bool = False, terse: bool = False) -> Any:
             return int(value)
         return str(value) if exact and Fraction(str(float(value))) != value else float(value)
     if isinstance(value, Notation):
-        return str(value)
+        return value.spelling
     if isinstance(value, Struct):
         usual = defaults(type(value)) if terse else {}
         return {

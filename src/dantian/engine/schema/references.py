@@ -52,9 +52,11 @@ class Walker:
         self._fields: dict[type, dict[str, Shape]] = {}
 
     def holds(self, shape: Shape) -> bool:
+        if self._wanted(shape):
+            return True
         if isinstance(shape, Fields):
             return bool(self.fields(shape))
-        return self._wanted(shape) or any(map(self.holds, _parts(shape)))
+        return any(map(self.holds, _parts(shape)))
 
     def fields(self, shape: Fields) -> dict[str, Shape]:
         if shape.struct not in self._fields:

@@ -23,6 +23,7 @@ from dantian.engine import (
     knows,
     terms,
     total,
+    use_up,
     uses_left,
     would_count,
 )
@@ -98,6 +99,7 @@ class Pool:
 
     def roll(self, table: Table, who: Being, label: str) -> int:
         rolled = table.roll(self.draw, label, to=who.privy)
+        use_up(table, who, self.effects)
         if not self.free:
             return rolled
         return table.sum("Successes", [Term("rolled", rolled), *self.free], least=0, to=who.privy)

@@ -66,7 +66,7 @@ def attack(
         Tinder "Ember Dart" Bailiff --spend 5 --effect "Dazzled: -1 die for 2 rounds"
     """
     strike = _declare(table, attacker, trait, target, effort, trick)
-    hand = roll(table, strike.footing, effort.spend, trait.name)
+    hand = roll(table, attacker, strike.footing, effort.spend, trait.name)
     policy = Policy(POLICY, lambda: strike.best(strike.blows(hand)).reflex.name)
     hints = _hints(strike, hand) if table.narrating else {}
     reflex = react(table, target, trait.name, hints, policy)

@@ -25,6 +25,7 @@ from dantian.engine import (
     knows,
     terms,
     total,
+    use_up,
 )
 from dantian.games.flamepunk.effects import (
     DAMAGE,
@@ -184,7 +185,7 @@ def commit(
     return call_on(table, who, who.traits, effort.invoke, rolls, against=as_foe(foe), idle=idle)
 
 
-def roll(table: Table, stance: Footing, spend: int, label: str) -> Hand:
+def roll(table: Table, who: Entity | None, stance: Footing, spend: int, label: str) -> Hand:
     if more := terms(stance.own, DICE.key):
         table.sum("Dice", [Term("spent", spend), *more], least=0)
     for source in terms(stance.own, HITS.key):
@@ -193,6 +194,8 @@ def roll(table: Table, stance: Footing, spend: int, label: str) -> Hand:
     hits = set(stance.hits)
     lowest = min(hits, default=0)
     target = lowest if hits == set(range(lowest, SIX + 1)) else 0
+    if who:
+        use_up(table, who, stance.own)
     return table.roll(Faces(count, SIX, target), label) if count else ()
 
 
@@ -306,7 +309,7 @@ def attempt(
 ) -> Reading:
     """Roll for anything but an attack."""
     stance = footing(table, who, task, effort, called)
-    hand, foe, reflex = roll(table, stance, effort.spend, label), task.against, UNDEFENDED
+    hand, foe, reflex = roll(table, who, stance, effort.spend, label), task.against, UNDEFENDED
     if foe and table.rules.any_reflex:
         reflex = _resist(table, foe, hand, stance, f"{who.name}'s {task.rolls[0]}")
     reading = resolve(table, hand, stance, pick=effort.pick_dice, defender=foe, reflex=reflex)
@@ -355,5 +358,7 @@ def check(
     again = table.rules.retry_defence[FAILURES.index(after)] if after else 0
     against = [Term("given", defence), Term("retry", again, Rules.retry_defence), *given.terms]
     stance = Footing(given.hits or USUAL_HITS, against)
-    reading = resolve(table, roll(table, stance, count, "Check"), stance, pick=given.pick_dice)
+    reading = resolve(
+        table, roll(table, None, stance, count, "Check"), stance, pick=given.pick_dice
+    )
     return Rolled.of(reading, table.rules)

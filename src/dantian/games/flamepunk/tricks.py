@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Final
 
-from dantian.engine import Count, Name, Options, Policy, Term, check_effects, lay
+from dantian.engine import Count, Name, Options, Policy, Term, entered, lay
 from dantian.errors import Illegal, Invalid, Way
 from dantian.games.flamepunk.effects import FlameEffect
 from dantian.games.flamepunk.rules import Rules, Table
@@ -19,8 +19,7 @@ def improvised(text: str) -> tuple[str, list[FlameEffect]]:
     if len(text) > 2 and text[0] == text[-1] == '"':
         return text[1:-1], []
     name, _, rest = text.partition(":") if ":" in text else ("", "", text)
-    effects = [FlameEffect.parse(each) for each in rest.split(";") if each.strip()]
-    if not any(effect.kind for effect in effects):
+    if not (effects := FlameEffect.read(rest)):
         return text, []
     fight = FlameEffect.span("this fight")
     lasting = [replace(effect, lasts=effect.lasts or fight) for effect in effects]
@@ -64,8 +63,8 @@ def check_trick(table: Table, trick: Trick, attacker: Entity, target: Entity, no
     if not trick.name and (trick.cinematic is not None or trick.raise_ is not None):
         cause = "There is no improvised effect to judge."
         raise Invalid(cause, Way("try one", "effect"), Way("block an exit", "block"))
-    if trick.effect:
-        check_effects(table, improvised(trick.effect)[1])
+    if trick.effect and trick.effect[0] != '"':
+        entered(table, [trick.effect.partition(":")[2] or trick.effect], target, trick.name)
     if trick.block:
         require_exit(table, node, trick.block)
         if Blockade(foe=target.name, exit=trick.block.name, at=node) in attacker.blocks:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import ClassVar, Final, Self
+from typing import Any, ClassVar, Final, Self
 
 from dantian import engine
 from dantian.engine import Unit
-from dantian.engine.effect import WORDS
-from dantian.errors import Invalid
+from dantian.engine.effects.rule import Rule
+from dantian.engine.effects.sentences import Sentence
+from dantian.engine.effects.units import WORDS
+from dantian.engine.effects.vocabulary import Vocabulary
 from dantian.games.qi.terms import (
     ALL,
     COMBAT,
@@ -19,7 +21,6 @@ from dantian.games.qi.terms import (
     read_size,
     scope_word,
 )
-from dantian.names import tidy
 
 MODIFIER: Final = "modifier"
 CYCLED: Final = "cycled"
@@ -27,7 +28,7 @@ SUPPRESS: Final = "suppress"
 
 # With a sign, or as "minor bonus". A "minor wound" is mere words.
 _SIZE = re.compile(
-    r"^([+−-])?(minor|major|overwhelming)\b(?: (bonus|penalty)\b|(?(1)|(?=,|$| on | to )))",
+    r"(?<!\w)([+−-])?(minor|major|overwhelming)\b(?: (bonus|penalty)\b|(?(1)|(?=,|$| on | to )))",
     re.IGNORECASE,
 )
 _SOURCE = re.compile(r"(?: ?[,(] ?source:?| source:) (.+?)\)?$", re.IGNORECASE)
@@ -37,6 +38,12 @@ _ONCE = re.compile(r"[ ,(]+once\)?$")
 def _in_figures(size: re.Match[str]) -> str:
     penalty = size[1] in ("-", "−") or (size[3] or "").lower() == "penalty"
     return f"{'-' if penalty else '+'}{read_size(size[2])}"
+
+
+def _without_own_parts(text: str) -> tuple[str, dict[str, Any]]:
+    rest, *source = _SOURCE.split(text)
+    rest, once = _ONCE.subn("", rest)
+    return rest, {"once": bool(once), "source": "".join(source)}
 
 
 @dataclass(frozen=True)
@@ -58,26 +65,31 @@ class Effect(engine.Effect):
     """What it does not stack with, if that is not simply whatever carries it."""
 
     @classmethod
-    def parse(cls, text: str) -> Self:
-        text = tidy(text)
-        rest, *source = _SOURCE.split(_SIZE.sub(_in_figures, text))
-        rest, once = _ONCE.subn("", rest)
-        effect = super().parse(rest)
-        if effect.unit == WORDS:
-            return super().parse(text)
-        if effect.unit == MODIFIER:
-            if rest[0] not in "+-−":
-                raise Invalid(
-                    f'Put + or - before "{text[:40]}", or double quotes round mere words.'
-                )
-            read_size(effect.amount)
-        on = tuple(map(scope_word, effect.on))
-        return replace(effect, on=on, once=bool(once), source="".join(source))
+    def spelled(cls, text: str) -> Self | None:
+        rest, own = _without_own_parts(text)
+        effect = super().spelled(rest)
+        return effect and replace(effect, **own)
+
+    @classmethod
+    def sentences(cls, text: str, vocabulary: Vocabulary) -> list[Sentence]:
+        rest, own = _without_own_parts(_SIZE.sub(_in_figures, text))
+
+        def whole(rule: Rule) -> Rule:
+            return replace(rule, on=tuple(map(scope_word, rule.on)), **own)
+
+        return [sentence.with_rules(whole) for sentence in super().sentences(rest, vocabulary)]
+
+    def check(self) -> None:
+        super().check()
+        if self.unit == MODIFIER:
+            read_size(self.amount)
 
     def names(self, scopes: Iterable[str]) -> bool:
         """Whether it singles out one of these. "On sword" is the skill, and not Sword Dance."""
         arts = tuple(word for word in self.on if word not in SCOPES)
-        return covers(self.on, scopes) or engine.Effect.is_on(replace(self, on=arts), scopes)
+        scopes = list(scopes)
+        named = covers(self.on, scopes) or engine.Effect.is_on(replace(self, on=arts), scopes)
+        return named and not self.spares(scopes)
 
     def is_on(self, rolls: Iterable[str]) -> bool:
         return not self.on or self.names([ALL, *rolls])
@@ -94,7 +106,8 @@ class Effect(engine.Effect):
         return self if self.unit == WORDS else replace(self, once=True)
 
     def __str__(self) -> str:
-        parts = super().__str__(), "once" * self.once, self.source and f"source: {self.source}"
+        once = "once" if self.once else ""
+        parts = super().__str__(), once, self.source and f"source: {self.source}"
         return ", ".join(filter(None, parts))
 
 

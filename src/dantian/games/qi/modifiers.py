@@ -17,8 +17,8 @@ from dantian.engine import (
     holding,
     invoke,
 )
-from dantian.engine.bearing import ongoing
-from dantian.engine.effect import WORDS
+from dantian.engine.effects.in_play import ongoing
+from dantian.engine.effects.units import WORDS
 from dantian.engine.homebrew import Ongoing
 from dantian.errors import Illegal
 from dantian.games.qi.effects import MODIFIER, Effect
@@ -87,7 +87,7 @@ def call_on(
     for source in dict.fromkeys(entry_named(known, name, "effect to invoke") for name in names):
         limited = usable(table, who, source, scopes, against)
         fitting = [e for e in limited if not e.lasts and e.unit == unit and e.is_on(scopes)]
-        timed = tuple(str(replace(e, uses=None)) for e in limited if e.lasts)
+        timed = tuple(replace(e, uses=None).spelling for e in limited if e.lasts)
         if not (fitting or timed or any(e.unit == WORDS for e in source.effects)):
             raise Illegal(f"{source.name} does nothing for this.", field="invoke")
         called.append(invoke(table, who, source)._replace(effects=tuple(fitting)))

@@ -169,6 +169,7 @@ def make(table: Table, label: str, total: Total, house: Cited = ()) -> int:
 
 
 def use_up(table: Table, who: Cultivator, effects: Iterable[Bearing]) -> None:
+    engine.use_up(table, who, effects := list(effects))
     for name, effect in effects:
         if effect.once and (held := holding(table.fresh(who).ongoing, name)):
             left = tuple(text for text in held.effects if Effect.parse(text) != effect)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from dantian.engine import From, Positive, action, holding
-from dantian.engine.effect import WORDS
+from dantian.engine.effects.units import WORDS
 from dantian.errors import Illegal
 from dantian.games.qi.limits import require_in_play
 from dantian.games.qi.modifiers import lay

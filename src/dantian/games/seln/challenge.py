@@ -6,7 +6,18 @@ from typing import NamedTuple
 from msgspec import Struct, structs
 
 from dantian.dice import Sum
-from dantian.engine import EVERYONE, GM, Audience, Bearing, Sheet, Term, arithmetic, terms, total
+from dantian.engine import (
+    EVERYONE,
+    GM,
+    Audience,
+    Bearing,
+    Sheet,
+    Term,
+    arithmetic,
+    terms,
+    total,
+    use_up,
+)
 from dantian.errors import Illegal, Invalid, Way
 from dantian.games.seln.effects import DEFENSE, KI, TWICE
 from dantian.games.seln.invocation import named_sources, spend_uses
@@ -94,6 +105,7 @@ class Challenge:
         if weak_point:
             table.work(f"{who.name} knows its weak point.", house=Rules.twice_keeps_better)
         label = label or element.title()
+        use_up(table, who, counted)
         return throw(table, ki, edge.bonus_ki + gifted_ki, label, added, twice=twice)
 
     def against(self, difficulty: Difficulty, *extras: Term) -> Attempt:

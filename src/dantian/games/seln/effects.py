@@ -1,12 +1,12 @@
 """What an effect can do in this game, and the rolls that it can be on."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
 from dantian import engine
 from dantian.engine import Unit
-from dantian.engine.effect import Span
+from dantian.engine.effects.units import Periods
 from dantian.errors import Invalid
 from dantian.games.seln.rules import Table
 from dantian.games.seln.terms import ATTRIBUTES, DEEDS, ELEMENTS
@@ -27,15 +27,15 @@ class Effect(engine.Effect):
     example: ClassVar[str] = '"+2 on fire at night"'
     units: ClassVar[tuple[Unit, ...]] = (
         Unit(BONUS, ("+N bonus",)),
-        Unit(PENALTY, ("Penalty N",), least=0),
+        Unit(PENALTY, ("Penalty N",), least=0, harms=True),
         Unit(KI, ("+N Ki", "+N Bonus Ki", "+N dice", "+N die"), least=-99, most=99),
         Unit(TWICE, ("roll twice", "Challenge twice")),
-        Unit(DAMAGE, ("+N damage taken",), rolls=False),
+        Unit(DAMAGE, ("+N damage taken",), rolls=False, harms=True),
     )
     periods: ClassVar[tuple[str, ...]] = ("turn", "scene", "day", "season")
 
     @classmethod
-    def left(cls, lasts: Span, ended: str) -> Span | None:
+    def left(cls, lasts: Periods, ended: str) -> Periods | None:
         """Days are counted straight through the turn of a season."""
         return super().left(lasts, "day" if (lasts.period, ended) == ("day", "season") else ended)
 
@@ -43,8 +43,8 @@ class Effect(engine.Effect):
     def worth(self) -> str:
         return signed(self.amount) if self.unit == BONUS else super().worth
 
-    def check(self, rolls: Collection[str], tags: Collection[str], scenes: Collection[str]) -> None:
-        super().check(rolls, tags, scenes)
+    def check(self) -> None:
+        super().check()
         on = set(map(fold, self.on))
         if self.unit == TWICE and on & {SYNTHESIS, DEFENSE}:
             raise Invalid(f'"{self}" could never count: a Standard Value is not rolled.')

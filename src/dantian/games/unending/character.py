@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Struct, structs
 
-from dantian.engine import From, Name, Ref, action, check_effects, holding
+from dantian.engine import From, Name, Ref, action, holding
 from dantian.errors import Illegal, Invalid, Unknown, Way
 from dantian.games.unending.effects import Effects
 from dantian.games.unending.overload import changing
@@ -56,7 +56,6 @@ def gain_trait(
         "Lan Yue" "Marsh-Born" "+2 dice on Survival"
     """
     _check_free(artist, name)
-    check_effects(table, effects, artist)
     with changing(table, artist):
         trait = Trait(name=name, effects=effects, description=description)
         table.put(artist, Artist.traits, trait)
@@ -91,7 +90,6 @@ def change_trait(
         raise Invalid("Say what changes.", *ways, field="by")
     if rename and not same(rename, [old.name]):
         _check_free(artist, rename)
-    check_effects(table, effect, artist)
     stated = effect or old.effects
     effects = tuple(grown for each in stated if (grown := each.grown(by))) if by else stated
     if stated and not effects:

@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 from dantian.engine import From, Name, Positive, action, holding
 from dantian.errors import Illegal, Invalid, Way
 from dantian.games.unending.effects import Modifier
-from dantian.games.unending.invoking import call_on
+from dantian.games.unending.invoking import call_on, rolls
 from dantian.games.unending.rolls import (
     NO_EXTRAS,
     Extras,
@@ -112,8 +112,8 @@ def check(
 
 def _rolled(table: Table, artist: Artist, throw: Throw, label: str, times: int) -> int:
     throw.announce(table, artist.privy)
-    nets = (table.roll(throw.pool, label) for _ in range(times))
-    return sum(throw.reckon(table, net, to=artist.privy) for net in nets)
+    made = rolls(table, artist, throw, [label] * times)
+    return sum(each.reckon(table, net, to=artist.privy) for each, net in made)
 
 
 def _answer(opponent: Profile, skill: str, extras: Extras) -> Throw:

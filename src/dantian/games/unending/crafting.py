@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from msgspec import Struct, structs
 
-from dantian.engine import Among, From, Name, Positive, Term, Word, action, check_effects, holding
+from dantian.engine import Among, From, Name, Positive, Term, Word, action, holding
 from dantian.errors import Illegal, Invalid, Way
 from dantian.games.unending import cycling, pills
 from dantian.games.unending.effects import Effect, Effects
-from dantian.games.unending.invoking import call_on
+from dantian.games.unending.invoking import call_on, roll, rolls
 from dantian.games.unending.rolls import NO_EXTRAS, Extras, check_throw, skill_named, skill_throw
 from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets.artist import Artist
@@ -103,7 +103,7 @@ def refine(
     call_on(table, artist, extras.trait, [throw])
     table.title(f"{artist.name} refines {material.name} ({'/'.join(aspects)} {material.grade})")
     throw.announce(table)
-    successes = throw.reckon(table, table.roll(throw.pool, CHARM_CRAFT))
+    successes = throw.reckon(table, roll(table, artist, throw, CHARM_CRAFT))
     kept, salvaged, why = refined_grades(material.grade, successes)
     others = tuple(aspect for aspect in aspects if aspect != keep)
     rest = [others] if table.rules.refined_rest == "together" else [(other,) for other in others]
@@ -165,7 +165,6 @@ def design(
     if same(charm, [HEALING, *artist.techniques]):
         raise Illegal(f'Anam cycled into "{charm}" goes elsewhere. Give the charm another name.')
     check_stocked(artist.name, material)
-    check_effects(table, effect, artist)
     table.rules.check_type(attack.type if attack else None)
     if craft != CHARM_CRAFT:
         craft = skill_named(artist, craft, unskilled=unskilled, field="craft")
@@ -174,7 +173,7 @@ def design(
     throw = skill_throw(profile, CHARM_CRAFT, extras).driven(profile.invoking(extras.trait))
     call_on(table, artist, extras.trait, [throw])
     throw.announce(table)
-    net = table.roll(throw.pool, "First draft") + table.roll(throw.pool, "Second draft")
+    net = sum(net for _, net in rolls(table, artist, throw, ["First draft", "Second draft"]))
     worked = Term("for the design", throw.reckon(table, net, "for the design"))
     scores = (Term(each.name, each.worth) for each in material)
     target = worked.value
@@ -194,10 +193,10 @@ def design(
 
 
 def _in_words(purpose: str | None) -> Effects:
-    if purpose and Effect.parse(purpose).kind:
+    if purpose and Effect.read(purpose):
         cause = "A purpose takes words. The GM gives a charm its numbers."
         raise Invalid(cause, Way("give it numbers", "effect"), field="purpose")
-    return (Effect.parse(purpose),) if purpose else ()
+    return (Effect.in_words(purpose),) if purpose else ()
 
 
 @action(
@@ -227,8 +226,8 @@ def construct(
     throw = check_throw(Profile(table, artist), charm.craft, extras)
     call_on(table, artist, extras.trait, [throw], times)
     throw.announce(table)
-    rolls = (throw.reckon(table, table.roll(throw.pool, charm.craft)) for _ in range(times))
-    successes = max(sum(rolls), 0)
+    made = rolls(table, artist, throw, [charm.craft] * times)
+    successes = max(sum(each.reckon(table, net) for each, net in made), 0)
     after = structs.replace(charm, supplies=0, built=charm.built + successes)
     table.put(artist, Artist.projects, after)
     ready = ", ready to be infused" * (after.constructed and not charm.constructed)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from dantian.engine import Among, From, Positive, Word, action, knows
 from dantian.errors import Illegal, Invalid, Way
 from dantian.games.unending.anam import check_holds, payment, spend
-from dantian.games.unending.invoking import call_on
+from dantian.games.unending.invoking import call_on, roll
 from dantian.games.unending.overload import hold
 from dantian.games.unending.rolls import NO_EXTRAS, Extras, Throw, skill_throw
 from dantian.games.unending.rules import Rules, Table
@@ -118,14 +118,16 @@ def cycle(
     throw = _throw(table, artist, well, aspect, extras)
     call_on(table, artist, extras.trait, [throw], times)
     throw.announce(table)
-    conditional = times > 1 and any(effect.test for _, effect in profile.every_effect())
+    conditional = times > 1 and any(
+        e.comparisons or e.by_the_roll for _, e in profile.every_effect()
+    )
     successes = anam = 0
     for repeat in range(times):
         # What one action gains can turn an effect on or off for the next, or bring a new one.
         may_differ = repeat and (conditional or (vessel and vessel.completed))
         if may_differ and (now := _throw(table, artist, well, aspect, extras)) != throw:
             (throw := now).announce(table)
-        net = table.roll(throw.pool, CYCLING)
+        net = roll(table, artist, throw, CYCLING)
         wanted = throw.reckon(table, net, f"{aspect} anam", outcome=True)
         gained = _drawn(table, artist, well, max(wanted, 0))
         receive(table, artist, aspect, gained, vessel)

@@ -1,12 +1,12 @@
 """What a trait, charm, pill, skill or technique can do: this game's units of effect."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar, Final, Self
+from typing import Any, ClassVar, Final, Self
 
 from dantian import engine
-from dantian.engine import Notation, Unit, labelled
+from dantian.engine import Idiom, Notation, Unit, labelled
 from dantian.errors import Invalid
 from dantian.games.unending.terms import GROUP_OF, TRACKS
 from dantian.numbers import Rounding, rounded
@@ -14,53 +14,173 @@ from dantian.numbers import Rounding, rounded
 COMBAT: Final = "combat"
 
 
-def _standing(key: str, *spellings: str, one: str = "", least: int = -10_000) -> Unit:
-    return Unit(key, spellings, one, rolls=False, least=least)
+_SELF = "(she|he|you|they)"
+_ONES = "1 s | 1 's | ones | natural (1 s|1 's|ones) | (rolled|any) (1 s|ones)"
+_A_ONE = f"{_ONES} | (a|any|each) natural? (1|one)"
+_SUBTRACT = """subtract|subtracts|subtracting|subtracted|remove|removes|removing|cancel|cancels
+    |cancelling|(take|takes|taking) away|lose|loses|deduct|deducts|(count|counts) against|cost|costs
+    |eat|eats|reduce|negate|steal|steals"""
+_NOT = "no longer|no|not|never|don't|doesn't|(do|does|will) not|won't|stop|stops|cannot|can't"
+_SUCCESSES = "(a|any|her|your)? (success|successes) | (for|from|to|when|by)? rolling"
+_FACES = "# (s|'s)? (or (higher|more|better|above)|and (up|above)|+)?"
+_TENS = """(as well as|in addition to|along with|and|not just|just (like|as)|like|or)
+    (on|a|her|your)? (10|10 s|tens) do?"""
+_TAKES = "take|takes|taken|incoming|suffer|suffers|receive|receives|received|dealt to (her|him|you)"
 
 
-def _share(key: str, *names: str) -> Unit:
-    grows = (f"{the}{names[0]} grows by N%" for the in ("", "the "))
-    return _standing(key, *(f"+N% {name}" for name in names), *grows, least=-100)
+def _lowest_face(faces: Sequence[Fraction]) -> Fraction | None:
+    """ "9s" and "8s, 9s and 10s" name a face and all above it; "8s and 10s" does not."""
+    lowest = min(faces, default=None)
+    run = {*faces, Fraction(10)} == {*map(Fraction, range(int(lowest or 0), 11))}
+    return lowest if run or len(faces) == 1 else None
 
 
-_NO_ONES = ("no ones", "no 1s", "ignore 1s", "1s stop subtracting", "1s do not subtract")
-_CYCLE = ("cycle", "cycling", "can cycle")
-_NO_WONDER = (
-    f"{cycle} {where} at {cost}"
-    for cycle in _CYCLE
-    for where in ("with no wonder", "without a wonder", "anywhere")
-    for cost in ("a N% penalty", "N% penalty", "-N%")
+def _face(numbers: Sequence[Fraction]) -> Fraction | None:
+    """ "Target number 6" names a face. "Target number -1" and "+2" change it."""
+    return numbers[0] if numbers[0] > 3 else None
+
+
+def _standing(key: str, *spellings: str, **how: Any) -> Unit:
+    return Unit(key, spellings, rolls=False, **how)
+
+
+_NO_ONES = Unit(
+    "no ones",
+    ("no ones", "no 1s", "ignore 1s", "ignores 1s", "ignore ones", "ignores ones"),
+    idioms=(
+        Idiom((_A_ONE, _NOT, _SUBTRACT), _SUCCESSES),
+        Idiom((_ONES, "ignore|ignores|ignored|disregard|disregards"), _SUCCESSES),
+    ),
 )
-_FROM_MATERIALS = (
-    f"{cycle} from {what}" for cycle in _CYCLE for what in ("materials", "a material")
+_REROLL = Unit(
+    "reroll",
+    ("reroll 1s",),
+    idioms=(
+        Idiom(
+            (
+                "reroll|rerolls|rerolled|re (roll|rolls|rolled)|rolled again",
+                f"{_ONES} | (dice|die) (that)? (show|shows|showing|come up|land on) a? (1|one)",
+            ),
+            f"once | one time | (a single|one) time | (get|gets) to | {_SELF} (roll|rolls)",
+        ),
+    ),
 )
+_EXPLODING = "explode|explodes|exploding"
+_EXPLODE = Unit(
+    "explode",
+    ("Ns explode",),
+    least=5,
+    most=10,
+    idioms=(
+        Idiom(
+            (f"({_EXPLODING}) (on|at) a? {_FACES} (, # s)? (,? (and|or) a? # s?)?",),
+            f"dice | {_TENS}",
+            _lowest_face,
+        ),
+        Idiom((_EXPLODING, "# (s|'s) (, # s)? (,? and # (s|'s))?"), _TENS, _lowest_face),
+        Idiom((_EXPLODING, "nines (and tens)?"), _TENS, lambda _: 9),
+        Idiom(("# again",), amount=_lowest_face),
+    ),
+)
+_SUCCEED = "succeed|succeeds|succeeding|(count|counts) as a? (success|successes)"
+_TARGET = "target number | target numbers | tn | difficulty | success threshold"
+_INSTEAD = f"{_FACES} ,? (instead of|rather than|not) (on|the usual)? a? {_FACES}"
+_CYCLE = "cycle|cycling|cycles"
 
 UNITS: Final = (
-    Unit("dice", ("+N dice", "+N d", "+N d10"), "+N die"),
-    Unit("talent", ("+N talent",)),
+    Unit(
+        "dice", ("+N dice", "+N d", "+N d10"), "+N die", nouns="dice? (pool|pools) | dices | d 10 s"
+    ),
+    Unit(
+        "talent",
+        ("+N talent",),
+        nouns="talents",
+        opposites=_TARGET,
+        idioms=(
+            Idiom((f"({_SUCCEED}) (on|at) a? {_INSTEAD}",), "dice", lambda n: n[1] - n[0]),
+            Idiom((f"({_TARGET}) (is|of|becomes) {_INSTEAD}",), "dice", lambda n: n[1] - n[0]),
+            Idiom((_TARGET, "from? # (to|->|→) #"), "drops|falls|goes", lambda n: n[0] - n[1]),
+        ),
+    ),
+    Unit(
+        "target",
+        ("succeeds on N+",),
+        least=2,
+        most=10,
+        idioms=(
+            Idiom((f"({_SUCCEED}) (on|at) a? {_FACES}",), "dice", min),
+            Idiom((f"({_TARGET}) (is|of|becomes|:)? {_FACES}",), amount=_face),
+            Idiom((f"{_FACES} (count|counts) as a? (success|successes)",), amount=min),
+        ),
+    ),
     Unit("successes", ("+N successes",), "+N success"),
     Unit("percent", ("+N% successes", "+N% success"), least=-100),
-    Unit("multiplier", ("xN", "xN successes"), whole=False, least=0, most=100),
-    Unit("no ones", _NO_ONES),
-    Unit("reroll", ("reroll 1s", "reroll ones", "re-roll 1s", "rerolls 1s")),
-    Unit("explode", ("Ns explode",), least=5, most=10),
-    Unit("cost", ("+N cost", "+N anam cost")),
+    Unit(
+        "multiplier",
+        ("xN", "xN successes"),
+        whole=False,
+        least=0,
+        most=100,
+        idioms=(Idiom(("double|doubles|doubled", "successes"), amount=lambda _: 2),),
+    ),
+    _NO_ONES,
+    _REROLL,
+    _EXPLODE,
+    Unit(
+        "cost",
+        ("+N cost", "+N anam cost"),
+        harms=True,
+        idioms=(Idiom(("cost|costs", "anam"), "to (use|activate)"),),
+    ),
     *(_standing(attribute, f"+N {attribute}", f"+N {attribute[:3]}") for attribute in GROUP_OF),
-    Unit("drive", ("+N drive",), rolls=False, whole=False, least=-100, most=100),
-    *(_standing(f"{t} boxes", f"+N {t} boxes", one=f"+N {t} box") for t in TRACKS),
-    _standing("capacity", "+N capacity", "+N anam threshold", "+N anam capacity"),
-    _share("capacity percent", "anam threshold", "capacity"),
-    _standing("threshold", "+N damage threshold"),
-    _share("threshold percent", "damage threshold"),
-    _standing("hardness", "+N hardness"),
-    _standing("damage", "+N damage taken"),
+    _standing("drive", "+N drive", whole=False, least=-100, most=100),
+    *(
+        _standing(
+            f"{track} boxes",
+            f"+N {track} boxes",
+            f"+N {track} stress boxes",
+            one=f"+N {track} box",
+            nouns=f"{track} stress box",
+        )
+        for track in TRACKS
+    ),
     _standing(
-        "negate", "negate N boxes", "negates N boxes", "negates N box", one="negate N box", least=1
+        "capacity",
+        *("+N capacity", "+N anam threshold", "+N anam capacity"),
+        nouns="(max|maximum) anam | threshold of anam | anam (cap|limit|maximum|max)",
+        idioms=(Idiom(("safely? (hold|holds|contain|contains)", "anam"), "core"),),
+    ),
+    _standing("capacity percent", "+N% anam threshold", "+N% capacity", least=-100),
+    _standing("threshold", "+N damage threshold", nouns="dmg threshold | threshold of damage"),
+    _standing("threshold percent", "+N% damage threshold", least=-100),
+    _standing("hardness", "+N hardness"),
+    _standing("damage", "+N damage taken", harms=True, idioms=(Idiom(("damage", _TAKES)),)),
+    _standing(
+        "negate",
+        "negate N boxes",
+        one="negate N box",
+        least=1,
+        idioms=(Idiom(("negate|negates", "(box|boxes) (of stress)? | stress (box|boxes)")),),
     ),
     _standing("tempo", "holds the first tempo", "hold the first tempo", "first tempo"),
-    _standing("storage", "+N storage"),
-    Unit("no wonder", tuple(_NO_WONDER), rolls=False, least=0, most=100),
-    _standing("from materials", *_FROM_MATERIALS),
+    _standing("storage", "+N storage", idioms=(Idiom(("store|stores", "anam")),)),
+    _standing(
+        "no wonder",
+        "cycle with no wonder at a N% penalty",
+        least=0,
+        most=100,
+        idioms=(
+            Idiom(
+                (f"({_CYCLE}) (with no wonder|without a wonder|anywhere)", "at a? # % penalty?"),
+                amount=lambda numbers: abs(numbers[0]),
+            ),
+        ),
+    ),
+    _standing(
+        "from materials",
+        "cycle from materials",
+        idioms=(Idiom((f"({_CYCLE}) from (materials|a material)",)),),
+    ),
 )
 
 ON_DICE: Final = frozenset(unit.key for unit in UNITS if unit.rolls and unit.key != "cost")
@@ -73,6 +193,20 @@ class Effect(engine.Effect):
     units: ClassVar[tuple[Unit, ...]] = UNITS
     periods: ClassVar[tuple[str, ...]] = ("round", "fight", "week")
     doings: ClassVar[tuple[str, ...]] = (COMBAT, "cycling")
+    synonyms: ClassVar[Mapping[str, str]] = {
+        """attack|attacks|attacking|fight|fights|fighting|battle|battles|clash|clashes|duel|duels
+        |combat (technique|techniques)""": COMBAT,
+        "battle|battles|duel|duels|combat|combats|encounter": "fight",
+        **{attribute[:3]: attribute for attribute in GROUP_OF},
+        "turn|turns|clash|clashes": "round",
+        "core|anam (pool|reserves)": "anam",
+        "(stress)? (box|boxes) | (box|boxes) of stress": "stress",
+        **{
+            f"{t} stress? (box|boxes|track) | (box|boxes) of {t} stress?": f"{t} stress"
+            for t in TRACKS
+        },
+    }
+    generic_rolls: ClassVar[Mapping[str, str]] = {"technique|techniques": COMBAT}
 
     @property
     def _is_bonus(self) -> bool:
@@ -81,7 +215,7 @@ class Effect(engine.Effect):
     def scaled(self, share: Fraction, rounding: Rounding) -> Self:
         """With a share of its bonus or penalty."""
         size = rounded(abs(int(self.amount)) * share, rounding)
-        return replace(self, amount=-size if self.amount < 0 else size) if self._is_bonus else self
+        return self.changed(amount=-size if self.amount < 0 else size) if self._is_bonus else self
 
     def grown(self, steps: int) -> Self | None:
         """Stronger by some steps, for good or ill, or None once it is reduced to nothing."""
@@ -89,7 +223,9 @@ class Effect(engine.Effect):
             return self
         if (size := abs(int(self.amount)) + steps) <= 0:
             return None
-        return self.parse(str(replace(self, amount=-size if self.amount < 0 else size)))
+        grown = self.changed(amount=-size if self.amount < 0 else size)
+        grown.check()
+        return grown
 
 
 @dataclass(frozen=True)
@@ -104,9 +240,9 @@ class Modifier(Notation):
     @classmethod
     def parse(cls, text: str) -> Self:
         label, value = labelled(text, '"old map=+2" or "incense=+1 talent"')
-        effect = Effect.parse(value)
-        if effect.unit in ON_DICE and effect == Effect(effect.unit, effect.amount):
-            return cls(label, effect)
+        match Effect.read(value):
+            case [one] if one.unit in ON_DICE and one == Effect(one.unit, one.amount):
+                return cls(label, one)
         raise Invalid(
             'Write LABEL=VALUE, where VALUE is like +2 (dice), "+1 talent", "+3 successes", '
             'x1.5, "no ones", "reroll 1s" or "9s explode".'
@@ -123,7 +259,3 @@ def check_timeless(owner: str, effects: Effects) -> None:
     """A skill's or a technique's effect has no day on which its duration would start."""
     if timed := next((each for each in effects if each.lasts and not each.uses), None):
         raise Invalid(f'"{timed}" on {owner} would never run out. Give it uses, or no duration.')
-
-
-def effects_text(effects: Iterable[engine.Effect]) -> str:
-    return "; ".join(map(str, effects))

@@ -12,7 +12,6 @@ from dantian.engine import (
     Positive,
     Word,
     action,
-    check_effects,
     entry_named,
     holding,
 )
@@ -123,7 +122,6 @@ def acquire(
     ]
     if idle := next((key for key in details if key not in _DETAILS[kind]), None):
         raise Invalid(f"The {idle} would be ignored for {kind}. Leave it out.", field=idle)
-    check_effects(table, effect, artist)
     what = kind if name is None else f"a {kind}" if count == 1 else f"{kind}s"
     table.title(f"{artist.name} {'buys' if price else 'gains'} {what}")
     table.spend(artist, Artist.money, price)

@@ -1,18 +1,24 @@
 """Calling on a trait, charm or technique, and spending its uses or charges."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
+from typing import TypeVar
 
 from msgspec import structs
 
-from dantian.engine import Policy, Source, holding, invoke
+from dantian.engine import Bearing, Policy, Source, effects_text, holding, invoke, use_up
+from dantian.engine.effects.units import ROLL
 from dantian.errors import Illegal
-from dantian.games.unending.effects import ON_DICE, effects_text
+from dantian.games.unending.effects import ON_DICE
 from dantian.games.unending.rolls import Throw
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
+from dantian.games.unending.sheets.belongings import Charm
 from dantian.games.unending.sheets.profile import Profile, lasting_part
+from dantian.games.unending.sheets.qualities import Trait
 from dantian.games.unending.terms import NEGATE, NOTHING, progress
 from dantian.numbers import counted
+
+Held = TypeVar("Held", Trait, Charm)
 
 
 def call_on(
@@ -31,6 +37,32 @@ def call_on(
         each = tuple(effect for effect in source.effects if effect.kind and not effect.lasts)
         for _ in range(times - 1 if each else 0):
             use(table, artist, source._replace(effects=each))
+
+
+def roll(table: Table, artist: Artist, throw: Throw, label: str) -> int:
+    """Roll the dice, and use up whatever was for the next roll."""
+    net = table.roll(throw.pool, label)
+    if spent := [Bearing(m.label, m.effect) for m in throw.modifiers if m.effect.by_the_roll]:
+        use_up(table, artist, spent)
+        now = table.fresh(artist)
+        traits = tuple(_worn(trait, spent) for trait in now.traits)
+        table.update(artist, traits=traits, charms=tuple(_worn(c, spent) for c in now.charms))
+    return net
+
+
+def _worn(held: Held, spent: Container[Bearing]) -> Held:
+    """An effect with uses keeps its duration, which starts afresh each time it is invoked."""
+    left = (e.after(ROLL) if (held.name, e) in spent and not e.uses else e for e in held.effects)
+    return structs.replace(held, effects=tuple(filter(None, left)))
+
+
+def rolls(
+    table: Table, artist: Artist, throw: Throw, labels: Iterable[str]
+) -> Iterator[tuple[Throw, int]]:
+    """Make a throw once for each label. Each roll comes with the throw as it then stood."""
+    for label in labels:
+        yield throw, roll(table, artist, throw, label)
+        throw = throw.next(table.rules)
 
 
 def _check_counts(source: Source, counting: Container[object]) -> None:

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
-from dantian.engine import From, Name, Positive, action
-from dantian.engine.effect import EVERY_ROLL
+from dantian.engine import From, Name, Positive, action, effects_text
+from dantian.engine.effects.units import EVERY_ROLL
 from dantian.errors import Illegal
 from dantian.games.unending.anam import pay
-from dantian.games.unending.effects import Effect, Effects, effects_text
+from dantian.games.unending.effects import Effect, Effects
 from dantian.games.unending.overload import changing
 from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets import Fight

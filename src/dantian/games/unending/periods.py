@@ -5,10 +5,10 @@ from typing import Literal, TypeVar
 
 from msgspec import structs
 
-from dantian.engine import elapse
+from dantian.engine import effects_text, elapse
 from dantian.engine.sheets import Scene
 from dantian.games.unending.anam import pay
-from dantian.games.unending.effects import Effect, effects_text
+from dantian.games.unending.effects import Effect
 from dantian.games.unending.overload import adjust
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist, Technique

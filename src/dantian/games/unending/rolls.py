@@ -9,6 +9,7 @@ from typing import Annotated, Final
 
 from dantian.dice import Pool
 from dantian.engine import EVERYONE, Audience, From, Options
+from dantian.engine.effects.units import ROLL
 from dantian.errors import Unknown, Way
 from dantian.games.unending.effects import COMBAT, ON_DICE, Effect, Modifier
 from dantian.games.unending.rules import Rules, Table
@@ -60,6 +61,15 @@ class Throw:
     """The house rules that shaped the pool."""
     held: bool
     """Whether modifiers would have taken the talent or grade out of its range."""
+    plain: tuple[int, range, int]
+    """The dice, the range of the talent or grade, and that itself, before any modifier."""
+
+    def next(self, rules: Rules) -> "Throw":
+        """The same throw after one roll, without whatever that used up."""
+        if not any(m.effect.by_the_roll for m in self.modifiers):
+            return self
+        left = tuple(Modifier(m.label, e) for m in self.modifiers if (e := m.effect.after(ROLL)))
+        return replace(self, modifiers=left, pool=_throw(rules, "", *self.plain, left).pool)
 
     @cached_property
     def factors(self) -> list[tuple[str, Fraction]]:
@@ -84,7 +94,9 @@ class Throw:
 
     def announce(self, table: Table, to: Audience = EVERYONE) -> None:
         if table.narrating:
-            shaping = _of(self.modifiers, "dice", "talent", "no ones", "reroll", "explode")
+            shaping = _of(
+                self.modifiers, "dice", "talent", "target", "no ones", "reroll", "explode"
+            )
             parts = [self.basis, *(f"{m.effect.worth} ({m.label})" for m in shaping)]
             held = f" The target stops at {self.pool.target}." * self.held
             table.work(f"{', '.join(parts)}.{held}", to=to, house=self.house)
@@ -229,7 +241,9 @@ def _throw(
     rules: Rules, basis: str, dice: int, span: range, talent: int, modifiers: tuple[Modifier, ...]
 ) -> Throw:
     """`span` is the range that modifiers cannot take the talent or grade out of."""
+    plain = dice, span, talent
     dice += _sum(modifiers, "dice")
+    talent = max((10 - int(m.effect.amount) for m in _of(modifiers, "target")), default=talent)
     wanted = talent + _sum(modifiers, "talent")
     talent = min(max(wanted, span[0]), span[-1])
     pool = Pool(
@@ -245,7 +259,7 @@ def _throw(
     # The notation stands for the usual pool, so a report names any rule that departs from it.
     usual = ("added_dice_explode", "added_dice_subtract", "floor_at_zero")
     house = [key for key in usual if not getattr(rules, key)] + ["least_dice"] * (dice < pool.count)
-    return Throw(pool, basis, modifiers, rules.rounding, tuple(house), talent != wanted)
+    return Throw(pool, basis, modifiers, rules.rounding, tuple(house), talent != wanted, plain)
 
 
 def _of(modifiers: Iterable[Modifier], *units: str) -> list[Modifier]:

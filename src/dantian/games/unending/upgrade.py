@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from dantian.errors import Invalid
 from dantian.games.unending.effects import Effect
 from dantian.games.unending.rules import Rules
 from dantian.games.unending.terms import GROUP_OF
@@ -38,8 +37,7 @@ def _effect(text: str) -> str:
     """Words stay words, and what followed "on" stays the name of one roll."""
     if not (parts := _FORMAT_1.fullmatch(tidy(text).replace("−", "-"))):
         return str(Effect.in_words(text))
-    try:
-        worth = Effect.parse(f"+{parts[1]}" if parts[1].isdecimal() else parts[1])
-    except Invalid:
+    if not (read := Effect.read(f"+{parts[1]}" if parts[1].isdecimal() else parts[1])):
         return str(Effect.in_words(text))
+    worth = read[0]
     return str(Effect(worth.unit, worth.amount, (parts[2].replace('"', ""),) if parts[2] else ()))

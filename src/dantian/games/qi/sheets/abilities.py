@@ -6,7 +6,7 @@ from typing import Annotated, Self, get_args
 
 from msgspec import Meta, Struct, structs
 
-from dantian.engine import Count, Name, Positive, Ref
+from dantian.engine import Count, Name, Positive, Ref, effects_text
 from dantian.engine.homebrew import Ongoing
 from dantian.errors import Invalid
 from dantian.games.qi.effects import Effect, spelled_out
@@ -84,7 +84,7 @@ class Trait(Struct, frozen=True, kw_only=True):
         rounds = self.rounds or (None if timed else rounds)
         return Ongoing(
             name=self.name,
-            effects=tuple(str(each.single_use() if self.once else each) for each in effects),
+            effects=tuple((each.single_use() if self.once else each).spelling for each in effects),
             lasts=counted(rounds, "round") if rounds else "",
         )
 
@@ -92,7 +92,7 @@ class Trait(Struct, frozen=True, kw_only=True):
         laid = self.laid()
         lasts = Effect.span(laid.lasts) if laid.lasts else None
         effects = (replace(e, lasts=e.lasts or lasts) for e in map(Effect.parse, laid.effects))
-        return f"{self.name}: {'; '.join(map(str, effects))}".removesuffix(": ")
+        return f"{self.name}: {effects_text(effects)}".removesuffix(": ")
 
 
 class Ability(Struct, frozen=True, kw_only=True):

@@ -234,7 +234,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
         if (self.hits, self.toughness) != (old.hits, old.toughness) and self.beaten == old.beaten:
             new = structs.replace(new, beaten=new.overcome)
         for was, now in renames(old.abilities, self.abilities):
-            new = new._following(was, now)
+            new = new._following(table, was, now)
             self._spread_name(table, was, now)
         return new
 
@@ -247,7 +247,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
         """Whether the hits have reached the toughness."""
         return self.toughness is not None and len(self.hits) >= self.toughness
 
-    def _following(self, was: str, now: str) -> Self:
+    def _following(self, table: Table, was: str, now: str) -> Self:
         """The sheet with all that named an art or a technique naming it anew."""
 
         def name(text: str) -> str:
@@ -257,7 +257,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
             return " with ".join(map(name, text.split(" with ", 1)))
 
         return structs.replace(
-            following(self, was, now),
+            following(table, self, was, now),
             running=tuple(structs.replace(run, name=name(run.name)) for run in self.running),
             standing={topic: answer(name(text)) for topic, text in self.standing.items()},
         )
@@ -270,7 +270,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
             table.book(told, to=GM)
             return
         for record in (*others, *table.all(Item), table.the(Scene)):
-            table.save(following(record, was, now))
+            table.save(following(table, record, was, now))
 
     def settle(self, table: Table) -> Self:
         capacity = self.capacity(table)

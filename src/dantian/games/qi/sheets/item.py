@@ -3,7 +3,17 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated, ClassVar, Literal, Self
 
-from dantian.engine import EVERYONE, Audience, Count, Positive, Ref, Sheet, Shown, Word
+from dantian.engine import (
+    EVERYONE,
+    Audience,
+    Count,
+    Positive,
+    Ref,
+    Sheet,
+    Shown,
+    Word,
+    effects_text,
+)
 from dantian.errors import Invalid
 from dantian.games.qi.effects import Effect, spelled_out
 from dantian.games.qi.rules import Table
@@ -95,7 +105,7 @@ class Item(Sheet, frozen=True, kw_only=True):
             "on": None,
             "suppresses": None,
             "source": None,
-            "effects": "; ".join(map(str, self.all_effects)),
+            "effects": effects_text(self.all_effects),
             "restores": f"{self.restores} qi" if self.restores else None,
             "remedy": counted(self.remedy, "step") if self.remedy else None,
             "turns": ", ".join(f"{old} to {new}" for old, new in self.turns.items()),

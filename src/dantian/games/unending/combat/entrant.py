@@ -162,7 +162,7 @@ class _Sizing:
     def _bands(self, changed: frozenset[str], profile: Profile, foe: Artist) -> list[Band]:
         """A new band begins wherever a condition on anam makes a difference."""
         most = replace(profile, tested=False).anam_threshold
-        tests = (e.test for _, e in profile.every_effect() if e.test and e.test.stock == "anam")
+        tests = (t for _, e in profile.every_effect() for t in e.comparisons if t.stock == "anam")
         edges = (int(test.number * most / 100 if test.share else test.number) for test in tests)
         bands: list[Band] = []
         for anam in sorted({0, *(edge + more for edge in edges for more in (0, 1))}):
@@ -183,9 +183,11 @@ class _Sizing:
                 yield f"negates boxes with {label}, which has no plain count of uses"
             elif source and label in ordered and effect.unit != NEGATE and not for_one_roll(source):
                 yield f"invokes {label}, which does more than change one roll"
-            elif effect.test and _changes_in_a_fight(profile.artist, effect.test.stock):
-                yield f"has {label}, which turns on {effect.test.stock}"
-            elif effect.lasts and effect.lasts.period == "round" and not limited:
+            elif stocks := [
+                t.stock for t in effect.comparisons if _changes_in_a_fight(profile.artist, t.stock)
+            ]:
+                yield f"has {label}, which turns on {stocks[0]}"
+            elif effect.lasts and effect.lasts.period in ("round", "roll") and not limited:
                 yield f"has {label}, which lasts {effect.lasts}"
         for each in (*profile.artist.ongoing, *profile.table.the(Scene).conditions):
             if each.lasts and Effect.span(each.lasts).period == "round":
@@ -198,7 +200,11 @@ class _Sizing:
         words += [word for a in attacks.values() for word in (a.type, *a.aspects) if word]
         if skill := artist.skills.get(artist.fights_with or ""):
             words += [skill.attribute, skill.talent or GROUP_OF[skill.attribute]]
-        counts = effect.kind and effect.unit not in _PEACEFUL and effect.scene != "cycling"
+        counts = (
+            effect.kind
+            and effect.unit not in _PEACEFUL
+            and not effect.when.endswith("when cycling")
+        )
         return bool(counts and (not effect.on or effect.is_on(words)))
 
 
@@ -207,7 +213,7 @@ def _frame(profile: Profile) -> tuple[int, ...]:
 
 
 def _varies(ward: Effect) -> bool:
-    return bool(ward.test or ward.lasts or (ward.uses and ward.uses.period == "round"))
+    return bool(ward.comparisons or ward.lasts or (ward.uses and ward.uses.period == "round"))
 
 
 def _changes_in_a_fight(artist: Artist, stock: str) -> bool:

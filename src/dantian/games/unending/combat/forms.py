@@ -37,7 +37,7 @@ def rested(artist: Artist) -> Artist:
 
 
 def _tested(profile: Profile) -> bool:
-    return any(effect.test for _, effect in profile.every_effect())
+    return any(effect.comparisons for _, effect in profile.every_effect())
 
 
 def remembered(profile: Profile, about: Hashable, work: Callable[[], T]) -> T:

@@ -21,7 +21,7 @@ from dantian.games.unending.combat.lineup import Lineup
 from dantian.games.unending.combat.sides import Pair
 from dantian.games.unending.combat.tactic import Moves
 from dantian.games.unending.effects import Effect
-from dantian.games.unending.invoking import call_on, negated, spend_charge, wards
+from dantian.games.unending.invoking import call_on, negated, roll, spend_charge, wards
 from dantian.games.unending.rolls import cost_changes
 from dantian.games.unending.rules import Rules
 from dantian.games.unending.sheets.fight import Bout, Fight
@@ -115,13 +115,16 @@ class Ring:
             moves[side] = pickers[side](Choice(self, bout, side, hands, guards, moves.get(holder)))
             if rules.answer_sees_roll:
                 guards[side] = self._use(pair, side, moves[side], guards[side], side == holder)
-                nets[side] = table.roll(moves[side].throw.pool, pair[side])
+                nets[side] = self._roll(pair[side], moves[side])
         if not rules.answer_sees_roll:
             for side, move in moves.items():
                 guards[side] = self._use(pair, side, move, guards[side], side == holder)
-            nets = {side: table.roll(moves[side].throw.pool, pair[side]) for side in (0, 1)}
+            nets = {side: self._roll(pair[side], moves[side]) for side in (0, 1)}
         first, second = (self._score(pair[s], nets[s], moves[s], moves[1 - s]) for s in (0, 1))
         return self._settle(bout, (moves[0], moves[1]), (first, second), guards)
+
+    def _roll(self, name: str, move: Move) -> int:
+        return roll(self.table, self.lineup.artist(name), move.throw, name)
 
     def grind(self, pair: Pair, most: int) -> tuple[int, Clashed] | None:
         """If neither has a choice or anything to spend, play up to `most` rounds until one is won,
@@ -129,6 +132,8 @@ class Ring:
         table, rules = self.table, self.table.rules
         hands, guards = self.lineup.facing(pair)
         if any(hand[1:] or hand[0].cost or hand[0].spends for hand in hands):
+            return None
+        if any(m.effect.by_the_roll for hand in hands for m in hand[0].throw.modifiers):
             return None
         (ours,), (theirs,) = hands
         bout = sides.bout_between(table, pair)

@@ -17,6 +17,7 @@ from dantian.engine import (
     Word,
     holding,
 )
+from dantian.engine.effects.holding import following, spread_rename
 from dantian.errors import Illegal, Invalid
 from dantian.games.unending.effects import check_timeless
 from dantian.games.unending.rules import Table
@@ -188,6 +189,29 @@ class Artist(Character, frozen=True, kw_only=True):
         return structs.replace(
             self, anam=added(self.anam, {}), fights_with=skill, techniques=studies, charms=charms
         ).refit(table)
+
+    def revised(self, table: Table, old: Self) -> Self:
+        """A skill that has gone was renamed, if one just like it has come with the same edit."""
+        new, come = self, [name for name in self.skills if name not in old.skills]
+        for was in (name for name in old.skills if name not in self.skills):
+            alike = [name for name in come if self.skills[name] == old.skills[was]]
+            if len(come) == 1 and self.skills[come[0]].attribute == old.skills[was].attribute:
+                alike = come
+            if alike:
+                come.remove(now := alike[0])
+                new = new._with_skill_renamed(table, was, now)
+        return new
+
+    def _with_skill_renamed(self, table: Table, was: str, now: str) -> Self:
+        # Other sheets follow too, unless they may mean another artist's skill.
+        if not any(was in other.skills for other in table.all(Artist)):
+            spread_rename(table, was, now)
+        goals = (structs.replace(g, trains=now) if g.trains == was else g for g in self.goals)
+        return structs.replace(
+            following(table, self, was, now),
+            fights_with=now if self.fights_with == was else self.fights_with,
+            goals=tuple(goals),
+        )
 
     def refit(self, table: Table) -> Self:
         """A track can be shortened under its filled boxes, as when a charm is taken off."""

@@ -5,9 +5,8 @@ from fractions import Fraction
 
 from msgspec import structs
 
-from dantian.engine import Gauge, Grid, Shown
+from dantian.engine import Gauge, Grid, Shown, effects_text
 from dantian.engine.schema.plain import plain
-from dantian.games.unending.effects import effects_text
 from dantian.games.unending.sheets.belongings import Charm, Mission, Project
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import Attributes
@@ -66,9 +65,9 @@ def stress_gauges(profile: Profile) -> tuple[Gauge, ...]:
 def stocks(profile: Profile) -> list[Gauge]:
     """What an effect's condition can test."""
     filled = profile.artist.stress.filled
-    tracks = [Gauge(f"{t} stress", filled(t), profile.boxes(t)) for t in TRACKS]
+    tracks = [Gauge(f"{t} stress", filled(t), profile.boxes(t), boxes=True) for t in TRACKS]
     in_all = sum(map(filled, TRACKS)), sum(map(profile.boxes, TRACKS))
-    return [anam_gauge(profile), *tracks, Gauge("stress", *in_all)]
+    return [anam_gauge(profile), *tracks, Gauge("stress", *in_all, boxes=True)]
 
 
 def printed(profile: Profile) -> dict[str, Shown]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 from msgspec import structs
 
 from dantian.engine import Bearing, Effect, Sheet, Source, bearing, entry_named, holding, uses_left
-from dantian.engine.bearing import ongoing
+from dantian.engine.effects.in_play import ongoing
 from dantian.games.unending.effects import COMBAT
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.belongings import Attack
@@ -123,7 +123,7 @@ class Profile:
         ]
         measure = None if self.tested else lambda _: (0, 0)
         found = bearing(self.table, self.artist, rolls, sources, against=self.foe, measure=measure)
-        return [each for each in found if self.tested or not each.effect.test]
+        return [each for each in found if self.tested or not each.effect.comparisons]
 
     def _called(self, source: Source, rolls: Collection[str]) -> Source:
         """Invoked, less what is on other rolls, and less what already lies on them."""

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
-from dantian.engine import Count, Name, Positive
-from dantian.games.unending.effects import Effects, effects_text
+from dantian.engine import Count, Name, Positive, effects_text
+from dantian.games.unending.effects import Effects
 from dantian.games.unending.terms import Attribute, Talent, Track
 
 Score = Annotated[int, Meta(ge=1, le=1000)]

@@ -5,10 +5,20 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import Meta, Struct, structs
 
-from dantian.engine import EVERYONE, Audience, Count, Grid, Positive, Sheet, Shown, Word
+from dantian.engine import (
+    EVERYONE,
+    Audience,
+    Count,
+    Grid,
+    Positive,
+    Sheet,
+    Shown,
+    Word,
+    effects_text,
+)
 from dantian.engine.schema.shapes import fields_of, trusting
 from dantian.errors import Invalid, Way
-from dantian.games.unending.effects import Effects, check_timeless, effects_text
+from dantian.games.unending.effects import Effects, check_timeless
 from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.terms import Attribute, Grade, Track, added, by_aspect
 from dantian.names import tidy

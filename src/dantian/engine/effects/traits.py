@@ -5,9 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from dantian.engine.bearing import Source, holds, invoke
 from dantian.engine.blocks import Grid
-from dantian.engine.effect import Effect, Unit
+from dantian.engine.effects.effect import Effect, effects_text
+from dantian.engine.effects.in_play import Source, holds, invoke
+from dantian.engine.effects.units import Unit
 from dantian.engine.lists import entry_named, holding
 from dantian.engine.schema.marks import Name
 from dantian.engine.sheets import Character, Sheet
@@ -33,7 +34,7 @@ class Trait(Struct, frozen=True, kw_only=True):
 
 
 def traits_grid(traits: Iterable[Trait]) -> Grid | None:
-    rows = tuple((trait.name, "; ".join(map(str, trait.effects))) for trait in traits)
+    rows = tuple((trait.name, effects_text(trait.effects)) for trait in traits)
     return Grid(("Trait", "Effects"), rows) if rows else None
 
 
@@ -51,7 +52,7 @@ def would_count(
     return (
         (not effect.on or effect.is_on(rolls))
         and (not effect.against or (against is not None and effect.is_against(against.tags)))
-        and holds(table, who, effect, rolls=rolls)
+        and holds(table, who, effect, rolls=rolls, against=against)
     )
 
 

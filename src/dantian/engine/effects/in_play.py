@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -11,22 +11,23 @@ from msgspec import structs
 
 from dantian.engine.audience import EVERYONE, Audience
 from dantian.engine.blocks import Gauge, Line
-from dantian.engine.effect import WORDS, Effect, Span, scene_word
+from dantian.engine.effects.conditions import Against
+from dantian.engine.effects.effect import Effect
+from dantian.engine.effects.units import IGNORE, ROLL, WORDS, Periods
 from dantian.engine.homebrew import Ongoing, Spent
 from dantian.engine.lists import holding, with_entry, without_entry
-from dantian.engine.schema.references import Walker
-from dantian.engine.schema.shapes import Spelled, fields_of, spelled_key
-from dantian.engine.sheets import Character, Record, Scene, Sheet, known_to
+from dantian.engine.schema.shapes import spelled_key
+from dantian.engine.sheets import Character, Scene, Sheet, known_to
 from dantian.engine.sums import Term
 from dantian.engine.table import Table
 from dantian.engine.veil import knows
-from dantian.errors import Illegal, Invalid
-from dantian.names import fold, match
+from dantian.errors import Illegal
+from dantian.names import fold
+from dantian.reading.condition import Compare, Condition
+from dantian.reading.scenes import InScene, scene_word, scene_words
 
 Measure = Callable[[str], tuple[int | Fraction, int | Fraction | None] | None]
 """Gives a stock's value and maximum by its name, or None if it is not one that it knows."""
-
-EFFECTS = Walker(lambda shape: isinstance(shape, Spelled) and issubclass(shape.notation, Effect))
 
 
 class Source(NamedTuple):
@@ -80,15 +81,29 @@ def bearing(
     `rolls` is every word that an effect may name to count here. With none, this gives the effects
     that are on no roll in particular. It changes nothing; see `invoke`.
     """
-    return [
+    counted = [
         Bearing(source.name, effect)
         for source in (*sources, *ongoing(table, who))
         for effect in source.effects
         if effect.unit != WORDS
         and (source.invoked or _unasked(source, effect, rolls))
-        and (not effect.against or (against is not None and effect.is_against(against.tags)))
-        and holds(table, who, effect, measure, rolls)
+        and (not effect.against or (against is not None and effect.is_against(_tags(against))))
+        and holds(table, who, effect, measure, rolls, against)
     ]
+    ignored = {scene_word(cause) for _, effect in counted for cause in effect.ignores}
+    return [each for each in counted if not _is_ignored(each, ignored)] if ignored else counted
+
+
+def _tags(foe: Sheet) -> tuple[str, ...]:
+    return *foe.tags, foe.name
+
+
+def _is_ignored(borne: Bearing, causes: set[str]) -> bool:
+    """A penalty is from whatever lays it, and from the scene that it waits for."""
+    label, effect = borne
+    scenes = effect.scenes if "unless" not in effect.when else ()
+    penalty = effect.kind.is_penalty(effect.amount)
+    return bool(penalty and not causes.isdisjoint({*scene_words([label]), *scenes}))
 
 
 def _unasked(source: Source, effect: Effect, rolls: Collection[str]) -> bool:
@@ -96,8 +111,8 @@ def _unasked(source: Source, effect: Effect, rolls: Collection[str]) -> bool:
         return False
     if effect.on:
         return effect.is_on(rolls)
-    standing = effect.kind is not None and not effect.kind.rolls
-    return not source.waits or standing or bool(effect.against or effect.when or effect.test)
+    standing = effect.kind is not None and (not effect.kind.rolls or effect.kind is IGNORE)
+    return not source.waits or standing or bool(effect.against or effect.when)
 
 
 def holds(
@@ -106,18 +121,24 @@ def holds(
     effect: Effect,
     measure: Measure | None = None,
     rolls: Collection[str] = (),
+    against: Sheet | None = None,
 ) -> bool:
-    """Whether an effect's conditions are met."""
-    if effect.when:
-        now = [scene_word(each.name) for each in table.the(Scene).conditions]
-        if not effect.is_in([*now, *(word for word in map(fold, rolls) if word in effect.doings)]):
-            return False
-    if effect.test is None:
-        return True
-    stock = (measure and measure(effect.test.stock)) or (
-        who and stocks_of(table, who).get(spelled_key(effect.test.stock))
-    )
-    return effect.test.holds(*stock) if stock else False
+    """Whether an effect's condition is met."""
+
+    def met(test: Condition) -> bool:
+        if isinstance(test, InScene):
+            doing = test.word in effect.doings and test.word in map(fold, rolls)
+            now = table.the(Scene).conditions
+            return doing or test.word in scene_words(each.name for each in now)
+        if isinstance(test, Against):
+            return against is not None and test.met_by(_tags(against))
+        assert isinstance(test, Compare)
+        stock = (measure and measure(test.stock)) or (
+            who and stocks_of(table, who).get(spelled_key(test.stock))
+        )
+        return test.met_by(*stock) if stock else False
+
+    return effect.condition is None or effect.condition.holds(met)
 
 
 def stocks_of(table: Table[Any], who: Character) -> dict[str, tuple[Any, Any]]:
@@ -141,7 +162,7 @@ def uses_left(who: Character, source: Source) -> int | None:
     return max(limit.times - (spent.used if spent else 0), 0)
 
 
-def _limit(source: Source) -> Span | None:
+def _limit(source: Source) -> Periods | None:
     return next((effect.uses for effect in source.effects if effect.uses), None)
 
 
@@ -169,9 +190,26 @@ def invoke(
 
 def lay(table: Table[Any], who: Character, name: str, effects: Iterable[Effect]) -> None:
     """Put effects on someone until their durations run out. Laying them again renews them."""
-    laid = Ongoing(name=name, effects=tuple(map(str, effects)))
+    laid = Ongoing(name=name, effects=tuple(effect.spelling for effect in effects))
     table.put(who, Character.ongoing, laid)
     table.say(f"On {who.name}: {laid}.", to=known_to(table, who, "ongoing"))
+
+
+def use_up(table: Table[Any], who: Character, counted: Iterable[Bearing]) -> None:
+    """After a roll: run down the effects that counted on it and were for the next roll."""
+    for name, effect in counted:
+        held = holding(table.fresh(who).ongoing, name) if effect.by_the_roll else None
+        if held is None or effect.spelling not in held.effects:
+            continue
+        left = effect.after(ROLL)
+        texts = (
+            text if text != effect.spelling else left and left.spelling for text in held.effects
+        )
+        if kept := tuple(filter(None, texts)):
+            table.put(who, Character.ongoing, structs.replace(held, effects=kept))
+        else:
+            table.drop(who, Character.ongoing, held)
+            table.book(f"{name} is used up.", to=known_to(table, who, "ongoing"))
 
 
 def elapse(
@@ -204,40 +242,11 @@ def _run_down(
     language = table.world.game.effect
     for each in held:
         lasts = each.lasts and language.left(language.span(each.lasts), period)
-        left = tuple(str(e) for text in each.effects if (e := language.parse(text).after(period)))
+        after = (language.parse(text).after(period) for text in each.effects)
+        left = tuple(effect.spelling for effect in after if effect)
         if lasts is None or (each.effects and not left and not lasts):
             held = without_entry(held, each)
             table.announce(each.ending(where), to=to)
         else:
             held = with_entry(held, structs.replace(each, effects=left, lasts=str(lasts)))
     return held
-
-
-def effects_in(table: Table[Any], record: Record) -> Iterator[Effect]:
-    """Every effect that a record holds, as far as the table's viewer knows."""
-    for field, shape in EFFECTS.fields(fields_of(type(record))).items():
-        yield from EFFECTS.found(shape, getattr(record, field)) if knows(record, field) else ()
-    field = "conditions" if isinstance(record, Scene) else "ongoing"
-    if isinstance(record, Scene | Character) and knows(record, field):
-        for each in getattr(record, field):
-            yield from map(table.world.game.effect.parse, each.effects)
-
-
-def check_effects(table: Table[Any], effects: Iterable[Effect], who: Record | None = None) -> None:
-    """Refuse any of these new effects that could never count in this campaign."""
-    if not (effects := [effect for effect in effects if effect.unit != WORDS]):
-        return
-    words = table.survey(_known_words)
-    for effect in effects:
-        effect.check(*words)
-        if effect.test and isinstance(who, Character):
-            stocks = stocks_of(table, who)
-            stock = match(spelled_key(effect.test.stock), stocks, "stock or counter", prefix=False)
-            if effect.test.share and stocks[stock][1] is None:
-                raise Invalid(f'"{effect}" could never count: {fold(stock)} has no maximum.')
-
-
-def _known_words(table: Table[Any]) -> tuple[set[str], set[str], set[str]]:
-    tags = {tag for sheet in table.all(Sheet) if knows(sheet, "tags") for tag in sheet.tags}
-    scenes = {scene_word(each.name) for each in table.the(Scene).conditions}
-    return set(table.world.game.rolls(table)), tags, scenes
