@@ -18,7 +18,8 @@ def stored(text):
     "words", ["reroll 1s", "9s explode", "first tempo", "Sleeps for 2 weeks", "rerol 1s", "Hums"]
 )
 def test_words_stay_words(words):
-    assert stored(words) == Effect.in_words(words)
+    effect = stored(words)
+    assert (effect.kind, effect.words, effect.lasts) == (None, words, None)
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ _NO_ONES = Unit(
 )
 _REROLL = Unit(
     "reroll",
-    ("reroll 1s",),
+    ("reroll 1s", "reroll ones", "rerolls 1s"),
     idioms=(
         Idiom(
             (

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from dantian.engine.effects.units import WORDS
 from dantian.games.unending.effects import Effect
 from dantian.games.unending.rules import Rules
 from dantian.games.unending.terms import GROUP_OF
@@ -33,11 +34,17 @@ def _respelled(value: Any, key: str = "") -> Any:
     return _effect(value) if isinstance(value, str) and key in _HOLD_EFFECTS else value
 
 
+def _words(text: str) -> str:
+    """In quotes, if it could now be taken for more than words."""
+    harmless = Effect.parse(text) == Effect(WORDS, words=text)
+    return text if harmless else str(Effect.in_words(text))
+
+
 def _effect(text: str) -> str:
     """Words stay words, and what followed "on" stays the name of one roll."""
     if not (parts := _FORMAT_1.fullmatch(tidy(text).replace("−", "-"))):
-        return str(Effect.in_words(text))
-    if not (read := Effect.read(f"+{parts[1]}" if parts[1].isdecimal() else parts[1])):
-        return str(Effect.in_words(text))
+        return _words(text)
+    if not (read := Effect.read(f"+{parts[1]}" if parts[1][0].isdecimal() else parts[1])):
+        return _words(text)
     worth = read[0]
     return str(Effect(worth.unit, worth.amount, (parts[2].replace('"', ""),) if parts[2] else ()))
