@@ -14,6 +14,7 @@ from dantian.engine.audience import EVERYONE, GM, Audience, both
 from dantian.engine.blocks import Gauge, Grid
 from dantian.engine.homebrew import Counter, Ongoing, Spent, Thing
 from dantian.engine.schema.marks import Name, Word
+from dantian.reading.wording import Wording
 
 FULL: Final = -1
 """The default of a stock that starts full when a sheet leaves it out; `settle` fills it."""
@@ -71,6 +72,8 @@ class Sheet(Record, frozen=True, kw_only=True):
     """A record with a name."""
 
     section: ClassVar[str] = "*sheets"
+    wording: ClassVar[Mapping[str, Wording]] = {}
+    """How players word it on a page: under "" the sheet itself, and under a field its entries."""
     name: Name
     hidden: bool = False
     """Players do not know that it exists."""
@@ -95,12 +98,6 @@ class Sheet(Record, frozen=True, kw_only=True):
     @classmethod
     def unnamed(cls, raw: Mapping[str, Any]) -> str | None:
         """The name of a sheet that is given without one, if its other keys supply it."""
-        return None
-
-    @classmethod
-    def posted(cls, text: str) -> tuple[Mapping[str, Any], Mapping[str, Any]] | None:
-        """If the text is one of these in the game's own format: its keys, and the keys of its
-        entry on the sheet of whoever holds it."""
         return None
 
     @classmethod

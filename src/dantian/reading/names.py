@@ -88,3 +88,16 @@ def singular(word: str) -> str:
     (True, True)
     """
     return re.sub(r"(ie|y|e)?s?$", "", re.sub(r"ves$", "f", fold(word)), count=1)
+
+
+def single_words(raw: object) -> object:
+    """Part a list of one-word names, such as aspects, however it is joined.
+
+    >>> single_words(["earth and fire", "Sound/Wood; air"])
+    ['earth', 'fire', 'Sound', 'Wood', 'air']
+    """
+    items = raw if isinstance(raw, list | tuple) else [raw]
+    if not all(isinstance(item, str) for item in items):
+        return raw
+    parts = (part for item in items for part in re.split(r"(?i)[,;/&+]|(?<!\S)and(?!\S)", item))
+    return [part.strip() for part in parts if part.strip()]

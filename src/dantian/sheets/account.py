@@ -34,6 +34,8 @@ class Taken(Struct, frozen=True):
     path: tuple[str, ...]
     value: str
     """As the sheet now has it, printed from the value and never from the source."""
+    span: tuple[int, int] = (0, 0)
+    """Where a pasted page gave it, in letters from the start. (0, 0) if no one stretch did."""
 
 
 class AccountLine(Origin, frozen=True, kw_only=True):

@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Self
 from msgspec import Meta, Struct
 
 from dantian.names import fold, tidy
+from dantian.reading.names import single_words
 
 
 class Spelling(Struct, frozen=True):
@@ -98,6 +99,9 @@ Name = Annotated[str, Spelling(tidy)]
 
 Word = Annotated[str, Spelling(fold)]
 """A word of an open vocabulary, such as an aspect. It is kept in lower case."""
+
+ONE_WORD_EACH = Shorthand(single_words)
+"""For a list such as aspects, which may be typed "earth and fire" or "Sound/Wood"."""
 
 Count = Annotated[int, Meta(ge=0)]
 Positive = Annotated[int, Meta(ge=1)]

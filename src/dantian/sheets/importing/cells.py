@@ -73,7 +73,7 @@ def read(shape: Shape, text: str, aside: list[str]) -> Any:
         return _first_fit((short, inner, Text()), shape, text, aside)
     match inner:
         case Number():
-            return _number(text, aside, whole=inner.whole)
+            return number(text, aside, whole=inner.whole)
         case Flag():
             return _TICKS.get(text.lower(), text)
         case Choice():
@@ -84,11 +84,23 @@ def read(shape: Shape, text: str, aside: list[str]) -> Any:
             return _many(inner, text, aside)
         case Keyed():
             return _keyed(inner, text, aside)
+        case Fields() if (
+            not is_named(inner) and not is_figure(text) and (short := _short(inner, text))
+        ):
+            return short
         case Fields():
             return _entry(inner, text, aside) if is_named(inner) else _details(inner, text, aside)
         case Either():
             return _first_fit(inner.shapes, inner, text, aside)
     return text
+
+
+def _short(shape: Fields, text: str) -> Any:
+    """The struct's own short form, such as an attack's "14d10s7"."""
+    with suppress(Refused):
+        if hasattr(shape.struct, "shorthand") and shape.read(text, trusting):
+            return shape.struct.shorthand(text)
+    return None
 
 
 def is_named(shape: Shape) -> bool:
@@ -136,7 +148,7 @@ def _first_fit(ways: tuple[Shape, ...], shape: Shape, text: str, aside: list[str
     return text
 
 
-def _number(text: str, aside: list[str], *, whole: bool) -> str:
+def number(text: str, aside: list[str], *, whole: bool) -> str:
     text = tidy(text).translate(_NARROW)
     if (gauge := GAUGE.fullmatch(text)) and (whole or "/" not in text):
         aside.append(f"of {gauge[2]}")
@@ -263,7 +275,7 @@ def _detail(shape: Fields, part: str, aside: list[str]) -> dict[str, Any] | None
             with suppress(Refused):
                 shape.read(short := shape.struct.shorthand(whole), trusting)
                 return dict(short)
-            return dict(shape.struct.shorthand(_number(part, aside, whole=True)))
+            return dict(shape.struct.shorthand(number(part, aside, whole=True)))
         if len(needed := [field for field in numbers if field in shape.required]) == 1:
             return {needed[0]: read(fields[needed[0]], part, aside)}
     if shape.struct is Ongoing and part.startswith("for "):

@@ -1,5 +1,6 @@
 """Loading drafts, and finding the line to blame when a sheet fails its own checks."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,7 +24,7 @@ def load(intake: Intake, table: Table[Any]) -> list[Key]:
             return document.load(table, before, intake.document())
         except Refused as error:
             faults = each_fault(error)
-            drafts = {draft.place: draft for draft in intake.drafts if not draft.dropped}
+            drafts = {draft.place: draft for draft in intake.drafts if not draft.is_void}
             blamed: dict[Draft, list[Refused]] = {}
             for fault in faults:
                 if fault.place and (draft := drafts.get(str(fault.place[0]))):
@@ -60,10 +61,15 @@ def _to_blame(world: World, draft: Draft, fault: Refused) -> Claim | None:
     named = sorted(near or writes, key=lambda write: _mentions(write, fault))
     suspects = [*dict.fromkeys(write.claim for write in reversed(named))]
     for claim in suspects:
-        if fault.cause not in _causes(world, draft, [claim]):
+        if _gist(fault.cause) not in map(_gist, _causes(world, draft, [claim])):
             return claim
     # Several say the same wrong thing.
     return suspects[0] if suspects and fault.cause not in _causes(world, draft, suspects) else None
+
+
+def _gist(cause: str) -> str:
+    """A skill that is over a lower cap has the same fault as before."""
+    return re.sub(r"\d+", "", cause)
 
 
 def _touches(write: Write, path: Sequence[str]) -> bool:
@@ -88,7 +94,7 @@ def _causes(world: World, draft: Draft, without: Sequence[Claim]) -> list[str]:
     if name:
         before.put((draft.section, name), draft.old)
     try:
-        draft.replay(set(without))
+        draft.replay({each for claim in without for each in (claim, *claim.followers)})
         values = draft.finished()
         document.load(Table[Any](before), before, {draft.section: [values] if name else values})
     except Refused as error:

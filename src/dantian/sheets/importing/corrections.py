@@ -35,7 +35,7 @@ from dantian.sheets.importing import cells, checking
 from dantian.sheets.importing.draft import Claim, Draft
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Spot, field_of
-from dantian.sheets.importing.outline import LABELLED
+from dantian.sheets.importing.looks import LABELLED
 
 NOTHING: Final = "-"
 """The meaning of words that are to be left out."""

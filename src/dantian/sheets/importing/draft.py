@@ -44,6 +44,12 @@ class Claim:
     doubt: str = ""
     """Why it fell."""
     writes: list[Write] = dataclasses.field(default_factory=list)
+    followers: list[Claim] = dataclasses.field(default_factory=list)
+    """Those that fall with it, as the details of an entry do with its name."""
+    why: str = ""
+    """Why it is listed, though it stands."""
+    as_it_is: bool = False
+    """It says what the campaign has already."""
 
 
 class Write(NamedTuple):
@@ -54,6 +60,8 @@ class Write(NamedTuple):
     adding: bool = False
     between: str = ""
     """What parts it from the earlier text, if it goes on with one."""
+    span: tuple[int, int] = (0, 0)
+    """Where the value stands in a pasted page."""
 
 
 class Draft:
@@ -69,7 +77,13 @@ class Draft:
         self.dropped = ""
         """Why no such sheet can be made."""
         self.concealed = False
+        self.made_by: Claim | None = None
+        """The line of someone's list that it came from, and falls with."""
         self.replay()
+
+    @property
+    def is_void(self) -> bool:
+        return bool(self.dropped or (self.made_by and self.made_by.doubt))
 
     def replay(self, without: Container[Claim] = ()) -> None:
         """Start again, and leave out whatever is in doubt."""
@@ -90,12 +104,12 @@ class Draft:
             return aside
         self.put(claim, spot.path, {**spot.given, **value} if spot.given else value, adding=adding)
         gauge = cells.GAUGE.fullmatch(text) if isinstance(bare(spot.shape), Number) else None
-        if gauge and (most := self._maximum(spot.path)):
+        if gauge and (most := self.maximum(spot.path)):
             self.put(claim, most, gauge[2])
             return []
         return aside
 
-    def _maximum(self, path: tuple[str, ...]) -> tuple[str, ...] | None:
+    def maximum(self, path: tuple[str, ...]) -> tuple[str, ...] | None:
         """Where the maximum of a stock is kept, as `aura_max` is that of `aura`."""
         spot: Spot | None = Spot((), self.labels.shape)
         for depth, step in enumerate(path):
@@ -105,9 +119,17 @@ class Draft:
             spot = spot and spot.inside(step)
         return None
 
-    def put(self, claim: Claim, path: Sequence[str], value: Any, *, adding: bool = False) -> None:
+    def put(
+        self,
+        claim: Claim,
+        path: Sequence[str],
+        value: Any,
+        *,
+        adding: bool = False,
+        span: tuple[int, int] = (0, 0),
+    ) -> None:
         """A list or table replaces the one that is there, unless it is `adding` to it."""
-        self._write(Write(claim, self, tuple(path), value, adding))
+        self._write(Write(claim, self, tuple(path), value, adding, span=span))
 
     def extend(self, claim: Claim, path: Sequence[str], more: str, between: str = "\n") -> None:
         """Go on with a text, or begin it."""
@@ -130,10 +152,6 @@ class Draft:
             self.values[field] = plain(getattr(self.old, field), exact=True)
         shape = self.labels.shape.shapes[field]
         self.values[field] = _placed(shape, self.values.get(field), path[1:], value, write.adding)
-
-    def held(self, field: str) -> list[str]:
-        """The names of the entries that the campaign has in one of its lists."""
-        return cells.entry_names(plain(getattr(self.old, field, ())))
 
     def keep(self, claim: Claim, label: str, text: str, heading: str = "") -> str:
         """Keep what the rules have no place for, and say where."""
@@ -194,7 +212,13 @@ def _placed(shape: Shape, old: Any, path: Sequence[str], value: Any, adding: boo
         )
         inner = shape.shapes[key] if isinstance(shape, Fields) else shape.value
         # Only the outermost list is added to: an entry's own lists are given whole.
-        table[key] = _placed(inner, table.get(key), path[1:], value, adding and bool(path[1:]))
+        table[key] = _placed(
+            inner,
+            table.get(key),
+            path[1:],
+            value,
+            adding and (bool(path[1:]) or isinstance(shape, Keyed)),
+        )
         return table
     if isinstance(value, dict) and (
         isinstance(shape, Fields) or (adding and isinstance(shape, Keyed))

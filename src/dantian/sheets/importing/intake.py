@@ -34,6 +34,7 @@ class Intake:
         self.heading: dict[str, Any] = {}
         """The keys that stand above the sheets, such as the game."""
         self.claims: list[Claim] = []
+        self._sheets: dict[tuple[str, str], Draft] = {}
         self._kept: dict[Claim, Draft] = {}
         self._names = cache(lambda section: {fold(name): name for name in world.names(section)})
 
@@ -41,7 +42,22 @@ class Intake:
         """`place` must tell it from every other draft."""
         draft = Draft(self.labels(section), name, self.existing(section, name), place)
         self.drafts.append(draft)
+        if not self.drafted(section, name):
+            self._sheets[section, fold(name)] = draft
         return draft
+
+    def sheet(self, section: str, name: str) -> Draft:
+        """The one draft of this name, however often a page speaks of it."""
+        if (draft := self.drafted(section, name)) is None:
+            draft = self.draft(section, name, f'{section} "{name}" ({len(self.drafts) + 1})')
+        return draft
+
+    def drafted(self, section: str, name: str) -> Draft | None:
+        draft = self._sheets.get((section, fold(name)))
+        return None if draft is None or draft.is_void else draft
+
+    def knows(self, section: str, name: str) -> bool:
+        return bool(self.drafted(section, name) or self.existing(section, name))
 
     def existing(self, section: str, name: str) -> Any:
         known = self._names(section).get(fold(name)) if section in self.game.sheets else ""
@@ -80,6 +96,8 @@ class Intake:
         for draft in {write.draft for write in claim.writes}:
             draft.replay()
         self._keep_words(claim)
+        for follower in claim.followers:
+            self.doubt(follower, why)
 
     def drop(self, draft: Draft, why: str) -> None:
         """Give up a sheet that cannot be made."""
@@ -95,6 +113,8 @@ class Intake:
             for other in {write.draft for write in claim.writes} - {draft}:
                 other.replay()
             self._keep_words(claim)
+            for follower in claim.followers:
+                self.doubt(follower, why)
         if not fallen:
             self.note(Origin(draft.place, draft.name), f"left out. {why}", understood=False)
 
@@ -118,7 +138,7 @@ class Intake:
         """The same as the data of a sheets file."""
         document = dict(self.heading)
         for draft in self.drafts:
-            if draft.dropped:
+            if draft.is_void:
                 continue
             if draft.section in self.game.sheets:
                 document.setdefault(draft.section, []).append(draft.finished())
@@ -140,19 +160,26 @@ class Intake:
     def _line(self, claim: Claim, loaded: Callable[[Draft], Any]) -> AccountLine:
         keeper, origin = claim.keeper, claim.origin
         taken = tuple(
-            Taken(write.draft.section, write.draft.name, path, shown)
+            Taken(write.draft.section, write.draft.name, path, shown, write.span)
             for write in (() if claim.doubt else claim.writes)
             for path, shown in readback(write, loaded(write.draft))
         )
+        inner = {each.path[:-1] for each in taken}
+        taken = tuple(each for each in taken if each.path not in inner or each.value != "listed")
         if claim.doubt:
             kept = "kept in notes" if keeper and claim in self._kept else "left out"
             told = f"{kept}. {claim.doubt}"
         else:
-            told = claim.read_as or "; ".join(_told(each, keeper) for each in taken) or "nothing"
+            told = claim.read_as or "; ".join(_told(each, keeper) for each in taken)
+            told = told or ("as it is" if claim.as_it_is else "nothing")
+            told += f". {claim.why}" if claim.why else ""
+        understood = claim.understood and not claim.doubt
+        if claim.label and not understood and not origin.column:
+            origin = structs.replace(origin, text=f"{claim.label}: {origin.text}")
         return AccountLine(
             *structs.astuple(origin),
             read_as=told,
-            understood=claim.understood and not claim.doubt,
+            understood=understood,
             section=keeper.section if keeper else "",
             sheet=keeper.name if keeper else "",
             taken=taken,

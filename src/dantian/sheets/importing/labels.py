@@ -227,7 +227,12 @@ class Labels:
         spots = (spot for named in _spots(self.shape) for each in named.values() for spot in each)
         alike = {s.path[-1]: s for s in spots if s.path[-1][0] == fold(label)[0]}
         guess = nearest(label, alike, _SLIP)
-        if guess and abs(len(guess) - len(label)) < 2 and _fitting([alike[guess]], texts):
+        if (
+            guess
+            and guess != fold(label)
+            and abs(len(guess) - len(label)) < 2
+            and _fitting([alike[guess]], texts)
+        ):
             raise Unknown(
                 f'There is no key "{label}". Did you mean "{guess}"? '
                 f'If it is your own, call it "about.{label}".',

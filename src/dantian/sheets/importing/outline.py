@@ -1,139 +1,350 @@
-"""Where each sheet of a post begins, and which lines are in the game's own format."""
+"""Where each sheet of a page begins, what it is called, and what kind it is."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from dantian.engine import Game
+from dantian.engine.schema.shapes import Number, bare
 from dantian.names import fold
-from dantian.reading import markup
-from dantian.reading.markup import END, STRUCK, Item, Line, Table
-from dantian.sheets.account import Origin
+from dantian.reading.markup import END, SPOILER, Line
+from dantian.reading.words import Words, keys_of
+from dantian.sheets.importing import looks, rows
+from dantian.sheets.importing.draft import is_private
+from dantian.sheets.importing.entries import head_of
+from dantian.sheets.importing.forms import Form, is_prose
 from dantian.sheets.importing.intake import Intake
-from dantian.sheets.importing.labels import field_of, means_name, section_named
+from dantian.sheets.importing.labels import Spot, means_name, section_named
+from dantian.sheets.importing.values import at_stop
+from dantian.sheets.importing.vocabulary import Across, Topic, Vocabulary, vocabulary
 
-LABELLED = re.compile(r"([^:=.!?]{1,60}|[^:=\s]{1,60})(?::(?!//)|\uff1a| =)\s*(.*)", re.DOTALL)
-MARKED = re.compile(r"(.+) \(([^()]+)\)")
-_MOST_LINES = 4
-_LONGEST = 12_000
+_MARKED = re.compile(r"([^:]+) \(([^()]+)\)")
+_REACH = 12
+"""How many lines a name can stand above the first thing that is said of it."""
 
 
 @dataclass
 class Part:
-    """The stretch of a post that is about one sheet."""
+    """The stretch of a page that is about one sheet. One with no name has only lists of sheets."""
 
+    lines: list[Line] = field(default_factory=list)
+    title: Line | None = None
     name: str = ""
-    line: Line | None = None
+    rest: int = 0
+    """Where the title goes on after the name."""
     section: str | None = None
-    marks: Sequence[str] = ()
-    items: list[Item] = field(default_factory=list)
+
+
+def page_lines(game: Game, text: str) -> list[Line]:
+    kinds = [vocabulary(game, section) for section in game.sheets]
+
+    def is_label(cell: str) -> bool:
+        return any(kind.heading(cell) for kind in kinds)
+
+    def heads_rows(cell: str) -> bool:
+        topics = (
+            topic for kind in kinds for topic in [(kind, t) for t in kind.heading(cell) or ()]
+        )
+        return means_name(game, cell) or any(kind.has_rows(topic) for kind, topic in topics)
+
+    def is_column(noun: str, label: str, cell: str) -> bool:
+        return any(
+            label in kind.entry_form(topic.path[0]).labels
+            or kind.kind.read_card(label, cell, topic.path[0]) is not None
+            for kind in kinds
+            for topic in kind.heading(noun) or ()
+            if isinstance(topic, Spot) and kind.is_list(topic)
+        )
+
+    lines = rows.untabled(text, rows.Known(is_label, heads_rows, is_column))
+    return [*map(looks.prepared, lines)]
 
 
 def opens_a_sheet(game: Game, text: str) -> bool:
-    """Whether some line of this text is the first of a pasted sheet."""
-    return any(_opening(game, item) for item in markup.items_of(text) if isinstance(item, Line))
+    """Whether some line of this text is of a pasted sheet, and no title of a roster."""
+    kinds = [vocabulary(game, section) for section in game.characters]
+    lines = page_lines(game, text)
+    return any(
+        _named(game, line) or any(_key(kind, line) for kind in kinds)
+        for line in lines
+        if ",," not in line.text and line.text[:1] not in ",;"
+    )
 
 
-def _opening(game: Game, line: Line) -> Part | None:
-    if marked := MARKED.fullmatch(line.text):
-        noun, *marks = (mark.strip() for mark in marked[2].split(","))
-        if (section := section_named(game, noun)) in game.sheets and ":" not in marked[1]:
-            return Part(marked[1], line, section, marks)
-    fact = LABELLED.fullmatch(line.text)
-    if fact and fact[2] and means_name(game, fact[1]):
-        # "Technique: Ember Palm" is more likely something that a character has.
-        noun = section_named(game, fact[1])
-        if noun is None or noun in game.characters:
-            return Part(fact[2], line, noun)
-    return None
+def sheets_headed(game: Game, line: Line) -> str | None:
+    """The kind of sheet that a heading is about, as "Natural Wonders You Have Found" is."""
+    keys = keys_of(line.text)
+    if len(keys) > 8 or looks.LABELLED.fullmatch(line.text) or re.search(r"\d", line.text):
+        return None
+    words = f" {' '.join(keys)} "
+    return next((s for s in game.sheets if f" {s.replace('_', ' ')} " in words), None)
 
 
-def parts_of(intake: Intake, items: Sequence[Item]) -> list[Part]:
-    parts = [lead := Part()]
-    for item in items:
-        if isinstance(item, Table) and (name := _name_in(item)) and not parts[1:]:
-            parts.append(Part(name.text, name))
-            item = Table(item.rows[1:])
-        if isinstance(item, Line) and (opened := _opening(intake.game, item)):
-            parts.append(opened)
-        else:
-            parts[-1].items.append(item)
-    first = lead.items[0] if lead.items else None
-    title = first if isinstance(first, Line) and not LABELLED.fullmatch(first.text) else None
-    if title and (
-        posted_in(intake.game, lead.items[:_MOST_LINES]).get(0)
-        or section_named(intake.game, title.text)
-    ):
-        title = None
-    if title and parts[1:]:
-        told = "left out, as a title"
-        intake.note(
-            Origin(f"line {title.number}", title.text, title.number), told, understood=False
+def _named(game: Game, line: Line) -> Part | None:
+    """A line that says outright that a sheet begins."""
+    if line.style in (SPOILER, rows.CELL):
+        return None
+    if marked := _MARKED.fullmatch(line.text):
+        noun = marked[2].split(",")[0]
+        section = section_named(game, noun)
+        if section in game.sheets and noun == game.noun(section) and not line.lead:
+            return Part([], line, marked[1], marked.start(2) + len(noun), section)
+    fact = looks.LABELLED.fullmatch(line.text) or re.fullmatch(r"(?i)(name) [-–—] (.+)", line.text)
+    if not (fact and fact[2] and means_name(game, fact[1])):
+        return None
+    # "Technique: Ember Palm" is more likely something that a character has.
+    section = section_named(game, fact[1])
+    topics = (t for kind in game.characters for t in vocabulary(game, kind).heading(fact[1]) or ())
+    if section and any(isinstance(topic, Spot) for topic in topics):
+        return None
+    name = re.split(r" [(\[|·]|, (?=[^,:]+:)| [-–—] |\t|  ", fact[2])[0]
+    return Part([], line, name, fact.start(2) + len(name), section)
+
+
+def _topic(kind: Vocabulary, line: Line) -> tuple[Topic | None, bool]:
+    """What a line begins by naming, and whether it says more."""
+    words = Words(line.text[:120])
+    topic = kind.take_label(words)
+    follows = at_stop(words) or words.key() == "=" or any(map(str.isdigit, words.key()))
+    return (
+        topic if follows or words.source(words.at, words.at + 1) in ("I", "II", "III") else None
+    ), not words.done
+
+
+def _key(kind: Vocabulary, line: Line) -> str | None:
+    """What a line gives of a sheet, if a sheet has only one of that."""
+    topic, valued = _topic(kind, line)
+    if not isinstance(topic, Spot) or is_prose(topic.shape) or topic.path[0] in ("hidden", "about"):
+        return None
+    if kind.has_rows(topic):
+        return None if line.style == rows.HEADER else fold(re.split("[:(]", line.text)[0])
+    plain = not topic.path[1:] or isinstance(bare(topic.shape), Number)
+    return ".".join(topic.path) if valued and plain else None
+
+
+class _Outline:
+    def __init__(self, game: Game, lines: Sequence[Line], kind: str | None) -> None:
+        self.game, self.lines = game, lines
+        sections = [kind] if kind in game.characters else game.characters
+        self.kinds = [vocabulary(game, section) for section in sections]
+        self.starts: dict[int, Part] = {}
+        self.keys: list[str | None] = []
+        self.listed: list[bool] = []
+        """Whether each line lies in a list."""
+        self._scan()
+        self._find_starts()
+
+    def _scan(self) -> None:
+        form: Form | None = None
+        for line in self.lines:
+            label = Words(line.text[:80])
+            detail = bool(form and label.length(form.labels) and not line.apart)
+            keyed = (key for kind in self.kinds if (key := _key(kind, line)))
+            self.keys.append(None if detail else next(keyed, None))
+            self.listed.append(form is not None)
+            if not detail:
+                form = self._list_after(line, form, bool(self.keys[-1]))
+
+    def _list_after(self, line: Line, form: Form | None, keyed: bool) -> Form | None:
+        for kind in self.kinds:
+            topic, valued = _topic(kind, line)
+            if isinstance(topic, Spot) and kind.is_list(topic):
+                return None if valued and ":" in line.text else kind.entry_form(topic.path[0])
+        if (line.style or line.apart) and (section := sheets_headed(self.game, line)):
+            return None if section in self.game.characters else vocabulary(self.game, section).form
+        return (
+            None
+            if keyed or line.style == END or (_named(self.game, line) and line.apart and not form)
+            else form
         )
-    elif title:
-        lead.name, lead.line = title.text, title
-    lead.items = lead.items[bool(title) :]
-    if parts[1:]:
-        parts[1].items[:0] = lead.items
-    return parts[1:] or parts
 
+    def _find_starts(self) -> None:
+        given: set[str] = set()
+        last = -1
+        for at, (line, key) in enumerate(zip(self.lines, self.keys, strict=True)):
+            part = self._outright(at) or self._one_line(at) or self._like_the_last(at, last)
+            if part:
+                self.starts[at], last, given = part, at, set()
+            elif key and (last < 0 or key in given) and not self._named_soon(at, last):
+                if found := self._name_above(at, last):
+                    last = found[0]
+                    self.starts[last] = found[1]
+                    given = set(filter(None, self.keys[last:at]))
+                elif last >= 0 and len(given & {*self.keys[at : at + 4]}) > 1:
+                    self.starts[at], last, given = Part(), at, set()
+            given |= {key} if key else set()
 
-def _name_in(table: Table) -> Line | None:
-    """The name, if the whole sheet is a table of two columns that begins with it."""
-    number, row = table.rows[0]
-    named = len(row) == 2 and fold(row[0]).rstrip(":") == "name" and table.rows[1:]
-    return Line(number, row[1]) if named else None
+    def _outright(self, at: int) -> Part | None:
+        part = _named(self.game, self.lines[at])
+        # In a list, "Name:" begins an entry, unless a sheet's own keys follow.
+        if part and self.listed[at] and not part.section and not any(self.keys[at + 1 : at + 5]):
+            return None
+        return part
 
-
-def labels_in(intake: Intake, items: Sequence[Item]) -> Iterator[tuple[str, list[str]]]:
-    """What tells the kind of a sheet: its headings, and the labels above the first of them."""
-    shapes, above = [intake.labels(section).shape for section in intake.game.sheets], True
-    for item in items:
-        if isinstance(item, Table):
-            yield from ((row[0], row[1:2]) for _, row in item.rows if above)
-        elif fact := LABELLED.fullmatch(item.text):
-            yield from [(fact[1], [fact[2]])] * above
-        elif any(field_of(shape, item.text) for shape in shapes):
-            yield item.text, []
-            above = False
-
-
-@dataclass
-class Posted:
-    """A sheet in its game's own format, which may take several lines."""
-
-    lines: int
-    text: str
-    section: str
-    keys: Mapping[str, Any]
-    entry: Mapping[str, Any]
-
-    @property
-    def name(self) -> str:
-        return str(self.keys["name"])
-
-
-def as_posted(game: Game, text: str, lines: int = 1) -> Posted | None:
-    for section, kind in game.sheets.items():
-        if reading := kind.posted(text):
-            return Posted(lines, text, section, *reading)
-    return None
-
-
-def posted_in(game: Game, items: Sequence[Item]) -> dict[int, Posted]:
-    """By the item that each starts at. Each takes as few lines as it can."""
-    found, free = dict[int, Posted](), 0
-    for end in range(len(items)):
-        text = ""
-        for start in range(end, max(end - _MOST_LINES, free - 1), -1):
-            line = items[start]
-            if not isinstance(line, Line) or line.style in (END, STRUCK):
+    def _named_soon(self, at: int, last: int) -> bool:
+        """Whether a "Name:" line follows in the same paragraph, as it may on a form."""
+        for line in self.lines[at + 1 : at + 4] if last < 0 else ():
+            if line.apart:
                 break
-            text = f"{line.text} {text}".strip()
-            if text[:1] == "(" or len(text) > _LONGEST:
-                continue
-            if posted := as_posted(game, text, end - start + 1):
-                found[start], free = posted, end + 1
+            if _named(self.game, line):
+                return not self._name_above(at, last)
+        return False
+
+    def _titled(self, at: int) -> Part | None:
+        line = self.lines[at]
+        if self.keys[at] or looks.is_furniture(line) or line.style in (rows.HEADER, rows.CELL):
+            return None
+        text = line.text
+        prefix = re.match(
+            r"(?i)(?:\d+[.)]|character sheet ?[:–—-]|(?:npc|pc|foe)(?: \d+)? ?[:–—-]) *", text
+        )
+        start = prefix.end() if prefix else 0
+        name = head_of(line.words[start:], self.kinds[0].form).name
+        rest = text.find(name, start) + len(name)
+        name = re.sub(r"(?i)['’]s (character )?(sheet|stats|status)$", "", name)
+        labelled = text[rest : rest + 1] == ":" and not line.style
+        if not looks.is_someones_name(name) or any(kind.heading(name) for kind in self.kinds):
+            return None
+        if is_private(name) or (labelled and not self._facts_after(line, rest)):
+            return None
+        if line.style == "capitals" or (name.isupper() and len(name) > 3):
+            name = name.title()
+        return Part([], line, name, rest)
+
+    def _facts_after(self, line: Line, rest: int) -> int:
+        read = (kind.form.read(line.text, rest, guessing=False).facts for kind in self.kinds)
+        return max(len({f.span for f in facts.values() if f.labelled}) for facts in read)
+
+    def _one_line(self, at: int) -> Part | None:
+        """A whole sheet on a line: "Bandit - STR 5, CON 4"."""
+        line = self.lines[at]
+        if len(re.findall(r"\d+", line.text)) < 2 or any(_topic(k, line)[0] for k in self.kinds):
+            return None
+        if self.listed[at] and not line.apart and at - 1 not in self.starts:
+            return None
+        part = self._titled(at)
+        return part if part and self._facts_after(line, part.rest) > 1 + self.listed[at] else None
+
+    def _like_the_last(self, at: int, last: int) -> Part | None:
+        """A name that is set off as the last one was, with a sheet's keys under it."""
+        line, title = self.lines[at], self.starts[last].title if last >= 0 else None
+        marked = line.style or line.lead[:1].isdigit()
+        if not (
+            title and marked and (line.style, looks.look(line)) == (title.style, looks.look(title))
+        ):
+            return None
+        below = [n for n in range(at + 1, min(at + 3, len(self.lines))) if self.keys[n]]
+        if not below or (
+            line.style == "bold"
+            and self.listed[at]
+            and "." not in "".join(self.keys[n] or "" for n in below)
+            and all(":" not in self.lines[n].text for n in below)
+        ):
+            return None
+        return self._titled(at)
+
+    def _name_above(self, at: int, last: int) -> tuple[int, Part] | None:
+        """The likeliest name above a line that must belong to a new sheet."""
+        found: list[tuple[int, int, Part]] = []
+        for above in range(at - 1, max(at - _REACH, last + 1) - 1, -1):
+            line = self.lines[above]
+            opens = line.apart or not above or self.lines[above - 1].style == END
+            set_off = bool(line.style) or line.lead[:1].isdigit() or looks.look(line)[2] == "bold"
+            if (opens or set_off or not self.listed[above]) and (part := self._titled(above)):
+                large = line.style.startswith(("#", "size", "over"))
+                found.append((2 * large + set_off, -above, part))
+            if found and (self.keys[above] or (opens and (last >= 0 or found[-1][0]))):
                 break
-    return found
+            if found and opens and last < 0 and above and not self.lines[above - 1].style:
+                break
+        if not found:
+            return None
+        _, above, part = max(found, key=lambda each: each[:2])
+        return -above, part
+
+
+def parts_of(intake: Intake, lines: Sequence[Line], kind: str | None) -> list[Part]:
+    game = intake.game
+    outline = _Outline(game, lines, kind)
+    starts = outline.starts
+    if kind and kind not in game.characters:
+        starts = {
+            at: part for at, part in starts.items() if part.title and _named(game, part.title)
+        }
+    parts, headed = [Part()], None
+    for at, line in enumerate(lines):
+        if part := starts.get(at):
+            part.lines = _preamble(parts[-1], line)
+            part.section = part.section or kind or headed
+            parts.append(part)
+        elif line.style and (section := sheets_headed(game, line)) in game.characters:
+            headed = section if game.characters[1:] else None
+        parts[-1].lines.append(line)
+    for part in parts[1:]:
+        part.section = part.section or _likeliest(intake, part)
+    return [part for part in parts if part.lines]
+
+
+def _preamble(before: Part, title: Line) -> list[Line]:
+    """Take from the part before it the lines that lead up to a title."""
+    lines, game_free = before.lines, not before.title
+    start = len(lines)
+    if game_free and len(lines) <= _REACH and not any(line.lead for line in lines):
+        start = 0
+    elif forum := [n for n in range(max(len(lines) - 8, 0), len(lines)) if _heads_a_post(lines[n])]:
+        start = max(forum[0] - 1, 0) if not lines[forum[0]].apart else forum[0]
+    taken, before.lines = lines[start:], lines[:start]
+    return taken
+
+
+def _heads_a_post(line: Line) -> bool:
+    return looks.is_furniture(line) and not re.search(r"(?i)edited|updated|modified", line.text)
+
+
+def _likeliest(intake: Intake, part: Part) -> str:
+    """The kind of sheet that knows most of a part's labels. In doubt it is a character."""
+    game = intake.game
+
+    def likeness(section: str) -> tuple[bool, int, bool, int]:
+        kind = vocabulary(game, section)
+        character = section in game.characters
+        topics = {_own(kind, line) for line in _above_lists(game, part.lines, character)} - {None}
+        if part.title:
+            topics |= kind.form.read(part.title.text, part.rest, guessing=False).facts.keys()
+        smallest = -len(kind.shape.shapes) if topics else 0
+        return (
+            intake.existing(section, part.name) is not None and character,
+            len(topics),
+            character,
+            smallest,
+        )
+
+    return max(game.sheets, key=likeness)
+
+
+def _own(kind: Vocabulary, line: Line) -> object:
+    topic, _ = _topic(kind, line)
+    if isinstance(topic, Spot):
+        return topic.path
+    return topic if isinstance(topic, Across) else None
+
+
+def _above_lists(game: Game, lines: Sequence[Line], whole: bool) -> Iterable[Line]:
+    kinds = [vocabulary(game, section) for section in game.characters]
+    for line in lines:
+        if not whole and any(kind.holds(line.text) for kind in kinds):
+            return
+        yield line
+
+
+def listed_kind(game: Game, lines: Sequence[Line]) -> str | None:
+    """The kind of sheet that lines with no heading list, if their details tell."""
+
+    def facts(section: str) -> int:
+        form = vocabulary(game, section).form
+        said = (form.read(line.text) for line in lines[:60])
+        heads = (head_of(line.words, form).said for line in lines[:60])
+        return sum(f.labelled for each in (*said, *heads) for f in each.facts.values())
+
+    counts = {section: facts(section) for section in game.sheets if section not in game.characters}
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else None

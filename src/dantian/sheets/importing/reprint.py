@@ -1,49 +1,67 @@
 """Telling what a pasted page adds to a sheet from what the sheet would print by itself."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from dantian.engine import Block, Facts, Game, Grid, Heading, Line, Sheet
+from dantian.engine import Block, Facts, Grid, Heading, Line, Sheet
 from dantian.engine.blocks import unfolded
 from dantian.engine.sheets import key_of
 from dantian.engine.world import World
+from dantian.errors import Refused
 from dantian.names import fold, same
 from dantian.sheets.importing.cells import GAUGE
 from dantian.sheets.importing.draft import Claim, Draft
 from dantian.sheets.importing.intake import Intake
-from dantian.sheets.importing.outline import as_posted
+from dantian.sheets.importing.labels import words_of
 from dantian.sheets.layout import Sight
 
 
 class Leftover(NamedTuple):
-    """A line or a cell that has no key, or that says more than its key holds."""
+    """Words that no key takes. They may be a figure that the rules work out."""
 
     draft: Draft
     claim: Claim
     heading: str
-    entry: str
     label: str
     text: str
-    in_part: str = ""
-    """How it was read, if it was, and what of it was not."""
-    read_as: str = ""
-    otherwise: Callable[[], None] = lambda: None
-    """What else to take from it, if it does not follow from the rest."""
+    maximum: bool = False
+    """The text is the 36 of "27/36", and the label is the path of the 27."""
 
 
 class Reprint:
     """All that a sheet's page says."""
 
     def __init__(self, world: World, sheet: Sheet | None) -> None:
-        blocks = [*unfolded(Sight(world).blocks(key_of(sheet)))] if sheet else []
-        self.headers = {block.header[0] for block in blocks if isinstance(block, Grid)}
-        said = [each for block in blocks for each in _said(world.game, block)]
-        self.labels = {fold(label) for entry, label, _ in said if not entry}
-        self._said = {(fold(entry), _alike(label, text)) for entry, label, text in said}
+        sight = Sight(world)
+        blocks = [*unfolded(sight.blocks(key_of(sheet)))] if sheet else []
+        self._said = {(fold(e), _alike(label, text)) for b in blocks for e, label, text in _said(b)}
+        gauges = (gauge for block in blocks if isinstance(block, Facts) for gauge in block.gauges)
+        self._maxima = {words_of(gauge.label): str(gauge.maximum) for gauge in gauges}
+        values = sight.values(key_of(sheet)) if sheet else {}
+        worked_out = {k: v for k, v in values.items() if not hasattr(sheet, k)}
+        self.figures = {words_of(label): str(figure) for label, figure in _figures(worked_out, "")}
+        """What the rules work out, by the words of its label."""
 
     def has(self, label: str, text: str, entry: str = "") -> bool:
-        return (fold(entry), _alike(label, text)) in self._said
+        """`entry` is the name that the first cell of a table's row begins with."""
+        alike = _alike(label, text)
+        if not entry:
+            return ("", alike) in self._said
+        return any(said == alike and row.startswith(fold(entry)) for row, said in self._said)
+
+    def maximum(self, path: str) -> str | None:
+        steps = set(words_of(path).split())
+        return next((n for label, n in self._maxima.items() if set(label.split()) <= steps), None)
+
+
+def _figures(values: Mapping[str, Any], above: str) -> Iterator[tuple[str, object]]:
+    for key, value in values.items():
+        if isinstance(value, Mapping):
+            yield from _figures(value, f"{above} {key}")
+        elif isinstance(value, int | float):
+            yield f"{above} {key}", value
 
 
 def _alike(label: str, text: str) -> str:
@@ -52,16 +70,16 @@ def _alike(label: str, text: str) -> str:
     return f"{label}: {text}" if label else text
 
 
-def _said(game: Game, block: Block) -> Iterator[tuple[str, str, str]]:
+def _said(block: Block) -> Iterator[tuple[str, str, str]]:
     match block:
         case Facts():
             yield from (("", fact.label, fact.text) for fact in block.facts)
             yield from (("", g.label, f"{g.value}/{g.maximum}") for g in block.gauges)
         case Grid():
             for row in block.rows:
-                name = posted.name if (posted := as_posted(game, row[0])) else row[0]
-                yield from ((name, *cell) for cell in zip(block.header, row, strict=True))
-                yield from [("", "", row[0])] * bool(posted)
+                yield from ((row[0], *cell) for cell in zip(block.header, row, strict=True))
+                yield "", "", row[0]
+                yield "", row[0], row[-1]
         case Line() | Heading():
             yield "", "", block.text
 
@@ -75,17 +93,35 @@ def account_for(leftovers: Sequence[Leftover], intake: Intake, after: World) -> 
         return Reprint(after, sheet if isinstance(sheet, Sheet) else None)
 
     for left in leftovers:
-        page, claim = reprint(left.draft), left.claim
-        if page.has(left.label, left.text, left.entry) or page.has(left.label, left.text):
-            claim.read_as = claim.read_as or ("" if claim.writes else "worked out from the rest")
-        elif left.in_part:
-            left.otherwise()
-            claim.read_as, claim.understood = left.in_part, False
-        else:
-            label = f"{left.entry} {left.label}".strip() or left.heading or "Text"
-            differs = bool(left.label) and fold(label) in page.labels
-            kept = left.draft.keep(
-                claim, f"{label} (as pasted)" if differs else label, left.text, left.heading
-            )
-            told = f"kept as {kept}" + (", since the rules work out otherwise" if differs else "")
-            claim.read_as, claim.understood = told, False
+        if left.claim.doubt:
+            continue
+        try:
+            _account_for(left, reprint(left.draft))
+        except Refused as error:
+            intake.doubt(left.claim, error.cause)
+
+
+def _account_for(left: Leftover, page: Reprint) -> None:
+    draft, claim = left.draft, left.claim
+    if left.maximum:
+        if (most := page.maximum(left.label)) != left.text:
+            claim.understood = False
+            claim.why = f"The rules make its maximum {most}." if most else "It has no maximum."
+            draft.add_note(claim, f"As pasted: {claim.origin.text}")
+        return
+    words = f"{left.label} {left.text}"
+    figure, label = re.findall(r"\d+", words), re.sub(r"\d+", "", words)
+    worked_out = page.figures.get(words_of(label)) or page.figures.get(
+        words_of(f"{left.heading} {label}")
+    )
+    if page.has(left.label, left.text) or figure == [worked_out]:
+        claim.read_as = "worked out from the rest"
+        return
+    claim.understood = False
+    if worked_out:
+        claim.why = f"The rules work out {worked_out}."
+        draft.keep(claim, f"{left.label or label.strip()} (as pasted)", left.text, left.heading)
+    elif left.label or left.heading:
+        draft.keep(claim, left.label or left.heading, left.text, left.heading)
+    else:
+        draft.add_note(claim, left.text)

@@ -11,6 +11,7 @@ from dantian.games.elemental import terms
 from dantian.games.elemental.forms import Form
 from dantian.games.elemental.rules import Table
 from dantian.games.elemental.sheets.being import Being
+from dantian.games.elemental.sheets.wording import CASTER
 from dantian.games.elemental.terms import Dice, Element, Supply, supplies_text
 from dantian.names import fold
 from dantian.numbers import signed
@@ -52,6 +53,7 @@ class Caster(Being, frozen=True, kw_only=True):
     """An adept of one or more elements."""
 
     section: ClassVar[str] = "casters"
+    wording: ClassVar = CASTER
     creates: dict[Element, Dice | Skill] = {}
     """The Create spells known: for each element, its dice or how they are made up."""
     dismisses: dict[Element, Dice | Skill] = {}

@@ -34,6 +34,7 @@ from dantian.games.flamepunk.sheets.traits import (
     Trait,
     in_words,
 )
+from dantian.games.flamepunk.sheets.wording import ENTITY
 from dantian.games.flamepunk.terms import NO_DEFENCE, EntityName, Focus, Kind, NodeName
 from dantian.names import fold
 
@@ -83,6 +84,7 @@ class Entity(Character, frozen=True, kw_only=True):
     """A blazer, a ghost, an elemental or any other being."""
 
     section: ClassVar[str] = "entities"
+    wording: ClassVar = ENTITY
     kind: Kind = "blazer"
     """Its nature, which is sensed from the next node. An effect can be against it."""
     avatar: str = ""

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, structs
 
 from dantian.engine import Count, Name, Positive, Ref, effects_text
 from dantian.engine.homebrew import Ongoing
+from dantian.engine.schema.marks import ONE_WORD_EACH
 from dantian.errors import Invalid
 from dantian.games.qi.effects import Effect, spelled_out
 from dantian.games.qi.rules import Rules
@@ -39,7 +40,7 @@ def _bracketed(raw: object) -> tuple[str, str]:
 
 class Path(Struct, frozen=True, kw_only=True):
     name: Name
-    qi: Annotated[tuple[QiType, ...], Meta(min_length=1, max_length=MOST_TYPES)]
+    qi: Annotated[tuple[QiType, ...], Meta(min_length=1, max_length=MOST_TYPES), ONE_WORD_EACH]
     """Its one to three qi types."""
 
     @staticmethod
@@ -101,7 +102,7 @@ class Ability(Struct, frozen=True, kw_only=True):
     name: Name
     kind: ArtKind
     """Offensive, defensive, movement or sensory (martial); controller, conjurer or striker."""
-    qi: tuple[QiType, ...] = ()
+    qi: Annotated[tuple[QiType, ...], ONE_WORD_EACH] = ()
     """The qi types that it uses, all of which the core must hold."""
     traits: str = ""
     """How it shows itself, told each time that it is activated."""

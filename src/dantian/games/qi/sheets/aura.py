@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Self
 from msgspec import Meta
 
 from dantian.engine import EVERYONE, GM, Audience, Ref, Sheet
+from dantian.engine.schema.marks import ONE_WORD_EACH
 from dantian.games.qi.rules import Table
 from dantian.games.qi.sheets.item import ItemName, refuse_hidden
 from dantian.games.qi.terms import QiType
@@ -14,7 +15,7 @@ class Aura(Sheet, frozen=True, kw_only=True):
     """A place with qi to cultivate, and things to harvest."""
 
     section: ClassVar[str] = "auras"
-    qi: Annotated[tuple[QiType, ...], Meta(min_length=1)]
+    qi: Annotated[tuple[QiType, ...], Meta(min_length=1), ONE_WORD_EACH]
     """The qi types that can be cultivated here."""
     materials: tuple[ItemName, ...] = ()
     """What can be harvested here. These grow back."""

@@ -42,6 +42,7 @@ from dantian.games.qi.sheets.aura import Aura
 from dantian.games.qi.sheets.card import grid, line, read_line
 from dantian.games.qi.sheets.item import Item, ItemName, refuse_hidden
 from dantian.games.qi.sheets.renaming import following, renames
+from dantian.games.qi.sheets.wording import CULTIVATOR
 from dantian.games.qi.terms import (
     ATTACK,
     BLOODLINE,
@@ -95,6 +96,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
     """Anyone with a core, from a hero to a bandit."""
 
     section: ClassVar[str] = "cultivators"
+    wording: ClassVar = CULTIVATOR
     stage: Stage = "foundation"
     """Foundation (0), copper, iron, silver, gold or jade (5)."""
     path: Path | None = None

@@ -14,11 +14,13 @@ from dantian.engine import (
     Word,
     effects_text,
 )
+from dantian.engine.schema.marks import ONE_WORD_EACH
 from dantian.errors import Invalid
 from dantian.games.qi.effects import Effect, spelled_out
 from dantian.games.qi.rules import Table
 from dantian.games.qi.sheets.abilities import Alteration
 from dantian.games.qi.sheets.lineage import Refinement, refuse_reversal
+from dantian.games.qi.sheets.wording import ITEM
 from dantian.games.qi.terms import ALL, QiType, Scope, Size, refuse_slips
 from dantian.numbers import counted
 
@@ -30,9 +32,10 @@ class Item(Sheet, frozen=True, kw_only=True):
     """A kind of thing that can be carried, or a passive ability."""
 
     section: ClassVar[str] = "items"
+    wording: ClassVar = ITEM
     kind: Literal["treasure", "tool", "passive", "elixir", "pill", "material"] = "material"
     """Treasures, tools and passives work while carried; elixirs and pills when used."""
-    qi: tuple[QiType, ...] = ()
+    qi: Annotated[tuple[QiType, ...], ONE_WORD_EACH] = ()
     """The qi types that it holds."""
     modifier: Size | None = None
     """Minor (2), major (4) or overwhelming (6), with a minus for a penalty."""

@@ -7,6 +7,7 @@ from dantian.engine import EVERYONE, Audience, Source, Word
 from dantian.errors import Invalid
 from dantian.games.seln.effects import BONUS, Effect
 from dantian.games.seln.rules import Table
+from dantian.games.seln.sheets.wording import ART
 from dantian.games.seln.terms import AnyElement, Circle, Element
 
 
@@ -33,6 +34,7 @@ class Syncable(engine.Sheet, frozen=True, kw_only=True):
 
 class Art(Syncable, frozen=True, kw_only=True):
     section: ClassVar[str] = "arts"
+    wording: ClassVar = ART
     element: AnyElement
     """Air, Water, Earth, Fire, Light or Dark."""
     path: Word | None = None

@@ -1,7 +1,7 @@
 """A character's sheet."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from msgspec import Struct, structs
 
@@ -30,6 +30,7 @@ from dantian.games.seln.effects import BONUS, DAMAGE, KI, PENALTY
 from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.sheets.art import Syncable
 from dantian.games.seln.sheets.match import Match
+from dantian.games.seln.sheets.wording import CULTIVATOR
 from dantian.games.seln.sides import KNOWN_TO, Member, company, knowers, known_to_sides
 from dantian.games.seln.terms import (
     ATTRIBUTES,
@@ -110,6 +111,8 @@ class Try(Struct, frozen=True):
 
 
 class Cultivator(Member, frozen=True, kw_only=True):
+    wording: ClassVar = CULTIVATOR
+
     circle: Circle = 2
     """Their Circle, the C of the rules."""
     primary: AnyElement | None = None

@@ -11,6 +11,7 @@ from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets.art import Syncable
 from dantian.games.seln.sheets.cultivator import Cultivator
 from dantian.games.seln.sheets.recipe import Reagent, Reagents, Recipe
+from dantian.games.seln.sheets.wording import ITEM
 from dantian.games.seln.sides import knowers, known_to_sides, members
 from dantian.games.seln.terms import Element, ItemName, Ki
 from dantian.names import fold, listed, same
@@ -85,6 +86,7 @@ class Reading(Struct, frozen=True):
 
 class Item(Syncable, frozen=True, kw_only=True):
     section: ClassVar[str] = "items"
+    wording: ClassVar = ITEM
     tier: Positive | None = None
     """Deconstruct's Difficulty is 8 times this. Left blank, it follows the Circle."""
     elements: tuple[Element, ...] = ()

@@ -45,7 +45,16 @@ def _tallied(raw: Any) -> object:
     once = (
         each for n, each in enumerate(listed) if isinstance(each, dict) or each not in listed[:n]
     )
-    return [f"{e} x{counts[e]}" if isinstance(e, str) and counts[e] > 1 else e for e in once]
+    counted = (f"{e} x{counts[e]}" if isinstance(e, str) and counts[e] > 1 else e for e in once)
+    return [_counted_in_name(each) if isinstance(each, dict) else each for each in counted]
+
+
+def _counted_in_name(reagent: dict[str, Any]) -> dict[str, Any]:
+    """A form has a box for the name, and "Oak x2" may be typed there."""
+    name, count = with_count(str(reagent.get("name", "")))
+    if count == 1 or str(reagent.get("count", 1)) != "1":
+        return reagent
+    return reagent | {"name": name, "count": count}
 
 
 Reagents = Annotated[tuple[Reagent, ...], Shorthand(_tallied)]

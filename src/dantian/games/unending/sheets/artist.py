@@ -18,6 +18,7 @@ from dantian.engine import (
     holding,
 )
 from dantian.engine.effects.holding import following, spread_rename
+from dantian.engine.schema.marks import ONE_WORD_EACH
 from dantian.errors import Illegal, Invalid
 from dantian.games.unending.effects import check_timeless
 from dantian.games.unending.rules import Table
@@ -31,7 +32,6 @@ from dantian.games.unending.sheets.belongings import (
     Project,
 )
 from dantian.games.unending.sheets.card import derived, printed, stocks
-from dantian.games.unending.sheets.card_reader import keys_of
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import (
@@ -44,6 +44,7 @@ from dantian.games.unending.sheets.qualities import (
     Trait,
 )
 from dantian.games.unending.sheets.technique import Study
+from dantian.games.unending.sheets.wording import ARTIST, keys_of
 from dantian.games.unending.terms import (
     BEST_TALENT,
     NEGATE,
@@ -60,6 +61,7 @@ MOST_DRIVE = 100
 
 class Artist(Character, frozen=True, kw_only=True):
     section: ClassVar[str] = "artists"
+    wording: ClassVar = ARTIST
 
     step: Annotated[Name, Ref("steps", loose=True)] | None = None
     """The step of the ladder that they have reached, such as Farmer."""
@@ -97,7 +99,7 @@ class Artist(Character, frozen=True, kw_only=True):
 
     anam: Annotated[dict[Word, Count], Shorthand(lambda amount: {UNASPECTED: amount})] = {}
     """What they hold: one number, or an amount for each aspect."""
-    attuned: tuple[Word, ...] = ()
+    attuned: Annotated[tuple[Word, ...], ONE_WORD_EACH] = ()
     """Their own aspects. These halve opposed pills, and are what a Teacher gives."""
     techniques: dict[Annotated[str, Ref("techniques")], Study] = {}
     """Each with the phase reached, where 0 is begun, or with a table of their own."""

@@ -11,10 +11,11 @@ from msgspec import Meta, Struct, structs
 from dantian.dice import MOST_DICE
 from dantian.engine import Count, Name, Positive, Word, holding, with_entry, without_entry
 from dantian.engine.homebrew import Thing
+from dantian.engine.schema.marks import ONE_WORD_EACH
 from dantian.errors import Illegal, Invalid
 from dantian.games.unending.effects import Effects
 from dantian.games.unending.rules import Rules
-from dantian.games.unending.terms import BEST_GRADE, CHARM_CRAFT, TRACKS, Track
+from dantian.games.unending.terms import BEATS, BEST_GRADE, CHARM_CRAFT, TRACKS, Track
 from dantian.names import fold
 from dantian.numbers import counted, rounded
 
@@ -36,7 +37,7 @@ class Attack(Struct, frozen=True, kw_only=True):
     """Its dice score at 10 minus this."""
     cost: Count = 0
     """The anam that each use takes."""
-    aspects: tuple[Word, ...] = ()
+    aspects: Annotated[tuple[Word, ...], ONE_WORD_EACH] = ()
     """For effects to name, as in "+2 dice on fire"."""
     track: Track | None = None
     """The stress that it deals, if not that of its type."""
@@ -49,6 +50,9 @@ class Attack(Struct, frozen=True, kw_only=True):
             raise Invalid(f'Write an attack like {such}; not "{raw!s:.40}".')
         words = re.findall(r"[^,\s][^,]*", parts[6] or "")
         keys = {"type": parts[1] or parts[4], "dice": parts[2], "cost": parts[5]}
+        if not keys["type"] and (typed := next((word for word in words if word in BEATS), None)):
+            keys["type"] = typed
+            words.remove(typed)
         keys["track"] = next((word for word in words if word in TRACKS), None)
         keys["aspects"] = [word for word in words if word not in TRACKS]
         return {key: held for key, held in keys.items() if held} | {"grade": 10 - int(parts[3])}
@@ -77,7 +81,7 @@ class Pill(Struct, frozen=True, kw_only=True):
 
 class Material(Struct, frozen=True, kw_only=True):
     name: Name
-    aspects: tuple[Word, ...] = ()
+    aspects: Annotated[tuple[Word, ...], ONE_WORD_EACH] = ()
     grade: Count
     score: int | None = None
     """What it adds to a design, if not its grade. It can be negative."""

@@ -20,6 +20,7 @@ from dantian.engine.schema.shapes import fields_of, trusting
 from dantian.errors import Invalid, Way
 from dantian.games.unending.effects import Effects, check_timeless
 from dantian.games.unending.rules import Rules, Table
+from dantian.games.unending.sheets.wording import TECHNIQUE
 from dantian.games.unending.terms import Attribute, Grade, Track, added, by_aspect
 from dantian.names import tidy
 from dantian.numbers import rounded
@@ -92,6 +93,7 @@ class Figures(Struct, frozen=True):
 
 class Technique(Sheet, frozen=True, kw_only=True):
     section: ClassVar[str] = "techniques"
+    wording: ClassVar = TECHNIQUE
 
     requires: dict[Attribute, Positive] = {}
     """The least attribute that it takes to learn."""
@@ -128,7 +130,7 @@ class Technique(Sheet, frozen=True, kw_only=True):
     """What it does in the story."""
 
     @classmethod
-    def posted(cls, text: str) -> tuple[dict[str, Any], dict[str, Any]] | None:
+    def _posted(cls, text: str) -> tuple[dict[str, Any], dict[str, Any]] | None:
         """The keys of a technique as the quest posts it, and those of its holder's study."""
         if not (parts := _WRITTEN.fullmatch(tidy(text.replace("*", "")))):
             return None
@@ -143,7 +145,7 @@ class Technique(Sheet, frozen=True, kw_only=True):
 
     @classmethod
     def written(cls, text: str) -> tuple["Technique", Study]:
-        if not (keys := cls.posted(text)):
+        if not (keys := cls._posted(text)):
             raise Invalid(f"Write a technique as the quest does: {AS_WRITTEN}")
         technique, study = (
             fields_of(cls).read(keys[0], trusting),
@@ -240,11 +242,6 @@ class Technique(Sheet, frozen=True, kw_only=True):
             "upkeep_per": None,
             "upgrades": Grid(("Upgrade", "Aspects", "Cost", "Passive"), rows) if rows else None,
         }
-
-    @classmethod
-    def read_card(cls, label: str, text: str, within: str = "") -> dict[str, Any] | None:
-        parts = re.fullmatch(_UPKEEP, f"{label}: {text}", re.IGNORECASE)
-        return {key: word for key, word in parts.groupdict().items() if word} if parts else None
 
     def audience(self, table: Table, field: str) -> Audience:
         return EVERYONE

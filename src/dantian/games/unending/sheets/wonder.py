@@ -15,15 +15,18 @@ from dantian.engine import (
     Shown,
     Word,
 )
+from dantian.engine.schema.marks import ONE_WORD_EACH
 from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets.wording import WONDER
 
 _LEFT = "Left this week"
 
 
 class Wonder(Sheet, frozen=True, kw_only=True):
     section: ClassVar[str] = "wonders"
+    wording: ClassVar = WONDER
 
-    aspects: Annotated[tuple[Word, ...], Meta(min_length=1)]
+    aspects: Annotated[tuple[Word, ...], Meta(min_length=1), ONE_WORD_EACH]
     """The kinds of anam that can be cycled there."""
     rating: Count
     """The most anam that it gives in a week."""

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from dantian.engine import Sheet
-from dantian.engine.schema.shapes import Flag, Keyed, Many, Shape, Text, bare, is_text, trusting
+from dantian.engine.schema.shapes import Flag, Keyed, Many, bare, is_text, trusting
 from dantian.errors import Invalid
-from dantian.names import fold, tidy
+from dantian.names import fold
 from dantian.sheets.importing import cells
 from dantian.sheets.importing.draft import Claim, Draft, is_private
+from dantian.sheets.importing.entries import read_entry, writes_out_a_sheet
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Spot
 from dantian.sheets.importing.roster import values
@@ -30,7 +30,7 @@ class Drafts:
         self._intake = intake
         self._named: dict[tuple[str, str], Draft] = {}
         self._copies = Counter[Draft]()
-        self._posted: list[tuple[Claim, str, Mapping[str, Any]]] = []
+        self._posted: list[tuple[Claim, Draft, Spot, str]] = []
         self.said: dict[tuple[Draft, tuple[str, ...]], str] = {}
         """The cell that gave each value."""
 
@@ -46,39 +46,14 @@ class Drafts:
         self._copies[draft] += 1
         return self._copies[draft] + 1
 
-    def post(self, claim: Claim, section: str, keys: Mapping[str, Any]) -> None:
+    def post(self, claim: Claim, draft: Draft, spot: Spot, text: str) -> None:
         """Remember a sheet that a cell writes out in full, such as a technique."""
-        self._posted.append((claim, section, keys))
+        self._posted.append((claim, draft, spot, text))
 
     def define_posted(self) -> None:
-        """Make those sheets, unless the campaign or a table of their own has them."""
-        first = dict[Draft, Mapping[str, Any]]()
-        for claim, section, keys in self._posted:
-            name = tidy(keys["name"])
-            draft = self.get(section, name)
-            if claim.doubt or (draft and draft not in first):
-                continue
-            if draft is None and self._intake.existing(section, name):
-                claim.understood = claim.understood and _agrees(self._intake, section, keys)
-            elif draft is None:
-                draft = self.add(section, name, f'{claim.origin.place} "{name[:80]}"')
-                first[draft] = keys
-                for key in (key for key in keys if key != "name"):
-                    draft.put(claim, (key,), keys[key])
-            elif any(first[draft].get(key) != keys[key] for key in _compared(keys)):
-                claim.understood = False
-            if not (claim.understood or claim.read_as):
-                claim.read_as = f"{name} as it is already written, which differs from this"
-
-
-def _compared(keys: Mapping[str, Any]) -> list[str]:
-    # What grows as it is studied is a table, and differs from holder to holder.
-    return [key for key, held in keys.items() if key != "name" and not isinstance(held, dict)]
-
-
-def _agrees(intake: Intake, section: str, keys: Mapping[str, Any]) -> bool:
-    old = intake.existing(section, tidy(keys["name"]))
-    return all(fold(str(getattr(old, key))) == fold(str(keys[key])) for key in _compared(keys))
+        """Read those last, since a table of their own has the first word on them."""
+        for posted in self._posted:
+            read_entry(self._intake, *posted)
 
 
 class Filler:
@@ -184,16 +159,13 @@ class Filler:
         self, claim: Claim, draft: Draft, spot: Spot, text: str, *, adding: bool
     ) -> bool:
         """Take an entry that writes out another sheet, as a technique with all its figures."""
-        game = self._intake.game
-        for section in game.sections(_referred(spot.shape)):
-            if posted := game.sheets[section].posted(text):
-                keys, entry = posted
-                held = {keys["name"]: dict(entry or {})}
-                keyed = isinstance(bare(spot.shape), Keyed)
-                draft.put(claim, spot.path, held if keyed else [*held], adding=adding)
-                self._drafts.post(claim, section, keys)
-                return True
-        return False
+        if not writes_out_a_sheet(self._intake, draft, spot, text):
+            return False
+        draft.put(
+            claim, spot.path, {} if isinstance(bare(spot.shape), Keyed) else [], adding=adding
+        )
+        self._drafts.post(claim, draft, spot, text)
+        return True
 
     def _keep(self, claim: Claim, draft: Draft, index: int, text: str, *, private: bool) -> str:
         label = self._labels[index]
@@ -248,13 +220,6 @@ def _mended(claim: Claim, date: str, pair: tuple[int, int], between: str) -> str
     claim.read_as = f"taken for {text}, which a spreadsheet turns into the date {date}"
     claim.understood = False
     return text
-
-
-def _referred(shape: Shape) -> Sequence[str]:
-    """The kinds of sheet that a list's entries name."""
-    shape = bare(shape)
-    entry = shape.key if isinstance(shape, Keyed) else getattr(shape, "item", None)
-    return entry.ref.sections if isinstance(entry, Text) and entry.ref else ()
 
 
 def _pieces(spot: Spot | None, text: str) -> list[str]:

@@ -34,6 +34,7 @@ HINT: Final = (
     'An order is like "MOVE if anam is at least 20", "open with MOVE", "never MOVE", "MOVE against '
     'archer", "take a pill at 5 anam", "go for FOE" or "yield at 3 boxes".'
 )
+_STRUCK = "struck"
 _TICK = re.compile(r"([-–—\s]*)[\[(]\s*([x✓✔]?)\s*[\])]\s*", re.IGNORECASE)
 _TITLE = re.compile(r"(?:battle )?plan\b(?!:? *$)", re.IGNORECASE)
 
@@ -103,6 +104,11 @@ def understand(cast: Cast, texts: tuple[str, ...], style: Style, opening: int = 
     return Understood(Tactic(tuple(orders), sequencer.style), tuple(remarks))
 
 
+class _Written(NamedTuple):
+    text: str
+    style: str
+
+
 class _Line(NamedTuple):
     text: str
     parts: list[Part]
@@ -117,7 +123,7 @@ class _Line(NamedTuple):
 
 def _read_lines(text: str, topics: FightTopics, remarks: list[str]) -> Iterator[_Line]:
     """In a vote only the ticked lines must be orders. Headings and the rest may be chatter."""
-    lines = [line for item in markup.items_of(text) for line in _lines_in(item) if line.text]
+    lines = [line for whole in markup.lines_of(text) for line in _lines_in(whole) if line.text]
     ticks = [_TICK.match(line.text) for line in lines]
     words = [
         line.text[tick.end() if tick else 0 :] for line, tick in zip(lines, ticks, strict=True)
@@ -128,7 +134,7 @@ def _read_lines(text: str, topics: FightTopics, remarks: list[str]) -> Iterator[
         title = _TITLE.match(said) and lines[1:] and not re.search(r"[;,.].*\w", said)
         heading = line.style and lines[1:] and not _names_a_deed(reading)
         unvoted = voted and not tick
-        dropped = line.style == markup.STRUCK or (voted and tick and not tick[2])
+        dropped = line.style == _STRUCK or (voted and tick and not tick[2])
         titled = title and not said.lower().startswith("plan:")
         if dropped or titled or (reading.unread and (title or heading or unvoted)):
             remarks.append(said)
@@ -137,10 +143,15 @@ def _read_lines(text: str, topics: FightTopics, remarks: list[str]) -> Iterator[
         yield _Line(said, reading.sure(HINT), len(tick[1].replace(" ", "")) if tick else 0)
 
 
-def _lines_in(item: markup.Item) -> list[markup.Line]:
-    if isinstance(item, markup.Line):
-        return [item]
-    return [markup.Line(number, " ".join(cells)) for number, cells in item.rows]
+def _lines_in(line: markup.Line) -> list[_Written]:
+    """What is struck through, and then the rest, with the dashes that nest it."""
+    struck = [_Written(words.text, _STRUCK) for words in line.struck]
+    if line.style == markup.RULE:
+        return []
+    dashes = line.lead if line.text[:1] in ("[", "☒", "☑") and line.lead[:1] in "-–—" else ""
+    colon = line.text.endswith(":") and ": " not in line.text and not line.lead
+    text = " ".join((line.text.removesuffix(":") if colon else line.text).split())
+    return [*struck, _Written(dashes + text, line.style or (":" if colon else ""))]
 
 
 def _names_a_deed(reading: Reading[list[Part]]) -> bool:

@@ -1,0 +1,240 @@
+"""How the quest and its players word a front page, for reading one that is pasted."""
+
+import re
+from typing import Final
+
+from dantian.engine import Word
+from dantian.engine.schema.shapes import fields_of, trusting
+from dantian.errors import Invalid, Refused
+from dantian.games.unending.sheets.belongings import Attack
+from dantian.games.unending.terms import BEATS, RELATIONSHIPS
+from dantian.names import fold
+from dantian.reading.wording import Facts, Wording
+
+_TYPES = "|".join((*BEATS, "cycling", "traveller", "traveler"))
+_GRADE = "tier | rank | quality | g"
+_ASPECTS = "aspect | element | elements"
+
+
+def _boxes(facts: Facts) -> Facts:
+    """Boxes may be counted as those that are left."""
+    if facts.pop("left", False):
+        if "max filled" not in facts:
+            raise Invalid("It does not say how many boxes there are in all.")
+        facts["filled"] = str(int(facts["max filled"]) - int(facts["filled"]))
+    return facts
+
+
+def _study(facts: Facts) -> Facts:
+    aspects, phase = facts.get("aspects", {}), int(facts.get("phase", 0))
+    if "paid in all" in facts and len(aspects) == 1:
+        facts["paid"] = dict.fromkeys(aspects, facts.pop("paid in all"))
+        facts["due"] = dict.fromkeys(aspects, facts.pop("due in all"))
+    if facts.get("due") and (not aspects or facts["due"].items() <= aspects.items()):
+        del facts["due"]
+    if facts.pop("integrated", False) and "phases" in facts:
+        phase = int(facts.setdefault("phase", facts["phases"]))
+    # Past the first phase, the aspects that are posted are those of the phase reached.
+    if phase > 1 and aspects:
+        facts["own.aspects"] = aspects
+    return _technique(facts)
+
+
+def _technique(facts: Facts) -> Facts:
+    """What is said of a technique that is never rolled holds all the time."""
+    words = facts.get("description", "")
+    _, marked, passive = words.partition("Passive: ")
+    always = facts.get("cost") == "passive" and re.search(r"\d", words)
+    if "passive" not in facts and (marked or always):
+        facts["passive"] = [passive or words]
+    return facts
+
+
+def _charm(facts: Facts) -> Facts:
+    if pool := facts.pop("pool", None):
+        facts.setdefault("attack.dice", sum(map(int, pool.values())))
+        facts["attack.aspects"] = list(pool)
+    if "target" in facts and facts.get("attack.grade") in (None, str(10 - int(facts["target"]))):
+        facts["attack.grade"] = 10 - int(facts.pop("target"))
+    if not {"attack.dice", "attack.grade"} <= facts.keys():
+        # With no pool it is no attack, and those words are only a remark.
+        return {key.replace("attack.", "of no attack "): fact for key, fact in facts.items()}
+    return facts
+
+
+_CHARM = Wording(
+    labels={
+        "cost | costs | anam cost": "attack.cost",
+        "type": "attack.type",
+        "grade": "attack.grade",
+        "aspect | aspects": "pool",
+        "uses": "charges",
+    },
+    forms={
+        "(attack|pool|dice|roll|rolls)? :? {attack.dice} d 10 s {target}": {},
+        "{attack.type} charm {attack.grade}": {},
+        "{attack.type} {attack.grade}": {},
+        "for? {attack.cost} anam": {},
+        "(equipped|worn|in use)": {"stowed": False},
+        "(unequipped|stored|stashed|in storage|not equipped|not worn|put away)": {"stowed": True},
+        "(recharges|refills|recharge|resets) (weekly|each week|every week|per week)": {
+            "refills": "week"
+        },
+        "(recharges|refills|resets) (each|every|per|after each|after a) fight": {
+            "refills": "fight"
+        },
+        "(refill|refills|recharge|recharges) (for|at|costs|:)? {recharge} anam (each|per charge)?": {},
+    },
+    words={"attack.type": _TYPES},
+    extra={"pool": dict[Word, int]},
+    bare=("pool",),
+    filler="charm | attack | anam | per use | a use | each | left | remaining",
+    finish=_charm,
+)
+TECHNIQUE: Final = {
+    "": Wording(
+        labels={
+            _GRADE: "grade",
+            _ASPECTS: "aspects",
+            "requirement | requirements | req | prerequisite | prerequisites | needs": "requires",
+            "anam cost": "cost",
+            "ongoing": "upkeep",
+        },
+        forms={
+            "{type} technique {grade}": {},
+            "{type} technique": {},
+            "{type} {grade}": {},
+            "{cost} anam": {},
+            "(per|a|each|/) {upkeep_per}": {},
+            "(free|no cost)": {"cost": "0"},
+        },
+        words={"type": _TYPES, "cost": "passive"},
+        bare=("requires",),
+        filler="anam | technique | per use",
+        finish=_technique,
+    )
+}
+WONDER: Final = {"": Wording(labels={_ASPECTS: "aspects"}, filler="aspected | wonder | anam")}
+ARTIST: Final = {
+    "": Wording(
+        labels={
+            "attunement | attunements | attuned (aspect|aspects|to) | core (aspect|aspects)?": "attuned",
+            "spirit stones | stones | wealth | funds | cash | coin | coins": "money",
+            "(mundane|crafting|mundane crafting) supplies": "supplies",
+            "(medicine|medicines|elixir|elixirs|consumables) | spirit pills": "pills",
+            "(crafting|spirit|spiritual) materials | reagents | ingredients": "materials",
+            "relations | bonds | social links": "relationships",
+            "stress (boxes|track|tracks)": "stress",
+            "(equipped|worn) charms": "charms",
+            "(stowed|stored|unequipped|spare) charms": "charms stowed=yes",
+            "cultivation step | step on the path": "step",
+            "anam pool": "anam",
+            "injuries": "traits",
+        },
+    ),
+    "stress": Wording(
+        forms={
+            "(left|remaining|free|empty|unused|open) (/ total)?": {"left": True},
+            "(filled|marked|taken|used|ticked) (/ (total|max))?": {"left": False},
+        },
+        bare=("filled",),
+        filler="box | boxes",
+        finish=_boxes,
+    ),
+    "skills": Wording(
+        labels={"attr | stat | linked attribute": "attribute"},
+        forms={"(progress|xp|exp)? :? {toward/next}": {}},
+        filler="skill | based",
+    ),
+    "traits": Wording(forms={"{injury} injury": {}}),
+    "techniques": Wording(
+        labels={"phases": "phase", "progress": "paid", "level | rating": "level"},
+        bare=("phase",),
+        forms={
+            "phases :? {phase/phases}": {},
+            "phases :? {phases}": {},
+            "{phases} phases": {},
+            "{phase/phases}": {},
+            "progress? :? {paid/due}": {},
+            "progress? :? {paid in all/due in all}": {},
+            "(integrated|fully integrated|complete|completed|mastered)": {"integrated": True},
+        },
+        extra={"due": dict[Word, int]},
+        maxima={"phase": "phases", "paid": "due"},
+        finish=_study,
+    ),
+    "charms": _CHARM,
+    "pills": Wording(
+        labels={_GRADE: "grade", "element": "aspect"},
+        bare=("aspect",),
+        filler="aspected | damage | pill",
+    ),
+    "materials": Wording(
+        labels={_GRADE: "grade", _ASPECTS: "aspects"}, bare=("aspects",), filler="aspected"
+    ),
+    "goals": Wording(labels={"progress": "banked"}, bare=("banked",), maxima={"banked": "target"}),
+    "relationships": Wording(
+        forms={fold(name): {"value": str(rank)} for rank, name in RELATIONSHIPS.items()},
+        bare=("value",),
+    ),
+    "inventory": Wording(rather=("materials", "pills", "charms")),
+}
+
+
+def keys_of(label: str, text: str, within: str) -> Facts | None:
+    """The keys that a line or a cell stands for, or None if it is not worded as `card` does."""
+    match within, fold(label):
+        case "techniques", "progress" if re.fullmatch(r"insights \d+/\d+", text):
+            return {}
+        case "charms", "where":
+            return _where(text)
+        case "projects", "built":
+            return _fraction(text, "built", "design")
+        case "", "ascension" if text.startswith("to "):
+            return {"ascension": _paid(text.partition(": ")[2].partition(";")[0])}
+        case "", "drive" | "hardness" if bare := re.fullmatch(r"([\d.]+)[+-][\d.]+", text):
+            return {fold(label): bare[1]}
+        case "" | "charms" | "projects", "attack" if _is_attack(text):
+            return {"attack": text}
+        case "", "overrides":
+            return _overrides(text)
+        case "", "mission":
+            return _mission(text)
+    return None
+
+
+def _is_attack(text: str) -> bool:
+    try:
+        return bool(fields_of(Attack).read(text, trusting))
+    except Refused:
+        return False
+
+
+def _paid(text: str) -> dict[str, int]:
+    found = re.findall(r"([^,\s][^,]*?) (\d{1,9})/\d+", text)
+    return {aspect: int(paid) for aspect, paid in found if int(paid)}
+
+
+def _fraction(text: str, part: str, whole: str) -> Facts | None:
+    figures = re.fullmatch(r"(\d+) ?/ ?(\d+)", text)
+    return {part: figures[1], whole: figures[2]} if figures else None
+
+
+def _where(text: str) -> Facts | None:
+    if sale := re.fullmatch(r"on sale at (\d+)(?: \((\d+), (\d+) weeks? ago\))?", text):
+        return {"listing": {"first_price": sale[2] or sale[1], "weeks": sale[3] or 0}}
+    return {"stowed": text == "stowed"} if text in ("stowed", "worn") else None
+
+
+def _overrides(text: str) -> Facts | None:
+    found = re.findall(r"(\w+) (\w+) (\d+) \((.+?)\)(?:; |$)", text)
+    stated = {f"{first}_{last}": {"value": n, "why": why} for first, last, n, why in found}
+    return {"overrides": stated} if stated else None
+
+
+def _mission(text: str) -> Facts | None:
+    if not (parts := re.fullmatch(r"(.+?), \d+ of (\d+) points left(.*)", text)):
+        return None
+    found = re.findall(r"; (\w+) (\d+)(?: \((.+?)\))?(?=; |$)", parts[3])
+    spent = [{"category": category, "points": n, "item": item} for category, n, item in found]
+    return {"mission": {"name": parts[1], "points": parts[2], "requisitions": spent}}
