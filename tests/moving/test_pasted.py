@@ -214,7 +214,11 @@ def test_lines_that_could_be_taken_for_something_else(quest, written):
         Phases: 1/3"""
     quest("import", written(post))
     wei, lid = quest.show("Wei"), quest.show("Lid")
-    assert (wei["player"], wei["about"]["Played by"], wei["notes"]) == (True, "Tom", "A spy\nCooking (Wits): 4 (3/15)")
+    assert (wei["player"], wei["about"]["Played by"], wei["notes"]) == (
+        True,
+        "Tom",
+        "A spy\nCooking (Wits): 4 (3/15)",
+    )
     assert (wei["skills"]["Cooking"]["level"], wei["skills"]["Cooking"]["effects"]) == (4, [])
     assert [trait["name"] for trait in wei["traits"]] == ["Iron Gut", "Slow to Anger"]
     assert (lid["upkeep"], lid["upkeep_per"], lid["phases"]) == (2, "week", 3)

@@ -32,7 +32,8 @@ _MARKS = {
     "b": BOLD, "**": BOLD, "__": BOLD, "***": BOLD | ITALIC, "u": UNDERLINED, "i": ITALIC,
     "*": ITALIC, "_": ITALIC, "s": STRUCK, "strike": STRUCK, "del": STRUCK, "~~": STRUCK,
     "ispoiler": COVERED, "||": COVERED,
-} | dict.fromkeys(("size", "heading", "center", "h1", "h2", "h3", "h4", "h5", "h6"), LARGE)  # fmt: skip
+}  # fmt: skip
+_MARKS |= dict.fromkeys(("size", "heading", "center", "h1", "h2", "h3", "h4", "h5", "h6"), LARGE)
 _TAGS = (
     "b|i|u|s|strike|del|colou?r|size|font|center|left|right|justify|align|indent|quote|icode|code"
     "|url|user|heading|h[1-6r]|sub|sup|i?spoiler|table|tr|td|th|tabs?|slide|accordion|article|box"

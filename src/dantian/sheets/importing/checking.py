@@ -59,7 +59,7 @@ def _to_blame(world: World, draft: Draft, fault: Refused) -> Claim | None:
         return near[-1].claim if near else None
     # The likeliest is one that the fault names, and of those the last.
     named = sorted(near or writes, key=lambda write: _mentions(write, fault))
-    suspects = [*dict.fromkeys(write.claim for write in reversed(named))]
+    suspects: list[Claim] = [*dict.fromkeys(write.claim for write in reversed(named))]
     for claim in suspects:
         if _gist(fault.cause) not in map(_gist, _causes(world, draft, [claim])):
             return claim

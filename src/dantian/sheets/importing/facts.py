@@ -243,9 +243,9 @@ class SheetFacts:
 
     def _unlabelled(self, claim: Claim, words: Plain, under: Under) -> None:
         rated = _RATED.fullmatch(words.text)
-        if rated and self._sheet.labels.knows(rated[1], [rated[2]]):
-            if self._by_labels(claim, rated[1], words, rated.start(2), under):
-                return
+        known = rated and self._sheet.labels.knows(rated[1], [rated[2]])
+        if rated and known and self._by_labels(claim, rated[1], words, rated.start(2), under):
+            return
         if rated and looks.is_name(rated[1], 1) and len(rated[1].split()) < 4:
             self._leftovers.append(Leftover(self._sheet, claim, under.title, rated[1], rated[2]))
         elif words.text in looks.NOTHING:

@@ -148,9 +148,14 @@ class Form:
         self._reserved = Phrases(patterns | usual, self.labels.names)
         """Words that cannot be new ones of an open vocabulary."""
         self._usual = {key: phrases(pattern) for key, pattern in wording.words.items()}
-        forms = dict(wording.forms) | {form: {} for form in (_COUNTS if "count" in shapes else ())}
+        forms: dict[str, Any] = dict(wording.forms) | {
+            form: {} for form in (_COUNTS if "count" in shapes else ())
+        }
         forms |= {form: {} for form in (_ASIDES if self.main else ())}
         self._turns = [_Turn.of(form, states) for form, states in forms.items()]
+
+    def is_choice(self, key: str) -> bool:
+        return key in self._usual or isinstance(bare(self._all.get(key, _WHOLE)), Choice)
 
     def maximum(self, key: str) -> str:
         siblings = (self.wording.maxima.get(key), f"max_{key}", f"{key}_max")
@@ -263,9 +268,7 @@ class Form:
         found, values, guessed = Found(), dict(known), False
         while not at_stop(words) or self._opens_boxes(words):
             more = self._labelled(words, values) or self._unlabelled(words, values)
-            if more is None and (
-                words.skip(self._filler) or (found and words.take(_SLASH, FILLER))
-            ):
+            if more is None and (words.skip(self._filler) or (bool(found) and words.skip(_SLASH))):
                 continue
             if more is None and guessing:
                 more, guessed = self._guessed(words, values), True
@@ -280,7 +283,7 @@ class Form:
 
     def _labelled(self, words: Words, known: Mapping[str, Any]) -> Found | None:
         start = words.at
-        for found in self._turns_here(words, known):
+        if (found := next(self._turns_here(words, known), None)) is not None:
             return found
         if key := words.take(self.labels, _LABEL):
             shape, named = self._all.get(key, _WHOLE), words.at

@@ -33,7 +33,8 @@ GENERAL = phrases(
 
 _FURNITURE = re.compile(
     r"last (edited|updated|modified)|edited( by|:)|this (message|post) was|msg #\d|re: |#\d+$"
-    r"|(player|gm|npc), \d+ posts?|at \d\d?:\d\d|click to (expand|shrink)|(like|reply|quote|report)$"
+    r"|(player|gm|npc), \d+ posts?|at \d\d?:\d\d|click to (expand|shrink)"
+    r"|(like|reply|quote|report)$"
     r"|(joined|messages|reactions|threadmarks?)\b:?( *[\d,]+$| \w+ \d|$)|posted (by|on)\b"
     r"|(mon|tues?|wed|thur?s?|fri|sat|sun)\w*,? \d\d? \w+ \d{4}|\w{3,9} \d\d?, \d{4}( at .*)?$"
     r"|.{0,40}\b(today|yesterday|\d\d?/\d\d?/\d{2,4}),?( at)? \d\d?:\d\d ?([ap]m)?$|\(edited\)$",

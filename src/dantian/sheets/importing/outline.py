@@ -161,7 +161,7 @@ class _Outline:
     def _find_starts(self) -> None:
         given: set[str] = set()
         last = -1
-        for at, (line, key) in enumerate(zip(self.lines, self.keys, strict=True)):
+        for at, key in enumerate(self.keys):
             part = self._outright(at) or self._one_line(at) or self._like_the_last(at, last)
             if part:
                 self.starts[at], last, given = part, at, set()

@@ -295,11 +295,7 @@ class _Reader:
             if rest and self._kind.heading(rest) != [topic] and rest.lower() != "based":
                 continue
             said = form.read(words.source(0, cut), guessing=False)
-            choices = [
-                key
-                for key in said.facts
-                if isinstance(bare(form.shapes.get(key, form)), Choice) or key in form.wording.words
-            ]  # type: ignore[arg-type]
+            choices = [key for key in said.facts if form.is_choice(key)]
             waiting = self._entry and not self._entry.facts.keys() & choices and not rest
             if said.whole and len(said.facts) == len(choices) == 1 and not waiting:
                 return {choices[0]: said.facts[choices[0]].value}

@@ -106,11 +106,11 @@ def _columns(line: Line) -> list[int]:
     """The column of a terminal at which each letter starts."""
     if line.text.isascii():
         return [*range(line.indent, line.indent + len(line.text))]
-    from wcwidth import wcwidth
+    from wcwidth import wcswidth
 
     columns = [line.indent]
     for letter in line.text[:-1]:
-        columns.append(columns[-1] + max(wcwidth(letter), 0))
+        columns.append(columns[-1] + max(wcswidth(letter), 0))
     return columns
 
 
@@ -164,25 +164,27 @@ def _aligned(source: str, lines: Sequence[Line], start: int) -> tuple[_Table, in
 
 
 def _lines(table: _Table, known: Known) -> Iterator[Line]:
-    (top, head), *body = table.rows
+    (_, head), *body = table.rows
     texts = [cell.text for cell in head]
-    wordy = bool(body) and not any(_FIGURE.search(text) or ": " in text for text in texts)
+    if not body or any(_FIGURE.search(text) or ": " in text for text in texts):
+        yield from (each for line, cells in table.rows for each in _pairs(line, cells))
+        return
     marked = table.headed or all(cell.all_marked() for cell in head if cell.text)
-    plain_pair = len(head) == 2 and not marked and texts[1] not in _JUST_VALUE
-    across = len(body) == 1 and all(_FIGURE.search(cell.text) for cell in body[0][1][:1])
-    if wordy and across and sum(map(known.is_label, texts)) * 2 > len(texts):
+    pair = len(head) == 2 and not marked and texts[1] not in _JUST_VALUE
+    labels = sum(map(known.is_label, texts))
+    if known.heads_rows(texts[0]):
+        listing = not (pair and _is_pairs(table, known))
+    else:
+        unlabelled = not texts[0] or not _has_own_labels(body)
+        listing = not pair and unlabelled and (marked or not known.is_label(texts[0]))
+    if len(body) == 1 and _FIGURE.search(body[0][1][0].text) and 2 * labels > len(texts):
         for label, cell in zip(head, body[0][1], strict=False):
             yield _line(body[0][0], label + ": " + cell)
-    elif (wordy and known.heads_rows(texts[0]) and not (plain_pair and _is_pairs(table, known))) or (
-        wordy
-        and not plain_pair
-        and (not texts[0] or not _has_own_labels(body))
-        and (marked or not known.is_label(texts[0]))
-    ):
+    elif listing:
         yield from _listing(table)
     else:
-        for line, cells in body if wordy and marked else table.rows:
-            yield from _pairs(line, cells)
+        rows = body if marked else table.rows
+        yield from (each for line, cells in rows for each in _pairs(line, cells))
 
 
 def _is_pairs(table: _Table, known: Known) -> bool:

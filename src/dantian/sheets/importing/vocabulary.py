@@ -106,7 +106,7 @@ class Vocabulary:
         self.value_form = cache(self._value_form)
 
     def spot(self, path: str) -> Spot:
-        """The place with a dotted path, and after a space whatever is given: "arts kind=striker"."""
+        """The place at a dotted path, with whatever is given: "arts kind=striker"."""
         dotted, *given = path.split(" ")
         spot = Spot((), self.shape)
         for step in dotted.split("."):

@@ -12,6 +12,7 @@ from dantian.names import fold
 from dantian.reading.wording import Facts, Wording
 
 _TYPES = "|".join((*BEATS, "cycling", "traveller", "traveler"))
+_REFILLS = "(refill|refills|recharge|recharges|resets)"
 _GRADE = "tier | rank | quality | g"
 _ASPECTS = "aspect | element | elements"
 
@@ -33,7 +34,8 @@ def _study(facts: Facts) -> Facts:
     if facts.get("due") and (not aspects or facts["due"].items() <= aspects.items()):
         del facts["due"]
     if facts.pop("integrated", False) and "phases" in facts:
-        phase = int(facts.setdefault("phase", facts["phases"]))
+        facts.setdefault("phase", facts["phases"])
+        phase = int(facts["phase"])
     # Past the first phase, the aspects that are posted are those of the phase reached.
     if phase > 1 and aspects:
         facts["own.aspects"] = aspects
@@ -77,13 +79,9 @@ _CHARM = Wording(
         "for? {attack.cost} anam": {},
         "(equipped|worn|in use)": {"stowed": False},
         "(unequipped|stored|stashed|in storage|not equipped|not worn|put away)": {"stowed": True},
-        "(recharges|refills|recharge|resets) (weekly|each week|every week|per week)": {
-            "refills": "week"
-        },
-        "(recharges|refills|resets) (each|every|per|after each|after a) fight": {
-            "refills": "fight"
-        },
-        "(refill|refills|recharge|recharges) (for|at|costs|:)? {recharge} anam (each|per charge)?": {},
+        f"{_REFILLS} (weekly|each week|every week|per week)": {"refills": "week"},
+        f"{_REFILLS} (each|every|per|after each|after a) fight": {"refills": "fight"},
+        f"{_REFILLS} (for|at|costs|:)? {{recharge}} anam (each|per charge)?": {},
     },
     words={"attack.type": _TYPES},
     extra={"pool": dict[Word, int]},
@@ -118,7 +116,8 @@ WONDER: Final = {"": Wording(labels={_ASPECTS: "aspects"}, filler="aspected | wo
 ARTIST: Final = {
     "": Wording(
         labels={
-            "attunement | attunements | attuned (aspect|aspects|to) | core (aspect|aspects)?": "attuned",
+            "attunement | attunements | attuned (aspect|aspects|to)": "attuned",
+            "core (aspect|aspects)?": "attuned",
             "spirit stones | stones | wealth | funds | cash | coin | coins": "money",
             "(mundane|crafting|mundane crafting) supplies": "supplies",
             "(medicine|medicines|elixir|elixirs|consumables) | spirit pills": "pills",
