@@ -33,6 +33,7 @@ from dantian.engine.schema.shapes import (
 )
 from dantian.errors import Invalid, Refused
 from dantian.names import fold, match, tidy
+from dantian.reading.names import single_words
 
 SHORTEST = 3
 """The fewest letters of an abbreviation."""
@@ -101,6 +102,10 @@ def _short(shape: Fields, text: str) -> Any:
         if hasattr(shape.struct, "shorthand") and shape.read(text, trusting):
             return shape.struct.shorthand(text)
     return None
+
+
+def is_single_words(shape: Shape) -> bool:
+    return isinstance(shape, Expanded) and shape.expand is single_words
 
 
 def is_named(shape: Shape) -> bool:
@@ -297,7 +302,8 @@ def _detail(shape: Fields, part: str, aside: list[str]) -> dict[str, Any] | None
         word = chosen(shape.shapes[field], part)
         if word and (field in shape.required or word == fold(part)):
             return {field: word}
-    short = [f for f, held in fields.items() if isinstance(held, Expanded) and fits(held, part)]
+    brief = {f: s for f, s in fields.items() if isinstance(s, Expanded) and not is_single_words(s)}
+    short = [field for field, held in brief.items() if fits(held, part)]
     return {short[0]: read(fields[short[0]], part, aside)} if len(short) == 1 else None
 
 

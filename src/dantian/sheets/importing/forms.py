@@ -26,13 +26,13 @@ from dantian.engine.schema.shapes import (
 from dantian.reading.spans import FILLER, Span
 from dantian.reading.wording import Wording
 from dantian.reading.words import Phrases, Words, phrases
+from dantian.sheets.importing.cells import is_single_words
 from dantian.sheets.importing.values import (
     CLOSING,
     OPENING,
     VALUE,
     Gauge,
     at_stop,
-    is_single_words,
     read_value,
     read_word,
 )

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from dantian.engine.schema.shapes import (
     Choice,
     Either,
-    Expanded,
     Fields,
     Flag,
     Keyed,
@@ -22,7 +21,7 @@ from dantian.engine.schema.shapes import (
 )
 from dantian.errors import Refused
 from dantian.names import fold
-from dantian.reading.names import GRAMMAR, single_words
+from dantian.reading.names import GRAMMAR
 from dantian.reading.spans import FILLER
 from dantian.reading.words import Phrases, Words, phrases
 from dantian.sheets.importing import cells
@@ -187,12 +186,8 @@ def read_word(words: Words, labels: Phrases[Any]) -> str | None:
     return None if words.length(labels) else fold(words.use(1, VALUE))
 
 
-def is_single_words(shape: Shape) -> bool:
-    return isinstance(shape, Expanded) and shape.expand is single_words
-
-
 def _listed(words: Words, shape: Shape, many: Many, labels: Phrases[Any]) -> list[Any] | None:
-    single, items, end = is_single_words(shape), list[Any](), words.at
+    single, items, end = cells.is_single_words(shape), list[Any](), words.at
     while not (items and words.length(labels)):
         item = read_word(words, labels) if single else read_value(words, many.item, labels)
         # After a comma, a word that goes on is the start of something else.
