@@ -9,11 +9,13 @@ from dantian.engine.schema.shapes import each_fault
 from dantian.engine.sheets import Key
 from dantian.engine.world import World
 from dantian.errors import Refused
-from dantian.names import fold, tidy
+from dantian.names import fold
 from dantian.sheets import document
 from dantian.sheets.importing import cells
 from dantian.sheets.importing.draft import Claim, Draft, Write
 from dantian.sheets.importing.intake import Intake
+
+_NO_RULE = " => no rule"
 
 
 def load(intake: Intake, table: Table[Any]) -> list[Key]:
@@ -44,9 +46,21 @@ def _mend(intake: Intake, world: World, draft: Draft, faults: Sequence[Refused])
         if claim := _to_blame(world, draft, fault):
             found[claim] = fault.cause
     for claim, why in found.items():
-        intake.doubt(claim, why)
+        if not _kept_as_words(world, draft, claim, why):
+            intake.doubt(claim, why)
     if not found:
         intake.drop(draft, " ".join(fault.cause for fault in faults))
+
+
+def _kept_as_words(world: World, draft: Draft, claim: Claim, why: str) -> bool:
+    """A trait whose rule is refused is still a trait, and its words are still its words."""
+    ruled = [w for w in claim.writes if w.draft is draft and w.holds_effects]
+    if not ruled or any(str(text).endswith(_NO_RULE) for w in ruled for text in w.value):
+        return False
+    for write in ruled:
+        write.value[:] = [f"{text}{_NO_RULE}" for text in write.value]
+    claim.understood, claim.why = False, f"No rule: {why}"
+    return why not in _causes(world, draft, ())
 
 
 def _to_blame(world: World, draft: Draft, fault: Refused) -> Claim | None:
@@ -89,7 +103,7 @@ def _mentions(write: Write, fault: Refused) -> int:
 
 def _causes(world: World, draft: Draft, without: Sequence[Claim]) -> list[str]:
     """What is wrong with one sheet, among the others, if some claims are left out."""
-    name = draft.old.name if draft.old and draft.name else tidy(draft.name)
+    name = draft.saved_name
     before = world.fork()
     if name:
         before.put((draft.section, name), draft.old)

@@ -63,6 +63,10 @@ class Write(NamedTuple):
     span: tuple[int, int] = (0, 0)
     """Where the value stands in a pasted page."""
 
+    @property
+    def holds_effects(self) -> bool:
+        return self.path[-1] in ("effects", "passive") and isinstance(self.value, list)
+
 
 class Draft:
     """One record, filled in bit by bit. What is not mentioned stays as the campaign has it."""
@@ -80,6 +84,10 @@ class Draft:
         self.made_by: Claim | None = None
         """The line of someone's list that it came from, and falls with."""
         self.replay()
+
+    @property
+    def saved_name(self) -> str:
+        return str(self.old.name) if self.old and self.name else tidy(self.name)
 
     @property
     def is_void(self) -> bool:

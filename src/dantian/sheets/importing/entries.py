@@ -66,6 +66,8 @@ def _name_end(words: Plain, start: int, form: Form) -> int:
         elif key == "=" or (at_stop(cursor) and key not in (",", "?", "!")):
             if key != "." or len(cursor.tokens[at - 1].key) > 3 or cursor.tokens[-1].start == begin:
                 return begin
+        elif key == "," and re.match(r", (an?|who|which) [a-z]", text[begin : begin + 12]):
+            return begin
         elif text[begin - 1] == " " and _may_begin_details(cursor, form):
             said = form.read(text, begin, guessing=False)
             if (
@@ -116,6 +118,7 @@ class Entry:
     unchanged: bool = False
     """Its first line is as the holder's page has it now, so only later lines can say more."""
     _known: bool = False
+    _exact: bool = False
     facts: dict[str, _Heard] = field(default_factory=dict)
     prose: list[tuple[str, _Heard]] = field(default_factory=list)
     remarks: list[_Heard] = field(default_factory=list)
@@ -145,6 +148,7 @@ class Entry:
             return _Heard(value, claim, words.source_span(span.start, span.end), span.text)
 
         self._follow(claim)
+        self._exact |= exact
         usual = prose_key(self.form.shapes, self.form.wording) or _ABOUT
         self.facts |= {key: heard(fact.value, fact.span) for key, fact in said.facts.items()}
         for span in said.prose:
@@ -286,7 +290,8 @@ class Entry:
         shape = self.form.shapes.get(key)
         if not (shape and isinstance(bare(shape), Many) and any(key == k for k, _ in self.prose)):
             return fact
-        return fact._replace(value=cells.pieces(fact.value, ";\n"))
+        whole = key in ("effects", "passive") and not self._exact
+        return fact._replace(value=[fact.value] if whole else cells.pieces(fact.value, ";\n"))
 
     def _put_on_sheet(self, sheet: Draft, key: str, fact: _Heard, facts: Mapping[str, Any]) -> None:
         """A holder's page changes nothing for anyone else who has the same thing."""

@@ -130,7 +130,7 @@ class SheetFacts:
         if cursor.done:
             return False
         if not isinstance(topic, Spot) or self._kind.has_rows(topic) or is_prose(topic.shape):
-            return cursor.key() == ":"
+            return bool(re.match(r"(\([^()]*\) ?)?:", words.text[cursor.tokens[cursor.at].start :]))
         start = cursor.tokens[cursor.at].start
         said = self._kind.value_form(topic.path, topic.shape).read(words.text, start)
         worded = not re.search(r"\d", words.text[start : start + 4])

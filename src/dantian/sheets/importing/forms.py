@@ -7,10 +7,12 @@ Any other is prose if it stands in a sentence, and a remark if it stands in brac
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from dantian.engine.schema.shapes import (
     Choice,
+    Expanded,
     Fields,
     Flag,
     Keyed,
@@ -40,10 +42,12 @@ from dantian.sheets.importing.values import (
 MAX = "max "
 """Before a key, the 6 of its "2/6", where the sheet has no key for that."""
 
+_LONGEST_DETAILS = 200
+_SMALL = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _LABEL = "label"
-_TO = phrases(": | = | - | of")
-_FILLER = "and | with | current | currently"
-_COUNTS = ("x {count}", "{count} x")
+_TO = phrases(".? (:|=|-|of|is) | .")
+_FILLER = "and | with | a | an | of | current | currently | now"
+_COUNTS = ("x {count}", "{count} x", "{count} (of them|in all|doses|left)")
 _ASIDES = ("(up|down) from {before}", "(was|previously) {before}")
 _WHOLE = shape_of(int)
 _GROUP = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
@@ -128,6 +132,7 @@ class Form:
         } | self.shapes
         self.bare = [key for key in dict.fromkeys((*wording.bare, *unlabelled)) if key in shapes]
         numbers = [key for key in self.bare if isinstance(bare(shapes[key]), Number)]
+        numbers += [VALUE] if isinstance(shapes.get(VALUE), Expanded) else []
         self.main = numbers[0] if numbers else None
         """The key of a number that stands alone."""
         own = [key for key in shapes if "." not in key]
@@ -137,7 +142,11 @@ class Form:
         names = {s: key for s, key in starts if key == self.main and s not in names} | names
         patterns = (
             ({"level|lvl|lv|rank|rating|value|score": self.main} if self.main else {})
-            | ({"max|maximum": self.maximum(self.main)} if self.main else {})
+            | (
+                {"max|maximum|out? of (a possible|a maximum of|max)?": self.maximum(self.main)}
+                if self.main
+                else {}
+            )
             | ({"qty|quantity|amount": "count"} if "count" in shapes else {})
             | dict(wording.labels)
         )
@@ -187,11 +196,14 @@ class Form:
                 words.use(1, FILLER)
                 continue
             at = words.at
-            guess = (
-                (guessing or bool(said.facts)) and not said.prose and bool(depth or begun or first)
+            guess = (guessing or bool(said.facts)) and not said.prose
+            found = self._phrase(
+                words,
+                values,
+                guess,
+                joined=bool(depth or begun or (first and self._is_details(words))),
             )
-            found = self._phrase(words, values, guess, bool(depth))
-            if found is not None and (not said.prose or any(f.labelled for f in found.values())):
+            if found is not None and (not said.prose or self._is_firm(found)):
                 said.facts |= found
                 values |= {key: fact.value for key, fact in found.items()}
                 said.opens, begun = said.opens or first, not depth
@@ -204,6 +216,15 @@ class Form:
             first = False
         said.remarks = _joined(said.remarks, text)
         return said
+
+    @staticmethod
+    def _is_details(words: Words) -> bool:
+        """Whether more follows the next word, which is then no sentence of its own."""
+        return words.key(1) not in (".", "!")
+
+    def _is_firm(self, found: Found) -> bool:
+        """Whether facts can be trusted after prose, where a lone word may mean anything."""
+        return self.main in found or any(fact.labelled for fact in found.values())
 
     @staticmethod
     def _opens_boxes(words: Words) -> bool:
@@ -224,12 +245,22 @@ class Form:
             words.use(len(words.tokens) - first, key)
             span = _span(words, first, words.at)._replace(field=key)
         else:
-            span = _pass(words, lambda key, stop: stop and key in (".", "!", "|"), keep=True)
+            span = _pass(words, partial(self._ends_prose, words, values), keep=True)
         end, words_again = words.at, Words(words.text, span.start, span.end)
         if (begun and not key) or self._hints(words_again, values):
             said.suspect.append(span)
         if end > start and span.text:
             said.prose.append(span)
+
+    def _ends_prose(self, words: Words, values: Mapping[str, Any], key: str, stop: bool) -> bool:
+        """At the end of a sentence, or where only the entry's figure is left to come."""
+        if stop and key in (":", "-") and self.main and self.main not in values:
+            start = words.tokens[words.at].end
+            rest = words.text[start : start + _LONGEST_DETAILS]
+            if ":" not in rest and " - " not in rest:
+                said = self.read(rest, known=values, guessing=False)
+                return said.whole and self.main in said.facts
+        return stop and key in (".", "!", "|")
 
     def prose_label(self, words: Words) -> str | None:
         """Take a label of prose with its colon, as in "Insights (1/3):"."""
@@ -245,8 +276,18 @@ class Form:
 
     def _hints(self, words: Words, values: Mapping[str, Any]) -> bool:
         """Whether a figure for some key stands among other words."""
+        figured = any(token.key[-1].isdigit() or token.key in _SMALL for token in words.tokens)
         while not words.done:
             at = words.at
+            named = words.take(self.labels, _LABEL)
+            if (
+                named in self.shapes
+                and named not in values
+                and isinstance(bare(self.shapes[named]), Number)
+                and figured
+            ):
+                return True
+            words.back(at)
             found = self._labelled(words, values) or {}
             if any(key not in values and re.search(r"\d", f.span.text) for key, f in found.items()):
                 return True
@@ -263,23 +304,21 @@ class Form:
         return found is not None and figured
 
     def _phrase(
-        self, words: Words, known: Mapping[str, Any], guessing: bool, bracketed: bool
+        self, words: Words, known: Mapping[str, Any], guessing: bool, *, joined: bool
     ) -> Found | None:
-        found, values, guessed = Found(), dict(known), False
+        """A new word needs a figure beside it, unless it is `joined` to other details."""
+        found, values = Found(), dict(known)
         while not at_stop(words) or self._opens_boxes(words):
             more = self._labelled(words, values) or self._unlabelled(words, values)
             if more is None and (words.skip(self._filler) or (bool(found) and words.skip(_SLASH))):
                 continue
             if more is None and guessing:
-                more, guessed = self._guessed(words, values), True
+                more = self._guessed(words, values, rated=not joined)
             if more is None:
                 return None
             found |= more
             values |= {key: fact.value for key, fact in more.items()}
-        if words.key() == "?":
-            return None
-        alone = guessed and len(found) == 1 and not (bracketed or len(known) > 1)
-        return None if alone and words.key() != "," and not words.done else found
+        return None if words.key() == "?" else found
 
     def _labelled(self, words: Words, known: Mapping[str, Any]) -> Found | None:
         start = words.at
@@ -295,7 +334,7 @@ class Form:
                 return {key: Fact(True, _span(words, start, named))}
         words.back(start)
         # The figure may come first, as in "3 charges".
-        if words.key()[:1].isdigit() and (figure := read_value(words, _WHOLE, self.labels)):
+        if words.key()[:1] not in "+-" and (figure := read_value(words, _WHOLE, self.labels)):
             span, key = _span(words, start, words.at), words.take(self.labels, _LABEL)
             counts = key and isinstance(bare(self._all.get(key, _WHOLE)), Number)
             last = at_stop(words) or not re.search(r"\d", words.key())
@@ -384,11 +423,13 @@ class Form:
                 return {each: fact._replace(labelled=False) for each, fact in found.items()}
         return None
 
-    def _guessed(self, words: Words, known: Mapping[str, Any]) -> Found | None:
+    def _guessed(self, words: Words, known: Mapping[str, Any], *, rated: bool) -> Found | None:
         """Words of an open vocabulary, such as aspects, for the first key that lacks them."""
         for key in self.bare:
             shape, start = self._all[key], words.at
             if key in known or key in self._usual or not _is_open(shape) or is_prose(shape):
+                continue
+            if rated and not isinstance(bare(shape), Keyed):
                 continue
             found = None
             if not isinstance(bare(shape), Text):
@@ -424,7 +465,7 @@ def _pass(words: Words, ends: Any, *, keep: bool = False) -> Span:
     while not words.done:
         key = words.key()
         if not depth and words.at > start and ends(key, at_stop(words)):
-            words.use(int(keep and key != "|"), FILLER)
+            words.use(int(keep and key in (".", "!")), FILLER)
             break
         depth = max(depth + (key in OPENING) - (key in CLOSING), 0)
         words.use(1, FILLER)

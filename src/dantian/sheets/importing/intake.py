@@ -6,16 +6,18 @@ refused, now or when its sheet is checked, costs only itself.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from msgspec import structs
 
+from dantian.engine import Table
+from dantian.engine.effects.entering import names_in, remarks_on
 from dantian.engine.schema.plain import plain
 from dantian.engine.schema.shapes import each_fault
 from dantian.engine.world import World
 from dantian.errors import Invalid, Refused
-from dantian.names import fold, tidy
+from dantian.names import fold
 from dantian.sheets.account import AccountLine, Origin, Taken
 from dantian.sheets.importing.draft import Claim, Draft
 from dantian.sheets.importing.labels import Labels
@@ -151,11 +153,28 @@ class Intake:
 
         @cache
         def loaded(draft: Draft) -> Any:
-            name = draft.old.name if draft.old and draft.name else tidy(draft.name)
-            return plain(after.get((draft.section, name)), exact=True)
+            return plain(after.get((draft.section, draft.saved_name)), exact=True)
 
+        self._note_remarks(after)
         told = (claim for claim in self.claims if not _goes_without_saying(claim))
         return [self._line(claim, loaded) for claim in told]
+
+    def _note_remarks(self, after: World) -> None:
+        """List the lines whose words look like a rule and make none."""
+        table = Table[Any](after)
+        names = cache(partial(names_in, table))
+
+        @cache
+        def faults(draft: Draft) -> dict[str, str]:
+            record = after.get((draft.section, draft.saved_name))
+            found = remarks_on(table, record, names()) if record else ()
+            return {fold(remark.holder): remark.told for remark in found if remark.fault}
+
+        for claim in self.claims:
+            for write in claim.writes if not (claim.doubt or claim.why) else ():
+                holder = write.path[-2] if write.path[1:] else write.draft.name
+                if write.holds_effects and (fault := faults(write.draft).get(fold(holder))):
+                    claim.understood, claim.why = False, fault
 
     def _line(self, claim: Claim, loaded: Callable[[Draft], Any]) -> AccountLine:
         keeper, origin = claim.keeper, claim.origin

@@ -27,9 +27,16 @@ GENERAL = phrases(
     |front|cast|npc|npcs|pc|pcs|party|foes|enemies|allies|roster|quest|campaign|notes|talents
     |elements|abilities|update|updated|chapter|week|session|post|posts|thread|block|blocks|values
     |numbers|current|core|main|other|misc|spells|magic|players|antagonists|villains|bestiary|dice
-    |protagonist|dramatis|personae|condition|identity|progress|wealth|currency|pools|attributes"""
+    |protagonist|dramatis|personae|condition|identity|progress|wealth|currency|pools|attributes
+    |record|records|file|dossier|unit|card|entry|template|application|submission|log|report"""
 )
 """Words of a title or a heading, and of no one's name."""
+
+NOT_HELD = phrases(
+    """wanted|wish|wishlist|future|planned|next|lost|former|old|past|sold|available|shop|sale|enemy
+    |unlearned|locked|possible|potential|rumoured|rumored|not|no|to|how|rules|explained|guide"""
+)
+"""In a heading, these say that its list is not of what someone has."""
 
 _FURNITURE = re.compile(
     r"last (edited|updated|modified)|edited( by|:)|this (message|post) was|msg #\d|re: |#\d+$"
@@ -50,6 +57,7 @@ _SECRET = re.compile(
 )
 _SHOWN_SPOILER = re.compile(r"spoiler(?::\s*|$)", re.IGNORECASE)
 _DECORATION = re.compile(r"[^\w\"'“‘(\[{+\-−?¿<■□☐☒●○]+|[\[<] ?(?=[^\[\]<>]{4,}[\]>]$)")
+_NUMBERED = re.compile(r"(?:§ ?)?(?:\d\d?(?:\.\d\d?)+\.?|(?:\d\d?|[IVX]+|[A-H])[.)]) +(?=\w)")
 _MOST_WORDS = 9
 
 
@@ -65,6 +73,8 @@ def prepared(line: Line) -> Line:
         closing = {"[": "]", "<": ">"}.get(mark := ornament[0].strip(), mark[::-1] + "】》」』")
         if (bare := words.text.rstrip(closing + " ")) != words.text:
             words, style = words[: len(bare)], style or mark
+    if (style or words.text.isupper()) and (numbered := _NUMBERED.match(words.text)):
+        words = words[numbered.end() :]
     if words.text.endswith((":", " ...")) and ": " not in words.text:
         words = words[: len(words.text.removesuffix(" ...").removesuffix(":"))]
         style = style or COLON

@@ -199,6 +199,10 @@ class _Outline:
             r"(?i)(?:\d+[.)]|character sheet ?[:–—-]|(?:npc|pc|foe)(?: \d+)? ?[:–—-]) *", text
         )
         start = prefix.end() if prefix else 0
+        # As in "Unit Record: Han Zhuo".
+        if (lead := re.match(r"(.+?)(?::| [-–—|] |//) *(?=\w)", text)) and not prefix:
+            general = any(key in looks.GENERAL for key in keys_of(lead[1]))
+            start = lead.end() if general and (line.style or not at) else 0
         name = head_of(line.words[start:], self.kinds[0].form).name
         rest = text.find(name, start) + len(name)
         name = re.sub(r"(?i)['’]s (character )?(sheet|stats|status)$", "", name)

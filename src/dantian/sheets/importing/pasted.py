@@ -10,6 +10,7 @@ from dantian.engine.schema.shapes import Choice, Fields, Keyed, bare
 from dantian.errors import Invalid
 from dantian.names import fold, same
 from dantian.reading.markup import END, SPOILER, Line, Plain
+from dantian.reading.names import GRAMMAR
 from dantian.reading.words import Words, keys_of
 from dantian.sheets.account import Origin
 from dantian.sheets.importing import looks, rows
@@ -37,6 +38,7 @@ from dantian.sheets.importing.vocabulary import (
 
 _FOLDS = (SPOILER, looks.SHOWN_SPOILER)
 _OTHER = ("other", "others", "misc", "miscellaneous", "sundries", "mundane", "other items")
+_ASIDE = re.compile(r" ?\(([^()]*)\) ?: *")
 _SECRET = "It is marked as the GM's."
 
 
@@ -183,9 +185,9 @@ class _Reader:
         text, aside = _without_aside(line.text)
         listing = self._form(self._here) is not None
         topics = self._kind.heading(text) if self._sheet else None
-        if self._sheet and not topics and line.style and looks.look(line) != self._here.look:
-            found = self._kind.heading(text, looks.GENERAL) or ()
-            topics = [topic for topic in found if self._kind.has_rows(topic)]
+        if loose := not topics and self._loose_topics(line, below, text):
+            topics = loose
+            vague = not all(k in looks.GENERAL or self._kind.heading(k) for k in keys_of(text))
         if listing and (given := self._group(text)) is not None:
             self._subheading(line, given, aside)
         elif line.style == rows.HEADER and (listing or not topics) and not self._heads_list(topics):
@@ -194,6 +196,7 @@ class _Reader:
             return False
         elif topics and self._opens(topics, line, aside):
             self._open_known(line, topics, aside)
+            self._intake.claims[-1].understood &= not (loose and vague)
         elif fold(text) in _OTHER and self._sheet and self._holds_things():
             self._open(line, topic=self._kind.spot("inventory"))
             self._note(line, "a heading for inventory")
@@ -214,6 +217,21 @@ class _Reader:
             if below.style not in _FOLDS or self._kind.heading(below.text) or not self._here.topic:
                 self._note(line, shut, understood=False)
         return True
+
+    def _loose_topics(self, line: Line, below: Line, text: str) -> list[Topic]:
+        """The lists that a heading names among other words: "Skills She Has Gathered"."""
+        keys = keys_of(text)
+        if not (self._sheet and line.style) or line.style == rows.HEADER or len(keys) > 8:
+            return []
+        if is_private(text) or ":" in text or any(k in looks.NOT_HELD or k.isdigit() for k in keys):
+            return []
+        form, like_heading = self._form(self._here), line.style == self._here.line.style
+        if form and (looks.look(line) == self._here.look or self._says_of(form, below)):
+            return []
+        if form and self._here.look is None and not like_heading:
+            return []
+        found = self._kind.heading(text, loosely=True) or ()
+        return [topic for topic in found if isinstance(topic, Spot) and self._kind.has_rows(topic)]
 
     def _is_across(self, line: Line) -> bool:
         topics = self._kind.heading(line.text) if line.style == rows.ROW else None
@@ -252,13 +270,9 @@ class _Reader:
             topic = None
         private = is_private(aside) or (isinstance(topic, Spot) and topic.path == ("hidden",))
         self._open(line, topic=None if private else topic, private=private)
-        given = dict(topic.given) if isinstance(topic, Spot) else {}
-        said = None
-        if aside and isinstance(topic, Spot):
-            said = Form({}, self._kind.wording_of(topic.path[0])).read(aside)
-            given |= {key: fact.value for key, fact in said.facts.items()} if said.whole else {}
-        self._here.given = given
-        whole = not aside or bool(said and said.whole) or bool(re.fullmatch(r"[\d/ ]+", aside))
+        given = self._given(topic, aside)
+        whole = given is not None
+        self._here.given = given if given is not None else self._given(topic, "") or {}
         named = (
             topic.section if isinstance(topic, Sheets) else topic if isinstance(topic, Spot) else ""
         )
@@ -266,6 +280,16 @@ class _Reader:
             self._note(line, f"a heading for {named}" if named else "a heading")
         else:
             self._stray(line, f'It is a heading, and "{aside}" was not read.')
+
+    def _given(self, topic: Topic | None, aside: str) -> dict[str, Any] | None:
+        """What a heading says of all under it, or None if its brackets cannot be read."""
+        given = dict(topic.given) if isinstance(topic, Spot) else {}
+        if re.fullmatch(r"[\d/ ]*", aside):
+            return given
+        if not isinstance(topic, Spot):
+            return None
+        said = Form({}, self._kind.wording_of(topic.path[0])).read(aside)
+        return given | {key: fact.value for key, fact in said.facts.items()} if said.whole else None
 
     def _are_things(self, topics: Sequence[Topic]) -> bool:
         kept = ("inventory", "money", "supplies", *self._kind.wording_of("inventory").rather)
@@ -316,6 +340,9 @@ class _Reader:
 
     def _is_own_heading(self, line: Line, below: Line, text: str) -> bool:
         if line.style in _FOLDS:
+            return True
+        outranks = line.style[:1] == "#" and line.style <= self._here.line.style
+        if outranks and line.style != self._entry_line.style and not self._is_sheets_own(line):
             return True
         if looks.LABELLED.fullmatch(line.text) or re.search(r"\d", text) or len(text.split()) > 7:
             return False
@@ -491,6 +518,9 @@ class _Reader:
             and not line.apart
         )
         fact = looks.LABELLED.fullmatch(line.text)
+        if fact and fold(fact[1]) in _OTHER and self._holds_things():
+            self._close_entry()
+            return False
         own_label = fact and (fold(fact[1]) in looks.OWN_TOPICS or _is_private_heading(fact[1]))
         if (sheets_own and not (as_entry and not self._group(head.name))) or (
             own_label and not (entry and not outer)
@@ -638,6 +668,11 @@ class _Reader:
             for piece in pieces_of(words, marks):
                 at = words.places.index(piece.places[0])
                 detail = any(fact.span.start <= at < fact.span.end for fact in facts)
+                detail |= (
+                    piece.text[0].islower()
+                    and words.text[0].isupper()
+                    and (not inline or keys_of(piece.text)[0] in GRAMMAR)
+                )
                 if groups and (detail or self._says_of(form, Line(0, piece))):
                     groups[-1].append(piece)
                 else:
@@ -717,6 +752,17 @@ class _Reader:
         for words in segments_of(line.words, self._kind, under):
             cursor = Words(words.text)
             topic = self._kind.take_label(cursor, under)
+            aside = _ASIDE.match(words.text, cursor.tokens[cursor.at - 1].end) if topic else None
+            if topic and aside and self._kind.has_rows(topic):
+                self._inline(line, topic, words[aside.end() :], aside[1])
+                continue
+            if (
+                (fact := looks.LABELLED.fullmatch(words.text))
+                and fold(fact[1]) in _OTHER
+                and self._holds_things()
+            ):
+                self._inline(line, self._kind.spot("inventory"), words[fact.start(2) :])
+                continue
             labelled = (
                 topic
                 and not cursor.done
@@ -740,12 +786,15 @@ class _Reader:
                 self._skills_under(line, spot)
         return None
 
-    def _inline(self, line: Line, topic: Topic, rest: Plain) -> None:
+    def _inline(self, line: Line, topic: Topic, rest: Plain, aside: str = "") -> None:
         """A label with its whole list on the same line."""
         self._close_entry()
         while self._here.inline:
             self._pop()
-        given = dict(topic.given) if isinstance(topic, Spot) else {}
+        given = self._given(topic, aside)
+        if given is None:
+            self._stray(line, f'"{aside}" could not be read.')
+            return None
         section = Section(line, topic, given=given, private=self._here.private, inline=True)
         if isinstance(topic, Sheets) and topic.section in self._game.characters:
             return self._stray(line)

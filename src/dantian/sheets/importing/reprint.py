@@ -109,7 +109,7 @@ def _account_for(left: Leftover, page: Reprint) -> None:
             claim.why = f"The rules make its maximum {most}." if most else "It has no maximum."
             draft.add_note(claim, f"As pasted: {claim.origin.text}")
         return
-    words = f"{left.label} {left.text}"
+    words = re.sub(r"(?i)\bdmg\b", "damage", f"{left.label} {left.text}")
     figure, label = re.findall(r"\d+", words), re.sub(r"\d+", "", words)
     worked_out = page.figures.get(words_of(label)) or page.figures.get(
         words_of(f"{left.heading} {label}")

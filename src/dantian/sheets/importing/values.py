@@ -22,6 +22,7 @@ from dantian.engine.schema.shapes import (
 from dantian.errors import Refused
 from dantian.names import fold
 from dantian.reading.names import GRAMMAR
+from dantian.reading.numbers import read_count
 from dantian.reading.spans import FILLER
 from dantian.reading.words import Phrases, Words, phrases
 from dantian.sheets.importing import cells
@@ -31,7 +32,7 @@ OPENING, CLOSING = ("(", "["), (")", "]")
 _STOPS = (",", ";", "|", "·", "•", ":", "!", "?", "…", *OPENING, *CLOSING)
 _FIGURE = re.compile(r"[+-]?(\d[\d,]*|\d*\.\d+)")
 _GAUGE = re.compile(r"([+-]?\d+)/(\d+)")
-_OF = phrases("/ | of | out of")
+_OF = phrases("/ | out? of (a possible|a maximum of|max)?")
 _FILLED, _EMPTY = "■☒☑●◼⬛▣✖✗✘█", "□☐○◻⬜▢░"
 _JOINT = phrases(", and? | and | & | / | +")
 _TO = phrases(": | = | -")
@@ -96,7 +97,7 @@ def _value(words: Words, shape: Shape, labels: Phrases[Any]) -> Any:
 def choices(shape: Choice) -> Phrases[str]:
     """Its words, and their starts where those tell them apart."""
     words = [str(word) for word in shape.words]
-    starts = {word[:n]: word for word in words for n in (3, 4) if len(word) > 5}
+    starts = {word[:n]: word for word in words for n in (3, 4) if len(word) > n}
     own = {s: word for s, word in starts.items() if sum(w.startswith(s) for w in words) == 1}
     spelled = {re.sub("re$", "er", word): word for word in words}
     return Phrases(names=own | spelled | {word.replace("_", " "): word for word in words})
@@ -110,7 +111,11 @@ def read_figure(words: Words, *, whole: bool = True) -> str | Gauge | None:
         words.use(1, VALUE)
         return _agreed(Gauge(gauge[1], gauge[2]), boxes)
     if not _FIGURE.fullmatch(words.key()):
-        return None
+        return (
+            None
+            if boxes or (spelled := read_count(words, VALUE)) is None
+            else _out_of(words, str(spelled))
+        )
     decimal_comma = not whole and words.key(1) == "," and words.key(2).isdigit()
     length = 3 if decimal_comma and " " not in words.source(words.at, words.at + 3) else 1
     try:
@@ -119,10 +124,16 @@ def read_figure(words: Words, *, whole: bool = True) -> str | Gauge | None:
         )
     except Refused:
         return None
-    if (length := words.length(_OF)) and words.key(length).replace(",", "").isdigit():
-        words.use(length, FILLER)
-        return _agreed(Gauge(figure, words.use(1, VALUE).replace(",", "")), boxes)
-    return None if boxes else figure
+    found = _out_of(words, figure)
+    return _agreed(found, boxes) if isinstance(found, Gauge) else None if boxes else found
+
+
+def _out_of(words: Words, figure: str) -> str | Gauge:
+    start = words.at
+    if words.take(_OF, FILLER) and (most := read_count(words, VALUE)) is not None:
+        return Gauge(figure, str(most))
+    words.back(start)
+    return figure
 
 
 def _agreed(gauge: Gauge, boxes: Gauge | None) -> Gauge | None:

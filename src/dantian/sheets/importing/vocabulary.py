@@ -29,7 +29,8 @@ from dantian.sheets.importing.labels import Spot
 from dantian.sheets.importing.values import choices
 
 _ALL_SHEETS = {
-    "equipment|gear|item|items|belongings|possessions|loot|bag|pack|carrying|carried": "inventory",
+    "stores|storage|stash|kit|things": "inventory",
+    "equipment|gear|item|items|belongings|possessions|loot|bag|pack|carrying": "inventory",
 }
 _COMMON: Mapping[type, Wording] = {
     Counter: Wording(
@@ -37,7 +38,9 @@ _COMMON: Mapping[type, Wording] = {
     ),
     Ongoing: Wording(forms={"for {lasts}": {}}),
 }
-_BEFORE = phrases("current|cur|known|unspent|learned|base|core|main|my|the|trained|active|key")
+_BEFORE = phrases(
+    "current|cur|known|unspent|learned|base|core|main|my|his|her|their|the|trained|active|key"
+)
 _AFTER = phrases(
     "known|learned|list|owned|held|score|scores|on hand|carried|track|tracks|trained|mastered"
 )
@@ -202,16 +205,18 @@ class Vocabulary:
             words.back(start)
         return found
 
-    def heading(self, text: str, among: Phrases[bool] | None = None) -> list[Topic] | None:
+    def heading(self, text: str, *, loosely: bool = False) -> list[Topic] | None:
         """What a heading names, if all of its words are labels: "Pills and Elixirs".
 
-        Those `among` may stand there too.
+        `loosely` passes over any other words.
         """
         words, topics = Words(text), list[Topic]()
         while not words.done:
             if topic := self.take_label(words):
                 topics += [topic] if topic not in topics else []
-            elif not (words.take(_BETWEEN, FILLER) or (among and words.take(among, FILLER))):
+            elif loosely:
+                words.use(1, FILLER)
+            elif not words.take(_BETWEEN, FILLER):
                 return None
         return topics or None
 

@@ -49,12 +49,17 @@ CULTIVATOR: Final = {
     ),
     "stage": Wording(forms={"stage? {number}": {}}, filler="stage | core", finish=_stage),
     "skills": Wording(forms={numeral(n): {"value": str(n)} for n in range(1, 6)}, filler="rank"),
-    "path": Wording(labels={_QI: "qi"}, filler="qi"),
+    "path": Wording(labels={_QI: "qi"}, filler="qi | path"),
     "arts": _ABILITY,
     "bloodline": _ABILITY,
     "cycling": _TECHNIQUE,
     "techniques": _TECHNIQUE,
-    "scars": Wording(forms={"{-penalty} (to|on) {on}": {}}, filler="scar", finish=_scar),
+    "scars": Wording(
+        forms={"{-penalty} (to|on) {on}": {}},
+        labels={"(on|upon|to|affects|penalises|penalizes) (his|her|their)?": "on"},
+        filler="scar",
+        finish=_scar,
+    ),
     "inventory": Wording(rather=("items",)),
 }
 ITEM: Final = {"": Wording(bare=("kind", "qi"), filler="qi", forms={"{modifier} (to|on) {on}": {}})}

@@ -77,6 +77,7 @@ _CHARM = Wording(
         "{attack.type} charm {attack.grade}": {},
         "{attack.type} {attack.grade}": {},
         "for? {attack.cost} anam": {},
+        "{charges} (charge|charges) (remain|remains|left|remaining)? out? of {max_charges}": {},
         "(equipped|worn|in use)": {"stowed": False},
         "(unequipped|stored|stashed|in storage|not equipped|not worn|put away)": {"stowed": True},
         f"{_REFILLS} (weekly|each week|every week|per week)": {"refills": "week"},
@@ -86,7 +87,7 @@ _CHARM = Wording(
     words={"attack.type": _TYPES},
     extra={"pool": dict[Word, int]},
     bare=("pool",),
-    filler="charm | attack | anam | per use | a use | each | left | remaining",
+    filler="charm | attack | anam | (per|a|for each) use | each | left | remaining | asking | costing",
     finish=_charm,
 )
 TECHNIQUE: Final = {
@@ -145,7 +146,7 @@ ARTIST: Final = {
         forms={"(progress|xp|exp)? :? {toward/next}": {}},
         filler="skill | based",
     ),
-    "traits": Wording(forms={"{injury} injury": {}}),
+    "traits": Wording(forms={"{injury} injury": {}, "injury (,|:|-)? {injury}": {}}),
     "techniques": Wording(
         labels={"phases": "phase", "progress": "paid", "level | rating": "level"},
         bare=("phase",),
@@ -160,6 +161,7 @@ ARTIST: Final = {
         },
         extra={"due": dict[Word, int]},
         maxima={"phase": "phases", "paid": "due"},
+        filler="paid | invested | (toward|towards|to) the? next phase?",
         finish=_study,
     ),
     "charms": _CHARM,
