@@ -12,7 +12,7 @@ from dantian.bot import Bot, controls
 from dantian.cli import discord as command
 from dantian.commands.grammar import joined
 from dantian.commands.script import split
-from dantian.seat.entries import QuestionView
+from dantian.seat.log.entries import QuestionView
 from dantian.seat.overview import WaitingView
 from tests.bot import bazaar
 from tests.bot.room import Room, awaited, check_limits, ids_in, room, said, text_of
@@ -199,7 +199,7 @@ async def test_slow_work_is_deferred_and_leaves_the_loop_free(gm):
         return question()
 
     async with room(gm.path) as r:
-        r.env.bot.host.thinking = lambda seat: seat.thinking_with(slowly)
+        r.env.bot.host.thinking = lambda seat: seat.computing_with(slowly)
         asked = await r.ann.slash(r.channel, "odds", of="check 'Lan Yue' sword --dr 4")
         assert "*(odds)*" in said(asked)
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 from dantian.engine import Table
-from dantian.engine.effects.entering import read_effects, remarks, vocabulary_of
 from dantian.engine.effects.units import ROLL, Periods
+from dantian.engine.effects_in_play.entering import read_effects, remarks, vocabulary_of
 from dantian.errors import Invalid
 from dantian.games import load_game
 from dantian.games.unending.effects import Effect

@@ -278,11 +278,11 @@ def _answers_dice_forgotten(patch):
 
 
 def _question_ids_reused(patch):
-    patch.setattr("dantian.store.mint.Mint.question", lambda *_: "1")
+    patch.setattr("dantian.store.ids.IdMaker.question", lambda *_: "1")
 
 
 def _gaps_in_numbers(patch):
-    patch.setattr("dantian.seat.teller.Teller.number", lambda _, entry: entry.id)
+    patch.setattr("dantian.seat.log.narrator.Narrator.number", lambda _, entry: entry.id)
 
 
 def _locks_what_it_read(patch):

@@ -16,7 +16,7 @@ from openapi_spec_validator import validate
 
 from dantian.errors import Invalid
 from dantian.games import BUILT_IN
-from dantian.seat.thinker import Thinker
+from dantian.seat.workers import Workers
 from tests.sheets import QUEST
 from tests.web.pages import Page
 
@@ -154,7 +154,7 @@ def test_the_openapi_document_is_valid(start, seats, game):
 
 def test_a_question_past_the_budget_is_stopped():
     with pytest.raises(Invalid, match="seconds"):
-        Thinker(Event(), 0.2).ask("GM", partial(sleep, 600))
+        Workers(Event(), 0.2).ask("GM", partial(sleep, 600))
 
 
 SECRETS = ("Owl Court", "Cave of Bats", "Ambush", "73519", "Adder Style")

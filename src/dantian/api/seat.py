@@ -20,8 +20,8 @@ from dantian.errors import Invalid
 from dantian.render.posts import as_posts
 from dantian.render.text import Terminal
 from dantian.seat import COMMON, Answer, Cancel, Play, Script, Step
-from dantian.seat.entries import EntryView
-from dantian.seat.offers import Offer, Value
+from dantian.seat.log.entries import EntryView
+from dantian.seat.offers.moves import Offer, Value
 from dantian.seat.overview import WaitingView
 from dantian.seat.studies.best import Ranking
 from dantian.seat.studies.plans import USUAL_CAP

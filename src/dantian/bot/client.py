@@ -18,7 +18,7 @@ from dantian.bot.reply import OUTAGE, Reply, trouble
 from dantian.engine import Block
 from dantian.errors import Forbidden, Refused, StorageFault
 from dantian.seat import Answer, Seat, Step
-from dantian.seat.chat import Chat
+from dantian.seat.chat.room import Chat
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True

@@ -13,8 +13,8 @@ from dantian.bot.reply import clipped, messages
 from dantian.engine import Block, Fact, Facts, Heading, Line
 from dantian.engine.tape import AUTO
 from dantian.errors import Stale
-from dantian.seat.chat import whom
-from dantian.seat.entries import QuestionView
+from dantian.seat.chat.room import whom
+from dantian.seat.log.entries import QuestionView
 from dantian.seat.overview import WaitingView
 
 WORKINGS, OPEN, PICK, TYPE, LEAVE = "workings", "open", "pick", "type", "leave"

@@ -12,7 +12,7 @@ import discord
 from dantian.bot import controls
 from dantian.bot.host import Host
 from dantian.bot.reply import OUTAGE, Reply, messages, trouble
-from dantian.seat.chat import READERS_SEAT, Asked, Asking, Chat, Letter, Mail
+from dantian.seat.chat.room import READERS_SEAT, Asked, Asking, Chat, Letter, Mail
 
 LOOK_EVERY = 2
 """Seconds between looks at the campaign, for what was played somewhere else."""

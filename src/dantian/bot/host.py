@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from dantian.errors import Invalid, Way
 from dantian.seat import Campaign, Seat
-from dantian.seat.chat import Chat
-from dantian.seat.thinker import Thinker
+from dantian.seat.chat.room import Chat
+from dantian.seat.workers import Workers
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ class Host:
                 raise Invalid(cause, Way("make one", action="new"))
         self._path, self._closing = path, threading.Event()
         self._threads = ThreadPoolExecutor(_THREADS)
-        self._thinker = Thinker(self._closing)
+        self._workers = Workers(self._closing)
 
     async def campaign(self, work: Callable[[Campaign], T]) -> T:
         def opened() -> T:
@@ -43,7 +43,7 @@ class Host:
 
     def thinking(self, seat: Seat) -> Seat:
         """The seat, with its questions worked out in a process that is stopped if it takes long."""
-        return seat.thinking_with(partial(self._thinker.ask, seat.who.id or seat.who.role))
+        return seat.computing_with(partial(self._workers.ask, seat.who.id or seat.who.role))
 
     def close(self) -> None:
         self._closing.set()

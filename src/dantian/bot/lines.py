@@ -12,7 +12,7 @@ from dantian.errors import Invalid, Refused
 from dantian.names import fold, match
 from dantian.render.posts import length
 from dantian.seat import COMMON, WHOLE_SHEETS, Play, Seat, Step
-from dantian.seat.offers import Offer, Opening
+from dantian.seat.offers.moves import Offer, Opening
 
 MOST_SUGGESTIONS, _LONGEST = 25, 100
 _SHARED = [id.partition(".")[0] for id in (*COMMON, *RESUMING) if id not in WHOLE_SHEETS]

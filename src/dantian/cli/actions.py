@@ -17,7 +17,7 @@ from dantian.engine import Action, Game
 from dantian.engine.action import Parameter
 from dantian.errors import Invalid, Refused, StorageFault
 from dantian.seat import COMMON, NO_GAME, Answer, Campaign, Play, Script, Seat, Step
-from dantian.seat.entries import EntryView
+from dantian.seat.log.entries import EntryView
 from dantian.sheets.document import read_text
 
 

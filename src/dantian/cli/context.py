@@ -133,7 +133,7 @@ class Context:
 
     def show(self, view: View, *, unfold: bool = False) -> None:
         if isinstance(view, SheetView) and self.format in POSTS:
-            from dantian.seat.front_page import page_of
+            from dantian.seat.posts.front_page import page_of
 
             return self.print(lambda: page_of(view), view.json)
         return self.print(view.blocks, view.json, unfold=unfold)

@@ -15,8 +15,8 @@ from dantian.render.dialects import DIALECTS
 from dantian.render.posts import length
 from dantian.render.words import printable
 from dantian.seat import Seal, Seat
-from dantian.seat import proof as proofs
-from dantian.seat.post import PostView
+from dantian.seat.posts.update import PostView
+from dantian.seat.seals import proof as proofs
 from dantian.sheets.document import read_text
 
 

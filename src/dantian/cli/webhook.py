@@ -15,8 +15,8 @@ from dantian.errors import Invalid, Refused
 from dantian.numbers import counted
 from dantian.render.dialects import DIALECTS
 from dantian.render.posts import as_posts
-from dantian.seat.chat import Chat, cut_short
-from dantian.seat.post import PostView
+from dantian.seat.chat.room import Chat, cut_short
+from dantian.seat.posts.update import PostView
 
 ADDRESS = "DANTIAN_WEBHOOK"
 PATIENCE = 20

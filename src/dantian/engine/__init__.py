@@ -25,8 +25,8 @@ from dantian.engine.blocks import (
 )
 from dantian.engine.choices import Policy
 from dantian.engine.effects.effect import Effect, effects_text
-from dantian.engine.effects.entering import entered
-from dantian.engine.effects.in_play import (
+from dantian.engine.effects.units import Idiom, Unit
+from dantian.engine.effects_in_play.counting import (
     Bearing,
     Source,
     bearing,
@@ -38,8 +38,14 @@ from dantian.engine.effects.in_play import (
     use_up,
     uses_left,
 )
-from dantian.engine.effects.traits import Trait, call_on, invocable, traits_grid, would_count
-from dantian.engine.effects.units import Idiom, Unit
+from dantian.engine.effects_in_play.entering import entered
+from dantian.engine.effects_in_play.traits import (
+    Trait,
+    call_on,
+    invocable,
+    traits_grid,
+    would_count,
+)
 from dantian.engine.game import Game, Proposal
 from dantian.engine.house import Cited, House, HouseRules
 from dantian.engine.lists import entry_named, holding, with_entry, without_entry

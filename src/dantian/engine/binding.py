@@ -8,8 +8,14 @@ from typing import Any, Final
 
 from dantian.engine.action import Action, Parameter
 from dantian.engine.effects.effect import Effect
-from dantian.engine.effects.entering import Remark, read_back, read_effects, remarks, vocabulary_of
-from dantian.engine.effects.holding import with_effects
+from dantian.engine.effects_in_play.entering import (
+    Remark,
+    read_back,
+    read_effects,
+    remarks,
+    vocabulary_of,
+)
+from dantian.engine.effects_in_play.holding import with_effects
 from dantian.engine.lists import entries_of, entry_named, name_of
 from dantian.engine.schema.marks import From
 from dantian.engine.schema.plain import plain

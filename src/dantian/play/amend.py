@@ -13,16 +13,16 @@ from dantian.engine.prose import names_in
 from dantian.engine.world import World
 from dantian.errors import Illegal, Invalid, Refused, Stale
 from dantian.play.chronicle import Chronicle
-from dantian.play.hearing import differs_for
+from dantian.play.dice_feed import BadDice, Source
 from dantian.play.live import retired
 from dantian.play.permission import Who
+from dantian.play.redaction import differs_for
 from dantian.play.reporting import dropped_dice
-from dantian.play.supply import BadDice, Source
 from dantian.play.turn import Turn
 from dantian.store.entry import Entry
 from dantian.store.history import History
+from dantian.store.ids import IdMaker, scratch_ids
 from dantian.store.ledger import Ledger, ledger_of
-from dantian.store.mint import Mint, scratch_mint
 from dantian.store.steps import Play, Step
 
 
@@ -67,7 +67,7 @@ def amend(
     with suppress(_TriedOnly), chronicle.writing():
         if history.entry(entry.id).status != "live":
             raise Stale(f"Entry {entry.id} has just been undone or amended.")
-        rerun = _Rerun(Source() if what_if else chronicle.source(), chronicle.mint())
+        rerun = _Rerun(Source() if what_if else chronicle.source(), chronicle.ids())
         try:
             with chronicle.store.tentatively():
                 amendment = _amend(chronicle, entry, steps, rerun)
@@ -93,12 +93,12 @@ def _amend(chronicle: Chronicle, entry: Entry, steps: Sequence[Step], rerun: _Re
         # Typed dice are the missing ones if they fit as such, and otherwise the whole roll again.
         try:
             last = old.index(own[-1]) + 1
-            _Rerun(Source(), scratch_mint()).play(world, old[:last], own, plan, dict(ledger))
+            _Rerun(Source(), scratch_ids()).play(world, old[:last], own, plan, dict(ledger))
         except BadDice:
             _retire(ledger, typed, own)
         except Refused:
             pass
-    retold = _in_todays_words(world, old, _Rerun(Source(), chronicle.mint()))
+    retold = _in_todays_words(world, old, _Rerun(Source(), chronicle.ids()))
     amendment = Amendment([*retold.values()], {each.id for each in own})
     for was, turn in rerun.play(world, old, own, plan, ledger):
         new = structs.replace(
@@ -109,7 +109,7 @@ def _amend(chronicle: Chronicle, entry: Entry, steps: Sequence[Step], rerun: _Re
         new = structs.replace(new, status="live", told=was.told if alike else 0, differs=differs)
         amendment.new.append(chronicle.keep(turn, rerun.source, new))
         world = turn.world
-    rerun.mint.save(chronicle.store)
+    rerun.ids.save(chronicle.store)
     history.undo_leads_to(head)
     chronicle.announce((old[::-1], amendment.new), world)
     return amendment
@@ -166,7 +166,7 @@ def _retire(ledger: Ledger, typed: Sequence[tuple[Entry, Step]], own: Sequence[E
 @dataclass
 class _Rerun:
     source: Source
-    mint: Mint
+    ids: IdMaker
     tried: list[Turn] = field(default_factory=list)
 
     def play(
@@ -182,7 +182,7 @@ class _Rerun:
         for was in old:
             script, pages = was.script and was.script.without_dice(), dict(ledger)
             turn = Turn(
-                world, self.source, self.mint,
+                world, self.source, self.ids,
                 script=script, ledger=ledger, origin=was.origin, by_gm=not was.by,
             )  # fmt: skip
             self.tried.append(turn)
@@ -203,12 +203,12 @@ class _Rerun:
             played.append((was, turn))
             world = turn.world
         unplayed = [dropped_dice(deed, kept) for deed, kept in ledger.items() if kept.rolls]
-        _unshow_the_dice_to_come(played)
+        _hide_later_rolls(played)
         played[0][1].reports[:0] = unplayed
         return played
 
 
-def _unshow_the_dice_to_come(played: Sequence[tuple[Entry, Turn]]) -> None:
+def _hide_later_rolls(played: Sequence[tuple[Entry, Turn]]) -> None:
     """At a question, the dice that come after its answer are unused, and yet are not dropped."""
     answered = {report.resumes for _, turn in played for report in turn.reports if report.deed}
     for was, turn in played:

@@ -18,17 +18,17 @@ from dantian.engine.world import World
 from dantian.errors import Refused, Stale
 from dantian.games import load_game
 from dantian.play.catalogue import COMMON, action_for
-from dantian.play.hearing import Ear, differs_for
+from dantian.play.dice_feed import Source, Stream
 from dantian.play.permission import THE_GM, Who, discreetly, permitted
+from dantian.play.redaction import Redactor, differs_for
 from dantian.play.script_check import check_script
-from dantian.play.supply import Source, Stream
 from dantian.play.turn import Turn
 from dantian.store.chat import Rooms
 from dantian.store.entry import Entry, Stretch
 from dantian.store.file import Store
 from dantian.store.history import History, Moved
+from dantian.store.ids import IdMaker
 from dantian.store.links import Links
-from dantian.store.mint import Mint
 from dantian.store.news import News
 from dantian.store.records import Records
 from dantian.store.schema import FORMAT
@@ -84,7 +84,7 @@ class Chronicle:
             store["game"] = world.game.id
             records = Records(store)
             records.apply(records.facts({}, world.rows))
-            Mint.past(world.rows).save(store)
+            IdMaker.past(world.rows).save(store)
         return cls(store, world)
 
     def world(self) -> World:
@@ -93,8 +93,8 @@ class Chronicle:
                 self._world = self.store["revision"], World(self.game, self.records.rows())
             return self._world[1]
 
-    def ear(self, viewer: Viewer | None, world: World | None = None) -> Ear:
-        return Ear(world or self.world(), viewer, self.records.gone)
+    def redactor(self, viewer: Viewer | None, world: World | None = None) -> Redactor:
+        return Redactor(world or self.world(), viewer, self.records.gone)
 
     @contextmanager
     def writing(self) -> Iterator[World]:
@@ -112,8 +112,8 @@ class Chronicle:
         """Where the campaign's next dice come from."""
         return Stream(seal) if (seal := self.seals.active()) else Source()
 
-    def mint(self) -> Mint:
-        return Mint(self.store.__getitem__)
+    def ids(self) -> IdMaker:
+        return IdMaker(self.store.__getitem__)
 
     def act(self, order: Order) -> Done:
         """Play an order as one entry, which is saved before anyone sees it."""
@@ -127,25 +127,25 @@ class Chronicle:
         return done
 
     def _act(self, order: Order, world: World) -> tuple[Done, BaseException | None]:
-        who, ear = order.who, self.ear(order.who.viewer, world)
-        steps = tuple(permitted(who, step, ear) for step in order.steps)
-        source, mint = self.source(), self.mint()
-        with discreetly(who, steps, ear):
+        who, redactor = order.who, self.redactor(order.who.viewer, world)
+        steps = tuple(permitted(who, step, redactor) for step in order.steps)
+        source, ids = self.source(), self.ids()
+        with discreetly(who, steps, redactor):
             self._check_fresh(order, steps, world)
             if order.script:
                 check_script(steps, world, order.script)
             origin, by_gm = self.history.last + 1, who.role == "gm"
-            turn = Turn(world, source, mint, script=order.script, origin=origin, by_gm=by_gm)
+            turn = Turn(world, source, ids, script=order.script, origin=origin, by_gm=by_gm)
         entry = Entry(script=order.script, by=who.id)
         try:
-            with discreetly(who, steps, ear):
+            with discreetly(who, steps, redactor):
                 turn.play(steps)
         except BaseException as failure:
             if not turn.drawn:
                 raise
             return Done(self.void([turn], source, entry, failure, who)), failure
         entry = self.keep(turn, source, entry, order.ticket)
-        mint.save(self.store)
+        ids.save(self.store)
         self.announce(([], [entry]), turn.world)
         return Done(entry, turn.result), None
 

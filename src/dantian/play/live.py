@@ -15,7 +15,7 @@ from dantian.engine.schema.plain import plain
 from dantian.engine.tape import Tape
 from dantian.errors import Invalid, Way
 from dantian.numbers import counted
-from dantian.play.supply import BadDice, Supply
+from dantian.play.dice_feed import BadDice, DiceFeed
 from dantian.store.ledger import NOTHING, Kept
 
 _ANSWERED = "?"
@@ -34,13 +34,13 @@ class Live(Tape):
 
     def __init__(
         self,
-        supply: Supply,
+        feed: DiceFeed,
         advance: Iterable[str],
         kept: Kept = NOTHING,
         loose: Collection[int] | None = None,
     ) -> None:
         super().__init__(advance)
-        self.supply = supply
+        self.feed = feed
         self.rolls: list[Roll] = []
         self.picks: dict[str, list[str]] = {}
         self.strayed = False
@@ -85,7 +85,7 @@ class Live(Tape):
         kept = self._kept_for(draw, label, to)
         self.strayed |= kept is None or kept.notation != draw.notation
         self._slots += kept is None
-        hand = _Hand(self.supply, f"{label} {draw.notation}".strip(), kept, draw.shift)
+        hand = _Hand(self.feed, f"{label} {draw.notation}".strip(), kept, draw.shift)
         value = None
         try:
             total = hand.total(draw)
@@ -145,8 +145,8 @@ def _can_serve(roll: Roll, draw: Draw[Any], to: Audience) -> bool:
 class _Hand:
     """The dice of one roll as they are gathered."""
 
-    def __init__(self, supply: Supply, name: str, kept: Roll | None, shift: int) -> None:
-        self._supply, self._name, self._kept, self._shift = supply, name, kept, shift
+    def __init__(self, feed: DiceFeed, name: str, kept: Roll | None, shift: int) -> None:
+        self._supply, self._name, self._kept, self._shift = feed, name, kept, shift
         self.waves: list[Wave] = []
         self.origins = dict.fromkeys(kept.origins if kept else ())
         self.stretches = list(kept.stretches if kept else ())

@@ -6,10 +6,10 @@ from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.play.catalogue import action_for
 from dantian.play.chronicle import Done, Order
-from dantian.play.hearing import Ear
+from dantian.play.dice_feed import Source
 from dantian.play.permission import discreetly, permitted
+from dantian.play.redaction import Redactor
 from dantian.play.script_check import check_script
-from dantian.play.supply import Source
 from dantian.play.turn import Turn
 from dantian.store.entry import Entry
 from dantian.store.steps import Play, Step
@@ -22,12 +22,12 @@ def only_looks(world: World, steps: Iterable[Step]) -> bool:
 
 def look(world: World, order: Order) -> Done:
     """Play an order and save nothing. A viewer plays it on what they know."""
-    who, ear = order.who, Ear(world, order.who.viewer, lambda id: None)
+    who, redactor = order.who, Redactor(world, order.who.viewer, lambda id: None)
     resumes = not all(isinstance(step, Play) for step in order.steps)
     if resumes:
         who.require_gm("try out an answer")
-    steps = tuple(permitted(who, step, ear, saving=False) for step in order.steps)
-    with discreetly(who, steps, ear):
+    steps = tuple(permitted(who, step, redactor, saving=False) for step in order.steps)
+    with discreetly(who, steps, redactor):
         known = world if resumes else as_known(world, who.viewer)
         if order.script:
             check_script(steps, known, order.script)

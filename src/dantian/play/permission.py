@@ -19,9 +19,9 @@ from dantian.errors import Forbidden, Illegal, Refused, Stale
 from dantian.names import fold
 from dantian.play import waiting
 from dantian.play.catalogue import action_for
-from dantian.play.hearing import Ear
+from dantian.play.dice_feed import BadDice
+from dantian.play.redaction import Redactor
 from dantian.play.rehearsal import rehearse
-from dantian.play.supply import BadDice
 from dantian.store.steps import Answer, Play, Step
 from dantian.store.suspended import Suspended, all_waiting
 
@@ -54,29 +54,32 @@ class Who(Struct, frozen=True):
 THE_GM = Who()
 
 
-def known_waiting(ear: Ear) -> Iterator[tuple[Suspended, str, Question]]:
+def known_waiting(redactor: Redactor) -> Iterator[tuple[Suspended, str, Question]]:
     """Each waiting choice that a viewer knows of, with its title and question as they know them.
 
     A question is read by whoever must answer it. Others learn only that play waits, and for whom.
     """
-    viewer = ear.viewer
-    for held in all_waiting(ear.world.rows).values():
-        hears, asked = viewer is None or viewer.hears(held.to), ear.is_asked(held.asked, None)
+    viewer = redactor.viewer
+    for held in all_waiting(redactor.world.rows).values():
+        hears, asked = viewer is None or viewer.hears(held.to), redactor.is_asked(held.asked, None)
         if viewer is None:
             yield held, held.title, held.question
         elif hears or (asked and viewer.id):
-            question = held.question if asked else ear.unheard(held.asked)
-            yield held, *ear.follow((held.title if hears else "A question", question), held.names)
+            question = held.question if asked else redactor.unheard(held.asked)
+            yield (
+                held,
+                *redactor.follow((held.title if hears else "A question", question), held.names),
+            )
 
 
-def permitted(who: Who, step: Step, ear: Ear, *, saving: bool = True) -> Step:
+def permitted(who: Who, step: Step, redactor: Redactor, *, saving: bool = True) -> Step:
     """The step as a seat may take it, with its names read against what that seat knows."""
     if who.role == "gm" or who.viewer is None:
         return step
     if who.role == "reader" and saving:
         raise Forbidden("A reader can look and ask, and cannot act.")
     if isinstance(step, Answer) and step == Answer(step.value, step.id):
-        return _own_answer(who, step, ear)
+        return _own_answer(who, step, redactor)
     if not isinstance(step, Play) or step != Play(
         step.action, step.args, note=step.note, line=step.line
     ):
@@ -84,10 +87,10 @@ def permitted(who: Who, step: Step, ear: Ear, *, saving: bool = True) -> Step:
             "type or seed dice, answer in advance, cancel, keep a secret, or set a house rule"
         )
     assert isinstance(step, Play)
-    action = action_for(ear.world.game, step.action)
+    action = action_for(redactor.world.game, step.action)
     if saving and not who.may_use(action):
         who.require_gm(f"use {action.name}")
-    known: Table[Any] = Table(VeiledWorld(ear.world, who.viewer))
+    known: Table[Any] = Table(VeiledWorld(redactor.world, who.viewer))
     args = bind(action, step.args, known).logged(known)
     for name in args if saving else ():
         if not who.may_set(action, name):
@@ -97,8 +100,8 @@ def permitted(who: Who, step: Step, ear: Ear, *, saving: bool = True) -> Step:
     return structs.replace(step, args=args, by_player=bool(who.id))
 
 
-def _own_answer(who: Who, answer: Answer, ear: Ear) -> Answer:
-    own = {each[0].id: each for each in known_waiting(ear) if each[0].asked == who.id}
+def _own_answer(who: Who, answer: Answer, redactor: Redactor) -> Answer:
+    own = {each[0].id: each for each in known_waiting(redactor) if each[0].asked == who.id}
     id = waiting.which({id: title for id, (_, title, _) in own.items()}, answer.id)
     held, _, question = own[id]
     if fold(answer.value) == AUTO:
@@ -110,26 +113,26 @@ def _own_answer(who: Who, answer: Answer, ear: Ear) -> Answer:
 
 
 @contextmanager
-def discreetly(who: Who, steps: Sequence[Step], ear: Ear) -> Iterator[None]:
+def discreetly(who: Who, steps: Sequence[Step], redactor: Redactor) -> Iterator[None]:
     """Let a refusal through only as far as the viewer could have worked it out."""
     try:
         yield
     except Refused as error:
         if who.viewer is None or isinstance(error, Forbidden | Stale):
             raise
-        raise _as_heard(error, who.viewer, steps, ear.like(who.viewer)) from None
+        raise _as_heard(error, who.viewer, steps, redactor.like(who.viewer)) from None
 
 
-def _as_heard(error: Refused, viewer: Viewer, steps: Sequence[Step], ear: Ear) -> Refused:
+def _as_heard(error: Refused, viewer: Viewer, steps: Sequence[Step], redactor: Redactor) -> Refused:
     if isinstance(error, BadDice):
         return BadDice("The typed dice do not fit the roll. The GM's view says how.")
     if isinstance(error, waiting.Held):
         return waiting.Held("That cannot be done just now.")
-    known: World = VeiledWorld(ear.world, viewer)
+    known: World = VeiledWorld(redactor.world, viewer)
     try:
         for step in steps:
             if not isinstance(step, Play):
-                _check_answer(step, ear)
+                _check_answer(step, redactor)
                 break
             known = rehearse(step, known, 0).table.world
     except Forbidden:
@@ -143,9 +146,9 @@ def _as_heard(error: Refused, viewer: Viewer, steps: Sequence[Step], ear: Ear) -
     )
 
 
-def _check_answer(step: Step, ear: Ear) -> None:
+def _check_answer(step: Step, redactor: Redactor) -> None:
     assert not isinstance(step, Play)
-    known = {held.id: (title, question) for held, title, question in known_waiting(ear)}
+    known = {held.id: (title, question) for held, title, question in known_waiting(redactor)}
     _, question = known[waiting.which({id: told[0] for id, told in known.items()}, step.id)]
     if question.text and isinstance(step, Answer) and fold(step.value) != AUTO:
         question.accept(step.value)

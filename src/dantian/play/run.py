@@ -16,8 +16,8 @@ from dantian.engine.tape import Tape
 from dantian.engine.world import World
 from dantian.errors import Refused
 from dantian.play.catalogue import action_for
+from dantian.play.dice_feed import DiceFeed, Source
 from dantian.play.live import Live, Unmatched
-from dantian.play.supply import Source, Supply
 from dantian.store.ledger import NOTHING, Kept
 from dantian.store.steps import Play
 
@@ -75,20 +75,20 @@ class Performance:
         self.tape = Live(_for_nothing(), ())
         self.run = Run(self.play, self.world, self.tape, self.rules)
 
-    def go(self, supply: Supply | None = None) -> Performance:
-        """Without a supply, any dice that are missing count for nothing.
+    def go(self, feed: DiceFeed | None = None) -> Performance:
+        """Without a feed, any dice that are missing count for nothing.
 
         If a roll's label is not in the ledger, a rehearsal first finds which kept rolls are loose.
         """
-        supply = supply or _for_nothing()
+        feed = feed or _for_nothing()
         try:
-            return self._on(Live(supply, self.answers, self.kept))
+            return self._on(Live(feed, self.answers, self.kept))
         except Unmatched:
             self.kept = self.kept.then(Kept(tuple(self.tape.rolls), to=self.kept.to))
         with suppress(Refused):
             self._on(Live(_for_nothing(), self.answers, self.kept, ()))
         loose = {roll.slot for roll in self.tape.dropped}
-        return self._on(Live(supply, self.answers, self.kept, loose))
+        return self._on(Live(feed, self.answers, self.kept, loose))
 
     def _on(self, tape: Live) -> Performance:
         tape.resumed = self.resumed
@@ -97,5 +97,5 @@ class Performance:
         return self
 
 
-def _for_nothing() -> Supply:
-    return Supply(Source.seeded("rehearsal"))
+def _for_nothing() -> DiceFeed:
+    return DiceFeed(Source.seeded("rehearsal"))

@@ -7,10 +7,10 @@ from msgspec import structs
 
 from dantian.engine.world import World
 from dantian.errors import Invalid, Refused, Unknown
+from dantian.play.dice_feed import DiceFeed, Source
 from dantian.play.rehearsal import rehearse
-from dantian.play.supply import Source, Supply
 from dantian.play.turn import Turn
-from dantian.store.mint import Mint, scratch_mint
+from dantian.store.ids import IdMaker, scratch_ids
 from dantian.store.steps import Given, Play, Step
 
 _TRIES = 24
@@ -40,16 +40,16 @@ def _first_fault(
 ) -> tuple[int, Refused | None, bool]:
     """The first line that is bad input, why, and whether other dice might have mended it."""
     derailed = by_chance = False
-    mint = scratch_mint()
+    ids = scratch_ids()
     for step in steps:
         try:
-            Supply.of(step, Source())
+            DiceFeed.of(step, Source())
             if not isinstance(step, Play):
                 derailed = True
                 continue
-            after, waits = _tried(step, world, mint, number * len(steps) + step.line)
+            after, waits = _tried(step, world, ids, number * len(steps) + step.line)
             by_chance |= step.action in world.game.actions
-            world = after if after.veiled else after.saved(lambda _: mint.sheet(public=True))
+            world = after if after.veiled else after.saved(lambda _: ids.sheet(public=True))
             derailed |= waits
         except Refused as error:
             # After a line that did not run, a name may be missing for that reason alone.
@@ -62,10 +62,10 @@ def _first_fault(
     return 0, None, False
 
 
-def _tried(play: Play, world: World, mint: Mint, number: int) -> tuple[World, bool]:
+def _tried(play: Play, world: World, ids: IdMaker, number: int) -> tuple[World, bool]:
     """The world after a line, on its own dice if it has any, and whether it could not finish."""
     if play.brings_dice:
-        (turn := Turn(world, Source.seeded(number), mint)).play([structs.replace(play, line=0)])
+        (turn := Turn(world, Source.seeded(number), ids)).play([structs.replace(play, line=0)])
         if not turn.waits:
             return turn.world, False
     done = rehearse(play, world, number)

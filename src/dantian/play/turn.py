@@ -12,12 +12,12 @@ from dantian.engine.choices import Question
 from dantian.engine.world import World
 from dantian.errors import Refused
 from dantian.play import waiting
+from dantian.play.action_runner import ActionRunner, Cue
+from dantian.play.dice_feed import BadDice, DiceFeed, Source
 from dantian.play.reporting import dropped_dice, void_dice
-from dantian.play.stage import Cue, Stage
-from dantian.play.supply import BadDice, Source, Supply
 from dantian.store.entry import Report
+from dantian.store.ids import IdMaker, scratch_ids
 from dantian.store.ledger import Ledger
-from dantian.store.mint import Mint, scratch_mint
 from dantian.store.steps import Answer, Cancel, Given, Play, Step
 from dantian.store.suspended import Queued, Suspended, all_waiting
 
@@ -28,12 +28,12 @@ _GOING_ON = {
 }
 
 
-class Turn(Stage):
+class Turn(ActionRunner):
     def __init__(
         self,
         world: World,
         source: Source,
-        mint: Mint | None = None,
+        ids: IdMaker | None = None,
         *,
         script: Given | None = None,
         ledger: Ledger | None = None,
@@ -42,12 +42,10 @@ class Turn(Stage):
     ) -> None:
         """`ledger` holds what earlier runs of these steps drew, and `origin` is the entry that
         they are, or will be, first logged as."""
-        super().__init__(
-            world, mint or scratch_mint(), by_gm, list(script.choose if script else ())
-        )
+        super().__init__(world, ids or scratch_ids(), by_gm, list(script.choose if script else ()))
         self.before = world
         self._seed = script.seed if script else None
-        self._shared = Supply.of(script or Given(), source)
+        self._shared = DiceFeed.of(script or Given(), source)
         self._ledger = {} if ledger is None else ledger
         self._origin = origin
         self._queue: deque[Queued] = deque()
@@ -87,8 +85,8 @@ class Turn(Stage):
         return [structs.replace(q, kept=q.kept.then(self._ledger.pop(q.deed, None))) for q in lines]
 
     def _cue(self, step: Step, first: Sequence[Queued] = ()) -> Cue:
-        supply = Supply.of(step, self._shared.source) if step.brings_dice else self._shared
-        return Cue(supply, step.brings_dice, (*first, *self._queue), self._seed)
+        feed = DiceFeed.of(step, self._shared.source) if step.brings_dice else self._shared
+        return Cue(feed, step.brings_dice, (*first, *self._queue), self._seed)
 
     def _step(self, queued: Queued) -> None:
         step = queued.step

@@ -38,8 +38,8 @@ _SIGNS: Final = Phrases[_Way](
         """at most | <= | =< | ≤ | no (more|higher) than | at or (below|under) | up to | only | just
         | (less|fewer|lower) than or equal to | down (to|at)
         | (falls|fall|drops|drop|dips|dip|sinks|fallen|dropped|reduced) down? to""": "at most",
-        "above | over | (more|greater|higher) than | > | superior to | exceeds | past | north of": "above",
-        "below | under | beneath | (less|fewer|lower) than | < | inferior to | south of": "below",
+        "above | over | (more|greater|higher) than | > | superior to | exceeds | past": "above",
+        "below | under | beneath | (less|fewer|lower) than | < | inferior to": "below",
         "exactly | = | == | equals | equal to": "exactly",
         "other than | != | ≠": "other than",
         "reach | reaches | reached | reaching | hit | hits | (get|gets) to": "reaching",

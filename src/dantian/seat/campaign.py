@@ -18,7 +18,7 @@ from dantian.sheets.account import AccountLine
 from dantian.store.links import GM_SEAT, READERS_SEAT
 
 if TYPE_CHECKING:
-    from dantian.seat.chat import Chat
+    from dantian.seat.chat.room import Chat
 
 
 class Link(Struct):
@@ -108,7 +108,7 @@ class Campaign:
     @property
     def chat(self) -> Chat:
         """The seats that the members of a chat room hold, and their news."""
-        from dantian.seat.chat import Chat
+        from dantian.seat.chat.room import Chat
 
         return Chat(self._chronicle)
 

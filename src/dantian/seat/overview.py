@@ -12,9 +12,9 @@ from dantian.engine.schema.plain import defaults, plain
 from dantian.engine.sheets import About, Key, Record, Scene
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
-from dantian.play.hearing import Ear, heard
 from dantian.play.permission import known_waiting
-from dantian.seat.entries import QuestionView, question_blocks
+from dantian.play.redaction import Redactor, heard
+from dantian.seat.log.entries import QuestionView, question_blocks
 from dantian.seat.view import Beside, View
 from dantian.sheets.layout import Sight, value_text
 
@@ -84,31 +84,33 @@ def sheet_view(sight: Sight, key: Key) -> SheetView:
     return view.shown_by(lambda: sight.blocks(key))
 
 
-def board(ear: Ear, *, scene: bool = True) -> list[Block]:
+def board(redactor: Redactor, *, scene: bool = True) -> list[Block]:
     """The state of play: the scene, and the game's own board."""
-    table: Table[Any] = Table(as_known(ear.world, ear.viewer))
+    table: Table[Any] = Table(as_known(redactor.world, redactor.viewer))
     above = scene_lines(table) if scene else []
-    return [*above, *heard(ear.world.game.board(table), ear.viewer)]
+    return [*above, *heard(redactor.world.game.board(table), redactor.viewer)]
 
 
-def waiting_views(ear: Ear) -> list[WaitingView]:
+def waiting_views(redactor: Redactor) -> list[WaitingView]:
     return [
-        WaitingView(title, QuestionView.of(question, held.id), _answers(ear, held.asked))
-        for held, title, question in known_waiting(ear)
+        WaitingView(title, QuestionView.of(question, held.id), _answers(redactor, held.asked))
+        for held, title, question in known_waiting(redactor)
     ]
 
 
-def _answers(ear: Ear, asked: str) -> bool:
-    return ear.viewer is None or (bool(asked) and ear.viewer.id == asked)
+def _answers(redactor: Redactor, asked: str) -> bool:
+    return redactor.viewer is None or (bool(asked) and redactor.viewer.id == asked)
 
 
-def overview(ear: Ear) -> OverviewView:
-    game, sight = ear.world.game, Sight(ear.world, ear.viewer)
-    waiting = list(known_waiting(ear))
+def overview(redactor: Redactor) -> OverviewView:
+    game, sight = redactor.world.game, Sight(redactor.world, redactor.viewer)
+    waiting = list(known_waiting(redactor))
 
     def blocks() -> Iterator[Block]:
-        yield Heading(title := title_of(ear.world), () if title == game.title else (game.title,))
-        yield from board(ear)
+        yield Heading(
+            title := title_of(redactor.world), () if title == game.title else (game.title,)
+        )
+        yield from board(redactor)
         for section in game.sheets:
             if keys := list(sight.world.every_key([section])):
                 yield Heading(section.replace("_", " ").capitalize())
@@ -123,7 +125,7 @@ def overview(ear: Ear) -> OverviewView:
         return {name: held if name in game.sheets else held[0] for name, held in found.items()}
 
     questions = [QuestionView.of(question, held.id) for held, _, question in waiting]
-    view = OverviewView(game=game.id, title=title_of(ear.world), waiting=questions)
+    view = OverviewView(game=game.id, title=title_of(redactor.world), waiting=questions)
     view.sections = sections
     return view.shown_by(blocks)
 

@@ -8,7 +8,7 @@ from dantian.engine.binding import THE_PARTY
 from dantian.engine.world import World
 from dantian.errors import Invalid
 from dantian.reading.picking import Phrasebook
-from dantian.seat.probing import sections_of
+from dantian.seat.offers.probing import sections_of
 
 
 class Phrasebooks:

@@ -22,7 +22,8 @@ from dantian.play.chronicle import Chronicle, Done, Order
 from dantian.play.looking import look, only_looks
 from dantian.play.permission import Who, discreetly
 from dantian.play.vote import awaits_vote
-from dantian.seat.entries import EntryView
+from dantian.seat.log.entries import EntryView
+from dantian.seat.log.narrator import Narrator
 from dantian.seat.overview import OverviewView, RulesView, SheetView, WaitingView
 from dantian.seat.requests import (
     Amend,
@@ -36,16 +37,15 @@ from dantian.seat.requests import (
     Step,
     Undo,
 )
-from dantian.seat.teller import Teller
 from dantian.sheets import document, edits
 from dantian.sheets.layout import Sight
 from dantian.store.entry import Entry
 
 if TYPE_CHECKING:
-    from dantian.seat.log import AmendedView, LogView, MovedView
-    from dantian.seat.offers import Listing, OffersView, Value
+    from dantian.seat.log.views import AmendedView, LogView, MovedView
+    from dantian.seat.offers.moves import Listing, OffersView, Value
     from dantian.seat.phrasebooks import Phrasebooks
-    from dantian.seat.posting import Posting
+    from dantian.seat.posts.posting import Posting
     from dantian.seat.studies import Studies
     from dantian.seat.voting import Voting
     from dantian.seat.wording import Wording
@@ -55,7 +55,7 @@ T = TypeVar("T")
 V = TypeVar("V", bound=EntryView)
 S = TypeVar("S", bound=Sheet)
 
-Think = Callable[[Callable[[], T]], T]
+Compute = Callable[[Callable[[], T]], T]
 """Runs a question that saves nothing and may take long, perhaps in another process."""
 
 
@@ -65,11 +65,11 @@ def _here(question: Callable[[], T]) -> T:
 
 class Seat:
     def __init__(
-        self, chronicle: Chronicle, who: Who, think: Think[Any] = _here, *, frank: bool = False
+        self, chronicle: Chronicle, who: Who, compute: Compute[Any] = _here, *, frank: bool = False
     ) -> None:
         self.game: Game = chronicle.game
         self.who = who
-        self._chronicle, self._think, self._frank = chronicle, think, frank
+        self._chronicle, self._compute, self._frank = chronicle, compute, frank
 
     def looking_as(self, name: str | None = None) -> Seat:
         """The GM's seat, showing only what a character knows; or, with no name, what all the
@@ -77,10 +77,10 @@ class Seat:
         self.who.require_gm("look through another's eyes")
         world = self._chronicle.world()
         viewer = world.readers() if name is None else world.viewer_of(name)
-        return Seat(self._chronicle, Who("gm", viewer), self._think, frank=name is None)
+        return Seat(self._chronicle, Who("gm", viewer), self._compute, frank=name is None)
 
-    def thinking_with(self, think: Think[Any]) -> Seat:
-        return Seat(self._chronicle, self.who, think, frank=self._frank)
+    def computing_with(self, compute: Compute[Any]) -> Seat:
+        return Seat(self._chronicle, self.who, compute, frank=self._frank)
 
     @property
     def is_gm(self) -> bool:
@@ -108,9 +108,9 @@ class Seat:
         with self._chronicle.store.reading():
             yield self._chronicle.world(), self._now().viewer
 
-    def _teller(self) -> Teller:
+    def _narrator(self) -> Narrator:
         with self._moment() as (world, viewer):
-            return Teller(self._chronicle, self._chronicle.ear(viewer, world))
+            return Narrator(self._chronicle, self._chronicle.redactor(viewer, world))
 
     # Requests
 
@@ -142,11 +142,11 @@ class Seat:
         request that has gone stale is refused.
         """
         if isinstance(request, Undo | Redo):
-            from dantian.seat.log import moved_view
+            from dantian.seat.log.views import moved_view
 
             self.who.require_gm("undo or redo")
             moved = self._chronicle.move(forwards=isinstance(request, Redo), seen=seen)
-            return moved_view(self._teller(), moved)
+            return moved_view(self._narrator(), moved)
         if isinstance(request, Amend):
             return self._amend(request, what_if)
         if isinstance(request, Seal):
@@ -157,11 +157,11 @@ class Seat:
             sealed = (
                 seal(self._chronicle) if phrase is None else set_phrase(self._chronicle, phrase)
             )
-            return self._teller().view(sealed)
+            return self._narrator().view(sealed)
         done = self._play(request, what_if, ticket, seen)
         entry = structs.replace(done.entry, what_if=what_if)
-        teller = self._teller()
-        view = teller.view(teller.whole(entry, folded=True))
+        narrator = self._narrator()
+        view = narrator.view(narrator.whole(entry, folded=True))
         view.returned = None if self.who.viewer else done.result
         return self._with_question(view, entry)
 
@@ -179,7 +179,7 @@ class Seat:
         queries = only_looks(world, steps)
         who = Who() if self._frank and not queries else who
         if what_if or queries:
-            done: Done = self._think(partial(look, world, Order(steps, script, who)))
+            done: Done = self._compute(partial(look, world, Order(steps, script, who)))
             return done
         if ticket:
             from hashlib import sha256
@@ -210,24 +210,24 @@ class Seat:
 
     def _amend(self, request: Amend, what_if: bool) -> AmendedView:
         from dantian.play.amend import amend, entry_to_amend
-        from dantian.seat.correction import corrected
-        from dantian.seat.log import amended_view
+        from dantian.seat.log.correction import corrected
+        from dantian.seat.log.views import amended_view
 
         self.who.require_gm("amend an entry")
         with self._moment() as (world, viewer):
             entry = entry_to_amend(self._chronicle.history, request.entry)
             steps = corrected(entry, request, world)
         who = Who() if self._frank else self._now()
-        with discreetly(who, (), self._chronicle.ear(viewer, world)):
+        with discreetly(who, (), self._chronicle.redactor(viewer, world)):
             amendment = amend(self._chronicle, entry, steps, who, what_if=what_if)
         own = [entry for entry in amendment.new if entry.amends in amendment.own]
-        return self._with_question(amended_view(self._teller(), amendment), own[-1])
+        return self._with_question(amended_view(self._narrator(), amendment), own[-1])
 
     def as_posted(self, view: EntryView) -> list[Block]:
         """An entry that this seat was shown, as all the players know it."""
         with self._moment() as (world, _):
-            teller = Teller(self._chronicle, self._chronicle.ear(world.readers(), world))
-            return list(teller.blocks(view.source))
+            narrator = Narrator(self._chronicle, self._chronicle.redactor(world.readers(), world))
+            return list(narrator.blocks(view.source))
 
     def edit(self, id: str, before: Mapping[str, Any], after: Mapping[str, Any]) -> Play:
         """The request that saves a form: only the keys that differ between two whole sheets."""
@@ -261,7 +261,7 @@ class Seat:
     def offers(self, about: str | None = None, *, by: str | None = None) -> OffersView:
         """The whole moves that are legal now: those that concern the sheet `about`, and those that
         the character `by` would make. A reader is shown a character's moves, to ask their odds."""
-        from dantian.seat.offers import offers
+        from dantian.seat.offers.moves import offers
 
         actions = self.actions
         if by and self.who.role == "reader":
@@ -279,7 +279,7 @@ class Seat:
     ) -> list[Value] | None:
         """What one argument can be, given some of the others; None if that cannot be listed.
         Unless `now`, also what the rules would refuse as things stand."""
-        from dantian.seat.offers import legal_values
+        from dantian.seat.offers.moves import legal_values
 
         with self._moment() as (world, viewer):
             known = as_known(world, viewer)
@@ -287,14 +287,14 @@ class Seat:
 
     def first_roll(self, play: Play) -> tuple[str, str] | None:
         """The label and dice of the roll that a move begins with, if this seat can know them."""
-        from dantian.seat.probing import first_roll
+        from dantian.seat.offers.probing import first_roll
 
         with self._moment() as moment:
             return first_roll(as_known(*moment), self.action(play.action), play.args)
 
     def roster(self) -> list[Listing]:
         """The id and name of every sheet that this seat knows of."""
-        from dantian.seat.offers import roster
+        from dantian.seat.offers.moves import roster
 
         with self._moment() as moment:
             return roster(as_known(*moment))
@@ -312,13 +312,13 @@ class Seat:
         return overview.title_of(self._chronicle.world())
 
     def overview(self) -> OverviewView:
-        return overview.overview(self._teller().ear)
+        return overview.overview(self._narrator().redactor)
 
     def board(self, *, scene: bool = True) -> list[Block]:
-        return overview.board(self._teller().ear, scene=scene)
+        return overview.board(self._narrator().redactor, scene=scene)
 
     def waiting(self) -> list[WaitingView]:
-        return overview.waiting_views(self._teller().ear)
+        return overview.waiting_views(self._narrator().redactor)
 
     def rules(self) -> RulesView:
         return overview.rules_view(self._chronicle.world())
@@ -380,31 +380,31 @@ class Seat:
     ) -> LogView:
         """The newest `count` entries of a stretch, or with None all of them. With `search`, only
         those that have each of its words or names."""
-        from dantian.seat.log import log_view
+        from dantian.seat.log.views import log_view
 
         with self._moment():
             start = self._logged_as(first) if first > 1 else 1
             end = last and self._logged_as(last)
-            return log_view(self._chronicle, self._teller(), count, start, end, search)
+            return log_view(self._chronicle, self._narrator(), count, start, end, search)
 
     def _entry(self, number: int) -> Entry:
         with self._moment():
             entry = self._chronicle.history.entry(self._logged_as(number))
             entry = entry if self.who.viewer is None else self._chronicle.history.standing(entry)
-            if not self._teller().knows_of(entry):
+            if not self._narrator().knows_of(entry):
                 raise Unknown(f"There is no entry {number}.")
             return entry
 
     def entry(self, number: int) -> EntryView:
         """One entry, with its action told from the start."""
-        teller = self._teller()
-        return teller.view(teller.whole(self._entry(number)), numbered=True)
+        narrator = self._narrator()
+        return narrator.view(narrator.whole(self._entry(number)), numbered=True)
 
     def asked_for(self, number: int | None = None, line: int = 0) -> tuple[int, Play]:
         """An entry's action as it was asked for, to amend or to play again, with the entry's
         number. An answer stands for the action that asked. A player has only their own."""
         from dantian.play.amend import entry_to_amend
-        from dantian.seat.correction import play_at
+        from dantian.seat.log.correction import play_at
 
         with self._moment():
             history = self._chronicle.history
@@ -417,13 +417,13 @@ class Seat:
             if not entry.by or entry.by != self.who.id:
                 raise Forbidden("That entry is not yours.")
             play = structs.replace(play_at(entry, line), by_player=False)
-            return self._teller().number(entry), play
+            return self._narrator().number(entry), play
 
     def label(self, id: str) -> str | None:
         """What this seat calls the sheet with an id, even one that is gone."""
         with self._moment() as (world, viewer):
             if viewer is None:
-                return self._teller().ear.label(id) or None
+                return self._narrator().redactor.label(id) or None
             return (key := as_known(world, viewer).key_with(id)) and key[1]
 
     # The rest
@@ -431,9 +431,9 @@ class Seat:
     @property
     def posting(self) -> Posting:
         """Posts and sealed dice."""
-        from dantian.seat.posting import Posting
+        from dantian.seat.posts.posting import Posting
 
-        return Posting(self._chronicle, self.who, self._teller)
+        return Posting(self._chronicle, self.who, self._narrator)
 
     @property
     def phrasebooks(self) -> Phrasebooks:
@@ -455,7 +455,7 @@ class Seat:
         """Odds, plans and sweeps."""
         from dantian.seat.studies import Studies
 
-        return Studies(self._chronicle.world(), self._now(), self._think)
+        return Studies(self._chronicle.world(), self._now(), self._compute)
 
 
 def _as_edit(write: Play, world: World) -> Play:

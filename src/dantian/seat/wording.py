@@ -6,14 +6,14 @@ from typing import Any
 from msgspec import Struct
 
 from dantian.engine import Block, Effect, Grid, Heading, Line, Table
-from dantian.engine.effects.entering import (
+from dantian.engine.effects.vocabulary import Vocabulary
+from dantian.engine.effects_in_play.entering import (
     names_in,
     read_effects,
     remarks,
     remarks_on,
     vocabulary_of,
 )
-from dantian.engine.effects.vocabulary import Vocabulary
 from dantian.engine.sheets import Record, key_of
 from dantian.engine.world import World
 from dantian.reading.spans import Span

@@ -26,7 +26,7 @@ from dantian.names import fold, listed, match, same, tidy
 from dantian.sheets.ballot_text import ballot_written, with_ballot_read
 from dantian.sheets.settling import settle
 from dantian.store.ballot import BALLOT
-from dantian.store.mint import Mint
+from dantian.store.ids import IdMaker
 from dantian.store.suspended import WAITING
 
 MOST_BYTES = 10_000_000
@@ -159,8 +159,8 @@ def world_from(text: str) -> World:
 
 def founded(table: Table[Any], document: Mapping[str, Any]) -> World:
     """The new campaign on which a document has been loaded."""
-    mint = Mint()
-    world = table.world.saved(lambda sheet: mint.for_sheet(sheet, table))
+    ids = IdMaker()
+    world = table.world.saved(lambda sheet: ids.for_sheet(sheet, table))
     world = with_ballot_read(world, document[BALLOT]) if BALLOT in document else world
     if WAITING not in document:
         return world

@@ -9,7 +9,7 @@ from msgspec import Meta, structs
 
 from dantian.engine import ANYONE, FULL, Character, HouseRules, Sheet, Table, action
 from dantian.engine.audience import EVERYONE, WHISPER
-from dantian.engine.effects.holding import spread_rename
+from dantian.engine.effects_in_play.holding import spread_rename
 from dantian.engine.schema import fields as paths
 from dantian.engine.schema.merge import Merge
 from dantian.engine.schema.plain import defaults, plain

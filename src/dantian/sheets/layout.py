@@ -11,9 +11,9 @@ from dantian.engine import Block, Fact, Facts, Gauge, Grid, Heading, Sheet, Show
 from dantian.engine.audience import Viewer
 from dantian.engine.changes import Change
 from dantian.engine.effects.effect import Effect, effects_text
-from dantian.engine.effects.entering import Remark, remarks_on
-from dantian.engine.effects.holding import with_effects
 from dantian.engine.effects.units import WORDS
+from dantian.engine.effects_in_play.entering import Remark, remarks_on
+from dantian.engine.effects_in_play.holding import with_effects
 from dantian.engine.schema.plain import by_name, defaults, plain
 from dantian.engine.schema.shapes import fields_of
 from dantian.engine.sheets import Key, Record, Scene, field_audience

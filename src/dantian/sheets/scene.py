@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Annotated, Any
 
 from dantian.engine import Among, Character, From, Name, Table, action, entered, lay
-from dantian.engine.effects.holding import effects_in
+from dantian.engine.effects_in_play.holding import effects_in
 from dantian.engine.homebrew import Ongoing
 from dantian.engine.lists import entry_named
 from dantian.engine.sheets import Record, Scene

@@ -9,15 +9,15 @@ from msgspec import structs
 
 from dantian.engine import Character, HouseRules, Sheet, Table
 from dantian.engine.effects.effect import Effect
-from dantian.engine.effects.entering import (
+from dantian.engine.effects.vocabulary import Names
+from dantian.engine.effects_in_play.entering import (
     names_in,
     read_back,
     read_effects,
     remarks_on,
     vocabulary_of,
 )
-from dantian.engine.effects.holding import effects_in, with_effects
-from dantian.engine.effects.vocabulary import Names
+from dantian.engine.effects_in_play.holding import effects_in, with_effects
 from dantian.engine.homebrew import Counter, Ongoing
 from dantian.engine.schema.shapes import each_fault, fields_of, refuse_all
 from dantian.engine.sheets import Key, Record, Scene

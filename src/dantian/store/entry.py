@@ -93,7 +93,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     origin: int = 0
     """The entry that this was first logged as, before any amendment."""
     told: int = 0
-    """The first entry that this one repeats in all but a release's wording, which may be itself."""
+    """The id of the original entry, if this is a rerun with the same result; else its own id."""
     amends: int = 0
     """The entry that this one replaces."""
     rerun: bool = False

@@ -8,7 +8,7 @@ from starlette.responses import JSONResponse, Response
 from dantian.chance.odds_data import odds_json
 from dantian.errors import Invalid
 from dantian.seat import Answer, Cancel, Play, Redo, Script, Step, Undo, View
-from dantian.seat.offers import ValuesView
+from dantian.seat.offers.moves import ValuesView
 from dantian.web import payloads
 from dantian.web.context import Context
 from dantian.web.openapi import openapi

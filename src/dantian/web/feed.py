@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from dantian.engine import Block, Heading, Line, Network, Panels, Zones
 from dantian.engine.blocks import Folded, Roll, unfolded
 from dantian.seat import Answer, Play, Seat
-from dantian.seat.entries import EntryView, QuestionView
+from dantian.seat.log.entries import EntryView, QuestionView
 
 _BRIEF, _LONG = 8, 30
 _BEFORE_A_QUESTION = 4

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dantian.errors import Refused, StorageFault
 from dantian.seat import Campaign, Seat
-from dantian.seat.thinker import Thinker
+from dantian.seat.workers import Workers
 
 
 class NoSeat(Refused):
@@ -32,8 +32,8 @@ class Host:
     closing: threading.Event = field(default_factory=threading.Event)
 
     @cached_property
-    def thinker(self) -> Thinker:
-        return Thinker(self.closing, preloaded=["dantian.web.server"])
+    def workers(self) -> Workers:
+        return Workers(self.closing, preloaded=["dantian.web.server"])
 
     def link(self, token: str) -> str:
         return f"{self.url}/t/{token}/"

@@ -10,9 +10,9 @@ from msgspec import Struct, json
 from dantian.chance.odds_data import OddsView
 from dantian.engine.schema import shapes as s
 from dantian.seat import Seat
-from dantian.seat.entries import EntryView
-from dantian.seat.log import LogView, MovedView
-from dantian.seat.offers import OffersView, ValuesView
+from dantian.seat.log.entries import EntryView
+from dantian.seat.log.views import LogView, MovedView
+from dantian.seat.offers.moves import OffersView, ValuesView
 from dantian.seat.overview import OverviewView, RuleView
 from dantian.web import payloads
 from dantian.web.refusals import Refusal

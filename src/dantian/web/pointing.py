@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from dantian.engine import Block, Network, Panels, Zones
 from dantian.names import fold
-from dantian.seat.entries import QuestionView
-from dantian.seat.offers import Listing, Offer, Opening, subject_of
+from dantian.seat.log.entries import QuestionView
+from dantian.seat.offers.moves import Listing, Offer, Opening, subject_of
 from dantian.web.context import Context
 from dantian.web.forms.moves import in_link
 from dantian.web.html import spaced, verb

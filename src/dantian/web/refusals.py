@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from dantian.errors import Field, Forbidden, Refused, Stale, StorageFault, Way
-from dantian.seat.thinker import Busy
+from dantian.seat.workers import Busy
 from dantian.web.host import NoSeat
 from dantian.web.html import spaced
 

@@ -98,8 +98,8 @@ def route(
             raise Illegal("There is no campaign yet. Start one from the GM's link.")
         with host.seated(token := token_of(request)) as (campaign, seat):
             reader = seat.who.role == "reader"
-            think = partial(host.thinker.ask, seat.who.id or seat.who.role, last_in_line=reader)
-            context = Context(request, host, campaign, seat.thinking_with(think), body, form)
+            compute = partial(host.workers.ask, seat.who.id or seat.who.role, last_in_line=reader)
+            context = Context(request, host, campaign, seat.computing_with(compute), body, form)
             if not reader or method != "GET":
                 return handle(context)
             key = host.path, campaign.seat().revision, token, str(request.url), scripted(request)

@@ -7,9 +7,9 @@ import pytest
 from dantian.chance.simulate import Sample
 from dantian.dice.sources import seeded_dice
 from dantian.games.seln.sheets import Cultivator, Match
+from dantian.play.dice_feed import Source, Supply
 from dantian.play.live import Live
 from dantian.play.run import run
-from dantian.play.supply import Source, Supply
 from dantian.seat import Campaign, Play
 from dantian.sheets.document import world_from
 from tests.games.seln.sheets import TEAMS as TEAMS_SHEETS

@@ -1,1 +1,1 @@
-"""Effects: a GM's words, the rule that they make, and when that rule counts."""
+"""Effects: a GM's words, and the rule that they make."""

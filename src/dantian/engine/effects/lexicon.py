@@ -62,7 +62,8 @@ class Noun(NamedTuple):
 _EVERYDAY: Final[dict[str, tuple[Part, Any]]] = {
     """gain|gains|gaining|get|gets|getting|receive|receives|receiving|add|adds|adding|added|grant
     |grants|granting|granted|give|gives|giving|enjoy|enjoys|earn|earns|provide|provides|confers
-    |benefit from|benefits from|bestows|lends|(blessed|gifted|rewarded) with|nets|net|afford|affords|picks up""": (
+    |benefit from|benefits from|bestows|lends
+    |(blessed|gifted|rewarded) with|nets|net|afford|affords|picks up""": (
         Part.WAY,
         Way(1, firm=False),
     ),
@@ -96,8 +97,8 @@ _EVERYDAY: Final[dict[str, tuple[Part, Any]]] = {
     "all|every|everything|any|each|whatever|global|anything|across the board": (Part.ALL, None),
     "(all|any|every)? other|(everything|anything) else": (Part.OTHER, None),
     """except for?|excepting|but? not|other than|excluding|save for?|apart from|aside from
-    |besides|excl .?|with the exception of|(does not|doesn't|do not|don't|never) (apply|applies|work|works|count)
-    |n/a
+    |besides|excl .?|with the exception of
+    |(does not|doesn't|do not|don't|never) (apply|applies|work|works|count)|n/a
     |(has|gives|grants)? no (effect|bonus|penalty)|unless|(is|are)? (exempt|excluded) from""": (
         Part.EXCEPT,
         None,
@@ -125,7 +126,8 @@ _EVERYDAY: Final[dict[str, tuple[Part, Any]]] = {
     |used|using|usable|attempting|try|tries|trying|perform|performs|performing|may|can|will|now|also
     |always|too|as well|both|flat|permanent|permanently|effectively|simply|just|only|that|which|own
     |apply|applies|applied|works|active|(count|counts|counted|treat|treats|treated|considered) as?
-    |as|point|points|score|rating|base|total|level|levels|rank|ranks|step|steps|modifier|at all times
+    |as|point|points|score|rating|base|total|level|levels|rank|ranks|step|steps|modifier
+    |at all times
     |having|please|then|anymore|ea|(condition|skill|applies to) :
     |than (normal|usual|normally|before
     |it (actually|really|otherwise)? (is|would otherwise? be?))

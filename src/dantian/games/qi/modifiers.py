@@ -17,8 +17,8 @@ from dantian.engine import (
     holding,
     invoke,
 )
-from dantian.engine.effects.in_play import ongoing
 from dantian.engine.effects.units import WORDS
+from dantian.engine.effects_in_play.counting import ongoing
 from dantian.engine.homebrew import Ongoing
 from dantian.errors import Illegal
 from dantian.games.qi.effects import MODIFIER, Effect

@@ -16,8 +16,8 @@ from dantian.engine import (
     lay,
     uses_left,
 )
-from dantian.engine.effects.in_play import ongoing
 from dantian.engine.effects.units import WORDS
+from dantian.engine.effects_in_play.counting import ongoing
 from dantian.errors import Illegal
 from dantian.games.seln.effects import DAMAGE
 from dantian.games.seln.rules import Table

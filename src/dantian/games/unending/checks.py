@@ -1,5 +1,6 @@
 """Skill checks, and the goals that their successes are banked toward."""
 
+from itertools import repeat
 from typing import Annotated
 
 from msgspec import Struct, structs
@@ -112,7 +113,7 @@ def check(
 
 def _rolled(table: Table, artist: Artist, throw: Throw, label: str, times: int) -> int:
     throw.announce(table, artist.privy)
-    made = rolls(table, artist, throw, [label] * times)
+    made = rolls(table, artist, throw, repeat(label, times))
     return sum(each.reckon(table, net, to=artist.privy) for each, net in made)
 
 

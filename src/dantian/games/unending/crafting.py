@@ -1,6 +1,7 @@
 """Charmcrafting: refining materials, then design, construction and infusion."""
 
 from collections.abc import Mapping
+from itertools import repeat
 from typing import Annotated, Any
 
 from msgspec import Struct, structs
@@ -226,7 +227,7 @@ def construct(
     throw = check_throw(Profile(table, artist), charm.craft, extras)
     call_on(table, artist, extras.trait, [throw], times)
     throw.announce(table)
-    made = rolls(table, artist, throw, [charm.craft] * times)
+    made = rolls(table, artist, throw, repeat(charm.craft, times))
     successes = max(sum(each.reckon(table, net) for each, net in made), 0)
     after = structs.replace(charm, supplies=0, built=charm.built + successes)
     table.put(artist, Artist.projects, after)

@@ -25,7 +25,7 @@ class Studies:
 
     _world: World
     _who: Who
-    _think: Callable[[Callable[[], Any]], Any]
+    _compute: Callable[[Callable[[], Any]], Any]
 
     def odds(
         self,
@@ -37,14 +37,14 @@ class Studies:
     ) -> Odds:
         """The chance of every result: exact if it can be, else from `otherwise` trials."""
         how: dict[str, Any] = {"trials": trials, "workers": workers, "otherwise": otherwise}
-        odds: Odds = self._think(partial(forecast, self._world, play, who=self._who, **how))
+        odds: Odds = self._compute(partial(forecast, self._world, play, who=self._who, **how))
         return odds
 
     def plans(self, scripts: Mapping[str, str | Sequence[Step]], **how: Any) -> list[Odds]:
         """How each named script may end. See `plans.compare` for the options."""
         from dantian.seat.studies.plans import compare
 
-        found: list[Odds] = self._think(
+        found: list[Odds] = self._compute(
             partial(compare, self._world, scripts, who=self._who, **how)
         )
         return found
@@ -53,12 +53,12 @@ class Studies:
         """The ballot's quickest plans to a goal. See `best.best` for the options."""
         from dantian.seat.studies.best import best
 
-        found: Ranking = self._think(partial(best, self._world, until, who=self._who, **how))
+        found: Ranking = self._compute(partial(best, self._world, until, who=self._who, **how))
         return found
 
     def sweep(self, play: Play, vary: Sequence[str], **how: Any) -> Sweep:
         """An action's odds while values vary. See `sweep.sweep` for the options."""
         from dantian.seat.studies.sweep import sweep
 
-        swept: Sweep = self._think(partial(sweep, self._world, play, vary, who=self._who, **how))
+        swept: Sweep = self._compute(partial(sweep, self._world, play, vary, who=self._who, **how))
         return swept

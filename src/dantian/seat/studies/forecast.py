@@ -25,8 +25,8 @@ from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.errors import Forbidden, Invalid, Way
 from dantian.play.catalogue import action_for
-from dantian.play.hearing import Ear
 from dantian.play.permission import THE_GM, Who, permitted
+from dantian.play.redaction import Redactor
 from dantian.play.rehearsal import check_answers
 from dantian.play.run import rules_for
 from dantian.seat.studies.watch import Eye, Moves, Watch, moves, sheets_in, watched
@@ -114,7 +114,9 @@ def unrolled(step: Step) -> Play:
 def allowed(world: World, call: Play, who: Who) -> Play:
     """The call as a seat may ask its odds. Anyone may seed the trials and answer in advance."""
     asked = structs.replace(unrolled(call), seed=None, choose=())
-    asked = unrolled(permitted(who, asked, Ear(world, who.viewer, lambda id: None), saving=False))
+    asked = unrolled(
+        permitted(who, asked, Redactor(world, who.viewer, lambda id: None), saving=False)
+    )
     return structs.replace(asked, seed=call.seed, choose=call.choose)
 
 

@@ -37,7 +37,7 @@ from dantian.seat.studies.watch import (
     worth_watching,
 )
 from dantian.sheets import edits
-from dantian.store.mint import scratch_mint
+from dantian.store.ids import scratch_ids
 from dantian.store.steps import Play
 
 MOST_POINTS = 200
@@ -80,8 +80,8 @@ def _with_value(known: World, target: str, value: str) -> World:
         path = f'counters."{name}"' if (name := same(path, counters)) else path
     if not known.veiled:
         edits.set_(table, record, (f"{path}={value}",))
-        mint = scratch_mint()
-        return table.world.saved(lambda _: mint.sheet(public=True))
+        ids = scratch_ids()
+        return table.world.saved(lambda _: ids.sheet(public=True))
     # Only the one field is read back, and against what the seat knows, so no refusal tells more.
     shape, fields = fields_of(type(record)), known_fields(record)
     field = shape.field(steps(path)[0])

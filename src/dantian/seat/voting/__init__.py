@@ -73,7 +73,11 @@ class Voting:
         """The remembered ballot as the GM wrote it, but for renames; "" if there is none."""
         self._who.require_gm("read a ballot's commands")
         ballot = ballot_in((world := self._chronicle.world()).rows)
-        return self._chronicle.ear(None, world).follow(ballot.typed, ballot.names) if ballot else ""
+        return (
+            self._chronicle.redactor(None, world).follow(ballot.typed, ballot.names)
+            if ballot
+            else ""
+        )
 
     def open(
         self, text: str, picks: int | None = None, *, prospects: bool = True, what_if: bool = False
@@ -82,7 +86,7 @@ class Voting:
         self._who.require_gm("write a ballot")
         world = self._chronicle.world()
         ballot = read_ballot(text, world, picks)
-        follow = self._chronicle.ear(world.readers(), world).follow
+        follow = self._chronicle.redactor(world.readers(), world).follow
         options = tuple(
             structs.replace(o, posted=follow(o.label, ballot.names), blind=o.blind or not prospects)
             for o in ballot.options
@@ -100,7 +104,7 @@ class Voting:
 
     def _view(self, ballot: Ballot, *, prospects: bool) -> BallotView:
         world, gm = self._chronicle.world(), self._who.viewer is None
-        follow = self._chronicle.ear(world.readers(), world).follow
+        follow = self._chronicle.redactor(world.readers(), world).follow
         options = [
             OptionView(
                 follow(option.label, ballot.names),
@@ -123,7 +127,7 @@ class Voting:
         world = self._chronicle.world()
         if (ballot := ballot_in(world.rows)) is None:
             raise Illegal("There is no ballot to vote on.", Way("write one", action="ballot"))
-        follow = self._chronicle.ear(world.readers(), world).follow
+        follow = self._chronicle.redactor(world.readers(), world).follow
         labels = [
             [o.label, o.posted, today, *follow((o.label, today), ballot.names)]
             for o, today in zip(ballot.options, labels_of(ballot, world), strict=True)

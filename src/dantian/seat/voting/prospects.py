@@ -23,7 +23,7 @@ from dantian.names import listed
 from dantian.numbers import figure, signed
 from dantian.play.catalogue import action_for
 from dantian.play.run import run
-from dantian.seat.figures import Figures, Spot, called, figures_of, title_of_field
+from dantian.seat.posts.figures import Figures, Spot, called, figures_of, title_of_field
 from dantian.sheets.layout import Sight
 from dantian.store.steps import Play
 

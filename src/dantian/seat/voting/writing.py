@@ -23,7 +23,7 @@ from dantian.play.rehearsal import rehearse
 from dantian.play.reporting import names_the_gm_may_mean
 from dantian.play.run import Run
 from dantian.play.script_check import check_script
-from dantian.seat.offers import Offer, offers
+from dantian.seat.offers.moves import Offer, offers
 from dantian.seat.voting.paste import spelling
 from dantian.store.ballot import Ballot, Option
 from dantian.store.steps import Play

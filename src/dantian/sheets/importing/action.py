@@ -12,7 +12,7 @@ from dantian.errors import Illegal, Way
 from dantian.sheets.account import AccountLine, Form, account
 from dantian.sheets.layout import change_text
 from dantian.sheets.settling import settle_edit
-from dantian.store.mint import scratch_mint
+from dantian.store.ids import scratch_ids
 from dantian.store.suspended import WAITING
 
 _MOST_LISTED = 12
@@ -63,11 +63,11 @@ def import_(
 def _check_only_new(before: World, after: World) -> None:
     if all(before.get(key) in (None, record) for key, record in after.changes.items()):
         return
-    mint, blank = scratch_mint(), World(before.game)
-    old = before.saved(lambda _: mint.sheet(public=True))
+    ids, blank = scratch_ids(), World(before.game)
+    old = before.saved(lambda _: ids.sheet(public=True))
     changes = [
         change
-        for change in changes_between(old, after.saved(lambda _: mint.sheet(public=True)))
+        for change in changes_between(old, after.saved(lambda _: ids.sheet(public=True)))
         if (key := old.key_with(change.id))
         and (old.get(key) != blank.get(key) or key[0] == "rules")
     ]

@@ -17,9 +17,9 @@ from dantian.store.entry import Born, Entry, Report, Stretch
 from dantian.store.facts import Delta, Placed
 from dantian.store.file import Store
 from dantian.store.history import History
+from dantian.store.ids import IdMaker
 from dantian.store.links import GM_SEAT, Links
 from dantian.store.migrations.format1_values import Actions, Moment, Old
-from dantian.store.mint import Mint
 from dantian.store.news import News
 from dantian.store.records import Records
 from dantian.store.steps import Given
@@ -60,7 +60,7 @@ class _Migration:
     def __init__(self, store: Store, game: Game, actions: Actions) -> None:
         self.store, self.game, self.actions = store, game, actions
         self.history, self.records, self.news = History(store), Records(store), News(store)
-        self.mint = Mint()
+        self.ids = IdMaker()
         self.saved: Saved = {}
         """The records as they stood after the entry `at`."""
         self.at = 0
@@ -90,7 +90,7 @@ class _Migration:
             Delta.of(id, None, row) for id, row in self._placed(now, present).items()
         )
         self._links(present.moment)
-        self.mint.save(self.store)
+        self.ids.save(self.store)
 
     def _old(self, column: str, id: int) -> Any:
         return self.store.one(f"SELECT {column} FROM old_log WHERE id = ?", id)
@@ -127,7 +127,7 @@ class _Migration:
     def _born(self, moment: Moment, origin: int, key: Key, *, public: bool) -> None:
         """An entry and its amended versions give a sheet the same id."""
         if (origin, key) not in self.minted:
-            self.minted[origin, key] = self.mint.sheet(public=public, key=key)
+            self.minted[origin, key] = self.ids.sheet(public=public, key=key)
         moment.ids = moment.ids | {key: self.minted[origin, key]}
 
     def _follow(self, moment: Moment, origin: int, key: Key, body: str | None) -> None:

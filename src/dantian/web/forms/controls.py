@@ -25,8 +25,8 @@ from dantian.engine.schema.shapes import (
     bare,
 )
 from dantian.names import fold
-from dantian.seat.offers import Listing, Value
-from dantian.seat.probing import sections_of
+from dantian.seat.offers.moves import Listing, Value
+from dantian.seat.offers.probing import sections_of
 
 PREFIX = "f"
 SHORT = "_"

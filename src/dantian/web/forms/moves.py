@@ -13,8 +13,8 @@ from dantian.engine.schema.shapes import Choice, Fields, Flag
 from dantian.errors import Refused
 from dantian.names import ID, fold
 from dantian.seat import Seat
-from dantian.seat.offers import Value, subject_of
-from dantian.seat.probing import sections_of
+from dantian.seat.offers.moves import Value, subject_of
+from dantian.seat.offers.probing import sections_of
 from dantian.web.forms import filled
 from dantian.web.forms.controls import PREFIX, Builder, Control, listed_value, takes_typing
 

@@ -16,8 +16,8 @@ from dantian.engine.action import Parameter
 from dantian.errors import Forbidden, Invalid, Refused
 from dantian.names import match
 from dantian.seat import WHOLE_SHEETS, Amend, Answer, Cancel, Play, Redo, Script, Step, Undo
-from dantian.seat.offers import Listing
-from dantian.seat.probing import sections_of
+from dantian.seat.offers.moves import Listing
+from dantian.seat.offers.probing import sections_of
 from dantian.web import feed
 from dantian.web.chances import at_a_glance
 from dantian.web.context import Context

@@ -10,8 +10,8 @@ from dantian.render.chapter import filled
 from dantian.render.dialects import DIALECTS
 from dantian.render.posts import as_posts
 from dantian.seat import Seal, Seat
-from dantian.seat.front_page import page_of
-from dantian.seat.post import Mark
+from dantian.seat.posts.front_page import page_of
+from dantian.seat.posts.update import Mark
 from dantian.web.context import Context, download
 from dantian.web.routing import route
 

@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from dantian.engine import Block, Grid, Network, Panels, Zones
 from dantian.errors import Unknown
-from dantian.seat.offers import Offer
+from dantian.seat.offers.moves import Offer
 from dantian.web import feed
 from dantian.web.context import Context
 from dantian.web.pages import actions, start

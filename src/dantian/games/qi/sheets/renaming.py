@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from dantian.engine import holding
-from dantian.engine.effects import holding as effects
+from dantian.engine.effects_in_play import holding as effects
 from dantian.engine.schema.references import Walker
 from dantian.engine.schema.shapes import Shape, Text, fields_of
 from dantian.engine.sheets import Record

@@ -17,7 +17,7 @@ from dantian.engine import (
     Word,
     holding,
 )
-from dantian.engine.effects.holding import following, spread_rename
+from dantian.engine.effects_in_play.holding import following, spread_rename
 from dantian.engine.schema.marks import ONE_WORD_EACH
 from dantian.errors import Illegal, Invalid
 from dantian.games.unending.effects import check_timeless

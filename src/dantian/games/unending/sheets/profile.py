@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 from msgspec import structs
 
 from dantian.engine import Bearing, Effect, Sheet, Source, bearing, entry_named, holding, uses_left
-from dantian.engine.effects.in_play import ongoing
+from dantian.engine.effects_in_play.counting import ongoing
 from dantian.games.unending.effects import COMBAT
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.belongings import Attack

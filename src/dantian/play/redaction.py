@@ -79,7 +79,7 @@ def as_told(report: Report, viewer: Viewer) -> Report | None:
     )
 
 
-class Ear:
+class Redactor:
     """Hears entries for one viewer, or for the GM. Whatever was said of a sheet follows it as it
     now is: under its present name or alias, and under none if it has since been hidden."""
 
@@ -90,9 +90,9 @@ class Ear:
         self._gone = cache(gone)
         self._disguise = world.disguise(viewer) if viewer else None
 
-    def like(self, viewer: Viewer | None) -> Ear:
-        """Another viewer's ear, at the same moment."""
-        return Ear(self.world, viewer, self._gone)
+    def like(self, viewer: Viewer | None) -> Redactor:
+        """Another viewer's redactor, at the same moment."""
+        return Redactor(self.world, viewer, self._gone)
 
     def label(self, id: str) -> str | None:
         """What the viewer calls a sheet, or None if it is hidden from them. "" is no sheet."""

@@ -13,12 +13,12 @@ from dantian.engine.world import Rows
 from dantian.names import ID
 from dantian.play.chronicle import Chronicle
 from dantian.play.vote import VOTE
-from dantian.seat import sealed
-from dantian.seat.figures import Figures, called, figures_of, in_the_open, movements, sight_of
-from dantian.seat.front_page import front_page
+from dantian.seat.log.narrator import Narrator
 from dantian.seat.overview import title_of
-from dantian.seat.post import Mark, marks_of, news
-from dantian.seat.teller import Teller
+from dantian.seat.posts.figures import Figures, called, figures_of, in_the_open, movements, sight_of
+from dantian.seat.posts.front_page import front_page
+from dantian.seat.posts.update import Mark, marks_of, news
+from dantian.seat.seals import sealed
 from dantian.sheets.layout import Sight
 from dantian.store.entry import Entry
 from dantian.store.past import rows_at
@@ -57,25 +57,25 @@ class Site:
 def gather_site(chronicle: Chronicle) -> Site:
     """Whoever asks, it is told to the readers."""
     world, history = chronicle.world(), chronicle.history
-    teller = Teller(chronicle, chronicle.ear(world.readers(), world))
-    sight = Sight(world, teller.viewer)
+    narrator = Narrator(chronicle, chronicle.redactor(world.readers(), world))
+    sight = Sight(world, narrator.viewer)
     keys = [key_of(sheet) for sheet in sight.world.players()]
     names = {sight.world.id_of(key) or "": key[1] for key in keys}
-    entries = news(teller, list(history.first_told_after(0)), (), Mark(0, 0))
+    entries = news(narrator, list(history.first_told_after(0)), (), Mark(0, 0))
     ends = [mark.last for mark in marks_of(chronicle)]
     groups = [[*run] for _, run in groupby(entries, lambda e: bisect_left(ends, e.origin))]
     heads = [0]
     for group in groups:
         heads.append(max((e.id for e in group if e.status == "live"), default=heads[-1]))
-    points = _by_the_calendar(teller, entries) or {
+    points = _by_the_calendar(narrator, entries) or {
         head: f"Update {number}" if number else "Start" for number, head in enumerate(heads)
     }
     points = _thinned(points)
     moments = _moments(chronicle, {*heads, *points}, names)
     updates = [
         Update(
-            _title(teller, number, group),
-            [(teller.number(entry), list(teller.blocks(entry))) for entry in group],
+            _title(narrator, number, group),
+            [(narrator.number(entry), list(narrator.blocks(entry))) for entry in group],
             list(_changes(names, moments[heads[number - 1]], moments[heads[number]])),
         )
         for number, group in enumerate(groups, 1)
@@ -93,20 +93,23 @@ def gather_site(chronicle: Chronicle) -> Site:
     )
 
 
-def _title(teller: Teller, number: int, entries: Sequence[Entry]) -> str:
+def _title(narrator: Narrator, number: int, entries: Sequence[Entry]) -> str:
     voted = (entry for entry in entries if entry.reports[0].action == VOTE)
-    plans = (r.title for e in voted for r in teller.ear.reports(e) if r.result.get("plan"))
+    plans = (r.title for e in voted for r in narrator.redactor.reports(e) if r.result.get("plan"))
     return ": ".join([f"Update {number}", *[*plans][:1]])
 
 
-def _by_the_calendar(teller: Teller, entries: Sequence[Entry]) -> dict[int, str]:
+def _by_the_calendar(narrator: Narrator, entries: Sequence[Entry]) -> dict[int, str]:
     """Where each week began, or each of whatever longest stretch of time the game counts."""
-    periods, live = teller.ear.world.game.effect.periods, [e for e in entries if e.status == "live"]
+    periods, live = (
+        narrator.redactor.world.game.effect.periods,
+        [e for e in entries if e.status == "live"],
+    )
     ticks = [
         (entry.id, change)
         for entry in live
         if any(change.field in periods for report in entry.reports for change in report.changes)
-        for report in teller.ear.reports(entry)
+        for report in narrator.redactor.reports(entry)
         for change in report.changes
         if not ID.fullmatch(change.id) and isinstance(change.after, int)
     ]
@@ -128,10 +131,14 @@ def _thinned(points: dict[int, str]) -> dict[int, str]:
 def _moments(chronicle: Chronicle, heads: set[int], names: dict[str, str]) -> dict[int, Sheets]:
     """One walk back through the log, which reads the players' sheets at each of these heads."""
     rows: Rows = chronicle.world().rows
-    at, ear, moments = chronicle.history.head, chronicle.ear(chronicle.world().readers()), {}
+    at, redactor, moments = (
+        chronicle.history.head,
+        chronicle.redactor(chronicle.world().readers()),
+        {},
+    )
     for head in sorted(heads, reverse=True):
         rows, at = rows_at(chronicle.history, rows, at, head), head
-        sight = sight_of(rows, ear)
+        sight = sight_of(rows, redactor)
         keys = {id: sight.world.key_with(id) for id in names if in_the_open(rows.get(id))}
         moments[head] = {id: figures_of(sight, key) for id, key in keys.items() if key}
     return moments

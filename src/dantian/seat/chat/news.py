@@ -8,9 +8,9 @@ from msgspec import structs
 from dantian.engine import EVERYONE, Block, Heading, Line
 from dantian.engine.blocks import Roll, unfolded
 from dantian.play.chronicle import Chronicle
-from dantian.seat.entries import EntryView, question_blocks
-from dantian.seat.post import Mark, gather, news
-from dantian.seat.teller import Teller
+from dantian.seat.log.entries import EntryView, question_blocks
+from dantian.seat.log.narrator import Narrator
+from dantian.seat.posts.update import Mark, gather, news
 
 
 class Tidings(NamedTuple):
@@ -32,15 +32,17 @@ class Tidings(NamedTuple):
         )
 
 
-def tidings(chronicle: Chronicle, teller: Teller, since: Mark, *, gms_own: bool = True) -> Tidings:
+def tidings(
+    chronicle: Chronicle, narrator: Narrator, since: Mark, *, gms_own: bool = True
+) -> Tidings:
     """What is new, and what an undo or a redo has brought back.
 
     What was undone before it could be told is left out. The update owns up to its dice.
     """
-    post = gather(chronicle, teller, again=False, sheets=False, since=since)
+    post = gather(chronicle, narrator, again=False, sheets=False, since=since)
     left, entered = chronicle.history.difference(since.head, chronicle.history.head)
-    back = news(teller, [entry for entry in entered if entry.told <= since.last], left, since)
-    views = [*(teller.view(entry, numbered=True) for entry in back), *post.entries]
+    back = news(narrator, [entry for entry in entered if entry.told <= since.last], left, since)
+    views = [*(narrator.view(entry, numbered=True) for entry in back), *post.entries]
     standing = (view for view in views if view.source.status != "undone")
     return Tidings(post.corrections, {v.source.id: _told(v) for v in standing if gms_own or v.by})
 

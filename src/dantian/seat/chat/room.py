@@ -16,12 +16,12 @@ from dantian.errors import Forbidden, Illegal, Stale, Way
 from dantian.numbers import counted
 from dantian.play.chronicle import Chronicle
 from dantian.play.permission import Who
-from dantian.seat.chat_news import Tidings, tidings
-from dantian.seat.entries import QuestionView
+from dantian.seat.chat.news import Tidings, tidings
+from dantian.seat.log.entries import QuestionView
+from dantian.seat.log.narrator import Narrator
 from dantian.seat.overview import WaitingView
-from dantian.seat.post import Mark, marks_of
+from dantian.seat.posts.update import Mark, marks_of
 from dantian.seat.seat import Seat
-from dantian.seat.teller import Teller
 from dantian.store.chat import Asked, Backlog, Letter, Room, Rooms
 from dantian.store.links import GM_SEAT, READERS_SEAT
 
@@ -79,8 +79,8 @@ class Chat:
         who = Who("player" if viewer.id else "reader", viewer) if viewer else Who()
         return Seat(self._chronicle, who)
 
-    def _teller(self, seat: str) -> Teller:
-        return Teller(self._chronicle, self._chronicle.ear(self._viewer(seat)))
+    def _narrator(self, seat: str) -> Narrator:
+        return Narrator(self._chronicle, self._chronicle.redactor(self._viewer(seat)))
 
     def _held_by(self, member: int) -> str:
         return next((s for s, held in self.room.members.items() if held == member), READERS_SEAT)
@@ -199,14 +199,14 @@ class Chat:
 
         @cache
         def public(since: Mark) -> Tidings:
-            return tidings(self._chronicle, self._teller(READERS_SEAT), since)
+            return tidings(self._chronicle, self._narrator(READERS_SEAT), since)
 
         def new_to(seat: str, since: Mark) -> Tidings:
             if seat == READERS_SEAT:
                 return public(since)
             # The GM has already seen what they did at another table.
             gms_own = seat != GM_SEAT or room.members[seat] in present
-            own = tidings(self._chronicle, self._teller(seat), since, gms_own=gms_own)
+            own = tidings(self._chronicle, self._narrator(seat), since, gms_own=gms_own)
             return own.beyond(public(since), gm=seat == GM_SEAT)
 
         with self._changing() as room:
@@ -252,12 +252,15 @@ class Chat:
         """What a message told, in full, as it now stands and as this member knows it."""
         history, blocks = self._chronicle.history, list[Block]()
         with self._chronicle.store.reading():
-            letter, teller = self._rooms.delivered_as(message), self._teller(self._held_by(member))
+            letter, narrator = (
+                self._rooms.delivered_as(message),
+                self._narrator(self._held_by(member)),
+            )
             numbers, since = (letter.entries, letter.since) if letter else ((), 0)
             for number in numbers:
-                if teller.knows_of(entry := history.standing(history.entry(number))):
-                    whole = teller.whole(entry, since=since)
-                    blocks += teller.blocks(whole, numbered=True, prompts=False)
+                if narrator.knows_of(entry := history.standing(history.entry(number))):
+                    whole = narrator.whole(entry, since=since)
+                    blocks += narrator.blocks(whole, numbered=True, prompts=False)
         return blocks or [Line("There are no workings to show.")]
 
     # Updates

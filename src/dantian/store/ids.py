@@ -17,22 +17,22 @@ from dantian.store.file import Store
 from dantian.store.suspended import WAITING
 
 
-class Mint:
+class IdMaker:
     def __init__(self, saved: Callable[[str], Any] = lambda key: 0) -> None:
         self._saved = saved
         self._salt: bytes = saved("salt") or os.urandom(16)
         self._counts: dict[str, int] = {}
 
     @staticmethod
-    def past(rows: Rows) -> "Mint":
-        """A mint that has given the ids in these rows."""
-        mint = Mint()
+    def past(rows: Rows) -> "IdMaker":
+        """One that has already given the ids in these rows."""
+        maker = IdMaker()
         for id, row in rows.items():
             lead, number = re.findall(r"(.*?)(\d*)$", row.name if row.section == WAITING else id)[0]
             key = f"questions {lead}".strip() if row.section == WAITING else "sheets"
             if number and (row.section == WAITING or lead == "id:"):
-                mint._counts[key] = max(mint._counts.get(key, 0), int(number))
-        return mint
+                maker._counts[key] = max(maker._counts.get(key, 0), int(number))
+        return maker
 
     def _next(self, key: str) -> int:
         self._counts[key] = self._counts.get(key, self._saved(key)) + 1
@@ -64,6 +64,6 @@ class Mint:
             store[key] = max(count, store[key])
 
 
-def scratch_mint() -> Mint:
+def scratch_ids() -> IdMaker:
     """For what will never be saved. Its ids are past any that a campaign has given."""
-    return Mint(lambda key: 10**9 * (key == "sheets"))
+    return IdMaker(lambda key: 10**9 * (key == "sheets"))

@@ -19,7 +19,7 @@ from dantian.engine.sheets import Key
 from dantian.engine.world import Row, Rows, World
 from dantian.names import ID, finder
 from dantian.numbers import signed
-from dantian.play.hearing import Ear
+from dantian.play.redaction import Redactor
 from dantian.sheets.layout import Sight
 
 _NUMBER = re.compile(r"(?<![\w.+/-])[+-]?\d{1,18}(?:\.\d{1,6})?(?![\w.])")
@@ -167,12 +167,12 @@ def in_the_open(row: Row | None) -> bool:
     return row is not None and not row.hidden and (row.player or '"revealed":true' in row.body)
 
 
-def sight_of(rows: Rows, ear: Ear) -> Sight:
+def sight_of(rows: Rows, redactor: Redactor) -> Sight:
     """An earlier moment under the names that a viewer knows today, less what is hidden today."""
     relabelled = dict(rows)
     for id, row in rows.items():
-        if ID.fullmatch(id) and ear.world.rows.get(id) != row:
-            label = ear.label(id)
+        if ID.fullmatch(id) and redactor.world.rows.get(id) != row:
+            label = redactor.label(id)
             body = json.decode(row.body) | {"hidden": not label, "alias": None}
             relabelled[id] = Row(row.section, label or f"({id})", json.encode(body).decode())
-    return Sight(World(ear.world.game, relabelled), ear.viewer)
+    return Sight(World(redactor.world.game, relabelled), redactor.viewer)

@@ -7,23 +7,23 @@ from dantian.errors import Illegal, Way
 from dantian.play import sealing
 from dantian.play.chronicle import Chronicle
 from dantian.play.permission import Who
-from dantian.seat import sealed
-from dantian.seat.post import Mark, PostView, gather, mark_posted
-from dantian.seat.proof import Proof
-from dantian.seat.site import Site, gather_site
-from dantian.seat.teller import Teller
+from dantian.seat.log.narrator import Narrator
+from dantian.seat.posts.site import Site, gather_site
+from dantian.seat.posts.update import Mark, PostView, gather, mark_posted
+from dantian.seat.seals import sealed
+from dantian.seat.seals.proof import Proof
 
 
 @dataclass(frozen=True)
 class Posting:
     _chronicle: Chronicle
     _who: Who
-    _teller: Callable[[], Teller]
+    _narrator: Callable[[], Narrator]
 
     def post(self, *, again: bool = False, sheets: bool = True) -> PostView:
         """What is new since the last post, as this seat knows it. It is not marked as posted."""
         with self._chronicle.store.reading():
-            return gather(self._chronicle, self._teller(), again=again, sheets=sheets)
+            return gather(self._chronicle, self._narrator(), again=again, sheets=sheets)
 
     def mark_posted(self, mark: Mark) -> None:
         self._who.require_gm("mark a post")

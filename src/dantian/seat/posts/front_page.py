@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dantian.engine import Block, Grid
 from dantian.engine.blocks import Folded
 from dantian.engine.sheets import Key
-from dantian.seat.figures import title_of_field
 from dantian.seat.overview import SheetView
+from dantian.seat.posts.figures import title_of_field
 from dantian.sheets.layout import Sight
 
 

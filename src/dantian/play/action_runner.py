@@ -23,14 +23,14 @@ from dantian.errors import Illegal, Invalid, Refused, Way
 from dantian.names import fold, listed
 from dantian.play import waiting
 from dantian.play.catalogue import action_for
+from dantian.play.dice_feed import DiceFeed
 from dantian.play.rehearsal import check_answers
 from dantian.play.reporting import Reporter, void_dice
 from dantian.play.resuming import Replay, merged, merged_anyhow, taken_back
 from dantian.play.run import Performance, rules_for
-from dantian.play.supply import Supply
 from dantian.store.entry import Born, Report
+from dantian.store.ids import IdMaker, scratch_ids
 from dantian.store.ledger import Kept
-from dantian.store.mint import Mint, scratch_mint
 from dantian.store.steps import Answer, Play
 from dantian.store.suspended import Queued, Suspended
 
@@ -38,9 +38,9 @@ from dantian.store.suspended import Queued, Suspended
 class Cue(NamedTuple):
     """What an action is handed by the turn that it is part of."""
 
-    supply: Supply
+    feed: DiceFeed
     own_dice: bool
-    """The supply is this step's alone, so it must be used up."""
+    """The feed is this step's alone, so it must be used up."""
     rest: tuple[Queued, ...]
     seed: int | None
 
@@ -52,9 +52,9 @@ class _Outcome(NamedTuple):
 
 
 @dataclass
-class Stage:
+class ActionRunner:
     world: World
-    mint: Mint
+    ids: IdMaker
     by_gm: bool
     advance: list[str]
     """A script's own answers, which go to whichever line asks next."""
@@ -78,7 +78,7 @@ class Stage:
         return done.play
 
     def resume(self, held: Suspended, answer: Answer, cue: Cue) -> None:
-        replay = Replay.of(held, self.world, lambda done: _saved(done, scratch_mint()).world)
+        replay = Replay.of(held, self.world, lambda done: _saved(done, scratch_ids()).world)
         past, asked = replay.done, replay.reaches(held)
         answers = list(past.tape.answers)
         if asked and past.run.question:
@@ -130,13 +130,13 @@ class Stage:
                 return id, structs.replace(kept, questions=kept.questions[index + 1 :])
         players = {self.world.viewer_of(sheet.name).id for sheet in self.world.players()}
         known = either(*((who,) for who in hearers if who in (*players, *EVERYONE, READERS)))
-        return self.mint.question(known), kept
+        return self.ids.question(known), kept
 
     def _check_fits(self, trial: Performance, own: World) -> None:
         """Refuse before the dice an answer that spends what has been spent meanwhile."""
         mine = own
         with suppress(Refused):
-            mine = _saved(trial.go(), scratch_mint()).world
+            mine = _saved(trial.go(), scratch_ids()).world
         try:
             merged(own, mine, self.world)
         except Illegal as error:
@@ -144,12 +144,12 @@ class Stage:
             raise Illegal(cause, Way("drop the action", action="cancel"), field="value") from None
 
     def _perform(self, done: Performance, cue: Cue) -> _Outcome:
-        source, start = cue.supply.source, cue.supply.source.drawn
+        source, start = cue.feed.source, cue.feed.source.drawn
         try:
-            done.go(cue.supply)
+            done.go(cue.feed)
             if cue.own_dice:
-                cue.supply.finish(done.run.question)
-            outcome = _saved(done, self.mint)
+                cue.feed.finish(done.run.question)
+            outcome = _saved(done, self.ids)
         except BaseException:
             if source.drawn > start:
                 to = Reporter(self.world, self.world).audience(done.run.table.to)
@@ -218,7 +218,7 @@ class Stage:
         )
 
 
-def _saved(done: Performance, mint: Mint) -> _Outcome:
+def _saved(done: Performance, ids: IdMaker) -> _Outcome:
     """The world after a run. A sheet that an earlier run made keeps its id: by its name, or in an
     amendment, which may change the name, by its turn."""
     table, spare, born = done.run.table, list(done.kept.born), list[Born]()
@@ -238,7 +238,7 @@ def _saved(done: Performance, mint: Mint) -> _Outcome:
         if fits:
             spare.remove(fits[0])
         born.append(
-            Born(sheet.section, sheet.name, fits[0].id if fits else mint.for_sheet(sheet, table))
+            Born(sheet.section, sheet.name, fits[0].id if fits else ids.for_sheet(sheet, table))
         )
         return born[-1].id
 

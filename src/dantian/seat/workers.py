@@ -41,7 +41,7 @@ def _answer(question: Callable[[], object], pipe: Connection, last_in_line: bool
         return
 
 
-class Thinker:
+class Workers:
     def __init__(
         self, closing: threading.Event, seconds: float = SECONDS, preloaded: Sequence[str] = ()
     ) -> None:

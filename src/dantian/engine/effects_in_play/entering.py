@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, TypeVar
 from dantian.engine.audience import GM
 from dantian.engine.effects.conditions import Against
 from dantian.engine.effects.effect import ARROW, NO_RULE, Effect
-from dantian.engine.effects.holding import effects_in, holders
 from dantian.engine.effects.lexicon import Part, lexicon
 from dantian.engine.effects.rule import Rule
 from dantian.engine.effects.sentences import Sentence
 from dantian.engine.effects.units import WORDS
 from dantian.engine.effects.vocabulary import Names, Vocabulary
+from dantian.engine.effects_in_play.holding import effects_in, holders
 from dantian.engine.sheets import Character, Record, Scene, Sheet
 from dantian.engine.table import Table
 from dantian.engine.veil import knows

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from dantian.engine.blocks import Grid
 from dantian.engine.effects.effect import Effect, effects_text
-from dantian.engine.effects.in_play import Source, holds, invoke
 from dantian.engine.effects.units import Unit
+from dantian.engine.effects_in_play.counting import Source, holds, invoke
 from dantian.engine.lists import entry_named, holding
 from dantian.engine.schema.marks import Name
 from dantian.engine.sheets import Character, Sheet

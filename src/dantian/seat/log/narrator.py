@@ -15,9 +15,9 @@ from dantian.engine.blocks import Folded, Role, after, unfolded
 from dantian.engine.changes import Change
 from dantian.engine.choices import Question
 from dantian.play.chronicle import Chronicle
-from dantian.play.hearing import Ear
 from dantian.play.permission import known_waiting
-from dantian.seat.entries import (
+from dantian.play.redaction import Redactor
+from dantian.seat.log.entries import (
     ActionView,
     ChangeView,
     EntryView,
@@ -26,7 +26,7 @@ from dantian.seat.entries import (
     TableView,
     question_blocks,
 )
-from dantian.seat.retelling import against, dropped, is_news, is_told, owned_up
+from dantian.seat.log.retelling import against, dropped, is_news, is_told, owned_up
 from dantian.sheets.layout import change_text
 from dantian.store.entry import Entry, Report
 from dantian.store.steps import Play
@@ -65,17 +65,17 @@ def joined(parts: Sequence[Report]) -> Report:
     )
 
 
-class Teller:
+class Narrator:
     """Tells entries to one viewer."""
 
-    def __init__(self, chronicle: Chronicle, ear: Ear) -> None:
-        self.ear, self.viewer = ear, ear.viewer
+    def __init__(self, chronicle: Chronicle, redactor: Redactor) -> None:
+        self.redactor, self.viewer = redactor, redactor.viewer
         self._chronicle = chronicle
         self._counted = 0, 0
 
     @cached_property
     def _open(self) -> dict[str, Question]:
-        return {held.id: question for held, _, question in known_waiting(self.ear)}
+        return {held.id: question for held, _, question in known_waiting(self.redactor)}
 
     def number(self, entry: Entry) -> int:
         if self.viewer is None or not entry.id:
@@ -92,7 +92,7 @@ class Teller:
         if self.viewer is None:
             return True
         unseen = entry.status == "undone" and entry.amends and not self.viewer.hears(entry.differs)
-        return entry.status != "amended" and not unseen and bool(self.ear.reports(entry))
+        return entry.status != "amended" and not unseen and bool(self.redactor.reports(entry))
 
     def _askers(self, entry: Entry, since: int) -> list[Entry]:
         """The entries, after a given one, at which its first action stopped for a question."""
@@ -122,7 +122,7 @@ class Teller:
     def reports(self, entry: Entry) -> list[Report]:
         """Its reports as heard, with an edit's changes as lines and an open question in full."""
         reports = []
-        for report in self.ear.reports(entry):
+        for report in self.redactor.reports(entry):
             if report.edit:
                 # Readers are owed a change of the rules, and no other paperwork.
                 role: Role = "outcome" if report.action == "rules.set" else "bookkeeping"
@@ -149,7 +149,7 @@ class Teller:
         heard = self.viewer is None or (
             self.viewer.hears(entry.reports[0].to) and entry.status != "undone"
         )
-        return (entry.by and heard and self.ear.label(entry.by)) or ""
+        return (entry.by and heard and self.redactor.label(entry.by)) or ""
 
     def marks(self, entry: Entry) -> tuple[str, ...]:
         gm = self.viewer is None
@@ -224,7 +224,7 @@ class Teller:
         view = EntryView(**values, what_if=entry.what_if, amends=amends, by=by)
         view.question, view.source = heard[-1].question if heard else None, entry
         play, mine = entry.steps[0] if len(entry.steps) == 1 else None, self._is_own(entry)
-        if mine and isinstance(play, Play) and play.action in self.ear.world.game.actions:
+        if mine and isinstance(play, Play) and play.action in self.redactor.world.game.actions:
             view.repeatable = play.action
         return view.shown_by(lambda: self.blocks(entry, **showing))
 
@@ -255,7 +255,7 @@ class Teller:
 
     def title(self, entry: Entry) -> str:
         """The first title that the viewer knew of an entry, and how many more it has."""
-        told = self.ear.reports(structs.replace(entry, status="live"))
+        told = self.redactor.reports(structs.replace(entry, status="live"))
         first, *rest = [report.title for report in told] or [""]
         return first + (f", and {len(rest)} more" if rest else "")
 
@@ -263,7 +263,7 @@ class Teller:
         """What differs after some entries are taken back, newest first, and others are played."""
 
         def of(entry: Entry) -> list[Change]:
-            told = self.ear.reports(structs.replace(entry, status="live"))
+            told = self.redactor.reports(structs.replace(entry, status="live"))
             return [change for report in told for change in report.changes]
 
         back = (change for entry in left for change in reversed(of(entry)))

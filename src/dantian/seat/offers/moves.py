@@ -15,7 +15,15 @@ from dantian.engine.sheets import Record, Sheet, key_of
 from dantian.engine.world import World
 from dantian.play.permission import Who
 from dantian.play.waiting import holder
-from dantian.seat.probing import Candidate, Chosen, Move, Search, in_turn, is_group, sections_of
+from dantian.seat.offers.probing import (
+    Candidate,
+    Chosen,
+    Move,
+    Search,
+    in_turn,
+    is_group,
+    sections_of,
+)
 from dantian.seat.view import View
 
 _MOST_PER_ACTION = 60

@@ -15,14 +15,14 @@ from dantian.engine.sheets import key_of
 from dantian.errors import Illegal
 from dantian.names import listed
 from dantian.play.chronicle import Chronicle
-from dantian.play.hearing import reads_alike
-from dantian.seat.entries import ChangeView, EntryView
-from dantian.seat.figures import Figures, figures_of, in_the_open, movements, sight_of
-from dantian.seat.front_page import front_page
-from dantian.seat.log import changes_block
+from dantian.play.redaction import reads_alike
+from dantian.seat.log.entries import ChangeView, EntryView
+from dantian.seat.log.narrator import Narrator
+from dantian.seat.log.views import changes_block
 from dantian.seat.overview import title_of
-from dantian.seat.sealed import sealed_uses
-from dantian.seat.teller import Teller
+from dantian.seat.posts.figures import Figures, figures_of, in_the_open, movements, sight_of
+from dantian.seat.posts.front_page import front_page
+from dantian.seat.seals.sealed import sealed_uses
 from dantian.seat.view import Beside, View
 from dantian.sheets.layout import Sight
 from dantian.store.entry import Entry, Report
@@ -67,7 +67,12 @@ class PostView(View, kw_only=True):
 
 
 def gather(
-    chronicle: Chronicle, teller: Teller, *, again: bool, sheets: bool, since: Mark | None = None
+    chronicle: Chronicle,
+    narrator: Narrator,
+    *,
+    again: bool,
+    sheets: bool,
+    since: Mark | None = None,
 ) -> PostView:
     """What is new since the last post or, `again`, since the one before it; or `since` a mark."""
     history, marks = chronicle.history, [Mark(0, 0), *marks_of(chronicle)]
@@ -75,22 +80,22 @@ def gather(
         raise Illegal("Nothing has been posted yet.")
     since = since or marks[-2 if again else -1]
     left, entered = history.difference(since.head, history.head)
-    entries = news(teller, list(history.first_told_after(since.last)), left, since)
+    entries = news(narrator, list(history.first_told_after(since.last)), left, since)
     posted = _as_posted(entries, left)
-    changes = [change for change in teller.changes(left, entered) if not change.told]
-    sight = Sight(teller.ear.world, teller.viewer)
+    changes = [change for change in narrator.changes(left, entered) if not change.told]
+    sight = Sight(narrator.redactor.world, narrator.viewer)
     ours = [key_of(sheet) for sheet in sight.world.players()] if sheets else []
-    corrections = _corrections(teller, left, entered, since)
+    corrections = _corrections(narrator, left, entered, since)
     post = PostView(
-        title=title_of(teller.ear.world),
+        title=title_of(narrator.redactor.world),
         corrections=[line.text for line in corrections],
-        entries=[teller.view(e, numbered=True, replacing=posted.get(e.id, ())) for e in entries],
+        entries=[narrator.view(e, numbered=True, replacing=posted.get(e.id, ())) for e in entries],
         changes=[*map(ChangeView.of, changes)],
         sealed=list(_stretches(chronicle, since)),
         sheets=[*map(sight.values, ours)],
     )
 
-    post.missed = not again and _had_more(chronicle, teller, *[Mark(0, 0), *marks][-2:])
+    post.missed = not again and _had_more(chronicle, narrator, *[Mark(0, 0), *marks][-2:])
     post.mark = Mark(history.last, history.head)
     post.update = [Line("Nothing has happened since the last post.")] if post.empty else []
     post.update += _headed("Corrections", corrections)
@@ -103,11 +108,14 @@ def gather(
     return post.shown_by(lambda: [title, *post.update, *post.front_page])
 
 
-def _had_more(chronicle: Chronicle, teller: Teller, start: Mark, end: Mark) -> bool:
-    if not (teller.viewer and teller.viewer.id and end.last):
+def _had_more(chronicle: Chronicle, narrator: Narrator, start: Mark, end: Mark) -> bool:
+    if not (narrator.viewer and narrator.viewer.id and end.last):
         return False
-    own, readers = teller.ear.reports, teller.ear.like(teller.ear.world.readers()).reports
-    posted = filter(teller.knows_of, chronicle.history.after(start.last, end.last))
+    own, readers = (
+        narrator.redactor.reports,
+        narrator.redactor.like(narrator.redactor.world.readers()).reports,
+    )
+    posted = filter(narrator.knows_of, chronicle.history.after(start.last, end.last))
     return not all(reads_alike(own(entry), readers(entry)) for entry in posted)
 
 
@@ -144,7 +152,7 @@ def _what_changed(
             fields.setdefault(change.id, set()).add(change.field.partition(".")[0])
     rows = rows_at(chronicle.history, today, chronicle.history.head, since.head) if fields else {}
     fields = {id: told for id, told in fields.items() if in_the_open(rows.get(id))}
-    earlier = sight_of(rows, chronicle.ear(sight.viewer))
+    earlier = sight_of(rows, chronicle.redactor(sight.viewer))
 
     def figures(sight: Sight, id: str) -> Figures:
         # A field that only a secret action changed is not pointed out.
@@ -185,12 +193,14 @@ def _as_posted(entries: Sequence[Entry], left: Sequence[Entry]) -> dict[int, lis
     }
 
 
-def news(teller: Teller, new: Sequence[Entry], left: Sequence[Entry], since: Mark) -> list[Entry]:
+def news(
+    narrator: Narrator, new: Sequence[Entry], left: Sequence[Entry], since: Mark
+) -> list[Entry]:
     """Each roll is told once: not again in a rerun, and an action with its answers as one."""
-    posted, hear = {entry.origin: entry for entry in left}, teller.ear.reports
+    posted, hear = {entry.origin: entry for entry in left}, narrator.redactor.reports
     resumed = {e.reports[0].resumes: e for e in new if e.status == "live" and e.reports[0].deed}
     told = []
-    for entry in filter(teller.knows_of, new):
+    for entry in filter(narrator.knows_of, new):
         was = posted.get(entry.origin) if entry.status == "live" else None
         if was and reads_alike(hear(entry), hear(structs.replace(was, status="live"))):
             continue
@@ -198,47 +208,49 @@ def news(teller: Teller, new: Sequence[Entry], left: Sequence[Entry], since: Mar
         goes_on = entry.status == "live" and answer is not None and answer.id > entry.id
         if goes_on and len(entry.reports) == 1:
             continue
-        entry = teller.whole(entry, since=since.last) if entry.status == "live" else entry
+        entry = narrator.whole(entry, since=since.last) if entry.status == "live" else entry
         told.append(structs.replace(entry, reports=entry.reports[:-1]) if goes_on else entry)
     return [entry for entry in told if hear(entry)]
 
 
 def _corrections(
-    teller: Teller, left: Sequence[Entry], entered: Sequence[Entry], since: Mark
+    narrator: Narrator, left: Sequence[Entry], entered: Sequence[Entry], since: Mark
 ) -> list[Line]:
     """What readers were told before that no longer holds, or holds again."""
     lines: dict[tuple[object, str], Line] = {}
-    successors, hear = {entry.origin: entry for entry in entered}, teller.ear.reports
+    successors, hear = {entry.origin: entry for entry in entered}, narrator.redactor.reports
 
     def correct(entry: Entry, fate: str, *, told: bool = True) -> None:
         told &= not all(report.edit for report in entry.reports)
-        line = Line(f'"{teller.title(entry)}" {fate}.', role="outcome" if told else "bookkeeping")
+        line = Line(f'"{narrator.title(entry)}" {fate}.', role="outcome" if told else "bookkeeping")
         # An action and its answers are one thing to readers.
         if (key := (entry.reports[0].deed or entry.id, line.text)) not in lines or told:
             lines[key] = line
 
     for entry in reversed(left):
         new, was = successors.pop(entry.origin, None), structs.replace(entry, status="live")
-        if not teller.title(entry):
+        if not narrator.title(entry):
             continue
         if new is None:
             correct(entry, "was undone" if entry.status == "undone" else "was amended")
         elif new.told != entry.told and not reads_alike(hear(new), hear(was)):
             fate = "was amended" if new.id > entry.id else "stands as it was before"
             told = _outcomes(hear(new)) != _outcomes(hear(was))
-            correct(_differing(teller, entry, new), fate, told=told)
+            correct(_differing(narrator, entry, new), fate, told=told)
     for entry in successors.values():
-        if entry.told <= since.last and teller.title(entry):
+        if entry.told <= since.last and narrator.title(entry):
             correct(entry, "stands after all")
     return [*lines.values()]
 
 
-def _differing(teller: Teller, old: Entry, new: Entry) -> Entry:
+def _differing(narrator: Narrator, old: Entry, new: Entry) -> Entry:
     """Of a script, only the lines that now read differently."""
-    now = {report.deed: teller.ear.report(report) for report in new.reports}
-    lines = (r for r in old.reports if not reads_alike([teller.ear.report(r)], [now.get(r.deed)]))
+    now = {report.deed: narrator.redactor.report(report) for report in new.reports}
+    lines = (
+        r for r in old.reports if not reads_alike([narrator.redactor.report(r)], [now.get(r.deed)])
+    )
     part = structs.replace(old, reports=tuple(lines))
-    return part if teller.title(part) else old
+    return part if narrator.title(part) else old
 
 
 def _outcomes(reports: Iterable[Report]) -> list[object]:

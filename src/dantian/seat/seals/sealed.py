@@ -13,8 +13,8 @@ from dantian.engine.blocks import Roll
 from dantian.errors import Illegal, Unknown, Way
 from dantian.play.chronicle import Chronicle
 from dantian.play.sealing import latest
-from dantian.seat.proof import Die, Proof, ProvenRoll, Use
-from dantian.seat.teller import Teller
+from dantian.seat.log.narrator import Narrator
+from dantian.seat.seals.proof import Die, Proof, ProvenRoll, Use
 from dantian.store.entry import Entry, Report
 
 
@@ -39,15 +39,15 @@ def _counters(roll: Roll) -> Iterator[int]:
     return (n for first, last in roll.stretches for n in range(first, last + 1))
 
 
-def _readers(chronicle: Chronicle) -> Teller:
-    return Teller(chronicle, chronicle.ear(chronicle.world().readers()))
+def _readers(chronicle: Chronicle) -> Narrator:
+    return Narrator(chronicle, chronicle.redactor(chronicle.world().readers()))
 
 
 def sealed_uses(chronicle: Chronicle, after: int) -> Iterator[DieUse]:
     """Each die that was drawn after an entry, going by the campaign as it now stands."""
     if not chronicle.seals.all():
         return
-    ear, history = _readers(chronicle).ear, chronicle.history
+    redactor, history = _readers(chronicle).redactor, chronicle.history
     drew = [(entry, entry.stretch) for entry in history.drawn_after(after) if entry.stretch]
     for seal, run in groupby(drew, lambda pair: pair[1].seal):
         entries, stretches = zip(*run, strict=True)
@@ -70,7 +70,7 @@ def sealed_uses(chronicle: Chronicle, after: int) -> Iterator[DieUse]:
         public = {
             counter: (report.title, entry, roll)
             for entry in live
-            for report in ear.reports(entry)
+            for report in redactor.reports(entry)
             for roll in _rolls(report)
             for counter in _counters(roll)
         }

@@ -62,7 +62,7 @@ class Stream(Source):
 
 
 @dataclass
-class Supply:
+class DiceFeed:
     """What was typed for one step or one script, and the source of everything else."""
 
     source: Source
@@ -70,21 +70,21 @@ class Supply:
     typed: deque[int | None] = field(default_factory=deque)
 
     @staticmethod
-    def of(given: Given, source: Source) -> Supply:
+    def of(given: Given, source: Source) -> DiceFeed:
         if given.dice is not None and given.totals is not None:
             raise BadDice("Give faces or totals, not both.", field="totals")
         if given.seed is not None:
             source = Source.seeded(given.seed)
         option, text = ("totals", given.totals) if given.dice is None else ("dice", given.dice)
         if text is None:
-            return Supply(source)
+            return DiceFeed(source)
         # A report puts a plus between waves of dice, and people copy that.
         pieces = re.sub("[,+]", " ", text.replace("−", "-")).split()
         for piece in pieces:
             if not re.fullmatch(r"\?|-?\d{1,12}", piece):
                 cause = f'Give whole numbers or ?, with commas; not "{piece[:20]}".'
                 raise BadDice(cause).within(Field(option))
-        return Supply(source, option, deque(None if p == "?" else int(p) for p in pieces))
+        return DiceFeed(source, option, deque(None if p == "?" else int(p) for p in pieces))
 
     def misfit(self, cause: str, *ways: Way) -> BadDice:
         return BadDice(cause, *ways).within(Field(self.option))

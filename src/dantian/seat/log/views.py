@@ -12,10 +12,10 @@ from dantian.engine.changes import Change
 from dantian.numbers import counted
 from dantian.play.amend import Amendment
 from dantian.play.chronicle import Chronicle
-from dantian.play.hearing import reads_alike
-from dantian.seat.entries import ChangeView, EntryView
-from dantian.seat.search import found
-from dantian.seat.teller import Teller, joined
+from dantian.play.redaction import reads_alike
+from dantian.seat.log.entries import ChangeView, EntryView
+from dantian.seat.log.narrator import Narrator, joined
+from dantian.seat.log.search import found
 from dantian.seat.view import Beside, View
 from dantian.sheets.layout import change_text
 from dantian.store.entry import Entry
@@ -49,19 +49,19 @@ class AmendedView(EntryView, kw_only=True):
     differences: list[ChangeView]
 
 
-def newest_first(chronicle: Chronicle, teller: Teller, last: int | None) -> Iterator[Entry]:
+def newest_first(chronicle: Chronicle, narrator: Narrator, last: int | None) -> Iterator[Entry]:
     """The GM reads the log as it was written. Others read each entry in its first place."""
     history = chronicle.history
-    if teller.viewer is None:
+    if narrator.viewer is None:
         return history.newest_first(last and last + 1)
-    origins = chronicle.news.newest_first(teller.viewer, last or history.last)
+    origins = chronicle.news.newest_first(narrator.viewer, last or history.last)
     versions = (entry for origin in origins for entry in reversed(history.versions(origin)))
-    return filter(teller.knows_of, versions)
+    return filter(narrator.knows_of, versions)
 
 
 def log_view(
     chronicle: Chronicle,
-    teller: Teller,
+    narrator: Narrator,
     count: int | None,
     first: int,
     last: int | None,
@@ -71,12 +71,12 @@ def log_view(
     with chronicle.store.reading():
         within: Iterator[Entry]
         if search is None:
-            newest = newest_first(chronicle, teller, last)
-            within = takewhile(lambda e: (e.origin if teller.viewer else e.id) >= first, newest)
+            newest = newest_first(chronicle, narrator, last)
+            within = takewhile(lambda e: (e.origin if narrator.viewer else e.id) >= first, newest)
         else:
-            within = found(chronicle, teller, search, first, last or chronicle.history.last)
+            within = found(chronicle, narrator, search, first, last or chronicle.history.last)
         entries = list(islice(within, count))[::-1]
-        views = [teller.view(entry, numbered=True) for entry in entries]
+        views = [narrator.view(entry, numbered=True) for entry in entries]
 
     def blocks() -> Iterator[Block]:
         if not views:
@@ -84,21 +84,28 @@ def log_view(
         yield from (block for view in views for block in view.blocks())
 
     view = LogView(entries=views).shown_by(blocks)
-    view.rows = lambda: _rows(teller, entries)
+    view.rows = lambda: _rows(narrator, entries)
     return view
 
 
-def _rows(teller: Teller, entries: Sequence[Entry]) -> Iterator[Sequence[object]]:
+def _rows(narrator: Narrator, entries: Sequence[Entry]) -> Iterator[Sequence[object]]:
     yield (
         "entry", "at", "status", "marks", "action", "title", "note", "lines", "changes",
         "label", "notation", "faces", "value", "dice",
     )  # fmt: skip
     for entry in entries:
-        for report in teller.reports(entry):
-            marks = ", ".join(teller.marks(entry) + (() if report.to else ("secret",)))
+        for report in narrator.reports(entry):
+            marks = ", ".join(narrator.marks(entry) + (() if report.to else ("secret",)))
             lines = "\n".join(block.text for block in report.blocks if isinstance(block, Line))
             changes = "\n".join(f"{change.who}: {change_text(change)}" for change in report.changes)
-            head = teller.number(entry), entry.at, entry.status, marks, report.action, report.title
+            head = (
+                narrator.number(entry),
+                entry.at,
+                entry.status,
+                marks,
+                report.action,
+                report.title,
+            )
             told = report.note, lines, changes
             for roll in report.rolls:
                 value = roll.value if isinstance(roll.value, int | float) else roll.reading
@@ -129,28 +136,28 @@ def changes_block(changes: Sequence[Change]) -> Facts:
     return Facts(tuple(Fact(who, "; ".join(told)) for who, told in by_sheet.items()))
 
 
-def moved_view(teller: Teller, moved: Moved) -> MovedView:
-    left, entered = ([entry for entry in side if teller.title(entry)] for side in moved)
-    changes = teller.changes(*moved)
+def moved_view(narrator: Narrator, moved: Moved) -> MovedView:
+    left, entered = ([entry for entry in side if narrator.title(entry)] for side in moved)
+    changes = narrator.changes(*moved)
 
     def blocks() -> Iterator[Block]:
         for verb, entries in (("Taken back", left), ("Restored", entered)):
             for entry in entries:
-                marks = () if teller.viewer else (f"entry {entry.id}",)
-                yield Heading(f"{verb}: {teller.title(entry)}", marks)
+                marks = () if narrator.viewer else (f"entry {entry.id}",)
+                yield Heading(f"{verb}: {narrator.title(entry)}", marks)
         yield from [changes_block(changes)] if changes else []
 
     return MovedView(
-        undone=[*map(teller.number, left)],
-        restored=[*map(teller.number, entered)],
+        undone=[*map(narrator.number, left)],
+        restored=[*map(narrator.number, entered)],
         changes=[*map(ChangeView.of, changes)],
     ).shown_by(blocks)
 
 
-def amended_view(teller: Teller, amendment: Amendment) -> AmendedView:
+def amended_view(narrator: Narrator, amendment: Amendment) -> AmendedView:
     old = {entry.id: entry for entry in amendment.old}
     own = [entry for entry in amendment.new if entry.amends in amendment.own]
-    later = [e for e in amendment.new if e.amends not in amendment.own and teller.title(e)]
+    later = [e for e in amendment.new if e.amends not in amendment.own and narrator.title(e)]
     reports = [own[0].reports[0]]
     for report in (report for entry in own for report in entry.reports):
         if report.resumes and report.deed == reports[-1].deed:
@@ -160,24 +167,24 @@ def amended_view(teller: Teller, amendment: Amendment) -> AmendedView:
     final = structs.replace(
         own[-1], reports=tuple(reports), script=own[0].script, amends=own[0].amends, rerun=False
     )
-    changes = teller.changes(amendment.old[::-1], amendment.new)
-    hear = teller.ear.reports
+    changes = narrator.changes(amendment.old[::-1], amendment.new)
+    hear = narrator.redactor.reports
     alike = [entry for entry in later if reads_alike(hear(entry), hear(old[entry.amends]))]
 
     def blocks() -> Iterator[Block]:
-        yield from teller.blocks(final)
+        yield from narrator.blocks(final)
         for entry in (entry for entry in later if entry not in alike):
-            told = teller.blocks(entry, replacing=[old[entry.amends]])
+            told = narrator.blocks(entry, replacing=[old[entry.amends]])
             yield from (b for b in told if b.role != "bookkeeping" or isinstance(b, Heading))
         yield Heading("What the amendment changed")
         yield changes_block(changes) if changes else Line("No sheet differs.")
         if alike:
             yield Line(f"{counted(len(alike), 'later entry', 'later entries')} came out the same.")
 
-    told = teller.view(final)
+    told = narrator.view(final)
     view = AmendedView(
         **structs.asdict(told),
-        rerun=[teller.view(entry) for entry in (*own[1:], *later)],
+        rerun=[narrator.view(entry) for entry in (*own[1:], *later)],
         differences=[*map(ChangeView.of, changes)],
     )
     view.question, view.source = told.question, final

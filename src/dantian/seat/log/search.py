@@ -7,8 +7,8 @@ from msgspec import structs
 from dantian.errors import Invalid
 from dantian.names import ID, fold
 from dantian.play.chronicle import Chronicle
-from dantian.play.hearing import Ear
-from dantian.seat.teller import Teller
+from dantian.play.redaction import Redactor
+from dantian.seat.log.narrator import Narrator
 from dantian.store.entry import Entry
 from dantian.store.search import candidates, gone_ids, text_of, words_in
 
@@ -18,38 +18,38 @@ _UNSEEN = "someone something campaign"
 
 
 def found(
-    chronicle: Chronicle, teller: Teller, text: str, first: int, last: int
+    chronicle: Chronicle, narrator: Narrator, text: str, first: int, last: int
 ) -> Iterator[Entry]:
     """The entries in which every word of the text starts some word, newest first."""
     if not 1 <= len(wanted := [*dict.fromkeys(words_in(text))]) <= _MOST_WORDS:
         raise Invalid(f"Search for 1 to {_MOST_WORDS} words or names.", field="search")
     gone = gone_ids(chronicle.store)
-    terms = [(word, [*_sheets_called(teller.ear, word, gone)]) for word in wanted]
-    for number in candidates(chronicle.store, terms, first, last, gm=teller.viewer is None):
+    terms = [(word, [*_sheets_called(narrator.redactor, word, gone)]) for word in wanted]
+    for number in candidates(chronicle.store, terms, first, last, gm=narrator.viewer is None):
         entry = chronicle.history.entry(number)
-        if teller.viewer is None or entry.status in ("live", "aside"):
-            heard = _words_heard(teller, entry)
+        if narrator.viewer is None or entry.status in ("live", "aside"):
+            heard = _words_heard(narrator, entry)
             if all(any(word.startswith(start) for word in heard) for start in wanted):
                 yield entry
 
 
-def _sheets_called(ear: Ear, start: str, gone: list[str]) -> Iterator[str]:
+def _sheets_called(redactor: Redactor, start: str, gone: list[str]) -> Iterator[str]:
     likely = [
         id
-        for id, row in ear.world.rows.items()
+        for id, row in redactor.world.rows.items()
         if ID.fullmatch(id)
         and (start in fold(row.name) or row.aliased or (start in _UNSEEN and row.hidden))
     ]
     for id in dict.fromkeys([*likely, *gone]):
-        if any(word.startswith(start) for word in words_in(ear.label(id) or _UNSEEN)):
+        if any(word.startswith(start) for word in words_in(redactor.label(id) or _UNSEEN)):
             yield id
 
 
-def _words_heard(teller: Teller, entry: Entry) -> set[str]:
-    reports, texts = teller.ear.reports(entry), [teller.actor(entry)]
-    if teller.viewer is None:
+def _words_heard(narrator: Narrator, entry: Entry) -> set[str]:
+    reports, texts = narrator.redactor.reports(entry), [narrator.actor(entry)]
+    if narrator.viewer is None:
         ids = (id for r in reports for id in (*r.names.values(), *(c.id for c in r.changes)))
-        texts += (teller.ear.label(id) or "" for id in {*ids} if ID.fullmatch(id))
+        texts += (narrator.redactor.label(id) or "" for id in {*ids} if ID.fullmatch(id))
     else:
         # A title that only stands in for a secret one was never indexed.
         titles = {report.title for report in reports if report.action in ("meanwhile", "answer")}

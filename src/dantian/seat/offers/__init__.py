@@ -1,0 +1,1 @@
+"""The moves that are legal now, found by trying the rules."""

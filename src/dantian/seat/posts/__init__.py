@@ -1,0 +1,1 @@
+"""What readers are given: the update, the front page and the site."""

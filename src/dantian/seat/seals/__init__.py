@@ -1,0 +1,1 @@
+"""Sealed dice as a seat sees them, and their proofs."""
