@@ -322,28 +322,19 @@ class Entry:
             self.intake.doubt(fact.claim, error.cause)
 
 
-def _unplaced(text: str) -> Plain:
+def unplaced(text: str) -> Plain:
     return Plain(text, (0,) * len(text), bytes(len(text)))
-
-
-def writes_out_a_sheet(intake: Intake, holder: Draft, spot: Spot, text: str) -> bool:
-    """Whether an entry gives keys of the sheet that it names, as a technique with its figures."""
-    if spot.path[1:] or not (section := referred(intake.game, spot.shape)) or text[0] in '[{"':
-        return False
-    form = vocabulary(intake.game, holder.section).entry_form(spot.path[0])
-    struct = entry_struct(spot.shape)
-    theirs = intake.labels(section).shape.shapes.keys() - (struct.shapes if struct else ())
-    return bool(theirs & head_of(_unplaced(text), form).said.facts.keys())
 
 
 def read_entry(intake: Intake, claim: Claim, holder: Draft, spot: Spot, text: str) -> None:
     """Take an entry that is written out in one piece, as in a roster's cell."""
     form = vocabulary(intake.game, holder.section).entry_form(spot.path[0])
-    words, section = _unplaced(text), referred(intake.game, spot.shape)
+    words, section = unplaced(text), referred(intake.game, spot.shape)
     # A sheet's own name may have brackets in it.
     named = section and intake.knows(section, text)
     head = Head(text, Said(), bare=True) if named else head_of(words, form)
     entry = Entry(intake, form, head.name, claim, holder, spot, section)
+    entry.state(claim, {key: held for key, held in spot.given.items() if key in form.shapes})
     entry.hear(claim, words, head.said)
     entry.close()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 from dantian.engine.schema.shapes import Keyed, Many, Number, Text, bare
@@ -30,6 +31,13 @@ _RATED = re.compile(r"(\D+?) (?:[-–—] )?([+-]?\d\S*)")
 class Under(Protocol):
     """The heading that a line stands under."""
 
+    topic: Topic | None
+    title: str
+    given: Mapping[str, Any]
+
+
+@dataclass
+class _Column:
     topic: Topic | None
     title: str
     given: Mapping[str, Any]
@@ -276,6 +284,10 @@ class SheetFacts:
         else:
             return self._figure(claim, spot, words, start, label, under)
         return None
+
+    def cell(self, claim: Claim, spot: Spot, words: Plain) -> None:
+        """Take a value whose place is known already, as from a roster's heading."""
+        self._figure(claim, spot, words, 0, claim.label, _Column(spot, "", spot.given))
 
     def _figure(
         self, claim: Claim, spot: Spot, words: Plain, start: int, label: str, under: Under

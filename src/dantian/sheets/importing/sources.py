@@ -116,16 +116,19 @@ class Arrival:
         if isinstance(source, str) and form != "post":
             for text in document.unfenced(source)[1]:
                 intake.note(Origin("outside the fence", text), "left out", understood=False)
+        leftovers = []
         if form == "toml":
             intake.heading = document.parse(str(source))
         elif form == "roster":
             pages = pages_of(source, game)
             _check_game(game, {"game": reader.game_in(pages) or game.id})
-            reader.read(intake, pages, kind)
+            leftovers = reader.read(intake, pages, kind)
         else:
-            if leftovers := pasted.read(intake, str(source), kind):
-                checking.load(intake, trial := Table[Any](world))
-                account_for(leftovers, intake, trial.world)
+            leftovers = pasted.read(intake, str(source), kind)
+        if leftovers:
+            checking.load(intake, trial := Table[Any](world))
+            account_for(leftovers, intake, trial.world)
+        if form == "post":
             intake.claims.sort(key=lambda claim: claim.origin.line)
         self.heading = intake.heading
         """What stands outside the drafts: a roster's title, or the whole of a sheets file."""

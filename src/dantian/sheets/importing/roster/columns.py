@@ -14,6 +14,7 @@ from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Labels, Spot, field_of, words_of
 from dantian.sheets.importing.roster.headings import Column, Headed
 from dantian.sheets.importing.roster.values import is_nothing
+from dantian.sheets.importing.vocabulary import Vocabulary, vocabulary
 
 Samples = Mapping[int, Sequence[str]]
 """The first few values of each column that has any."""
@@ -26,9 +27,7 @@ _SYNONYMS = {
     for labels, keys in {
         ("PC", "PC/NPC", "Played by", "Is player", "Is PC", "Player character"): ("player",),
         ("Known as", "AKA", "Public name", "Cover name"): ("alias",),
-        ("Location", "Position", "Node"): ("at", "zone"),
         ("Attack pool", "Basic attack", "Natural attack"): ("attack",),
-        ("Gear", "Equipment", "Possessions"): ("inventory",),
     }.items()
     for label in labels
 }
@@ -60,14 +59,15 @@ def samples_of(headed: Headed) -> Samples:
     return found
 
 
-def meanings(labels: Labels, headed: Headed, samples: Samples) -> list[Meaning]:
+def meanings(intake: Intake, section: str, headed: Headed, samples: Samples) -> list[Meaning]:
     """In the order for reading: who may see the sheet, its notes, whole lists, then entries."""
+    labels, kind = intake.labels(section), vocabulary(intake.game, section)
     found, taken = list[Meaning](), dict[tuple[str, ...], Column]()
     for index, texts in samples.items():
         column = headed.columns[index]
         found.append(each := Meaning(column, private=column.hidden or is_private(column.group)))
         try:
-            each.spot = spot = _spot(labels, column, texts)
+            each.spot = spot = _spot(labels, kind, column, texts)
             twin = taken.setdefault(spot.path, column) if spot and texts else column
             if spot and twin is not column and not is_list(spot) and spot.path != ("notes",):
                 where = headed.table.column_name(twin.index)
@@ -88,11 +88,15 @@ def is_list(spot: Spot) -> bool:
     return isinstance(bare(spot.shape), Many | Keyed)
 
 
-def _spot(labels: Labels, column: Column, texts: Sequence[str]) -> Spot | None:
+def _spot(labels: Labels, kind: Vocabulary, column: Column, texts: Sequence[str]) -> Spot | None:
     if column.group and (spot := _under_group(labels, column, texts)):
         return spot
     if words_of(column.label) in SORTS:
         return _sort(labels, texts)
+    if not labels.knows(column.label, texts) and not is_private(column.label):
+        topics = kind.heading(column.label) or []
+        if len(topics) == 1 and isinstance(topics[0], Spot):
+            return topics[0]
     spot = labels.spot(column.label, texts)
     if spot is None or (spot.path[0] == "about" and "." not in column.label):
         others = (each for each in _other_labels(labels, column.label) if labels.knows(each, texts))
@@ -168,7 +172,9 @@ def likeliest(intake: Intake, headed: Headed, samples: Samples) -> str:
 
     def likeness(section: str) -> tuple[int, int, int, bool]:
         labels = intake.labels(section)
-        fields = [each.spot.path[0] for each in meanings(labels, headed, samples) if each.spot]
+        fields = [
+            each.spot.path[0] for each in meanings(intake, section, headed, samples) if each.spot
+        ]
         met = sum(
             bool(intake.existing(section, row[headed.named])) for row in headed.body[:_SAMPLE]
         )

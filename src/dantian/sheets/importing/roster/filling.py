@@ -5,21 +5,27 @@ from collections import Counter
 from collections.abc import Sequence
 
 from dantian.engine import Sheet
-from dantian.engine.schema.shapes import Flag, Keyed, Many, bare, is_text, trusting
-from dantian.errors import Invalid
+from dantian.engine.schema.shapes import Choice, Flag, Keyed, Many, bare, is_text, trusting
+from dantian.errors import Invalid, Refused
 from dantian.names import fold
 from dantian.sheets.importing import cells
 from dantian.sheets.importing.draft import Claim, Draft, is_private
-from dantian.sheets.importing.entries import read_entry, writes_out_a_sheet
+from dantian.sheets.importing.entries import read_entry, unplaced
+from dantian.sheets.importing.facts import SheetFacts
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Spot
+from dantian.sheets.importing.reprint import Leftover
 from dantian.sheets.importing.roster import values
 from dantian.sheets.importing.roster.columns import Meaning, is_list
 from dantian.sheets.importing.roster.headings import Column, Headed, Row
+from dantian.sheets.importing.vocabulary import vocabulary
 
 _ABOUT_DAYS = re.compile(
     r"\b(date|day|born|birth\w*|died|dob|met|seen|when|since|updated|added|joined|due|session)\b"
 )
+_EXPLAINED = re.compile(r"^[^(]*(:| [-–—] )")
+_GOES_ON = re.compile(r"(the|of|or|but|who|which|except|unless|when|while)\b|[+−]")
+_ONLY_FIGURES = re.compile(r"[\d/ ]+")
 _WHO_SEES = (("hidden",), ("notes",), ("player",), ("revealed",))
 
 
@@ -30,7 +36,8 @@ class Drafts:
         self._intake = intake
         self._named: dict[tuple[str, str], Draft] = {}
         self._copies = Counter[Draft]()
-        self._posted: list[tuple[Claim, Draft, Spot, str]] = []
+        self._entries: list[tuple[Claim, Draft, Spot, str]] = []
+        self.leftovers: list[Leftover] = []
         self.said: dict[tuple[Draft, tuple[str, ...]], str] = {}
         """The cell that gave each value."""
 
@@ -46,14 +53,14 @@ class Drafts:
         self._copies[draft] += 1
         return self._copies[draft] + 1
 
-    def post(self, claim: Claim, draft: Draft, spot: Spot, text: str) -> None:
-        """Remember a sheet that a cell writes out in full, such as a technique."""
-        self._posted.append((claim, draft, spot, text))
+    def add_entry(self, claim: Claim, draft: Draft, spot: Spot, text: str) -> None:
+        """Remember an entry of a list. It may write out a sheet, such as a technique."""
+        self._entries.append((claim, draft, spot, text))
 
-    def define_posted(self) -> None:
-        """Read those last, since a table of their own has the first word on them."""
-        for posted in self._posted:
-            read_entry(self._intake, *posted)
+    def read_entries(self) -> None:
+        """These come last, since a table of techniques has the first word on a technique."""
+        for entry in self._entries:
+            read_entry(self._intake, *entry)
 
 
 class Filler:
@@ -105,7 +112,10 @@ class Filler:
         given = spot is not None and (draft, spot.path) in self._drafts.said
         if spot and self._drafts.said.setdefault((draft, spot.path), text) == text and given:
             return
-        for piece in _pieces(spot, text):
+        listed = spot and is_list(spot) and self._lists_entries(draft, spot, text)
+        table = spot and isinstance(bare(spot.shape), Keyed) and any(map(str.isalpha, text))
+        parted = (listed or table) and not (self._found.exported or _is_toml(text))
+        for piece in _pieces(text) if parted else [text]:
             origin = self._table.origin(piece, row.index, index)
             with self._intake.claim(origin, draft, self._labels[index]) as claim:
                 if meaning.doubt:
@@ -148,24 +158,29 @@ class Filler:
             return
         if not is_text(spot.shape) and (pair := values.undated(text)):
             text = _mended(claim, text, pair, "-" if isinstance(bare(spot.shape), Many) else "/")
-        if self._take_posted(claim, draft, spot, text, adding=adding):
-            return
-        if aside := draft.take(claim, spot, text, adding=adding):
-            claim.read_as = f'{spot}, without "{", ".join(aside)}", which is kept in notes'
-            claim.understood = False
-            draft.add_note(Claim(claim.origin), f"{claim.label}: {text}")
+        if self._lists_entries(draft, spot, text):
+            empty: object = {} if isinstance(bare(spot.shape), Keyed) else []
+            if is_list(spot):
+                draft.put(claim, spot.path, empty, adding=adding)
+            self._drafts.add_entry(claim, draft, spot, text)
+        elif isinstance(spot.shape, Many | Keyed) and text.isdecimal() and not self._found.exported:
+            raise Invalid("It is a number, and this is a list.")
+        elif self._found.exported or _is_plain(spot, text):
+            if aside := draft.take(claim, spot, text, adding=adding):
+                raise Invalid(f'"{", ".join(aside)}" could not be read.')
+        else:
+            if is_list(spot) and not adding:
+                draft.put(claim, spot.path, {} if isinstance(bare(spot.shape), Keyed) else [])
+            SheetFacts(self._intake, draft, self._drafts.leftovers).cell(
+                claim, spot, unplaced(text)
+            )
 
-    def _take_posted(
-        self, claim: Claim, draft: Draft, spot: Spot, text: str, *, adding: bool
-    ) -> bool:
-        """Take an entry that writes out another sheet, as a technique with all its figures."""
-        if not writes_out_a_sheet(self._intake, draft, spot, text):
+    def _lists_entries(self, draft: Draft, spot: Spot, text: str) -> bool:
+        """Whether the cell has names with their details, in the GM's own words."""
+        if self._found.exported or spot.path[1:] or spot.path == ("about",) or _is_toml(text):
             return False
-        draft.put(
-            claim, spot.path, {} if isinstance(bare(spot.shape), Keyed) else [], adding=adding
-        )
-        self._drafts.post(claim, draft, spot, text)
-        return True
+        kind = vocabulary(self._intake.game, draft.section)
+        return kind.is_list(spot) and any(map(str.isalpha, text))
 
     def _keep(self, claim: Claim, draft: Draft, index: int, text: str, *, private: bool) -> str:
         label = self._labels[index]
@@ -222,10 +237,36 @@ def _mended(claim: Claim, date: str, pair: tuple[int, int], between: str) -> str
     return text
 
 
-def _pieces(spot: Spot | None, text: str) -> list[str]:
+def _is_toml(text: str) -> bool:
+    return text.startswith(('["', "[{", "{", '"""')) or text == "[]"
+
+
+def _is_plain(spot: Spot, text: str) -> bool:
+    """Whether the text is the value and nothing more, so that no word needs accounting for."""
+    inner = bare(spot.shape)
+    if is_text(spot.shape) or isinstance(inner, Flag) or _is_toml(text):
+        return not getattr(inner, "ref", None) or _is_toml(text)
+    if text.isdecimal():
+        return True
+    if isinstance(inner, Keyed) and not isinstance(bare(inner.key), Choice):
+        return cells.is_figure(text) and not re.search(r"[^\d.,' ]", text)
+    try:
+        value = cells.read(spot.shape, text, aside := list[str]())
+    except Refused:
+        return cells.is_figure(text)  # Such as 1,250, which could be two numbers.
+    return not aside and value is not None and cells.fits(spot.shape, text)
+
+
+def _pieces(text: str) -> list[str]:
     """The entries of a list, so that one which cannot be read costs only itself."""
-    if spot is None or not is_list(spot) or text[0] in '[{"' or cells.is_figure(text):
-        return [text]
-    if isinstance(bare(spot.shape), Keyed) or not cells.fits(spot.shape, text):
-        return cells.pieces(text) or [text]
-    return [text]
+    if len(parts := cells.pieces(text, ";\n|•")) > 1:
+        return parts
+    found = list[str]()
+    for part in cells.pieces(text, ","):
+        # A comma can also stand in a name, or between one entry's details.
+        worded = found and _EXPLAINED.search(found[-1]) and not part[0].isupper()
+        if worded or (found and (_GOES_ON.match(part) or _ONLY_FIGURES.fullmatch(part))):
+            found[-1] += f", {part}"
+        else:
+            found.append(part)
+    return found or [text]

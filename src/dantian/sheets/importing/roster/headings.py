@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import zip_longest
 
 from dantian.engine import Game
@@ -105,6 +106,11 @@ class Headed:
     titles: list[Row]
     header: list[Row]
     body: list[Row]
+
+    @cached_property
+    def exported(self) -> bool:
+        """Whether dantian wrote it. Then its cells are exact, and no row is a remark or a total."""
+        return {"name", "hidden"} <= {column.label for column in self.columns}
 
 
 def _place(index: int, *, across: bool) -> str:

@@ -15,6 +15,7 @@ from dantian.sheets.importing import cells
 from dantian.sheets.importing.draft import Draft, is_private
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Spot, section_named, words_of
+from dantian.sheets.importing.reprint import Leftover
 from dantian.sheets.importing.roster import columns
 from dantian.sheets.importing.roster.columns import Meaning
 from dantian.sheets.importing.roster.export import PLAIN_KEYS
@@ -34,7 +35,8 @@ def game_in(pages: Mapping[str, Worksheet]) -> str | None:
     return next((row[1] for row in rows if len([*filter(None, row)]) == 2), None)
 
 
-def read(intake: Intake, pages: Mapping[str, Worksheet], kind: str | None) -> None:
+def read(intake: Intake, pages: Mapping[str, Worksheet], kind: str | None) -> list[Leftover]:
+    """Gives the figures that found no place, which may yet turn out to follow from the rest."""
     drafts = Drafts(intake)
     tables = [
         replace(table, hidden=table.hidden or is_private(title))
@@ -50,9 +52,10 @@ def read(intake: Intake, pages: Mapping[str, Worksheet], kind: str | None) -> No
         else:
             for row in table.rows:
                 _pass_over(intake, table, row, 'no column here is headed "Name"')
-    drafts.define_posted()
+    drafts.read_entries()
     if not (intake.drafts or intake.heading):
         raise Invalid('No sheets were found. A roster needs a column headed "Name", with rows.')
+    return drafts.leftovers
 
 
 def _pass_over(intake: Intake, table: Table, row: Row, why: str) -> None:
@@ -84,13 +87,11 @@ class _Roster:
         self._concealed = self._table.hidden or self._names.hidden
         self._sorts = [c.index for c in found.columns if words_of(c.label) in columns.SORTS]
         samples = columns.samples_of(found)
-        self._meanings = cache(lambda each: columns.meanings(intake.labels(each), found, samples))
+        self._meanings = cache(lambda each: columns.meanings(intake, each, found, samples))
         noun = " ".join(word for word in words_of(self._names.label).split() if word != "name")
         stated = section or section_named(intake.game, noun)
         self._section = stated or columns.likeliest(intake, found, samples)
         self._stated = bool(stated)
-        # An export has this column, and none of its rows is a remark or a total.
-        self._exported = any(column.label == "hidden" for column in found.columns)
 
     def read(self) -> None:
         intake, table, found = self._intake, self._table, self._found
@@ -137,7 +138,7 @@ class _Roster:
     def _is_empty(self, row: Row) -> bool:
         """Nothing but unticked boxes, or formulas that were filled down."""
         name = row[self._found.named]
-        unnamed = not name or (not self._exported and is_filler(name) and not name.isalpha())
+        unnamed = not name or (not self._found.exported and is_filler(name) and not name.isalpha())
         if unnamed and name.isdecimal() and name != "0":
             return False
         return unnamed and not row.comments and all(map(is_filler, row.filled))
@@ -152,7 +153,7 @@ class _Roster:
 
     def _why_no_sheet(self, row: Row, *, apart: bool) -> str:
         found, filled = self._found, row.filled
-        if self._exported and len(filled) > 1:
+        if self._found.exported and len(filled) > 1:
             return ""
         if not filled:
             return "a comment on no sheet"
@@ -199,7 +200,7 @@ class _Roster:
     def _section_of(self, row: Row, name: str) -> str:
         """Where a game has several kinds of character, one table may hold them all."""
         intake, usual = self._intake, self._section
-        for index in self._sorts if not self._exported else ():
+        for index in self._sorts if not self._found.exported else ():
             named = section_named(intake.game, row[index])
             both = named in intake.game.characters and usual in intake.game.characters
             if named in intake.game.sheets and (both or not self._stated) and named:
