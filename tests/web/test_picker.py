@@ -1,14 +1,20 @@
 """Effects, orders and goals are read back as they are typed, and can be picked from lists."""
 
 import random
+import re
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
 
 from dantian.errors import Invalid
-from dantian.reading.picking import Clause, Pick, Picks
-from dantian.seat import Campaign
+from dantian.games import BUILT_IN
+from dantian.reading.condition import joined
+from dantian.reading.picking import Blank, Clause, Menu, Pick, Picks, plain_kind
+from dantian.reading.scenes import InScene
+from dantian.seat import Campaign, Play
 from tests.web.looks import PHONE, faults
+from tests.web.pages import Page
 
 FIGHTS = [
     {"artists": ["Lan Yue", "Gu Wen"]},
@@ -24,7 +30,7 @@ def any_values(chance, blanks):
         elif blank.takes in ("number", "count"):
             values[blank.key] = [str(chance.randint(2, 9))]
         else:
-            options = [*blank.options] or ["spirit"]
+            options = [*blank.options]
             most = min(2, len(options)) if blank.takes == "several" else 1
             values[blank.key] = chance.sample(options, chance.randint(1, most))
     return values
@@ -43,7 +49,7 @@ def any_picks(chance, book):
     return Picks(about, [Clause(pick(menu.deeds) if menu.deeds else Pick(), groups)])
 
 
-def check_picks_are_read(book, trials=300):
+def check_picks_are_read(book, trials=300, exactly=False):
     """Whatever is picked has no unread word, and opens again as picks that mean the same."""
     chance, read, wrong = random.Random(1), 0, []
     for _ in range(trials):
@@ -54,6 +60,8 @@ def check_picks_are_read(book, trials=300):
         back = book.read(text)
         if back.unread or (back.rules and book.read(again(book, text)).rules != back.rules):
             wrong.append((text, back.fault or back.rules))
+        elif exactly and back.rules and [*back.rules] != [text]:
+            wrong.append((text, back.rules))
         read += not back.fault
     assert not wrong, "\n".join(map(str, wrong))
     assert read > trials / 4
@@ -72,6 +80,79 @@ def test_any_orders_that_are_picked_are_read(start, args, action, argument):
         seat = campaign.seat()
         action = seat.action(f"unending.{action}")
         check_picks_are_read(seat.phrasebooks.argument(action, argument, args))
+
+
+@pytest.mark.parametrize("game", BUILT_IN)
+def test_any_effect_that_is_picked_is_read_as_it_was_picked(start, game):
+    with Campaign.open(start(game).path) as campaign:
+        seat = campaign.seat()
+        hero = next(each.id for each in seat.roster() if each.player)
+        seat.request(Play("set", {"name": hero, "fields": ["tags=ghost,beast"]}))
+        check_picks_are_read(seat.phrasebooks.effects(hero), exactly=True)
+
+
+def test_a_condition_of_any_form_opens_as_rows_that_mean_the_same():
+    chance, tests = random.Random(2), [InScene(word) for word in "abcd"]
+    menu = Menu((), [plain_kind("scene", InScene, Blank("word", "Scene"))])
+
+    def any_condition(depth):
+        if not depth:
+            return chance.choice(tests)
+        made = joined(chance.choice(("and", "or")), [any_condition(depth - 1) for _ in "ab"])
+        return made.negated() if chance.random() < 0.3 else made
+
+    for condition in (any_condition(chance.randint(0, 3)) for _ in range(200)):
+        _, again = menu.made(menu.clause(None, condition))
+        for held in product((False, True), repeat=len(tests)):
+            judge = dict(zip(tests, held, strict=True)).get
+            assert again.holds(judge) == condition.holds(judge)
+
+
+def test_the_nearest_rule_of_each_text_that_makes_none_is_one_tap(quest, serve, visit):
+    quest(
+        "unending trait gain Mei Soft-footed", "She gains 2 dice on Stealth when she feels like it."
+    )
+    quest("unending trait gain Ruan Lucky", "He gains 3 dice whenever fortune smiles upon him.")
+    page = visit(serve(quest)["GM"] + "sheets", **PHONE)
+    page.get_by_role("link", name="Words with no rule").click()
+    expect(page.locator("mark", has_text="feels")).to_be_visible()
+    assert faults(page) == []
+    page.get_by_role("button", name="Use +2 dice on Stealth").click()
+    expect(page.locator("#ruleless form.card")).to_have_count(1)
+    page.get_by_role("button", name="It is only story").click()
+    expect(page.locator("#ruleless")).to_contain_text("has its rule")
+    assert quest("unending check Mei Stealth")["rolls"][0]["notation"].startswith("5d10")
+    assert "when she feels like it" in quest.text("show Mei")
+
+
+def test_a_trait_is_typed_and_its_rule_is_picked(quest, serve, visit):
+    page = visit(serve(quest)["GM"] + "sheets", bypass_csp=True)
+    page.get_by_role("link", name="Mei").click()
+    page.get_by_role("link", name="+ Traits").click()
+    page.get_by_label("Name", exact=True).fill("Owl")
+    box, under = page.get_by_role("textbox", name="Effects"), page.locator("dialog .picker")
+    box.fill("She rolls two more dice on Stealth at night.")
+    expect(under.locator(".rule")).to_contain_text("+2 dice on Stealth at night")
+    under.get_by_role("button", name="Pick from lists").click()
+    expect(under.get_by_label("Scene", exact=True)).to_have_value("night")
+    under.get_by_role("button", name="+ Or").click()
+    under.get_by_label("Condition", exact=True).nth(1).select_option("the scene is")
+    under.get_by_label("Scene", exact=True).nth(1).select_option("Something else…")
+    expect(under.locator("[data-other]")).to_be_focused()
+    page.keyboard.type("eclipse")
+    expect(under.locator(".rule")).to_contain_text("at night or in eclipse")
+    assert faults(page) == []
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#remarks")).to_contain_text("+2 dice on Stealth at night or in eclipse")
+    expect(page.locator("#part-traits")).to_contain_text("She rolls two more dice")
+
+
+def test_an_actions_effects_have_the_same_lists(quest, seats):
+    gm = seats(quest)["GM"]
+    for action in ("effect", "scene", "unending.trait.gain"):
+        path = re.search(r'data-picker="(.+?)"', gm.open(f"act/{action}").html)[1]
+        told = Page(gm.post(path, {"text": "Gain two dice on Stealth."}).text).text
+        assert "read as +2 dice on Stealth" in told
 
 
 def test_a_player_is_offered_nothing_of_a_foes_sheet(start, seats):

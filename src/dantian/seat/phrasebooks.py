@@ -5,6 +5,9 @@ from typing import Any
 
 from dantian.engine import Action, Table
 from dantian.engine.binding import THE_PARTY
+from dantian.engine.effects_in_play.holding import is_effect
+from dantian.engine.effects_in_play.phrasebook import EffectBook, argument_book
+from dantian.engine.sheets import Record
 from dantian.engine.world import World
 from dantian.errors import Invalid
 from dantian.reading.picking import Phrasebook
@@ -15,10 +18,18 @@ class Phrasebooks:
     def __init__(self, known: World) -> None:
         self._known = known
 
+    def effects(self, bearer: str = "") -> Phrasebook:
+        """For the effects on one sheet, or on one that is yet to be made."""
+        world = self._known
+        record = world.get(world.locate([Record.section], bearer)) if bearer else None
+        return (
+            EffectBook.on_sheet(Table(world), record) if record else EffectBook(Table(world), None)
+        )
+
     def argument(self, action: Action[..., Any], name: str, args: Mapping[str, Any]) -> Phrasebook:
         """For one argument of an action, given the sheets that the others name."""
         parameter = action.parameters.get(name)
-        if parameter is None or parameter.worded is None:
+        if parameter is None or not (parameter.worded or is_effect(parameter.item)):
             raise Invalid(f'"{name[:40]}" is not written in words.')
         world, sheets = self._known, {}
         for key, given in args.items():
@@ -26,5 +37,6 @@ class Phrasebooks:
                 names = given if isinstance(given, list | tuple) else [given]
                 names = [each for each in names if each != THE_PARTY]
                 sheets[key] = [world.get(world.locate(sections, each)) for each in names]
-        book: Phrasebook = parameter.worded.phrasebook(Table(world), sheets)
+        made = parameter.worded.phrasebook if parameter.worded else argument_book
+        book: Phrasebook = made(Table(world), sheets)
         return book

@@ -1,23 +1,24 @@
-"""How the GM's words for effects are read: one text before use, and all that make no rule."""
+"""The campaign's words that make no rule, and giving them one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 
 from dantian.engine import Block, Effect, Grid, Heading, Line, Table
-from dantian.engine.effects.vocabulary import Vocabulary
 from dantian.engine.effects_in_play.entering import (
     names_in,
-    read_effects,
-    remarks,
     remarks_on,
-    vocabulary_of,
 )
+from dantian.engine.effects_in_play.holding import effects_in, with_effects
+from dantian.engine.schema.plain import plain
+from dantian.engine.schema.shapes import fields_of
 from dantian.engine.sheets import Record, key_of
 from dantian.engine.world import World
-from dantian.reading.spans import Span
+from dantian.errors import Unknown
+from dantian.seat.requests import Play
 from dantian.seat.view import View
+from dantian.sheets.edits import edit_between
 
 
 class Ruleless(Struct):
@@ -37,37 +38,37 @@ class RulelessView(View, kw_only=True):
     texts: list[Ruleless]
 
 
-class EffectReading(Struct):
-    effects: tuple[Effect, ...]
-    """What would be saved."""
-    told: str
-    unread: tuple[Span, ...]
-    nearest: tuple[str, ...]
-
-
 class Wording:
     def __init__(self, world: World) -> None:
         self._table: Table[Any] = Table(world)
 
-    def vocabulary(self, bearer: str | None = None) -> Vocabulary:
-        """The rolls, tags, scenes and stocks that an effect of this sheet's can name."""
+    def _record(self, id: str) -> Record:
         world = self._table.world
-        sheet = world.get(world.locate([Record.section], bearer)) if bearer else None
-        return vocabulary_of(self._table, sheet)
+        record = world.get(world.locate([Record.section], id))
+        assert record
+        return record
 
-    def read(self, text: str, bearer: str | None = None) -> EffectReading:
-        """What a text would come to. Nothing is saved."""
-        kind, vocabulary = self._table.world.game.effect, self.vocabulary(bearer)
-        effects = read_effects(vocabulary, [kind.parse(text)])
-        said = [*remarks("", effects, vocabulary)]
-        faulty = any(remark.fault for remark in said)
-        sentences = kind.sentences(text, vocabulary) if faulty else ()
-        return EffectReading(
-            effects,
-            " ".join(remark.told for remark in said),
-            tuple(span for sentence in sentences for span in sentence.reading.unread),
-            tuple(rule for remark in said for rule in remark.nearest),
-        )
+    def as_saved(self, id: str, words: str) -> str:
+        """The effects that a sheet has in these words, one to a line."""
+        effects = effects_in(self._table, self._record(id))
+        return "\n".join(dict.fromkeys(e.spelling for e in effects if _says(e, words)))
+
+    def reworded(self, id: str, words: str, lines: Sequence[str]) -> Play:
+        """The edit that puts other effects in the place of those."""
+        world, old = self._table.world, self._record(id)
+        kind = world.game.effect
+
+        def change(effects: Sequence[Effect]) -> Sequence[Effect]:
+            at = next((n for n, each in enumerate(effects) if _says(each, words)), None)
+            if at is None:
+                return effects
+            rest = (each for each in effects[at:] if not _says(each, words))
+            return [*effects[:at], *map(kind.parse, lines), *rest]
+
+        if not self.as_saved(id, words):
+            raise Unknown("Those words are no longer on the sheet.")
+        new = with_effects(kind, fields_of(type(old)), old, change)
+        return Play("edit", edit_between(world, old, *(plain(r, exact=True) for r in (old, new))))
 
     def ruleless(self) -> RulelessView:
         table, names = self._table, names_in(self._table)
@@ -85,6 +86,10 @@ class Wording:
             if each.fault
         ]
         return RulelessView(texts=texts).shown_by(lambda: _listed(texts))
+
+
+def _says(effect: Effect, words: str) -> bool:
+    return (effect.words or str(effect)) == words
 
 
 def _listed(texts: list[Ruleless]) -> Iterator[Block]:

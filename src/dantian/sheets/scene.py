@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from dantian.engine import Among, Character, From, Name, Table, action, entered, lay
 from dantian.engine.effects_in_play.holding import effects_in
+from dantian.engine.effects_in_play.phrasebook import EffectTexts
 from dantian.engine.homebrew import Ongoing
 from dantian.engine.lists import entry_named
 from dantian.engine.sheets import Record, Scene
@@ -33,7 +34,7 @@ def scene(
     table: Table[Any],
     words: Annotated[tuple[Name, ...], Among(awaited)] = (),
     *,
-    effect: tuple[str, ...] = (),
+    effect: EffectTexts = (),
     for_: str = "",
     end: Annotated[tuple[str, ...], Among(_holding)] = (),
 ) -> None:
@@ -99,7 +100,7 @@ def effect(
     table: Table[Any],
     who: Character,
     name: Annotated[Name, From("ongoing")],
-    effects: tuple[str, ...] = (),
+    effects: EffectTexts = (),
     *,
     end: bool = False,
 ) -> None:

@@ -12,12 +12,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from dantian.engine.effects.assembly import Doubt, Draft, assembled
+from dantian.engine.effects.conditions import Against
 from dantian.engine.effects.lexicon import Part
 from dantian.engine.effects.pieces import Finder, Piece
 from dantian.engine.effects.rule import Rule
+from dantian.engine.effects.spelling import fields_spelled
 from dantian.engine.effects.story import STORY, looks_like_a_rule, may_qualify, set_story_aside
 from dantian.engine.effects.units import IGNORE
 from dantian.engine.effects.vocabulary import Vocabulary
+from dantian.reading.condition import Condition, clauses
+from dantian.reading.scenes import USUAL_SCENES, InScene
 from dantian.reading.spans import FILLER, Reading
 from dantian.reading.words import Words, keys_of
 
@@ -53,6 +57,9 @@ class Sentence:
 def read_sentences(text: str, vocabulary: Vocabulary) -> list[Sentence]:
     read: list[Sentence] = []
     stretches = list(_stretches(text))
+    printed = [_as_printed(Words(text, *stretch), vocabulary) for stretch in stretches]
+    if all(printed):
+        return [*filter(None, printed)]
     for start, end in stretches:
         sentence, amends = _sentence(text, start, end, vocabulary, read[-1].drafts if read else ())
         if amends:
@@ -66,6 +73,31 @@ def read_sentences(text: str, vocabulary: Vocabulary) -> list[Sentence]:
             read[at] = sentence if sentence.reading.unread else Sentence(words.reading(None))
             return [each.withdrawn() for each in read]
     return read
+
+
+def _as_printed(words: Words, vocabulary: Vocabulary) -> Sentence | None:
+    """A rule exactly as it is printed, in which every name is known, needs no other reading."""
+    text, kind, names = words.use(len(words.tokens), "rule"), vocabulary.kind, vocabulary.names
+    fields = fields_spelled(kind, text)
+    if not fields or str(rule := kind(**fields)) != text:
+        return None
+    if rule.condition and rule.when not in (clauses(rule.condition), _usually(rule.condition)):
+        return None
+    scenes = (*names.scenes, *kind.doings)
+    tests = rule.condition.tests() if rule.condition else ()
+    tags = [tag for test in tests if isinstance(test, Against) for tag in test.tags]
+    known = (
+        all(map(names.has_roll, (*rule.on, *rule.except_on)))
+        and all(word in scenes or word in USUAL_SCENES for word in (*rule.scenes, *rule.ignores))
+        and all(test.stock in vocabulary.stocks for test in rule.comparisons)
+        and all(tag in names.tags for tag in (*tags, *filter(None, rule.against.split(", "))))
+    )
+    return Sentence(words.reading((rule,)), terse=True) if known else None
+
+
+def _usually(condition: Condition) -> str:
+    """As it is printed with each scene's usual preposition."""
+    return clauses(condition.mapped(lambda t: InScene(t.word) if isinstance(t, InScene) else t))
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int]]:

@@ -23,14 +23,14 @@ R = TypeVar("R", bound=Record)
 Change = Callable[[Sequence[Effect]], Sequence[Effect]]
 
 
-def _is_effect(shape: Shape) -> bool:
+def is_effect(shape: Shape) -> bool:
     return isinstance(shape, Spelled) and issubclass(shape.notation, Effect)
 
 
 def _holds_effects(shape: Shape) -> bool:
     if isinstance(shape, Fields):
         return shape.struct is Ongoing
-    return _is_effect(shape.item if isinstance(shape, Many) else shape)
+    return is_effect(shape.item if isinstance(shape, Many) else shape)
 
 
 _HOLDERS = Walker(_holds_effects)

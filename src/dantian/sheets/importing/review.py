@@ -7,11 +7,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from dantian.engine import Character, Game, Table
+from dantian.engine.effects_in_play.phrasebook import EffectBook
 from dantian.engine.schema.plain import defaults, plain
 from dantian.engine.schema.shapes import Choice, Fields, Keyed, Many, Shape, Text, bare, fields_of
 from dantian.engine.sheets import About, Key, Record
 from dantian.engine.world import World
 from dantian.names import fold
+from dantian.reading.picking import Phrasebook
 from dantian.sheets.account import AccountLine
 from dantian.sheets.importing import cells
 from dantian.sheets.importing.corrections import (
@@ -131,6 +133,12 @@ class Review:
     nobody_plays: bool
     """There would be characters, and none of them a player's."""
     title: str
+    _table: Table[Any]
+
+    def effects(self, sheet: Key) -> Phrasebook:
+        """For the effects of one of the sheets, among all the names that there would be."""
+        record = next((each.record for each in self.sheets if each.key == sheet), None)
+        return EffectBook.on_sheet(self._table, record) if record else EffectBook(self._table, None)
 
 
 def review(world: World, arrival: Arrival) -> Review:
@@ -164,6 +172,7 @@ def review(world: World, arrival: Arrival) -> Review:
         corrected.lapsed,
         characters and not after.players(),
         table.the(About).title,
+        table,
     )
 
 

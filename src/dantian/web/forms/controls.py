@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
+from urllib.parse import urlencode
 
 from dantian.engine import FULL, Game
+from dantian.engine.effects_in_play.holding import is_effect
+from dantian.engine.homebrew import Ongoing
 from dantian.engine.schema.docs import field_docs
 from dantian.engine.schema.plain import defaults, plain
 from dantian.engine.schema.shapes import (
@@ -123,6 +126,8 @@ def takes_typing(shape: Shape) -> bool:
 class Builder:
     game: Game
     roster: Sequence[Listing]
+    bearer: str = ""
+    """The id of the sheet that is being edited."""
 
     def options(self, shape: Shape) -> list[Value]:
         sections = self.game.sections(sections_of(shape))
@@ -167,6 +172,8 @@ class Builder:
         for key, inner in shape.shapes.items():
             made = self.control(inner, f"{name}.{key}", key, values.get(key), usual.get(key))
             made.required = key in shape.required
+            if shape.struct is Ongoing and key == "effects":
+                made.picker = self._effects
             made.help = field_docs(shape.struct).get(key, "")
             controls.append(made)
         return controls
@@ -187,6 +194,11 @@ class Builder:
             example = f", such as {item.notation.example}" if isinstance(item, Spelled) else ""
             made.kind, made.value = "lines", "\n".join(map(str, made.value))
             made.placeholder = f"one to a line{example}"
+            made.picker = self._effects if is_effect(item) else ""
+
+    @property
+    def _effects(self) -> str:
+        return f"effects?{urlencode({'id': self.bearer})}"
 
     def _keyed(self, made: Control, shape: Keyed, value: Any) -> None:
         held = {key: each for part in listed_value(value) for key, each in _items(part)}

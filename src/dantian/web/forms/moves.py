@@ -110,7 +110,7 @@ class MoveForm:
         if made.kind == "group" and _has_shorthand(parameter) and not isinstance(value, dict):
             made = Control("text", made.name, name, value)
         made.help, made.required = parameter.help, parameter.required
-        if parameter.worded:
+        if parameter.worded or made.picker:
             made.picker = f"pick/{self.id}/{name}"
         options, typed = self._options(parameter), self._takes_typing(parameter)
         if options == [] and not parameter.required and value is None:

@@ -36,11 +36,9 @@ class Picker:
 
     def __post_init__(self) -> None:
         self.passages = self.book.passages(self.text)
-        if len(self.passages) > _MOST_PASSAGES:
-            raise Invalid(f"Only {_MOST_PASSAGES} lines are read back as you type.")
 
     def readbacks(self) -> list[Readback]:
-        return [self.book.read(passage) for passage in self.passages]
+        return [self.book.read(passage) for passage in self.passages[:_MOST_PASSAGES]]
 
     def with_passage(self, number: int, text: str) -> str:
         """The whole box, with one passage replaced."""

@@ -1,18 +1,24 @@
 """Bringing in sheets: the source beside the sheets that it would make, to correct and then save."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from itertools import groupby
 
-from msgspec import json
+from msgspec import json, structs
 from starlette.responses import Response
 
-from dantian.engine.schema.shapes import Choice, Flag, bare
+from dantian.engine.effects_in_play.holding import is_effect
+from dantian.engine.schema.shapes import Choice, Flag, Many, bare
+from dantian.engine.sheets import Key
 from dantian.errors import Invalid
-from dantian.seat import Seat
+from dantian.reading.picking import Phrasebook
+from dantian.seat import Campaign, Seat
 from dantian.sheets.importing.corrections import NOTHING, is_lines
 from dantian.sheets.importing.review import Preview, Value, meanings
 from dantian.web.context import Context
 from dantian.web.forms.imports import ImportForm, token, value_box
+from dantian.web.forms.picker import Picker
+from dantian.web.pages.words import picked
 from dantian.web.routing import route
 
 _MOST_OPEN = 40
@@ -59,9 +65,27 @@ def reviewed(
         parts=_parts,
         choices=_choices,
         is_lines=is_lines,
+        picker_for=partial(_picker, cache(review.effects)),
         token=token,
         box=value_box,
     )
+
+
+def effects(context: Context) -> Response:
+    """A box of effects as it is typed. Other boxes may be half typed, and so are left as read."""
+    form = ImportForm.sent(context)
+    form.corrections = structs.replace(form.corrections, changes=())
+    sheet = context["section"], context["sheet"]
+    if not context["starting"]:
+        return picked(context, context.seat.review(form.play()).effects(sheet))
+    with Campaign.blank(None, form.game(context["game"])) as blank:
+        return picked(context, blank.seat().review(form.play()).effects(sheet))
+
+
+def _picker(book: Callable[[Key], Phrasebook], value: Value, text: str) -> Picker | None:
+    shape = bare(value.shape)
+    listed = isinstance(shape, Many) and is_effect(bare(shape.item))
+    return Picker(book(value.sheet), text) if listed else None
 
 
 def _has_corrected_values(sheet: Preview) -> bool:
@@ -93,4 +117,7 @@ def _choices(value: Value) -> list[str]:
     return ["yes", "no"] if isinstance(shape, Flag) else []
 
 
-ROUTES = [route("/import", import_, "POST", gm=True)]
+ROUTES = [
+    route("/import", import_, "POST", gm=True),
+    route("/import/effects", effects, "POST", gm=True, starts=True),
+]

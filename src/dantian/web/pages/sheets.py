@@ -26,7 +26,8 @@ def sheets(context: Context) -> Response:
     sections: dict[str, list[SheetView]] = {section: [] for section in context.seat.game.kinds}
     for view in context.seat.sheets(*sections):
         sections[view.section].append(view)
-    return context.page("sheets.html", sections=sections)
+    ruleless = len(context.seat.wording.ruleless().texts) if context.seat.is_gm else 0
+    return context.page("sheets.html", sections=sections, ruleless=ruleless)
 
 
 def sheet(context: Context) -> Response:
@@ -38,6 +39,7 @@ def sheet(context: Context) -> Response:
         "sheet.html",
         view=view,
         card=card_of(seat, view),
+        remarks=view.sight.remarks((view.section, view.name)),
         marks={mark: view.values[mark] for mark in MARKS if mark in view.values},
         pointer=pointer,
         hand=pointer.hand(pointer.moves) if acts else None,
@@ -49,7 +51,7 @@ def rules(context: Context) -> Response:
 
 
 def _builder(context: Context) -> Builder:
-    return Builder(context.seat.game, context.seat.roster())
+    return Builder(context.seat.game, context.seat.roster(), context["id"])
 
 
 def _field(context: Context) -> tuple[SheetView, str, Shape]:

@@ -1,13 +1,19 @@
-"""Effects, orders and goals as they are typed or picked."""
+"""Effects, orders and goals as they are typed or picked, and the words that make no rule."""
+
+from functools import cache
 
 from starlette.responses import Response
 
+from dantian.errors import Invalid
 from dantian.reading.picking import Phrasebook
 from dantian.web.context import Context
 from dantian.web.forms import filled
 from dantian.web.forms.moves import arguments
 from dantian.web.forms.picker import Picker
+from dantian.web.pages.actions import played
 from dantian.web.routing import route
+
+_MOST_LISTED = 40
 
 
 def picked(context: Context, book: Phrasebook) -> Response:
@@ -27,4 +33,31 @@ def argument(context: Context) -> Response:
     return picked(context, context.seat.phrasebooks.argument(action, context["argument"], args))
 
 
-ROUTES = [route("/pick/{action}/{argument}", argument, "POST")]
+def effects(context: Context) -> Response:
+    return picked(context, context.seat.phrasebooks.effects(context["id"]))
+
+
+def ruleless(context: Context) -> Response:
+    """One sheet's come first, if it is named."""
+    wording, book = context.seat.wording, cache(context.seat.phrasebooks.effects)
+    texts = sorted(wording.ruleless().texts, key=lambda text: text.id != context["id"])
+    shown = [
+        (text, Picker(book(text.id), wording.as_saved(text.id, text.words)))
+        for text in texts[:_MOST_LISTED]
+    ]
+    return context.page("words.html", texts=shown, more=len(texts) - len(shown))
+
+
+def reword(context: Context) -> Response:
+    play = context.seat.wording.reworded(context["id"], context["words"], context.lines("effects"))
+    if not play.args["after"]:
+        raise Invalid("Nothing is changed. Reword it, or pick a rule.")
+    return played(context, play, fresh=False)
+
+
+ROUTES = [
+    route("/pick/{action}/{argument}", argument, "POST"),
+    route("/effects", effects, "POST", gm=True),
+    route("/words", ruleless, gm=True),
+    route("/words", reword, "POST", gm=True),
+]

@@ -77,8 +77,10 @@ document.addEventListener("click", ({ target }) => {
     // A row that has just been added may hold a box.
     if (target.matches("[data-add]")) readBack(target.parentElement);
   } else if (use !== undefined) {
-    write(boxOf(panel), use);
+    const box = boxOf(panel);
+    write(box, use);
     update(panel);
+    if ("atOnce" in box.form.dataset) box.form.requestSubmit();
   } else if (show !== undefined) update(panel, { show });
   else if (edit !== undefined) update(panel, { edit });
 });

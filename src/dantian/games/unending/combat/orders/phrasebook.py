@@ -80,7 +80,8 @@ class TacticBook(Phrasebook):
         if not (passage := self.readable(passage)):
             return Picks()
         name, read = self._understood(passage)
-        menu = self.menu(about := {"whose": [name], "style": [read.tactic.style]})
+        about: Values = {"whose": [name], "style": [read.tactic.style]}
+        menu = self.menu(about)
         return Picks(about, [menu.clause(order, order.when) for order in read.tactic.orders])
 
     def write(self, picks: Picks, passage: str) -> str:
