@@ -13,8 +13,8 @@ from dantian.engine.schema.shapes import Choice, Fields, Flag
 from dantian.errors import Refused
 from dantian.names import ID, fold
 from dantian.seat import Seat
-from dantian.seat.offers import Value, subject_of
-from dantian.seat.probing import sections_of
+from dantian.seat.offers.moves import Value, subject_of
+from dantian.seat.offers.probing import sections_of
 from dantian.web.forms import filled
 from dantian.web.forms.controls import PREFIX, Builder, Control, listed_value, takes_typing
 
@@ -110,7 +110,7 @@ class MoveForm:
         if made.kind == "group" and _has_shorthand(parameter) and not isinstance(value, dict):
             made = Control("text", made.name, name, value)
         made.help, made.required = parameter.help, parameter.required
-        if parameter.worded:
+        if parameter.worded or made.picker:
             made.picker = f"pick/{self.id}/{name}"
         options, typed = self._options(parameter), self._takes_typing(parameter)
         if options == [] and not parameter.required and value is None:
