@@ -31,7 +31,7 @@ RULE: Final = "rule"
 _MARKS = {
     "b": BOLD, "**": BOLD, "__": BOLD, "***": BOLD | ITALIC, "u": UNDERLINED, "i": ITALIC,
     "*": ITALIC, "_": ITALIC, "s": STRUCK, "strike": STRUCK, "del": STRUCK, "~~": STRUCK,
-    "ispoiler": COVERED, "||": COVERED,
+    "ispoiler": COVERED, "||": COVERED, "'''": BOLD, "''": ITALIC,
 }  # fmt: skip
 _MARKS |= dict.fromkeys(("size", "heading", "center", "h1", "h2", "h3", "h4", "h5", "h6"), LARGE)
 _TAGS = (
@@ -48,13 +48,14 @@ _MARKUP = re.compile(
       | \[(?P<linked>[^\[\]\n]+)\]\(https?:[^()\s]*\)
       | \[(?P<closing>/)?(?P<tag>{_TAGS})(?:[=\ ](?P<value>[^\[\]\n]*))?\]
       | <details>\s?<summary>(?P<summary>[^<\n]*)</summary> | (?P<details></details>)
-      | (?P<item>\[\*\]) | (?P<pair>\*+|_+|~~+|\|\|+)""",
+      | (?P<item>\[\*\]) | (?P<pair>\*+|_+|~~+|\|\|+|''+)
+      | \[\[(?:[^\[\]|\n]+\|)?(?P<page>[^\[\]|\n]+)\]\] """,
     re.IGNORECASE | re.VERBOSE,
 )
 _LEAD = re.compile(r"(?:[-–—] ?)+(?=[\[☒☑])|(?:[-*+•·▪◦‣○●–—→►▸]+|\d{1,2}[.)])\s+|[•▪◦‣]")
 _QUOTE = re.compile(r"(?:> ?)+")
 _HASHES = re.compile(r"(#{1,6}) +")
-_RULE = re.compile(r"[-=_*~─━═+\s]{3,}|(?:```|~~~)\w*|-+ post \d+ of \d+ -+")
+_RULE = re.compile(r"[-=_*~+\s─-╿]{3,}|\{\|.*|\|[-}]+|\}\}|(?:```|~~~)\w*|-+ post \d+ of \d+ -+")
 _RULED = re.compile(r"([=~─━═-]{2,}) ?([^=~─━═\s-].*?) ?\1")
 _FARTHEST = 2000
 """How far off the mark that closes an emphasis can be."""
@@ -180,8 +181,8 @@ class _Scan:
         if found["newline"]:
             return self._newline(found)
         self.blank = False
-        if found["raw"] or found["linked"]:
-            self.write(*found.span("literal" if found["raw"] else "linked"), LITERAL)
+        if kept := next((part for part in ("literal", "linked", "page") if found[part]), None):
+            self.write(*found.span(kept), LITERAL)
         elif found["escaped"]:
             # In BBCode a backslash is only itself.
             whole = self.bbcode and found["escaped"] not in "[]"

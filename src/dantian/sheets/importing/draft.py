@@ -8,7 +8,7 @@ from collections.abc import Container, Sequence
 from typing import Any, NamedTuple
 
 from dantian.engine.schema.plain import plain
-from dantian.engine.schema.shapes import Choice, Fields, Keyed, Many, Number, Shape, bare
+from dantian.engine.schema.shapes import Choice, Either, Fields, Keyed, Many, Number, Shape, bare
 from dantian.errors import Invalid
 from dantian.names import fold, same, tidy
 from dantian.sheets.account import Origin
@@ -38,6 +38,8 @@ class Claim:
     """The sheet that it is about, which keeps its words if it falls."""
     label: str = ""
     """What the words stood under, such as a column's heading."""
+    about: str = ""
+    """The entry that a line is a detail of. Without it "Cost: ???" says little."""
     read_as: str = ""
     """For the account. If it is empty, the values that were taken speak for themselves."""
     understood: bool = True
@@ -206,6 +208,8 @@ def _is_bare_name(shape: Shape, value: Any) -> bool:
 def _placed(shape: Shape, old: Any, path: Sequence[str], value: Any, adding: bool) -> Any:
     """The old plain value with a new one at some path inside it."""
     shape = bare(shape)
+    if path and isinstance(shape, Either):
+        shape = next((way for way in shape.shapes if isinstance(way, Fields | Keyed)), shape)
     if path and isinstance(shape, Many):
         entries = list(old or ())
         names = [*map(fold, cells.entry_names(entries))]

@@ -148,6 +148,7 @@ class Entry:
             return _Heard(value, claim, words.source_span(span.start, span.end), span.text)
 
         self._follow(claim)
+        self.form.check_agrees(said)
         self._exact |= exact
         usual = prose_key(self.form.shapes, self.form.wording) or _ABOUT
         self.facts |= {key: heard(fact.value, fact.span) for key, fact in said.facts.items()}
@@ -167,7 +168,7 @@ class Entry:
 
     def _follow(self, claim: Claim) -> None:
         if claim is not self.claim and claim not in self.claim.followers:
-            claim.label = self.name
+            claim.about = self.name
             self.claim.followers.append(claim)
 
     def close(self) -> None:
@@ -226,7 +227,7 @@ class Entry:
         if not (finish := self.form.wording.finish):
             return facts
         done = finish({key: fact.value for key, fact in facts.items()} | {"name": self.name})
-        done.pop("name", None)
+        self.name = done.pop("name", self.name)
         # What is worked out is put down to the line whose facts went into it.
         gone = [fact for key, fact in facts.items() if key not in done]
         made = (gone or [_Heard(None, self.claim)])[0]._replace(span=(0, 0))

@@ -69,7 +69,7 @@ def segments_of(words: Plain, kind: Vocabulary, under: Topic | None) -> Iterator
             firmly = last.key in _APART or spaced or (begin in bold and last.key != ":")
             own = firmly and re.match(r"[A-Z][\w ]{0,24}:", text[begin:])
             listing = topic is not None and kind.has_rows(topic)
-            figured = topic is not None and (
+            figured = (topic is not None or last.key == ".") and (
                 last.key in (",", "/", ".") or last.key[-1].isdigit() or last.key in ("?", "]", ")")
             )
             if (
@@ -93,6 +93,8 @@ class SheetFacts:
         self.before = Reprint(intake.world, sheet.old)
         """The sheet's page as it is, since a line that is the same changes nothing."""
         self._prose: tuple[str, ...] | None = None
+        self._last: Spot | None = None
+        """What the line above gave a figure for."""
 
     @property
     def in_prose(self) -> bool:
@@ -114,14 +116,14 @@ class SheetFacts:
             raise Invalid(f"A {self._kind.kind.noun()} cannot be that.")
         self._sheet.put(claim, (key,), fold(word) != "npc")
 
-    def secret(self, claim: Claim, words: Plain) -> None:
+    def secret(self, claim: Claim, words: Plain, heading: str) -> None:
         self._prose = None
         fact = looks.LABELLED.fullmatch(words.text)
         if fact and is_private(fact[1]):
             self._sheet.keep(claim, fact[1], fact[2])
         else:
-            self._sheet.add_note(claim, ": ".join(filter(None, (claim.label, words.text))))
-        claim.understood = bool(fact and is_private(fact[1])) or bool(claim.label)
+            self._sheet.add_note(claim, ": ".join(filter(None, (heading, words.text))))
+        claim.understood = bool(fact and is_private(fact[1])) or bool(heading)
 
     def is_tally(self, words: Plain) -> bool:
         """Whether it is like "Sect Points: 35"."""
@@ -167,6 +169,14 @@ class SheetFacts:
             for key, value in keys.items():
                 sheet.put(claim, (key,), value, adding=True)
             return None
+        if self._last and fold(label) in ("max", "maximum") and text.isdecimal():
+            self._maximum(
+                claim, self._last.path, text, words.source_span(len(words.text) - len(text))
+            )
+            return None
+        self._last = None
+        if self._several(claim, words, fact.start(2) if fact else 0):
+            return None
         cursor = Words(words.text)
         topic = self._kind.take_label(cursor, under.topic)
         if isinstance(topic, Spot) and not cursor.done:
@@ -175,6 +185,13 @@ class SheetFacts:
             if marked or (not fact and self._opens_with_value(topic, words, start)):
                 self._prose = None
                 return self._value(claim, topic, words, start, under)
+        if (
+            fact
+            and (meant := self._kind.slip_for(label, under.topic))
+            and self._opens_with_value(meant, words, fact.start(2))
+        ):
+            claim.understood, claim.why = False, f'"{label}" was taken for {meant.path[-1]}.'
+            return self._value(claim, meant, words, fact.start(2), under)
         if fact and self._by_labels(claim, label, words, fact.start(2), under):
             return None
         if not fact and isinstance(spot := under.topic, Spot) and not self._kind.has_rows(spot):
@@ -192,6 +209,17 @@ class SheetFacts:
         elif not self._goes_on(claim, line):
             self._unlabelled(claim, words, under)
         return None
+
+    def _several(self, claim: Claim, words: Plain, start: int) -> bool:
+        """Facts that need no labels of their own: "Circle 3, strong, evil"."""
+        if "," not in words.text or (start and self._kind.heading(words.text[:start].strip(" :="))):
+            return False
+        said = self._kind.form.read(words.text, start, guessing=False)
+        if not (said.whole and said.labelled and len({f.span for f in said.facts.values()}) > 1):
+            return False
+        self._prose = None
+        self._details(claim, words, said)
+        return True
 
     def _rated(self, claim: Claim, spot: Spot, words: Plain) -> bool:
         """Several parts of a table at once, perhaps after a name: "Old kiln (+2 Fire)"."""
@@ -315,6 +343,7 @@ class SheetFacts:
         if described or (vague and not gauged):
             self._leftovers.append(Leftover(self._sheet, claim, under.title, label, text))
             return None
+        form.check_agrees(said)
         if not (said.opens and said.facts):
             self._refuse(spot, text)
         figures = any(re.search(r"\d", fact.span.text) for fact in said.facts.values())
@@ -346,6 +375,7 @@ class SheetFacts:
         if unread:
             claim.understood = False
             self._sheet.add_note(claim, words.text)
+        self._last = spot
         return spot
 
     def _make_named(self, claim: Claim, spot: Spot, value: Any) -> None:
@@ -392,6 +422,7 @@ class SheetFacts:
                 self._maximum(claim, tuple(key.removeprefix(MAX).split(".")), value, span)
             elif key.split(".")[0] in self._kind.shape.shapes:
                 self._sheet.put(claim, key.split("."), value, span=span)
+                self._make_named(claim, self._kind.spot(key), value)
             else:
                 unread = True
         if unread:

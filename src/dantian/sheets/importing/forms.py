@@ -25,6 +25,7 @@ from dantian.engine.schema.shapes import (
     bare,
     shape_of,
 )
+from dantian.errors import Invalid
 from dantian.reading.spans import FILLER, Span
 from dantian.reading.wording import Wording
 from dantian.reading.words import Phrases, Words, phrases
@@ -44,6 +45,7 @@ MAX = "max "
 
 _LONGEST_DETAILS = 200
 _SMALL = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ASKS = Phrases(names=dict.fromkeys((":", "?", "? :"), True))
 _LABEL = "label"
 _TO = phrases(".? (:|=|-|of|is) | .")
 _FILLER = "and | with | a | an | of | current | currently | now"
@@ -88,7 +90,11 @@ class Said:
 def spellings(key: str) -> set[str]:
     """What a key may be called: singular or plural, and "defense" for "defence"."""
     name = re.sub(r"[_.]", " ", key)
-    other = re.sub("ies$", "y", name).removesuffix("s") if name.endswith("s") else f"{name}s"
+    other = (
+        re.sub("(?<=ss)es$", "s", re.sub("ies$", "y", name)).removesuffix("s")
+        if name.endswith("s")
+        else f"{name}s"
+    )
     return {name, other, name.replace("defence", "defense"), other.replace("defence", "defense")}
 
 
@@ -190,7 +196,7 @@ class Form:
             if at_stop(words) and not self._opens_boxes(words):
                 key = words.key()
                 depth = max(depth + (key in OPENING) - (key in CLOSING), 0)
-                begun &= key in (",", *OPENING) or bool(depth)
+                begun &= key in (",", ";", "|", "·", *OPENING) or bool(depth)
                 if key == "?":
                     said.remarks.append(_span(words, words.at, words.at + 1))
                 words.use(1, FILLER)
@@ -213,7 +219,7 @@ class Form:
             else:
                 words.back(at)
                 self._prose(words, said, values, begun)
-            first = False
+            first &= not (said.facts or said.prose or said.remarks)
         said.remarks = _joined(said.remarks, text)
         return said
 
@@ -241,6 +247,11 @@ class Form:
         start = words.at
         key = self.prose_label(words)
         first = words.at
+        if key and not words.done:
+            # "Effect: 15d10s6 Warrior" has no prose in it.
+            rest = self.read(words.text, words.tokens[first].start, values, guessing=False)
+            if rest.whole and rest.labelled:
+                return
         if key:
             words.use(len(words.tokens) - first, key)
             span = _span(words, first, words.at)._replace(field=key)
@@ -323,17 +334,25 @@ class Form:
     def _labelled(self, words: Words, known: Mapping[str, Any]) -> Found | None:
         start = words.at
         if (found := next(self._turns_here(words, known), None)) is not None:
-            return found
+            return self._answered(words, found)
         if key := words.take(self.labels, _LABEL):
             shape, named = self._all.get(key, _WHOLE), words.at
             words.take(_TO, FILLER)
             if not is_prose(shape) and (found := self._fact(words, key, known)):
                 return found
+            stated = next(self._turns_here(words, known), None)
+            if stated and key in stated:
+                return stated
             words.back(named)
             if isinstance(bare(shape), Flag) and words.key() != ":" and known.get(key, True):
                 return {key: Fact(True, _span(words, start, named))}
         words.back(start)
-        # The figure may come first, as in "3 charges".
+        # The label may come last, as in "Water (primary)".
+        after = words.key(1) + words.key(3) == "()" and self.labels.find([words.key(2)], 0)
+        if after and self.is_choice(after[1]) and (found := self._fact(words, after[1], known)):
+            words.use(3, _LABEL)
+            return found
+        # Or as in "3 charges".
         if words.key()[:1] not in "+-" and (figure := read_value(words, _WHOLE, self.labels)):
             span, key = _span(words, start, words.at), words.take(self.labels, _LABEL)
             counts = key and isinstance(bare(self._all.get(key, _WHOLE)), Number)
@@ -342,6 +361,27 @@ class Form:
                 return found
         words.back(start)
         return None
+
+    def _answered(self, words: Words, found: Found) -> Found:
+        """A turn of phrase may be a question, as in "Equipped? No"."""
+        start = words.at
+        flags = all(isinstance(fact.value, bool) for fact in found.values())
+        if (
+            flags
+            and words.take(_ASKS, FILLER)
+            and (yes := read_value(words, Flag(), self.labels)) is not None
+        ):
+            return {key: fact._replace(value=fact.value == yes) for key, fact in found.items()}
+        words.back(start)
+        return found
+
+    def check_agrees(self, said: Said) -> None:
+        """Refuse a line whose remark gives another value for one of its own facts."""
+        for span in said.remarks:
+            other = self.read(span.text, guessing=False)
+            for key, fact in other.facts.items() if other.whole else ():
+                if fact.labelled and key in said.facts and said.facts[key].value != fact.value:
+                    raise Invalid(f'"{span.text}" goes against "{said.facts[key].span.text}".')
 
     def _turns_here(self, words: Words, known: Mapping[str, Any]) -> Iterator[Found]:
         start = words.at
@@ -378,7 +418,8 @@ class Form:
             pairs = zip((first, str(second)), value, strict=True) if second else [(first, value)]
             found |= {key: Fact(each, _span(words, at, words.at)) for key, each in pairs}
         found |= {key: Fact(v, _span(words, start, words.at)) for key, v in turn.states.items()}
-        if any(known.get(key, fact.value) != fact.value for key, fact in found.items()):
+        conflict = any(known.get(key, fact.value) != fact.value for key, fact in found.items())
+        if conflict or _is_in_dice(words):
             return None
         return {key: fact._replace(labelled=worded) for key, fact in found.items()}
 
@@ -386,7 +427,8 @@ class Form:
         if key in self._usual:
             length = words.length(self._usual[key])
             if length:
-                return words.use(length, VALUE).lower()
+                word = words.use(length, VALUE)
+                return word.title() if getattr(bare(self._all[key]), "ref", None) else word.lower()
             if isinstance(bare(self._all[key]), Text):
                 return read_word(words, self._reserved)
         return read_value(words, self._all.get(key, _WHOLE), self._reserved)
@@ -394,7 +436,9 @@ class Form:
     def _fact(self, words: Words, key: str, known: Mapping[str, Any]) -> Found | None:
         start, value = words.at, self._value(words, key)
         span = _span(words, start, words.at)
-        found = None if value is None else self._facts(key, value, span, known)
+        found = (
+            None if value is None or _is_in_dice(words) else self._facts(key, value, span, known)
+        )
         if found is None:
             words.back(start)
         return found
@@ -443,6 +487,11 @@ class Form:
 
 
 _SLASH = phrases("/")
+
+
+def _is_in_dice(words: Words) -> bool:
+    """Whether the last figure was the 11 of "11d10"."""
+    return words.key() == "d" and words.key(1).isdigit()
 
 
 def _is_open(shape: Shape) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 from msgspec import structs
 
 from dantian.engine import Table
-from dantian.engine.effects.entering import names_in, remarks_on
+from dantian.engine.effects_in_play.entering import names_in, remarks_on
 from dantian.engine.schema.plain import plain
 from dantian.engine.schema.shapes import each_fault
 from dantian.engine.world import World
@@ -129,7 +129,7 @@ class Intake:
         ):
             return
         self._kept[claim] = keeper
-        words = ": ".join(filter(None, (claim.label, claim.origin.text)))
+        words = ": ".join(filter(None, (claim.label or claim.about, claim.origin.text)))
         keeper.add_note(kept := Claim(claim.origin), words)
         # Whatever was meant to conceal them, they must not come in unconcealed.
         if any(write.path[0] in ("hidden", "alias") for write in claim.writes):
@@ -193,8 +193,8 @@ class Intake:
             told = told or ("as it is" if claim.as_it_is else "nothing")
             told += f". {claim.why}" if claim.why else ""
         understood = claim.understood and not claim.doubt
-        if claim.label and not understood and not origin.column:
-            origin = structs.replace(origin, text=f"{claim.label}: {origin.text}")
+        if claim.about and not understood:
+            origin = structs.replace(origin, text=f"{claim.about}: {origin.text}")
         return AccountLine(
             *structs.astuple(origin),
             read_as=told,

@@ -12,7 +12,9 @@ SHOWN_SPOILER = "shown spoiler"
 """The style of a spoiler's title as a browser shows it. Nothing marks where it ends."""
 COLON = ":"
 
-LABELLED = re.compile(r"([^:=.!?]{1,60}?|[^:=\s]{1,60})\s*(?::(?!//)|\uff1a| =)\s*(.*)", re.DOTALL)
+LABELLED = re.compile(
+    r"([^:=.!?]{1,60}?[.?]?|[^:=\s]{1,60})\s*(?::(?!//)|\uff1a| =)\s*(.*)", re.DOTALL
+)
 NOTHING = phrases("(none|nothing|nil|empty|n / a|no one) (yet|so far|currently|at present)? .? | -")
 OWN_TOPICS = phrases(
     """back story|backstory|background|history|bio|biography|personality|description|looks|age|sex
@@ -58,6 +60,7 @@ _SECRET = re.compile(
 _SHOWN_SPOILER = re.compile(r"spoiler(?::\s*|$)", re.IGNORECASE)
 _DECORATION = re.compile(r"[^\w\"'“‘(\[{+\-−?¿<■□☐☒●○]+|[\[<] ?(?=[^\[\]<>]{4,}[\]>]$)")
 _NUMBERED = re.compile(r"(?:§ ?)?(?:\d\d?(?:\.\d\d?)+\.?|(?:\d\d?|[IVX]+|[A-H])[.)]) +(?=\w)")
+_IN_NAMES = ("a", "an", "the", "of", "and", "in", "from", "his", "her", "one", "two", "three")
 _MOST_WORDS = 9
 
 
@@ -76,10 +79,13 @@ def prepared(line: Line) -> Line:
     if (style or words.text.isupper()) and (numbered := _NUMBERED.match(words.text)):
         words = words[numbered.end() :]
     if words.text.endswith((":", " ...")) and ": " not in words.text:
-        words = words[: len(words.text.removesuffix(" ...").removesuffix(":"))]
+        words = words[: len(words.text.removesuffix(" ...").removesuffix(":"))].strip()
         style = style or COLON
-    elif not style and words.text.isupper() and not re.search(r"[\d:?]", words.text):
+    elif not style and words.text.isupper() and not re.search(r"[\d:?\[]", words.text):
         style = "capitals"
+    # "Jin: - 2" has a sign, and no dash.
+    for sign in reversed([*re.finditer(r"[:=(] ?[-−–]( )(?=\d)", words.text)]):
+        words = words[: sign.start(1)] + words[sign.end(1) :]
     return replace(line, words=words, style=style)
 
 
@@ -110,9 +116,13 @@ def is_name(text: str, small: int = 0) -> bool:
     """Whether it could be a name, with no more than so many `small_words`."""
     if not any(map(str.isalpha, text)) or len(text.split()) > _MOST_WORDS or text in NOTHING:
         return False
+    if text[0].islower() and any(k in GRAMMAR and k not in _IN_NAMES for k in keys_of(text)):
+        return False
     return text[0] not in "+-−(" and "?" not in text[:-1] and small_words(text) <= small
 
 
 def is_someones_name(text: str) -> bool:
     general = any(key in GENERAL for key in keys_of(text)) or fold(text) in OWN_TOPICS
+    if text.islower():
+        return is_name(text, 3) and not general and len(text.split()) < 4
     return is_name(text, 1) and not general and not text[0].islower() and text[-1] not in ".!"

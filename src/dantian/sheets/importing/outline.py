@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from dantian.engine import Game
 from dantian.engine.schema.shapes import Number, bare
 from dantian.names import fold
-from dantian.reading.markup import END, SPOILER, Line
+from dantian.reading.markup import END, SPOILER, Line, lines_of
 from dantian.reading.words import Words, keys_of
 from dantian.sheets.importing import looks, rows
 from dantian.sheets.importing.draft import is_private
 from dantian.sheets.importing.entries import head_of
+from dantian.sheets.importing.facts import segments_of
 from dantian.sheets.importing.forms import Form, is_prose
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Spot, means_name, section_named
@@ -68,6 +69,18 @@ def opens_a_sheet(game: Game, text: str) -> bool:
         _named(game, line) or any(_key(kind, line) for kind in kinds)
         for line in lines
         if ",," not in line.text and line.text[:1] not in ",;"
+    )
+
+
+def has_a_sheets_headings(game: Game, text: str) -> bool:
+    """Whether some heading is one that only a character's page has, as "## Skills" is."""
+    kinds = [vocabulary(game, section) for section in game.characters]
+    return any(
+        isinstance(topic, Spot) and kind.has_rows(topic) and topic.path[0] not in game.sheets
+        for line in (lines_of(text) if re.search(r"(?m)^#+ |\[/\w+\]|\*\*", text) else ())
+        if line.style
+        for kind in kinds
+        for topic in kind.heading(looks.prepared(line).text) or ()
     )
 
 
@@ -128,7 +141,7 @@ class _Outline:
         sections = [kind] if kind in game.characters else game.characters
         self.kinds = [vocabulary(game, section) for section in sections]
         self.starts: dict[int, Part] = {}
-        self.keys: list[str | None] = []
+        self.keys: list[set[str]] = []
         self.listed: list[bool] = []
         """Whether each line lies in a list."""
         self._scan()
@@ -136,14 +149,24 @@ class _Outline:
 
     def _scan(self) -> None:
         form: Form | None = None
+        across = False
         for line in self.lines:
             label = Words(line.text[:80])
             detail = bool(form and label.length(form.labels) and not line.apart)
-            keyed = (key for kind in self.kinds if (key := _key(kind, line)))
-            self.keys.append(None if detail else next(keyed, None))
+            # Under "Fire", "Ki" is only that element's.
+            opens = any(isinstance(_topic(kind, line)[0], Across) for kind in self.kinds)
+            across = opens or (across and not line.apart and not _named(self.game, line))
+            self.keys.append(set() if detail or across else self._keys_of(line))
             self.listed.append(form is not None)
             if not detail:
                 form = self._list_after(line, form, bool(self.keys[-1]))
+
+    def _keys_of(self, line: Line) -> set[str]:
+        for kind in self.kinds:
+            if _key(kind, line):
+                parts = (replace(line, words=each) for each in segments_of(line.words, kind, None))
+                return {key for part in parts if (key := _key(kind, part))}
+        return set()
 
     def _list_after(self, line: Line, form: Form | None, keyed: bool) -> Form | None:
         for kind in self.kinds:
@@ -161,18 +184,22 @@ class _Outline:
     def _find_starts(self) -> None:
         given: set[str] = set()
         last = -1
-        for at, key in enumerate(self.keys):
+        for at, keys in enumerate(self.keys):
             part = self._outright(at) or self._one_line(at) or self._like_the_last(at, last)
             if part:
-                self.starts[at], last, given = part, at, set()
-            elif key and (last < 0 or key in given) and not self._named_soon(at, last):
+                self.starts[at], last, given = part, at, self._keys_in_title(part)
+            elif keys and (last < 0 or keys & given) and not self._named_soon(at, last):
                 if found := self._name_above(at, last):
                     last = found[0]
                     self.starts[last] = found[1]
-                    given = set(filter(None, self.keys[last:at]))
-                elif last >= 0 and len(given & {*self.keys[at : at + 4]}) > 1:
+                    given = set[str]().union(*self.keys[last:at])
+                elif last >= 0 and len(given & set[str]().union(*self.keys[at : at + 4])) > 1:
                     self.starts[at], last, given = Part(), at, set()
-            given |= {key} if key else set()
+            given |= keys
+
+    def _keys_in_title(self, part: Part) -> set[str]:
+        text = part.title.text if part.title else ""
+        return {key for kind in self.kinds for key in kind.form.read(text, part.rest).facts}
 
     def _outright(self, at: int) -> Part | None:
         part = _named(self.game, self.lines[at])
@@ -209,6 +236,13 @@ class _Outline:
         labelled = text[rest : rest + 1] == ":" and not line.style
         if not looks.is_someones_name(name) or any(kind.heading(name) for kind in self.kinds):
             return None
+        # As "Blazers" is, or "Farmer".
+        if any(
+            kind.form.read(name.lower().removesuffix("s"), guessing=False).whole
+            for kind in self.kinds
+        ):
+            return None
+        labelled |= isinstance(_topic(self.kinds[0], line)[0], Spot) and not line.style
         if is_private(name) or (labelled and not self._facts_after(line, rest)):
             return None
         if line.style == "capitals" or (name.isupper() and len(name) > 3):
@@ -241,7 +275,7 @@ class _Outline:
         if not below or (
             line.style == "bold"
             and self.listed[at]
-            and "." not in "".join(self.keys[n] or "" for n in below)
+            and "." not in "".join(key for n in below for key in self.keys[n])
             and all(":" not in self.lines[n].text for n in below)
         ):
             return None
@@ -252,7 +286,7 @@ class _Outline:
         found: list[tuple[int, int, Part]] = []
         for above in range(at - 1, max(at - _REACH, last + 1) - 1, -1):
             line = self.lines[above]
-            opens = line.apart or not above or self.lines[above - 1].style == END
+            opens = line.apart or not above or self.lines[above - 1].style not in ("", "bold")
             set_off = bool(line.style) or line.lead[:1].isdigit() or looks.look(line)[2] == "bold"
             if (opens or set_off or not self.listed[above]) and (part := self._titled(above)):
                 large = line.style.startswith(("#", "size", "over"))
@@ -278,7 +312,7 @@ def parts_of(intake: Intake, lines: Sequence[Line], kind: str | None) -> list[Pa
     parts, headed = [Part()], None
     for at, line in enumerate(lines):
         if part := starts.get(at):
-            part.lines = _preamble(parts[-1], line)
+            part.lines = _preamble(game, parts[-1])
             part.section = part.section or kind or headed
             parts.append(part)
         elif line.style and (section := sheets_headed(game, line)) in game.characters:
@@ -289,11 +323,12 @@ def parts_of(intake: Intake, lines: Sequence[Line], kind: str | None) -> list[Pa
     return [part for part in parts if part.lines]
 
 
-def _preamble(before: Part, title: Line) -> list[Line]:
+def _preamble(game: Game, before: Part) -> list[Line]:
     """Take from the part before it the lines that lead up to a title."""
-    lines, game_free = before.lines, not before.title
+    lines = before.lines
     start = len(lines)
-    if game_free and len(lines) <= _REACH and not any(line.lead for line in lines):
+    listing = {sheets_headed(game, line) for line in lines[:_REACH]} - {None, *game.characters}
+    if not (before.title or listing or lines[_REACH:] or any(line.lead for line in lines)):
         start = 0
     elif forum := [n for n in range(max(len(lines) - 8, 0), len(lines)) if _heads_a_post(lines[n])]:
         start = max(forum[0] - 1, 0) if not lines[forum[0]].apart else forum[0]
@@ -350,5 +385,8 @@ def listed_kind(game: Game, lines: Sequence[Line]) -> str | None:
         heads = (head_of(line.words, form).said for line in lines[:60])
         return sum(f.labelled for each in (*said, *heads) for f in each.facts.values())
 
+    kinds = [vocabulary(game, section) for section in game.characters]
+    if sum(any(_key(kind, line) for kind in kinds) for line in lines) > 1:
+        return None
     counts = {section: facts(section) for section in game.sheets if section not in game.characters}
     return max(counts, key=counts.__getitem__) if any(counts.values()) else None

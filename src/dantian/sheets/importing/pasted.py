@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any
 
 from dantian.engine.schema.shapes import Choice, Fields, Keyed, bare
@@ -13,7 +14,7 @@ from dantian.reading.markup import END, SPOILER, Line, Plain
 from dantian.reading.names import GRAMMAR
 from dantian.reading.words import Words, keys_of
 from dantian.sheets.account import Origin
-from dantian.sheets.importing import looks, rows
+from dantian.sheets.importing import cells, looks, rows
 from dantian.sheets.importing.draft import Claim, is_private
 from dantian.sheets.importing.entries import Entry, Head, head_of, pieces_of
 from dantian.sheets.importing.facts import SheetFacts, segments_of
@@ -39,6 +40,7 @@ from dantian.sheets.importing.vocabulary import (
 _FOLDS = (SPOILER, looks.SHOWN_SPOILER)
 _OTHER = ("other", "others", "misc", "miscellaneous", "sundries", "mundane", "other items")
 _ASIDE = re.compile(r" ?\(([^()]*)\) ?: *")
+_MOST_DETAILS = 8
 _SECRET = "It is marked as the GM's."
 
 
@@ -75,6 +77,8 @@ class Section:
     """How the first line of each entry looks."""
     blocks: bool = False
     """Its entries take several lines each."""
+    nested: bool = False
+    """Those lines are indented."""
 
 
 class _Reader:
@@ -89,6 +93,9 @@ class _Reader:
         self._sections = [Section(Line(0)), *(replace(s, topic=None, title="") for s in above)]
         self._entry: Entry | None = None
         self._entry_line = Line(0)
+        self._row: Plain | None = None
+        """The first cell of a row that is about the sheet itself, as "Strength" is."""
+        self._below: Sequence[Line] = ()
         self._secret = self._begun = False
 
     def expect(self, section: str | None) -> None:
@@ -98,7 +105,9 @@ class _Reader:
     def read(self) -> list[Section]:
         """Gives the headings that the next sheet is still under."""
         lines = self._part.lines
-        for line, below in zip(lines, [*lines[1:], Line(0, apart=True)], strict=True):
+        for at, line in enumerate(lines, 1):
+            self._below = lines[at : at + _MOST_DETAILS]
+            below = self._below[0] if self._below else Line(0, apart=True)
             self._secret = looks.is_secret(line) or self._here.private
             self._struck(line)
             if line is self._part.title:
@@ -165,6 +174,7 @@ class _Reader:
         if self._here.inline and (line.apart or line.style in _FOLDS):
             self._pop()
         self._secret = looks.is_secret(line) or self._here.private
+        self._row = self._row if line.style == rows.CELL else None
         early = self._part.title and not self._begun
         if looks.is_furniture(line):
             self._pop_to_fold()
@@ -175,6 +185,10 @@ class _Reader:
             pass
         elif early and not self._is_sheets_own(line):
             self._stray(line)
+        elif line.style == rows.CELL and self._row is not None:
+            self._sheet_line(replace(line, words=self._row + ": " + line.words, indent=0))
+        elif line.style == rows.ROW and self._is_row_of_sheet(line):
+            self._row = line.words
         elif not self._in_list(line, below):
             self._sheet_line(line)
 
@@ -197,7 +211,7 @@ class _Reader:
         elif topics and self._opens(topics, line, aside):
             self._open_known(line, topics, aside)
             self._intake.claims[-1].understood &= not (loose and vague)
-        elif fold(text) in _OTHER and self._sheet and self._holds_things():
+        elif self._is_other_things(line, text) and self._sheet and self._holds_things():
             self._open(line, topic=self._kind.spot("inventory"))
             self._note(line, "a heading for inventory")
         elif section := self._sheets_heading(line, below):
@@ -232,6 +246,16 @@ class _Reader:
             return []
         found = self._kind.heading(text, loosely=True) or ()
         return [topic for topic in found if isinstance(topic, Spot) and self._kind.has_rows(topic)]
+
+    def _is_row_of_sheet(self, line: Line) -> bool:
+        if self._form(self._here) and not self._here.inline:
+            return False
+        words = Words(line.text)
+        return bool(self._sheet and self._kind.take_label(words, self._here.topic) and words.done)
+
+    def _is_other_things(self, line: Line, text: str) -> bool:
+        set_off = line.style and looks.look(line) != self._here.look
+        return fold(text) in _OTHER or bool(set_off and "".join(keys_of(text)[:1]) in _OTHER)
 
     def _is_across(self, line: Line) -> bool:
         topics = self._kind.heading(line.text) if line.style == rows.ROW else None
@@ -384,7 +408,9 @@ class _Reader:
             k in looks.GENERAL or k in ("and", "&") for k in keys_of(text)
         )
         self._open(line, title=text, private=private)
-        nested = self._sections[-2] is above or self._form(self._sections[-2]) is not None
+        parent = self._sections[-2]
+        nested = self._form(parent) is not None
+        above = parent if nested else above
         if form and not private and not usual and line.style in _FOLDS and line.text:
             entry = nested and above.line.style == SPOILER
             if entry or self._says_of(form, below) or below.text.startswith(line.text):
@@ -494,6 +520,8 @@ class _Reader:
         )
         outer = not under and (line.apart or here.inline or line.indent < self._entry_line.indent)
         sheets_own = self._is_sheets_own(line) and line.style not in (rows.ROW, rows.CELL)
+        if sheets_own and entry and not under and not entry.lacks_keys:
+            outer |= not here.blocks or looks.look(line) == looks.look(here.line) != (0, "", "")
         if (
             entry
             and line.style != rows.ROW
@@ -610,13 +638,20 @@ class _Reader:
                 head.said.labelled and self._is_entry(head, line, 0)
             )
         labelled = looks.LABELLED.fullmatch(line.text) and not looks.LABELLED.fullmatch(first.text)
-        if labelled and self._here.blocks:
+        if labelled and self._here.blocks and not self._here.nested:
             return True
         small = 4 if self._takes_any_name(line) else 0 if head.bare and self._here.blocks else 2
         return not self._is_entry(head, line, small)
 
     def _detail(self, entry: Entry, line: Line) -> bool:
         fact, within = looks.LABELLED.fullmatch(line.text), entry.spot.path[0] if entry.spot else ""
+        if (
+            fact
+            and fact[2] in looks.NOTHING
+            and (line.style == rows.CELL or fact[1] in entry.form.labels)
+        ):
+            self._note(line, "nothing")
+            return True
         if fact and self._facts and self._facts.before.has(fact[1], fact[2], entry.name):
             self._note(line, "as it is")
             return True
@@ -641,6 +676,7 @@ class _Reader:
                     entry.state(claim, {})
                     raise Invalid(f"It could not be read as a detail of {entry.name}.")
             entry.hear(claim, line.words, said, exact=line.style == rows.CELL)
+        self._here.nested |= line.indent > self._entry_line.indent
         self._here.blocks = True
 
     def _add_all(self, line: Line, words: Plain, form: Form, *, inline: bool) -> None:
@@ -697,7 +733,7 @@ class _Reader:
         self._close_entry()
         self._entry_line = line
         if isinstance(topic, Spot) and topic.path == ("inventory",):
-            if self._facts and self._facts.is_tally(words):
+            if self._facts and (self._facts.is_tally(words) or self._facts.fits(words)):
                 return self._sheet_line(replace(line, words=words), keep_open=True, tally=True)
             topic, head = self._rather(topic, words, head)
         form = self._form(replace(here, topic=topic))
@@ -719,14 +755,20 @@ class _Reader:
 
     def _rather(self, spot: Spot, words: Plain, head: Head) -> tuple[Spot, Head]:
         """The list that a thing belongs in, if its details are those of another's entries."""
-        found = []
+        below = takewhile(lambda line: line.indent > self._entry_line.indent, self._below)
+        found, under = [], [line.text for line in below]
         for other in map(self._kind.spot, self._kind.wording_of("inventory").rather):
-            theirs = head_of(words, self._kind.entry_form(other.path[0]))
+            form = self._kind.entry_form(other.path[0])
+            theirs = head_of(words, form)
             struct = entry_struct(other.shape)
             needed = set(struct.required if struct else ()) - {"name"}
-            told = theirs.said.facts.keys() - {"count"}
-            if told and needed <= told:
-                called = any(self._kind.heading(key) == [other] for key in keys_of(theirs.name))
+            told = {*theirs.said.facts, *(key for each in under for key in form.read(each).facts)}
+            told -= {"count"}
+            if told and needed <= told and (under or theirs.said.labelled or len(told) > 1):
+                called = any(
+                    self._kind.heading(key) == [other]
+                    for key in keys_of(" ".join([words.text, *under]))
+                )
                 found.append((called, other, theirs))
             elif (section := referred(self._game, other.shape)) and self._intake.knows(
                 section, theirs.name
@@ -763,6 +805,13 @@ class _Reader:
             ):
                 self._inline(line, self._kind.spot("inventory"), words[fact.start(2) :])
                 continue
+            if (
+                isinstance(topic, Spot)
+                and cursor.key() == "of"
+                and cells.is_named(bare(topic.shape))
+            ):
+                self._inline(line, topic, words)  # "Path of Embers" is its own label.
+                continue
             labelled = (
                 topic
                 and not cursor.done
@@ -774,9 +823,8 @@ class _Reader:
                 self._inline(line, topic, rest)
                 continue
             with self._claim(line, words) as claim:
-                claim.label = here.title if self._secret else ""
                 if self._secret:
-                    facts.secret(claim, words)
+                    facts.secret(claim, words, here.title)
                     self._secret, was = False, True
                 else:
                     was = False
@@ -801,7 +849,11 @@ class _Reader:
         self._sections.append(section)
         if form := self._form(section):
             return self._add_all(line, rest, form, inline=True)
-        self._sheet_line(replace(line, words=rest), keep_open=True)
+        parts = [*pieces_of(rest, ",;")]
+        inside = self._kind.within(topic.path if isinstance(topic, Spot) else topic)  # type: ignore[arg-type]
+        apart = all(any(key in inside for key in keys_of(part.text)) for part in parts)
+        for words in parts if apart else [rest]:
+            self._sheet_line(replace(line, words=words), keep_open=True)
         if self._here is section:
             self._pop()
         return None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import pairwise
 
 from dantian.reading.markup import END, LITERAL, RULE, SPOILER, Line, Plain, lines_of
@@ -12,6 +13,10 @@ HEADER, ROW, CELL = "header", "row", "cell"
 """The styles of the lines that a table gives: its first heading, a row's name, and a cell."""
 
 _GAP = re.compile(r"(?<=\S) {2,}(?=\S)")
+_PICTURE = "[\U0001f300-\U0001faff\u2600-\u260f\u2613-\u2712\u2719-\u27bf\u2b50]\ufe0f?"
+_ORNAMENT = re.compile(
+    rf"^[│┃║] *| *[│┃║]$|(?<=[|•·] )(?:{_PICTURE})+ ?|(?P<dots>(?<=\w) ?(?:\.{{4,}}|…{{2,}}) ?(?=\S))"
+)
 _DIVIDER = re.compile(r"[-=:+| ]*--[-=:+| ]*")
 _JUST_VALUE = phrases("value|score|rating|level|rank|amount|qty|quantity|count|boxes|current")
 _FIGURE = re.compile(r"\d|[■□☐☒]|\[[ xX]\]")
@@ -35,7 +40,7 @@ class Known:
 
 
 def untabled(source: str, known: Known) -> Iterator[Line]:
-    lines, at, gap = lines_of(source), 0, False
+    lines, at, gap = [*map(unframed, lines_of(source))], 0, False
     while at < len(lines):
         line = lines[at]
         table, used = _drawn(lines, at) or _aligned(source, lines, at) or _spelled(line, known)
@@ -56,10 +61,24 @@ def untabled(source: str, known: Known) -> Iterator[Line]:
             gap = False
 
 
+def unframed(line: Line) -> Line:
+    """The line without a frame's sides, pictures before its labels, or dots before its values."""
+    words = line.words
+    if line.style == RULE or (words.text.isascii() and "..." not in words.text):
+        return line
+    for found in reversed([*_ORNAMENT.finditer(words.text)]):
+        kept = words[: found.start()]
+        words = (kept + ": " if found["dots"] else kept) + words[found.end() :]
+    return replace(line, words=words.strip())
+
+
 def _cells(line: Line) -> list[Plain]:
     words = line.words
     if line.cells or line.style in (SPOILER, END):
         return list(line.cells)
+    if re.match(r"[|!] .*\s(\|\||!!)\s[^|]", words.text):
+        bars = [*re.finditer(r"^[|!] |\s(?:\|\||!!)\s|$", words.text)]
+        return [words[before.end() : after.start()].strip() for before, after in pairwise(bars)]
     mark = "|" if re.fullmatch(r"\|.+\|", words.text) else "\t"
     cuts = [n for n, each in enumerate(words.text) if each == mark and not words.marks[n] & LITERAL]
     if not cuts or (mark == "\t" and line.lead):
@@ -74,6 +93,8 @@ def _drawn(lines: Sequence[Line], start: int) -> tuple[_Table, int] | None:
     while at < len(lines) and not (at > start and lines[at].apart):
         if table.rows and _DIVIDER.fullmatch(lines[at].text):
             table.headed |= len(table.rows) == 1
+        elif table.rows and lines[at].text == "|-":
+            table.headed |= table.rows[0][0].text[0] == "!"
         elif cells := _cells(lines[at]):
             table.headed |= at == start and lines[at].header
             table.rows.append((lines[at], cells))
@@ -167,7 +188,7 @@ def _lines(table: _Table, known: Known) -> Iterator[Line]:
     (_, head), *body = table.rows
     texts = [cell.text for cell in head]
     if not body or any(_FIGURE.search(text) or ": " in text for text in texts):
-        yield from (each for line, cells in table.rows for each in _pairs(line, cells))
+        yield from (each for line, cells in table.rows for each in _pairs(line, cells, known))
         return
     marked = table.headed or all(cell.all_marked() for cell in head if cell.text)
     pair = len(head) == 2 and not marked and texts[1] not in _JUST_VALUE
@@ -184,7 +205,7 @@ def _lines(table: _Table, known: Known) -> Iterator[Line]:
         yield from _listing(table)
     else:
         rows = body if marked else table.rows
-        yield from (each for line, cells in rows for each in _pairs(line, cells))
+        yield from (each for line, cells in rows for each in _pairs(line, cells, known))
 
 
 def _is_pairs(table: _Table, known: Known) -> bool:
@@ -221,9 +242,13 @@ def _listing(table: _Table) -> Iterator[Line]:
             yield _line(line, label + ": " + cell if label.text else cell, CELL, 1)
 
 
-def _pairs(line: Line, cells: Sequence[Plain]) -> Iterator[Line]:
+def _pairs(line: Line, cells: Sequence[Plain], known: Known) -> Iterator[Line]:
     """A row of labels, each with its value beside it."""
     rest = [cell for cell in cells if cell.text]
+    named = rest[2:] and not re.search(r"[:\d]", rest[0].text) and not _FIGURE.match(rest[1].text)
+    if named and not any(known.is_label(cell.text) for cell in rest[::2]):
+        yield _line(line, reduce(lambda row, cell: row + " | " + cell, rest))
+        return
     while rest:
         label = rest.pop(0)
         if rest and not _FIGURE.search(label.text) and ": " not in label.text:

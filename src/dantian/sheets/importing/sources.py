@@ -20,7 +20,7 @@ from dantian.sheets.importing import checking, pasted
 from dantian.sheets.importing.corrections import Corrected, Corrections
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import section_named
-from dantian.sheets.importing.outline import opens_a_sheet
+from dantian.sheets.importing.outline import has_a_sheets_headings, opens_a_sheet
 from dantian.sheets.importing.reprint import account_for
 from dantian.sheets.importing.roster import reader, tables
 from dantian.sheets.importing.roster.headings import is_header
@@ -64,6 +64,8 @@ def form_of(source: object, game: Game | None) -> Form:
         return "roster"
     if document.is_toml(text := document.unfenced(source)[0]):
         return "toml"
+    if game and has_a_sheets_headings(game, text[:_SEARCHED]):
+        return "post"
     above = ""
     for line in text[:_SEARCHED].splitlines():
         row = [cell.strip('" ') for cell in re.split("[,;\t|]", line)]

@@ -32,11 +32,11 @@ OPENING, CLOSING = ("(", "["), (")", "]")
 _STOPS = (",", ";", "|", "·", "•", ":", "!", "?", "…", *OPENING, *CLOSING)
 _FIGURE = re.compile(r"[+-]?(\d[\d,]*|\d*\.\d+)")
 _GAUGE = re.compile(r"([+-]?\d+)/(\d+)")
-_OF = phrases("/ | out? of (a possible|a maximum of|max)?")
+_OF = phrases("/ | on | out? of (a possible|a maximum of|max)?")
 _FILLED, _EMPTY = "■☒☑●◼⬛▣✖✗✘█", "□☐○◻⬜▢░"
 _JOINT = phrases(", and? | and | & | / | +")
 _TO = phrases(": | = | -")
-_ON = phrases("to|on")
+_ON = phrases("to | on | of | m 3? | m³")
 _FLAGS = Phrases({"yes|y|true|✓|✔": True, "no|n|false": False})
 _DENIAL = phrases("not|no|none|never|unknown|tbd|tba|n / a|nil|or|maybe|probably")
 _MINUS = str.maketrans("−–", "--")
@@ -147,7 +147,7 @@ def _boxes(words: Words) -> Gauge | None:
             length, full = 1, key in _FILLED
         elif key == "[" and words.key(1) == "]":
             length, full = 2, False
-        elif key == "[" and words.key(2) == "]" and words.key(1) in ("x", "✓", "✔", "_"):
+        elif key == "[" and words.key(2) == "]" and words.key(1) in ("x", "✓", "✔", "#", "*", "_"):
             length, full = 3, words.key(1) != "_"
         else:
             break
@@ -224,7 +224,10 @@ def _rated(words: Words, shape: Keyed, labels: Phrases[Any]) -> dict[str, Any] |
         if (key := key_of()) is not None:
             if not isinstance(bare(shape.key), Text):
                 words.skip(_TO)
+            bracketed = words.key() == "(" and words.key(2) == ")"
+            words.use(int(bracketed), FILLER)
             value = read_value(words, shape.value, labels)
+            words.use(int(bracketed and value is not None), FILLER)
         else:
             value = read_value(words, shape.value, labels)
             words.skip(_ON)

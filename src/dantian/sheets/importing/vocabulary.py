@@ -20,6 +20,7 @@ from dantian.engine.schema.shapes import (
     bare,
     fields_of,
 )
+from dantian.names import nearest
 from dantian.reading.spans import FILLER
 from dantian.reading.wording import Wording
 from dantian.reading.words import Phrases, Words, phrases
@@ -44,6 +45,8 @@ _BEFORE = phrases(
 _AFTER = phrases(
     "known|learned|list|owned|held|score|scores|on hand|carried|track|tracks|trained|mastered"
 )
+_NOW = ("current", "now", "held", "base")
+_SLIP = 0.85
 _PLAIN = Wording()
 
 
@@ -124,7 +127,8 @@ class Vocabulary:
         if isinstance(inner, Many):
             return bool(entry_struct(inner) or referred(self.game, inner))
         if isinstance(inner, Keyed) and not is_group(inner):
-            return spot.path != ("about",) and not isinstance(spot.shape, Expanded)
+            figure = isinstance(spot.shape, Expanded) and not referred(self.game, inner)
+            return spot.path != ("about",) and not figure
         return cells.is_named(inner)
 
     def has_rows(self, topic: Topic) -> bool:
@@ -144,7 +148,7 @@ class Vocabulary:
             yield from ((name, Spot((field, key), inner.value)) for name, key in names)
         elif isinstance(inner, Fields) and is_group(inner):
             for key, held in inner.shapes.items():
-                starts = (key[:3], key[:4]) if isinstance(bare(held), Number) else ()
+                starts = () if is_prose(held) else (key[:3], key[:4])
                 names_ = {*spellings(key), *starts}
                 yield from ((name, Spot((field, key), held)) for name in names_)
 
@@ -199,11 +203,19 @@ class Vocabulary:
             words.skip(_BEFORE)
         if any(map(words.length, tables)):
             found = words.take(max(tables, key=words.length), "label")
+            if words.key() == "(" and words.key(2) == ")" and words.key(1) in _NOW:
+                words.use(3, FILLER)
             if not words.length(self.labels):
                 words.skip(_AFTER)
         else:
             words.back(start)
         return found
+
+    def slip_for(self, label: str, under: Topic | None) -> Spot | None:
+        """The part that a misspelt label means, under a heading whose parts are all known."""
+        parts = self.within(under.path).names if isinstance(under, Spot) else {}
+        meant = nearest(label, [name for name in parts if len(name) > 4], _SLIP)
+        return parts[meant] if meant else None
 
     def heading(self, text: str, *, loosely: bool = False) -> list[Topic] | None:
         """What a heading names, if all of its words are labels: "Pills and Elixirs".
@@ -256,7 +268,11 @@ class Vocabulary:
         filler = " | ".join(
             filter(
                 None,
-                (wording.filler, "point|points|pts|unit|units|dice|die|d", *_field_names(path[0])),
+                (
+                    wording.filler,
+                    "point|points|pts|unit|units|dice|dices|die|d|st|nd|rd|th",
+                    *_field_names(path[0]),
+                ),
             )
         )
         shapes = {"value": shape} if not struct or isinstance(bare(shape), Either) else {}
@@ -281,6 +297,8 @@ class Vocabulary:
             shapes = other.own_shapes | shapes | needed
             unlabelled = (*unlabelled, *other.shape.required)
             wording = _both(wording, other.wording)
+        # A struct's parts are read one by one, so that they can stand on several lines.
+        shapes = {k: s for k, s in shapes.items() if not any(o.startswith(f"{k}.") for o in shapes)}
         if prose := prose_key(shapes, wording):
             said = (name for name in _PROSE_LABELS if not spellings(name) & shapes.keys())
             wording = replace(wording, labels={"|".join(said): prose} | dict(wording.labels))
@@ -305,7 +323,10 @@ def _field_names(field: str) -> set[str]:
     names = spellings(field)
     if "max" in (words := field.split("_")):
         stock = " ".join(word for word in words if word != "max")
-        names |= {f"{most} {stock}" for most in ("max", "maximum", "full")} | {f"{stock} max"}
+        names |= {f"{most} {stock}" for most in ("max", "maximum", "full")} | {
+            f"{stock} max",
+            f"{stock} (max)",
+        }
     return names
 
 

@@ -32,5 +32,5 @@ CASTER: Final = {
     ),
     "creates": _SPELL,
     "dismisses": _SPELL,
-    "carries": Wording(filler="m 3? | cubic (metre|metres|meter|meters) | source | supply"),
+    "carries": Wording(filler="m 3? | m³ | cubic (metre|metres|meter|meters) | source | supply"),
 }

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, ClassVar, Final, Self
+from typing import Annotated, ClassVar, Final, Self
 
 from msgspec import Meta, Struct, structs
 
@@ -32,11 +32,9 @@ from dantian.games.flamepunk.sheets.traits import (
     Defences,
     Reflex,
     Trait,
-    in_words,
 )
 from dantian.games.flamepunk.sheets.wording import ENTITY
 from dantian.games.flamepunk.terms import NO_DEFENCE, EntityName, Focus, Kind, NodeName
-from dantian.names import fold
 
 PLAYER_FOCUS: Final = 6
 ORDINARY_FOCUS: Final = 4
@@ -290,8 +288,3 @@ class Entity(Character, frozen=True, kw_only=True):
             "retries": "; ".join(f"{retry} +{retry.defence}" for retry in self.failures),
             "learned": "\n".join(f"{source}: {text}" for source, text in self.learned.items()),
         }
-
-    @classmethod
-    def read_card(cls, label: str, text: str, within: str = "") -> Mapping[str, Any] | None:
-        listed = not within and fold(label) in ("attacks", "defences") and in_words(text)
-        return {fold(label): listed} if listed else None

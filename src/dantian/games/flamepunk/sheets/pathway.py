@@ -10,6 +10,7 @@ from dantian.engine import EVERYONE, GM, Audience, Count, Sheet
 from dantian.errors import Invalid
 from dantian.games.flamepunk.rules import Table
 from dantian.games.flamepunk.sheets.space import space
+from dantian.games.flamepunk.sheets.wording import PATHWAY
 from dantian.games.flamepunk.terms import NodeName
 from dantian.names import fold, same
 
@@ -18,6 +19,7 @@ class Pathway(Sheet, frozen=True, kw_only=True):
     """A way between two nodes. Without a name it is called after them."""
 
     section: ClassVar[str] = "pathways"
+    wording: ClassVar = PATHWAY
     between: tuple[NodeName, NodeName]
     """The two nodes that it joins."""
     defence: Count = 0

@@ -34,6 +34,8 @@ CULTIVATOR: Final = {
             "location": "zone",
         },
         forms=_CIRCLE | {"{primary} primary": {}, "{secondary} secondary": {}, "{bane} bane": {}},
+        bare=("might",),
+        filler="foe",
     ),
     "items": Wording(
         forms={f"{_SYNCED} {{synced}} chakra?": {}, "{synced} (chakra|synced)": {}},

@@ -52,12 +52,18 @@ def _technique(facts: Facts) -> Facts:
     return facts
 
 
+def _scoring(facts: Facts, key: str) -> Facts:
+    """The 7 of "18d10s7" is grade 3."""
+    if "target" in facts and facts.get(key) in (None, str(10 - int(facts["target"]))):
+        facts[key] = 10 - int(facts.pop("target"))
+    return facts
+
+
 def _charm(facts: Facts) -> Facts:
     if pool := facts.pop("pool", None):
         facts.setdefault("attack.dice", sum(map(int, pool.values())))
         facts["attack.aspects"] = list(pool)
-    if "target" in facts and facts.get("attack.grade") in (None, str(10 - int(facts["target"]))):
-        facts["attack.grade"] = 10 - int(facts.pop("target"))
+    facts = _scoring(facts, "attack.grade")
     if not {"attack.dice", "attack.grade"} <= facts.keys():
         # With no pool it is no attack, and those words are only a remark.
         return {key.replace("attack.", "of no attack "): fact for key, fact in facts.items()}
@@ -77,7 +83,7 @@ _CHARM = Wording(
         "{attack.type} charm {attack.grade}": {},
         "{attack.type} {attack.grade}": {},
         "for? {attack.cost} anam": {},
-        "{charges} (charge|charges) (remain|remains|left|remaining)? out? of {max_charges}": {},
+        "{charges} (charge|charges) (remain|remains|left|remaining)? (out? of|on) {max_charges}": {},
         "(equipped|worn|in use)": {"stowed": False},
         "(unequipped|stored|stashed|in storage|not equipped|not worn|put away)": {"stowed": True},
         f"{_REFILLS} (weekly|each week|every week|per week)": {"refills": "week"},
@@ -95,7 +101,7 @@ TECHNIQUE: Final = {
         labels={
             _GRADE: "grade",
             _ASPECTS: "aspects",
-            "requirement | requirements | req | prerequisite | prerequisites | needs": "requires",
+            "requirement | requirements | req | prerequisite | prerequisites | need | needs": "requires",
             "anam cost": "cost",
             "ongoing": "upkeep",
         },
@@ -130,7 +136,11 @@ ARTIST: Final = {
             "cultivation step | step on the path": "step",
             "anam pool": "anam",
             "injuries": "traits",
+            "techs | tech": "techniques",
         },
+        forms={"teacher step?": {"step": "Teacher"}},
+        words={"step": "servant | farmer | soldier | merchant"},
+        filler="step",
     ),
     "stress": Wording(
         forms={
@@ -146,9 +156,15 @@ ARTIST: Final = {
         forms={"(progress|xp|exp)? :? {toward/next}": {}},
         filler="skill | based",
     ),
+    "attack": Wording(
+        forms={"{dice} d 10 s {target}": {}, "for? {cost} anam": {}},
+        words={"type": _TYPES},
+        filler="anam | type",
+        finish=lambda facts: _scoring(facts, "grade"),
+    ),
     "traits": Wording(forms={"{injury} injury": {}, "injury (,|:|-)? {injury}": {}}),
     "techniques": Wording(
-        labels={"phases": "phase", "progress": "paid", "level | rating": "level"},
+        labels={"phases | ph": "phase", "progress": "paid", "level | rating": "level"},
         bare=("phase",),
         forms={
             "phases :? {phase/phases}": {},
@@ -168,10 +184,12 @@ ARTIST: Final = {
     "pills": Wording(
         labels={_GRADE: "grade", "element": "aspect"},
         bare=("aspect",),
-        filler="aspected | damage | pill",
+        filler="aspected | damage | ((kind|type|category) :)? (pill|elixir|medicine)",
     ),
     "materials": Wording(
-        labels={_GRADE: "grade", _ASPECTS: "aspects"}, bare=("aspects",), filler="aspected"
+        labels={_GRADE: "grade", _ASPECTS: "aspects"},
+        bare=("aspects",),
+        filler="aspected | ((kind|type|category) :)? material",
     ),
     "goals": Wording(labels={"progress": "banked"}, bare=("banked",), maxima={"banked": "target"}),
     "relationships": Wording(
