@@ -325,3 +325,42 @@ def test_casters_and_creatures_share_a_table(start, written):
     odo = sheets["casters"][-1]
     assert (odo["name"], odo["attack"], odo["dismisses"]) == ("Odo", 3, {"water": 5})
     assert (sheets["creatures"][-1]["name"], sheets["creatures"][-1]["attack"]) == ("Lynx", 5)
+
+
+def test_a_list_of_foes(quest, written):
+    roster = """Foe,Step,Type,Con,Attack,Techniques
+Reed Cutter,-,"Bandit, Ghost",???,14d10s7,"Look Out, the Roof (Warrior 3, Steel 20, 3 anam, phase 1/4)"
+Mud Boar,-,Beast,6,9d10s8 (Defender),none"""
+    lines = quest.result("import", written(roster, "r.csv"))["readings"]
+    assert [line["text"] for line in lines if not line["understood"]] == ["???"]
+    cutter, boar, roof = map(quest.show, ("Reed Cutter", "Mud Boar", "Look Out, the Roof"))
+    assert (cutter["tags"], list(cutter["techniques"])) == (["bandit", "ghost"], [roof["name"]])
+    assert (cutter["attack"]["dice"], cutter["attack"]["grade"]) == (14, 3)
+    assert (boar["attack"]["type"], boar["attack"]["grade"], boar["techniques"]) == (
+        "defender",
+        2,
+        {},
+    )
+    figures = [roof[key] for key in ("type", "grade", "aspects", "cost", "phases")]
+    assert figures == ["warrior", 3, {"steel": 20}, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("game", "roster", "field", "value"),
+    [
+        ("seln", "Name,Fire\nOdo,3d8+5", "ki", {"fire": "3d8+5"}),
+        ("seln", "Name,HP\nOdo,3/7", "health_max", 7),
+        ("seln", "Name,Aura,\n,Current,Max\nOdo,2,6", "aura_max", 6),
+        ("qi", "Name,Sword\nOdo,II", "skills", {"sword": 2}),
+        ("flamepunk", "Name,Type\nOdo,Ghost", "kind", "ghost"),
+        ("flamepunk", "Name,Intrinsic Resistance\nOdo,2", "resistance", 2),
+        ("elemental", "Name,Dodge (dice)\nOdo,4d", "dodge", 4),
+        ("unending", "Name,Class\nOdo,Spirit", "tags", ["spirit"]),
+    ],
+)
+def test_headings_and_cells_in_a_gms_own_words(start, written, game, roster, field, value):
+    gm = start(game)
+    lines = gm.result("import", written(roster, "r.csv"))["readings"]
+    held = gm.show("Odo")[field]
+    assert value.items() <= held.items() if isinstance(value, dict) else held == value
+    assert all(line["understood"] for line in lines)

@@ -113,7 +113,9 @@ def part_of(shape: Fields, label: str, texts: Sequence[str] = ()) -> Spot | None
 def _in_full(shape: Fields, label: str, texts: Sequence[str]) -> Spot | None:
     found = _spots(shape)[1].get(words_of(label), [])
     fitting = _fitting(found, texts) if found[1:] else found
-    return field_of(shape, label) or _only(label, fitting or found)
+    # A list of names takes any words, so it gives way to a key whose own notation they are in.
+    exact = [spot for spot in fitting if texts and not isinstance(bare(spot.shape), Many)]
+    return field_of(shape, label) or _only(label, exact or fitting or found)
 
 
 def _abbreviated(shape: Fields, label: str, texts: Sequence[str]) -> Spot | None:

@@ -19,7 +19,7 @@ from dantian.sheets.importing.vocabulary import Vocabulary, vocabulary
 Samples = Mapping[int, Sequence[str]]
 """The first few values of each column that has any."""
 
-SORTS = ("type", "kind")
+SORTS = {*map(words_of, ("Type", "Kind", "Class", "Role", "Category", "Species", "Creature type"))}
 _SAMPLE = 20
 _OWN_TABLES = ("about", "counters")
 _SYNONYMS = {
@@ -34,7 +34,8 @@ _SYNONYMS = {
 _SHORT = {"atk": "attack", "dmg": "damage", "hp": "health", "maximum": "max", "lvl": "level"}
 # Words that add nothing to the key that they stand with.
 _QUALIFIER = re.compile(
-    r"\b(current|cur|curr|now|left|intrinsic|innate|value|score|known|carried|held)\b\.?|\?",
+    r"\b(current|cur|curr|now|left|intrinsic|innate|value|score|known|carried|held)\b\.?|\?"
+    r"|[(\[](dice|pool|d|pts|points|level|lvl|rating|total|calc|auto|y/n|#|\d+ ?[-–] ?\d+)[)\]]",
     re.IGNORECASE,
 )
 
@@ -106,7 +107,7 @@ def _spot(labels: Labels, kind: Vocabulary, column: Column, texts: Sequence[str]
 
 def _sort(labels: Labels, texts: Sequence[str]) -> Spot | None:
     """A Type is a sheet's type or kind if it has one, and otherwise a tag such as "bandit"."""
-    spots = (field_of(labels.shape, field) for field in (*SORTS, "tags"))
+    spots = (field_of(labels.shape, field) for field in ("type", "kind", "tags"))
     return next((spot for spot in spots if spot and (not texts or _fits(spot, texts))), None)
 
 
