@@ -93,6 +93,21 @@ def test_corrections_outlive_an_edit_of_the_source_which_is_seen_before_it_is_sa
     assert (quest.show("Wen Bo")["money"], quest.show("Wen Bo")["about"]) == (12, {})
 
 
+def test_an_entry_is_removed_and_stays_so(review, quest):
+    shown = review("Name: Lu\nSkills: Stealth (Dex) 3, Climb (Str) 2\nInventory: Rope x2, Lamp\n")
+    shown["Lu: skills / Climb / level"] = "4"
+    for entry in ("Climb", "Rope"):
+        shown[f"Lu: Remove {entry}"] = ""
+    shown.read_again()
+    assert "dropped" not in shown.page.text
+    shown.save()
+    sheet = quest.show("Lu")
+    assert ([*sheet["skills"]], [each["name"] for each in sheet["inventory"]]) == (
+        ["Stealth"],
+        ["Lamp"],
+    )
+
+
 def test_a_correction_that_has_lost_its_place_is_named(review):
     shown = review(HERO)
     shown["Wen Bo: attributes / wits"] = "5"

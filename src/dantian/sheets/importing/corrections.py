@@ -143,7 +143,8 @@ class Corrected:
         sheets = intake.document()
         records = dict(_records(intake, sheets))
         spelled_out = set[tuple[Key, str]]()
-        for change in corrections.changes:
+        # An entry's parts are changed before the entry is removed.
+        for change in sorted(corrections.changes, key=lambda change: -len(change.path)):
             if change.sheet in self.left_out:
                 continue
             raw, field = records.get(_folded(change.sheet)), "".join(change.path[:1])

@@ -75,6 +75,19 @@ class Preview:
         """The corrections of a sheet that is left out, in case it is let in again."""
         return [self._value(path) for path in self.changes]
 
+    @cached_property
+    def removed(self) -> list[Path]:
+        """The entries of its lists and tables that the GM has taken out."""
+        blanked = (path for path, text in self.changes.items() if len(path) == 2 and not text)
+        return [path for path in blanked if self.can_remove(path[0])]
+
+    def can_remove(self, field: str) -> bool:
+        """Whether a field is a list or a table of things that have parts."""
+        shape = bare(fields_of(type(self.record)).shapes[field]) if self.record else None
+        if isinstance(shape, Keyed):
+            return isinstance(bare(shape.value), Fields)
+        return isinstance(shape, Many) and cells.is_named(bare(shape.item))
+
     @property
     def name(self) -> Value:
         return self._value(("name",))
@@ -92,7 +105,8 @@ class Preview:
         # The game's own keys come before those that every sheet has.
         shared = Character.__struct_fields__
         every = sorted(dict.fromkeys([*paths, *gone, *self.changes]), key=lambda p: p[0] in shared)
-        return [self._value(path) for path in every if path[0] not in ("name", *MARKS)]
+        shown = (p for p in every if p[0] not in ("name", *MARKS) and p[:2] not in self.removed)
+        return [*map(self._value, shown)]
 
     @cached_property
     def _now(self) -> dict[Path, tuple[Shape, str, bool]]:
@@ -194,10 +208,10 @@ def _unread(
             told = "left out" if whole.path == (NOTHING,) else f"read as {'.'.join(whole.path)}"
         elif not told and len(missed) > _MOST_CELLS_APART:
             told = f"{len(missed)} cells were not read"
-        if told:
-            place = ", ".join(filter(None, (column.page, lines[0].place.rpartition(", ")[2])))
-            section = next((line.section for line in lines if line.section), "")
-            yield Unread(column, place, 0, told, section, "", whole)
+        place = ", ".join(filter(None, (column.page, lines[0].place.rpartition(", ")[2])))
+        section = next((line.section for line in lines if line.section), "")
+        read_as = told or "read as " + next((line.read_as for line in lines if not line.line), "")
+        yield Unread(column, place, 0, read_as, section, "", whole, understood=not told)
     for claim, line in account.items():
         own = meant[claim] if claim in meant and not meant[claim].passage.is_column else None
         if (own or not line.understood) and (line.line or not line.column):

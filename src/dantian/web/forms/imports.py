@@ -35,6 +35,10 @@ def value_box(value: Value) -> str:
     return f"value.{token([value.sheet, value.path, as_read])}"
 
 
+def removal_box(sheet: Key, entry: tuple[str, ...]) -> str:
+    return f"value.{token([sheet, entry, None])}"
+
+
 def _digest(text: str) -> int:
     return crc32(_lines(text).strip().encode())
 

@@ -65,15 +65,20 @@ class Picker:
         except (LookupError, ValueError, AttributeError, TypeError):
             raise Invalid(filled.MALFORMED) from None
         self.menu = self.book.menu(self.picks.about)
+        old = "".join(self.passages[number : number + 1])
+        done = edit == "done"
+        # Lists that show the nearest rule of a faulty passage are accepted by closing them.
+        if done and not (old and self.book.read(old).fault):
+            self.open = None
+            return
         try:
-            old = "".join(self.passages[number : number + 1])
             new = self.book.write(_without_others(self.picks), old)
         except Refused as error:
-            self.unfinished = error.cause
+            self.open, self.unfinished = None if done else number, error.cause
             return
         self.text = self.with_passage(number, new)
         self.passages = self.book.passages(self.text)
-        if not new:
+        if done or not new:
             self.open = None
         elif self.passages[number : number + 1] != [new]:
             # It has joined another passage, or become several.

@@ -16,7 +16,7 @@ from dantian.seat import Campaign, Seat
 from dantian.sheets.importing.corrections import NOTHING, is_lines
 from dantian.sheets.importing.review import Preview, Value, meanings
 from dantian.web.context import Context
-from dantian.web.forms.imports import ImportForm, token, value_box
+from dantian.web.forms.imports import ImportForm, removal_box, token, value_box
 from dantian.web.forms.picker import Picker
 from dantian.web.pages.words import picked
 from dantian.web.routing import route
@@ -68,6 +68,7 @@ def reviewed(
         picker_for=partial(_picker, cache(review.effects)),
         token=token,
         box=value_box,
+        removal_box=removal_box,
     )
 
 
