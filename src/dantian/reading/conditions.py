@@ -15,10 +15,11 @@ _DEEPEST = 20
 
 _OPENERS: Final = Phrases(
     {
-        """(only|but only)? (if|should|when|whenever|while|whilst|once|after|provided that?|where
-        |for? (as|so) long as|as soon as|the moment|(any|every|each) time|anytime|on condition that)
-        """: False,
-        "unless | until | till | except (if|when|while) | but? not (if|when|while)": True,
+        """(only|but only)? (if|when|whenever|while|whilst|once|after|provided that?|where|for? (as
+        |so) long as|as soon as|the moment|(any|every|each) time|anytime|on condition that|should
+        |whether|in case that?|in the event that?|the (instant|minute)|(if|as) and when
+        |if and only if|upon)""": False,
+        "unless | until | till | til | (except | save | but? not) (if|when|while)": True,
     }
 )
 """Each with whether it denies what follows."""
@@ -36,10 +37,12 @@ _SIGNS: Final = Phrases[_Way](
             "at least"
         ),
         """at most | <= | =< | ≤ | no (more|higher) than | at or (below|under) | up to | only | just
-        | (less|fewer|lower) than or equal to | down (to|at)
-        | (falls|fall|drops|drop|dips|dip|sinks|fallen|dropped|reduced) down? to""": "at most",
-        "above | over | (more|greater|higher) than | > | superior to | exceeds | past": "above",
-        "below | under | beneath | (less|fewer|lower) than | < | inferior to": "below",
+        | (less|fewer|lower) than or equal to | down (to|at) | (falls|fall|drops|drop|dips|dip|sinks
+        |fallen|dropped|reduced|sink|sunk|dipped|dwindles|dwindle|dwindled|drained|drains|runs|slips
+        |falling|dropping) down? to | as (low|little) as""": "at most",
+        """above | over | (more|greater|higher) than | > | superior to | exceeds | past
+        | north of""": "above",
+        "below | under | beneath | (less|fewer|lower) than | < | inferior to | south of": "below",
         "exactly | = | == | equals | equal to": "exactly",
         "other than | != | ≠": "other than",
         "reach | reaches | reached | reaching | hit | hits | (get|gets) to": "reaching",
@@ -60,24 +63,28 @@ _SO_MANY: Final = Phrases[tuple[Sign, Number]](
             Number(Fraction(0)),
         ),
         "any | (a|an|the)? first | a | an | even one": ("at least", Number(Fraction(1))),
-        "the? second": ("at least", Number(Fraction(2))),
-        "the? third": ("at least", Number(Fraction(3))),
+        "(a|the)? (second|2 nd)": ("at least", Number(Fraction(2))),
+        "the? (third|3 rd)": ("at least", Number(Fraction(3))),
         "completely? full | max | maximum": ("at least", Number(Fraction(100), percent=True)),
     }
 )
 _FILLER = phrases(
     """has|have|had|having|'s|'re|'ve|'m|am|do|does|been|got|get|gets|with|of|the|still|already|ever
     |current|currently|total|stands|stays|stay|remains|sits|sitting|goes|go|holds|hold|holding|there
-    |points|point|level|in total|bears|bear|carries|carry|remain"""
+    |points|point|level|in total|it (remains|is|'s)|actually|even|somehow|(end|ends) up|be|find
+    (ourselves|herself|himself)|gone|getting|running|bears|bear|carries|carry|remain"""
 )
 _OF_DRAINING = phrases(
-    """falls|fall|drops|drop|dips|dip|sinks|sink|fallen|dropped|full|reserves|reserve|pool|capacity
+    """falls|fall|drops|drop|dips|dip|sinks|fallen|dropped|sink|sunk|dipped|dwindles|dwindled|slips
+    |falling|dropping|full|reserves|reserve|pool|capacity
     |(in the tank|in reserve)|of? (her|his|their|our|your|my|its|the)? (max|maximum|threshold)"""
 )
-_LEFT = phrases("left|remaining")
+_BETWEEN, _THROUGH = phrases("between"), phrases("- | to | through")
+_LEFT = phrases("left|remaining|(remain|remains|left) to (us|her|him|them)|remain")
 _OF_FILLING = phrases(
     "take|takes|taken|took|taking|fill|fills|filled|marked|ticked|checked|suffer|suffers|suffered"
-    "|lose|loses|lost|losing"
+    "|lose|loses|lost|losing|receive|receives|received|sustain|sustains|sustained|accumulate"
+    "|accumulated|eat|eats|eaten|(rack|racks|racked|pick|picks|picked) up|crossed off"
 )
 
 
@@ -147,10 +154,15 @@ def read_tests(words: Words, topics: Topics, depth: int = 0) -> Condition | None
     return joined("or", (joined("and", tests) for tests in choices))
 
 
+def read_comparison(words: Words, topics: Topics) -> Condition | None:
+    """The one comparison that comes next. A range is two, joined."""
+    return words.attempt(_Comparison(topics).read)
+
+
 def _test(words: Words, topics: Topics, depth: int) -> Condition | None:
     if depth > _DEEPEST:
         return None
-    if found := words.attempt(lambda words: _Comparison(topics).read(words)):
+    if found := read_comparison(words, topics):
         return found
     if own := words.attempt(topics.test):
         return own
@@ -174,13 +186,20 @@ class _Comparison:
     sign: _Way | None = None
     weak: _Way | None = None
     """The sign that is meant if no other is given."""
+    upper: Number | None = None
+    """The other end of a range, as in "between 5 and 10"."""
+    between: bool = False
     denied: bool = False
     drains: bool | None = None
     """What words such as "left" and "filled" have taken the stock to be."""
 
-    def read(self, words: Words) -> Compare | None:
+    def read(self, words: Words) -> Condition | None:
         end = words.at
-        if end and words.tokens[end - 1].key in ("until", "till") and words.key()[:1].isdigit():
+        if (
+            end
+            and words.tokens[end - 1].key in ("until", "till", "til")
+            and words.key()[:1].isdigit()
+        ):
             self.weak = "at"  # "Until 5 anam" is "until at 5 anam".
         while True:
             if self._part(words):
@@ -192,6 +211,8 @@ class _Comparison:
             return None
         if self.drains not in (None, self.stock.drains):
             return None
+        if self.upper or self.between:
+            return self._range(self.stock, self.number)
         sign = self._sign(self.stock, self.number)
         return Compare(
             self.stock.name,
@@ -201,6 +222,18 @@ class _Comparison:
             self.whose or "",
             reaching=self.sign == "reaching",
         )
+
+    def _range(self, stock: Stock, lower: Number) -> Condition | None:
+        if self.upper is None or self.sign or self.denied or lower.percent != self.upper.percent:
+            return None
+        low, high = sorted((lower.value, self.upper.value))
+        ends: tuple[tuple[Sign, Fraction], ...] = ("at least", low), ("at most", high)
+        tests = (Compare(stock.name, sign, n, lower.percent, self.whose or "") for sign, n in ends)
+        return joined("and", tests)
+
+    def _upper(self, words: Words) -> Number | None:
+        joint = words.take(_AND if self.between else _THROUGH, "sign")
+        return read_number(words) if joint else None
 
     def _part(self, words: Words) -> bool:
         if self.stock is None and (stock := words.attempt(self.topics.stock)):
@@ -217,7 +250,9 @@ class _Comparison:
         if self.sign is None and (sign := words.take(_SIGNS, "sign")):
             self.sign = sign
         elif number := read_number(words):
-            self.number = number
+            self.number, self.upper = number, words.attempt(self._upper)
+        elif words.take(_BETWEEN, "sign"):
+            self.between = True
         elif so_many := words.take(_SO_MANY, "number"):
             self.weak, self.number = so_many
         elif weak := words.take(_WEAK_SIGNS, "sign"):

@@ -40,7 +40,9 @@ def tokens_of(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     for found in _TOKEN.finditer(text, start, len(text) if end is None else end):
         at, to = found.span()
         if found[0] != "-" or not (text[at - 1 : at].isalnum() and text[to : to + 1].isalpha()):
-            tokens.append(Token(fold(found[0]).translate(_KEYS), at, to))
+            # Folding would take the stroke off this sign, as it does an accent.
+            key = "!=" if found[0] == "≠" else fold(found[0]).translate(_KEYS)
+            tokens.append(Token(key, at, to))
     return tokens
 
 

@@ -24,7 +24,8 @@ from dantian.play.catalogue import action_for
 from dantian.play.permission import Who
 from dantian.play.run import Run, run
 from dantian.seat.studies.forecast import check_heard, unanswerable
-from dantian.seat.studies.goals import Goal, Reader
+from dantian.seat.studies.goal_reading import Reader
+from dantian.seat.studies.goals import Goal
 from dantian.seat.studies.watch import Eye, known_fields, sheets_in
 from dantian.store.steps import Play
 
@@ -151,9 +152,9 @@ class Stage:
                         at = self.play(line, at, tape)
                     yield at.world
 
-        return Reader(worlds, self._hero(line.play for lines in plans for line in lines))
+        return Reader(worlds, self.hero(line.play for lines in plans for line in lines))
 
-    def _hero(self, plays: Iterable[Play]) -> Key | None:
+    def hero(self, plays: Iterable[Play] = ()) -> Key | None:
         """The seat's own character, or else the first player's to act or to be listed."""
         if self.who.viewer and self.who.viewer.id:
             return self.world.key_with(self.who.viewer.id)
@@ -193,7 +194,7 @@ class Stage:
         for test in goal.tests:
             id = f"{world.game.id}.{test.watch.field.rpartition('_')[2]}"
             action = world.game.actions.get(id)
-            if action and action.by and test.wanted == "true" and not self.met(test, world):
+            if action and action.by and test.wanted == "true" and not self.met(Goal(test), world):
                 try:
                     run(Play(id, {action.by: test.watch.key[1]}), world, Rehearsal(""))
                 except Refused as error:

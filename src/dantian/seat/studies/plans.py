@@ -23,7 +23,8 @@ from dantian.play.permission import THE_GM, Who
 from dantian.play.rehearsal import check_answers
 from dantian.play.script_check import check_script
 from dantian.seat.studies.forecast import unrolled
-from dantian.seat.studies.goals import Goal, Reader
+from dantian.seat.studies.goal_reading import Reader
+from dantian.seat.studies.goals import Goal
 from dantian.seat.studies.lines import Line, Position, Skipped, Stage, kind_of
 from dantian.seat.studies.watch import (
     Moves,

@@ -19,7 +19,7 @@ from dantian.games.unending.combat.duel import Artists, duel, solve
 from dantian.games.unending.combat.guide import Guide
 from dantian.games.unending.combat.lineup import Lineup, Plan
 from dantian.games.unending.combat.orders.phrasebook import RivalTactics, TheirTactics
-from dantian.games.unending.combat.orders.tactics import owner_of
+from dantian.games.unending.combat.orders.tactics import Understood, owner_of
 from dantian.games.unending.combat.tactic import Style
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
@@ -174,8 +174,12 @@ def compare(
     }
     if len(trials) > _MOST_COMPARED:
         raise Invalid(f"That makes {len(trials)} to compare, and the most is {_MOST_COMPARED}.")
-    for trial in trials.values():
-        trial.check()
+    readings = {text: trial.read() for (text, _), trial in trials.items()}
+    for text, read in readings.items():
+        if hero.name in read and read[hero.name].account != text:
+            table.say(f'"{text}" is read as: {read[hero.name].account}.')
+    for name, understood in next(iter(readings.values())).items():
+        table.say(f"{name}'s orders: {understood.account}.")
     found = {key: trial.odds() for key, trial in trials.items()}
     ranking = sorted(
         (
@@ -246,8 +250,8 @@ class _Trial:
         )
         return table, tuple(first), tuple(second)
 
-    def check(self) -> None:
-        Lineup.of(self._set()[0], self.fight, self.plan)
+    def read(self) -> dict[str, Understood]:
+        return Lineup.of(self._set()[0], self.fight, self.plan).read
 
     def __call__(self, tape: Tape) -> Outcome:
         table, first, second = self._set(tape)

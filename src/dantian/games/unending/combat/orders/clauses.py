@@ -16,6 +16,7 @@ from dantian.games.unending.combat.orders.parts import (
     Unpaid,
     When,
 )
+from dantian.games.unending.combat.orders.remarks import Remark
 from dantian.games.unending.combat.orders.vocabulary import Joint, Mark
 from dantian.games.unending.combat.tactic import Style
 from dantian.reading.condition import joined
@@ -42,6 +43,8 @@ class Clause:
     unpaid: Unpaid | None = None
     listed: bool = False
     """Its things were joined by "and" or "or"."""
+    antecedents: tuple[str, ...] = ()
+    """What a remark just before it named, which "it" could mean."""
 
     def has(self, *wanted: Mark | Joint) -> bool:
         return any(each in self.marks or each in self.joints for each in wanted)
@@ -49,7 +52,9 @@ class Clause:
     @property
     def is_deed(self) -> bool:
         named = self.things or self.foes or self.style
-        return bool(named) or self.has(Mark.YIELD, Mark.FIGHT_ON, Mark.IT)
+        # The "it" of "it is time to" and "this is simple" stands for nothing.
+        pointed = self.has(Mark.IT) and (self.when or self.marks != {Mark.IT})
+        return bool(named or pointed) or self.has(Mark.YIELD, Mark.FIGHT_ON)
 
     @property
     def is_empty(self) -> bool:
@@ -102,9 +107,15 @@ def clauses_of(lines: Sequence[tuple[str, Sequence[Part]]]) -> list[Clause]:
     pieces = [piece for line, parts in lines for piece in _pieces(line, parts)]
     deeds: list[Clause] = []
     for at, piece in enumerate(pieces):
+        if deeds and deeds[-1].has(Mark.SAVE) and piece.when and piece.has(Mark.USE):
+            piece.marks |= set() if piece.is_deed else {Mark.IT}  # "Save it; use at 2 boxes."
         if piece.is_deed:
             deeds.append(piece)
             continue
+        if piece.marks == {Mark.IT} and not piece.count:
+            piece.marks = set()
+        if piece.marks == {Mark.NEVER} and not piece.when and deeds and deeds[-1].has(Mark.NEVER):
+            continue  # "No Bolt, never."
         if piece.marks & _NEEDS_A_THING:
             raise piece.unclear("no move, pill or trait is named for one of the orders.")
         later = pieces[at + 1] if at + 1 < len(pieces) else None
@@ -120,9 +131,14 @@ def clauses_of(lines: Sequence[tuple[str, Sequence[Part]]]) -> list[Clause]:
 
 
 def _pieces(line: str, parts: Sequence[Part]) -> Iterator[Clause]:
-    piece = Clause(line, {Joint.STOP})
+    piece, spoken_of = Clause(line, {Joint.STOP}), tuple[str, ...]()
     for at, part in enumerate(parts):
-        if not isinstance(part, Joint):
+        if isinstance(part, Remark):
+            spoken_of = part.about or spoken_of
+        elif not isinstance(part, Joint):
+            if part is Mark.IT:
+                piece.antecedents = spoken_of
+            spoken_of = () if isinstance(part, Named | Pill) else spoken_of
             piece.add(part)
         elif piece.is_empty:
             piece.joints.add(part)

@@ -2,25 +2,36 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from dantian.errors import Invalid
 from dantian.games.unending.combat.moment import ANAM, Facing
 from dantian.games.unending.combat.orders import vocabulary as known
-from dantian.games.unending.combat.orders.remarks import REMARK, remark_length
+from dantian.games.unending.combat.orders.filler import BRACKETS, FILLER_WORDS
+from dantian.games.unending.combat.orders.remarks import (
+    REMARK,
+    Remark,
+    chatter_length,
+    find_remark,
+    label_length,
+)
 from dantian.games.unending.combat.orders.topics import FightTopics
 from dantian.games.unending.combat.orders.vocabulary import Joint, Mark
 from dantian.games.unending.combat.tactic import Style
 from dantian.reading.condition import Compare, Condition, joined
-from dantian.reading.conditions import read_condition
+from dantian.reading.conditions import read_condition, read_tests
 from dantian.reading.names import GRAMMAR, read_list
 from dantian.reading.numbers import read_count, written
 from dantian.reading.spans import FILLER, Reading
 from dantian.reading.words import Phrases, Words, keys_of, phrases
 
 _EXCEPT = phrases("except for? | but (not|never)")
-_ARROW = phrases("with | -> | => | → | : | gets")
+_ARROW = phrases("with | -> | => | → | : | = | (gets|get|earns|means|meets|calls for|is met with)")
 _ORDINAL = phrases("second|third|last")
+_POINTING = (":", "->", "=>", "→", "?", "=")
 _SHORTEST_START = 3
 
 
@@ -32,7 +43,7 @@ class When(NamedTuple):
 
     @property
     def ends(self) -> bool:
-        return self.opener in ("until", "till")
+        return self.opener in ("until", "till", "til")
 
     @property
     def lasts(self) -> bool:
@@ -72,14 +83,13 @@ class Unpaid(NamedTuple):
     name: str
 
 
-Part = Joint | Mark | When | Named | Pill | Foe | Styled | Count | Unpaid
+Part = Joint | Mark | When | Named | Pill | Foe | Styled | Count | Unpaid | Remark
 
 
 def read_parts(line: str, topics: FightTopics) -> Reading[list[Part]]:
     spotter = _Spotter(Words(line), topics)
     while not spotter.words.done:
-        if not spotter.spot():
-            spotter.words.at += 1
+        spotter.sentence()
     return spotter.words.reading(spotter.parts, topics.cast.known)
 
 
@@ -105,23 +115,96 @@ def check_direction(
             )
 
 
+def _numbering(words: Words) -> bool | None:
+    """The "2)" of a list that is run into one line."""
+    numbered = len(words.key()) == 1 and words.key().isdigit() and words.key(1) in (")", ".")
+    return bool(words.use(2, FILLER)) if numbered and words.key(2).isalpha() else None
+
+
 class _Spotter:
     def __init__(self, words: Words, topics: FightTopics) -> None:
         self.words, self.topics, self.cast = words, topics, topics.cast
         self.parts: list[Part] = []
+        self._number = 0
+        """Of the last item of a list that is run into one line."""
 
-    def spot(self) -> bool:
+    def sentence(self) -> None:
+        """It is read as orders if it can be. Only if not is any of it taken for a remark."""
+        words, start, count = self.words, self.words.at, len(self.parts)
+        for remarks in (False, True):
+            if self._through(remarks=remarks):
+                return
+            words.back(start)
+            del self.parts[count:]
+        if length := chatter_length(words, self.cast):
+            words.use(length, REMARK)
+            words.use(1 if words.key() == "?" else 0, FILLER)
+        elif not self._labelled():
+            self._through(remarks=True)
+
+    def _labelled(self) -> bool:
+        """As in "Panic button: yield at 3 boxes". With no condition, the label may be one."""
+        words, start, count = self.words, self.words.at, len(self.parts)
+        if length := label_length(words, self.cast):
+            words.use(length, REMARK)
+            whole = self._through(remarks=True)
+            if whole and any(isinstance(part, When) for part in self.parts[count:]):
+                return True
+        words.back(start)
+        del self.parts[count:]
+        return False
+
+    def _through(self, *, remarks: bool) -> bool:
+        """Read to the end of the sentence, and say whether every word was read."""
+        words, whole, count = self.words, True, len(self.parts)
+        while not words.done and self.parts[count:][-1:] != [Joint.STOP]:
+            remark = find_remark(words, self.cast, self._after_deed(), asides=remarks)
+            if remark and (remarks or not (remark.doubtful and remark.about)):
+                words.use(remark.length, REMARK)
+                self.parts.append(remark)
+            elif not self._spot():
+                words.at, whole = words.at + 1, False
+        return whole
+
+    def _spot(self) -> bool:
         """Read whatever comes next. A long name goes first, as it can have "at" or "and" in it."""
         words = self.words
-        if length := remark_length(words, self.cast, self._after_deed()):
-            return bool(words.use(length, REMARK))
+        if self._is_numbering():
+            self._number = int(words.use(2, FILLER)[0])
+            self.parts += [Joint.STOP] if self.parts[-1:] not in ([], [Joint.STOP]) else []
+            return True
+        if words.key() == "/" and self._is_labelled():
+            self.parts.append(Joint.STOP)
+            return bool(words.use(1, "joint"))
+        if unicodedata.category(words.key()[0]) in ("So", "Mn", "Sk"):
+            return bool(words.use(1, FILLER))  # An emoji.
         if words.length(self.cast.whole_names) > 1 and not self._is_answered():
             return self._longest()
-        readers = self._unpaid, self._when, self._answered, self._count, self._instead
+        readers = (
+            self._unpaid,
+            self._when,
+            self._bare_test,
+            self._answered,
+            self._count,
+            self._instead,
+        )
         if part := next(filter(None, map(words.attempt, readers)), None):
             self.parts.append(part)
             return True
         return self._longest() or self._abbreviation()
+
+    def _is_numbering(self) -> bool:
+        words = self.words
+        if not re.fullmatch("[1-9]", words.key()) or words.key(1) not in (")", "."):
+            return False
+        number, keys = int(words.key()), [token.key for token in words.tokens[words.at :]]
+        listed = self._number or (str(number + 1), words.key(1)) in pairwise(keys)
+        starts = self.parts[-1:] in ([], [Joint.STOP])
+        return bool(words.key(2) and (starts or (listed and number <= self._number + 2)))
+
+    def _is_labelled(self) -> bool:
+        """As in "Opener: Bolt / Default: Heron", where the stroke is no "or"."""
+        return self.words.text.count(":") > 1 and " / " in self.words.text
 
     def _after_deed(self) -> bool:
         """Whether the last clause that has ended, or is going on, names something to do."""
@@ -141,11 +224,11 @@ class _Spotter:
             "pill": known.PILLS,
             "joint": known.JOINTS,
             "deed": known.MARKS,
-            FILLER: known.FILLER_WORDS,
-            "bracket": known.BRACKETS,
             "": _ORDINAL,
             "short name": cast.short_names,
             "fighter": cast.people,
+            FILLER: FILLER_WORDS,
+            "bracket": BRACKETS,
         }
         field = max(kinds, key=lambda field: words.length(kinds[field]))
         if not field or not words.length(kinds[field]):
@@ -154,7 +237,7 @@ class _Spotter:
         own = () if self.parts[-1:] == [Mark.TARGET] else (cast.name,)
         if field == "fighter" and meaning not in (*own, *cast.foes):
             words.back(start)
-            return False
+            return meaning not in (cast.name, *cast.allies) and words.skip(FILLER_WORDS)
         if field == "fighter" and meaning == cast.name and words.key() == "'s":
             words.use(1, FILLER)
         if part := self._part(field, meaning):
@@ -197,7 +280,7 @@ class _Spotter:
         return len(meant) == 1
 
     def _own_name(self, words: Words) -> str | None:
-        words.skip(known.FILLER_WORDS)
+        words.skip(FILLER_WORDS)
         return words.take(self.cast.short_names, "name")
 
     def _unpaid(self, words: Words) -> Unpaid | None:
@@ -207,7 +290,7 @@ class _Spotter:
         return Unpaid((words.attempt(self._own_name) if paying else None) or "")
 
     def _when(self, words: Words) -> When | None:
-        start, rival = words.at, words.length(known.MARKS)
+        start, rival = words.at, max(map(words.length, (known.MARKS, known.JOINTS)))
         purpose = words.key() == "for" and words.key(1) not in ("as", "so")
         if purpose:
             words.use(1, "condition")
@@ -225,7 +308,23 @@ class _Spotter:
         opener = "long" if "long" in keys else "only" if "only" in keys[:2] else keys[0]
         awaited = opener in ("when", "once", "after", "until", "till", "as", "the")
         check_direction(condition, words, start, self.cast.anam, awaited=awaited)
-        return When(condition, "for" if purpose else {"not": "except"}.get(opener, opener))
+        words.use(1 if words.key() == "?" else 0, FILLER)
+        opener = "except" if opener in ("not", "save", "but") else opener
+        return When(condition, "for" if purpose else opener)
+
+    def _bare_test(self, words: Words) -> When | None:
+        """A comparison with no "if", which marks set off: "Anam 12+: Bolt", "Bolt (anam over 9)"."""
+        start, before = words.at, words.tokens[words.at - 1].key if words.at else ""
+        if (self.parts[-1:] not in ([], [Joint.STOP], [Joint.COMMA]) and before != "(") or not (
+            condition := read_tests(words, self.topics)
+        ):
+            return None
+        closes = before == ":" and self._after_deed() and words.key() in ("", *".;/|,")
+        if not closes and words.key() not in ((")",) if before == "(" else _POINTING):
+            return None
+        check_direction(condition, words, start, self.cast.anam, awaited=True)
+        words.use(0 if closes else 1, FILLER)
+        return When(condition, "if")
 
     def _is_answered(self) -> bool:
         start = self.words.at
@@ -239,14 +338,17 @@ class _Spotter:
         picks = self.topics.picks(words)
         if picks is None or not (answers or self.topics.foes_only(picks)):
             return None
-        return When(picks, "against") if words.take(_ARROW, "condition") else None
+        if words.key() == "?" or words.length(_ARROW):
+            words.use(words.length(_ARROW) or 1, "condition")
+            return When(picks, "against")
+        return None
 
     def _count(self, words: Words) -> Count | None:
         if count := words.take(known.COUNTS, "count"):
             return Count(count)
         if words.key() == "x" and words.use(1, "count"):
             return Count(count) if (count := read_count(words, "count")) else None
-        if words.key() == "for":
+        if words.key() in ("for", "exactly"):
             words.use(1, "count")
         count = 1 if words.key() == "a" and words.use(1, "count") else None
         if count:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Final
 from dantian.engine.schema.marks import Citing
 from dantian.errors import Refused
 from dantian.games.unending.combat.orders import vocabulary as known
+from dantian.games.unending.combat.orders.filler import FILLER_WORDS
 from dantian.games.unending.combat.orders.pairs import VERSUS, WITH
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist, Technique
@@ -44,7 +45,7 @@ def _pin_names(world: Any, text: str) -> str:
             for word in (name, *name.split())
         ),
         known.MARKS,
-        known.FILLER_WORDS,
+        FILLER_WORDS,
     )
     words, pinned, done = Words(text), "", 0
     while not words.done:

@@ -9,8 +9,8 @@ from dantian.games.unending.combat.orders.topics import PRONOUNS
 from dantian.reading.words import Words, phrases
 
 _OTHER: Final = {"<he>": "<she>", "<she>": "<he>"}
-_ORDERED = phrases("should | must | (needs|has|ought) to | yields | surrenders | concedes")
-_BETWEEN = phrases("uses|throws|casts|picks|(goes|leads|opens) (for|with)|takes|pops|a|an|the|own")
+_ORDERED = phrases("should | must | (needs|has|ought|is) to | yields | surrenders | concedes")
+_BETWEEN = phrases(f"{known.WIELDS}|goes|leads|opens|for|with|out|takes|pops|swallows|a|an|the|own")
 _ATTACKING = (
     "hit",
     "hitting",
@@ -19,6 +19,8 @@ _ATTACKING = (
     "hammer",
     "finish",
     "wear",
+    "show",
+    "give",
     "on",
     "at",
     "against",

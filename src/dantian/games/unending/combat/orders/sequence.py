@@ -79,13 +79,21 @@ class Sequencer:
             return self._add_style(clause, clause.style)
         self._inherit(clause)
         things = self._things(clause)
-        if clause.has(Mark.FINISH) and not clause.when:
+        if (
+            clause.has(Mark.ANSWER)
+            and not clause.when
+            and not clause.has(Mark.ALWAYS, Mark.SPAM, *_ELSE)
+        ):
+            raise clause.unclear('say what is answered, as in "MOVE against archer".')
+        if clause.has(Mark.FINISH) and not clause.when and not (self._move and self._move.when):
             raise clause.unclear('say when to finish, as in "if the foe has taken 2 boxes".')
-        if clause.has(Mark.KEEP) and not clause.has(Mark.SPAM):
+        if clause.has(Mark.KEEP) and not clause.has(Mark.SPAM, Mark.NEVER, Mark.DEFAULT):
             purpose = clause.when and clause.when.opener == "for"
             if not (purpose or clause.has(Mark.SAVE)):
                 raise clause.unclear('"keep" could mean "keep using" or "save". Say which.')
             clause.marks.add(Mark.SAVE)
+        if clause.has(Mark.KEEP) and clause.has(Mark.SPAM) and clause.has(Mark.SAVE):
+            raise clause.unclear('"keep" could mean "keep using" or "save". Say which.')
         if clause.has(Mark.NEVER, Mark.FIGHT_ON):
             for thing in things:
                 self._forbid(clause, thing)
@@ -108,9 +116,9 @@ class Sequencer:
         scope, last = self._scope, self._last
         if not (scope and scope.when and last) or clause.when or clause.unpaid:
             return
-        if clause.has(*_ELSE, Mark.ALWAYS, Mark.DEFAULT, Mark.LATER, Mark.FIGHT_ON, *_FIRST) or (
-            clause.has(Joint.THEN) and (scope.when.lasts or last.is_timed)
-        ):
+        apart = (*_ELSE, *_FIRST, Mark.ALWAYS, Mark.DEFAULT, Mark.LATER, Mark.FIGHT_ON)
+        over = clause.has(Joint.THEN) and (scope.when.lasts or last.is_timed)
+        if over or clause.has(*apart):
             self._scope = None
         elif clause.has(Joint.BUT) or clause.joints == {Joint.COMMA, Joint.AND}:
             raise clause.unclear("the condition could be for one order or both. Use two sentences.")
@@ -135,9 +143,11 @@ class Sequencer:
             clause.require(When(facing, "against"))
         if things:
             return things
-        if self._last is None:
+        last = [self._last.thing] if self._last and self._last.thing.name else []
+        meant = [self.cast.by_name[name] for name in clause.antecedents] or last
+        if len(meant) != 1:
             raise clause.unclear('nothing says what "it" is.')
-        return [self._last.thing]
+        return meant
 
     def _meant(self, clause: Clause, named: Named | Pill) -> list[Thing]:
         if isinstance(named, Named):
@@ -197,7 +207,8 @@ class Sequencer:
             return
         if not (when.denies or when.opener in ("for", "against", "in", "from")):
             raise clause.unclear('say "save it until" or "save it for when".')
-        if thing.verb == "use":
+        is_now = [when.condition] == [Facing(foe) for foe in self.cast.foes]
+        if thing.verb == "use" and not is_now:
             self._append(_Step(clause, thing, never=True))
         self._append(_Step(clause, thing, when.condition.negated() if when.denies else _of(clause)))
 
@@ -291,6 +302,9 @@ class Sequencer:
 
     def _goes_on(self, clause: Clause, last: _Step) -> bool:
         """As in "start with A and stay on it", or "save A until X, then use it"."""
+        if last.is_move and last.when is None and not clause.count and not clause.has(*_NEXT):
+            last.loose = False  # "Heron, Heron and Heron again."
+            return True
         if last.is_move and last.is_timed and clause.has(*_KEPT_UP):
             last.when = None
             return True

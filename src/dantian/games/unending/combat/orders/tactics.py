@@ -16,9 +16,9 @@ from dantian.games.unending.combat.orders.clauses import clauses_of
 from dantian.games.unending.combat.orders.parts import Part, When, read_parts
 from dantian.games.unending.combat.orders.pinning import OWNER, unpinned
 from dantian.games.unending.combat.orders.pronouns import meanings
-from dantian.games.unending.combat.orders.remarks import REMARK
+from dantian.games.unending.combat.orders.remarks import REMARK, Remark
 from dantian.games.unending.combat.orders.sequence import Sequencer
-from dantian.games.unending.combat.orders.topics import FightTopics
+from dantian.games.unending.combat.orders.topics import STRUCK_BY, FightTopics
 from dantian.games.unending.combat.orders.vocabulary import Joint
 from dantian.games.unending.combat.tactic import Order, Style, Tactic
 from dantian.games.unending.rules import Table
@@ -98,10 +98,20 @@ def understand(cast: Cast, texts: tuple[str, ...], style: Style, opening: int = 
     whole = "\n".join(line.text for line in lines)
     settler = _Settler(topics, whole)
     clauses = clauses_of([(line.text, line.parts) for line in lines])
-    if remarks and not clauses:
-        raise Invalid(f'There is no order in "{remarks[0][:80]}". {HINT}')
-    orders = filter(None, map(settler.order, sequencer.orders(clauses)))
-    return Understood(Tactic(tuple(orders), sequencer.style), tuple(remarks))
+
+    orders = tuple(filter(None, map(settler.order, sequencer.orders(clauses))))
+    for line in lines:
+        doubts = (p.about for p in line.parts if isinstance(p, Remark) and p.doubtful)
+        for name in {name for about in doubts for name in about} - {o.what for o in orders}:
+            raise Invalid(
+                f'In "{line.text[:80]}", what is said of {name} could not be read. {HINT}'
+            )
+    if not clauses and (said := " ".join(texts).strip()):
+        raise Invalid(f'There is no order in "{said[:80]}". {HINT}')
+    for order in orders:
+        if order.never and order._replace(never=False) in orders:
+            raise Invalid(f'One order is "{order}", and another says the opposite.')
+    return Understood(Tactic(orders, sequencer.style), tuple(remarks))
 
 
 class _Written(NamedTuple):
@@ -218,6 +228,8 @@ class _Settler:
         return self.topics.settled(test, whose)
 
     def _meant(self, pronoun: str, order: Order, test: Condition) -> str:
+        if pronoun.endswith(STRUCK_BY):
+            return "" if self._meant(pronoun.removesuffix(STRUCK_BY), order, Tempo()) else FOE
         if pronoun in self.pronouns:
             return self.pronouns[pronoun]
         if isinstance(test, Compare):

@@ -23,6 +23,7 @@ from dantian.games.unending.combat.moment import (
     Tempo,
 )
 from dantian.games.unending.combat.orders.cast import Cast
+from dantian.games.unending.combat.orders.vocabulary import WIELDS, forms
 from dantian.games.unending.terms import TRACKS
 from dantian.reading.condition import Compare, Condition, joined
 from dantian.reading.conditions import Stock, Topics, read_tests
@@ -33,6 +34,9 @@ from dantian.reading.words import Phrases, Words, phrases
 
 PRONOUNS: Final = Phrases({"he|his|him": "<he>", "she|her": "<she>", "they|their|them": "<they>"})
 """Each stands for its owner until the whole text has shown who is meant."""
+STRUCK_BY: Final = " strikes"
+"""After a pronoun, it stands for the other of the two."""
+_BLOOD = phrases("(draws|draw|drawn|drew|gets|lands) first? blood")
 _WE = phrases("we|i|you|my|our|your")
 _THE_FOE = phrases("(the|our|her|his|my|your)? (foe|enemy|opponent|adversary|other guy)")
 _DEALT = phrases("(we|i) ('ve|have)? (deal|dealt|inflict|inflicted|land|landed|score|scored)")
@@ -40,9 +44,9 @@ _DEALT = phrases("(we|i) ('ve|have)? (deal|dealt|inflict|inflicted|land|landed|s
 _THE, _ON = phrases("the"), phrases("on|at")
 _OF = phrases("(of|on) (the|our|her|his|their)?")
 _TRACK = Phrases[str](names={track: track for track in TRACKS})
-_ANAM = phrases("anam|qi")
-_BOXES = phrases("stress? (box|boxes)")
-_STRESS = phrases("stress track? | track")
+_ANAM = phrases("(anam|qi) (count|supply|stores|store)?")
+_BOXES = phrases("(stress|damage|health)? (box|boxes) | stress (mark|marks|tick|ticks)")
+_STRESS = phrases("damage | (mark|marks|tick|ticks|hit|hits) of stress | stress track? | track")
 _IN_THIS_FIGHT = phrases("taken? (in|during)? (this|the) (fight|duel|bout|match)")
 _IN_ALL = phrases(
     "(are|is)? filled? ,? (in (all|total)|altogether|(counting|including) old stress)"
@@ -92,23 +96,27 @@ _IS_OUT = phrases(
 
 _AGAINST = phrases(
     """against | vs .? | versus | in (response|answer|reply) to | facing | faced with | to (counter
-    |block|answer|meet|parry|stop|beat) | as (a|an|the|our) (counter|answer|response) to | (we|i)
+    |block|answer|meet|parry|stop|beat) | as? (a|an|the|our) (counter|answer|response) to | (we|i)
     ('re|are|'m|am)? (face|facing|fighting|fight|see|up against) | fighting"""
 )
 _PICKS = phrases(
-    """use|uses|using|used|throw|throws|throwing|cast|casts|casting|pick|picks|picked|play|plays
-    |fire|fires|try|tries|chooses|launches|shoots|swings|unleashes|spams|does|goes|(go|goes|going)
-    (for|with)|(lead|leads|leading|open|opens|attack|attacks|attacking|strikes|swings|comes|comes in
-    |comes at us|hits us|goes in|closes in|charges in|charges) with|(brings|pulls|breaks|whips|busts
-    |throws|sends) out|(switches|swaps|resorts) to|reaches for|(tries|starts|goes) (to use|using
-    |throwing)|winds up|commits to|puts up"""
+    f"""(({forms("try start go decide dare choose move")}|about|going) to)? ({WIELDS}
+    |{forms("spam go lead open switch swap reach put pull break whip bust wind close")}|chose|threw)
+    (for|with|to|out|up|on|in|in with|at us with|us with|at her with|her with|off with)?"""
 )
-_ARTICLE = phrases("a|an|the|any|every|each|all|that|those|one of|another|incoming|enemy|'s|either")
+_ARTICLE = phrases(
+    """a | an | the | any | every | each | all | that | those | one | of | another | incoming
+    | enemy | 's | either | with | to | against | vs | some | (technique|techniques|move|moves
+    |attack|attacks) of | type | damn | stupid | nasty | big | signature"""
+)
 _PICK_NOUN = phrases(
-    "(type|style)? (technique|techniques|move|moves|attack|attacks|art|arts) | type"
+    """(type|style)? (technique|techniques|tech|techs|move|moves|attack|attacks|art|arts|stuff|pick
+    |picks) | type | types | style"""
 )
-_AT_US = phrases("(at|on|against) (us|her|me) | again")
-_COMES = phrases("comes (out|in|at us)? | is (used|coming|thrown) | shows up")
+_AT_US = phrases("(at|on|against) (us|her|me) | again | our way")
+_COMES = phrases(
+    "(comes|come) (out|in|at us|our way)? | is (used|coming|thrown) | shows up | appears"
+)
 
 
 @dataclass
@@ -130,7 +138,7 @@ class FightTopics(Topics):
         if words.take(_BOXES, "stock"):
             track = track or words.attempt(_of_stress)
             kind = TAKEN
-        elif words.take(_STRESS, "stock"):
+        elif words.key() != "damage" and words.take(_STRESS, "stock"):
             kind = TAKEN if any(key in _TAKING for key in said) else STRESS
         else:
             return None
@@ -181,7 +189,7 @@ class FightTopics(Topics):
             words.tokens[words.at - 1].key if words.fields[: words.at][-1:] == ["condition"] else ""
         )
         past = bool(words.take(_PAST, "round")) or opener == "after"
-        onward = bool(words.take(_FROM, "round")) or opener in ("until", "till", "once")
+        onward = bool(words.take(_FROM, "round")) or opener in ("until", "till", "til", "once")
         before = words.key() == "before" and words.use(1, "round")
         words.take(_DURING, FILLER)
         span = words.attempt(self._numbered) or words.attempt(self._counted)
@@ -243,11 +251,17 @@ class FightTopics(Topics):
             # A foe may be called after a technique or a type, as an Archer is.
             is_foe = words.length(self.cast.people) > words.length(self.cast.answerable)
             return self.picks(words) if not is_foe or self._owns(words) else None
+        start = words.at
         if (whose := words.attempt(self.subject)) is None:
-            return picks if (picks := self.picks(words)) and words.take(_COMES, FILLER) else None
+            picks, opened = self.picks(words), words.fields[:start][-1:] == ["condition"]
+            comes = words.take(_COMES, FILLER)
+            return picks if picks and (comes or (opened and self.foes_only(picks))) else None
         words.skip(_BE)
         denied = words.take(_NOT, "negation")
-        if whose in ("", *self.cast.allies) or not words.take(_PICKS, "pick"):
+        if whose in ("", *self.cast.allies):
+            return None
+        # In "when he Iron Fists us" and "on his Iron Fist", the name is all the verb there is.
+        if not words.take(_PICKS, "pick") and words.fields[:start][-1:] != ["condition"]:
             return None
         if not (picks := self.picks(words)) or not self._foes_can(picks):
             return None
@@ -302,6 +316,14 @@ class FightTopics(Topics):
             track = words.take(_TRACK, "stock")
             last = Compare(f"{track or ''} {LEFT}".strip(), "at most", Fraction(1), whose=whose)
             return last if words.take(_BOXES, "stock") else None
+        if words.take(_BLOOD, "number"):
+            struck = {"": FOE, FOE: ""}.get(whose, whose + STRUCK_BY)
+            named = whose.startswith("<") or whose == FOE or "whose" in words.fields[: words.at]
+            return (
+                Compare(TAKEN, "at least", Fraction(1), whose=struck)
+                if named and whose not in (*self.cast.allies, *self.cast.foes)
+                else None
+            )
         if count := read_count(words):
             near = words.take(_BOXES, "stock") and words.take(_FROM_DEFEAT, "stock")
             return Compare(LEFT, "at most", Fraction(count), whose=whose) if near else None

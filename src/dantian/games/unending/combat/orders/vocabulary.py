@@ -56,200 +56,214 @@ class Mark(Enum):
     IT = auto()
 
 
+def forms(verbs: str) -> str:
+    """A pattern for each of these verbs with any ending. A form that is no word does no harm.
+
+    >>> all(word in phrases(forms("spam use")) for word in ("spams", "spamming", "using", "used"))
+    True
+    """
+    spelled = []
+    for verb in verbs.split():
+        stems = (verb.removesuffix("e"), verb + verb[-1])
+        spelled += [verb, f"{verb}s", f"{verb}es", f"{verb[:-1]}ies" if verb[-1] == "y" else verb]
+        spelled += [stem + ending for stem in stems for ending in ("ing", "ed")]
+    return f"({'|'.join(dict.fromkeys(spelled))})"
+
+
+_WE = "(we|she|he|i|you|they)"
+_OUR = "(our|her|his|my|your|the)"
+_HIM = "(him|her|them|it|the (foe|enemy|opponent|guy|man|bastard))"
+_ROUND = "(round|turn|exchange|clash|time|attack)"
+_ROUNDS = "(rounds|turns|exchanges|clashes)"
+_FIGHT = "(fight|duel|bout|match|battle|spar|contest|combat|engagement|matter|thing)"
+_PAY = "(afford|pay for|pay|use|cast|manage|fuel|sustain|power|keep) (it|to|them|one|it up)?"
+_ANAM = "(anam|qi|core|reserves|tank|budget|energy|fuel)"
+_ANSWER = forms(
+    """answer counter respond reply meet block parry deflect react retaliate punish catch intercept
+    greet match receive absorb stuff nullify repel rebuff"""
+)
+WIELDS: Final = forms(
+    """use cast throw play fire launch unleash pick choose select try raise deploy employ apply wield
+    perform execute channel loose hurl fling sling toss chuck lob send shoot swing strike attack hit
+    hammer blast pound pummel poke pepper smack whack batter press harass nail zap bombard slam jab
+    smash smite bash wallop clobber thwack bonk yeet barrage pelt assail lash rain pour run
+    work bring summon conjure erect weave unfurl show give feed serve deliver opt resort stoop trust
+    shelter hide turtle hunker defend guard shield fight do come charge rush commit make offer"""
+)
+"""Verbs for using a move, whoever does it."""
+_CONSUMES = forms(
+    """take pop swallow eat drink down chug consume gulp crack crunch munch quaff chew bite ingest
+    imbibe scarf slug knock invoke trigger activate call tap burn spend expend blow draw find proc
+    engage light pull grab reach dig catch waste touch bother need want get"""
+)
+_GOES = forms("go")
+_KEEPS = forms("keep continue")
+_ING = "({})".format("|".join(form for form in WIELDS[1:-1].split("|") if form.endswith("ing")))
+
 JOINTS: Final = Phrases(
     {
-        ". | ! | ; | …": Joint.STOP,
-        ", | : | - | - -": Joint.COMMA,
+        ". | ! | ; | … | \N{BULLET}": Joint.STOP,
+        ", | : | - | - - | =": Joint.COMMA,
         "and | & | plus | as well as": Joint.AND,
-        "but | however | though | although | except that": Joint.BUT,
+        "but | however | though | although | except that | yet | that said | exception": Joint.BUT,
         "or | nor | /": Joint.OR,
-        """then | -> | --> | => | → | next | followed up? (by|with) | at (which|that) point
-        | before (switching|swapping|moving|going|changing|settling) (on|over)? (to|into)
-        | follow (it|that)? up? with | follow (it|that)? up""": Joint.THEN,
-        """otherwise | or? else | if not | failing that | in (which|that) case
-        | in (all|any) other (case|cases) | for (anything|everything) else
-        | against (anything|everything) else""": Joint.OTHERWISE,
+        f"""then | -> | --> | => | → | next | followed up? (by|with) | at (which|that) point
+        | whereupon | only then | second (up|step) | secondly
+        | before {forms("switch swap move go change settle shift turn")} (on|over)? (to|into)
+        | {forms("follow")} (it|that)? (up|through)? with?""": Joint.THEN,
+        """otherwise | or? else | if not | if no , | failing (that|which|this) | in (which
+        |that) case | (in|for|at|on|under) (all|any|every) other (case|cases|times|time
+        |circumstances|situation|situations|occasions|rounds|turns) | elsewise | other than that |
+        (apart|aside) from that | (for|against|vs|on|to)? (anything|everything|all) else (gets|he
+        (does|throws|uses))? | outside of that | beyond that | barring that | if that (fails
+        |is not possible) | any other time | (the)? rest of the time | (until|till|before) (then
+        |this|that) | up to then | in the meantime""": Joint.OTHERWISE,
         "> | > > | over | ahead of | in preference to": Joint.RATHER,
-    }
+    },
+    names={"|": Joint.STOP},
 )
-
-_HIM = "(him|her|them|it|the (foe|enemy|opponent|guy))"
-_ROUND = "(round|turn|exchange|clash|time)"
-_FIGHT = "(fight|duel|bout|match|battle|spar|way|time)"
-_PAY = "(afford|pay for|pay|use|cast|manage) (it|to|them|one)?"
-_HIT = """(hit|hitting|attack|attacking|hammer|hammering|blast|blasting|pound|pounding|pummel|poke
-|poking|pepper|smack|whack|batter|press|pressure|harass|punish|nail|zap|bombard|beat)"""
-_ANSWER = """(answer|answers|answering|counter|counters|countering|respond|responds|reply|replies
-|meet|meets|block|blocks|blocking|parry|parries|deflect|react|retaliate|punish|catch|intercept)"""
 
 ANSWERS: Final = phrases(f"{_ANSWER} to? | (defend|guard) against | deal with | handle")
 MARKS: Final = Phrases(
     {
-        f"""use | uses | using | used | cast | casts | casting | throw | throws | throwing | play
-        | throw (out|up|in) | fire | fires | fire off | launch | unleash | go with | goes with
-        | pick | choose | do | try | run with | (bring|break|pull|whip|bust) out | put up | raise
-        | deploy | (fight|fighting|strike|strikes|attacks|hit back|strike back|swing|go in|come in
-        |defend) with | strike {_HIM} with | {_HIT} (away|away at)? | (let loose|open fire|go all in
-        |go all out) with? | (turtle|hunker|hide|shelter|hole) (up|down)? (behind|with) | go
-        (on the)? defensive | (chip away|wear {_HIM} down|grind {_HIM} down|whittle {_HIM} down)
-        | turtle up? | take | takes | taking | pop | pops | popping | swallow | swallows
-        | swallowing | eat | eats | drink | down | chug | consume | gulp down? | crack | crunch
-        | munch | quaff | pop open | invoke | invokes | invoking | trigger | triggers | triggering
-        | activate | activates | activating | call (on|upon) | tap | tap into | burn | spend
-        | spending | blow | draw on | cash in | kick in | negate (a|the|one|that)? box with
-        | negate with | (waste|wasting|spend|spending|burn|burning) (any|our|her|his)? (anam
-        |time) on | waste | wasting | touch | bother (with|using)?""": Mark.USE,
-        f"{_ANSWER} (it|that|those|these|him|her|them)?": Mark.ANSWER,
-        f"""spam | spams | spamming | (stick|sticks|sticking) (to|with) | (stay|stays) (on|with)
-        | (rely|relies|relying|lean|leaning) on | (settle|settling) (into|on|in with) | nothing but
-        | (every|each) single? {_ROUND} | over and over again? | again and again | repeatedly
-        | on repeat | nonstop | non stop | all the way | all day | constantly | exclusively | up
-        | going | coming | and nothing else | nothing else | round after round""": Mark.SPAM,
-        f"""always | throughout (the {_FIGHT})? | for? the (whole|entire) {_FIGHT}
-        | all {_FIGHT} long? | (keep|keeps) on? (using|casting|throwing|firing|spamming|{_HIT})
-        | keep (on|at it) with | (continue|carry on) (with|using|to use)? | at all times
-        | from start to finish | start to finish | all the way through | no matter what ((he
-        |she) does|happens)? | regardless | whatever (happens|(he|she) does) | for the duration
-        | until (the (very|bitter)? end|(it|the {_FIGHT}) (is|'s) (over|done)|the {_FIGHT} ends)
-        | until (we win|(he|she|someone|somebody|one of us) (drops|falls|goes down|(is
-        |'s) down))""": Mark.ALWAYS,
-        f"""(if|when|whenever|while|for? (as|so) long as|as (often|much) as|(any|every) time)
-            ((we|she|he|i|you) (can|can still) ({_PAY})? | (it (is|'s))? (possible|affordable|able)
-            | (we|she|he|i|you) (have|has|'ve got) (the|enough) anam (for it|to spare)?
-            | (our|her|his|the)? anam (lasts|allows|holds|holds out|permits) | it lasts)
-        | anam permitting | where possible | wherever possible
-        | (until|till) ((we|she|he|i|you) (can't|cannot|can no longer) ({_PAY})? (anymore|any more)?
-            | it (is|'s) (unaffordable|no longer affordable))""": Mark.AFFORD,
-        """(default|defaults|defaulting) to | by default | default | normally | usually | generally
-        | mostly | mainly | in general | (fall|falls|falling|drop) back (on|to|onto|upon) | fallback
-        | as (a|an|the|our|her|his) (default|fallback|backup|back up|standby|staple|workhorse|filler
-            |bread and butter|go to|mainstay|main (attack|move|technique)|baseline)
-        | (go|goes|going|switch|swap|get) back to | back to | return to | revert to | resume
-        | the rest of the time | backup""": Mark.DEFAULT,
-        """(open|opens|opening) (up|strong|hard|big|the (fight|duel|bout|match))? (with|on|by)
-        | (lead|leads|leading) (off|in|out)? with | kick (it|things)? off with | opener | opening
-        | as (an|the|our|her|his) (opener|opening move?) | to (open|start|begin) (with|off)?
-        | (first|opening) (move|attack) | first | first (off|of all|thing|up) | out of the gate
-        | at the (very)? (start|outset|beginning) (of the (fight|duel|bout|match))?
-        | before (the (fight|duel|bout|match) (starts|begins)?|we (start|begin)|anything else)
-        | right? off the bat | up front | for starters""": Mark.OPEN,
-        """(start|starts|starting|begin|begins) (off|out|things off|the (fight|duel|bout|match))?
-            (with|on|by) | at first | initially""": Mark.START,
-        """immediately | (right|straight) away | straightaway | at once | right (now|then) | now
-        | asap | as soon as possible | on the spot | instantly""": Mark.NOW,
-        """(switch|switches|switching|swap|swaps|swapping|change|changes|shift|move|transition|pivot
-            |drop|downgrade|go) (over|on|down)? (to|into) | switch""": Mark.SWITCH,
-        f"""after (that|this|which) | afterwards | afterward | thereafter | from (then
-        |there) on? out? | for? the (rest|remainder) (of (the {_FIGHT}|it))?
-        | for the remaining rounds | (every|each) {_ROUND} after that? | after | subsequently
-        | from that point on?""": Mark.LATER,
-        f"(finish|finishing) {_HIM}? off? | to finish {_HIM}? off? | go for the kill": Mark.FINISH,
-        """never | avoid | avoids | avoiding | not | don't | doesn't | no | no more | won't
-        | shouldn't | mustn't | skip | forget about? | stop | quit | (stay|keep) (away from|off)
-        | lay off | steer clear of | refrain from | hold off on? | ban | ditch | no need (to|for)
-        | under no circumstances | (anything|everything|any (move|technique)) (but|except
-        |other than) | (is|are) (banned|forbidden|off limits|off the table)
-        | without""": Mark.NEVER,
-        """save | saves | saving | hold | holds | holding | reserve | (hold|hang) (on to|onto|back)
-        | sit on | in reserve | in (our|her|his|the) back? pocket | back | conserve
-        | bank""": Mark.SAVE,
-        "keep | keeps | keeping": Mark.KEEP,
-        "wait | waits": Mark.WAIT,
+        f"""({WIELDS}|{_CONSUMES}) (on|upon|in|into|to|at|for|behind|forth|with)? | {_GOES} (with
+        |in with|all in|all out|ham|nuts|wild|hard|to town|on the? (offensive|attack)|(on the)?
+        (defensive|defense|defence)) | (open|let loose|let) (fire|rip|fly|loose)
+        | {forms("bring break pull whip bust throw lash dish trot roll")} out | (fire|set|let) off
+        | {forms("put throw set turtle hole fire use eat pull bring call whip")} up | (turtle|hole
+        |hunker) (up|down) behind | {forms("rain hunker gulp wolf choke scarf slam lay bear")} down
+        | lay into | cash in | {forms("hit strike fire knock toss fight swing")} back | kick in |
+        (pop|crack|break) open | {forms("chip hammer blast fire peck poke whittle plink")} away
+        | let {_HIM} have it | {forms("wear grind whittle beat")} {_HIM} down | light {_HIM} up
+        | take (cover|shelter) | negate (a|the|one|that)? box? with | (retreat|retreats) behind
+        | made | drawn | thrown | {forms("waste spend burn blow")} (any|{_OUR})? (anam|time|qi) on
+        | taken | brought""": Mark.USE,
+        f"{_ANSWER} (it|that|those|these|him|her|them)? | met | response": Mark.ANSWER,
+        f"""{forms("spam repeat mash chain loop")} it? | {forms("stick")} (to|with)
+        | {forms("stay remain sit camp")} (on|with|behind) | nothing (but|except|other than)
+        | {forms("rely lean depend live")} heavily? (on|upon) | {forms("settle")} (into|on|in|down)
+        | (every|each) single? {_ROUND} | (all|every) {_ROUNDS} | over and over again? | on (repeat
+        |loop) | again and again | repeatedly | nonstop | non stop | all (the way|day)
+        | all day long | going | constantly | exclusively | up | coming | and? nothing else
+        | relentlessly | continuously | (round|turn|time) after (round|turn|time) | forever
+        | endlessly | ad (nauseam|infinitum) | go (brr|brrr|brrrr) | (pure|straight|mono) | and
+        (only|just) that | non - stop | alone | without (pause|cease|ceasing|stopping|rest|fail
+        |exception|letup) | all the time""": Mark.SPAM,
+        f"""always | throughout (the {_FIGHT})? | (for|through)? the (whole|entire) ({_FIGHT}|time
+        |way) | (whole|entire) {_FIGHT} | all {_FIGHT} long? | the whole way through
+        | all the way through | {_KEEPS} on? ({_ING}|spamming) | keep (on|at it) with | (continue
+        |continues|carry on) (with|to use)? | at all times | from? (start|beginning|first|bell) to
+        (finish|end|last|bell) | all through | from the (first|opening) ({_ROUND}|bell|blow) (to
+        |until|till) the (last|end) | no matter what ((he|she) (does|uses|throws)|happens)?
+        | regardless (of what (he|she) does)? | whatever (happens|(he|she) (does|uses|throws))
+        | for the duration | come what may | (until|till|to) (the (very|bitter)? end|(it
+        |the {_FIGHT}) (is|'s) (over|done|decided)) | (until|till) the {_FIGHT} ends | in (every
+        |all) (case|cases) | (don't|do not|never) let up | (until|till) (we win|victory|(he|she
+        |someone|somebody|one of us) (drops|falls|goes down|(is|'s) (down|beaten|done|dead)
+        |stops moving|gives up|yields))""": Mark.ALWAYS,
+        f"""(if|when|whenever|while|for? (as|so) long as?|as (often|much|many times) as|(any
+        |every) time) ({_WE} (can|can still|can possibly) ({_PAY})? | (it (is|'s))? (possible
+        (to pay)?|affordable|able) | {_WE} still? (have|has|'ve got) (the|enough|sufficient) {_ANAM}
+        (for it|to spare|to pay)? | {_WE} ('re|are|is|'s|am) able to? | there (is
+        |'s) enough? anam for it | available | {_OUR}? {_ANAM} (lasts|last|allows|allow|holds
+        |holds out|permits|will allow) | it lasts | it can be (paid for|afforded)) | anam permitting
+        | (where|wherever) possible | (at)? every (chance|opportunity) (we get)? | (until|till)
+        ({_WE} (can't|cannot|can not|can no longer) ({_PAY})? (anymore|any more)? | it (is|'s)
+        (unaffordable|no longer affordable) | (it|they) (runs|run) out | {_WE} ('re|are|is|'s)
+        (broke|tapped out|spent|dry|empty) | {_WE} (run|runs) dry | {_OUR} (tank|core) (is|runs) (dry|empty))""": Mark.AFFORD,
+        f"""{forms("default")} to? | by default | normally | usually | generally | ordinarily
+        | mostly | mainly | in general | as a rule | {forms("fall drop")} back (on|to|onto|upon)?
+        | fallback | (as (a|an|{_OUR}))? (default|fallback|backup|back up|standby|staple|workhorse
+        |filler|secondary|bread and butter|mainstay|baseline|standard) (attack|move|technique
+        |option)? | as {_OUR} go to | {forms("go switch swap get")} back to | back to
+        | {forms("resume")} | {forms("return revert")} to | most of the time | make do with
+        | plan b""": Mark.DEFAULT,
+        f"""{forms("open")} (up|strong|hard|big|the {_FIGHT})? (with|on|by)? | opener
+        | {forms("lead")} (off|in|out)? with? | kick (it|things)? off with | come out swinging | to
+        (open|start|begin) (with|off)? | first | firstly | first (off|of all|thing|up|things first)
+        | (first|opening) (move|attack|shot|strike|salvo|blow|gambit|volley|technique|action) |
+        (straight|right)? out of the gate | (at|from) the (bell|gong|signal) | alpha strike | at the
+        (very)? (start|outset|beginning) (of the {_FIGHT})? | right? off the bat | up front | before
+        (the {_FIGHT} (starts|begins)?|we (start|begin)|anything else) | for starters |
+        (the)? first thing (he|she|they) (sees|see|feels)""": Mark.OPEN,
+        f"""{forms("start begin commence")} (off|out|things off|the {_FIGHT})? (with|on|by)?
+        | at first | initially""": Mark.START,
+        """immediately | (right|straight) (away|off) | straightaway | at once | right (now|then)
+        | now | asap | as soon as possible | on the spot | instantly | promptly | without (delay
+        |hesitation) | then and there | from the (very)? (start|outset|beginning
+        |get go)""": Mark.NOW,
+        f"""
+        {forms("switch swap change shift move transition pivot drop downgrade go turn retreat flip pass")}
+        (over|on|down|gears)? (to|into|onto) | {forms("switch swap")}""": Mark.SWITCH,
+        f"""after (that|this|which) | afterwards | afterward | thereafter | subsequently | after
+        | from (then|there|that point|that moment|here) (on|onward|onwards|forward)? out?
+        | henceforth | for? the (rest|remainder) (of (the ({_FIGHT}|way)|it))? | ever after
+        | from thereon | (for|in|on)? (the|all|all the|every|each)? (remaining|subsequent|later
+        |following) {_ROUNDS} | (every|each) ({_ROUND} after that?|(subsequent|following
+        |later) {_ROUND})""": Mark.LATER,
+        f"""to? {forms("finish close")} ({_HIM}|the {_FIGHT}|the job|things)? (off|out)?
+        | go for the kill | finisher""": Mark.FINISH,
+        f"""never | never once | not | not (even)? once | don't | dont | doesn't | no | no more
+        | won't | shouldn't | mustn't | zero | without | no need (to|for) | (under|in) no
+        (circumstances|case)
+        | {forms("avoid skip stop quit ban ditch forgo forego eschew shun shelve bench ignore omit")}
+        | {forms("exclude forbid prohibit cease abandon neglect scrap veto")} | forbidden | verboten
+        | forget about? | {forms("stay keep steer")} (away from|off|clear of) | lay off | hands off
+        | {forms("refrain abstain")} from | hold (off|fire) (on|with)? | (rule|cut|leave) out
+        | neither | (anything|everything|any (move|technique)) (but|except|other than)
+        | on no account | off (limits|the table|the menu) | (is|are|stays) out | at no (point|time)
+        | do without | at home | on the (shelf|bench) | out of (it|this) | unused""": Mark.NEVER,
+        f"""{forms("save hold reserve conserve bank hoard withhold stash pocket")} | held | back
+        | {forms("hold hang")} (on to|onto|back) | in reserve | in {_OUR} back? pocket | handy
+        | up {_OUR} sleeve | in hand | ready""": Mark.SAVE,
+        "keep | keeps | keeping | kept | leave": Mark.KEEP,
+        f"{forms('wait')} | hold out": Mark.WAIT,
         "only | solely": Mark.ONLY,
-        """priority (order|list)? is? | priorities | in (that|this) order of (priority|preference)
-        | in? order of (priority|preference) | preference | prefer | prefers | favor | favour
-        | prioritize | prioritise""": Mark.PRIORITY,
-        """yield | yields | yielding | surrender | surrenders | surrendering | concede | concedes
-        | conceding | (give|gives|giving) (up|in) | forfeit | forfeits | tap out | bow out | submit
-        | throw in the towel | call it (quits|off|a day) | (admit|accept|concede) defeat | resign |
-        (yield|concede|forfeit) the (fight|duel|bout|match) | back down | stand down""": Mark.YIELD,
+        f"""priority (order|list)? | priorities | prio | preference | preferences | ranking | ranked
+        | in? (that|this|descending)? order of (priority|preference) | in (that|this) order
+        | {forms("prefer favor favour prioritize prioritise")} | primary | first choice
+        | main (attack|move|technique|weapon)?""": Mark.PRIORITY,
+        f"""{forms("yield surrender concede forfeit submit resign capitulate withdraw bail")} out?
+        (from? the {_FIGHT})? | {forms("give")} (up|in) | {forms("tap bow back")} out | gg | ff
+        | throw in the towel | call it (quits|off|a day|there) | (admit|accept|concede) defeat |
+        (back|stand) down | (cry|say) uncle | (wave|raise) the white flag | take the (l|loss)
+        | cut {_OUR} losses | lay down {_OUR}? (arms|staff|weapon) | (quit|end|stop|abandon|leave
+        |throw) the {_FIGHT} | stop fighting | walk away | bow and (yield|concede) | bows and
+        (yields|concedes) | (ask|beg) for mercy""": Mark.YIELD,
         """fight (on|it out)? to the (very|bitter)? (end|death|last|finish|last box)
         | go down (fighting|swinging)""": Mark.FIGHT_ON,
-        """(go|goes) (for|after) | target | targets | targeting | (focus|concentrate) fire? on?
-        | gang up on | take (out|down) | pile on | aim (for|at) | engage
-        | move on to""": Mark.TARGET,
-        "with | (boosted|backed|powered) (by|with) | (along|together) with | +": Mark.WITH,
+        f"""{_GOES} (for|after) | {forms("target")} | {forms("focus concentrate")} fire? on?
+        | gang up on | take (out|down) | pile on | aim (for|at)""": Mark.TARGET,
+        "with | w / | (boosted|backed|powered) (by|with) | (along|together) with | +": Mark.WITH,
         "it | that | this": Mark.IT,
     }
 )
 CANNOT_PAY: Final = phrases(
-    f"""(if|when|once|whenever|after) ((we|she|he|i|you) (can't|cannot|can no longer) ({_PAY})?
-    | (it|that) (is|'s|gets|becomes) (unaffordable|too expensive|no longer affordable)
-    | (we|she|he|i|you) (don't|doesn't|no longer) (have|has) (the|enough) anam (for it?)?
-    | (it|that) runs out | there (is|'s) not enough anam (for it?)?)"""
+    f"""(if|when|once|whenever|after) ({_WE} (can't|cannot|can not|can no longer) ({_PAY})? | (it
+    |that) (is|'s|gets|becomes) (unaffordable|too expensive|no longer affordable|not possible)
+    | {_WE} (don't|do not|doesn't|no longer) (have|has) (the|enough) anam (for (it|that)?)? | (it
+    |that) (runs out|can't be paid for|isn't affordable) | unaffordable | there (is
+    |'s) not enough anam (for (it|that)?)? | {_WE} ('re|are) too (low|poor|broke) for it?)"""
 )
 STYLES: Final = Phrases[Style](
     {
-        f"""greedy | greedily | (be|play|go|fight|pick) (it)? (greedy|greedily) | greedy play
-        | (whichever|whatever|the) (technique|move|attack|one|option)? (that|which)?
-            (gives|gets|rolls|yields|has|scores|nets|offers|brings|with) (us|her|him)? the?
-            (most|highest|best) (expected|average)? (successes|roll) (on average)?
-            ((that|this|each|every) {_ROUND})?
-        | (maximize|maximise) (our|her|his)? (expected)? successes""": "greedy",
-        """best | best play | (play|fight|pick) (optimally|smart|it smart) | optimal play
-        | (whatever|whichever (technique|move)?) (is|'s|works|seems|looks) best | play it by ear
-        | (your|her|his|our) best? (judgement|judgment|discretion) | improvise""": "best",
+        f"""greedy | greedily | (be|play|go|fight|pick) it? (greedy|greedily) | greedy (play|mode) |
+        ((that|which)? (rolls|yields|scores|nets|promises|produces) (us|her)? the?)?
+        ({forms("maximize maximise max")}|maximum|most|highest|best|greatest|largest) (our|her|his
+        |of|number of)? ((expected|average)? successes|ev|expected value)""": "greedy",
+        f"""best | best play | (play|fight|pick) (optimally|smart|it smart) | optimal play?
+        | optimally | (whatever|whichever (technique|move)?) (is|'s|works|seems|looks) (best
+        |optimal) | improvise | play it by ear | {_OUR} (own|best)? (judgement|judgment
+        |discretion)""": "best",
     }
 )
 PILLS: Final = Phrases(
     {
-        "(a|an|one|another)? (pill|pills|medicine|elixir)": "",
+        "(a|an|one|another)? (pill|pills|medicine|elixir|meds)": "",
         "(a|an|one)? (healing|health) (pill|pills|medicine|elixir)": "heals",
-        "(a|an|one)? anam (pill|pills|medicine|elixir)": "refills",
+        "(a|an|one)? (anam|qi) (pill|pills|medicine|elixir)": "refills",
     }
 )
 COUNTS: Final = Phrases({"once | one time": 1, "twice": 2, "thrice": 3})
-TIMES: Final = phrases("(times|rounds|round|turns|turn|exchanges|clashes) (in a row|straight)?")
+TIMES: Final = phrases(f"(times|{_ROUNDS}|round|turn|exchange|clash) (in a row|straight)?")
 INSTEAD: Final = phrases("(instead of|rather than|in place of) using?")
-
-FILLER_WORDS: Final = phrases(
-    f"""the | a | an | our | my | your | her | his | their | we | i | you | she | he | they | him
-    | them | us | 'll | will | should | must | shall | let's | lets | (want|wants|need|needs|ought
-    |try) to | (have|has) to | (have|let) (her|him) | i (say|think|vote|'d say) | i'd | we'd
-    | go ahead and | just | simply | please | also | so | ok | okay | alright | well | honestly
-    | basically | really | absolutely | definitely | obviously | of course | seriously | still
-    | again | instead | ever | at all | whatsoever | (under|in|for) any (circumstances|case|reason)
-    | whatever (you|we) do | (make sure|be sure|remember) (to|that)? | feel free to | don't (forget
-    |hesitate|be afraid) to | (technique|techniques|trait|charm|move) | gracefully | politely
-    | graciously | hard | period | (on|at|against|into) {_HIM} | in (this|the) (fight|duel|bout
-    |match) | this (fight|duel|bout|match) | in (response|return|reply) | in a row | back to back
-    | to use | before using | own | trusty | good old | (the|my|our)? battle? (plan|tactic|tactics
-    |strategy|orders) is? | anymore | any more | keep it simple | nothing fancy | no frills | simple
-    | that's (it|all) | anyway | even once | (and|then) (hope for the best|pray) | " | ' | * | _
-    | meanwhile | finally | lastly | either"""
-)
-BRACKETS: Final = Phrases(names=dict.fromkeys("()[]", True))
-
-STATEMENT: Final = phrases(
-    """'s | is | are | 're | was | isn't | aren't | has | have | 've | costs | beats | counters
-    | hits | deals | rolls | does | loses | eats | burns | likes | loves | favors | favours | relies
-    | tends | seems | looks | can't | cannot | can | always | only | usually | never | doesn't
-    | don't | won't | will | 'll | opens | uses | know | knows | got | outclasses | outmatches
-    | need | needs"""
-)
-"""The verbs with which a remark tells how things are."""
-NAMES_A_FACT: Final = phrases("costs | beats | counters | hits | deals | rolls | loses | eats")
-SUBJECTS: Final = phrases(
-    """it | this | that | he | she | we | they | there | i | anam | (his|her|our|their) anam
-    | this (guy|fight|duel|one)"""
-)
-REASONS: Final = phrases(
-    """because | since | cause | as (it|he|she|we|they|that|this) | so that | given that | seeing as
-    | so (we|he|she|they|it) (can|can't|don't|doesn't|won't|have|has|get|keep|save|never)
-    | which (is|beats|counters|costs|has|should|gives|saves) | no (point|sense|shame|reason|use)"""
-)
-PURPOSES: Final = phrases(
-    """(in order|so as|just)? to (save|conserve|preserve|stretch|stall|wear|tire|grab|seize|steal
-    |test|probe|feel|be|make|set|see|gauge|buy|weather|outlast|soften|recover|refill|refuel|restore
-    |top|replenish|stay|keep|get|put|show|avoid|turn|swing|win|catch|force|bleed|drain|play|tank
-    |soak) | for (safety|efficiency|the type? advantage|(max|maximum|big|extra) damage|the (extra
-    |bonus) dice)"""
-)
-ORDERING: Final = phrases(
-    """if | when | whenever | unless | until | till | while | once | after | before | except | then
-    | otherwise | else | instead | but | as soon as | as long as | should | must | use | using
-    | take | pop | swallow | switch | spam | open | yield | yielding | surrender | surrendering
-    | concede | conceding | (give|giving) up | flee | fleeing | retreat | run away | going to
-    | gonna | twice"""
-)
-"""A remark with one of these in it may be part of an order, and so is not passed over."""

@@ -1,0 +1,273 @@
+"""Reading tactics: what they come to, what is refused, and that play and the odds agree."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from dantian.errors import Refused
+from dantian.games.unending.combat.orders.cast import Cast, Thing
+from dantian.games.unending.combat.orders.tactics import understand
+from dantian.seat import Campaign, Play
+from tests.games.unending.test_tactics import DART, FIST, SHEETS, STRIKE, picks, wins
+
+CAST = Cast(
+    name="Su Yin",
+    things=(
+        Thing("use", "Crane Kick", "warrior", 2),
+        Thing("use", "Salt and Iron", "defender", 1),
+        Thing("use", "Comet Lance", "archer", 5),
+        Thing("use", "bare"),
+        Thing("take", "Moon Drop", refills=True),
+        Thing("invoke", "Last Laugh"),
+        Thing("negate", "Cicada Shell"),
+    ),
+    fights_with="Sword",
+    anam=20,
+    allies=(),
+    foes=("Old Pei",),
+    everyone=("Su Yin", "Old Pei", "Fen", "Bo"),
+    closed=(),
+    thresholds=(("Su Yin", 31), ("Old Pei", 20)),
+    picks=("Hail Storm", "Ox Horn"),
+    techniques=("Crane Kick", "Salt and Iron", "Comet Lance", "Hail Storm", "Ox Horn"),
+    types=("archer", "defender", "warrior"),
+)
+GROUP = replace(CAST, allies=("Bo",), foes=("Old Pei", "Fen"))
+KICK, SALT, LANCE = "use Crane Kick", "use Salt and Iron", "use Comet Lance"
+TAKEN = "boxes taken in this fight are"
+
+READINGS = {
+    "Lance, then Kick, then Salt": f"{LANCE} in round 1; {KICK} in round 2; {SALT}",
+    "Lance twice, then Salt and Iron": f"{LANCE} in rounds 1 to 2; {SALT}",
+    "Spam Lance, then Kick": f"{LANCE}; {KICK}",
+    "open with Sword": "use bare in round 1",
+    "Start with Kick and switch to Salt at 6 anam": f"{SALT} if anam is at most 6; {KICK}",
+    "Default to Kick. Lance whenever we can afford it!": f"{LANCE}; {KICK}",
+    "Lance above 15 anam, Kick above 5": f"{LANCE} if anam is above 15; {KICK} if anam is above 5",
+    "Anam 6-15: Kick": f"{KICK} if anam is at least 6 and anam is at most 15",
+    "Lance while anam is at least half": f"{LANCE} if anam is at least 16",
+    "Lance until 5 anam, then pop a pill": (
+        f"{LANCE} if anam is above 5; take Moon Drop if anam is at most 5"
+    ),
+    "take a Moon Drop": "take Moon Drop",
+    "Don't swallow the pill until we're under 4 anam": "take Moon Drop if anam is below 4",
+    "Only use Lance if anam > 9": f"never {LANCE} if anam is at most 9",
+    "Avoid Lance and Kick": f"never {LANCE}; never {KICK}",
+    "Kick. Lance costs 5, so don't use it.": f"never {LANCE}; {KICK}",
+    "Save Lance for Fen": f"{LANCE} against Fen; never {LANCE}",
+    "Save Lance for Pei": LANCE,
+    "Meet his Ox Horn with Salt, and his archer moves with Kick": (
+        f"{SALT} against Ox Horn; {KICK} against archer"
+    ),
+    "Laugh once two boxes are filled": f"invoke Last Laugh if {TAKEN} at least 2",
+    "concede when boxes = 2": f"yield if {TAKEN} exactly 2",
+    "concede when boxes ≠ 0": f"yield if {TAKEN} other than 0",
+    "yield at 2 mental boxes": f"yield if mental {TAKEN} at least 2",
+    "yield if physical stress is 3 or more": "yield if physical stress is at least 3",
+    "Give up when we're down to 1 box": "yield if boxes left are at most 1",
+    "Cicada at 1 box": f"negate a box with Cicada Shell if {TAKEN} at least 1",
+    "Hit him with Lance once he has taken 2 boxes": f"{LANCE} if the foe's {TAKEN} at least 2",
+    "Lance if Pei's anam is under 25%": f"{LANCE} if the foe's anam is below 5",
+    "Salt if we don't have the tempo": f"{SALT} if the foe has the tempo",
+    "Salt if Pei won the last round": f"{SALT} if we lost the last round",
+    "Salt until round 3, then greedy": f"{SALT} in rounds 1 to 2; greedy",
+    "Never surrender!": "never yield",
+}
+
+
+def read(text, cast=CAST):
+    return understand(cast, (text,), "best")
+
+
+@pytest.mark.parametrize(("text", "wanted"), READINGS.items())
+def test_orders_are_read_and_their_reading_reads_the_same(text, wanted):
+    assert str(read(text).tactic) == wanted
+    assert read(wanted).tactic == read(text).tactic
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Focus Fen, then Pei", "go for Fen; go for Old Pei"),
+        ("Save Lance for Pei", f"{LANCE} against Old Pei; never {LANCE}"),
+        ("Yield if Bo goes down", "yield if Bo is out of the fight"),
+        ("go for Fen if Fen has taken a box", f"go for Fen if Fen's {TAKEN} at least 1"),
+    ],
+)
+def test_orders_in_a_group(text, wanted):
+    assert str(read(text, GROUP).tactic) == wanted
+    assert read(wanted, GROUP).tactic == read(text, GROUP).tactic
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("Use Lance sparingly", '"sparingly" could not be read'),
+        ("In a pinch, use Lance", '"pinch" could not be read'),
+        ("Feeling desperate? Lance.", "could not be read"),
+        ("Kick; Lnace", 'Did you mean "Lance"'),
+        ("Kick. Lance is verboten lately.", "could not be read"),
+        ("Kick and Lance", "for the same moment"),
+        ("Pill when anam reaches 10", 'Did you mean "anam falls to 10"'),
+        ("Lance if he has taken 2 boxes", "could be Su Yin or the foe"),
+        ("Lance if we fill two of his boxes", "could not be read"),
+        ("Take the pill and use Laugh at 2 boxes", "one order or both"),
+        ("Kick; never Kick", "the opposite"),
+        ("Pei should use Kick", "is a foe"),
+    ],
+)
+def test_what_is_unread_or_could_mean_two_things_is_refused(text, why):
+    with pytest.raises(Refused, match=why):
+        read(text)
+
+
+def test_a_players_character_cannot_test_a_closed_sheet():
+    blind = replace(CAST, closed=("Old Pei",))
+    with pytest.raises(Refused, match="cannot see the anam of Old Pei"):
+        read("Lance if the foe's anam is below 5", blind)
+    assert read("Lance if the foe has taken a box", blind).tactic.orders
+
+
+def test_a_vote_is_read_by_its_ticked_lines_and_the_rest_is_listed():
+    vote = read(
+        "[X] Plan Falling Star\n-[X] [B]Open with Lance[/B]\n-[X] If he uses Ox Horn:\n--[X] Salt\n"
+        "We can win this if the dice are kind.\n-[X] Otherwise Kick, since it's cheap\n"
+        "-[ ] Yield at 1 box"
+    )
+    assert str(vote.tactic) == f"{LANCE} in round 1; {SALT} against Ox Horn; {KICK}"
+    assert vote.remarks == (
+        "Plan Falling Star",
+        "We can win this if the dice are kind.",
+        "since it's cheap",
+        "Yield at 1 box",
+    )
+
+
+@pytest.mark.parametrize("stray", ["turnip", "not", "17"])
+def test_a_stray_word_changes_the_reading_or_is_refused(stray):
+    for text in (*READINGS, *READINGS.values()):
+        words = text.split()
+        for at in range(len(words) + 1):
+            damaged = " ".join([*words[:at], stray, *words[at:]])
+            try:
+                assert read(damaged) != read(text), damaged
+            except Refused:
+                continue
+
+
+def test_any_jumble_of_known_words_is_refused_or_reads_back():
+    luck, words = random.Random(1), " ".join(READINGS).replace(",", " ,").split()
+    for _ in range(1500):
+        text = " ".join(luck.choices(words, k=luck.randint(1, 6)))
+        try:
+            tactic = read(text).tactic
+        except Refused:
+            continue
+        assert read(str(tactic)).tactic == tactic, text
+
+
+# In play
+
+
+@pytest.fixture
+def duel(start):
+    gm = start(SHEETS)
+    gm("unending fight Ai Bao")
+    return gm
+
+
+def played(gm, tactic, totals):
+    line = f"unending duel --what-if --rounds {len(totals)} --totals {','.join(totals)} --tactic"
+    return [roll["notation"] for roll in gm(line, tactic)["rolls"][::2]]
+
+
+@pytest.mark.parametrize(
+    ("tactic", "totals", "wanted"),
+    [
+        ("Dart, then Strike", ["0,0"] * 3, [DART, STRIKE, STRIKE]),
+        ("open with Fist; Dart", ["0,0"] * 2, [FIST, DART]),
+        ("Strike if Bao has taken a box; Dart", ["0,0", "5,0", "0,0"], [DART, DART, STRIKE]),
+        ("Strike if we have the tempo; Dart", ["0,1", "1,0", "0,0"], [STRIKE, DART, STRIKE]),
+        ("Strike if we lost the last round; Dart", ["0,1", "0,0", "0,0"], [DART, STRIKE, DART]),
+        ("Strike at 1 mental box; Dart", ["0,5", "0,0"], [DART, DART]),
+    ],
+)
+def test_orders_are_played_by_what_has_happened(duel, tactic, totals, wanted):
+    assert played(duel, tactic, totals) == wanted
+
+
+def test_boxes_are_those_of_this_fight_and_stress_is_the_sheets(duel):
+    duel("set Ai stress.physical=1")
+    assert played(duel, "Strike at 1 box; Dart", ["0,5", "0,0"]) == [DART, STRIKE]
+    assert played(duel, "Strike if stress is at least 1; Dart", ["0,0"]) == [STRIKE]
+    # She has three boxes, so with one old one she falls at the second that she takes.
+    assert wins(duel, "--tactic", "Dart; yield at 2 boxes") == wins(duel, "--tactic", "Dart")
+
+
+def test_a_sequence_begins_now_in_a_duel_and_with_the_fight_in_a_round(duel):
+    line = "unending round --totals 0,0 --tactic 'Strike, then Dart'"
+    assert [duel(line)["rolls"][0]["notation"] for _ in range(2)] == [STRIKE, DART]
+    assert picks(duel, "Fist, then Dart", 2) == [FIST, DART]
+
+
+def test_tactics_and_stops_are_read_back_before_they_are_used(duel):
+    reading = "use Dart in round 1; use Strike at Dawn"
+    report = duel.text("unending duel --what-if --until 'Bao at 1 box' --tactic 'Dart then Dawn'")
+    assert report.index(f"Ai Lin's orders: {reading}.") < report.index("Round 1")
+    assert f"stop when Bao's {TAKEN} at least 1" in report
+    assert reading in duel("unending duel --odds --tactic 'Dart then Dawn'")["policy"]
+    assert reading in duel.text("unending compare --tactic 'Dart then Dawn'")
+    asked = duel.result("unending orders Ai 'Dart then Dawn' --as Ai")
+    assert (asked["tactic"], asked["choices"]["deeds"]["take"]) == (reading, ["Pearl", "Drops"])
+
+
+def test_a_foes_orders_are_not_posted(duel):
+    post = duel.text("unending duel --seed 1 --format bbcode --tactic 'Bao: Dart' --tactic Strike")
+    assert ("Ai Lin's orders" in post, "Bao's orders" in post) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "tactic",
+    [
+        "Fist twice, then Strike, then Dart",
+        "Fist until Bao has taken a box, then Strike; Dart",
+        "Fist while Bao's anam is above 3; Strike; Dart",
+        "Strike if we have the tempo; Fist",
+        "Dart; take Drops in round 4; yield if physical stress is at least 2",
+    ],
+)
+def test_the_solver_holds_these_orders_as_they_are_played(duel, tactic):
+    duel("set Bao techniques.Dart.aspects.wood=15 revealed=true")
+    solved = duel("unending duel --odds --tactic", tactic)
+    trials = duel("unending duel --simulate 150 --workers 1 --seed 1 --tactic", tactic)
+    exact, seen = (each["odds"]["winner"]["distribution"]["Ai Lin"] for each in (solved, trials))
+    assert solved["method"] == "exact"
+    assert seen == pytest.approx(exact, abs=0.11)
+
+
+def test_orders_that_come_to_the_same_have_the_same_exact_odds(duel):
+    duel("set Bao revealed=true")
+    # From 12 anam, Strike at 4 is used just twice above 4; and Bao pays 2 of 9 in each round.
+    by_anam = wins(duel, "--tactic", "Strike if anam > 4; Dart", "--tactic", "Bao: Dart")
+    for tactic in ("Strike twice, then Dart", "Strike if Bao's anam > 5; Dart"):
+        assert wins(duel, "--tactic", tactic, "--tactic", "Bao: Dart") == pytest.approx(by_anam)
+
+
+def test_a_condition_that_the_solver_cannot_hold_is_named(duel):
+    play = Play("unending.duel", {"tactic": ["Strike if we lost the last round; Dart"]})
+    with Campaign.open(duel.path) as campaign:
+        odds = campaign.seat().studies.odds(play, otherwise=12)
+    assert (odds.method, "by the last round" in odds.why) == ("simulated", True)
+
+
+def test_the_group_simulator_follows_a_sequence_and_a_saved_move(start):
+    gm = start(SHEETS)
+    gm("unending npc Cur 6d10s7 --threshold 4 --boxes 1")
+    tactic = "Fist twice, then Dart; save Dawn for Bao"
+    line = f"unending duel Ai --against Cur --against Bao --tactic '{tactic}'"
+    quick = gm(f"{line} --odds")
+    slow = gm(f"{line} --rounds 999 --simulate 80 --workers 1 --seed 1")
+    assert quick["trials"] == 10_000
+    rounds = [each["odds"]["rounds"]["mean"] for each in (quick, slow)]
+    assert rounds[1] == pytest.approx(rounds[0], rel=0.15)
