@@ -40,7 +40,7 @@ GOALS = {
     "anam reaches 10": "Su Yin: anam is at least 10",
     "at 5 anam": "Su Yin: anam is at most 5",
     "anam is above half": "Su Yin: anam is above 15",
-    "physical stress at 2": "Su Yin: stress physical is at least 2",
+    "physical stress at 2": "Su Yin: stress physical filled is at least 2",
     "she has fifty sect points": "Su Yin: sect points is at least 50",
     "money = 9": "Su Yin: money is exactly 9",
     "tags != sworn": 'Su Yin: tags is not "sworn"',

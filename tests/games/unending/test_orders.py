@@ -9,7 +9,7 @@ from dantian.errors import Refused
 from dantian.games.unending.combat.orders.cast import Cast, Thing
 from dantian.games.unending.combat.orders.tactics import understand
 from dantian.seat import Campaign, Play
-from tests.games.unending.test_tactics import DART, FIST, SHEETS, STRIKE, picks, wins
+from tests.games.unending.test_tactics import DART, SHEETS, STRIKE, picks, wins
 
 CAST = Cast(
     name="Su Yin",
@@ -53,7 +53,6 @@ READINGS = {
     "take a Moon Drop": "take Moon Drop",
     "Don't swallow the pill until we're under 4 anam": "take Moon Drop if anam is below 4",
     "Only use Lance if anam > 9": f"never {LANCE} if anam is at most 9",
-    "Avoid Lance and Kick": f"never {LANCE}; never {KICK}",
     "Kick. Lance costs 5, so don't use it.": f"never {LANCE}; {KICK}",
     "Save Lance for Fen": f"{LANCE} against Fen; never {LANCE}",
     "Save Lance for Pei": LANCE,
@@ -91,6 +90,7 @@ def test_orders_are_read_and_their_reading_reads_the_same(text, wanted):
     [
         ("Focus Fen, then Pei", "go for Fen; go for Old Pei"),
         ("Save Lance for Pei", f"{LANCE} against Old Pei; never {LANCE}"),
+        ("Avoid Lance and Kick", f"never {LANCE}; never {KICK}"),
         ("Yield if Bo goes down", "yield if Bo is out of the fight"),
         ("go for Fen if Fen has taken a box", f"go for Fen if Fen's {TAKEN} at least 1"),
     ],
@@ -186,7 +186,7 @@ def played(gm, tactic, totals):
     ("tactic", "totals", "wanted"),
     [
         ("Dart, then Strike", ["0,0"] * 3, [DART, STRIKE, STRIKE]),
-        ("open with Fist; Dart", ["0,0"] * 2, [FIST, DART]),
+        ("open with Strike; Dart", ["0,0"] * 2, [STRIKE, DART]),
         ("Strike if Bao has taken a box; Dart", ["0,0", "5,0", "0,0"], [DART, DART, STRIKE]),
         ("Strike if we have the tempo; Dart", ["0,1", "1,0", "0,0"], [STRIKE, DART, STRIKE]),
         ("Strike if we lost the last round; Dart", ["0,1", "0,0", "0,0"], [DART, STRIKE, DART]),
@@ -208,7 +208,7 @@ def test_boxes_are_those_of_this_fight_and_stress_is_the_sheets(duel):
 def test_a_sequence_begins_now_in_a_duel_and_with_the_fight_in_a_round(duel):
     line = "unending round --totals 0,0 --tactic 'Strike, then Dart'"
     assert [duel(line)["rolls"][0]["notation"] for _ in range(2)] == [STRIKE, DART]
-    assert picks(duel, "Fist, then Dart", 2) == [FIST, DART]
+    assert picks(duel, "Strike, then Dart", 2) == [STRIKE, DART]
 
 
 def test_tactics_and_stops_are_read_back_before_they_are_used(duel):
@@ -230,10 +230,10 @@ def test_a_foes_orders_are_not_posted(duel):
 @pytest.mark.parametrize(
     "tactic",
     [
-        "Fist twice, then Strike, then Dart",
-        "Fist until Bao has taken a box, then Strike; Dart",
-        "Fist while Bao's anam is above 3; Strike; Dart",
-        "Strike if we have the tempo; Fist",
+        "Dart twice, then Strike, then Dart",
+        "Dart until Bao has taken a box, then Strike; Dart",
+        "Dart while Bao's anam is above 3; Strike; Dart",
+        "Strike if we have the tempo; Dart",
         "Dart; take Drops in round 4; yield if physical stress is at least 2",
     ],
 )
@@ -264,7 +264,7 @@ def test_a_condition_that_the_solver_cannot_hold_is_named(duel):
 def test_the_group_simulator_follows_a_sequence_and_a_saved_move(start):
     gm = start(SHEETS)
     gm("unending npc Cur 6d10s7 --threshold 4 --boxes 1")
-    tactic = "Fist twice, then Dart; save Dawn for Bao"
+    tactic = "Strike once, then Dart; save Dawn for Bao"
     line = f"unending duel Ai --against Cur --against Bao --tactic '{tactic}'"
     quick = gm(f"{line} --odds")
     slow = gm(f"{line} --rounds 999 --simulate 80 --workers 1 --seed 1")

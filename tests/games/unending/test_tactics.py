@@ -308,7 +308,7 @@ def test_a_tactic_can_answer_a_type_and_yield(duel):
     ("tactic", "why"),
     [
         ("Drat", "Dart"),
-        ("Dart if it rains", '"rains" could not be read'),
+        ("Dart if it snows", '"snows" could not be read'),
         ("Dart if anam above 9 and anam below 3", "never hold"),
         ("go for Ai", '"Ai" could not be read'),
         ("protect the village", "An order is like"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -238,6 +238,11 @@ class _Topics(Topics):
             self._values[text] = None
             try:
                 watch = self.watch(text)
+                if (
+                    isinstance(track := watch.read(self.world, self._eye), dict)
+                    and "filled" in track
+                ):
+                    watch = replace(watch, parts=f"{watch.parts}.filled".lstrip("."))
                 self._values[text] = _Value(watch, watch.read(self.world, self._eye))
             except Forbidden as error:
                 self.faults.append(error)

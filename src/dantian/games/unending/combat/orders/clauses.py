@@ -114,7 +114,8 @@ def clauses_of(lines: Sequence[tuple[str, Sequence[Part]]]) -> list[Clause]:
             continue
         if piece.marks == {Mark.IT} and not piece.count:
             piece.marks = set()
-        if piece.marks == {Mark.NEVER} and not piece.when and deeds and deeds[-1].has(Mark.NEVER):
+        stressed = piece.marks == {Mark.NEVER} and piece.joints == {Joint.COMMA} and not piece.when
+        if stressed and deeds and deeds[-1].has(Mark.NEVER):
             continue  # "No Bolt, never."
         if piece.marks & _NEEDS_A_THING:
             raise piece.unclear("no move, pill or trait is named for one of the orders.")

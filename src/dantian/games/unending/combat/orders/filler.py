@@ -60,9 +60,9 @@ _NOUNS = """
     ticket name game lesson taste dose helping love sake goodness god gods heaven heavens hell heck
 """
 _VERBS = forms(
-    """think say suggest propose reckon believe recommend advise urge insist vote feel like love remember
-    ensure smile grin laugh bow salute breathe relax teach introduce treat enjoy proceed decide intend
-    agree know mean see hope pray put set stand step"""
+    """think say suggest propose reckon believe recommend advise urge insist vote feel like love
+    remember ensure smile grin laugh bow salute breathe relax teach introduce treat enjoy proceed
+    decide intend agree know mean see hope pray put set stand step"""
 )
 _PHRASES = f"""{_VERBS} | 'll | 's | 're | 'm | (i|we) ' d | going to | supposed to | meant to
 | time to | go ahead and | go | goes | of course | at all | (under|in|for) any (circumstances|case

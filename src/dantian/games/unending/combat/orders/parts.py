@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from dantian.games.unending.combat.orders.remarks import (
 from dantian.games.unending.combat.orders.topics import FightTopics
 from dantian.games.unending.combat.orders.vocabulary import Joint, Mark
 from dantian.games.unending.combat.tactic import Style
+from dantian.names import slip_for
 from dantian.reading.condition import Compare, Condition, joined
 from dantian.reading.conditions import read_condition, read_tests
 from dantian.reading.names import GRAMMAR, read_list
@@ -32,7 +34,7 @@ _EXCEPT = phrases("except for? | but (not|never)")
 _ARROW = phrases("with | -> | => | → | : | = | (gets|get|earns|means|meets|calls for|is met with)")
 _ORDINAL = phrases("second|third|last")
 _POINTING = (":", "->", "=>", "→", "?", "=")
-_SHORTEST_START = 3
+_SHORTEST_START, _REACH = 3, 8
 
 
 class When(NamedTuple):
@@ -90,7 +92,11 @@ def read_parts(line: str, topics: FightTopics) -> Reading[list[Part]]:
     spotter = _Spotter(Words(line), topics)
     while not spotter.words.done:
         spotter.sentence()
-    return spotter.words.reading(spotter.parts, topics.cast.known)
+    reading = spotter.words.reading(spotter.parts)
+    # A fighter has few names, so a looser likeness will do: "Drat" for Dart.
+    names = topics.cast.known
+    slips = (s._replace(nearest=slip_for(s.text, names)) for s in reading.unread)
+    return replace(reading, unread=tuple(slips))
 
 
 def check_direction(
@@ -191,7 +197,28 @@ class _Spotter:
         if part := next(filter(None, map(words.attempt, readers)), None):
             self.parts.append(part)
             return True
-        return self._longest() or self._abbreviation()
+        if self._is_name_not_verb():
+            self.parts.append(Named(str(words.take(self.cast.short_names, "short name"))))
+            return True
+        # Another's technique, such as Heavy Strike, is not read as a word and a move.
+        strange = words.length(self.cast.answerable) > max(words.length(self.cast.short_names), 1)
+        return not strange and (self._longest() or self._abbreviation())
+
+    def _is_name_not_verb(self) -> bool:
+        """A word such as "strike" names a move, unless it is the verb of "strike with Dart"."""
+        words, cast = self.words, self.cast
+        keys = [words.key(ahead) for ahead in range(_REACH)]
+        name, verb = cast.short_names.find(keys, 0), known.MARKS.find(keys, 0)
+        if not name or not verb or verb[1] not in (Mark.USE, Mark.ANSWER):
+            return False
+        if self.parts[-1:] == [Mark.USE]:
+            return True
+        for at in range(name[0], _REACH):
+            if known.JOINTS.find(keys, at) or keys[at] in ("", "if", "when", "against"):
+                break
+            if (other := cast.short_names.find(keys, at)) and cast.by_name[other[1]].verb == "use":
+                return False
+        return True
 
     def _is_numbering(self) -> bool:
         words = self.words
@@ -313,7 +340,7 @@ class _Spotter:
         return When(condition, "for" if purpose else opener)
 
     def _bare_test(self, words: Words) -> When | None:
-        """A comparison with no "if", which marks set off: "Anam 12+: Bolt", "Bolt (anam over 9)"."""
+        """A comparison with no "if", set off as in "Anam 12+: Bolt" or "Bolt (anam over 9)"."""
         start, before = words.at, words.tokens[words.at - 1].key if words.at else ""
         if (self.parts[-1:] not in ([], [Joint.STOP], [Joint.COMMA]) and before != "(") or not (
             condition := read_tests(words, self.topics)

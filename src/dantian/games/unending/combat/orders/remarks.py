@@ -8,8 +8,8 @@ order is no remark, and so is left unread.
 from typing import Final, NamedTuple
 
 from dantian.games.unending.combat.orders import vocabulary as known
-from dantian.games.unending.combat.orders.filler import FILLER_WORDS
 from dantian.games.unending.combat.orders.cast import Cast
+from dantian.games.unending.combat.orders.filler import FILLER_WORDS
 from dantian.games.unending.combat.orders.vocabulary import Mark
 from dantian.names import nearest
 from dantian.reading.words import Words, phrases

@@ -83,8 +83,8 @@ _ANSWER = forms(
     greet match receive absorb stuff nullify repel rebuff"""
 )
 WIELDS: Final = forms(
-    """use cast throw play fire launch unleash pick choose select try raise deploy employ apply wield
-    perform execute channel loose hurl fling sling toss chuck lob send shoot swing strike attack hit
+    """use cast throw play fire launch unleash pick choose select try raise deploy employ apply
+    wield perform execute loose hurl fling sling toss chuck lob send shoot swing strike attack hit
     hammer blast pound pummel poke pepper smack whack batter press harass nail zap bombard slam jab
     smash smite bash wallop clobber thwack bonk yeet barrage pelt assail lash rain pour run
     work bring summon conjure erect weave unfurl show give feed serve deliver opt resort stoop trust
@@ -94,7 +94,7 @@ WIELDS: Final = forms(
 _CONSUMES = forms(
     """take pop swallow eat drink down chug consume gulp crack crunch munch quaff chew bite ingest
     imbibe scarf slug knock invoke trigger activate call tap burn spend expend blow draw find proc
-    engage light pull grab reach dig catch waste touch bother need want get"""
+    engage light pull grab channel reach dig catch waste touch bother need want get"""
 )
 _GOES = forms("go")
 _KEEPS = forms("keep continue")
@@ -170,7 +170,8 @@ MARKS: Final = Phrases(
         | (where|wherever) possible | (at)? every (chance|opportunity) (we get)? | (until|till)
         ({_WE} (can't|cannot|can not|can no longer) ({_PAY})? (anymore|any more)? | it (is|'s)
         (unaffordable|no longer affordable) | (it|they) (runs|run) out | {_WE} ('re|are|is|'s)
-        (broke|tapped out|spent|dry|empty) | {_WE} (run|runs) dry | {_OUR} (tank|core) (is|runs) (dry|empty))""": Mark.AFFORD,
+        (broke|tapped out|spent|dry|empty) | {_WE} (run|runs) dry | {_OUR} (tank|core) (is|runs)
+        (dry|empty))""": Mark.AFFORD,
         f"""{forms("default")} to? | by default | normally | usually | generally | ordinarily
         | mostly | mainly | in general | as a rule | {forms("fall drop")} back (on|to|onto|upon)?
         | fallback | (as (a|an|{_OUR}))? (default|fallback|backup|back up|standby|staple|workhorse
@@ -193,8 +194,8 @@ MARKS: Final = Phrases(
         |hesitation) | then and there | from the (very)? (start|outset|beginning
         |get go)""": Mark.NOW,
         f"""
-        {forms("switch swap change shift move transition pivot drop downgrade go turn retreat flip pass")}
-        (over|on|down|gears)? (to|into|onto) | {forms("switch swap")}""": Mark.SWITCH,
+        {forms("switch swap change shift move transition pivot drop downgrade go turn pass")}
+        (over|on|down|gears)? (to|into|onto) | retreat to | {forms("switch swap")}""": Mark.SWITCH,
         f"""after (that|this|which) | afterwards | afterward | thereafter | subsequently | after
         | from (then|there|that point|that moment|here) (on|onward|onwards|forward)? out?
         | henceforth | for? the (rest|remainder) (of (the ({_FIGHT}|way)|it))? | ever after
@@ -206,11 +207,11 @@ MARKS: Final = Phrases(
         f"""never | never once | not | not (even)? once | don't | dont | doesn't | no | no more
         | won't | shouldn't | mustn't | zero | without | no need (to|for) | (under|in) no
         (circumstances|case)
-        | {forms("avoid skip stop quit ban ditch forgo forego eschew shun shelve bench ignore omit")}
-        | {forms("exclude forbid prohibit cease abandon neglect scrap veto")} | forbidden | verboten
-        | forget about? | {forms("stay keep steer")} (away from|off|clear of) | lay off | hands off
-        | {forms("refrain abstain")} from | hold (off|fire) (on|with)? | (rule|cut|leave) out
-        | neither | (anything|everything|any (move|technique)) (but|except|other than)
+        | {forms("avoid skip stop quit ban ditch forgo forego eschew shun shelve bench ignore")}
+        | {forms("exclude omit forbid prohibit cease abandon neglect scrap veto")} | forbidden
+        | verboten | forget about? | {forms("stay keep steer")} (away from|off|clear of) | lay off
+        | hands off | {forms("refrain abstain")} from | hold (off|fire) (on|with)? | (rule|cut
+        |leave) out | neither | (anything|everything|any (move|technique)) (but|except|other than)
         | on no account | off (limits|the table|the menu) | (is|are|stays) out | at no (point|time)
         | do without | at home | on the (shelf|bench) | out of (it|this) | unused""": Mark.NEVER,
         f"""{forms("save hold reserve conserve bank hoard withhold stash pocket")} | held | back
