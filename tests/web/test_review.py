@@ -13,7 +13,7 @@ Wits: 4
 Jingle: 12
 Motto: Never twice
 """
-FOES = "Name,Strength,Loot\nThug,2,12\nCutpurse,1,7\nShade,3,a whisper\n"
+FOES = "Name,Strength,Jingle\nThug,2,12\nCutpurse,1,7\nShade,3,a whisper\n"
 
 
 class Review:
@@ -142,8 +142,16 @@ def test_a_column_is_given_a_meaning_and_a_row_is_left_out(review, quest):
     assert shown["What row 4, column C is"] == ""
     shown.save()
     assert (quest.show("Thug")["money"], quest.show("Thug")["about"]) == (12, {})
-    assert (quest.show("Shade")["money"], quest.show("Shade")["notes"]) == (0, "Loot: a whisper")
+    assert (quest.show("Shade")["money"], quest.show("Shade")["notes"]) == (0, "Jingle: a whisper")
     assert "Cutpurse" not in quest.text("export")
+
+
+def test_a_column_that_was_read_can_be_given_another_meaning(review, quest):
+    shown = review(FOES.encode(), "foes.csv")
+    shown["What column B is"] = "attributes.wits"
+    shown.save()
+    attributes = quest.show("Shade")["attributes"]
+    assert (attributes["strength"], attributes["wits"]) == (1, 3)
 
 
 def test_a_sheet_that_exists_shows_what_would_change_and_needs_leave(review, quest):
@@ -199,7 +207,7 @@ def test_a_hero_and_a_roster_move_in_at_one_sitting(serve, visit, bare):
     page.locator("[type=file]").set_input_files(file)
     page.get_by_role("button", name="Read it").click()
     page.get_by_label("Shade: Leave out").check()
-    page.locator("#source").fill(FOES.replace("Loot", "Money"))
+    page.locator("#source").fill(FOES.replace("Jingle", "Money"))
     page.get_by_role("button", name="Read again").click()
     expect(page.get_by_label("Thug: money")).to_have_value("12")
     assert faults(page) == []

@@ -136,12 +136,15 @@ class Unread(NamedTuple):
     """The kind of sheet that it is about, or "" if there is none."""
     label: str = ""
     meaning: Meaning | None = None
+    understood: bool = False
 
 
 @dataclass
 class Review:
     sheets: list[Preview]
     unread: list[Unread]
+    columns: list[Unread]
+    """A roster's other columns, which can be given another meaning too."""
     lapsed: list[str]
     """Corrections whose line or sheet is no longer in the source."""
     nobody_plays: bool
@@ -175,14 +178,12 @@ def review(world: World, arrival: Arrival) -> Review:
             preview.changes[change.path] = change.text
     previews.sort(key=lambda each: each.key[0] not in world.game.characters)
     characters = any(isinstance(each.record, Character) for each in previews)
-    unread = _unread(
-        dict(zip(corrected.intake.claims, account, strict=True)),
-        corrected.passages,
-        corrected.meant,
-    )
+    lines = dict(zip(corrected.intake.claims, account, strict=True))
+    passages = [*_unread(lines, corrected.passages, corrected.meant)]
     return Review(
         previews,
-        [*unread],
+        [each for each in passages if not each.understood],
+        [each for each in passages if each.understood],
         corrected.lapsed,
         characters and not after.players(),
         table.the(About).title,
