@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from dantian.errors import Invalid
@@ -25,6 +26,7 @@ def rounded(value: Fraction | int, way: Rounding = "nearest") -> int:
     return math.floor(value) if way == "down" else math.ceil(value)
 
 
+@lru_cache(maxsize=1024)
 def parse_number(text: str) -> Fraction:
     """Read a decimal or a fraction exactly: "0.7" is seven tenths."""
     clean = text.strip().replace("−", "-")

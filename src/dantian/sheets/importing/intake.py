@@ -22,7 +22,7 @@ from dantian.sheets.importing.labels import Labels
 from dantian.sheets.importing.readback import readback
 
 _SHOWN = 70
-_ROWS_READ_BACK = 100
+_ROWS_READ_BACK = 60
 
 
 class Intake:

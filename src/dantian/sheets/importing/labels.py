@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -58,6 +58,7 @@ class Spot(NamedTuple):
         return None
 
 
+@lru_cache(maxsize=4096)
 def words_of(label: str) -> str:
     """A label without case, order, punctuation, plurals or the two spellings of "defence"."""
     words = (re.sub("ies$", "y", word).removesuffix("s") for word in _WORD.findall(fold(label)))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from dantian.engine import Sheet
-from dantian.engine.schema.shapes import Choice, Flag, Keyed, Many, bare, is_text, trusting
+from dantian.engine.schema.shapes import Choice, Flag, Keyed, Many, Number, bare, is_text, trusting
 from dantian.errors import Invalid, Refused
 from dantian.names import fold
 from dantian.sheets.importing import cells
@@ -112,10 +112,7 @@ class Filler:
         given = spot is not None and (draft, spot.path) in self._drafts.said
         if spot and self._drafts.said.setdefault((draft, spot.path), text) == text and given:
             return
-        listed = spot and is_list(spot) and self._lists_entries(draft, spot, text)
-        table = spot and isinstance(bare(spot.shape), Keyed) and any(map(str.isalpha, text))
-        parted = (listed or table) and not (self._found.exported or _is_toml(text))
-        for piece in _pieces(text) if parted else [text]:
+        for piece in _pieces(text) if spot and self._has_pieces(draft, spot, text) else [text]:
             origin = self._table.origin(piece, row.index, index)
             with self._intake.claim(origin, draft, self._labels[index]) as claim:
                 if meaning.doubt:
@@ -148,6 +145,9 @@ class Filler:
         return not any(map(_is_yes, flags))
 
     def _take(self, claim: Claim, draft: Draft, spot: Spot, text: str, *, adding: bool) -> None:
+        if isinstance(spot.shape, Number) and text.isdecimal() and text.isascii():
+            draft.put(claim, spot.path, text)  # Most cells are this, and need no reading.
+            return
         text = values.meant(spot.path, spot.shape, text)
         if spot.path == ("hidden",) and getattr(draft.old, "hidden", False) and not _is_yes(text):
             claim.read_as = "left hidden, since an import reveals no one. Set hidden to no yourself"
@@ -174,6 +174,12 @@ class Filler:
             SheetFacts(self._intake, draft, self._drafts.leftovers).cell(
                 claim, spot, unplaced(text)
             )
+
+    def _has_pieces(self, draft: Draft, spot: Spot, text: str) -> bool:
+        if not any(map(str.isalpha, text)) or self._found.exported or _is_toml(text):
+            return False
+        keyed = isinstance(bare(spot.shape), Keyed)
+        return keyed or (is_list(spot) and self._lists_entries(draft, spot, text))
 
     def _lists_entries(self, draft: Draft, spot: Spot, text: str) -> bool:
         """Whether the cell has names with their details, in the GM's own words."""

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
@@ -56,12 +57,19 @@ def _text(cell: Any) -> str:
         return _unescaped(value or "")
     if isinstance(value, bool):
         return str(value).upper()
-    shown = _LITERAL.sub("", cell.number_format).lower()
+    shown = _shown(cell.number_format)
+    if isinstance(value, int) and "%" not in shown:
+        return str(value)
     if isinstance(value, int | float):
         return number_text(value, percent="%" in shown)
     if isinstance(value, datetime):
         return date_text(value, day="d" in shown, year="y" in shown)
     return str(value)
+
+
+@lru_cache(maxsize=256)
+def _shown(number_format: str) -> str:
+    return _LITERAL.sub("", number_format).lower()
 
 
 def _unescaped(text: str) -> str:
