@@ -364,3 +364,9 @@ def test_headings_and_cells_in_a_gms_own_words(start, written, game, roster, fie
     held = gm.show("Odo")[field]
     assert value.items() <= held.items() if isinstance(value, dict) else held == value
     assert all(line["understood"] for line in lines)
+
+
+def test_an_alias_that_is_taken_hides_its_sheet(quest, written):
+    quest("import", written("Name,Alias\nWei,The Mask\nGao,the mask\nLin,Mei\n", "r.csv"))
+    found = [(each["alias"], each["hidden"]) for each in map(quest.show, ("Wei", "Gao", "Lin"))]
+    assert found == [("The Mask", False), (None, True), (None, True)]

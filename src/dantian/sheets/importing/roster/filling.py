@@ -62,6 +62,26 @@ class Drafts:
         for entry in self._entries:
             read_entry(self._intake, *entry)
 
+    def check_aliases(self) -> None:
+        """An alias that someone else goes by would have the whole file refused."""
+        world, drafts = self._intake.world, self._named.values()
+        aliases = [w for draft in drafts for w in draft.writes if w.path == ("alias",)]
+        if not aliases:
+            return
+        called = {
+            (section, fold(sheet.name)): sheet.alias or sheet.name
+            for section in world.game.sheets
+            for sheet in world.records(section)
+        }
+        for key, draft in self._named.items():
+            called[key] = draft.values.get("alias") or called.get(key, draft.name)
+        users = Counter((world.game.namesakes(s)[0], fold(name)) for (s, _), name in called.items())
+        for write in reversed(aliases):
+            key = world.game.namesakes(write.draft.section)[0], fold(write.value)
+            if users[key] > 1 and not (write.claim.doubt or write.draft.concealed):
+                users[key] -= 1
+                self._intake.doubt(write.claim, "Another sheet goes by this name.")
+
 
 class Filler:
     def __init__(self, intake: Intake, drafts: Drafts, found: Headed) -> None:

@@ -27,6 +27,8 @@ from dantian.sheets.importing.roster.worksheet import Worksheet
 _SUM = re.compile(r"((grand|sub|party) ?)?(totals?|sum|average|avg|mean|count)( \(.*\))?:?")
 _REMARK = re.compile(r"(#|//|[-=*~_]{2}|[—–*\[(]|(notes?|nb|todo|key|e\.g\.)[: ]).*|.*[:.!]")
 _LONGEST_NAME = 6
+_MOST_CHECKED = 200
+"""Checking a figure, as the 30 of "12/30", against the rules takes a whole page of its sheet."""
 
 
 def game_in(pages: Mapping[str, Worksheet]) -> str | None:
@@ -53,9 +55,15 @@ def read(intake: Intake, pages: Mapping[str, Worksheet], kind: str | None) -> li
             for row in table.rows:
                 _pass_over(intake, table, row, 'no column here is headed "Name"')
     drafts.read_entries()
+    drafts.check_aliases()
     if not (intake.drafts or intake.heading):
         raise Invalid('No sheets were found. A roster needs a column headed "Name", with rows.')
-    return drafts.leftovers
+    if len(drafts.leftovers) <= _MOST_CHECKED:
+        return drafts.leftovers
+    for left in drafts.leftovers:
+        left.claim.understood, left.claim.why = False, "In so long a roster, it is not checked."
+        left.draft.add_note(left.claim, f"{left.claim.label}: {left.claim.origin.text}")
+    return []
 
 
 def _pass_over(intake: Intake, table: Table, row: Row, why: str) -> None:
