@@ -189,7 +189,7 @@ def _trails(piece: Clause, before: Clause, later: Clause | None) -> bool:
         return piece.has(Joint.OR)
     if later.has(Joint.OTHERWISE, Joint.AND, Joint.BUT):
         return True
-    if when and goes_on and not before.when and not before.has(Mark.OPEN, Mark.START):
+    if when and goes_on and not before.when and not before.has(Mark.OPEN, Mark.FIRST, Mark.START):
         raise piece.unclear("a condition stands between two orders. Put a full stop on one side.")
     return when is not None and (when.denies or when.opener == "only")
 

@@ -11,7 +11,7 @@ from dantian.reading.words import Phrases, phrases
 
 _GRAMMAR = """
     the a an our my your her his their its we i you she he they him them us me herself himself
-    ourselves will should must shall may can would could is are be am being been to of on upon in
+    ourselves will should must shall can would is are be am being been to of on upon in
     into onto as at by for let lets there here all ought have has having got gotta gonna some either
     both each any too very such which whichever whatever what who own thing things way via through
     thus hence therefore toward towards about around across along

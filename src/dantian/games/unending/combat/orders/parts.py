@@ -24,7 +24,7 @@ from dantian.games.unending.combat.orders.vocabulary import Joint, Mark
 from dantian.games.unending.combat.tactic import Style
 from dantian.names import slip_for
 from dantian.reading.condition import Compare, Condition, joined
-from dantian.reading.conditions import read_condition, read_tests
+from dantian.reading.conditions import read_comparison, read_condition, read_tests
 from dantian.reading.names import GRAMMAR, read_list
 from dantian.reading.numbers import read_count, written
 from dantian.reading.spans import FILLER, Reading
@@ -32,7 +32,9 @@ from dantian.reading.words import Phrases, Words, keys_of, phrases
 
 _EXCEPT = phrases("except for? | but (not|never)")
 _ARROW = phrases("with | -> | => | → | : | = | (gets|get|earns|means|meets|calls for|is met with)")
-_ORDINAL = phrases("second|third|last")
+_UNSURE = phrases("second | third | last | (not|don't|never) (just|always|only|simply)")
+"""Words that are left unread, though they may be part of a name or each be known."""
+_IDLE = (Mark.IT, Mark.USE, Mark.WITH)
 _POINTING = (":", "->", "=>", "→", "?", "=")
 _SHORTEST_START, _REACH = 3, 8
 
@@ -137,11 +139,16 @@ class _Spotter:
     def sentence(self) -> None:
         """It is read as orders if it can be. Only if not is any of it taken for a remark."""
         words, start, count = self.words, self.words.at, len(self.parts)
+        stock, first = self.topics.last, find_remark(words, self.cast, False, asides=False)
         for remarks in (False, True):
-            if self._through(remarks=remarks):
+            whole = self._through(remarks=remarks)
+            # "Bolt is our opener" is an order. "Bolt is flashy" only names it.
+            says = any(isinstance(p, When | Mark) and p not in _IDLE for p in self.parts[count:])
+            if whole and (remarks or says or not (first and first.about)):
                 return
             words.back(start)
             del self.parts[count:]
+            self.topics.last = stock
         if length := chatter_length(words, self.cast):
             words.use(length, REMARK)
             words.use(1 if words.key() == "?" else 0, FILLER)
@@ -197,12 +204,22 @@ class _Spotter:
         if part := next(filter(None, map(words.attempt, readers)), None):
             self.parts.append(part)
             return True
+        typed = words.source(words.at, words.at + 1)
+        if typed.istitle() and self.parts[-1:] == [Mark.USE] and self._ends_a_strange_name():
+            return False
         if self._is_name_not_verb():
             self.parts.append(Named(str(words.take(self.cast.short_names, "short name"))))
             return True
         # Another's technique, such as Heavy Strike, is not read as a word and a move.
         strange = words.length(self.cast.answerable) > max(words.length(self.cast.short_names), 1)
         return not strange and (self._longest() or self._abbreviation())
+
+    def _ends_a_strange_name(self) -> bool:
+        """As in "use Mighty Strike", by one whose move is Heron Strike."""
+        words, cast = self.words, self.cast
+        colour = words.key() in FILLER_WORDS and words.key() not in GRAMMAR
+        ending = words.length(cast.short_names, 1) > words.length(cast.whole_names, 1)
+        return colour and ending and not words.length(cast.short_names)
 
     def _is_name_not_verb(self) -> bool:
         """A word such as "strike" names a move, unless it is the verb of "strike with Dart"."""
@@ -251,7 +268,7 @@ class _Spotter:
             "pill": known.PILLS,
             "joint": known.JOINTS,
             "deed": known.MARKS,
-            "": _ORDINAL,
+            "": _UNSURE,
             "short name": cast.short_names,
             "fighter": cast.people,
             FILLER: FILLER_WORDS,
@@ -293,7 +310,7 @@ class _Spotter:
     def _abbreviation(self) -> bool:
         """The start of a word of just one name, or its initials in capitals."""
         key, typed = self.words.key(), self.words.source(self.words.at, self.words.at + 1)
-        if not key.isalpha() or key in GRAMMAR or key in _ORDINAL or read_count(Words(key)):
+        if not key.isalpha() or key in GRAMMAR or key in _UNSURE or read_count(Words(key)):
             return False
         meant = [
             name
@@ -317,7 +334,7 @@ class _Spotter:
         return Unpaid((words.attempt(self._own_name) if paying else None) or "")
 
     def _when(self, words: Words) -> When | None:
-        start, rival = words.at, max(map(words.length, (known.MARKS, known.JOINTS)))
+        start, rival = words.at, max(words.length(known.MARKS), words.length(known.JOINTS))
         purpose = words.key() == "for" and words.key(1) not in ("as", "so")
         if purpose:
             words.use(1, "condition")
@@ -327,6 +344,9 @@ class _Spotter:
         if condition is None and purpose:
             foes = words.attempt(lambda words: read_list(words, self.topics.foe) or None)
             condition = joined("or", map(Facing, foes)) if foes else self.topics.picks(words)
+            condition = condition if condition and self.topics.foes_only(condition) else None
+        elif condition is None and keys[0] == "on":
+            condition = read_comparison(words, self.topics)
         # "Until he falls" and "as long as we have the anam" test nothing.
         if condition is None or words.at - start < rival:
             return None

@@ -47,7 +47,7 @@ _STATEMENT = phrases(
 )
 _FACT = phrases(
     """costs | beats | counters | hits | deals | rolls | loses | eats | burns | drains
-    | (is|'s) (way|far|just)? too (expensive|pricey|costly|weak|slow|dear)"""
+    | (is|'s) (way|far|just)? (too (weak|slow|dear)|too? (expensive|pricey|costly))"""
 )
 _TIMING = phrases(
     """if | when | whenever | unless | until | till | til | while | once | after | before | except
@@ -183,7 +183,7 @@ def _is_idle(words: Words, cast: Cast, length: int) -> bool:
     return not _has_figures(words, length)
 
 
-_ORDERING = (Mark.YIELD, Mark.TARGET, Mark.OPEN, Mark.SWITCH, Mark.LATER, Mark.AFFORD)
+_ORDERING = (Mark.YIELD, Mark.TARGET, Mark.OPEN, Mark.FIRST, Mark.SWITCH, Mark.LATER, Mark.AFFORD)
 
 
 def _extent(words: Words, cast: Cast, length: int) -> int:

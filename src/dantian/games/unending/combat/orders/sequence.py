@@ -18,7 +18,7 @@ from dantian.reading.condition import Compare, Condition, joined, parts_of
 _KEPT_UP = (Mark.SPAM, Mark.ALWAYS, Mark.AFFORD, Mark.DEFAULT, Mark.PRIORITY)
 _NEXT = (Joint.THEN, Mark.LATER)
 _ELSE = (Joint.OTHERWISE, Mark.OTHERWISE)
-_FIRST = (Mark.OPEN, Mark.START)
+_FIRST = (Mark.OPEN, Mark.FIRST, Mark.START)
 _AWAITING = ("when", "once", "as", "after", "the", "at", "below", "under")
 _YIELD = Thing("yield", "")
 
@@ -356,6 +356,8 @@ class Sequencer:
             open_ended = clause.has(*_ELSE) and not clause.has(*_FIRST)
             if open_ended and not when.lasts:
                 raise clause.unclear('"otherwise" could be for the opening or the whole fight.')
+        if before and before.clause.has(Mark.FIRST) and not follows and clause.has(Mark.DEFAULT):
+            raise clause.unclear('"first" could be for one round or for as long as it lasts.')
         chained = before is not None and not before.is_timed and clause.has(*_NEXT, *_ELSE)
         opens = clause.has(*_FIRST, Mark.NOW) and not (follows or self._ranking)
         if opens and not clause.has(*_KEPT_UP):

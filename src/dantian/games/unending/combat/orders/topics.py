@@ -339,7 +339,8 @@ class FightTopics(Topics):
     def _elided(self, words: Words) -> Condition | None:
         """As in "Bolt above 15 anam, and Wall below 5"."""
         start, stock = words.at, self.last
-        if stock is None or not self.only_own:
+        # A bare "at 5" is as likely to be of anam as of boxes, whichever came last.
+        if stock is None or stock.name != ANAM or not self.only_own or words.key() in ("at", "on"):
             return None
         if words.key() == "it":
             words.use(1, "stock")

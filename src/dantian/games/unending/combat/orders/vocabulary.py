@@ -35,6 +35,8 @@ class Mark(Enum):
     DEFAULT = auto()
     """It is used when nothing else is called for."""
     OPEN = auto()
+    FIRST = auto()
+    """It opens; but "A first, with B as a backup" is a ranking."""
     START = auto()
     """It opens, and may well go on until something replaces it."""
     NOW = auto()
@@ -181,12 +183,13 @@ MARKS: Final = Phrases(
         | plan b""": Mark.DEFAULT,
         f"""{forms("open")} (up|strong|hard|big|the {_FIGHT})? (with|on|by)? | opener
         | {forms("lead")} (off|in|out)? with? | kick (it|things)? off with | come out swinging | to
-        (open|start|begin) (with|off)? | first | firstly | first (off|of all|thing|up|things first)
+        (open|start|begin) (with|off)? | firstly | first (off|of all|thing|up|things first)
         | (first|opening) (move|attack|shot|strike|salvo|blow|gambit|volley|technique|action) |
         (straight|right)? out of the gate | (at|from) the (bell|gong|signal) | alpha strike | at the
         (very)? (start|outset|beginning) (of the {_FIGHT})? | right? off the bat | up front | before
         (the {_FIGHT} (starts|begins)?|we (start|begin)|anything else) | for starters |
         (the)? first thing (he|she|they) (sees|see|feels)""": Mark.OPEN,
+        "first": Mark.FIRST,
         f"""{forms("start begin commence")} (off|out|things off|the {_FIGHT})? (with|on|by)?
         | at first | initially""": Mark.START,
         """immediately | (right|straight) (away|off) | straightaway | at once | right (now|then)
