@@ -1,6 +1,7 @@
 """Every game is played through the bot, and no one learns from it what they should not."""
 
 import json
+import re
 from contextlib import contextmanager
 from itertools import chain
 from random import Random
@@ -139,6 +140,7 @@ async def _witnessed(table, moves, path, plotting):
                     seen.append(said(await who.click(message, label="Workings")))
                 for message in r.seen_by(who):
                     controls = json.dumps([row.to_dict() for row in message.components])
+                    controls = re.sub(r' [0-9A-F]{16}"', '"', controls)  # The campaign's identity.
                     seen.append((message.content, controls, [m.name for m in message.mentions]))
             return seen
 

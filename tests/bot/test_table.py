@@ -286,11 +286,11 @@ async def test_any_question_fits(kind, word, count):
     hints = dict.fromkeys(options, word * 3)
     question = QuestionView("12", word, word * 12, kind, options, 0, count, hints)
     waiting = WaitingView(word, question, yours=True)
-    for parts in controls.put(waiting, 2**63):
+    for parts in controls.put(waiting, "F" * 16, 2**63):
         rows = parts["view"].to_components() if "view" in parts else []
         sent = {"content": parts["content"], "components": rows}
         check_limits(sent | {"allowed_mentions": {"parse": []}})
-    check_limits(controls.modal(waiting).to_dict())
+    check_limits(controls.modal(waiting, "F" * 16).to_dict())
 
 
 def test_a_division_is_read_from_its_fields():
@@ -351,3 +351,19 @@ def test_the_command_prints_an_invitation_and_a_code_that_works(gm, monkeypatch)
     assert f"/seat claim {codes[0]}" in ran.out
     assert gm("log")["entries"][0]["by"] == "Lan Yue"
     assert b"t0k3n" not in (ran.out + ran.err).encode() + gm.path.read_bytes()
+
+
+@awaited
+async def test_a_button_answers_no_other_campaigns_question(start):
+    first, second = start("qi"), start("qi")
+    async with room(first.path) as r:
+        option = first.pending(ATTACK)["options"][0]
+        second.pending(ATTACK)
+        await r.wait()
+        asked, (waiting,) = r.asked(r.ann), r.waiting()
+        r.path = second.path
+        await r.restart()
+        await r.seat_everyone()
+        assert r.waiting()[0].question.id == waiting.question.id
+        assert "not a question of this campaign" in said(await r.ann.click(asked, label=option))
+        assert len(r.waiting()) == 1

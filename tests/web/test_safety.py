@@ -249,10 +249,10 @@ def test_a_backup_of_any_size_is_restored_beside_other_campaigns(quest, serve, b
     with httpx2.Client(trust_env=False, timeout=60) as web:
         assert "south" in web.get(link).text
         assert web.post(link + "start", files={"file": b"SQLite, or so it says"}).status_code == 400
-        assert web.post(link + "start", files={"file": quest.path.read_bytes()}).status_code == 303
-        assert "Long ago" in web.get(link).text
-        web.post(link + "open", data={"name": "north.dantian"})
-        assert "Long ago" not in web.get(link).text
+        backup = {"file": quest.path.read_bytes()}
+        assert "Long ago" in web.post(link + "start", files=backup, follow_redirects=True).text
+        north = web.post(link + "open", data={"name": "north.dantian"}, follow_redirects=True)
+        assert (north.status_code, "Long ago" in north.text) == (200, False)
     assert bare("show -c plum-hill.dantian")["title"] == "Plum Hill"
 
 

@@ -19,6 +19,7 @@ from dantian.engine import Block
 from dantian.errors import Forbidden, Refused, StorageFault
 from dantian.seat import Answer, Seat, Step
 from dantian.seat.chat.room import Chat
+from dantian.seat.overview import WaitingView
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
@@ -136,9 +137,9 @@ class Bot(discord.Client):
         match str(data.get("custom_id", "")).split():
             case [controls.WORKINGS]:
                 await self.serve(interaction, self._show_workings)
-            case [controls.OPEN, id]:
+            case [controls.OPEN, id, *_]:
                 await self.serve(interaction, partial(self._show_question, id=id))
-            case [controls.TYPE, id] if interaction.type is discord.InteractionType.component:
+            case [controls.TYPE, id, *_] if interaction.type is discord.InteractionType.component:
                 await self._open_modal(interaction, id)
             case [controls.PICK | controls.TYPE | controls.LEAVE, id, *_]:
                 await self.serve(interaction, partial(self._answer, id=id, data=data))
@@ -148,23 +149,30 @@ class Bot(discord.Client):
         assert message
         await reply.show(await self.host.chat(lambda c: c.workings(reply.member, message.id)))
 
+    async def _pressed(self, interaction: discord.Interaction, id: str) -> WaitingView:
+        """The question whose control was pressed."""
+        controls.check_campaign(interaction.data or {}, await self.host.identity())
+        return await self.host.chat(lambda chat: chat.question(interaction.user.id, id))
+
     async def _show_question(self, reply: Reply, id: str) -> None:
-        waiting = await self.host.chat(lambda chat: chat.question(reply.member, id))
-        for parts in controls.put(waiting):
+        waiting = await self._pressed(reply.interaction, id)
+        for parts in controls.put(waiting, await self.host.identity()):
             await reply.send(**parts)
 
     async def _open_modal(self, interaction: discord.Interaction, id: str) -> None:
         """A modal has to be the first response, so this alone is not deferred."""
         try:
-            waiting = await self.host.chat(lambda chat: chat.question(interaction.user.id, id))
+            waiting = await self._pressed(interaction, id)
         except (Refused, StorageFault):
             # Asked again in the usual way, it is refused in the usual words.
             await self.serve(interaction, partial(self._show_question, id=id))
         else:
-            await interaction.response.send_modal(controls.modal(waiting))
+            await interaction.response.send_modal(
+                controls.modal(waiting, await self.host.identity())
+            )
 
     async def _answer(self, reply: Reply, id: str, data: Any) -> None:
-        waiting = await self.host.chat(lambda chat: chat.question(reply.member, id))
+        waiting = await self._pressed(reply.interaction, id)
         await self.play(reply, lambda _: Answer(controls.answer_in(data, waiting.question), id))
         with suppress(*OUTAGE):
             await reply.interaction.edit_original_response(view=None)

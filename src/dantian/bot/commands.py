@@ -199,7 +199,8 @@ def _looking(bot: Bot) -> None:
         async def work(reply: Reply) -> None:
             await look(reply, at, share)
             own = [] if share else await bot.host.chat(lambda chat: chat.questions(reply.member))
-            for parts in (parts for waiting in own for parts in controls.put(waiting)):
+            campaign = await bot.host.identity()
+            for parts in (parts for waiting in own for parts in controls.put(waiting, campaign)):
                 await reply.send(**parts)
 
         await bot.serve(interaction, work)

@@ -1,6 +1,7 @@
 """Questions as buttons, menus and modals.
 
-A control carries all that its press needs, so it works after any wait and any restart.
+A control carries all that its press needs, so it works after any wait and any restart. Its id
+ends in its campaign's identity, since questions are numbered alike in every campaign.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -59,15 +60,17 @@ def _as_buttons(choices: Sequence[str]) -> bool:
     return fit and len(choices) <= _MOST_BUTTONS
 
 
-def _controls(question: QuestionView) -> Iterator[ui.Item[Any]]:
+def _controls(question: QuestionView, campaign: str) -> Iterator[ui.Item[Any]]:
     choices, id = _choices(question), question.id
     if not question.question:
-        yield _button("Answer", OPEN, id)
+        yield _button("Answer", OPEN, id, campaign)
         return
     if not choices:
-        yield _button("Answer", TYPE, id)
+        yield _button("Answer", TYPE, id, campaign)
     elif _as_buttons(choices):
-        yield from (_button(choice, PICK, id, place) for place, choice in enumerate(choices))
+        yield from (
+            _button(choice, PICK, id, place, campaign) for place, choice in enumerate(choices)
+        )
     else:
         options = [
             discord.SelectOption(
@@ -79,15 +82,15 @@ def _controls(question: QuestionView) -> Iterator[ui.Item[Any]]:
         ]
         for start in range(0, len(options), _MENU):
             yield ui.Select(
-                custom_id=f"{PICK} {id} {start}",
+                custom_id=f"{PICK} {id} {start} {campaign}",
                 options=options[start : start + _MENU],
                 placeholder="More" if start else "Choose",
             )
     if question.kind != "text":
-        yield _button("Let the game choose", LEAVE, id, main=False)
+        yield _button("Let the game choose", LEAVE, id, campaign, main=False)
 
 
-def put(waiting: WaitingView, member: int | None = None) -> list[dict[str, Any]]:
+def put(waiting: WaitingView, campaign: str, member: int | None = None) -> list[dict[str, Any]]:
     """A question as the parts of its messages. The last has the controls, and pings the member."""
     question, choices = waiting.question, _choices(waiting.question)
     text = question.question
@@ -98,7 +101,7 @@ def put(waiting: WaitingView, member: int | None = None) -> list[dict[str, Any]]
     if question.kind == "pick" and not choices:
         blocks.append(Line(f"One of: {', '.join(question.options)}."))
     *first, last = messages(blocks, reserve=len(f"\n<@{2**64}>"))
-    final: dict[str, Any] = {"content": last, "view": _view(*_controls(question))}
+    final: dict[str, Any] = {"content": last, "view": _view(*_controls(question, campaign))}
     if member:
         only = discord.AllowedMentions(users=[discord.Object(member)])
         final |= {"content": f"{last}\n<@{member}>", "allowed_mentions": only}
@@ -109,9 +112,11 @@ def _by_parts(question: QuestionView) -> bool:
     return question.kind == "division" and len(question.options) <= _MOST_FIELDS
 
 
-def modal(waiting: WaitingView) -> ui.Modal:
+def modal(waiting: WaitingView, campaign: str) -> ui.Modal:
     question = waiting.question
-    form = ui.Modal(title=clipped(waiting.title, _FIELD_LABEL), custom_id=f"{TYPE} {question.id}")
+    form = ui.Modal(
+        title=clipped(waiting.title, _FIELD_LABEL), custom_id=f"{TYPE} {question.id} {campaign}"
+    )
     most = f" to {question.high}" if (question.high or 0) < _UNBOUNDED else " up"
     wanted = {
         "number": f"A whole number from {question.low}{most}",
@@ -126,6 +131,12 @@ def modal(waiting: WaitingView) -> ui.Modal:
         form.add_item(ui.Label(text=text, description=description, component=field))
     form.stop()
     return form
+
+
+def check_campaign(data: Mapping[str, Any], campaign: str) -> None:
+    """Refuse a press on a control that was sent for any other campaign."""
+    if data["custom_id"].split()[-1] != campaign:
+        raise Stale("That is not a question of this campaign as it now is. /board shows yours.")
 
 
 def answer_in(data: Mapping[str, Any], question: QuestionView) -> str:

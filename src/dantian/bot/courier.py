@@ -95,7 +95,7 @@ class Courier:
 
     async def _ask(self, asking: Asking, send: Send, *, lasting: bool) -> None:
         ping = asking.member if asking.seat == READERS_SEAT else None
-        for parts in controls.put(asking.waiting, ping):
+        for parts in controls.put(asking.waiting, await self._host.identity(), ping):
             message = await send(**parts)
         where = (message.channel.id, message.id) if lasting else ()
         asked = Asked(asking.waiting.question.id, asking.member, *where)

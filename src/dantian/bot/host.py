@@ -35,6 +35,9 @@ class Host:
 
         return await asyncio.get_running_loop().run_in_executor(self._threads, opened)
 
+    async def identity(self) -> str:
+        return await self.campaign(Campaign.identity)
+
     async def chat(self, work: Callable[[Chat], T]) -> T:
         return await self.campaign(lambda campaign: work(campaign.chat))
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from dantian.cli import out_file
 from dantian.commands.grammar import Command
 from dantian.engine import Block
 from dantian.errors import Forbidden, Invalid, Refused, Unknown, Way
@@ -44,6 +45,7 @@ def output_options(formats: Sequence[str] = FORMATS) -> list[click.Parameter]:
         ),
         click.Option(["--full"], is_flag=True, help="Put every working and die in a post."),
         click.Option(["--out"], metavar="FILE", help="Write the output to a file, as UTF-8."),
+        click.Option(["--overwrite"], is_flag=True, help="Let --out replace a file of your own."),
         campaign_option(),
     ]
 
@@ -169,7 +171,11 @@ class Context:
         if not self.values["out"]:
             click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
             return
-        Path(self.values["out"]).write_bytes(text.encode())
+        self.save(text.encode())
+
+    def save(self, data: bytes) -> None:
+        """Write the file that --out names."""
+        out_file.write(Path(self.values["out"]), data)
         remark(f"Written to {self.values['out']}.")
 
     def __post_init__(self) -> None:
@@ -181,6 +187,16 @@ class Context:
             raise Invalid(f"{out} is a campaign, and is never overwritten. Pick another name.")
         if path.is_dir() or not path.parent.is_dir():
             raise Invalid(f"{out} cannot be written: name a file in a folder that exists.")
+        if not self.values["overwrite"]:
+            out_file.check(path, _paths_in(self.values.values()))
+
+
+def _paths_in(values: Iterable[object]) -> Iterator[Path]:
+    for value in values:
+        if isinstance(value, Path):
+            yield value
+        elif isinstance(value, tuple):
+            yield from _paths_in(value)
 
 
 def terminal(unfold: bool = False) -> Terminal:

@@ -9,7 +9,7 @@ import click
 from msgspec import to_builtins
 
 from dantian.cli.actions import common_command, play
-from dantian.cli.context import Context, command, remark
+from dantian.cli.context import Context, command
 from dantian.engine import Fact, Facts, Line
 from dantian.errors import Invalid, Refused
 from dantian.games import load_game
@@ -190,8 +190,7 @@ def export(context: Context) -> None:
     if form != "xlsx":
         return context.write(file.data.decode())
     if out.name:
-        out.write_bytes(file.data)
-        return remark(f"Written to {out}.")
+        return context.save(file.data)
     if sys.stdout.isatty():
         raise Invalid("A workbook cannot be shown here. Name a file for it with --out.")
     return click.echo(file.data, nl=False)

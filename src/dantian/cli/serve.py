@@ -30,7 +30,9 @@ def _chosen(context: Context) -> Path | None:
     ),
     click.Option(["--url"], help="The public address to put in links, behind an HTTPS proxy."),
     click.Option(["--no-browser"], is_flag=True, help="Do not open the GM's link."),
-    click.Option(["--new-links"], is_flag=True, help="Revoke every link, the GM's too."),
+    click.Option(
+        ["--new-links"], is_flag=True, help="Revoke every campaign's links, the GM's too."
+    ),
     examples=["", "--port 8000 --url https://table.example.org"],
     formats=("text",),
 )

@@ -80,8 +80,12 @@ class Campaign:
         self._chronicle.store.db.close()
 
     def backup(self, path: Path) -> None:
-        """Copy the campaign with its history, safely even while it is in use."""
+        """Copy the campaign with its history, and without its links. It may be in use meanwhile."""
         self._chronicle.store.backup(path)
+
+    def identity(self) -> str:
+        """What tells this campaign from every other, even one of the same title."""
+        return self._chronicle.store.identity()
 
     # Seats
 
@@ -116,6 +120,7 @@ class Campaign:
         """The GM's link, each player's and the readers'. A seat that has none is given one."""
         chronicle = self._chronicle
         with chronicle.store.writing(counted=False):
+            chronicle.links.mark_as_original()
             world, tokens = chronicle.world(), chronicle.links.tokens()
             players = {world.viewer_of(sheet.name).id: sheet.name for sheet in world.players()}
             seats = {GM_SEAT: "GM", **players, READERS_SEAT: "Readers"}

@@ -12,11 +12,17 @@ from typing import Any
 from msgspec import DecodeError
 
 from dantian.errors import Invalid, StorageFault, Way
+from dantian.files import replacing
 from dantian.store import schema
 from dantian.store.schema import APPLICATION_ID, FORMAT
 
 _PATIENCE = 60
 _GLANCE = 0.2
+_OWNER_ONLY = 0o600
+_UNLINK = """
+PRAGMA secure_delete = ON;
+BEGIN; DELETE FROM links; DELETE FROM meta WHERE key IN ('identity', 'links_file'); COMMIT;
+"""
 
 _FAULTS = {
     "SQLITE_FULL": "cannot be saved: the disk is full. Free some space and try again",
@@ -80,9 +86,31 @@ class Store:
                 store.db.close()
                 raise
 
-    def backup(self, path: Path) -> None:
-        with _claimed(path), self._faults(path), closing(sqlite3.connect(path)) as copy:
-            self.db.backup(copy)
+    def backup(self, path: Path, *, exact: bool = False) -> None:
+        """Copy the file, whole or not at all.
+
+        Unless it is `exact`, the copy has no links, which may be revoked by the time that it is
+        used, and no identity.
+        """
+        _check_free(path)
+        with replacing(path, _OWNER_ONLY) as part:
+            with self._faults(path), closing(sqlite3.connect(part)) as copy:
+                self.db.backup(copy)
+                if not exact:
+                    copy.executescript(_UNLINK)
+            _check_free(path)
+
+    def identity(self) -> str:
+        """What tells this campaign from every other. It is made when it is first needed."""
+        with self.reading():
+            if known := self["identity"]:
+                return str(known)
+        with self.writing(counted=False):
+            self.db.execute("INSERT OR IGNORE INTO meta VALUES ('identity', hex(randomblob(8)))")
+            return str(self["identity"])
+
+    def forget_identity(self) -> None:
+        self.db.execute("DELETE FROM meta WHERE key = 'identity'")
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -175,20 +203,21 @@ def uri_of(uri: str) -> str:
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
+def _check_free(path: Path) -> None:
+    if path.exists():
+        raise Invalid(f"{path} already exists, and is never overwritten. Pick another name.")
+    if not path.parent.is_dir():
+        raise Invalid(f"There is no folder {path.parent}.")
+
+
 @contextmanager
 def _claimed(path: Path | None) -> Iterator[None]:
     """Make an empty file that only its owner can read, and take it away again on failure."""
     if path is None:
         yield
         return
-    try:
-        path.touch(mode=0o600, exist_ok=False)
-    except FileExistsError:
-        raise Invalid(
-            f"{path} already exists, and is never overwritten. Pick another name."
-        ) from None
-    except FileNotFoundError:
-        raise Invalid(f"There is no folder {path.parent}.") from None
+    _check_free(path)
+    path.touch(_OWNER_ONLY, exist_ok=False)
     try:
         yield
     except BaseException:

@@ -86,7 +86,10 @@ def log(context: Context) -> Response:
 
 
 ROUTES = [
-    route("/openapi.json", lambda context: JSONResponse(openapi(context.seat))),
+    route(
+        "/openapi.json",
+        lambda context: JSONResponse(openapi(context.seat, context.host.address("api"))),
+    ),
     route("/campaign", campaign),
     route("/sheets/{name:path}", lambda context: _json(context.seat.sheet(context["name"]))),
     route("/log", log),

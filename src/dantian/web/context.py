@@ -85,10 +85,17 @@ class Context:
     def url(self, path: str = "", /, **query: object) -> str:
         given = {key: value for key, value in query.items() if value not in (None, "")}
         asked = f"?{urlencode(given, doseq=True)}" if given else ""
-        return f"/t/{token_of(self.request)}/{path}{asked}"
+        return self.host.address(path + asked, token_of(self.request))
 
     def _rendered(self, template: str, **values: Any) -> Response:
-        shared = {"url": self.url, "seat": self.seat, "game": self.seat.game, "seen": self.revision}
+        shared = {
+            "url": self.url,
+            "static": self.host.static,
+            "identity": self.campaign.identity,
+            "seat": self.seat,
+            "game": self.seat.game,
+            "seen": self.revision,
+        }
         return HTMLResponse(render(template, **shared | values))
 
     def page(self, template: str, **values: Any) -> Response:
@@ -111,9 +118,12 @@ class Context:
         return self.fragment("report.html", blocks=list(blocks))
 
     def go(self, path: str = "", /, **query: object) -> Response:
+        return self.redirect(self.url(path, **query))
+
+    def redirect(self, address: str) -> Response:
         if scripted(self.request):
-            return Response(status_code=204, headers={"Location": self.url(path, **query)})
-        return RedirectResponse(self.url(path, **query), 303)
+            return Response(status_code=204, headers={"Location": address})
+        return RedirectResponse(address, 303)
 
 
 def download(text: str | bytes, name: str, media: str) -> Response:

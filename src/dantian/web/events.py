@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from pathlib import Path
 
 from anyio import to_thread
 from starlette.applications import Starlette
@@ -13,6 +14,7 @@ from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from dantian.errors import Refused, StorageFault
+from dantian.seat import Campaign
 from dantian.web.context import token_of
 from dantian.web.host import Host, NoSeat
 from dantian.web.routing import HEADERS, refused
@@ -22,7 +24,7 @@ _PULSE = 2
 
 
 class Watch:
-    """Follows the file, since the command line writes to it too. However many pages share a
+    """Follows the files, since the command line writes to them too. However many pages share a
     link, their revision is read once for each change."""
 
     def __init__(self, host: Host) -> None:
@@ -43,12 +45,17 @@ class Watch:
                 return known[token]
         return self._known[token]
 
+    def _revisions(self) -> dict[Path, int]:
+        revisions = {}
+        for path in self.host.in_use():
+            with suppress(Refused, StorageFault), Campaign.open(path) as campaign:
+                revisions[path] = campaign.seat().revision
+        return revisions
+
     async def follow(self) -> None:
         while True:
-            with suppress(Refused, StorageFault):
-                moment = self.host.path, await to_thread.run_sync(self._read, self.host.own_token)
-                if moment != self._moment:
-                    self._moment, self._known = moment, {}
+            if (moment := await to_thread.run_sync(self._revisions)) != self._moment:
+                self._moment, self._known = moment, {}
             await asyncio.sleep(_POLL)
 
 

@@ -1,15 +1,16 @@
-"""What one running table holds: the campaign that is open, and who is let in."""
+"""What one running table holds: its campaigns, its addresses, and who is let in."""
 
 import secrets
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from urllib.parse import urljoin, urlsplit
 
 from dantian.errors import Refused, StorageFault
 from dantian.seat import Campaign, Seat
+from dantian.seat.folder import Folder
 from dantian.seat.workers import Workers
 
 
@@ -18,40 +19,86 @@ class NoSeat(Refused):
         super().__init__("This link is not valid, or has been revoked. Ask the GM for yours.")
 
 
-@dataclass
 class Host:
-    path: Path | None
-    """None until the GM has started or chosen a campaign."""
-    url: str
-    wanted: Path | None = None
-    """Where the first new campaign is to be saved, if the GM said."""
-    campaigns: Callable[[], list[Path]] = list
-    """Lists the campaigns that the GM can choose from."""
-    own_token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
-    """Seats the GM until the table closes, whichever campaign is open, and with none."""
-    closing: threading.Event = field(default_factory=threading.Event)
+    """Every link leads to one campaign, so no page can act on another than the one it shows."""
+
+    def __init__(
+        self, named: Path | None, url: str, campaigns: Callable[[], list[Path]] = list
+    ) -> None:
+        self.named = named
+        """The campaign that the GM asked for. If there is no such file, the first new one is it."""
+        self.url = url
+        self._listed = campaigns
+        self.folder = Folder(self._paths)
+        self.start_token = secrets.token_urlsafe(24)
+        """Leads to the start page, and to no campaign."""
+        self.closing = threading.Event()
+        self._found: dict[str, Path] = {}
 
     @cached_property
     def workers(self) -> Workers:
         return Workers(self.closing, preloaded=["dantian.web.server"])
 
-    def link(self, token: str) -> str:
-        return f"{self.url}/t/{token}/"
+    def _paths(self) -> list[Path]:
+        if self.named is None or not self.named.exists():
+            return self._listed()
+        return [self.named, *(p for p in self._listed() if p.resolve() != self.named.resolve())]
 
-    def switch(self, path: Path, gms_token: str) -> None:
-        """Open another campaign. The link that the GM is using goes on working."""
-        self.own_token, self.path, self.wanted = gms_token, path, None
+    # Addresses
+
+    def address(self, path: str = "", token: str | None = None) -> str:
+        """Where a browser finds one of the table's paths, or with a token one of a seat's pages.
+
+        >>> host = Host(None, "https://example.org/games")
+        >>> host.address("static/icon.svg"), host.address("log", "abc")
+        ('/games/static/icon.svg', '/games/t/abc/log')
+        """
+        root = urlsplit(self.url).path
+        return f"{root}/{path}" if token is None else f"{root}/t/{token}/{path}"
+
+    def static(self, name: str) -> str:
+        return self.address(f"static/{name}")
+
+    def link(self, token: str) -> str:
+        return urljoin(self.url, self.address(token=token))
+
+    # Seats
+
+    def give_start_token(self, campaign: Campaign) -> None:
+        """Make the link that was printed for the GM this campaign's own, so that it lasts."""
+        campaign.relink(campaign.links()[0].seat, self.start_token)
+        self.start_token = secrets.token_urlsafe(24)
+
+    def in_use(self) -> set[Path]:
+        """The campaigns whose links have been followed."""
+        return set(self._found.copy().values())
 
     @contextmanager
     def seated(self, token: str) -> Iterator[tuple[Campaign, Seat]]:
-        """The seat that a token stands for. Until there is a campaign, it is at a blank one."""
-        with ExitStack() as stack:
+        """The campaign and seat that a token stands for. The start page's are blank."""
+        if secrets.compare_digest(token.encode(errors="replace"), self.start_token.encode()):
+            with Campaign.blank() as blank:
+                yield blank, blank.seat()
+            return
+        for path in self._places_for(token):
             try:
-                campaign = Campaign.open(self.path) if self.path else Campaign.blank()
+                campaign = Campaign.open(path)
             except Refused as error:
                 raise StorageFault(error) from None
-            stack.enter_context(campaign)
-            own = secrets.compare_digest(token.encode(errors="replace"), self.own_token.encode())
-            if (seat := campaign.seat() if own else campaign.seat_with(token)) is None:
-                raise NoSeat
-            yield campaign, seat
+            with campaign:
+                if seat := campaign.seat_with(token):
+                    self._found[token] = path
+                    yield campaign, seat
+                    return
+        self._found.pop(token, None)
+        raise NoSeat
+
+    def _places_for(self, token: str) -> Iterator[Path]:
+        """Where the token was last time, and failing that wherever it is now."""
+        last = self._found.get(token)
+        if last and last.exists():
+            yield last
+        if path := self.folder.holder(token):
+            yield path
+        elif last and not last.exists():
+            yield last  # Opening it says that the file is missing, which is not a revoked link.

@@ -129,7 +129,7 @@ def _shared_paths(seat: Seat) -> Schema:
     }
 
 
-def openapi(seat: Seat) -> Schema:
+def openapi(seat: Seat, address: str) -> Schema:
     game, paths = seat.game, _shared_paths(seat)
     chapters = {action: title for title, chapter in game.chapters.items() for action in chapter}
     for id, action in seat.actions.items():
@@ -148,7 +148,7 @@ def openapi(seat: Seat) -> Schema:
     return {
         "openapi": "3.1.0",
         "info": {"title": f"dantian: {game.title}", "version": version("dantian")},
-        "servers": [{"url": "/api"}],
+        "servers": [{"url": address}],
         "paths": paths,
         "components": {
             "schemas": _SCHEMAS,

@@ -73,13 +73,14 @@ async def _sent(request: Request) -> tuple[bytes, FormData]:
 
 def refused(request: Request, error: Refused | StorageFault) -> Response:
     status, refusal = status_of(error), refusal_of(error)
-    if "token" not in request.path_params and request.url.path != "/":
+    host: Host = request.app.state.host
+    if "token" not in request.path_params and request.url.path not in ("/", host.address()):
         return JSONResponse(to_builtins(refusal), status, HEADERS)
-    home = None if status == 401 else f"/t/{token_of(request)}/"
+    home = None if status == 401 else host.address(token=token_of(request))
     places = [str(place) for place in getattr(error, "place", ())]
     values = {"refusal": refusal, "fields": [refusal.field, *places[::-1]], "home": home}
     template = "refusal.html" if scripted(request) else "refused.html"
-    return HTMLResponse(render(template, **values), status, HEADERS)
+    return HTMLResponse(render(template, static=host.static, **values), status, HEADERS)
 
 
 def route(
@@ -94,15 +95,21 @@ def route(
 
     def handled(request: Request, body: bytes, form: FormData) -> Response:
         host: Host = request.app.state.host
-        if host.path is None and not starts:
-            raise Illegal("There is no campaign yet. Start one from the GM's link.")
         with host.seated(token := token_of(request)) as (campaign, seat):
+            if campaign.path is None and not starts:
+                raise Illegal("No campaign is open here. Start or choose one from the GM's link.")
             reader = seat.who.role == "reader"
-            compute = partial(host.workers.ask, seat.who.id or seat.who.role, last_in_line=reader)
+            compute = partial(host.workers.ask, token, last_in_line=reader)
             context = Context(request, host, campaign, seat.computing_with(compute), body, form)
             if not reader or method != "GET":
                 return handle(context)
-            key = host.path, campaign.seat().revision, token, str(request.url), scripted(request)
+            key = (
+                campaign.path,
+                campaign.seat().revision,
+                token,
+                str(request.url),
+                scripted(request),
+            )
             readers: Readers = request.app.state.readers
             return readers.page(key, partial(handle, context))
 

@@ -12,7 +12,6 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from dantian.errors import Invalid, Way
-from dantian.seat import Campaign
 from dantian.web import api, events
 from dantian.web.host import Host
 from dantian.web.pages import (
@@ -86,8 +85,7 @@ class Server(uvicorn.Server):
         if ipaddress.ip_address(bound).is_unspecified:
             name = socket.gethostname()
         url = (url or f"http://{f'[{name}]' if ':' in name else name}:{port}").rstrip("/")
-        exists = path and path.exists()
-        self.host = Host(path if exists else None, url, None if exists else path, campaigns)
+        self.host = Host(path, url, campaigns)
         settings = uvicorn.Config(
             application(self.host),
             log_level="warning",
@@ -99,11 +97,11 @@ class Server(uvicorn.Server):
 
     def links(self, *, renew: bool) -> list[tuple[str, str]]:
         """Each seat's name and link, the GM's first."""
-        if self.host.path is None:
-            return [("GM", self.host.link(self.host.own_token))]
-        with Campaign.open(self.host.path) as opened:
-            for link in opened.links() if renew else ():
-                opened.relink(link.seat)
+        if renew:
+            self.host.folder.revoke_all()
+        if self.host.named is None or not self.host.named.exists():
+            return [("GM", self.host.link(self.host.start_token))]
+        with self.host.folder.open(self.host.named) as opened:
             return [(link.name, self.host.link(link.token)) for link in opened.links()]
 
     def run(self, sockets: list[socket.socket] | None = None) -> None:

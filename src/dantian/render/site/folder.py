@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from dantian.errors import Invalid
+from dantian.files import replacing
 
 _LIST = ".dantian-site"
 """The names of the files that were last written there."""
@@ -25,7 +26,8 @@ def write_site(folder: Path, files: Mapping[str, str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     listing.write_text("\n".join(sorted(ours | set(files))), "utf-8")
     for name, text in files.items():
-        (folder / name).write_bytes(text.encode())
+        with replacing(folder / name) as part:
+            part.write_bytes(text.encode())
     # A page that is left over may tell of what has since been hidden.
     for name in (there & ours) - set(files):
         (folder / name).unlink()

@@ -21,11 +21,12 @@ def migrate(store: Store, game: Game, actions: Actions) -> None:
 
 
 def _copy_aside(path: Path, format: int) -> None:
-    names = (f"{path.name}.format-{format}{f'-{n}' * (n > 1)}.bak" for n in count(1))
+    stem = f"{path.name}.format-{format}"
+    names = (f"{stem}-{n}.bak" if n > 1 else f"{stem}.bak" for n in count(1))
     copy = next(copy for copy in map(path.with_name, names) if not copy.exists())
     # A connection of its own, since the one that migrates holds the write lock.
     reader = Store(path)
     try:
-        reader.backup(copy)
+        reader.backup(copy, exact=True)
     finally:
         reader.db.close()

@@ -12,20 +12,19 @@ from dantian.errors import Invalid, Refused, StorageFault, Unknown
 from dantian.games import game_ids, load_game
 from dantian.names import fold
 from dantian.seat import Campaign
-from dantian.web.context import Context, token_of
+from dantian.web.context import Context
 from dantian.web.forms.imports import ImportForm
+from dantian.web.host import Host
 from dantian.web.pages.review import reviewed
 from dantian.web.routing import route
 
 
 def page(context: Context) -> Response:
-    games, current = [*map(load_game, game_ids())], context.host.path
+    games, current = [*map(load_game, game_ids())], context.campaign.path
     return context.page(
         "start.html",
         games=games,
-        paths=[
-            (path, bool(current and path.samefile(current))) for path in context.host.campaigns()
-        ],
+        paths=[(path, path == current) for path in context.host.folder.paths()],
         open=bool(current),
     )
 
@@ -43,8 +42,9 @@ def start(context: Context) -> Response:
             if shown := reviewed(context, blank.seat(), form, starting=True):
                 return shown
         made = form.founded(blank.game)
-    with made:
-        return _keep(context, made)
+    with made, context.host.folder.lock:
+        made.backup(path := _free_path(context.host, made))
+    return _enter(context, path, is_new=True)
 
 
 def _restore(context: Context) -> Response:
@@ -55,33 +55,36 @@ def _restore(context: Context) -> Response:
             backup = Campaign.open(copy)
         except (Refused, StorageFault) as error:
             raise Invalid(str(error).replace(str(copy), "The file"), field="file") from None
-        with backup:
-            return _keep(context, backup)
+        with backup, context.host.folder.lock:
+            context.host.folder.restore(backup, path := _free_path(context.host, backup))
+    return _enter(context, path)
 
 
-def _keep(context: Context, campaign: Campaign) -> Response:
-    """Save a campaign under a name that no file has, and open it."""
-    host, token = context.host, token_of(context.request)
+def _free_path(host: Host, campaign: Campaign) -> Path:
+    """A name for a campaign that no file has."""
+    if host.named and not host.named.exists():
+        return host.named
     stem = re.sub(r"\W+", "-", fold(campaign.seat().title))[:40].strip("-") or "campaign"
     paths = (Path(f"{stem}-{n}.dantian" if n > 1 else f"{stem}.dantian") for n in count(1))
-    path = host.wanted or next(path for path in paths if not path.exists())
-    if host.path is None:
-        campaign.relink(campaign.links()[0].seat, token)
-    campaign.backup(path)
-    host.switch(path, token)
-    return context.go()
+    return next(path for path in paths if not path.exists())
+
+
+def _enter(context: Context, path: Path, *, is_new: bool = False) -> Response:
+    """Send the GM to a campaign's own link. Pages that are open stay with theirs."""
+    with context.host.folder.open(path) as campaign:
+        if is_new and context.campaign.path is None:
+            context.host.give_start_token(campaign)
+        return context.redirect(context.host.address(token=campaign.links()[0].token))
 
 
 def choose(context: Context) -> Response:
-    path = next((path for path in context.host.campaigns() if path.name == context["name"]), None)
-    if path is None:
+    paths = context.host.folder.paths()
+    if (path := next((path for path in paths if str(path) == context["name"]), None)) is None:
         raise Unknown("That campaign is no longer in the folder.")
     try:
-        with Campaign.open(path):
-            context.host.switch(path, token_of(context.request))
+        return _enter(context, path)
     except StorageFault as error:
         raise Invalid(str(error)) from None
-    return context.go()
 
 
 ROUTES = [

@@ -42,7 +42,7 @@ def _toggles(context: Context, pointer: Pointer) -> list[tuple[str, str, bool]]:
 
 
 def table(context: Context) -> Response:
-    if context.host.path is None:
+    if context.campaign.path is None:
         return start.page(context)
     seat = context.seat
     board = seat.board(scene=False)  # The page shows the scene as toggles.

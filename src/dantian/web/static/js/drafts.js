@@ -1,4 +1,5 @@
 // What is typed into a form marked data-draft outlives the page, in this browser.
+// The mark's value is the campaign's identity, so a draft never shows in another campaign.
 const keyOf = (field) => `draft ${field.form.dataset.draft} ${field.name}`;
 
 function restore(field) {
