@@ -13,7 +13,7 @@ Wits: 4
 Jingle: 12
 Motto: Never twice
 """
-FOES = "Name,Strength,Loot\nThug,2,12\nCutpurse,1,7\nShade,3,a whisper\n"
+FOES = "Name,Strength,Jingle\nThug,2,12\nCutpurse,1,7\nShade,3,a whisper\n"
 
 
 class Review:
@@ -93,6 +93,21 @@ def test_corrections_outlive_an_edit_of_the_source_which_is_seen_before_it_is_sa
     assert (quest.show("Wen Bo")["money"], quest.show("Wen Bo")["about"]) == (12, {})
 
 
+def test_an_entry_is_removed_and_stays_so(review, quest):
+    shown = review("Name: Lu\nSkills: Stealth (Dex) 3, Climb (Str) 2\nInventory: Rope x2, Lamp\n")
+    shown["Lu: skills / Climb / level"] = "4"
+    for entry in ("Climb", "Rope"):
+        shown[f"Lu: Remove {entry}"] = ""
+    shown.read_again()
+    assert "dropped" not in shown.page.text
+    shown.save()
+    sheet = quest.show("Lu")
+    assert ([*sheet["skills"]], [each["name"] for each in sheet["inventory"]]) == (
+        ["Stealth"],
+        ["Lamp"],
+    )
+
+
 def test_a_correction_that_has_lost_its_place_is_named(review):
     shown = review(HERO)
     shown["Wen Bo: attributes / wits"] = "5"
@@ -127,8 +142,16 @@ def test_a_column_is_given_a_meaning_and_a_row_is_left_out(review, quest):
     assert shown["What row 4, column C is"] == ""
     shown.save()
     assert (quest.show("Thug")["money"], quest.show("Thug")["about"]) == (12, {})
-    assert (quest.show("Shade")["money"], quest.show("Shade")["notes"]) == (0, "Loot: a whisper")
+    assert (quest.show("Shade")["money"], quest.show("Shade")["notes"]) == (0, "Jingle: a whisper")
     assert "Cutpurse" not in quest.text("export")
+
+
+def test_a_column_that_was_read_can_be_given_another_meaning(review, quest):
+    shown = review(FOES.encode(), "foes.csv")
+    shown["What column B is"] = "attributes.wits"
+    shown.save()
+    attributes = quest.show("Shade")["attributes"]
+    assert (attributes["strength"], attributes["wits"]) == (1, 3)
 
 
 def test_a_sheet_that_exists_shows_what_would_change_and_needs_leave(review, quest):
@@ -184,7 +207,7 @@ def test_a_hero_and_a_roster_move_in_at_one_sitting(serve, visit, bare):
     page.locator("[type=file]").set_input_files(file)
     page.get_by_role("button", name="Read it").click()
     page.get_by_label("Shade: Leave out").check()
-    page.locator("#source").fill(FOES.replace("Loot", "Money"))
+    page.locator("#source").fill(FOES.replace("Jingle", "Money"))
     page.get_by_role("button", name="Read again").click()
     expect(page.get_by_label("Thug: money")).to_have_value("12")
     assert faults(page) == []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -58,6 +58,7 @@ class Spot(NamedTuple):
         return None
 
 
+@lru_cache(maxsize=4096)
 def words_of(label: str) -> str:
     """A label without case, order, punctuation, plurals or the two spellings of "defence"."""
     words = (re.sub("ies$", "y", word).removesuffix("s") for word in _WORD.findall(fold(label)))
@@ -113,7 +114,9 @@ def part_of(shape: Fields, label: str, texts: Sequence[str] = ()) -> Spot | None
 def _in_full(shape: Fields, label: str, texts: Sequence[str]) -> Spot | None:
     found = _spots(shape)[1].get(words_of(label), [])
     fitting = _fitting(found, texts) if found[1:] else found
-    return field_of(shape, label) or _only(label, fitting or found)
+    # A list of names takes any words, so it gives way to a key whose own notation they are in.
+    exact = [spot for spot in fitting if texts and not isinstance(bare(spot.shape), Many)]
+    return field_of(shape, label) or _only(label, exact or fitting or found)
 
 
 def _abbreviated(shape: Fields, label: str, texts: Sequence[str]) -> Spot | None:

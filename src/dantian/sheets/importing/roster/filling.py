@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from dantian.engine import Sheet
-from dantian.engine.schema.shapes import Choice, Flag, Keyed, Many, bare, is_text, trusting
+from dantian.engine.schema.shapes import Choice, Flag, Keyed, Many, Number, bare, is_text, trusting
 from dantian.errors import Invalid, Refused
 from dantian.names import fold
 from dantian.sheets.importing import cells
@@ -62,6 +62,26 @@ class Drafts:
         for entry in self._entries:
             read_entry(self._intake, *entry)
 
+    def check_aliases(self) -> None:
+        """An alias that someone else goes by would have the whole file refused."""
+        world, drafts = self._intake.world, self._named.values()
+        aliases = [w for draft in drafts for w in draft.writes if w.path == ("alias",)]
+        if not aliases:
+            return
+        called = {
+            (section, fold(sheet.name)): sheet.alias or sheet.name
+            for section in world.game.sheets
+            for sheet in world.records(section)
+        }
+        for key, draft in self._named.items():
+            called[key] = draft.values.get("alias") or called.get(key, draft.name)
+        users = Counter((world.game.namesakes(s)[0], fold(name)) for (s, _), name in called.items())
+        for write in reversed(aliases):
+            key = world.game.namesakes(write.draft.section)[0], fold(write.value)
+            if users[key] > 1 and not (write.claim.doubt or write.draft.concealed):
+                users[key] -= 1
+                self._intake.doubt(write.claim, "Another sheet goes by this name.")
+
 
 class Filler:
     def __init__(self, intake: Intake, drafts: Drafts, found: Headed) -> None:
@@ -112,10 +132,7 @@ class Filler:
         given = spot is not None and (draft, spot.path) in self._drafts.said
         if spot and self._drafts.said.setdefault((draft, spot.path), text) == text and given:
             return
-        listed = spot and is_list(spot) and self._lists_entries(draft, spot, text)
-        table = spot and isinstance(bare(spot.shape), Keyed) and any(map(str.isalpha, text))
-        parted = (listed or table) and not (self._found.exported or _is_toml(text))
-        for piece in _pieces(text) if parted else [text]:
+        for piece in _pieces(text) if spot and self._has_pieces(draft, spot, text) else [text]:
             origin = self._table.origin(piece, row.index, index)
             with self._intake.claim(origin, draft, self._labels[index]) as claim:
                 if meaning.doubt:
@@ -148,6 +165,9 @@ class Filler:
         return not any(map(_is_yes, flags))
 
     def _take(self, claim: Claim, draft: Draft, spot: Spot, text: str, *, adding: bool) -> None:
+        if isinstance(spot.shape, Number) and text.isdecimal() and text.isascii():
+            draft.put(claim, spot.path, text)  # Most cells are this, and need no reading.
+            return
         text = values.meant(spot.path, spot.shape, text)
         if spot.path == ("hidden",) and getattr(draft.old, "hidden", False) and not _is_yes(text):
             claim.read_as = "left hidden, since an import reveals no one. Set hidden to no yourself"
@@ -174,6 +194,12 @@ class Filler:
             SheetFacts(self._intake, draft, self._drafts.leftovers).cell(
                 claim, spot, unplaced(text)
             )
+
+    def _has_pieces(self, draft: Draft, spot: Spot, text: str) -> bool:
+        if not any(map(str.isalpha, text)) or self._found.exported or _is_toml(text):
+            return False
+        keyed = isinstance(bare(spot.shape), Keyed)
+        return keyed or (is_list(spot) and self._lists_entries(draft, spot, text))
 
     def _lists_entries(self, draft: Draft, spot: Spot, text: str) -> bool:
         """Whether the cell has names with their details, in the GM's own words."""
