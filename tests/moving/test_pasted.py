@@ -1,10 +1,14 @@
 """Sheets as a forum shows them."""
 
 import re
+from itertools import cycle
 
 import pytest
 
+from dantian.errors import Refused
 from dantian.games import BUILT_IN
+from dantian.sheets.document import export
+from dantian.sheets.importing.sources import founding
 from tests.sheets import QUEST
 
 POST = """[CENTER][SIZE=6][B]Character Sheet[/B][/SIZE][/CENTER]
@@ -242,3 +246,217 @@ def test_other_games_own_ways_of_writing(start, written):
     assert gm.show("Wei")["defence"] == 2
     assert "hits on 4, 5 or 6" in gm.text("show Wei")
     assert "with its qi" in start("qi").text("import", written("Name: Wei\nPath: Path of Ash"))
+
+
+def imported(gm, written, page, *more):
+    """Import a page, and give the text of each line that was listed."""
+    lines = gm.result("import", written(page), *more)["readings"]
+    return [each["text"] for each in lines if not each["understood"]]
+
+
+def test_a_front_page_as_a_quest_has_it(quest, written):
+    page = """[CENTER][SIZE=6][B]Hua Ning[/B][/SIZE][/CENTER]
+[B]Core:[/B] Rain/Iron
+[B]Str[/B] 3 [B]Con[/B] 4 [B]Dex[/B] 4 [B]Res[/B] 4 [B]Int[/B] 3 [B]Wits[/B] 3
+
+[B]Stress[/B]
+Physical: [X][X][ ][ ]
+Mental: 3/3
+
+[SPOILER="Skills"]
+[B]Dexterity[/B]
+Craft (Kites) 9 (2/10)
+[B]Resolve[/B]
+Cycling 7
+[/SPOILER]
+[SPOILER="Techniques"]
+[B]Anvil Song[/B] (Strength 2)
+Warrior Technique 2 (Iron 18, Rain 6)
+Cost: 2 Anam
+Phase: 5/5 (Integrated)
+
+[B]Drizzle[/B]
+Archer Technique 3 (Rain 20)
+Cost: 1 Anam
+Phase: 1/6 (Rain 14/20)
+[/SPOILER]
+[SPOILER="Charms"]
+[B]A Kite, Lost[/B] (In storage)
+Archer Charm 3 (Wind 18)
+Cost: 2 Anam
+[/SPOILER]
+[SPOILER="Inventory"]
+Spirit Stones: 77
+Mundane Crafting Supplies: 5
+2x Dew Pill (Grade 2 Rain)
+Old Nail (Iron/Death 6)
+String
+[/SPOILER]
+[SPOILER="Relationships"]
+Uncle Gou: - 2 (Rival)
+The Stranger: ???
+[/SPOILER]"""
+    listed = imported(quest, written, page)
+    hua = quest.show("Hua Ning")
+    assert (hua["attuned"], hua["money"], hua["supplies"]) == (["rain", "iron"], 77, 5)
+    assert [hua["stress"][track]["filled"] for track in ("physical", "mental")] == [2, 3]
+    assert {name: (s["level"], s["attribute"]) for name, s in hua["skills"].items()} == {
+        "Craft (Kites)": (9, "dexterity"),
+        "Cycling": (7, "resolve"),
+    }
+    song, drizzle = hua["techniques"].values()
+    assert (song["phase"], song["dice"], drizzle["paid"]) == (5, 24, {"rain": 14})
+    (kite,) = hua["charms"]
+    attack = [kite["attack"][key] for key in ("type", "dice", "grade", "cost")]
+    assert (kite["name"], kite["stowed"], attack) == ("A Kite, Lost", True, ["archer", 18, 3, 2])
+    assert [(p["aspect"], p["grade"], p["count"]) for p in hua["pills"]] == [("rain", 2, 2)]
+    assert [(m["aspects"], m["grade"]) for m in hua["materials"]] == [(["iron", "death"], 6)]
+    assert [thing["name"] for thing in hua["inventory"]] == ["String"]
+    assert hua["relationships"] == {"Uncle Gou": -2}
+    assert {"Craft (Kites) 9 (2/10)", "The Stranger: ???"} <= set(listed)
+    assert "The Stranger: ???" in hua["notes"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "[B]Ada Lin[/B]\nDrive: 1.5\n\nName: Bo Wu\nDrive: 2",
+        "Cast notes\n\nAda Lin\nDrive 1.5\n\nBo Wu\nMoney 3\nDrive 2",
+        "# Foes\n## Ada Lin\n- Drive: 1,5\n## Bo Wu\n- Drive: 2",
+        "[B]RECORD: Ada Lin[/B]\nDrive .... 1.5\n\n[B]RECORD: Bo Wu[/B]\nDrive .... 2",
+        "Ada Lin - drive 1.5, money 1\nBo Wu - drive 2, money 3",
+    ],
+)
+def test_each_value_goes_to_its_own_sheet(quest, written, page):
+    quest("import", written(page))
+    assert (quest.show("Ada Lin")["drive"], quest.show("Bo Wu")["drive"]) == (1.5, 2)
+
+
+def test_values_with_no_name_above_them_go_to_no_one(quest, written):
+    listed = imported(quest, written, "Name: Ada\nStr: 2\nDex: 2\n\nStr: 5\nDex: 5\nMoney: 9")
+    assert (listed, quest.show("Ada")["money"]) == (["Str: 5", "Dex: 5", "Money: 9"], 0)
+
+
+def test_a_page_copied_from_the_browser(quest, written):
+    page = "Ada Lin\nDrive: 1.5\nSpoiler: Traits\nSpoiler: Skills\nCycling (Res) - 4"
+    told = quest.result("import", written(page))["readings"]
+    assert quest.show("Ada")["skills"]["Cycling"]["level"] == 4
+    assert [each["text"] for each in told if "Open every spoiler" in each["read_as"]] == ["Traits"]
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "GM note: XYZZY",
+        "Origin: the coast (GM only: XYZZY)",
+        "Origin: [ISPOILER]XYZZY[/ISPOILER]",
+        "Origin: ||XYZZY||",
+        "Note to self: XYZZY",
+        "Traits\nXYZZY (hidden)\nShe glows.",
+        "Traits\nBrave: She is.\nQM note: XYZZY",
+        "[B]Hidden Traits[/B]\nXYZZY: +1 die",
+        '[SPOILER="GM only"]\nOrigin: XYZZY\n[B]Inventory[/B]\nXYZZY\n[/SPOILER]',
+        '[SPOILER="GM only"]\nName: Bo\nDrive: 1\nName: XYZZY\nDrive: 2\n[/SPOILER]',
+        "Drive: XYZZY",
+    ],
+)
+def test_what_is_the_gms_stays_the_gms(quest, written, secret):
+    quest("import --player Ada", written(f"Name: Ada\nMoney: 3\n{secret}"))
+    assert "XYZZY" in quest.text("export")
+    assert "XYZZY" not in quest.text("export --as Ada")
+
+
+def test_a_hero_is_not_left_as_no_ones_in_silence(bare, written):
+    bare("new q.dantian --game seln")
+    page = written("Name: Ada Lin\nCircle: 3")
+    assert "--player NAME" in bare.text("import --what-if", page)
+    assert "Ada Lin" in bare.refused("import --player Bo", page)
+    assert "--player" not in bare.text("import --player ada", page)
+    assert (bare.show("Ada")["player"], bare.show("Ada")["side"]) == (True, "party")
+
+
+def test_a_trait_whose_rule_is_refused_keeps_its_words(quest, written):
+    page = "Name: Ada\nTraits\nQuiet: +2 dice on Stealh"
+    assert imported(quest, written, page) == ["Quiet: +2 dice on Stealh"]
+    assert [trait["name"] for trait in quest.show("Ada")["traits"]] == ["Quiet"]
+
+
+def test_each_value_is_printed_back_with_its_place(quest, written):
+    page = "[B]Name:[/B] Ada\r\n[B]Money[/B]: [COLOR=red]1,200[/COLOR] | Dex 4"
+    lines = quest.result("import", written(page))["readings"]
+    taken = [
+        (t["path"], t["value"], page[slice(*t["span"])]) for each in lines for t in each["taken"]
+    ]
+    assert taken == [(["money"], "1200", "1,200"), (["attributes", "dexterity"], "4", "4")]
+
+
+OTHER_GAMES = {
+    "qi": (
+        "Name: Ada\nStage: Iron\nPath of Reeds (Wind/Water)\nSkills: Sword II, Guard 1\n"
+        "Martial Arts\n- Reed, Bent (II) - Defensive, wind. It sways.\nRefining Technique: Sieve I",
+        {
+            "skills": {"sword": 2, "guard": 1},
+            "path": {"name": "Path of Reeds", "qi": ["wind", "water"]},
+        },
+    ),
+    "seln": (
+        "# Ada\nAura: 4/7\n- Fire: Ki 3d10 + 4, Charge 2/5\n## Gear\n- Tongs (2nd Circle, +1 Fire)"
+        " - synced to Fire\n## Reagents\n- Oak x2",
+        {"aura": 4, "aura_max": 7, "synced": {"fire": ["Tongs"]}, "reagents": {"Oak": 2}},
+    ),
+    "flamepunk": (
+        "Ada [Ghost]\nFocus 4 / Pyros 5 / Will 7\nDefences: none\nData: a code",
+        {"kind": "ghost", "focus": 4, "will": 7, "defences": [], "data": "a code"},
+    ),
+    "elemental": (
+        "Ada\nCreate Fire 8d\nDismiss Water: 5 dice\nCarries: 2 m³ of earth\nDefense 4, Dodge 3",
+        {"carries": {"earth": 2}, "defence": 4, "dodge": 3},
+    ),
+}
+
+
+@pytest.mark.parametrize("game", OTHER_GAMES)
+def test_a_page_of_each_game(start, written, game):
+    gm, (page, wanted) = start(game), OTHER_GAMES[game]
+    assert imported(gm, written, page) == []
+    assert {key: gm.show("Ada")[key] for key in wanted} == wanted
+
+
+@pytest.mark.parametrize("typed", ["earth and fire", "earth; fire", "Earth/Fire"])
+def test_aspects_are_parted_however_they_are_joined(quest, typed):
+    quest("add wonder Kiln rating=5", f"aspects={typed}")
+    assert quest.show("Kiln")["aspects"] == ["earth", "fire"]
+
+
+def test_a_count_in_a_reagents_name(start):
+    gm = start("seln")
+    gm("add item Bow", 'reagents=[{ name = "Oak x2" }]')
+    assert [(each["name"], each["count"]) for each in gm.show("Bow")["reagents"]] == [("Oak", 2)]
+
+
+DAMAGED = {
+    "unending": "Name: Ada\nStep: Farmer\nDrive: 1.5\nAttuned: Fire, Air\nStr 3, Dex 4\n"
+    "Physical: 1/2\nSkills\nStealth (Dex): 9\nTechniques\nDart\nArcher Technique 2 (Fire 12)\n"
+    "Cost: 2 Anam\nPhase: 1/4 (Fire 3/12)\nPills\n2x Dew (Grade 2, Water)\nCharms\n"
+    "Pin (Equipped)\nCharges: 1/2\nRelationships\nBo: +2 (Friend)",
+    **{game: page for game, (page, _) in OTHER_GAMES.items()},
+}
+
+
+def as_read(game, page):
+    try:
+        world, lines = founding(page, "page.txt", game, None)
+    except Refused:
+        return None
+    return export(world) if all(line.understood for line in lines) else None
+
+
+@pytest.mark.parametrize("game", DAMAGED)
+def test_a_stray_word_changes_a_value_or_is_listed(game):
+    page = DAMAGED[game]
+    whole = as_read(game, page)
+    assert whole
+    gaps = [gap.start() for gap in re.finditer(r" |$", page, re.MULTILINE)]
+    for at, stray in zip(gaps, cycle(("not", "quokka", "37")), strict=False):
+        damaged = f"{page[:at]} {stray}{page[at:]}"
+        assert as_read(game, damaged) != whole, damaged

@@ -83,6 +83,10 @@ def new(
             after = [Line("Nothing was made."), *campaign.seat().overview().blocks()]
         else:
             after = [Line(f"Made {file}: {made['title']}. `dantian show` gives an overview.")]
+        arrived = campaign.seat().export() if campaign.readings else {}
+        cast = [each for kind in campaign.game.characters for each in arrived.get(kind, ())]
+        if cast and not any(sheet.get("player") for sheet in cast):
+            after.append(Line("No one is a player's yet. For a hero: set NAME player=true"))
     context.print(
         lambda: [*account(readings), *after],
         lambda: made | ({"readings": to_builtins(readings)} if readings else {}),
@@ -164,13 +168,23 @@ class _Rules(click.Command):
     click.Argument(["sheets"], type=_PATH),
     click.Option(["--update"], is_flag=True, help="Also change the sheets that already exist."),
     _kind(),
+    click.Option(["--player"], metavar="NAME", multiple=True, help="Make this one a player's."),
     click.Option(["--what-if"], is_flag=True, help="Show how the file is read, and save nothing."),
-    examples=["roster.xlsx --what-if", "front-page.txt", "sheets.toml --update"],
+    examples=["roster.xlsx --what-if", "front-page.txt --player Yue", "sheets.toml --update"],
 )
-def import_(context: Context, sheets: Path, update: bool, kind: str | None, what_if: bool) -> int:
+def import_(
+    context: Context,
+    sheets: Path,
+    update: bool,
+    kind: str | None,
+    player: tuple[str, ...],
+    what_if: bool,
+) -> int:
     """Add the sheets of a TOML file, a CSV or xlsx roster, or a sheet pasted from a forum."""
     with context.campaign() as campaign:
-        request = importing(document.read_bytes(sheets), str(sheets), update=update, kind=kind)
+        request = importing(
+            document.read_bytes(sheets), str(sheets), update=update, kind=kind, player=player
+        )
         return play(context, campaign, request)
 
 

@@ -1,5 +1,6 @@
 """Sheets as files: bringing them in, and taking them out."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -29,6 +30,7 @@ def importing(
     *,
     update: bool = False,
     kind: str | None = None,
+    player: Sequence[str] = (),
     corrections: object = None,
 ) -> Play:
     """The request that imports a sheets file, a roster or a pasted sheet. As a what-if, it is the
@@ -36,7 +38,13 @@ def importing(
     from dantian.sheets.importing.sources import source_of
 
     sheets, form = source_of(data, name)
-    options = {"update": update, "kind": kind, "form": form, "corrections": corrections}
+    options: dict[str, object] = {
+        "update": update,
+        "kind": kind,
+        "form": form,
+        "player": list(player),
+    }
+    options["corrections"] = corrections
     return Play("import", {"sheets": sheets} | {key: on for key, on in options.items() if on})
 
 

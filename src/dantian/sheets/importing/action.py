@@ -31,6 +31,7 @@ def import_(
     update: bool = False,
     kind: str | None = None,
     form: Form | None = None,
+    player: tuple[str, ...] = (),
     corrections: object = None,
 ) -> Imported:
     """Add the sheets of a sheets file, a roster or a pasted post to the campaign.
@@ -40,6 +41,7 @@ def import_(
         update: Change sheets that exist. Keys that the file leaves out keep their values.
         kind: The kind of sheet that a roster or a post holds, where its keys do not tell.
         form: How to read the text, where its first lines do not tell.
+        player: Those of its characters that are a player's.
         corrections: What the GM put right in the browser's review.
     """
     from dantian.sheets.importing.sources import Arrival
@@ -52,11 +54,19 @@ def import_(
         table.book("The campaign keeps its title.", to=GM)
     if WAITING in arrival.heading:
         table.book("Waiting choices come only into a new campaign, and were left out.", to=GM)
+    arrival.corrected.make_players(player)
     keys = arrival.load(table)
     if not update:
         _check_only_new(before, table.world)
     settle_edit(table, before, keys)
     table.show(*account(lines := arrival.account(table.world)))
+    unclaimed = [k[1] for k in keys if k[0] in before.game.characters and not before.get(k)]
+    if arrival.form == "post" and unclaimed and not corrections and not table.world.players():
+        table.book(
+            "No one is a player's yet. For a hero, import with --player NAME, or now use: "
+            f'set "{unclaimed[0]}" player=true',
+            to=GM,
+        )
     return Imported(lines)
 
 

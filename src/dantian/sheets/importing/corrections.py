@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Final
 
-from msgspec import Struct, ValidationError, convert
+from msgspec import Struct, ValidationError, convert, structs
 
 from dantian.engine import Table
 from dantian.engine.schema.plain import plain
@@ -29,13 +29,13 @@ from dantian.engine.schema.shapes import (
 from dantian.engine.sheets import Key
 from dantian.engine.world import World
 from dantian.errors import Invalid, Refused
-from dantian.names import fold, listed, same, tidy
+from dantian.names import fold, listed, match, same, tidy
 from dantian.sheets import document
 from dantian.sheets.importing import cells, checking
 from dantian.sheets.importing.draft import Claim, Draft
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Spot, field_of
-from dantian.sheets.importing.looks import LABELLED
+from dantian.sheets.importing.pasted.looks import LABELLED
 
 NOTHING: Final = "-"
 """The meaning of words that are to be left out."""
@@ -124,6 +124,15 @@ class Corrected:
         self.left_out: list[Key] = []
         self.passages: dict[Claim, Passage] = {}
         self.meant: dict[Claim, Meaning] = {}
+
+    def make_players(self, names: Sequence[str]) -> None:
+        """Mark some of the characters that arrive as a player's."""
+        game, sheets = self.intake.game, self.intake.document() if names else {}
+        found = _records(self.intake, sheets)
+        arriving = {raw.get("name", key[1]): key for key, raw in found if key[0] in game.characters}
+        keys = (arriving[match(name, arriving, "character in the file")] for name in names)
+        changes = (*self.corrections.changes, *(Change(key, ("player",), "yes") for key in keys))
+        self.corrections = structs.replace(self.corrections, changes=changes)
 
     def load(self, table: Table[Any]) -> list[Key]:
         intake, corrections = self.intake, self.corrections

@@ -16,12 +16,13 @@ from dantian.games import load_game
 from dantian.names import match
 from dantian.sheets import document
 from dantian.sheets.account import AccountLine, Form, Origin
-from dantian.sheets.importing import checking, pasted
+from dantian.sheets.importing import checking
 from dantian.sheets.importing.corrections import Corrected, Corrections
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import section_named
-from dantian.sheets.importing.outline import has_a_sheets_headings, opens_a_sheet
-from dantian.sheets.importing.reprint import account_for
+from dantian.sheets.importing.pasted.outline import has_a_sheets_headings, opens_a_sheet
+from dantian.sheets.importing.pasted.reader import read as read_page
+from dantian.sheets.importing.pasted.reprint import account_for
 from dantian.sheets.importing.roster import reader, tables
 from dantian.sheets.importing.roster.headings import is_header
 from dantian.sheets.importing.roster.worksheet import Rows, Worksheet
@@ -111,6 +112,7 @@ class Arrival:
         self._intake = intake = Intake(world)
         self.corrected = Corrected(intake, Corrections.read(corrections))
         game, form = world.game, form or form_of(source, world.game)
+        self.form = form
         if kind and (kind := section_named(game, kind) or kind) not in game.sheets:
             kind = match(kind, game.sheets, "kind of sheet")
         if form != "roster" and not isinstance(source, str):
@@ -126,7 +128,7 @@ class Arrival:
             _check_game(game, {"game": reader.game_in(pages) or game.id})
             leftovers = reader.read(intake, pages, kind)
         else:
-            leftovers = pasted.read(intake, str(source), kind)
+            leftovers = read_page(intake, str(source), kind)
         if leftovers:
             checking.load(intake, trial := Table[Any](world))
             account_for(leftovers, intake, trial.world)

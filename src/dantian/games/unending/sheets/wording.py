@@ -13,6 +13,7 @@ from dantian.reading.wording import Facts, Wording
 
 _TYPES = "|".join((*BEATS, "cycling", "traveller", "traveler"))
 _REFILLS = "(refill|refills|recharge|recharges|resets)"
+_LEFT_OF = "(remain|remains|left|remaining)? (out? of|on)"
 _GRADE = "tier | rank | quality | g"
 _ASPECTS = "aspect | element | elements"
 
@@ -83,7 +84,7 @@ _CHARM = Wording(
         "{attack.type} charm {attack.grade}": {},
         "{attack.type} {attack.grade}": {},
         "for? {attack.cost} anam": {},
-        "{charges} (charge|charges) (remain|remains|left|remaining)? (out? of|on) {max_charges}": {},
+        "{charges} (charge|charges) " + _LEFT_OF + " {max_charges}": {},
         "(equipped|worn|in use)": {"stowed": False},
         "(unequipped|stored|stashed|in storage|not equipped|not worn|put away)": {"stowed": True},
         f"{_REFILLS} (weekly|each week|every week|per week)": {"refills": "week"},
@@ -93,7 +94,8 @@ _CHARM = Wording(
     words={"attack.type": _TYPES},
     extra={"pool": dict[Word, int]},
     bare=("pool",),
-    filler="charm | attack | anam | (per|a|for each) use | each | left | remaining | asking | costing",
+    filler="charm | attack | anam | (per|a|for each) use | each | left | remaining"
+    " | asking | costing",
     finish=_charm,
 )
 TECHNIQUE: Final = {
@@ -101,7 +103,8 @@ TECHNIQUE: Final = {
         labels={
             _GRADE: "grade",
             _ASPECTS: "aspects",
-            "requirement | requirements | req | prerequisite | prerequisites | need | needs": "requires",
+            "requirement | requirements | req | need | needs": "requires",
+            "prerequisite | prerequisites": "requires",
             "anam cost": "cost",
             "ongoing": "upkeep",
         },

@@ -11,10 +11,10 @@ from dantian.names import fold
 from dantian.sheets.importing import cells
 from dantian.sheets.importing.draft import Claim, Draft, is_private
 from dantian.sheets.importing.entries import read_entry, unplaced
-from dantian.sheets.importing.facts import SheetFacts
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Spot
-from dantian.sheets.importing.reprint import Leftover
+from dantian.sheets.importing.pasted.facts import SheetFacts
+from dantian.sheets.importing.pasted.reprint import Leftover
 from dantian.sheets.importing.roster import values
 from dantian.sheets.importing.roster.columns import Meaning, is_list
 from dantian.sheets.importing.roster.headings import Column, Headed, Row

@@ -15,7 +15,7 @@ from dantian.sheets.importing import cells
 from dantian.sheets.importing.draft import Draft, is_private
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Spot, section_named, words_of
-from dantian.sheets.importing.reprint import Leftover
+from dantian.sheets.importing.pasted.reprint import Leftover
 from dantian.sheets.importing.roster import columns
 from dantian.sheets.importing.roster.columns import Meaning
 from dantian.sheets.importing.roster.export import PLAIN_KEYS

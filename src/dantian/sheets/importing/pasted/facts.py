@@ -13,12 +13,13 @@ from dantian.names import fold
 from dantian.reading.markup import BOLD, Line, Plain
 from dantian.reading.spans import quoted
 from dantian.reading.words import Words, phrases
-from dantian.sheets.importing import cells, looks
+from dantian.sheets.importing import cells
 from dantian.sheets.importing.draft import Claim, Draft, is_private
 from dantian.sheets.importing.forms import MAX, Said, is_prose
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Spot
-from dantian.sheets.importing.reprint import Leftover, Reprint
+from dantian.sheets.importing.pasted import looks
+from dantian.sheets.importing.pasted.reprint import Leftover, Reprint
 from dantian.sheets.importing.values import CLOSING, OPENING, at_stop
 from dantian.sheets.importing.vocabulary import Topic, Vocabulary, entry_struct, vocabulary
 
@@ -107,11 +108,12 @@ class SheetFacts:
         noun = self._kind.kind.noun()
         claim.read_as = f"the {'hidden ' if hidden else ''}{noun} {self._sheet.name}"
         if hidden:
+            claim.understood, claim.why = False, "It stands under a heading that is the GM's."
             self._sheet.put(claim, ("hidden",), True)
 
     def mark(self, claim: Claim, word: str) -> None:
         """Take a word from the brackets after a name."""
-        key = "hidden" if fold(word) in ("hidden", "secret") else "player"
+        key = "player" if fold(word) in ("player", "pc", "npc") else "hidden"
         if key not in self._kind.shape.shapes:
             raise Invalid(f"A {self._kind.kind.noun()} cannot be that.")
         self._sheet.put(claim, (key,), fold(word) != "npc")
@@ -212,8 +214,9 @@ class SheetFacts:
 
     def _several(self, claim: Claim, words: Plain, start: int) -> bool:
         """Facts that need no labels of their own: "Circle 3, strong, evil"."""
-        if "," not in words.text or (start and self._kind.heading(words.text[:start].strip(" :="))):
+        if "," not in words.text:
             return False
+        start = start if words.text[:start].strip(" :=") in looks.GENERAL else 0
         said = self._kind.form.read(words.text, start, guessing=False)
         if not (said.whole and said.labelled and len({f.span for f in said.facts.values()}) > 1):
             return False

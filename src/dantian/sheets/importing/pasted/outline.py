@@ -9,13 +9,13 @@ from dantian.engine.schema.shapes import Number, bare
 from dantian.names import fold
 from dantian.reading.markup import END, SPOILER, Line, lines_of
 from dantian.reading.words import Words, keys_of
-from dantian.sheets.importing import looks, rows
 from dantian.sheets.importing.draft import is_private
 from dantian.sheets.importing.entries import head_of
-from dantian.sheets.importing.facts import segments_of
 from dantian.sheets.importing.forms import Form, is_prose
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Spot, means_name, section_named
+from dantian.sheets.importing.pasted import looks, rows
+from dantian.sheets.importing.pasted.facts import segments_of
 from dantian.sheets.importing.values import at_stop
 from dantian.sheets.importing.vocabulary import Across, Topic, Vocabulary, vocabulary
 

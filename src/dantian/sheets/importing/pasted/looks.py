@@ -7,10 +7,14 @@ from dantian.names import fold
 from dantian.reading.markup import BOLD, COVERED, END, SPOILER, Line
 from dantian.reading.names import GRAMMAR
 from dantian.reading.words import keys_of, phrases
+from dantian.sheets.importing.draft import is_private
 
 SHOWN_SPOILER = "shown spoiler"
 """The style of a spoiler's title as a browser shows it. Nothing marks where it ends."""
 COLON = ":"
+FOLDS = (SPOILER, SHOWN_SPOILER)
+OTHER = ("other", "others", "misc", "miscellaneous", "sundries", "mundane", "other items")
+"""Headings for the rest of an inventory."""
 
 LABELLED = re.compile(
     r"([^:=.!?]{1,60}?[.?]?|[^:=\s]{1,60})\s*(?::(?!//)|\uff1a| =)\s*(.*)", re.DOTALL
@@ -126,3 +130,17 @@ def is_someones_name(text: str) -> bool:
     if text.islower():
         return is_name(text, 3) and not general and len(text.split()) < 4
     return is_name(text, 1) and not general and not text[0].islower() and text[-1] not in ".!"
+
+
+def without_aside(text: str) -> tuple[str, str]:
+    found = re.fullmatch(r"(.+?) ?[(\[]([^()]*)[)\]]", text)
+    return (found[1], found[2]) if found else (text, "")
+
+
+def is_private_heading(text: str) -> bool:
+    """Whether it marks what follows as the GM's, and is no name such as "Hidden Blade"."""
+    keys = keys_of(text)
+    named = any(key in ("gm", "qm", "dm") for key in keys) or fold(text) == "note to self"
+    return named or (
+        is_private(text) and (len(keys) == 1 or keys[-1].endswith("s")) and not text.endswith("ss")
+    )

@@ -15,7 +15,8 @@ HEADER, ROW, CELL = "header", "row", "cell"
 _GAP = re.compile(r"(?<=\S) {2,}(?=\S)")
 _PICTURE = "[\U0001f300-\U0001faff\u2600-\u260f\u2613-\u2712\u2719-\u27bf\u2b50]\ufe0f?"
 _ORNAMENT = re.compile(
-    rf"^[│┃║] *| *[│┃║]$|(?<=[|•·] )(?:{_PICTURE})+ ?|(?P<dots>(?<=\w) ?(?:\.{{4,}}|…{{2,}}) ?(?=\S))"
+    rf"^[│┃║] *| *[│┃║]$|(?<=[|•·] )(?:{_PICTURE})+ ?"
+    r"|(?P<dots>(?<=\w) ?(?:\.{4,}|…{2,}) ?(?=\S))"
 )
 _DIVIDER = re.compile(r"[-=:+| ]*--[-=:+| ]*")
 _JUST_VALUE = phrases("value|score|rating|level|rank|amount|qty|quantity|count|boxes|current")
