@@ -103,10 +103,8 @@ def test_things_gained_and_lost(quest):
     quest("set Mei inventory-=Rope inventory+=Lamp money=0 counters.favour+=3")
     quest("remove Mei pills.Dew")
     told = quest.text("post --no-sheets")
-    assert "Favour 5 (+3)." in told
-    assert all(
-        part in told for part in ("Inventory: +Lamp, -Rope.", "Pills: -Dew x2.", "Money 0 (-4).")
-    )
+    assert "Favour 5 (+3)" in told
+    assert all(part in told for part in ("New: Lamp", "Gone: Dew x2 and Rope", "Money 0 (-4)"))
 
 
 def test_what_changed_names_nothing_that_has_since_been_hidden_or_masked(quest):

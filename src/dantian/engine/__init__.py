@@ -46,6 +46,7 @@ from dantian.engine.effects_in_play.traits import (
     traits_grid,
     would_count,
 )
+from dantian.engine.figures import Amount, Figure, Holding
 from dantian.engine.game import Game, Proposal
 from dantian.engine.house import Cited, House, HouseRules
 from dantian.engine.lists import entry_named, holding, with_entry, without_entry
@@ -67,13 +68,14 @@ from dantian.engine.table import Step, Table
 from dantian.engine.veil import knows
 
 __all__ = [
-    "ANYONE", "EVERYONE", "FULL", "GM", "PARTY", "Action", "Among", "Audience", "Bearing", "Block",
-    "Character", "Chart", "Cited", "Count", "Drawing", "Effect", "Fact", "Facts", "From", "Game",
-    "Gauge", "Grid", "Heading", "House", "HouseRules", "Idiom", "Line", "Link", "Modifier", "Name",
-    "Network", "Notation", "Options", "Outline", "Panel", "Panels", "Place", "Policy", "Positive",
-    "Proposal", "Ref", "Series", "Sheet", "Shorthand", "Shown", "Solved", "Source", "State", "Step",
-    "Table", "Term", "Token", "Tone", "Trait", "Unit", "Word", "Zones", "action", "arithmetic",
-    "bearing", "call_on", "effects_text", "elapse", "entered", "entry_named", "holding",
-    "invocable", "invoke", "knows", "labelled", "lay", "scene_lines", "terms", "total",
-    "traits_grid", "use_up", "uses_left", "with_entry", "without_entry", "would_count",
+    "ANYONE", "EVERYONE", "FULL", "GM", "PARTY", "Action", "Among", "Amount", "Audience", "Bearing",
+    "Block", "Character", "Chart", "Cited", "Count", "Drawing", "Effect", "Fact", "Facts", "Figure",
+    "From", "Game", "Gauge", "Grid", "Heading", "Holding", "House", "HouseRules", "Idiom", "Line",
+    "Link", "Modifier", "Name", "Network", "Notation", "Options", "Outline", "Panel", "Panels",
+    "Place", "Policy", "Positive", "Proposal", "Ref", "Series", "Sheet", "Shorthand", "Shown",
+    "Solved", "Source", "State", "Step", "Table", "Term", "Token", "Tone", "Trait", "Unit", "Word",
+    "Zones", "action", "arithmetic", "bearing", "call_on", "effects_text", "elapse", "entered",
+    "entry_named", "holding", "invocable", "invoke", "knows", "labelled", "lay", "scene_lines",
+    "terms", "total", "traits_grid", "use_up", "uses_left", "with_entry", "without_entry",
+    "would_count",
 ]  # fmt: skip

@@ -37,6 +37,8 @@ class Line(_Block, frozen=True, tag="line"):
     """The house rules that mattered to this line, in words."""
     aloud: bool = False
     """It reaches its audience even when the rest of the report is kept from them."""
+    item: bool = False
+    """It is an item of a list, with the items next to it."""
 
 
 class Wave(Struct, frozen=True, array_like=True, omit_defaults=True):

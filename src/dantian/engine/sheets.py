@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from dantian.engine.audience import EVERYONE, GM, Audience, both
 from dantian.engine.blocks import Gauge, Grid
+from dantian.engine.figures import Figure
 from dantian.engine.homebrew import Counter, Ongoing, Spent, Thing
 from dantian.engine.schema.marks import Name, Word
 from dantian.reading.wording import Wording
@@ -31,6 +32,8 @@ class Record(Struct, frozen=True, kw_only=True):
 
     section: ClassVar[str] = "*records"
     """The record's table in a sheets file, such as "artists". A star stands for several."""
+    bookkeeping: ClassVar[tuple[str, ...]] = ()
+    """The fields in which the rules keep their place. No post prints them."""
 
     def settle(self, table: Any) -> Self:
         """After the GM has loaded or edited this: fill in what was left out, or refuse it.
@@ -53,6 +56,10 @@ class Record(Struct, frozen=True, kw_only=True):
 
     def card(self, table: Any) -> Mapping[str, Shown]:
         """The fields and derived values that deserve better than the default layout."""
+        return {}
+
+    def figures(self, table: Any) -> Mapping[str, Iterable[Figure]]:
+        """What posts and charts follow of a field, where its plain value does not say it."""
         return {}
 
     def seen_by(self, table: Any) -> Audience:

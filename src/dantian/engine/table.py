@@ -225,13 +225,16 @@ class Table(Generic[Rules]):
         *,
         least: int | None = None,
         to: Audience = EVERYONE,
+        outcome: bool = False,
     ) -> int:
-        """Add up labelled terms, and show each one that counted."""
+        """Add up labelled terms, and show each one that counted. A post keeps the sum if a bonus
+        follows its first term, or if it is an `outcome`."""
         terms = list(terms)
         result = total(terms) if least is None else max(total(terms), least)
         if self.narrating:
             house = [term.house for term in terms if term.value]
-            self.work(f"{label}: {arithmetic(terms, result)}.", to=to, house=house)
+            tell = self.say if outcome or any(term.value for term in terms[1:]) else self.work
+            tell(f"{label}: {arithmetic(terms, result)}.", to=to, house=house)
         return result
 
     def round(self, value: Fraction | int, rule: object) -> int:

@@ -50,6 +50,10 @@ class Dialect(ABC):
     def heading(self, markup: str) -> str:
         return "\n" + markup
 
+    def bullets(self, items: Sequence[str]) -> str:
+        """A list of items that are markup already."""
+        return "\n".join(f"- {item}" for item in items)
+
 
 def _aligned(header: Sequence[str], rows: Sequence[Sequence[str]], unsafe: str) -> str | None:
     """A table as lines for a code block, if it is narrow and has none of these characters."""
@@ -90,6 +94,9 @@ class BBCode(Dialect):
 
         return "\n".join(["[TABLE]", row("TH", header), *(row("TD", r) for r in rows), "[/TABLE]"])
 
+    def bullets(self, items: Sequence[str]) -> str:
+        return "\n".join(["[LIST]", *(f"[*]{item}" for item in items), "[/LIST]"])
+
     def spoiler(self, title: str, markup: str) -> str:
         return f'[SPOILER="{title}"]{markup}[/SPOILER]'
 
@@ -113,8 +120,10 @@ class PhpBB(Dialect):
     def table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
         if (lines := _aligned(header, rows, "[☒☑")) is not None:
             return f"[code]{lines}[/code]"
-        items = (f"[*]{self.text(row_text(header, row))}" for row in rows)
-        return "\n".join(["[list]", *items, "[/list]"])
+        return self.bullets([self.text(row_text(header, row)) for row in rows])
+
+    def bullets(self, items: Sequence[str]) -> str:
+        return "\n".join(["[list]", *(f"[*]{item}" for item in items), "[/list]"])
 
     def spoiler(self, title: str, markup: str) -> str:
         return f"[size=85]{title}: {markup}[/size]"
@@ -169,7 +178,7 @@ class Discord(Markdown):
         """Discord has no tables: a narrow one is set in a code block, and a wide one as a list."""
         if (lines := _aligned(header, rows, "`@<")) is not None:
             return f"```\n{lines}\n```"
-        return "\n".join("- " + self.text(row_text(header, row)) for row in rows)
+        return self.bullets([self.text(row_text(header, row)) for row in rows])
 
     def spoiler(self, title: str, markup: str) -> str:
         return f"{title}: ||{markup}||"

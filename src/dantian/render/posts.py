@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import TypeVar
 
 from dantian.engine.audience import only
@@ -51,6 +52,17 @@ def _runs_on(before: Block | None, block: Block) -> bool:
     if isinstance(before, Roll):
         return len(before.faces) < _FOLDED_FROM
     return isinstance(before, Line) and before.text.endswith((".", "!", "?"))
+
+
+def _is_one_line(block: Block) -> bool:
+    """Whether it is written with no table, list or spoiler of its own."""
+    if isinstance(block, Roll):
+        return len(block.faces) < _FOLDED_FROM
+    return isinstance(block, Line) and not block.item
+
+
+def _is_item(block: Block) -> bool:
+    return isinstance(block, Line) and block.item
 
 
 def _has_headlines(grid: Grid) -> bool:
@@ -103,16 +115,31 @@ class _Writer:
             pieces += shorter.line("", heading.text, ", ".join(heading.marks))
         # A long report, such as a fight that is told by rounds, is easier to follow in lines.
         short = not self.full and len(body) <= _MOST_RUN_ON
-        for before, block in zip([None, *body], body, strict=False):
-            own = list(self.pieces(block))
-            if short and pieces and own and _runs_on(before, block):
-                paragraph = f"{pieces[-1]} {own[0]}"
-                if length(paragraph) <= _LONGEST_PARAGRAPH:
-                    pieces[-1], own = paragraph, own[1:]
-            pieces += own
+        pieces += self.body(body, run_on=short)
         if heading and pieces and length(pieces[0]) < self.limit:
             pieces[0] = self.dialect.heading(pieces[0])
         return pieces
+
+    def body(self, blocks: Sequence[Block], *, run_on: bool = False) -> list[str]:
+        pieces: list[str] = []
+        for is_list, group in groupby(blocks, _is_item):
+            run = list(group)
+            if is_list:
+                pieces += self.bullets(run)
+                continue
+            for before, block in zip([None, *run], run, strict=False):
+                own = list(self.pieces(block))
+                if run_on and pieces and own and _runs_on(before, block):
+                    paragraph = f"{pieces[-1]} {own[0]}"
+                    if length(paragraph) <= _LONGEST_PARAGRAPH:
+                        pieces[-1], own = paragraph, own[1:]
+                pieces += own
+        return pieces
+
+    def bullets(self, lines: Sequence[Block]) -> Iterator[str]:
+        inner = replace(self, limit=self.limit - length(self.dialect.bullets([""])))
+        items = [piece for line in lines for piece in inner.pieces(line)]
+        return self.fitted(items, self.dialect.bullets) if items else iter(())
 
     def pieces(self, block: Block) -> Iterator[str]:
         secret = only(block.to)
@@ -176,13 +203,16 @@ class _Writer:
         """In spoilers where they can hold it, and else under its summary."""
 
         def detail(writer: _Writer) -> Iterator[str]:
+            if not words.is_section(folded):
+                yield from writer.body(folded.blocks)
+                return
             for block in folded.blocks:
-                if isinstance(block, Grid) and words.is_section(folded) and _has_headlines(block):
+                if isinstance(block, Grid) and _has_headlines(block):
                     yield from writer.entries(block)
                 else:
                     yield from writer.pieces(block)
 
-        if not self.dialect.nests:
+        if not (self.dialect.nests or all(map(_is_one_line, folded.blocks))):
             yield from self.line("", folded.summary)
             yield from detail(self)
         elif _PLAIN_TITLE.fullmatch(folded.summary) and len(folded.summary) <= 60:

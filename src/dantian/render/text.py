@@ -113,7 +113,8 @@ class Terminal:
                 yield from self._heading(block, width)
             case Line():
                 note = "; ".join(filter(None, [words.house_text(block), *secret]))
-                yield from self._noted(block.text, note, width, _YELLOW if secret else "")
+                text = f"- {block.text}" if block.item else block.text
+                yield from self._noted(text, note, width, _YELLOW if secret else "")
             case Roll():
                 text = f"{block.label} {words.roll_text(block)}".strip()
                 yield from self._noted(

@@ -323,7 +323,7 @@ def test_a_post_has_the_arithmetic_of_cycling_and_no_bookkeeping(gm):
     gm("unending give Zi Ember --count 2 --to Kong")
     post = gm.text("post --no-sheets")
     assert "10 x 0.7 drive = 7 beast anam" in post
-    assert "-Ember Pearl x2" in post
+    assert "Gone: Ember Pearl x2" in post
     assert "+Ember Pearl x2" in post
     assert "Hurt" not in post
     assert "Fog ends." in gm.text("unending week")

@@ -75,6 +75,11 @@ class Pool:
         return total(self.terms)
 
     @property
+    def is_tipped(self) -> bool:
+        """Whether there is more to it than one number, so that a post should spell it out."""
+        return bool(self.effects) or any(term.value for term in self.base[1:])
+
+    @property
     def free(self) -> list[Term]:
         """The successes that need no dice."""
         return terms(self.effects, SUCCESSES.key)
@@ -162,7 +167,8 @@ def casting_pool(table: Table, caster: Caster, *pools: Pool) -> Pool:
         raise Illegal(f"{caster.name} has no dice to cast with here. {rolled}")
     for pool in pools if table.narrating else ():
         house = pool is rolled and [THE_DIE, len(pools) > 1 and Rules.combined_pool]
-        table.work(str(pool), to=caster.privy, house=house)
+        show = table.say if pool.is_tipped else table.work
+        show(str(pool), to=caster.privy, house=house)
     return rolled
 
 
@@ -199,7 +205,8 @@ def roll_plain(
     called = call_on(table, who, who.traits, names, _plain_rolls(roll), against=as_one(against))
     pool = plain_pool(table, who, roll, against, edge or EVEN, called)
     if table.narrating and (pool.effects or pool.base[1:] or pool.base[0].house):
-        table.work(str(pool), to=who.privy, house=pool.base[0].house)
+        show = table.say if pool.is_tipped else table.work
+        show(str(pool), to=who.privy, house=pool.base[0].house)
     return pool.roll(table, who, pool.name)
 
 

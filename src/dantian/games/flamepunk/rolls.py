@@ -189,7 +189,7 @@ def roll(table: Table, who: Entity | None, stance: Footing, spend: int, label: s
     if more := terms(stance.own, DICE.key):
         table.sum("Dice", [Term("spent", spend), *more], least=0)
     for source in terms(stance.own, HITS.key):
-        table.work(f"{source.label}: {source.value}s and up hit.")
+        table.say(f"{source.label}: {source.value}s and up hit.")
     count = stance.dice(spend)
     hits = set(stance.hits)
     lowest = min(hits, default=0)
@@ -227,7 +227,7 @@ def resolve(
     """Apply a defence to rolled dice, and tell what is left. With no defender, the GM defends."""
     rules, defence = table.rules, stance.removed(reflex)
     if felt := [t for t in (Term(reflex.name, reflex.removes), *stance.defence) if t.value]:
-        table.sum("Defence", felt, least=0)
+        table.sum("Defence", felt, least=0, outcome=any(term.value for term in stance.defence))
     choice = 0 < defence < len(hand)
     if choice and (pick or (defender and defender.picks_dice) or rules.removal == "ask"):
         left, choice = _named_dice(table, hand, stance.hits, defence, defender), False

@@ -155,10 +155,11 @@ def _summed(
 def tell(table: Table, label: str, total: Total, house: Cited = ()) -> None:
     """Show the sum term by term. Of the GM's cultivators, players learn only what it comes to."""
     with table.aside(total.who.privy):
-        table.work(f"{label}: {total}.", house=[house, *(term.house for term in total.terms)])
+        show = table.say if total.stacks else table.work
+        show(f"{label}: {total}.", house=[house, *(term.house for term in total.terms)])
         for stack in total.stacks:
             if len(stack.offered) > 1:
-                table.work(str(stack), house=stack.rulings)
+                table.say(str(stack), house=stack.rulings)
 
 
 def make(table: Table, label: str, total: Total, house: Cited = ()) -> int:

@@ -128,7 +128,7 @@ def cycle(
         if may_differ and (now := _throw(table, artist, well, aspect, extras)) != throw:
             (throw := now).announce(table)
         net = roll(table, artist, throw, CYCLING)
-        wanted = throw.reckon(table, net, f"{aspect} anam", outcome=True)
+        wanted = throw.reckon(table, net, f"{aspect} anam")
         gained = _drawn(table, artist, well, max(wanted, 0))
         receive(table, artist, aspect, gained, vessel)
         successes, anam = successes + net, anam + gained

@@ -99,7 +99,8 @@ class Throw:
             )
             parts = [self.basis, *(f"{m.effect.worth} ({m.label})" for m in shaping)]
             held = f" The target stops at {self.pool.target}." * self.held
-            table.work(f"{', '.join(parts)}.{held}", to=to, house=self.house)
+            show = table.say if shaping else table.work
+            show(f"{', '.join(parts)}.{held}", to=to, house=self.house)
 
     def reckon(
         self,
@@ -109,15 +110,14 @@ class Throw:
         *,
         who: str = "",
         to: Audience = EVERYONE,
-        outcome: bool = False,
     ) -> int:
-        """The total, with its arithmetic shown if there is any: as an `outcome`, in posts too."""
+        """The total, with its arithmetic shown if there is any."""
         total = self.total(net)
         if table.narrating and (arithmetic := self._arithmetic()):
             unit = unit or ("success" if total == 1 else "successes")
             inexact = (net * self.multiplier).denominator != 1
             told = f"{net}{arithmetic} = {total} {unit}{f' for {who}' if who else ''}."
-            (table.say if outcome else table.work)(told, to=to, house=inexact and Rules.rounding)
+            table.say(told, to=to, house=inexact and Rules.rounding)
         return total
 
     def _arithmetic(self) -> str:

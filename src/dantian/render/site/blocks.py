@@ -45,6 +45,8 @@ def _html(block: Block) -> Iterator[str]:
     match block:
         case Heading():
             yield f"<h2{role}>{text(block.text)}{_remark(', '.join(block.marks))}</h2>"
+        case Line(item=True):
+            yield f'<p class="item">{text(block.text)}</p>'
         case Line():
             yield f"<p{role}>{text(block.text)}{_remark(words.house_text(block))}</p>"
         case Roll():

@@ -1,32 +1,32 @@
-"""The figures of a printed sheet, and how they have moved.
+"""The figures of a sheet, and how they have moved.
 
-Each game words its own sheet, targets and all. Comparing two printings tells a change in those
-words ("Still Pond Mirror: water 6/18 (+6)"), and leaves out whatever no reader would see.
+A game gives the figures that need its own words. The rest follow from the types of their values.
 """
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import json
 
-from dantian.engine import Gauge, Grid
+from dantian import engine
+from dantian.engine import Amount, Fact, Gauge, Holding, Sheet, Shown, Table
 from dantian.engine.schema.plain import by_name
 from dantian.engine.sheets import Key
 from dantian.engine.world import Row, Rows, World
-from dantian.names import ID, finder
-from dantian.numbers import signed
+from dantian.errors import Refused
+from dantian.names import ID, listed
+from dantian.numbers import figure, signed
 from dantian.play.redaction import Redactor
-from dantian.sheets.layout import Sight
+from dantian.sheets.layout import Sight, value_text
 
-_NUMBER = re.compile(r"(?<![\w.+/-])[+-]?\d{1,18}(?:\.\d{1,6})?(?![\w.])")
-_TARGET = re.compile(r"(?:/| of )(\d{1,18})\b")
-_LABELLED = re.compile(r"(\w+): (\d+(?:/\d+)?)")
-_WITHIN_BRACKETS = r"(?![^(]*\))"
-_LONGEST_ITEM, _LONGEST_TOLD = 36, 160
+_COUNT = "Count"
+_LONGEST_TOLD = 160
+_NOT_FOLLOWED = ("name", "player", "revealed", "standing", "tags", "spent", "ongoing")
+"""Of the fields that all sheets have: settings, and what its own report tells as it comes."""
 
 
 class Spot(NamedTuple):
@@ -34,11 +34,11 @@ class Spot(NamedTuple):
 
     field: str
     row: str
-    """The name of its row, if it is in a table."""
+    """The holding that it is, or that it belongs to."""
     label: str
-    """Its column or its line. Blank for the row itself."""
+    """Blank for the holding itself."""
     name: str = ""
-    """The words before its number; or all of them, if it has none."""
+    """Which part, if the label has several."""
 
 
 class Figure(NamedTuple):
@@ -47,8 +47,6 @@ class Figure(NamedTuple):
     target: int | None = None
     stock: bool = False
     """It is a gauge, whose maximum can move without starting it afresh."""
-    listed: bool = False
-    """It is one of several things that the sheet holds."""
 
     def since(self, old: Figure | None) -> Fraction | None:
         """How far it has moved, if it still counts toward the same thing."""
@@ -59,51 +57,81 @@ class Figure(NamedTuple):
 
 Figures = Mapping[Spot, Figure]
 
+NONE = Figure("0", Fraction(0))
+"""A number that a sheet leaves out, such as an aspect of which it holds nothing."""
+_YES = Figure("yes")
+
 
 def figures_of(sight: Sight, key: Key) -> Figures:
-    found, values = dict[Spot, Figure](), sight.values(key)
-    for field, shown in sight.shown(key).items():
-        if field == "spent":
-            continue  # Uses come and go with every scene.
-        if isinstance(shown, str):
-            items = _items(Spot(field, "", title_of_field(field)), shown)
-            several = isinstance(values.get(field), list)
-            found |= ((spot, figure._replace(listed=several)) for spot, figure in items)
-        elif isinstance(shown, Grid) and shown.header[1:2] == ("Value",):
-            # The GM's own fields and counters read best as lines of their own.
-            for name, value, *_ in shown.rows:
-                found |= _items(Spot(field, "", title_of_field(name)), value)
-        elif isinstance(shown, Grid):
-            names = finder(by_name(values.get(field)) or ())
-            for lead, *cells in shown.rows:
-                name = named[0] if (named := names.match(lead)) else lead
-                found[Spot(field, name, "")] = Figure(name, listed=True)
-                for label, number in _LABELLED.findall(lead.removeprefix(name)):
-                    # "Phases: 2/4" is phase 2.
-                    found |= _items(Spot(field, name, label.removesuffix("s")), number)
-                for column, cell in zip(shown.header[1:], cells, strict=True):
-                    found |= _items(Spot(field, name, column), cell)
-        elif shown:
-            for g in [shown] if isinstance(shown, Gauge) else shown:
-                stock = Figure(f"{g.value}/{g.maximum}", Fraction(g.value), g.maximum, stock=True)
-                found[Spot(field, "", g.label)] = stock
+    """Those that the viewer may know."""
+    record, table = sight.record(key), Table[Any](sight.world)
+    card: Mapping[str, Shown] = {}
+    given = dict(_homebrew(record)) if isinstance(record, Sheet) else {}
+    # What hangs on a hidden sheet cannot be worked out without it.
+    with suppress(*([Refused] if sight.viewer else [])):
+        card = record.card(table)
+        given |= {field: list(each) for field, each in record.figures(table).items()}
+    values, found = sight.values(key), dict[Spot, Figure]()
+    for field in dict.fromkeys([*card, *values]):
+        if field not in values or field in _NOT_FOLLOWED or field in record.bookkeeping:
+            continue
+        own = given[field] if field in given else _by_type(field, values[field], card)
+        found |= (placed for each in own for placed in _placed(field, each))
     return found
+
+
+def _homebrew(sheet: Sheet) -> Iterator[tuple[str, list[engine.Figure]]]:
+    yield "about", [Fact(title_of_field(name), str(text)) for name, text in sheet.about.items()]
+    counters = ((title_of_field(name), counter) for name, counter in sheet.counters.items())
+    yield (
+        "counters",
+        [Gauge(name, c.value, c.max) if c.max else Amount(name, c.value) for name, c in counters],
+    )
+
+
+def _by_type(field: str, value: Any, card: Mapping[str, Shown]) -> Iterable[engine.Figure]:
+    label, shown, named = title_of_field(field), card.get(field), by_name(value)
+    if (field in card and not shown) or value is None or value is False or value == "":
+        return []
+    if isinstance(shown, Gauge | tuple):
+        return [shown] if isinstance(shown, Gauge) else shown
+    if _is_number(value):
+        return [Amount(label, Fraction(str(value)))]
+    if named is not None and all(map(_is_number, named.values())):
+        return [Amount(label, Fraction(str(n)), part=part) for part, n in named.items()]
+    if isinstance(value, list) and named is not None:
+        return [Holding(name, count=entry.get("count")) for name, entry in named.items()]
+    if isinstance(shown, str):
+        return [Fact(label, shown)]
+    if isinstance(value, list) and all(isinstance(name, str) for name in value):
+        return map(Holding, value)
+    return [Fact(label, value_text(value))]
+
+
+def _is_number(value: object) -> bool:
+    return type(value) in (int, float)
+
+
+def _placed(field: str, given: engine.Figure) -> Iterator[tuple[Spot, Figure]]:
+    match given:
+        case Gauge(label, value, maximum):
+            yield (
+                Spot(field, "", label),
+                Figure(f"{value}/{maximum}", Fraction(value), maximum, True),
+            )
+        case Amount(label, value, target, of, part, text):
+            digits = figure(value) if target is None else f"{figure(value)}/{target}"
+            yield Spot(field, of, label, part), Figure(text or digits, Fraction(value), target)
+        case Holding(name, kind, count):
+            yield Spot(field, name, ""), Figure(kind)
+            if count is not None:
+                yield Spot(field, name, _COUNT), Figure(str(count), Fraction(count))
+        case Fact(label, text):
+            yield Spot(field, "", label), Figure(text)
 
 
 def title_of_field(field: str) -> str:
     return field[:1].upper() + field[1:].replace("_", " ")
-
-
-def _items(spot: Spot, text: str) -> Iterator[tuple[Spot, Figure]]:
-    for part in re.split(rf"\n|; {_WITHIN_BRACKETS}", text):
-        items = re.split(rf", {_WITHIN_BRACKETS}", part)
-        for item in filter(None, items if max(map(len, items)) <= _LONGEST_ITEM else [part]):
-            if len(item) > _LONGEST_ITEM or not (number := _NUMBER.search(item)):
-                yield spot._replace(name=item), Figure(item)
-                continue
-            target = _TARGET.match(item, number.end())
-            figure = Figure(item, Fraction(number[0]), int(target[1]) if target else None)
-            yield spot._replace(name=item[: number.start()].strip()), figure
 
 
 def called(spot: Spot) -> str:
@@ -111,55 +139,62 @@ def called(spot: Spot) -> str:
     return spot.name or (spot.label.lower() if spot.row else spot.label)
 
 
+def subject(spot: Spot, figures: Figures) -> str:
+    """What a figure is told under: "Still Pond Mirror", "Money", "Physical stress"."""
+    field = spot.field.replace("_", " ")
+    one_of_several = any(s.field == spot.field and s != spot for s in figures)
+    if spot in figures and figures[spot].stock and one_of_several and spot.field != "counters":
+        return spot.label if field in spot.label.lower() else f"{spot.label} {field}"
+    return spot.row or spot.label
+
+
 def movements(old: Figures, new: Figures) -> Iterator[str]:
-    """A sentence for each line or row of the sheet that differs."""
-    told: dict[tuple[str, str], list[str]] = {}
-    for spot, figure in new.items():
-        within_new_row = spot.row and spot.label and Spot(spot.field, spot.row, "") not in old
-        if old.get(spot) != figure and not within_new_row:
-            moved = _moved(spot, old.get(spot), figure) + _how_many(spot, new)
-            told.setdefault(_subject(spot), []).append(moved)
-    replaced = set(told)
-    for spot, figure in old.items():
-        if spot in new or (spot.row and spot.label):
+    """A line for each figure or holding that has moved, then what is new and what is gone."""
+    both, parts = {**old, **new}, dict[tuple[str, str], list[str]]()
+    for spot in both:
+        held = Spot(spot.field, spot.row, "")
+        if not spot.label or (spot.row and not (held in old and held in new)):
             continue
-        if gone := _gone(spot, figure) if figure.listed or _subject(spot) not in replaced else "":
-            told.setdefault(_subject(spot), []).append(gone + _how_many(spot, old))
-    for (_, subject), parts in told.items():
-        colon = "" if parts[0][0].isdigit() else ":"
-        yield f"{subject}{colon} {', '.join(part.rstrip('.') for part in parts)}."
+        if told := _moved(spot, old.get(spot), new.get(spot)):
+            if spot.row or spot.name:
+                parts.setdefault((spot.field, subject(spot, both)), []).append(told)
+            else:
+                parts[spot.field, _line(subject(spot, both), told, both[spot], spot in new)] = []
+    yield from (f"{lead}: {', '.join(told)}" if told else lead for (_, lead), told in parts.items())
+    for word, here, there in (("New", new, old), ("Gone", old, new)):
+        if names := [_holding(s, here) for s in here if not s.label and s not in there]:
+            yield f"{word}: {listed(names)}"
 
 
-def _how_many(spot: Spot, figures: Figures) -> str:
-    """For a whole row that comes or goes."""
-    count = figures.get(Spot(spot.field, spot.row, "Count")) if not spot.label else None
-    return f" x{count.text}" if count and count.value != 1 else ""
+def _line(label: str, told: str, latest: Figure, holds: bool) -> str:
+    if latest == _YES:
+        return f"{'Now' if holds else 'No longer'} {label.lower()}"
+    return f"{label}: {told}" if latest.value is None else f"{label} {told}"
 
 
-def _subject(spot: Spot) -> tuple[str, str]:
-    """A change within a row is told under the row, and a row itself under its table."""
-    return spot.field, (spot.row or spot.label) if spot.label else title_of_field(spot.field)
+def _holding(spot: Spot, figures: Figures) -> str:
+    count, kind = figures.get(spot._replace(label=_COUNT)), figures[spot].text
+    name = f"{spot.row} x{count.text}" if count and count.value != 1 else spot.row
+    return f"{name} ({kind})" if kind else name
 
 
-def _gone(spot: Spot, figure: Figure) -> str:
-    """A sheet leaves off a number that is 0. It may leave off a list of parts for other reasons."""
-    if figure.listed:
-        return f"-{figure.text[:_LONGEST_TOLD]}"
-    if figure.text == "yes":
-        return "no"
-    if figure.value is None:
-        return f"no longer {figure.text}" if len(figure.text) <= _LONGEST_TOLD else "none"
-    return "" if spot.name or not figure.value else f"0 ({signed(-figure.value)})"
-
-
-def _moved(spot: Spot, old: Figure | None, new: Figure) -> str:
-    text = new.text if len(new.text) <= _LONGEST_TOLD else "rewritten"
-    if new.listed and old is None and text == new.text:
-        return f"+{text}"
-    if spot.row and (new.value is None or not spot.name):
-        text = f"{spot.label.lower()} {text}"
-    change = new.since(old)
-    return f"{text} ({signed(change)})" if change and not text.endswith(")") else text
+def _moved(spot: Spot, old: Figure | None, new: Figure | None) -> str:
+    """The new reading and how far it moved; or "" if there is nothing to tell."""
+    latest = new or old
+    if old == new or latest is None:
+        return ""
+    if latest.value is None:
+        return "none" if not new else new.text if len(new.text) <= _LONGEST_TOLD else "rewritten"
+    if new is None and latest.target is not None:
+        return ""  # What it counted toward is reached, or given up.
+    if not (old and new) and not latest.value:
+        return ""
+    now = new or NONE
+    change = now.since(old or NONE._replace(target=now.target))
+    reading = f"{now.text} ({signed(change)})" if change else now.text
+    if spot.label == _COUNT:
+        return f"now {reading}" if change and change > 0 else f"down to {reading}"
+    return f"{called(spot)} {reading}" if spot.row or spot.name else reading
 
 
 def in_the_open(row: Row | None) -> bool:

@@ -145,7 +145,7 @@ def _moments(chronicle: Chronicle, heads: set[int], names: dict[str, str]) -> di
 
 
 def _changes(names: dict[str, str], old: Sheets, new: Sheets) -> Iterator[Block]:
-    moved = ((names[id], " ".join(movements(old[id], new[id]))) for id in new if id in old)
+    moved = ((names[id], "; ".join(movements(old[id], new[id]))) for id in new if id in old)
     if facts := tuple(Fact(name, told) for name, told in moved if told):
         yield from (Heading("What changed"), Facts(facts))
 

@@ -160,9 +160,10 @@ def _what_changed(
         return {s: each for s, each in found.items() if s.field in fields[id]}
 
     names = {change.id: change.who for change in changes}
-    moved = {id: " ".join(movements(figures(earlier, id), figures(sight, id))) for id in fields}
-    if facts := tuple(Fact(names[id], told) for id, told in moved.items() if told):
-        yield Facts(facts)
+    moved = {id: list(movements(figures(earlier, id), figures(sight, id))) for id in fields}
+    for id, lines in moved.items():
+        yield from [Facts((Fact(names[id], ""),))] if lines else []
+        yield from (Line(line, item=True) for line in lines)
     if others := [change for change in changes if not moved.get(change.id)]:
         yield structs.replace(changes_block(others), role="bookkeeping")
 

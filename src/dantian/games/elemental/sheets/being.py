@@ -4,7 +4,17 @@ from collections.abc import Iterable, Mapping
 from typing import cast
 
 from dantian import engine
-from dantian.engine import EVERYONE, GM, Audience, Character, Shown, traits_grid, without_entry
+from dantian.engine import (
+    EVERYONE,
+    GM,
+    Audience,
+    Character,
+    Figure,
+    Holding,
+    Shown,
+    traits_grid,
+    without_entry,
+)
 from dantian.engine.lists import name_of
 from dantian.games.elemental.effects import ElementalEffect
 from dantian.games.elemental.rules import Table
@@ -43,6 +53,9 @@ class Being(Character, frozen=True, kw_only=True):
 
     def audience(self, table: Table, field: str) -> Audience:
         return EVERYONE if field == "size" else self.privy
+
+    def figures(self, table: Table) -> Mapping[str, Iterable[Figure]]:
+        return {"traits": [Holding(trait.name, "trait") for trait in self.traits]}
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         return {"size": str(self.size), "traits": traits_grid(self.traits)}

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Final, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from dantian.engine import Character, Shown, Term, total
+from dantian.engine import Amount, Character, Fact, Figure, Shown, Term, total
 from dantian.games.elemental import terms
 from dantian.games.elemental.forms import Form
 from dantian.games.elemental.rules import Table
@@ -60,6 +60,17 @@ class Caster(Being, frozen=True, kw_only=True):
     """The same for dismissing, where that is a spell of its own."""
     carries: dict[Element, Supply] = {}
     """Sources that the caster has brought: cubic metres, plentiful or makeshift."""
+
+    def figures(self, table: Table) -> Mapping[str, Iterable[Figure]]:
+        def dice(verb: str, skills: Mapping[Element, Skill | int]) -> list[Figure]:
+            return [Amount(verb, total(skill_terms(s)), part=of) for of, s in skills.items()]
+
+        return {
+            "creates": dice("Dice to create", self.creates),
+            "dismisses": dice("Dice to dismiss", self.dismisses),
+            "carries": [Fact("Carries", supplies_text(self.carries) or "nothing")],
+            **super().figures(table),
+        }
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         def spells(skills: Mapping[Element, Skill | int]) -> str:

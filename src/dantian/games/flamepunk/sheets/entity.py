@@ -13,7 +13,10 @@ from dantian.engine import (
     Audience,
     Character,
     Count,
+    Fact,
+    Figure,
     Gauge,
+    Holding,
     Name,
     Positive,
     Ref,
@@ -84,6 +87,7 @@ class Entity(Character, frozen=True, kw_only=True):
     """A blazer, a ghost, an elemental or any other being."""
 
     section: ClassVar[str] = "entities"
+    bookkeeping: ClassVar = ("engaged", "tricks", "retries", "picks_dice")
     wording: ClassVar = ENTITY
     kind: Kind = "blazer"
     """Its nature, which is sensed from the next node. An effect can be against it."""
@@ -273,6 +277,18 @@ class Entity(Character, frozen=True, kw_only=True):
 
     def derived(self, table: Table) -> Mapping[str, object]:
         return {"status": self.status, "max_will": self.full_will(table.rules)}
+
+    def figures(self, table: Table) -> Mapping[str, Iterable[Figure]]:
+        return {
+            "will": [Gauge("Will", self.will, self.full_will(table.rules))],
+            "pool": [],  # It refills every round.
+            "at": [Fact("Now at", self.at)] if self.at else [],
+            "attacks": [Holding(each.name, "attack") for each in self.attacks],
+            "defences": [Holding(each.name, "defence") for each in self.defences],
+            "traits": [Holding(each.name, "trait") for each in self.traits],
+            "conditions": [Holding(text, "condition") for text in self.conditions],
+            **dict.fromkeys(("learned", "blocks", "dormant", "aside"), ()),
+        }
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         rules = table.rules

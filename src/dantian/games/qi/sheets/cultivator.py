@@ -1,6 +1,6 @@
 """A cultivator's sheet."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import structs
@@ -10,11 +10,15 @@ from dantian.engine import (
     FULL,
     GM,
     Among,
+    Amount,
     Audience,
     Character,
     Count,
+    Fact,
+    Figure,
     From,
     Gauge,
+    Holding,
     Name,
     Positive,
     Ref,
@@ -96,6 +100,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
     """Anyone with a core, from a hero to a bandit."""
 
     section: ClassVar[str] = "cultivators"
+    bookkeeping: ClassVar = ("running", "failed", "retries", "barred")
     wording: ClassVar = CULTIVATOR
     stage: Stage = "foundation"
     """Foundation (0), copper, iron, silver, gold or jade (5)."""
@@ -343,6 +348,25 @@ class Cultivator(Character, frozen=True, kw_only=True):
             "core": self.core,
             "bloodline": self.bloodline_art(table),
             "ratings": self.ratings(table),
+        }
+
+    def figures(self, table: Table) -> Mapping[str, Iterable[Figure]]:
+        def rated(kind: str, entries: Iterable[Art | Technique]) -> Iterator[Figure]:
+            for each in entries:
+                yield Holding(each.name, kind)
+                yield Amount("Rating", each.rating, of=each.name, text=numeral(each.rating))
+
+        return {
+            "stage": [Fact("Stage", self.stage.title())],
+            "skills": [Amount(skill.title(), rating) for skill, rating in self.skills.items()],
+            "arts": rated("art", self.arts),
+            "bloodline": [Holding(self.bloodline.name, "bloodline")] if self.bloodline else [],
+            "cycling": rated("technique", filter(None, [self.cycling])),
+            "techniques": rated("technique", self.techniques),
+            "items": [Holding(name, count=count) for name, count in self.items.items()],
+            "scars": [Holding(scar.name, f"{scar.severity} scar") for scar in self.scars],
+            "conditions": [Holding(text, "before the tribulation") for text in self.conditions],
+            "hits": [Amount("Hits taken", len(self.hits))],
         }
 
     def card(self, table: Table) -> Mapping[str, Shown]:

@@ -8,10 +8,14 @@ from msgspec import Struct, structs
 from dantian.engine import (
     EVERYONE,
     FULL,
+    Amount,
     Audience,
     Bearing,
     Count,
+    Fact,
+    Figure,
     Gauge,
+    Holding,
     Name,
     Positive,
     Ref,
@@ -111,6 +115,10 @@ class Try(Struct, frozen=True):
 
 
 class Cultivator(Member, frozen=True, kw_only=True):
+    bookkeeping: ClassVar = (
+        *("drew", "jury_rigged", "picks", "weak_points", "orders", "next_penalty"),
+        *("crafted", "studied", "downtime_spent"),
+    )
     wording: ClassVar = CULTIVATOR
 
     circle: Circle = 2
@@ -311,6 +319,19 @@ class Cultivator(Member, frozen=True, kw_only=True):
             "standard": {element: self.standard(table, element) for element in ELEMENTS},
             "speed_now": self.speed * (2 if self.following else 1),
             **known_to_sides(self.gauged),
+        }
+
+    def figures(self, table: Table) -> Mapping[str, Iterable[Figure]]:
+        return {
+            "ki": [Fact(f"{element.title()} Ki", str(ki)) for element, ki in self.ki.items()],
+            "standard": [],
+            "speed_now": [],
+            "synced": [],
+            "bonus_ki": [Amount("Bonus Ki", self.bonus_ki)],
+            "reagents": [Holding(name, count=count) for name, count in self.reagents.items()],
+            "copied": [Holding(name, "copied Art") for name in self.copied],
+            "abilities": [Holding(name, "ability") for name in self.abilities],
+            "restraints": [Holding(bond.item, "restraint") for bond in self.restraints],
         }
 
     def card(self, table: Table) -> Mapping[str, Shown]:

@@ -23,6 +23,7 @@ from dantian.games.unending.combat.ring import Ring
 from dantian.games.unending.combat.rounds import (
     admit_gaps,
     play_round,
+    tell_bonuses,
     tell_turning_points,
     tell_unskilled,
     yield_if_due,
@@ -96,6 +97,7 @@ def duel(
         if match.stalled or (table.the(Fight).running and not (rounds or match.stopped)):
             sides.end(table, ())
     closing = match.take_closing()
+    tell_bonuses(ring)
     tell_turning_points(ring)
     match.tell_outcome()
     table.blocks += closing

@@ -97,6 +97,8 @@ class Ring:
         """Those who have had to fight with no skill."""
         self.taken: set[tuple[str, str]] = set()
         """Who has taken which pill."""
+        self.bonuses: dict[str, dict[str, None]] = {}
+        """What has tipped each fighter's rolls, in words."""
         self._announced: set[tuple[str, Move]] = set()
         self._invoked: set[str] = set()
 
@@ -175,6 +177,8 @@ class Ring:
         self.spent += move.cost + len(move.spends)
         if table.narrating and (name, move) not in self._announced:
             self._announced.add((name, move))
+            for each in move.throw.modifiers:
+                self.bonuses.setdefault(name, {})[f"{each.effect.worth} ({each.label})"] = None
             if move.throw.modifiers or move.throw.house:
                 move.throw.announce(table, artist.privy)
         return guard

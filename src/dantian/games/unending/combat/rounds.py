@@ -85,6 +85,12 @@ def _yield(ring: Ring, name: str, victor: str | None = None) -> None:
         sides.put_out(ring.table, name, victor, "yielded")
 
 
+def tell_bonuses(ring: Ring) -> None:
+    for name, bonuses in ring.bonuses.items():
+        to = ring.lineup.artist(name).privy
+        ring.table.say(f"Counting for {name}: {listed(bonuses)}.", to=to)
+
+
 def tell_turning_points(ring: Ring) -> None:
     """As many as fit of the falls, the first box, pills and wards, injuries and other boxes."""
     if not ring.table.narrating or not ring.events:

@@ -9,6 +9,7 @@ from msgspec import Meta, structs
 from dantian.engine import (
     Character,
     Count,
+    Figure,
     Gauge,
     Name,
     Ref,
@@ -33,6 +34,7 @@ from dantian.games.unending.sheets.belongings import (
 )
 from dantian.games.unending.sheets.card import derived, printed, stocks
 from dantian.games.unending.sheets.fight import Fight
+from dantian.games.unending.sheets.figures import followed
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import (
     Attributes,
@@ -61,6 +63,7 @@ MOST_DRIVE = 100
 
 class Artist(Character, frozen=True, kw_only=True):
     section: ClassVar[str] = "artists"
+    bookkeeping: ClassVar = ("drawn",)
     wording: ClassVar = ARTIST
 
     step: Annotated[Name, Ref("steps", loose=True)] | None = None
@@ -275,6 +278,9 @@ class Artist(Character, frozen=True, kw_only=True):
 
     def derived(self, table: Table) -> Mapping[str, object]:
         return derived(Profile(table, self))
+
+    def figures(self, table: Table) -> Mapping[str, Iterable[Figure]]:
+        return followed(Profile(table, self))
 
     def card(self, table: Table) -> Mapping[str, Shown]:
         return printed(Profile(table, self))
