@@ -228,6 +228,11 @@ def test_tactics_and_stops_are_read_back_before_they_are_used(duel):
     assert (asked["tactic"], asked["choices"]["deeds"]["take"]) == (reading, ["Pearl", "Drops"])
 
 
+def test_the_reading_comes_first_even_if_no_die_is_rolled(duel):
+    report = duel.text("unending duel --tactic yield")
+    assert report.index("Ai Lin's orders: yield.") < report.index("Ai Lin yields")
+
+
 def test_a_foes_orders_are_not_posted(duel):
     post = duel.text("unending duel --seed 1 --format bbcode --tactic 'Bao: Dart' --tactic Strike")
     assert ("Ai Lin's orders" in post, "Bao's orders" in post) == (True, False)

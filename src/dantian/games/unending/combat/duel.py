@@ -114,6 +114,7 @@ class _Match:
         """The sides in the order that the duel named them, which is the order of the dice."""
         self.rounds = self.idle = 0
         self.stopped = ""
+        self._preamble = len(self.table.blocks)
         self._quiet = self._hurries = False
         watched = {each for tactic in ring.lineup.tactics.values() for each in tactic.watches}
         self._heeds_ties = not watched.isdisjoint(("the round", "the tempo", "the last round"))
@@ -195,7 +196,7 @@ class _Match:
     def take_closing(self) -> list[Block]:
         """Take out of the report what the fight's end announced, such as a fog that lifts."""
         blocks, closing = self.table.blocks, list[Block]()
-        while blocks and not isinstance(blocks[-1], Roll | Folded):
+        while len(blocks) > self._preamble and not isinstance(blocks[-1], Roll | Folded):
             closing.insert(0, blocks.pop())
         blocks += [block for block in closing if block.role != "outcome"]
         return [block for block in closing if block.role == "outcome"]
