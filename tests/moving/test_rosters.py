@@ -329,11 +329,11 @@ def test_casters_and_creatures_share_a_table(start, written):
 
 def test_a_list_of_foes(quest, written):
     roster = """Foe,Step,Type,Con,Attack,Techniques
-Reed Cutter,-,"Bandit, Ghost",???,14d10s7,"Look Out, the Roof (Warrior 3, Steel 20, 3 anam, phase 1/4)"
+Reed,-,"Bandit, Ghost",???,14d10s7,"Look Out, the Roof (Warrior 3, Steel 20, 3 anam, phase 1/4)"
 Mud Boar,-,Beast,6,9d10s8 (Defender),none"""
     lines = quest.result("import", written(roster, "r.csv"))["readings"]
     assert [line["text"] for line in lines if not line["understood"]] == ["???"]
-    cutter, boar, roof = map(quest.show, ("Reed Cutter", "Mud Boar", "Look Out, the Roof"))
+    cutter, boar, roof = map(quest.show, ("Reed", "Mud Boar", "Look Out, the Roof"))
     assert (cutter["tags"], list(cutter["techniques"])) == (["bandit", "ghost"], [roof["name"]])
     assert (cutter["attack"]["dice"], cutter["attack"]["grade"]) == (14, 3)
     assert (boar["attack"]["type"], boar["attack"]["grade"], boar["techniques"]) == (

@@ -140,6 +140,17 @@ def test_what_is_hidden_arrives_as_the_gms_alone(quest, bring):
         assert [word for word in ("owl", "7711", "debt") if word in seen] == []
 
 
+def test_a_technique_that_only_the_hidden_have_is_hidden(quest, bring):
+    figures = "(Warrior 3, Steel 20, 3 anam, phase 1/4)"
+    rows = [
+        ["Name", "Hidden", "Techniques"],
+        ["Owl", "yes", f"Owl Strike {figures}; Low Kick {figures}"],
+        ["Wei", "no", f"Low Kick {figures}"],
+    ]
+    bring(workbook(rows))
+    assert [quest.show(name)["hidden"] for name in ("Owl Strike", "Low Kick")] == [True, False]
+
+
 def test_a_stale_roster_unhides_no_one(quest, bring):
     bring(roster := b"Name,Hidden,Str,Notes,Secret\nWei,no,3,calm,spy\n", name="r.csv")
     quest("set Wei hidden=true")

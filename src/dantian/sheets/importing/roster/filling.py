@@ -37,6 +37,8 @@ class Drafts:
         self._named: dict[tuple[str, str], Draft] = {}
         self._copies = Counter[Draft]()
         self._entries: list[tuple[Claim, Draft, Spot, str]] = []
+        self.private: set[Claim] = set()
+        """Those of hidden cells."""
         self.leftovers: list[Leftover] = []
         self.said: dict[tuple[Draft, tuple[str, ...]], str] = {}
         """The cell that gave each value."""
@@ -59,8 +61,17 @@ class Drafts:
 
     def read_entries(self) -> None:
         """These come last, since a table of techniques has the first word on a technique."""
-        for entry in self._entries:
-            read_entry(self._intake, *entry)
+        drafts = self._intake.drafts
+        # What only a hidden sheet or cell speaks of is hidden too, so the open ones go first.
+        for claim, holder, spot, text in sorted(self._entries, key=lambda e: self._hides(*e[:2])):
+            made = len(drafts)
+            read_entry(self._intake, claim, holder, spot, text)
+            for draft in drafts[made:]:
+                draft.concealed = self._hides(claim, holder)
+
+    def _hides(self, claim: Claim, holder: Draft) -> bool:
+        hidden = holder.values.get("hidden", getattr(holder.old, "hidden", False))
+        return claim in self.private or holder.concealed or _is_yes(hidden)
 
     def check_aliases(self) -> None:
         """An alias that someone else goes by would have the whole file refused."""
@@ -137,6 +148,8 @@ class Filler:
             with self._intake.claim(origin, draft, self._labels[index]) as claim:
                 if meaning.doubt:
                     raise Invalid(meaning.doubt)
+                if private:
+                    self._drafts.private.add(claim)
                 if spot:
                     self._take(claim, draft, spot, piece, adding=given)
                     given = True
