@@ -58,7 +58,7 @@ class Record(Struct, frozen=True, kw_only=True):
         """The fields and derived values that deserve better than the default layout."""
         return {}
 
-    def figures(self, table: Any) -> Mapping[str, Iterable[Figure]]:
+    def followed(self, table: Any) -> Mapping[str, Iterable[Figure]]:
         """What posts and charts follow of a field, where its plain value does not say it."""
         return {}
 

@@ -70,7 +70,7 @@ def figures_of(sight: Sight, key: Key) -> Figures:
     # What hangs on a hidden sheet cannot be worked out without it.
     with suppress(*([Refused] if sight.viewer else [])):
         card = record.card(table)
-        given |= {field: list(each) for field, each in record.figures(table).items()}
+        given |= {field: list(each) for field, each in record.followed(table).items()}
     values, found = sight.values(key), dict[Spot, Figure]()
     for field in dict.fromkeys([*card, *values]):
         if field not in values or field in _NOT_FOLLOWED or field in record.bookkeeping:

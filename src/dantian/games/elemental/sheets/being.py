@@ -54,7 +54,7 @@ class Being(Character, frozen=True, kw_only=True):
     def audience(self, table: Table, field: str) -> Audience:
         return EVERYONE if field == "size" else self.privy
 
-    def figures(self, table: Table) -> Mapping[str, Iterable[Figure]]:
+    def followed(self, table: Table) -> Mapping[str, Iterable[Figure]]:
         return {"traits": [Holding(trait.name, "trait") for trait in self.traits]}
 
     def card(self, table: Table) -> Mapping[str, Shown]:

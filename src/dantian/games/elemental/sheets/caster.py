@@ -61,7 +61,7 @@ class Caster(Being, frozen=True, kw_only=True):
     carries: dict[Element, Supply] = {}
     """Sources that the caster has brought: cubic metres, plentiful or makeshift."""
 
-    def figures(self, table: Table) -> Mapping[str, Iterable[Figure]]:
+    def followed(self, table: Table) -> Mapping[str, Iterable[Figure]]:
         def dice(verb: str, skills: Mapping[Element, Skill | int]) -> list[Figure]:
             return [Amount(verb, total(skill_terms(s)), part=of) for of, s in skills.items()]
 
@@ -69,7 +69,7 @@ class Caster(Being, frozen=True, kw_only=True):
             "creates": dice("Dice to create", self.creates),
             "dismisses": dice("Dice to dismiss", self.dismisses),
             "carries": [Fact("Carries", supplies_text(self.carries) or "nothing")],
-            **super().figures(table),
+            **super().followed(table),
         }
 
     def card(self, table: Table) -> Mapping[str, Shown]:

@@ -278,7 +278,7 @@ class Entity(Character, frozen=True, kw_only=True):
     def derived(self, table: Table) -> Mapping[str, object]:
         return {"status": self.status, "max_will": self.full_will(table.rules)}
 
-    def figures(self, table: Table) -> Mapping[str, Iterable[Figure]]:
+    def followed(self, table: Table) -> Mapping[str, Iterable[Figure]]:
         return {
             "will": [Gauge("Will", self.will, self.full_will(table.rules))],
             "pool": [],  # It refills every round.

@@ -350,7 +350,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
             "ratings": self.ratings(table),
         }
 
-    def figures(self, table: Table) -> Mapping[str, Iterable[Figure]]:
+    def followed(self, table: Table) -> Mapping[str, Iterable[Figure]]:
         def rated(kind: str, entries: Iterable[Art | Technique]) -> Iterator[Figure]:
             for each in entries:
                 yield Holding(each.name, kind)

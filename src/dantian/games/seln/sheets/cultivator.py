@@ -321,7 +321,7 @@ class Cultivator(Member, frozen=True, kw_only=True):
             **known_to_sides(self.gauged),
         }
 
-    def figures(self, table: Table) -> Mapping[str, Iterable[Figure]]:
+    def followed(self, table: Table) -> Mapping[str, Iterable[Figure]]:
         return {
             "ki": [Fact(f"{element.title()} Ki", str(ki)) for element, ki in self.ki.items()],
             "standard": [],

@@ -279,7 +279,7 @@ class Artist(Character, frozen=True, kw_only=True):
     def derived(self, table: Table) -> Mapping[str, object]:
         return derived(Profile(table, self))
 
-    def figures(self, table: Table) -> Mapping[str, Iterable[Figure]]:
+    def followed(self, table: Table) -> Mapping[str, Iterable[Figure]]:
         return followed(Profile(table, self))
 
     def card(self, table: Table) -> Mapping[str, Shown]:
