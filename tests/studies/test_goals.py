@@ -52,31 +52,31 @@ GOALS = {
 
 
 @pytest.fixture
-def studies(start):
+def goals(start):
     with Campaign.open(start(SHEETS).path) as campaign:
-        yield campaign.seat().studies
+        yield campaign.seat().phrasebooks.goals()
 
 
-def test_goals_are_read_and_their_reading_reads_the_same(studies):
-    assert {text: studies.goal(text).text for text in GOALS} == GOALS
-    assert [studies.goal(text).text for text in GOALS.values()] == list(GOALS.values())
+def test_goals_are_read_and_their_reading_reads_the_same(goals):
+    assert {text: goals.understand(text).rules[0] for text in GOALS} == GOALS
+    assert [goals.understand(text).rules[0] for text in GOALS.values()] == list(GOALS.values())
 
 
 @pytest.mark.parametrize("stray", ["turnip", "not", "17"])
-def test_a_stray_word_changes_a_goal_or_is_refused(studies, stray):
+def test_a_stray_word_changes_a_goal_or_is_refused(goals, stray):
     for text, wanted in GOALS.items():
         words = text.split()
         for at in range(len(words) + 1):
             damaged = " ".join([*words[:at], stray, *words[at:]])
             try:
-                assert studies.goal(damaged).text != wanted, damaged
+                assert goals.understand(damaged).rules[0] != wanted, damaged
             except Refused:
                 continue
 
 
-def test_every_choice_makes_a_goal(studies):
-    quantities = dict(studies.goal_choices().quantities)
-    assert quantities["Su Yin: money"] == 7
-    for words, now in quantities.items():
-        read = studies.goal(words if isinstance(now, bool) else f"{words} is exactly {now}")
-        assert (read.aims[0].value, read.met) == (words, now is not False)
+def test_every_number_on_the_list_makes_a_goal(goals):
+    values = goals.menu({}).tests[0].blanks[0].options
+    assert "Su Yin: money" in values
+    assert goals.understand("Su Yin: money is exactly 7").remark == "It is met already."
+    for words in values:
+        assert goals.understand(f"{words} is above 1").rules == [f"{words} is above 1"]

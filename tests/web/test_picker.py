@@ -30,7 +30,7 @@ def any_values(chance, blanks):
         elif blank.takes in ("number", "count"):
             values[blank.key] = [str(chance.randint(2, 9))]
         else:
-            options = [*blank.options]
+            options = [*blank.options] or ["fire"]
             most = min(2, len(options)) if blank.takes == "several" else 1
             values[blank.key] = chance.sample(options, chance.randint(1, most))
     return values
@@ -89,6 +89,28 @@ def test_any_effect_that_is_picked_is_read_as_it_was_picked(start, game):
         hero = next(each.id for each in seat.roster() if each.player)
         seat.request(Play("set", {"name": hero, "fields": ["tags=ghost,beast"]}))
         check_picks_are_read(seat.phrasebooks.effects(hero), exactly=True)
+
+
+@pytest.mark.parametrize("game", BUILT_IN)
+def test_any_goal_that_is_picked_is_read_as_it_was_picked(start, game):
+    with Campaign.open(start(game).path) as campaign:
+        check_picks_are_read(campaign.seat().phrasebooks.goals(), trials=3, exactly=True)
+
+
+def test_a_reader_picks_a_goal_from_what_the_players_know(quest, serve, visit):
+    page = visit(serve(quest)["Readers"] + "plans", **PHONE)
+    page.get_by_role("button", name="+ Pick a goal").click()
+    page.get_by_label("Condition", exact=True).select_option("a number")
+    page.get_by_label("Value", exact=True).select_option("skills Stealth level")
+    page.get_by_label("Number").fill("5")
+    box = page.get_by_label("Repeat until")
+    expect(box).to_have_value("Mei: skills Stealth level is at least 5")
+    assert faults(page) == []
+    box.fill("anam reaches 20")
+    expect(page.get_by_label("Number")).to_have_value("20")
+    box.fill("Ruan has 19 anam")
+    expect(page.locator(".told")).to_contain_text("no rule")
+    expect(page.locator(".told")).not_to_contain_text("met already")
 
 
 def test_a_condition_of_any_form_opens_as_rows_that_mean_the_same():

@@ -10,13 +10,20 @@ from dantian.engine.effects_in_play.phrasebook import EffectBook, argument_book
 from dantian.engine.sheets import Record
 from dantian.engine.world import World
 from dantian.errors import Invalid
+from dantian.play.permission import Who
 from dantian.reading.picking import Phrasebook
 from dantian.seat.offers.probing import sections_of
 
 
 class Phrasebooks:
-    def __init__(self, known: World) -> None:
-        self._known = known
+    def __init__(self, known: World, who: Who) -> None:
+        self._known, self._who = known, who
+
+    def goals(self) -> Phrasebook:
+        from dantian.seat.studies.goal_phrasebook import GoalBook
+        from dantian.seat.studies.lines import Stage
+
+        return GoalBook(Stage(self._known, self._who))
 
     def effects(self, bearer: str = "") -> Phrasebook:
         """For the effects on one sheet, or on one that is yet to be made."""

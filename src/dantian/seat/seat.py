@@ -441,7 +441,7 @@ class Seat:
         from dantian.seat.phrasebooks import Phrasebooks
 
         with self._moment() as moment:
-            return Phrasebooks(as_known(*moment))
+            return Phrasebooks(as_known(*moment), self._now())
 
     @property
     def voting(self) -> Voting:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from dantian.chance.simulate import HERE, Workers
 from dantian.chance.spread import Odds
-from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.play.permission import Who
 from dantian.seat.studies.forecast import forecast
@@ -17,8 +16,6 @@ from dantian.store.steps import Play, Step
 
 if TYPE_CHECKING:
     from dantian.seat.studies.best import Ranking
-    from dantian.seat.studies.goal_forms import GoalChoices, GoalRead
-    from dantian.seat.studies.lines import Stage
     from dantian.seat.studies.sweep import Sweep
 
 
@@ -51,25 +48,6 @@ class Studies:
             partial(compare, self._world, scripts, who=self._who, **how)
         )
         return found
-
-    def goal(self, texts: str | Sequence[str]) -> GoalRead | None:
-        """How a goal is understood, without running any plan. None if it is blank."""
-        from dantian.seat.studies.goal_forms import read_back
-
-        stage = self._stage()
-        return read_back(stage.reader(()), stage.world, texts)
-
-    def goal_choices(self, name: str | None = None) -> GoalChoices:
-        """What a goal can test of a sheet: the one that is named, or else the hero's."""
-        from dantian.seat.studies.goal_forms import choices
-
-        stage = self._stage()
-        return choices(stage.world, name or stage.hero())
-
-    def _stage(self) -> Stage:
-        from dantian.seat.studies.lines import Stage
-
-        return Stage(as_known(self._world, self._who.viewer), self._who)
 
     def best(self, until: str | Sequence[str], **how: Any) -> Ranking:
         """The ballot's quickest plans to a goal. See `best.best` for the options."""

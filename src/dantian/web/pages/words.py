@@ -4,6 +4,7 @@ from functools import cache
 
 from starlette.responses import Response
 
+from dantian.engine.schema.shapes import MOST_CHARACTERS
 from dantian.errors import Invalid
 from dantian.reading.picking import Phrasebook
 from dantian.web.context import Context
@@ -14,10 +15,14 @@ from dantian.web.pages.actions import played
 from dantian.web.routing import route
 
 _MOST_LISTED = 40
+_MOST_BOXES = 500
 
 
 def picked(context: Context, book: Phrasebook) -> Response:
     """What stands under a box, once its text or its pick-lists have changed."""
+    boxes = sum(name.startswith("p.") for name, _ in context.form.multi_items())
+    if len(context["text"]) > MOST_CHARACTERS or boxes > _MOST_BOXES:
+        raise Invalid("That is too long to be read back as you type.")
     picker = Picker(book, context["text"])
     if (shown := context.number("show")) is not None:
         if "edit" in context.form:
@@ -35,6 +40,10 @@ def argument(context: Context) -> Response:
 
 def effects(context: Context) -> Response:
     return picked(context, context.seat.phrasebooks.effects(context["id"]))
+
+
+def goal(context: Context) -> Response:
+    return picked(context, context.seat.phrasebooks.goals())
 
 
 def ruleless(context: Context) -> Response:
@@ -57,6 +66,7 @@ def reword(context: Context) -> Response:
 
 ROUTES = [
     route("/pick/{action}/{argument}", argument, "POST"),
+    route("/goal", goal, "POST"),
     route("/effects", effects, "POST", gm=True),
     route("/words", ruleless, gm=True),
     route("/words", reword, "POST", gm=True),
