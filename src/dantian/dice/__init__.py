@@ -1,5 +1,6 @@
 """Kinds of draw, their distributions, and the dice language."""
 
+from dantian.dice.budget import TooWide
 from dantian.dice.draws import (
     MOST_DICE,
     MOST_SIDES,
@@ -9,7 +10,6 @@ from dantian.dice.draws import (
     Hits,
     Pool,
     Sum,
-    TooWide,
     successes_text,
 )
 

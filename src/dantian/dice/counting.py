@@ -11,7 +11,7 @@ from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
-from dantian.dice.draws import TooWide
+from dantian.dice.budget import TooWide
 
 Ways = Sequence[int]
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar
 
 from msgspec import Struct
 
+from dantian.dice.budget import TooWide
 from dantian.errors import Invalid, Way
 
 if TYPE_CHECKING:
@@ -27,10 +28,6 @@ Dice = Callable[[int, int], Sequence[int]]
 """Rolls one wave: given a count and the sides, gives the faces."""
 
 Value = TypeVar("Value", bound=Hashable)
-
-
-class TooWide(Exception):
-    """Exact odds would take more than the work budget; simulate instead."""
 
 
 class Draw(Protocol[Value]):

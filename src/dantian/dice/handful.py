@@ -1,14 +1,14 @@
-"""The general draw of the dice language: like dice, modifiers in order, then a sum or a count."""
+"""Dice of one size, changed by each modifier in turn, and then summed or counted."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec import Struct
 
-from dantian.dice.draws import Dice, check_size, possible, successes_text
+from dantian.dice.draws import Dice, check_size
 from dantian.dice.modifiers import Clamp, Counting, Explode, Keep, Modifier, Reroll, Test
 from dantian.errors import Invalid
 
@@ -72,20 +72,6 @@ class Handful(Struct, frozen=True, dict=True):
     @cached_property
     def _keeps(self) -> bool:
         return any(isinstance(modifier, Keep) for modifier in self.modifiers)
-
-    def distribution(self) -> Mapping[int, float]:
-        from dantian.dice.handful_odds import handful_pmf
-
-        return handful_pmf(self, exact=False).chances()
-
-    def from_total(self, total: int) -> int:
-        return possible(total, self.reach.low, self.reach.high, self.notation)
-
-    def describe(self, value: int) -> str:
-        told = successes_text(value) if self.counting else str(int(value))
-        if isinstance(value, Kept) and 0 < len(value.dice) <= 20:
-            return f"{told}, keeping {' '.join(map(str, sorted(value.dice, reverse=True)))}"
-        return told
 
     @cached_property
     def reach(self) -> Reach:

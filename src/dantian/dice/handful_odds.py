@@ -8,7 +8,8 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, count, product, takewhile
 from typing import Any
 
-from dantian.dice.draws import TooWide, orderings
+from dantian.dice.budget import TooWide
+from dantian.dice.draws import orderings
 from dantian.dice.handful import Handful
 from dantian.dice.keeping import highest_ways, keep_highest, keep_ranks
 from dantian.dice.modifiers import Clamp, Explode, Keep, Modifier, Reroll

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from dantian.dice.budget import TooWide
 from dantian.dice.counting import DROPPED, Ways, afford, ring
-from dantian.dice.draws import TooWide
 from dantian.dice.pmf import Pmf, Weights, zeros
 
 _MOST_PRODUCTS = 4_000_000_000

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import dantian.dice.counting as counting
-from dantian.dice.draws import TooWide
+from dantian.dice.budget import TooWide
 
 Weights = NDArray[Any]
 

@@ -100,7 +100,7 @@ def route(
                 raise Illegal("No campaign is open here. Start or choose one from the GM's link.")
             reader = seat.who.role == "reader"
             compute = partial(host.workers.ask, token, last_in_line=reader)
-            context = Context(request, host, campaign, seat.computing_with(compute), body, form)
+            context = Context(request, body, form, host, campaign, seat.computing_with(compute))
             if not reader or method != "GET":
                 return handle(context)
             key = (

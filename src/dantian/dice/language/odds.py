@@ -7,7 +7,8 @@ from functools import reduce
 from operator import truediv
 from typing import Any
 
-from dantian.dice.draws import Pool, TooWide
+from dantian.dice.budget import TooWide
+from dantian.dice.draws import Pool
 from dantian.dice.handful import Handful
 from dantian.dice.handful_odds import few_dice_ways, handful_pmf
 from dantian.dice.language.tree import (

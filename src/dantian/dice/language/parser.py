@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import structs
 
 from dantian.dice.draws import Pool
-from dantian.dice.handful import Handful
+from dantian.dice.handful_draw import HandfulDraw
 from dantian.dice.language.chat import another_rollers, meant_for_the_roll, unwrapped
 from dantian.dice.language.scanner import Misread, Scanner
 from dantian.dice.language.suffixes import COMPARISON, REMARK, TOP_FACE, Suffixes, sign_of
@@ -232,14 +232,14 @@ class _Parser:
             )
         written = "".join(scan.plain[begun : scan.at].split())
 
-        def make(dice: int, faces: int) -> Handful:
+        def make(dice: int, faces: int) -> HandfulDraw:
             modifiers = tuple(
                 structs.replace(m, test=Test("=", faces + shift))
                 if isinstance(m, Explode) and m.test == TOP_FACE
                 else m
                 for m in suffixes.modifiers
             )
-            return Handful(dice, faces, modifiers, suffixes.counting, shift, written)
+            return HandfulDraw(dice, faces, modifiers, suffixes.counting, shift, written)
 
         return Thrown(count, sides, make)
 
@@ -285,7 +285,7 @@ def _each_die(node: Node) -> tuple[Node, ...]:
         if not isinstance(term, Thrown) or not isinstance(term.count, Constant):
             return ()
         one = term.make(1, int(term.sides.span.high))
-        if not isinstance(one, Handful) or one.counting or one.modifiers:
+        if not isinstance(one, HandfulDraw) or one.counting or one.modifiers:
             return ()
         dice += [structs.replace(term, count=Constant(1))] * int(term.count.number)
     if len(dice) > _MOST_POOLED:

@@ -12,7 +12,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from dantian.dice.draws import MOST_DICE, Draw, Pool
-from dantian.dice.handful import Handful
+from dantian.dice.handful_draw import HandfulDraw
 from dantian.dice.modifiers import Counting, Explode, Keep, Reroll
 from dantian.errors import Invalid
 from dantian.names import listed
@@ -91,13 +91,13 @@ class Thrown(Struct, frozen=True, dict=True):
 
     count: Node
     sides: Node
-    make: Callable[[int, int], Handful | Pool]
+    make: Callable[[int, int], HandfulDraw | Pool]
     multiplier: Fraction | None = None
     """A quest pool's, which rounds."""
     label: str = ""
 
     @cached_property
-    def fixed(self) -> Handful | Pool | None:
+    def fixed(self) -> HandfulDraw | Pool | None:
         if isinstance(self.count, Constant) and isinstance(self.sides, Constant):
             return self.make(int(self.count.number), int(self.sides.number))
         return None

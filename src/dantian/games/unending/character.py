@@ -11,7 +11,7 @@ from dantian.games.unending.effects import Effects
 from dantian.games.unending.overload import changing
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
-from dantian.games.unending.sheets.artist import MOST_DRIVE
+from dantian.games.unending.sheets.artist_fields import MOST_DRIVE
 from dantian.games.unending.sheets.qualities import Trait
 from dantian.games.unending.terms import RELATIONSHIPS
 from dantian.names import fold, match, nearest, same

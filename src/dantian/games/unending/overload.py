@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets import Artist
+from dantian.games.unending.sheets.artist_fields import ArtistFields
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.stress import carry_on, collapse, mark
 from dantian.games.unending.terms import TRACKS, added, progress
@@ -36,7 +37,7 @@ def hold(table: Table, artist: Artist, aspect: str, amount: int, passing: int = 
         carry_on(table)
 
 
-def _overload(table: Table, artist: Artist, passed: int, paid_for: int) -> bool:
+def _overload(table: Table, artist: ArtistFields, passed: int, paid_for: int) -> bool:
     if passed <= paid_for:
         return False
     reached = "more than" if passed == 1 else f"at least {figure(Fraction(passed + 1, 2))} x"

@@ -32,7 +32,7 @@ def end_period(table: Table, period: Period, among: Iterable[Artist] | None = No
     timed = [Profile(table, each).frozen() for each in artists if in_a_scene or _is_timed(each)]
     elapse(table, period, None if among is None else artists, scene=True)
     for before in timed:
-        artist = table.fresh(before.artist)
+        artist = table.get(Artist, before.artist.name)
         with table.aside(artist.privy):
             charms = (_refilled(table, charm, period) for charm in artist.charms)
             table.update(

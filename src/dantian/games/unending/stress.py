@@ -7,6 +7,7 @@ from dantian.errors import Illegal, Invalid, Way
 from dantian.games.unending.invoking import negated
 from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets import Artist
+from dantian.games.unending.sheets.artist_fields import ArtistFields
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.terms import Track, progress
 
@@ -28,7 +29,7 @@ class Healed(Struct, frozen=True):
     filled: int
 
 
-def helpless(table: Table, artist: Artist) -> str:
+def helpless(table: Table, artist: ArtistFields) -> str:
     """Why they can do nothing but recover, or "" if they can act."""
     artist = table.fresh(artist)
     if not any(map(artist.stress.filled, _HELPLESS)):
@@ -37,7 +38,7 @@ def helpless(table: Table, artist: Artist) -> str:
     return next((why for track, why in _HELPLESS.items() if profile.is_full(track)), "")
 
 
-def check_able(table: Table, artist: Artist) -> None:
+def check_able(table: Table, artist: ArtistFields) -> None:
     if why := helpless(table, artist):
         raise Illegal(f"{artist.name} is {why}, and can do nothing but recover.")
 
@@ -47,11 +48,11 @@ def carry_on(table: Table) -> None:
     table.world.game.after_edit(table)
 
 
-def collapse(table: Table, artist: Artist, track: Track) -> None:
+def collapse(table: Table, artist: ArtistFields, track: Track) -> None:
     table.say(f"The track is full: {artist.name} {_COLLAPSES[track]}.")
 
 
-def mark(table: Table, artist: Artist, track: Track, boxes: int) -> bool:
+def mark(table: Table, artist: ArtistFields, track: Track, boxes: int) -> bool:
     """Fill boxes, as far as the track goes, and say whether it is now full."""
     artist = table.fresh(artist)
     profile, hurt = Profile(table, artist), artist.hurt_this_week or track == "physical"

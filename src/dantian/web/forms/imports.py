@@ -21,8 +21,8 @@ from dantian.sheets.importing.corrections import Change, Corrections, Meaning, P
 from dantian.sheets.importing.review import Value
 from dantian.sheets.importing.roster.worksheet import Rows
 from dantian.sheets.importing.sources import Source, game_for, pages_of, source_of
-from dantian.web.context import Context
 from dantian.web.forms.filled import MALFORMED
+from dantian.web.sent import Sent
 
 
 def token(value: object) -> str:
@@ -59,13 +59,13 @@ class ImportForm:
     """The sheets of a long roster whose values were asked for."""
 
     @classmethod
-    def sent(cls, context: Context) -> Self:
+    def sent(cls, sent: Sent) -> Self:
         try:
-            source, name = _source(context)
-            corrections, opened = _corrections(context), _keys(context, "opened")
+            source, name = _source(sent)
+            corrections, opened = _corrections(sent), _keys(sent, "opened")
         except (DecodeError, RecursionError):
             raise Invalid(MALFORMED) from None
-        return cls(source, name, context["kind"], bool(context["update"]), corrections, opened)
+        return cls(source, name, sent["kind"], bool(sent["update"]), corrections, opened)
 
     @property
     def digest(self) -> str:
@@ -94,33 +94,33 @@ class ImportForm:
         return json.decode(json.encode(self.corrections))
 
 
-def _source(context: Context) -> tuple[Source, str]:
-    if context.has_upload:
-        if context["paste"] and not context["reviewed"]:
+def _source(sent: Sent) -> tuple[Source, str]:
+    if sent.has_upload:
+        if sent["paste"] and not sent["reviewed"]:
             raise Invalid("Give a file or a paste, not both.", field="paste")
-        if context.has_backup:
+        if sent.has_backup:
             cause = "That is a backup of a whole campaign. Restore it under “Other campaigns”."
             raise Invalid(cause, field="file")
-        name = context.upload.filename or ""
-        source, _ = source_of(context.upload.file.read(MOST_BYTES + 1), name)
+        name = sent.upload.filename or ""
+        source, _ = source_of(sent.upload.file.read(MOST_BYTES + 1), name)
         return _lines(source) if isinstance(source, str) else source, name
-    if context["workbook"]:
-        return json.decode(context["workbook"], type=dict[str, Any]), context["name"]
-    if not context["paste"]:
+    if sent["workbook"]:
+        return json.decode(sent["workbook"], type=dict[str, Any]), sent["name"]
+    if not sent["paste"]:
         raise Invalid("Choose a file, or paste a page.", field="paste")
     # Not stripped, since a roster's first cell may be blank and lines keep their numbers.
-    return _lines(str(context.form.get("paste"))), context["name"]
+    return _lines(str(sent.form.get("paste"))), sent["name"]
 
 
-def _keys(context: Context, name: str) -> list[Key]:
-    return [json.decode(unquote(str(each)), type=Key) for each in context.form.getlist(name)]
+def _keys(sent: Sent, name: str) -> list[Key]:
+    return [json.decode(unquote(str(each)), type=Key) for each in sent.form.getlist(name)]
 
 
-def _corrections(context: Context) -> Corrections:
+def _corrections(sent: Sent) -> Corrections:
     meanings, changes = [], []
     # Of a tick box and the hidden "no" before it, the last counts.
-    sent = {name: _lines(str(text)).strip() for name, text in context.form.multi_items()}
-    for name, text in sent.items():
+    typed = {name: _lines(str(text)).strip() for name, text in sent.form.multi_items()}
+    for name, text in typed.items():
         box, _, about = name.partition(".")
         if box == "value":
             shape = tuple[Key, tuple[str, ...], int | None]
@@ -129,9 +129,9 @@ def _corrections(context: Context) -> Corrections:
                 changes.append(Change(sheet, path, text))
         elif box == "meaning":
             passage = json.decode(unquote(about), type=Passage)
-            words = sent.get(f"words.{about}", "")
+            words = typed.get(f"words.{about}", "")
             words = "" if words == _lines(passage.text).strip() else words
             if text:
                 meanings.append(Meaning(passage, tuple(text.split(".")), words))
-    left_out = tuple(_keys(context, "left_out"))
-    return Corrections(tuple(meanings), tuple(changes), left_out, context["title"])
+    left_out = tuple(_keys(sent, "left_out"))
+    return Corrections(tuple(meanings), tuple(changes), left_out, sent["title"])

@@ -17,6 +17,7 @@ from dantian.games.unending.pills import take
 from dantian.games.unending.rolls import BARE, Extras
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
+from dantian.games.unending.sheets.artist_fields import ArtistFields
 from dantian.games.unending.sheets.belongings import Pill
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile
@@ -134,9 +135,9 @@ class _Sizing:
         each_round = any(e.uses and e.uses.period == "round" for e in source.effects)
         return self.profile.uses_left(source) is not None and (source.limited or not each_round)
 
-    def _swallowed(self, artist: Artist, pill: Pill) -> Artist:
+    def _swallowed(self, artist: ArtistFields, pill: Pill) -> ArtistFields:
         table = Table(self.profile.table.world, rules=self.profile.rules)
-        take(table, table.save(artist), [pill])
+        take(table, table.get(Artist, table.save(artist).name), [pill])
         return table.fresh(artist)
 
     def _dose(self, pill: Pill) -> Dose:
@@ -216,7 +217,7 @@ def _varies(ward: Effect) -> bool:
     return bool(ward.comparisons or ward.lasts or (ward.uses and ward.uses.period == "round"))
 
 
-def _changes_in_a_fight(artist: Artist, stock: str) -> bool:
+def _changes_in_a_fight(artist: ArtistFields, stock: str) -> bool:
     """Anam does too, but bands follow that."""
     refilled = any(counter.refills == "round" for counter in artist.counters.values())
     return "stress" in stock or (stock != "anam" and refilled)

@@ -18,7 +18,7 @@ from dantian.games.unending.rolls import (
     attack_throw,
     bare_throw,
 )
-from dantian.games.unending.sheets import Artist
+from dantian.games.unending.sheets.artist_fields import ArtistFields
 from dantian.games.unending.sheets.belongings import Attack
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile
@@ -31,7 +31,7 @@ _MOST_REMEMBERED = 512
 _remembered: dict[Hashable, Any] = {}
 
 
-def rested(artist: Artist) -> Artist:
+def rested(artist: ArtistFields) -> ArtistFields:
     """The sheet without what every clash changes."""
     return structs.replace(artist, anam={}, stress=Stress(), hurt_this_week=False)
 
@@ -75,11 +75,11 @@ def _form(profile: Profile, extras: Extras, ordered: Sequence[str]) -> Form:
     return Form(tuple(moves), guard_of(called), called.damage_threshold, _tested(profile))
 
 
-def boxes_filled(artist: Artist) -> int:
+def boxes_filled(artist: ArtistFields) -> int:
     return sum(map(artist.stress.filled, TRACKS))
 
 
-def boxes_taken(fight: Fight, artist: Artist) -> tuple[int, ...]:
+def boxes_taken(fight: Fight, artist: ArtistFields) -> tuple[int, ...]:
     """The boxes that blows have filled on each track in this fight."""
     struck = list(fight.tracks_struck.get(artist.name, ()))
     # A fight that an earlier release began has counted boxes, but not their tracks.

@@ -279,7 +279,7 @@ class Ring:
         barred = ready and not any(tactic.negates(each, now, last=True) for each in ready)
         asked = ward == NOTHING and not barred and (last or tactic.style == "person")
         policy = None if asked else Policy("a ward is saved for the last box", lambda: ward)
-        if turned := negated(self.table, profile.artist, 1, policy):
+        if turned := negated(self.table, self.table.get(Artist, profile.artist.name), 1, policy):
             self.note(name, f"negates a box from {winner}")
         return bool(turned)
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from msgspec import structs
 
@@ -14,6 +14,7 @@ from dantian.engine import Bearing, Effect, Sheet, Source, bearing, entry_named,
 from dantian.engine.effects_in_play.counting import ongoing
 from dantian.games.unending.effects import COMBAT
 from dantian.games.unending.rules import Table
+from dantian.games.unending.sheets.artist_fields import ArtistFields
 from dantian.games.unending.sheets.belongings import Attack
 from dantian.games.unending.sheets.qualities import Derived
 from dantian.games.unending.sheets.step import Step, rank_of
@@ -29,9 +30,6 @@ from dantian.games.unending.terms import (
 )
 from dantian.numbers import rounded
 
-if TYPE_CHECKING:
-    from dantian.games.unending.sheets.artist import Artist
-
 
 def lasting_part(source: Source) -> tuple[str, list[Effect]]:
     """What invoking a source lays on its bearer for a time, and under what name."""
@@ -44,7 +42,7 @@ class Profile:
     """An artist as they stand now, in this scene. It changes nothing."""
 
     table: Table
-    artist: Artist
+    artist: ArtistFields
     foe: Sheet | None = None
     """Whose tags an effect's "against" looks at."""
     invoked: tuple[str, ...] = ()
