@@ -24,6 +24,7 @@ from dantian.games.unending.effects import Effect
 from dantian.games.unending.invoking import call_on, negated, roll, spend_charge, wards
 from dantian.games.unending.rolls import cost_changes
 from dantian.games.unending.rules import Rules
+from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import Trait
