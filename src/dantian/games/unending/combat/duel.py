@@ -23,6 +23,7 @@ from dantian.games.unending.combat.ring import Ring
 from dantian.games.unending.combat.rounds import (
     admit_gaps,
     play_round,
+    tell_bonuses,
     tell_turning_points,
     tell_unskilled,
     yield_if_due,
@@ -96,6 +97,7 @@ def duel(
         if match.stalled or (table.the(Fight).running and not (rounds or match.stopped)):
             sides.end(table, ())
     closing = match.take_closing()
+    tell_bonuses(ring)
     tell_turning_points(ring)
     match.tell_outcome()
     table.blocks += closing
@@ -112,6 +114,7 @@ class _Match:
         """The sides in the order that the duel named them, which is the order of the dice."""
         self.rounds = self.idle = 0
         self.stopped = ""
+        self._preamble = len(self.table.blocks)
         self._quiet = self._hurries = False
         watched = {each for tactic in ring.lineup.tactics.values() for each in tactic.watches}
         self._heeds_ties = not watched.isdisjoint(("the round", "the tempo", "the last round"))
@@ -193,7 +196,7 @@ class _Match:
     def take_closing(self) -> list[Block]:
         """Take out of the report what the fight's end announced, such as a fog that lifts."""
         blocks, closing = self.table.blocks, list[Block]()
-        while blocks and not isinstance(blocks[-1], Roll | Folded):
+        while len(blocks) > self._preamble and not isinstance(blocks[-1], Roll | Folded):
             closing.insert(0, blocks.pop())
         blocks += [block for block in closing if block.role != "outcome"]
         return [block for block in closing if block.role == "outcome"]

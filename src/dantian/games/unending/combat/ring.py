@@ -24,6 +24,7 @@ from dantian.games.unending.effects import Effect
 from dantian.games.unending.invoking import call_on, negated, roll, spend_charge, wards
 from dantian.games.unending.rolls import cost_changes
 from dantian.games.unending.rules import Rules
+from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import Trait
@@ -97,6 +98,8 @@ class Ring:
         """Those who have had to fight with no skill."""
         self.taken: set[tuple[str, str]] = set()
         """Who has taken which pill."""
+        self.bonuses: dict[str, dict[str, None]] = {}
+        """What has tipped each fighter's rolls, in words."""
         self._announced: set[tuple[str, Move]] = set()
         self._invoked: set[str] = set()
 
@@ -175,6 +178,8 @@ class Ring:
         self.spent += move.cost + len(move.spends)
         if table.narrating and (name, move) not in self._announced:
             self._announced.add((name, move))
+            for each in move.throw.modifiers:
+                self.bonuses.setdefault(name, {})[f"{each.effect.worth} ({each.label})"] = None
             if move.throw.modifiers or move.throw.house:
                 move.throw.announce(table, artist.privy)
         return guard
@@ -275,7 +280,7 @@ class Ring:
         barred = ready and not any(tactic.negates(each, now, last=True) for each in ready)
         asked = ward == NOTHING and not barred and (last or tactic.style == "person")
         policy = None if asked else Policy("a ward is saved for the last box", lambda: ward)
-        if turned := negated(self.table, profile.artist, 1, policy):
+        if turned := negated(self.table, self.table.get(Artist, profile.artist.name), 1, policy):
             self.note(name, f"negates a box from {winner}")
         return bool(turned)
 
