@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from dantian.engine.schema.plain import plain
@@ -177,8 +177,8 @@ class Draft:
 
     def add_note(self, claim: Claim, text: str) -> None:
         """Add a line to the GM's notes, unless an earlier import did."""
-        replaced = any(write.path == ("notes",) and not write.between for write in self.writes)
-        if replaced or text not in getattr(self.old, "notes", ""):
+        replacing = (write.path == ("notes",) and not write.between for write in self.writes)
+        if text not in getattr(self.old, "notes", "") or any(replacing):
             self.extend(claim, ("notes",), text)
 
     def finished(self) -> Placed:
@@ -205,21 +205,28 @@ def _is_bare_name(shape: Shape, value: Any) -> bool:
     return bool(short) and isinstance(value, dict) and list(value) == ["name"]
 
 
+class _Entries(list[Any]):
+    """A list of the draft's own, so that adding to a long one need not copy or search it."""
+
+    def __init__(self, entries: Iterable[Any]) -> None:
+        super().__init__(entries)
+        self.places = {fold(name): at for at, name in enumerate(cells.entry_names(self))}
+
+
 def _placed(shape: Shape, old: Any, path: Sequence[str], value: Any, adding: bool) -> Any:
     """The old plain value with a new one at some path inside it."""
     shape = bare(shape)
     if path and isinstance(shape, Either):
         shape = next((way for way in shape.shapes if isinstance(way, Fields | Keyed)), shape)
     if path and isinstance(shape, Many):
-        entries = list(old or ())
-        names = [*map(fold, cells.entry_names(entries))]
-        at = names.index(fold(path[0])) if fold(path[0]) in names else len(entries)
-        entry = entries[at] if entries[at:] else {"name": path[0]}
+        entries = old if isinstance(old, _Entries) else _Entries(old or ())
+        at = entries.places.setdefault(fold(path[0]), len(entries))
+        entry = entries[at] if at < len(entries) else {"name": path[0]}
         entries[at : at + 1] = [_placed(shape.item, entry, path[1:], value, adding)]
         return entries
     if path and isinstance(shape, Fields | Keyed):
         table = dict(old) if isinstance(old, dict) else {}
-        key = same(path[0], table) or (
+        key = (path[0] if path[0] in table else same(path[0], table)) or (
             shape.field(path[0]) if isinstance(shape, Fields) else path[0]
         )
         inner = shape.shapes[key] if isinstance(shape, Fields) else shape.value

@@ -163,7 +163,7 @@ class Entry:
                 self.prose.append((usual, heard(span.text, span)))
             else:
                 self.remarks.append(heard(span.text, span))
-        if said.suspect and usual != "note":
+        if usual != "note" and self.form.suspects(said, self.values):
             claim.understood = False
 
     def _follow(self, claim: Claim) -> None:

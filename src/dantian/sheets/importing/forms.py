@@ -74,7 +74,7 @@ class Said:
     prose: list[Span] = field(default_factory=list)
     remarks: list[Span] = field(default_factory=list)
     suspect: list[Span] = field(default_factory=list)
-    """Prose that looks as if it gives a fact."""
+    """Prose that goes on from facts in the same sentence."""
     opens: bool = False
     """The first phrase was read."""
 
@@ -257,8 +257,8 @@ class Form:
             span = _span(words, first, words.at)._replace(field=key)
         else:
             span = _pass(words, partial(self._ends_prose, words, values), keep=True)
-        end, words_again = words.at, Words(words.text, span.start, span.end)
-        if (begun and not key) or self._hints(words_again, values):
+        end = words.at
+        if begun and not key:
             said.suspect.append(span)
         if end > start and span.text:
             said.prose.append(span)
@@ -285,10 +285,16 @@ class Form:
         words.back(start)
         return None
 
+    def suspects(self, said: Said, known: Mapping[str, Any]) -> list[Span]:
+        """The prose that looks as if it gives a fact."""
+        values = {**known, **{key: fact.value for key, fact in said.facts.items()}}
+        hinting = (span for span in said.prose if self._hints(Words(span.text), values))
+        return [*said.suspect, *hinting]
+
     def _hints(self, words: Words, values: Mapping[str, Any]) -> bool:
         """Whether a figure for some key stands among other words."""
         figured = any(token.key[-1].isdigit() or token.key in _SMALL for token in words.tokens)
-        while not words.done:
+        while figured and not words.done:
             at = words.at
             named = words.take(self.labels, _LABEL)
             if (

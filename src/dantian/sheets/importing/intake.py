@@ -21,7 +21,7 @@ from dantian.names import fold
 from dantian.sheets.account import AccountLine, Origin, Taken
 from dantian.sheets.importing.draft import Claim, Draft
 from dantian.sheets.importing.labels import Labels
-from dantian.sheets.importing.readback import readback
+from dantian.sheets.importing.readback import indexed, readback
 
 _SHOWN = 70
 _ROWS_READ_BACK = 60
@@ -153,7 +153,7 @@ class Intake:
 
         @cache
         def loaded(draft: Draft) -> Any:
-            return plain(after.get((draft.section, draft.saved_name)), exact=True)
+            return indexed(plain(after.get((draft.section, draft.saved_name)), exact=True))
 
         self._note_remarks(after)
         told = (claim for claim in self.claims if not _goes_without_saying(claim))

@@ -23,6 +23,12 @@ def readback(write: Write, sheet: Any) -> Iterator[tuple[Path, str]]:
     yield from _leaves(tuple(path), write.value, held)
 
 
+def indexed(value: Any) -> Any:
+    """Plain data with each list of named entries as a table, so that none need be searched."""
+    table = by_name(value) if value else None
+    return {key: indexed(held) for key, held in table.items()} if table else value
+
+
 def _inside(held: Any, step: str) -> tuple[str, Any]:
     table = by_name(held) or {}
     key = step if step in table else same(step, table)

@@ -162,6 +162,8 @@ def _notation(words: Words, shape: Shape, most: int = 16, past: tuple[str, ...] 
     while count < most and words.key(count):
         if at_stop(words, count) and words.key(count) not in past:
             break
+        if past and re.match(r"\+\d", words.key(count)):
+            break  # In "5, 6, +1" the last is a bonus.
         count += 1
     for length in range(count, 0, -1):
         text = words.source(words.at, words.at + length)

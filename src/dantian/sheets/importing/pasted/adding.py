@@ -1,5 +1,6 @@
 """Beginning the entries that a line gives, one or several."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
@@ -21,6 +22,9 @@ from dantian.sheets.importing.vocabulary import (
     entry_struct,
     referred,
 )
+
+_OPENING = 120
+"""How much of a line can tell whether it begins with a detail."""
 
 
 def add_entries(page: Page, line: Line, words: Plain, form: Form, *, inline: bool) -> None:
@@ -50,7 +54,7 @@ def _entries_in(page: Page, words: Plain, form: Form, *, inline: bool) -> list[P
     for marks in (";|•\n", ","):
         groups: list[list[Plain]] = []
         for piece in pieces_of(words, marks):
-            at = words.places.index(piece.places[0])
+            at = bisect_left(words.places, piece.places[0])
             detail = any(fact.span.start <= at < fact.span.end for fact in facts)
             detail |= (
                 piece.text[0].islower()
@@ -135,7 +139,7 @@ def opens_with_detail(form: Form, line: Line, known: Mapping[str, Any] | None = 
     """Whether a line begins with a detail, and so not with a name."""
     if form.prose_label(Words(line.text[:80])):
         return True
-    said = form.read(line.text, known=known, guessing=False)
+    said = form.read(line.text[:_OPENING], known=known, guessing=False)
     return said.opens and bool(said.facts)
 
 
@@ -152,7 +156,8 @@ def without_name_label(game: Game, words: Plain) -> Plain:
 
 
 def _between(words: Plain, first: Plain, last: Plain) -> Plain:
-    start = words.text.index(first.text, words.places.index(first.places[0]))
-    return words[
-        start : words.text.index(last.text, words.places.index(last.places[0])) + len(last.text)
-    ]
+    start, end = (
+        words.text.index(piece.text, bisect_left(words.places, piece.places[0]))
+        for piece in (first, last)
+    )
+    return words[start : end + len(last.text)]

@@ -353,7 +353,7 @@ class SheetFacts:
         if risky := [
             s
             for s in unread
-            if s in said.suspect
+            if s in form.suspects(said, {})
             or s.text == "?"
             or (figures and re.search(r"\d", s.text))
             or re.search(r"(?i)\bnot?\b", s.text)

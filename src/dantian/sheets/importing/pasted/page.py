@@ -174,6 +174,8 @@ class Page:
         if not form or (isinstance(topic, Sheets) and not self.here.line.number):
             return None
         words = Words(text)
+        if words.tokens[5:]:
+            return None
         for cut in range(len(words.tokens), 0, -1)[:3]:
             rest = words.source(cut, len(words.tokens))
             if rest and self.kind.heading(rest) != [topic] and rest.lower() != "based":
