@@ -106,7 +106,7 @@ class Bot(discord.Client):
             return await reply.refuse(error)
         except StorageFault as error:
             log.warning("%s", error)  # It names a path on the GM's computer.
-            saved = "It is saved, and will be shown later." * bool(reply.result)
+            saved = "It is saved, and will be shown later." if reply.result else ""
             return await reply.say(f"The campaign file cannot be used just now. {saved}")
         if reply.result and not reply.said:
             if not arrived or interaction.channel_id != room.channel:

@@ -263,7 +263,8 @@ def _seating(bot: Bot) -> None:
             f"{DIALECTS['discord'].text(name[:100])}: {f'<@{member}>' if member else 'the GM'}"
             for name, member in seating.items()
         ]
-        rows += ["To give a member their character, use /seat give."] * (not any(seating.values()))
+        if not any(seating.values()):
+            rows.append("To give a member their character, use /seat give.")
         for start in range(0, len(rows), 4):
             await reply.send("\n".join(rows[start : start + 4]))
 

@@ -85,8 +85,10 @@ def _answers(seat: Seat) -> Iterator[str]:
     for question in (waiting.question for waiting in seat.waiting() if waiting.yours):
         picks = question.options if question.kind == "pick" else ()
         yield from (joined(["answer", pick, "--id", question.id]) for pick in picks[:_LONGEST])
-        yield from [f"answer --id {question.id}"] * (not picks)
-        yield from [f"cancel --id {question.id}"] * seat.is_gm
+        if not picks:
+            yield f"answer --id {question.id}"
+        if seat.is_gm:
+            yield f"cancel --id {question.id}"
 
 
 def _moves(seat: Seat) -> Iterator[str]:
@@ -139,5 +141,5 @@ def _continuations(seat: Seat, typed: str) -> Iterator[str]:
         yield from (joined([*words, value.label]) for value in values)
     if not flag:
         options = [spelling(p.field) for p in unset if not p.positional]
-        options += ["--note", *["--secret", "--dice"] * seat.is_gm]
+        options += ["--note", *(["--secret", "--dice"] if seat.is_gm else [])]
         yield from (joined([*words, option]) for option in options)

@@ -34,7 +34,8 @@ def send_update(context: Context, chat: Chat, update: PostView, address: str) ->
     """Returns only once all of it has arrived."""
     values = context.values
     others = [f"--{key.rstrip('_')}" for key in ("draft", "gm", "as_", "into") if values[key]]
-    others += [f"--format {context.format}"] * (context.format not in ("text", "json", "discord"))
+    if context.format not in ("text", "json", "discord"):
+        others.append(f"--format {context.format}")
     if others:
         raise Invalid(f"A webhook is sent the players' update at once. Leave out {others[0]}.")
     webhook, most = Webhook(address), DIALECTS["discord"].limit
@@ -50,7 +51,8 @@ def send_update(context: Context, chat: Chat, update: PostView, address: str) ->
     chat.note_arrived([], webhook.address)
     now = len(posts) - before
     told = f"Sent {counted(now, 'message')}." if posts else "There is nothing new to send."
-    told += f" {before} had arrived before." * bool(before)
+    if before:
+        told += f" {before} had arrived before."
     context.print(lambda: [Line(told)], lambda: {"sent": now})
 
 

@@ -221,7 +221,7 @@ def _parameter(parameter: Parameter, lenient: bool, values: Complete) -> click.P
         return [word for word in values(ctx, parameter) if word.lower().startswith(start.lower())]
 
     if parameter.positional:
-        shown = spelling(parameter.field) + "..." * parameter.many
+        shown = spelling(parameter.field) + ("..." if parameter.many else "")
         return click.Argument(
             [name],
             nargs=-1 if parameter.many else 1,

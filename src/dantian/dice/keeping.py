@@ -87,7 +87,7 @@ def highest_ways(weights: Ways, scale: int, dice: int, keep: int) -> list[int]:
     spare, whole, above = dice - keep, scale**dice, sum(weights)
     afford(len(weights) ** 2 * keep**2 // 200 + len(weights) * keep, whole)
     polys = ring(len(weights) * keep, whole, len(weights) * keep)
-    negligible = scale**keep // (DROPPED * math.comb(dice, keep)) * (above < scale)
+    negligible = scale**keep // (DROPPED * math.comb(dice, keep)) if above < scale else 0
     total, below = polys.poly([]), 0
     for t, equal in enumerate(weights):
         if above**keep <= negligible:

@@ -150,7 +150,7 @@ def _bound(
                 for_party |= not parameter.many and _means_party(table, item, texts[0]) and several
             elif isinstance(item, Listed):
                 entries = entries_from(action, item.source, values)
-                noun = str(parameter.field).removesuffix("s" * parameter.many)
+                noun = str(parameter.field).removesuffix("s" if parameter.many else "")
                 found = [entry_named(entries, text, noun) for text in texts]
             else:
                 kind = table.world.game.effect

@@ -168,7 +168,8 @@ def network_svg(
         paths.append(f'<path class="link" d="{path}"/>')
         lines = [line for line in wrap(each.detail, _LETTERS) if line]
         x, y = max(spots, key=lambda spot: _room(spot, taken))
-        taken += [(x, y)] * bool(lines)
+        if lines:
+            taken.append((x, y))
         labels += (
             text_at(x, y + 10 + 13 * (n - len(lines) / 2), line, kind="muted halo")
             for n, line in enumerate(lines)

@@ -51,7 +51,7 @@ def faces_text(roll: Roll) -> str:
 def roll_marks(roll: Roll) -> list[str]:
     marks: list[str] = [origin for origin in roll.origins if origin in UNROLLED]
     marks += (f"sealed {span_text(*stretch)}" for stretch in roll.stretches)
-    return marks + ["the rest unsealed"] * bool(roll.stretches and "rolled" in roll.origins)
+    return marks + (["the rest unsealed"] if roll.stretches and "rolled" in roll.origins else [])
 
 
 def span_text(first: int, last: int) -> str:
@@ -66,7 +66,11 @@ def roll_text(roll: Roll) -> str:
 
 
 def house_text(line: Line) -> str:
-    return f"house rule{'s' * (len(line.house) > 1)}: {'; '.join(line.house)}" if line.house else ""
+    return (
+        f"house rule{'s' if len(line.house) > 1 else ''}: {'; '.join(line.house)}"
+        if line.house
+        else ""
+    )
 
 
 def citing_once(blocks: Iterable[Block], cited: set[str] | None = None) -> Iterator[Block]:

@@ -66,4 +66,4 @@ class IdMaker:
 
 def scratch_ids() -> IdMaker:
     """For what will never be saved. Its ids are past any that a campaign has given."""
-    return IdMaker(lambda key: 10**9 * (key == "sheets"))
+    return IdMaker(lambda key: 10**9 if key == "sheets" else 0)

@@ -85,7 +85,7 @@ def card_of(seat: Seat, view: SheetView) -> SheetCard:
     keys = _in_order(kind, shown)
     for key in keys:
         value, text = stated.get(key, view.values.get(key)), shown.get(key)
-        editable, shape = key * (key in stated), shapes.get(key)
+        editable, shape = key if key in stated else "", shapes.get(key)
         listed = shape is not None and has_entries(shape)
         if key not in shown and (not value or value == usual.get(key)):
             continue
@@ -97,7 +97,7 @@ def card_of(seat: Seat, view: SheetView) -> SheetCard:
             card.tables.append((text, editable))
         elif type(value) in (int, float) and text in (None, value_text(value)):
             card.numbers.append(
-                Cell(key, value_text(value), editable, path=editable * (type(value) is int))
+                Cell(key, value_text(value), editable, path=editable if type(value) is int else "")
             )
         else:
             told = text if isinstance(text, str) else value_text(value)
@@ -178,6 +178,6 @@ def _gauges(key: str, shown: Shown, stated: Mapping[str, Any]) -> Iterator[Cell]
         if isinstance(gauge, Gauge):
             names = {fold(gauge.label), *fold(gauge.label).split()}
             named = [each for each in numbers if names & set(map(fold, each[0][1:]))]
-            found = named or numbers[:1] * (len(numbers) == 1)
+            found = named or (numbers if len(numbers) == 1 else [])
             path = next((_path(*steps) for steps, value in found if value == gauge.value), "")
-            yield Cell(gauge.label, field=key * (key in stated), path=path, gauge=gauge)
+            yield Cell(gauge.label, field=key if key in stated else "", path=path, gauge=gauge)

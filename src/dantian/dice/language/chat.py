@@ -47,4 +47,4 @@ def meant_for_the_roll(words: str) -> str:
     for pattern, advice in _ADVICE.items():
         if re.search(rf"(?<![\w'])(?:{pattern})(?![\w'])", words):
             return advice
-    return "For arithmetic, put it before the words." * bool(re.search(r"[-+*/<>=]\s*\d", words))
+    return "For arithmetic, put it before the words." if re.search(r"[-+*/<>=]\s*\d", words) else ""

@@ -44,7 +44,11 @@ _NO_SOURCE: Final = "no source"
 
 def board(table: Table) -> Iterator[Block]:
     encounter = table.the(Encounter)
-    marks = [duration(encounter.seconds), *["wind"] * encounter.wind, *["over"] * encounter.over]
+    marks = [
+        duration(encounter.seconds),
+        *(["wind"] if encounter.wind else []),
+        *(["over"] if encounter.over else []),
+    ]
     yield Heading(encounter.name or "The encounter", tuple(marks))
     yield elements_grid(encounter)
     for medium, ruling in encounter.rulings.items():
@@ -105,7 +109,7 @@ def _panel(who: Being) -> Panel:
     known = knows(who, "counters")
     counters = who.counters.items() if known else ()
     rolls = {roll: getattr(who, roll) for roll in ("attack", "defence") if knows(who, roll)}
-    told = [f"Size {who.size}"] * bool(who.size)
+    told = [f"Size {who.size}"] if who.size else []
     told += (f"{roll} {dice}d" for roll, dice in rolls.items() if dice is not None)
     return Panel(
         _marked(who),

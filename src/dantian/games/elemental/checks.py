@@ -106,4 +106,4 @@ def npc(
     table.update(foe, attack=dice, defence=dice, perception=dice)
     table.update(foe, size=size, counters=counters, tags=tag)
     table.title(f"{name} appears")
-    table.say(f"{name}{f', of Size {size},' * bool(size)} joins the encounter.")
+    table.say(f"{name}{f', of Size {size},' if size else ''} joins the encounter.")

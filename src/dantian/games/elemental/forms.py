@@ -119,7 +119,7 @@ class Substance:
             raise Illegal("Water is never concentrated.", Way("make it solid", "form", "ice"))
         if form == "steam" and set(self.elements) != {"water", "fire"}:
             other = "water" if element == "fire" else "fire"
-            way = [Way("combine them", "with_", other)] * (element in ("water", "fire"))
+            way = [Way("combine them", "with_", other)] if element in ("water", "fire") else []
             raise Illegal("Steam is water heated by fire.", *way, field="with_")
         if not set(change.of) & set(self.elements):
             owners = listed(change.of, "or")

@@ -132,7 +132,7 @@ def _landing(table: Table, caster: Caster, spell: Spell, rolls: Chances) -> dict
         chances[target.name] = chance = chance_against(target)
         verb = "catch" if spell.targets.encloses else "hit"
         spare = limited(table, target, spell.targets.defence, [caster])
-        saved = ", if they save their limited effects" * bool(spare)
+        saved = ", if they save their limited effects" if spare else ""
         table.say(f"Chance to {verb} {target.name}{saved}: {percent(chance)}.")
     return chances
 

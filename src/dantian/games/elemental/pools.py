@@ -92,7 +92,9 @@ class Pool:
 
     def __str__(self) -> str:
         dice = counted(self.dice, "die", "dice")
-        made_of = f"{arithmetic(self.terms)} = " * any(term.value for term in self.terms[1:])
+        made_of = (
+            f"{arithmetic(self.terms)} = " if any(term.value for term in self.terms[1:]) else ""
+        )
         others = (f"; {label}: {e.worth}" for label, e in self.effects if e.kind is not DICE)
         return f"{self.name}: {made_of}{dice}{''.join(others)}."
 

@@ -97,7 +97,7 @@ class Shape(Notation):
 
     def __str__(self) -> str:
         hollow = f" hollow {Measures((self.hollow,))}" if self.hollow else ""
-        return f"{self.kind} {Measures(self.lengths)}{hollow}{' roofless' * self.roofless}"
+        return f"{self.kind} {Measures(self.lengths)}{hollow}{' roofless' if self.roofless else ''}"
 
     def check(self) -> None:
         """Refuse measures that describe nothing."""

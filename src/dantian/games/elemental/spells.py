@@ -43,7 +43,8 @@ class Spell:
     @property
     def options(self) -> list[Term]:
         costs = [Term(form, self.rules.form_cost, Rules.form_cost) for form in self.substance.forms]
-        costs += [Term("fired", FIRED)] * (self.targets.manner == "fired")
+        if self.targets.manner == "fired":
+            costs.append(Term("fired", FIRED))
         return costs + [Term(f"sparing {each.name}", TO_SPARE) for each in self.targets.spared]
 
     @property
@@ -228,7 +229,9 @@ def spell_pools(
     table: Table, caster: Caster, verb: str, substance: Substance, targets: Targets, edge: Edge
 ) -> list[Pool]:
     """The caster's dice for each element of a spell."""
-    rolls = spell_rolls(verb, substance.elements, *substance.forms, *["attack"] * targets.attacks)
+    rolls = spell_rolls(
+        verb, substance.elements, *substance.forms, *(["attack"] if targets.attacks else [])
+    )
     foe = as_one(targets.affected)
     called = call_on(table, caster, caster.traits, edge.invoke, rolls, against=foe)
     return [

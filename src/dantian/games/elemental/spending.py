@@ -48,7 +48,7 @@ def roll_and_spend(
     matter = _divide(table, caster, chosen, successes)
     left = successes - chosen.overhead - matter
     attack = left if chosen.targets.opposed else 0
-    unused = f", {left - attack} unused" * (left > attack)
+    unused = f", {left - attack} unused" if left > attack else ""
     chosen.tell_cost(table, successes_text(successes) + unused, matter, attack)
     chosen.tell_amount(table, matter)
     return successes, Spent(chosen, matter, attack, chosen.shape_with(matter))

@@ -98,7 +98,7 @@ class Strike:
 
     @cached_property
     def damage(self) -> Damage:
-        resistance = self.defender.resistance * (self.rules.resistance == "damage")
+        resistance = self.defender.resistance if self.rules.resistance == "damage" else 0
         deduct = [
             Term("deducted", self.defender.deduct),
             Term("resistance", resistance, Rules.resistance),

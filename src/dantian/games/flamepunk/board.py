@@ -83,7 +83,7 @@ def _map(table: Table, due: set[str]) -> Network:
 
 
 def _hidden(sheet: Sheet, detail: str) -> str:
-    return ", ".join(filter(None, (detail, "hidden" * sheet.hidden)))
+    return ", ".join(filter(None, (detail, "hidden" if sheet.hidden else "")))
 
 
 def _panel(table: Table, entity: Entity, due: set[str]) -> Panel:
@@ -99,7 +99,7 @@ def _panel(table: Table, entity: Entity, due: set[str]) -> Panel:
         tags.append(f"controlled by {entity.controller}")
     tags += (f"{by} blocks {exit}" for exit, by in blocked_exits(table, entity).items())
     gauges = [Gauge("Pool", entity.pool, entity.focus, boxes=entity.pool <= entity.focus)]
-    facts = [Fact("Set aside", str(entity.aside))] * bool(entity.aside)
+    facts = [Fact("Set aside", str(entity.aside))] if entity.aside else []
     if knows(entity, "max_will"):
         gauges.append(Gauge("Will", entity.will, entity.full_will(table.rules)))
     if knows(entity, "counters"):

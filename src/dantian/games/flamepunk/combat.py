@@ -105,7 +105,9 @@ def _solve(
         removes |= 0 < blow.reading.dice < count
         for field, value in structs.asdict(_attacked(blow, rules)).items():
             odds[field][value] += chance
-    assumed = [POLICY] * (len(strike.reflexes) > 1) + [REMOVALS[rules.removal]] * removes
+    assumed = [POLICY] if len(strike.reflexes) > 1 else []
+    if removes:
+        assumed.append(REMOVALS[rules.removal])
     return Solved(odds, " and ".join(assumed))
 
 
@@ -163,7 +165,7 @@ def _hints(strike: Strike, hand: Hand) -> dict[str, str]:
     def hint(blow: Blow) -> str:
         cost = blow.reflex.cost
         parts = {
-            f"{blow.damage} damage{' before any traits' * strike.guessed}": True,
+            f"{blow.damage} damage{' before any traits' if strike.guessed else ''}": True,
             f"saves {bare.damage - blow.damage}": blow.damage < bare.damage,
             "out of action": blow.out,
             f"{dice(blow.slowed)} lost to Slowdown": blow.slowed,

@@ -238,7 +238,7 @@ def resolve(
     reading = read(left, stance.hits)
     if table.narrating:
         by = "" if reflex is UNDEFENDED else f", with {reflex.name},"
-        leaves = f"Defence {defence}{by} leaves {_shown(left)}. " * bool(defence)
+        leaves = f"Defence {defence}{by} leaves {_shown(left)}. " if defence else ""
         house = [choice and Rules.removal, rules.grades != Rules().grades and Rules.grades]
         table.say(leaves + _told(reading, stance.hits, rules), house=house)
     return reading
@@ -327,8 +327,8 @@ def _resist(table: Table, foe: Entity, hand: Hand, stance: Footing, deed: str) -
     best = min(enough, key=lambda reflex: reflex.cost, default=UNDEFENDED)
     hints = {
         each.name: f"it {'fails' if each in enough else 'succeeds'}"
-        + f", costs {dice(each.cost)}" * bool(each.cost)
-        + " (advised)" * (each is best)
+        + (f", costs {dice(each.cost)}" if each.cost else "")
+        + (" (advised)" if each is best else "")
         for each in answers
     }
     policy = Policy("the cheapest defence that stops it is used", lambda: best.name)

@@ -68,7 +68,7 @@ def next_up(table: Table) -> list[str]:
 def whose_turn(table: Table) -> str:
     if names := next_up(table):
         chooser = "they choose" if table.get(Entity, names[0]).player else "the GM chooses"
-        return f"{some(names, 'or')} acts next{f', as {chooser}' * (len(names) > 1)}."
+        return f"{some(names, 'or')} acts next{f', as {chooser}' if len(names) > 1 else ''}."
     if any(knows(entity, "engaged") and entity.engaged for entity in table.all(Entity)):
         return "A roll waits for an answer."
     return "Waiting for the GM." if table.veiled else "No one has dice to act with."
@@ -80,7 +80,7 @@ def require_present(entity: Entity) -> str:
         cause = f"{entity.name} is {entity.status}, with no Will left."
         raise Illegal(cause, Way("restore some", action="flamepunk.heal"))
     if not entity.at:
-        ways = [Way("go in", action="flamepunk.enter")] * (entity.kind == "blazer")
+        ways = [Way("go in", action="flamepunk.enter")] if entity.kind == "blazer" else []
         raise Illegal(f"{entity.name} is not in Flamespace.", *ways)
     return entity.at
 
@@ -190,7 +190,7 @@ def _recharge(table: Table, entity: Entity) -> str:
     pool = max(held, min(held + total(recharge), entity.focus))
     table.update(entity, pool=pool, aside=0)
     parts = [term for term in (Term("set aside", entity.aside), *recharge) if term.value]
-    why = arithmetic(parts) + ", up to Focus" * (held + total(recharge) > entity.focus)
+    why = arithmetic(parts) + (", up to Focus" if held + total(recharge) > entity.focus else "")
     return f"{entity.name}: pool {entity.pool} -> {pool} ({why})."
 
 

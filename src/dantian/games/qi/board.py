@@ -34,7 +34,7 @@ def board(table: Table, chosen: Sequence[Cultivator] = ()) -> Iterator[Block]:
 
 def _panel(table: Table, who: Cultivator) -> Panel:
     fate = () if who.fate is None else ("spirit",) if who.fate == "spirit" else ("dead",)
-    tags = (*fate, *["beaten"] * who.beaten, *["hidden"] * who.hidden)
+    tags = (*fate, *(["beaten"] if who.beaten else []), *(["hidden"] if who.hidden else []))
     facts = [Fact("Hits", who.hits_taken)] if who.hits else []
     if not knows(who, "stage"):
         return Panel(who.name, tags=tags, facts=tuple(facts), tone="second")

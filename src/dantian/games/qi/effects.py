@@ -116,4 +116,4 @@ def spelled_out(
 ) -> list[Effect]:
     """The effects that a sheet gives by these keys."""
     effects = [Effect(MODIFIER, modifier, () if ALL in on else on)] if modifier else []
-    return effects + [Effect(SUPPRESS)] * suppresses
+    return effects + ([Effect(SUPPRESS)] if suppresses else [])

@@ -95,7 +95,7 @@ def tribulation(
     names = _ratings(table, cultivator, trial, ratings, dr)
     scopes = [TRIBULATION, *(alias for name in names for alias in cultivator.aliases(name))]
     invoked = call_on(table, cultivator, ordeal.invoke, scopes)
-    extra = [*ordeal.modifier, *[RETRY] * trial.retry]
+    extra = [*ordeal.modifier, *([RETRY] if trial.retry else [])]
     for name in names:
         label = f"Test {len(trial.tests) + 1}"
         total = total_of(table, cultivator, name, TRIBULATION, extra, invoked=invoked)

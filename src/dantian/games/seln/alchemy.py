@@ -156,8 +156,8 @@ def synthesize(
         raise Illegal(
             f"{recipe.name} needs a Fire Standard Value of {recipe.standard}, and {who.name} has "
             f"{standard}.",
-            *[Way("work at the Hearth", "hearth")] * helps,
-            field="hearth" * helps,
+            *([Way("work at the Hearth", "hearth")] if helps else []),
+            field="hearth" if helps else "",
         )
     _use_ingredients(table, who, recipe)
     table.say(f"It takes a Fire Standard Value of {recipe.standard}, and that is met.")

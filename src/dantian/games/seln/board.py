@@ -82,9 +82,13 @@ def _places(table: Table, everyone: list[Cultivator]) -> list[Place]:
         put(trap.zone, Token(trap.name, _trap_text(trap), "accent"))
     for who in everyone:
         if who.zone:
-            put(who.zone, Token(who.name, "bound" * bool(who.restraints), _tone(table, who)))
+            put(who.zone, Token(who.name, "bound" if who.restraints else "", _tone(table, who)))
     return [
-        Place(zone, tuple(here[:_MOST_TOKENS]), f"{len(here)} in all" * (len(here) > _MOST_TOKENS))
+        Place(
+            zone,
+            tuple(here[:_MOST_TOKENS]),
+            f"{len(here)} in all" if len(here) > _MOST_TOKENS else "",
+        )
         for zone, here in tokens.items()
     ]
 
@@ -107,13 +111,13 @@ def _trap_text(trap: Trap) -> str:
 def _ley_text(line: LeyLine) -> str:
     if not knows(line, "zone"):
         return "a ley line, not yet identified"
-    parts = [f"{listed(map(str.title, line.elements))} at {line.zone}", "dry" * line.dry]
+    parts = [f"{listed(map(str.title, line.elements))} at {line.zone}", "dry" if line.dry else ""]
     if knows(line, "reserve"):
         parts.append(f"reserve {line.reserve}")
         parts.append(f"fouled (Stealth {line.fouled.stealth})" if line.fouled else "")
         parts.append(f"identified by {listed(line.identified_by or ['no one'])}")
     elif knows(line, "known_fouled"):
-        parts.append("fouled" * line.known_fouled)
+        parts.append("fouled" if line.known_fouled else "")
     return ", ".join(filter(None, parts))
 
 

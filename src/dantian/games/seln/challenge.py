@@ -151,7 +151,7 @@ def opposition(
     table: Table, foe: Cultivator, element: Element, who: Sheet | None, *deeds: str
 ) -> Term:
     """The Difficulty of someone's Challenge against a person."""
-    label = f"({foe.name}'s {element.title()}{', restrained' * (element in foe.restrained)})"
+    label = f"({foe.name}'s {element.title()}{', restrained' if element in foe.restrained else ''})"
     if table.rules.opposition == "Standard Value":
         counted = foe.counting(table, element, DEFENSE, *deeds, against=who)
         tell_effects(table, foe, (each for each in counted if each.effect.unit != TWICE))
@@ -178,7 +178,7 @@ def throw(
     faces = table.roll(Sum(dice, ki.sides), label)
     if twice:
         faces = max(faces, table.roll(Sum(dice, ki.sides), f"{label} again"))
-    first = Term("(the better roll)" * twice, faces, bonus_ki and Rules.bonus_ki_dice)
+    first = Term("(the better roll)" if twice else "", faces, bonus_ki and Rules.bonus_ki_dice)
     return [first, *(term for term in added if term.value)]
 
 
@@ -207,8 +207,12 @@ def judge(
         plain = to == EVERYONE and len(difficulty.terms) == 1
         if not plain:
             table.sum("Difficulty", difficulty.terms, to=to)
-        met = f" against {arithmetic(difficulty.terms) if plain else target}" * (to == EVERYONE)
-        ruled = ", by the storyteller's ruling" * bool(ruling.outcome)
+        met = (
+            f" against {arithmetic(difficulty.terms) if plain else target}"
+            if to == EVERYONE
+            else ""
+        )
+        ruled = ", by the storyteller's ruling" if ruling.outcome else ""
         house = [term.house for term in (*rolled, *(difficulty.terms if plain else ()))]
         house.append(not ruled and _MARGINS.get(outcome))
         table.say(

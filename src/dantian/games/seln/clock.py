@@ -78,7 +78,7 @@ def _end_scene(table: Table, *, dawn: bool) -> None:
     shed_restraints(table)
     for who in table.all(Cultivator):
         table.update(who, charge=who.charge_max, jury_rigged=False, weak_points=(), focused_on=())
-    over = ["for the Scene", *["for the day"] * dawn]
+    over = ["for the Scene", *(["for the day"] if dawn else [])]
     for trap in table.all(Trap) if table.rules.unsafe_lasts in over else ():
         table.update(trap, unsafe=False)
     for line in table.all(LeyLine) if table.rules.occlusion_lasts in over else ():

@@ -66,7 +66,9 @@ def identify_cores(
     today = table.the(Clock).day
     if item.inspected == today:
         raise Illegal(f"{item.name} can be inspected once a day, by anyone.")
-    disguise = disguised or item.disguised or _LEAST_DISGUISE * bool(same("Disguised", item.cores))
+    disguise = disguised or item.disguised or 0
+    if not disguise and same("Disguised", item.cores):
+        disguise = _LEAST_DISGUISE
     terms = [Term(f"(Circle {item.circle})", 10 * item.circle)]
     terms += applying(
         (legendary, -10, "legendary"),

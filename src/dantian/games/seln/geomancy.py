@@ -56,7 +56,7 @@ def identify_ley(
     challenge = Challenge(table, who, ruling, "identify ley", at=line)
     try_once(table, who, "identify", line)
     base = named_difficulty(table, line.difficulty if difficulty is None else difficulty)
-    occluded = -table.rules.penalty * (who.camp in line.occluded_for)
+    occluded = -table.rules.penalty if who.camp in line.occluded_for else 0
     went = challenge.against(
         Difficulty([Term("", base)], GM), Term("occluded", occluded, Rules.penalty)
     )

@@ -105,7 +105,7 @@ def copy_art(table: Table, who: Cultivator, art: Art) -> Copied:
     """
     table.confide(who.confidants(table))
     _require_copyable(who, art)
-    target = 15 * art.circle - 10 * (art.element == who.primary)
+    target = 15 * art.circle - (10 if art.element == who.primary else 0)
     was = who.copying.get(art.name, 0)
     if (
         table.by_player
@@ -114,7 +114,7 @@ def copy_art(table: Table, who: Cultivator, art: Art) -> Copied:
         table.say("The storyteller rules that it did not hit.")
         return Copied(target, was, False)
     progress = was + table.roll(Sum(2, 6), "Exposure")
-    primary = " - 10 for the Primary element" * (art.element == who.primary)
+    primary = " - 10 for the Primary element" if art.element == who.primary else ""
     table.say(f"Progress {was} -> {progress} of {target} (15 x Circle {art.circle}{primary}).")
     if progress >= target:
         table.update(who, copying=_others(who, art), copied=(*who.copied, art.name))

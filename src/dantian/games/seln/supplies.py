@@ -94,7 +94,11 @@ def give(
         Ilse "Captain's Glaive" --from "Toll Captain"
         Ilse --reagent "Lamp Oil" --bonus-ki 1
     """
-    gifts = [*([item.name] if item else []), *reagent, *[f"{bonus_ki} Bonus Ki"] * bool(bonus_ki)]
+    gifts = [
+        *([item.name] if item else []),
+        *reagent,
+        *([f"{bonus_ki} Bonus Ki"] if bonus_ki else []),
+    ]
     table.title(f"{who.name} gains {listed(gifts)}", who)
     table.confide(
         GM if item and item.hidden else from_.privy if from_ and from_.player else who.privy

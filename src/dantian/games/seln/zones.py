@@ -50,7 +50,9 @@ def zone_meant(table: Table, who: Cultivator, typed: str, *, new: bool) -> str:
     if (guess := _slip_for(typed, known)) and not new:
         cause = f'There is no zone "{typed}". Did you mean "{guess}"?'
         distinct = zone_key(guess) != zone_key(typed)
-        raise Unknown(cause, guess, *[Way("make a new zone", "new")] * distinct, field="zone")
+        raise Unknown(
+            cause, guess, *([Way("make a new zone", "new")] if distinct else []), field="zone"
+        )
     # Refusing a player over a secret zone would give it away, so the storyteller alone is told.
     every = known_zones(table, None)
     if not new and not same(typed, every) and (guess := _slip_for(typed, every)):

@@ -69,7 +69,9 @@ def _aftermath(table: Table, running: Fight) -> Iterator[Line]:
         gone = "; ".join(
             f"{name} {how.replace('beaten', 'was beaten')}" for name, how in out.items()
         )
-        yield Line(f"{listed(last.winners)} won the last fight. {gone}{'.' * bool(gone)}".strip())
+        yield Line(
+            f"{listed(last.winners)} won the last fight. {gone}{'.' if gone else ''}".strip()
+        )
     for loser, victor in fight.beaten_by.items() if knows(fight, "beaten_by") else ():
         if loser in out:
             yield Line(f"{victor} may name a consequence for {loser}.")
@@ -127,7 +129,7 @@ class _Fighters:
                 from dantian.games.unending.combat.odds.outlook import outlook
 
                 seen = outlook(guide.start, quick=quick)
-                error = f" (within {seen.error * 100:.1f} points)" * bool(seen.error)
+                error = f" (within {seen.error * 100:.1f} points)" if seen.error else ""
                 chances = percent(seen.chance) + error, percent(1 - seen.chance) + error
                 return dict(zip(self.fight.fighters, chances, strict=True))
         return {}
@@ -157,7 +159,8 @@ class _Fighters:
         facts = [Fact("Wins at best play", chance)] if chance else []
         against = duel.facing(name).tallies[1] if duel else None
         if not profile:
-            facts += [Fact("Tally against", str(against))] * (against is not None)
+            if against is not None:
+                facts.append(Fact("Tally against", str(against)))
             taken = self.fight.boxes_taken.get(name, 0)
             facts.append(Fact("Has taken", counted(taken, "box", "boxes")))
         else:
@@ -166,9 +169,10 @@ class _Fighters:
                 facts.append(Fact("Damage threshold", str(profile.damage_threshold)))
             else:
                 gauges.insert(0, Gauge("Tally against", against, profile.damage_threshold))
-            facts += [Fact("Hardness", str(profile.hardness))] * bool(profile.hardness)
+            if profile.hardness:
+                facts.append(Fact("Hardness", str(profile.hardness)))
             facts += [*self._moves(name), *_homebrew(artist)]
-        tags = ("tempo",) * bool(duel and duel.tempo == name)
+        tags = ("tempo",) if duel and duel.tempo == name else ()
         step = (profile and artist.step) or ""
         return Panel(name, step, tags, tuple(gauges), tuple(facts), tone, name in self._due)
 
@@ -179,7 +183,8 @@ class _Fighters:
             form = self.lineup.form(name, foe)
             for move in form.options(self.lineup.artist(name).held, self.table.rules):
                 word = self.lineup.word_for(name, move)
-                yield from [Fact(word[0].upper() + word[1:], str(move))] * (not move.invokes)
+                if not move.invokes:
+                    yield Fact(word[0].upper() + word[1:], str(move))
 
 
 def _homebrew(artist: Artist) -> Iterator[Fact]:
@@ -189,7 +194,8 @@ def _homebrew(artist: Artist) -> Iterator[Fact]:
         Fact(c.name, counted(c.charges, "charge")) for c in artist.worn if c.charges is not None
     )
     sustained = [name for name, study in artist.techniques.items() if study.sustained]
-    yield from [Fact("Sustaining", listed(sustained))] * bool(sustained)
+    if sustained:
+        yield Fact("Sustaining", listed(sustained))
     yield from (Fact("Under", str(each)) for each in artist.ongoing)
 
 

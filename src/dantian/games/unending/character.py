@@ -176,8 +176,8 @@ def relationship(
     before = artist.relationships.get(other, 0)
     after = min(max(before + change, min(RELATIONSHIPS)), max(RELATIONSHIPS))
     table.update(artist, relationships=artist.relationships | {other: after})
-    moved = f" ({signed(after - before)})" * (after != before)
-    ends = ", where the scale ends" * (after != before + change)
+    moved = f" ({signed(after - before)})" if after != before else ""
+    ends = ", where the scale ends" if after != before + change else ""
     table.say(f"Relationship: {RELATIONSHIPS[after]}, {after}{moved}{ends}")
     return Related(after, RELATIONSHIPS[after])
 

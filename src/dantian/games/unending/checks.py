@@ -142,7 +142,9 @@ def _opposed(table: Table, pair: tuple[Artist, Artist], ours: int, theirs: int) 
 def _bank(table: Table, artist: Artist, goal: Goal, successes: int) -> bool:
     banked = goal.banked + successes
     reached = banked >= goal.target
-    table.say(f"{goal.name}: {progress(banked, goal.target, successes)}{', reached' * reached}")
+    table.say(
+        f"{goal.name}: {progress(banked, goal.target, successes)}{', reached' if reached else ''}"
+    )
     if not reached:
         table.put(artist, Artist.goals, structs.replace(goal, banked=banked))
         return False

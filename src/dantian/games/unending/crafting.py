@@ -231,7 +231,7 @@ def construct(
     successes = max(sum(each.reckon(table, net) for each, net in made), 0)
     after = structs.replace(charm, supplies=0, built=charm.built + successes)
     table.put(artist, Artist.projects, after)
-    ready = ", ready to be infused" * (after.constructed and not charm.constructed)
+    ready = ", ready to be infused" if after.constructed and not charm.constructed else ""
     table.say(f"{charm.name}: built {progress(after.built, after.design, successes)}{ready}")
     if after.percent > charm.percent:
         table.say(

@@ -201,7 +201,7 @@ def _drawn(table: Table, artist: Artist, well: Well, wanted: int) -> int:
     if isinstance(well, Material):
         table.update(artist, materials=recounted(table.fresh(artist).materials, well, -1))
         most = well.grade * table.rules.material_anam
-        told = f"{well.name} is used up" + f", and held only {most}" * (most < wanted)
+        told = f"{well.name} is used up" + (f", and held only {most}" if most < wanted else "")
         table.say(f"{told}.", house=most < wanted and Rules.material_anam)
         return min(wanted, most)
     return wanted

@@ -65,7 +65,7 @@ def wear(table: Table, artist: Artist, charm: Owned, *, off: bool = False) -> No
         raise Illegal(f"{charm.name} is {'stowed' if off else 'worn'} already.")
     table.title(f"{artist.name} {'stows' if off else 'wears'} {charm.name}")
     table.say(
-        "It is no longer on sale. " * bool(charm.listing)
+        ("It is no longer on sale. " if charm.listing else "")
         + f"Its effects {'stop' if off else 'apply'}."
     )
     artist = table.put(
@@ -200,7 +200,7 @@ def gain_charm(table: Table, artist: Artist, charm: Charm) -> None:
     artist = table.fresh(artist)
     artist.check_unused(charm.name)
     stowed = charm.stowed or 0 < table.rules.charm_slots <= len(artist.worn)
-    table.say(f"{artist.name} gains {charm}{', stowed' * stowed}.")
+    table.say(f"{artist.name} gains {charm}{', stowed' if stowed else ''}.")
     with changing(table, artist):
         table.put(artist, Artist.charms, structs.replace(charm, stowed=stowed))
 
@@ -219,4 +219,4 @@ def _gain(table: Table, artist: Artist, new: Lot, count: int) -> None:
         cause = f'{artist.name} has another kind of "{held.name}". Give each its own name.'
         raise Illegal(cause)
     table.update(artist, **{field: recounted(lots, held, count)})
-    table.say(f"{artist.name} gains {f'{count} x ' * (count > 1)}{held.name}.")
+    table.say(f"{artist.name} gains {f'{count} x ' if count > 1 else ''}{held.name}.")

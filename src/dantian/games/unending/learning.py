@@ -56,9 +56,9 @@ def next_phase(table: Table, artist: Artist, technique: Technique) -> None:
     after = technique.with_first_insight(after)
     old, new = technique.figures(before, rules), technique.figures(after, rules)
     usual = after.phase > 1 and after.phase not in technique.upgrades
-    roll = f": {new.dice}d10s{10 - new.grade} for {new.cost} anam" * technique.is_move
+    roll = f": {new.dice}d10s{10 - new.grade} for {new.cost} anam" if technique.is_move else ""
     gained = [effect for effect in new.passive if effect not in old.passive]
-    gives = f", and gives {effects_text(gained)}" * bool(gained)
+    gives = f", and gives {effects_text(gained)}" if gained else ""
     table.say(
         f"{technique.name} reaches phase {after.phase}/{technique.phases}{roll}{gives}.",
         house=usual and Rules.phase_growth,
@@ -195,7 +195,9 @@ def insight(table: Table, artist: Artist, technique: Held, lesson: Name) -> Unde
     table.title(f"{artist.name} gains an insight into {sheet.name}")
     table.save(artist.studying(sheet.name, insights=(*study.insights, lesson)))
     count, needed = len(study.insights) + 1, sheet.insights_to_evolve(table.rules)
-    told = f"Insights: {progress(count, needed, 1)}" + ", and it can evolve" * (count >= needed)
+    told = f"Insights: {progress(count, needed, 1)}"
+    if count >= needed:
+        told += ", and it can evolve"
     table.say(f'"{lesson}"')
     table.say(told, house=not sheet.insights and Rules.usual_insights)
     return Understood(count, count >= needed)

@@ -69,7 +69,7 @@ def requisition(
     watched = points if category == "cultivation" else 0
     table.update(artist, mission=after)
     told = f"Requisition points: {progress(after.left, after.points, -points, category)}"
-    table.say(told + ", flagged for oversight" * bool(watched))
+    table.say(told + (", flagged for oversight" if watched else ""))
     table.gain(artist, Artist.oversight, watched)
     return Requisitioned(after.left, bool(watched))
 

@@ -98,7 +98,7 @@ class Throw:
                 self.modifiers, "dice", "talent", "target", "no ones", "reroll", "explode"
             )
             parts = [self.basis, *(f"{m.effect.worth} ({m.label})" for m in shaping)]
-            held = f" The target stops at {self.pool.target}." * self.held
+            held = f" The target stops at {self.pool.target}." if self.held else ""
             show = table.say if shaping else table.work
             show(f"{', '.join(parts)}.{held}", to=to, house=self.house)
 
@@ -258,7 +258,9 @@ def _throw(
     )
     # The notation stands for the usual pool, so a report names any rule that departs from it.
     usual = ("added_dice_explode", "added_dice_subtract", "floor_at_zero")
-    house = [key for key in usual if not getattr(rules, key)] + ["least_dice"] * (dice < pool.count)
+    house = [key for key in usual if not getattr(rules, key)]
+    if dice < pool.count:
+        house.append("least_dice")
     return Throw(pool, basis, modifiers, rules.rounding, tuple(house), talent != wanted, plain)
 
 

@@ -87,7 +87,7 @@ def mend(table: Table, artist: Artist, points: int) -> Healed:
     artist = table.fresh(artist)
     per_box, filled = Profile(table, artist).points_per_box, artist.stress.physical.filled
     cleared = min((artist.healing + points) // per_box, filled)
-    over = (artist.healing + points - cleared * per_box) * (cleared < filled)
+    over = artist.healing + points - cleared * per_box if cleared < filled else 0
     kept = over if table.rules.keep_healing else 0
     table.work(
         f"Healing: {artist.healing} + {points} points, at {per_box} a box.",

@@ -66,7 +66,7 @@ def progress(now: int | None, most: int | None, change: int, of: str = "") -> st
     >>> progress(6, 18, 6), progress(25, 36, 5, "water"), progress(1, 4, 0)
     ('6/18 (+6)', '25/36 (+5 water)', '1/4')
     """
-    return f"{now}/{most}" + f" ({f'{signed(change)} {of}'.strip()})" * bool(change)
+    return f"{now}/{most}" + (f" ({f'{signed(change)} {of}'.strip()})" if change else "")
 
 
 def toward(paid: Mapping[str, int], price: Mapping[str, int]) -> str:

@@ -149,7 +149,7 @@ class Ascent(Vessel):
         after = self.table.update(self.owner, ascension=added(before, {aspect: amount})).ascension
         told = progress(after[aspect], price[aspect], amount)
         self.completed = not self.needs()
-        ready = ", paid in full" * self.completed
+        ready = ", paid in full" if self.completed else ""
         self.table.say(f"Toward {self.name}: {aspect} {told}{ready}")
 
 

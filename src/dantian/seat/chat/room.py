@@ -154,7 +154,7 @@ class Chat:
                 return waiting
         seat = self.seat(member)
         for question in (w.question for w in seat.waiting() if w.question.id == id):
-            ways = [Way("answer for them", action="answer")] * seat.is_gm
+            ways = [Way("answer for them", action="answer")] if seat.is_gm else []
             raise Forbidden(f"That question is for {whom(question)}.", *ways)
         raise Stale("That question is no longer waiting.")
 
@@ -227,7 +227,7 @@ class Chat:
         """Write a seat's letters afresh, so that none tells what is now undone or hidden."""
 
         def texts() -> list[str]:
-            blocks = [*[_AFRESH] * backlog.afresh, *new.blocks()]
+            blocks = [*([_AFRESH] if backlog.afresh else []), *new.blocks()]
             return [*write(blocks)] if blocks else []
 
         if (whole := texts())[: len(backlog.arrived)] != backlog.arrived:

@@ -166,7 +166,8 @@ def offers(
             elif label not in seen:
                 view.offers.append(Offer(label, id, args, words))
             seen.add(label)
-        view.more += [id] * (search.tries <= 0 or next(found, None) is not None)
+        if search.tries <= 0 or next(found, None) is not None:
+            view.more.append(id)
     return view
 
 

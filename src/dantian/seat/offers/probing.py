@@ -216,7 +216,7 @@ class Search:
         parts = [
             str(p.field)
             if chosen[name].given is True
-            else f"{p.field} " * (not p.positional) + chosen[name].label
+            else (f"{p.field} " if not p.positional else "") + chosen[name].label
             for name, p in parameters.items()
             if name in chosen and not (name == self.action.by and self.who.id)
         ]

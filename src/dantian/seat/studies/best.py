@@ -126,7 +126,9 @@ def _row(plan: Ranked) -> tuple[str, ...]:
     return (
         plan.odds.title,
         f"{'' if reached == 1 else 'over '}{plan.mean:.2f} ± {plan.error:.2f}" if reached else "",
-        behind if plan.behind > plan.behind_error else "a tie" * (plan.odds.title != "Best"),
+        behind
+        if plan.behind > plan.behind_error
+        else ("a tie" if plan.odds.title != "Best" else ""),
         percent(reached),
         "; ".join(plan.stretches[0].picks) or "Nothing",
     )

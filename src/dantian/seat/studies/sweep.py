@@ -145,7 +145,10 @@ class Sweep:
             series.sort(key=lambda each: -sum(value or 0 for value in each.values))
             caption = f"{field_words(field, self.fields)}, by {varied}"
             yield Chart(
-                caption, labels, tuple(series[:_MOST_SERIES]), unit="mean" * ("mean" in measures)
+                caption,
+                labels,
+                tuple(series[:_MOST_SERIES]),
+                unit="mean" if "mean" in measures else "",
             )
 
     def rows(self) -> Iterator[Sequence[object]]:

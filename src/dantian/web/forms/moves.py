@@ -120,7 +120,7 @@ class MoveForm:
             made.pick(options, other=typed)
             if parameter.required and len(options) == 1 and value is None:
                 made.picked = [str(options[0].value)]
-            if chosen := made.picked + [made.value] * bool(made.value):
+            if chosen := made.picked + ([made.value] if made.value else []):
                 self._settled[name] = chosen if parameter.many else chosen[0]
         return made
 

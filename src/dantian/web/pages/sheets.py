@@ -157,7 +157,9 @@ def blank(context: Context) -> Response:
     like = Control("one", "like", "start as a copy of")
     if issubclass(kind, Character) and fields_of(kind).required == ["name"]:
         like.pick(builder.options(Named((kind.section,))))
-    return context.fragment("new.html", kind=kind, controls=asked + [like] * bool(like.options))
+    return context.fragment(
+        "new.html", kind=kind, controls=asked + ([like] if like.options else [])
+    )
 
 
 def add(context: Context) -> Response:

@@ -211,7 +211,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
 
     def scopes(self, rating: str, purpose: str) -> tuple[str, ...]:
         """Every word by which an effect can bear on a total."""
-        return (*self.aliases(rating), purpose, *[COMBAT] * (purpose in (ATTACK, DEFENCE)))
+        return (*self.aliases(rating), purpose, *([COMBAT] if purpose in (ATTACK, DEFENCE) else []))
 
     def blocked(self, rating: str) -> Scar | None:
         """The scar that forbids the use of a rating, if any."""

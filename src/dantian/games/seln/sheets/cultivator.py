@@ -84,7 +84,7 @@ class Bond(Struct, frozen=True, kw_only=True):
 
     def __str__(self) -> str:
         notes = [f"{self.element.title()} -{self.penalty}"]
-        notes.append("stuck" if self.stuck else "one try left" * self.outlasted)
+        notes.append("stuck" if self.stuck else ("one try left" if self.outlasted else ""))
         notes.append(f"{self.counter - self.worn} to break" if self.counter else "")
         return f"{self.item} ({', '.join(filter(None, notes))})"
 

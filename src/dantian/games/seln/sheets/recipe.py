@@ -34,8 +34,10 @@ class Reagent(Struct, frozen=True):
         return {"name": name, "count": count, **marks}
 
     def __str__(self) -> str:
-        marks = " (metal)" * self.metal + f" (price {self.price})" * bool(self.price)
-        return self.name + f" x{self.count}" * (self.count > 1) + marks
+        count = f" x{self.count}" if self.count > 1 else ""
+        metal = " (metal)" if self.metal else ""
+        price = f" (price {self.price})" if self.price else ""
+        return self.name + count + metal + price
 
 
 def _tallied(raw: Any) -> object:

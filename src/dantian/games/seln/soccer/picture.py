@@ -38,7 +38,7 @@ def score_line(match: Match) -> Line:
 
 def _ending(match: Match) -> str:
     if match.winner in (None, "draw"):
-        return " It is a draw." * bool(match.winner)
+        return " It is a draw." if match.winner else ""
     winners, losers = match.squads[:: 1 if match.winner == "home" else -1]
     gone = sum(bool(player.out) for player in losers.players)
     how = "on points" if winners.score >= POINTS_TO_WIN else f"with {gone} foes off the field"
@@ -59,7 +59,7 @@ def _place(match: Match, number: int) -> Place:
             if player.zone == zone and not player.out
         ]
     closed = zone in match.destroyed
-    return Place(match.zone_names[number], tuple(tokens), "destroyed" * closed, closed)
+    return Place(match.zone_names[number], tuple(tokens), "destroyed" if closed else "", closed)
 
 
 def _panel(table: Table, squad: Squad, arrow: str, tone: Tone) -> Panel:

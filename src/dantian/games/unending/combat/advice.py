@@ -209,13 +209,13 @@ def _show(table: Table, ranking: list[Entry], *, loadouts: bool) -> None:
     rows = (
         (
             entry.tactic,
-            *[entry.loadout] * loadouts,
+            *([entry.loadout] if loadouts else []),
             percent(entry.wins),
-            entry.method + f", within {entry.error * 100:.1f} points" * bool(entry.error),
+            entry.method + (f", within {entry.error * 100:.1f} points" if entry.error else ""),
         )
         for entry in ranking
     )
-    table.show(Grid(("Tactic", *["Loadout"] * loadouts, "Wins", "Method"), tuple(rows)))
+    table.show(Grid(("Tactic", *(["Loadout"] if loadouts else []), "Wins", "Method"), tuple(rows)))
 
 
 def _loadouts(

@@ -246,8 +246,8 @@ def _foreseen(
         raise TooWide("only best play, greedy play and tactics are solved")
     if gaps := guide.gaps:
         raise TooWide(listed(gaps))
-    assumed = [BEST if guide.is_duel else TEAM_PLAY] * ("best" in styles)
-    assumed += [GREEDY] * ("greedy" in styles) + guide.lineup.assumed
+    assumed = [BEST if guide.is_duel else TEAM_PLAY] if "best" in styles else []
+    assumed += ([GREEDY] if "greedy" in styles else []) + guide.lineup.assumed
     assumed += filter(None, (guide.unused, guide.precedence))
     return guide, Solved({}, listed(assumed), start=guide.spent)
 

@@ -42,7 +42,7 @@ class Move:
     @cached_property
     def spends(self) -> tuple[str, ...]:
         """The things of which it takes a use or a charge."""
-        return (self.name,) * self.charged + (self.invokes,) * bool(self.invokes)
+        return ((self.name,) if self.charged else ()) + ((self.invokes,) if self.invokes else ())
 
     def score(self, net: int, against: "Move", rules: Rules) -> int:
         """The successes that a roll of `net` counts for."""

@@ -88,7 +88,9 @@ def join(table: Table, artists: Artists, *, with_: Fighting) -> None:
     """
     running = sides.current(table)
     sides.check_fighting(running, with_)
-    table.title(f"{listed(a.name for a in artists)} join{'s' * (len(artists) == 1)} the fight")
+    table.title(
+        f"{listed(a.name for a in artists)} join{'s' if len(artists) == 1 else ''} the fight"
+    )
     joined = sides.enter(table, *((artists, ()) if with_.name in running.first else ((), artists)))
     sides.size_up(table)
     table.say(f"{sides.sides_text(joined)}.")

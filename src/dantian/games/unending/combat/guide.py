@@ -94,8 +94,9 @@ class Guide:
         corners = self.start.corners if self.is_duel else self.field.corners
         for name, corner in zip(self.fight.fighters, corners, strict=True):
             gaps += [f"{name} {gap}" for gap in unfollowed_orders(corner, duel=self.is_duel)]
-        unusual = ["answer_sees_roll"] * rules.answer_sees_roll
-        unusual += ["injury_waits"] * (not rules.injury_waits)
+        unusual = ["answer_sees_roll"] if rules.answer_sees_roll else []
+        if not rules.injury_waits:
+            unusual.append("injury_waits")
         return gaps + [f"of the house rule that {rules.cite(rule)}" for rule in unusual]
 
     @property
@@ -130,8 +131,9 @@ class Guide:
             profile = self.lineup.profile(name)
             artist, costs = profile.artist, [attack.cost for attack in profile.attacks.values()]
             filled, injuries = boxes_filled(artist), sum(bool(t.injury) for t in artist.traits)
-            marks = [f"{counted(filled, 'box', 'boxes')} filled"] * bool(filled)
-            marks += [counted(injuries, "injury", "injuries")] * bool(injuries)
+            marks = [f"{counted(filled, 'box', 'boxes')} filled"] if filled else []
+            if injuries:
+                marks.append(counted(injuries, "injury", "injuries"))
             if any(costs) and (marks or 2 * artist.held < profile.anam_threshold):
                 marks.append(f"{artist.held} of {profile.anam_threshold} anam")
             if marks:

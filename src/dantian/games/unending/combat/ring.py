@@ -156,7 +156,7 @@ class Ring:
         """Pay for a move, and give the guard that its maker has in this clash."""
         table, name, extras = self.table, pair[side], self.lineup.extras(pair[side])
         artist = self.lineup.artist(name)
-        what = self.lineup.word_for(name, move) + f" ({move.type})" * bool(move.type)
+        what = self.lineup.word_for(name, move) + (f" ({move.type})" if move.type else "")
         table.work(f"{name} {'has the tempo and uses' if leading else 'answers with'} {what}.")
         why = self._cost_changes(pair, side, move) if table.narrating else ""
         if move.invokes:
@@ -188,7 +188,7 @@ class Ring:
         if move.bare:
             return ""
         profile = self.lineup.profile(pair[side], pair[1 - side])
-        profile = profile.invoking([move.invokes] * bool(move.invokes))
+        profile = profile.invoking([move.invokes] if move.invokes else [])
         changes = cost_changes(profile, move.name, self.lineup.extras(pair[side]))
         told = ", ".join(f"{each.effect.worth} from {each.label}" for each in changes)
         return told and f"{move.name} ({told})"
@@ -261,7 +261,7 @@ class Ring:
                 if unit == "hardness"
                 else f"deals {points}"
             )
-            named = f" ({', '.join(causes)})" * bool(causes)
+            named = f" ({', '.join(causes)})" if causes else ""
             table.work(f"A margin of {margin} {how}{named}.", to=known)
         tally = f"Tally {moved(before, before + points, threshold if known else None)}."
         table.say(f"{told} {tally if points else 'The blow glances off.'}")
@@ -300,9 +300,12 @@ class Ring:
         if grave:
             self._injure(name, move.track, winner if move.bare else move.name, grave)
         fell = mark(table, artist, move.track, 1)
-        told = f"takes a {move.track} box{' and an injury' * bool(grave)} from {winner}"
-        told += f"'s {move.name}" * (not move.bare) + ", and is beaten" * fell
-        self.note(name, told, "box", *["injury"] * bool(grave), *["fall"] * fell)
+        told = f"takes a {move.track} box{' and an injury' if grave else ''} from {winner}"
+        if not move.bare:
+            told += f"'s {move.name}"
+        if fell:
+            told += ", and is beaten"
+        self.note(name, told, "box", *(["injury"] if grave else []), *(["fall"] if fell else []))
         if fell:
             table.say(f"{name} is defeated, and {winner} may name a consequence.")
             sides.put_out(table, name, winner)
@@ -315,7 +318,9 @@ class Ring:
         stem = f"{_INJURIES[track]} from {known_as or cause}"
         names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
         called = next(each for each in names if not holding(artist.traits, each))
-        effects = [Effect("dice", -rules.injury_dice, (rules.injury_on,))] * bool(rules.injury_dice)
+        effects = (
+            [Effect("dice", -rules.injury_dice, (rules.injury_on,))] if rules.injury_dice else []
+        )
         injury = Trait(
             name=called, effects=tuple(effects), injury=track, dormant=rules.injury_waits
         )

@@ -58,7 +58,7 @@ def sides_text(fight: Fight) -> str:
 
 
 def verdict(winners: Sequence[str]) -> str:
-    return f"{listed(winners)} win{'s' * (len(winners) == 1)}" if winners else "no one wins"
+    return f"{listed(winners)} win{'s' if len(winners) == 1 else ''}" if winners else "no one wins"
 
 
 def two_sides(

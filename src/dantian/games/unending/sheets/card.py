@@ -173,7 +173,7 @@ def _charm(profile: Profile, charm: Charm) -> Row:
     where = "stowed" if charm.stowed else "worn"
     if listing := charm.listing:
         since = f" ({listing.first_price}, {counted(listing.weeks, 'week')} ago)"
-        where = f"on sale at {listing.price(profile.rules)}{since * bool(listing.weeks)}"
+        where = f"on sale at {listing.price(profile.rules)}{since if listing.weeks else ''}"
     return {
         "Charm": charm.name,
         "Effects": effects_text(charm.effects),
@@ -216,6 +216,7 @@ def stage_text(project: Project) -> str:
 
 def mission_text(mission: Mission) -> str:
     spent = (
-        f"{r.category} {r.points}" + f" ({r.item})" * bool(r.item) for r in mission.requisitions
+        f"{r.category} {r.points}" + (f" ({r.item})" if r.item else "")
+        for r in mission.requisitions
     )
     return "; ".join([f"{mission.name}, {mission.left} of {mission.points} points left", *spent])
