@@ -57,7 +57,7 @@ class Walk(Tape):
         raise TooWide("it repeats until it ends")
 
     def each(self, run: Callable[[Tape], T], chance: float = 1.0) -> Iterator[tuple[T, float]]:
-        """Every outcome of `run` with its chance, given that it starts with this one."""
+        """Every outcome of `run`, with its chance multiplied by the chance of starting here."""
         self._forks, self._taken = [], []
         while True:
             self._depth = 0

@@ -63,7 +63,7 @@ def odds_blocks(*compared: Odds) -> Iterator[Block]:
 
 
 def _by_title(compared: Sequence[Odds], told: Callable[[Odds], Sequence[str]]) -> Iterator[Line]:
-    """What holds of all of them is said once."""
+    """Remarks on several sets of odds. One that they all share is given once."""
     each = {odds.title: told(odds) for odds in compared}
     common = [text for text in told(compared[0]) if all(text in own for own in each.values())]
     yield from map(Line, common)
@@ -103,7 +103,7 @@ def _margin(spread: Spread) -> float:
 
 
 def notes_blocks(compared: Sequence[Odds]) -> Iterator[Block]:
-    """What stood in a plan's way."""
+    """The lines of a plan that were skipped, and why."""
 
     def told(odds: Odds) -> list[str]:
         skips: dict[str, Skip] = {}

@@ -43,7 +43,7 @@ def _flat(name: str, value: Any) -> Iterator[tuple[str, Any]]:
 
 
 def worded(value: Any) -> Any:
-    """Flags and nothing become words, so that they are never mistaken for 1 and 0."""
+    """Turn True, False and None into words, so that they are not counted as 1 and 0."""
     return str(value).lower() if value is None or isinstance(value, bool) else value
 
 
@@ -75,7 +75,7 @@ class Spread:
         return math.sqrt(math.fsum((v - mean) ** 2 * float(p) for v, p in self.ordered))
 
     def among_numbers(self) -> Spread:
-        """The spread given that the value is a number."""
+        """The spread of the numeric values alone."""
         held = {value: p for value, p in self.chances.items() if not isinstance(value, str)}
         total = sum(held.values())
         return Spread({value: p / total for value, p in held.items()}, round(self.trials * total))
@@ -136,7 +136,7 @@ class Skip(NamedTuple):
     text: str
     cause: str
     chance: float
-    """That it is skipped for this cause at least once."""
+    """The chance that it is skipped for this cause at least once."""
     times: float
     """How often, on average."""
 
@@ -162,7 +162,7 @@ class Odds:
     goal: str = ""
     """A plan's goal, as it was understood."""
     unit: str = "repeat"
-    """What the way to that goal is counted in."""
+    """The unit in which the time to that goal is counted."""
     notes: tuple[str, ...] = ()
     skips: tuple[Skip, ...] = ()
     minor: frozenset[str] = frozenset()

@@ -179,7 +179,7 @@ class Context:
         remark(f"Written to {self.values['out']}.")
 
     def __post_init__(self) -> None:
-        """Find out before anything is done that its output could not be kept."""
+        """Refuse a bad --out now, before the command changes anything."""
         if not (out := self.values.get("out")):
             return
         path, campaign = Path(out), self.path()
@@ -211,7 +211,7 @@ def unicode_output() -> bool:
 
 
 def remark(text: str) -> None:
-    """A word to the person at the keyboard, kept out of the output itself."""
+    """Print a note on standard error, so that it stays out of the output."""
     click.echo(text, err=True)
 
 

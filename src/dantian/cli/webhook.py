@@ -80,7 +80,7 @@ class Webhook:
         self.address, self._pause = address, 0.0
 
     def send(self, message: str) -> None:
-        """Returns once it has arrived. Keeps any pause that Discord asked for after the last."""
+        """Wait out any pause that Discord asked for, then send. Returns once it has arrived."""
         pause = self._pause
         for _ in range(_MOST_TRIES):
             if pause > _LONGEST_PAUSE:

@@ -12,7 +12,7 @@ from dantian.errors import Invalid
 def read_amendment(
     action: Action[..., Any], words: Sequence[str]
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The action's own arguments that are given, and the options of every action."""
+    """Split an amendment's words into the action's own arguments and the shared options."""
     try:
         given = parse(action_command(action, lenient=True), words)
     except Invalid as error:

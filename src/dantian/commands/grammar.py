@@ -22,7 +22,7 @@ _DASHED = re.compile("^[—–]-?(?=[a-z])")
 _SHIELD = "\0"
 
 RESUMING: dict[str, Callable[..., Step]] = {"answer": Answer, "cancel": Cancel}
-"""The commands that go on with an action, and are none themselves."""
+"""The commands that resume or cancel a waiting action."""
 
 
 class Command(click.Command):
@@ -99,7 +99,7 @@ def _seed(text: str) -> int:
 
 
 def call_options() -> list[click.Parameter]:
-    """The options of every action that are part of the action, and so can stand in a script."""
+    """The options that every action takes and that a script's line may use too."""
     return [
         click.Option(
             ["--dice"], metavar="10,7,?", help="Faces rolled elsewhere; ? is rolled here."
@@ -141,7 +141,7 @@ def step_from(id: str, values: Mapping[str, Any]) -> Step:
 
 
 def spelling(field: Field) -> str:
-    """An argument as a command has it."""
+    """How an argument is spelled on the command line."""
     word = field.name.rstrip("_").replace("_", "-")
     return word.upper() if field.positional else f"--{word}"
 

@@ -16,7 +16,7 @@ from dantian.dice.budget import TooWide
 Ways = Sequence[int]
 
 DROPPED = 10**14
-"""Of an open-ended roll, a last one part in so many is not worked out."""
+"""An open-ended roll's tail is cut off once its chance is under 1 in this many."""
 
 _MOST_BITS = 400_000_000
 _MOST_PACKED_BITS = 30_000_000
@@ -66,7 +66,7 @@ class Flint:
 
 
 def ring(values: int, scale: int, products: int = 1) -> Packed | Flint:
-    """How to take so many products of polynomials this long, with coefficients up to `scale`."""
+    """The quicker arithmetic for this many products of this size, with coefficients to `scale`."""
     afford(values, scale)
     if (bits := values * scale.bit_length()) > _WORTH_FLINT:
         try:
@@ -83,7 +83,7 @@ def product(left: Ways, right: Ways) -> list[int]:
 
 
 def power(die: Ways, count: int, *, open_ended: bool) -> list[int]:
-    """The ways for so many like dice to reach each total. The first face must be possible.
+    """The ways for identical dice to reach each total. The first face must be possible.
 
     Each follows from the few before it, since f = p^n satisfies p f' = n p' f. So the far tail
     of an open-ended roll, which is most of its values, need never be reached.

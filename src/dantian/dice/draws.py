@@ -1,6 +1,6 @@
 """The kinds of draw that rules roll.
 
-Each has two faces, `read` and `distribution`. They are the only logic written twice, and a
+Each has two methods, `read` and `distribution`. They are the only logic written twice, and a
 brute-force test holds each pair together.
 """
 
@@ -36,7 +36,7 @@ class Draw(Protocol[Value]):
 
     @property
     def shift(self) -> int:
-        """What turns a face as rolled, from 1 up, into the face as read. Fudge dice have -2."""
+        """Added to each rolled face, which starts at 1. It is -2 for Fudge dice."""
 
     def __hash__(self) -> int: ...
 

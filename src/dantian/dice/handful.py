@@ -22,7 +22,7 @@ class Kept(int):
 
 
 class Reach(Struct, frozen=True):
-    """How far a handful can go. An open-ended one is followed to a chance of 1e-18."""
+    """A handful's lowest and highest results. Explosions rarer than 1e-18 are ignored."""
 
     low: int
     high: int
@@ -75,7 +75,7 @@ class Handful(Struct, frozen=True, dict=True):
 
     @cached_property
     def reach(self) -> Reach:
-        """Also refuses a modifier that could never apply, or never stop."""
+        """The bounds of the result. Raises if a modifier could never apply, or never stop."""
         (low, high), fewest, most, dice = self.faces, self.count, self.count, float(self.count)
         for modifier in self.modifiers:
             if isinstance(modifier, Keep):

@@ -22,7 +22,7 @@ _FEW_VALUES = 60
 
 
 def few_dice_ways(hand: Handful) -> dict[int, int] | None:
-    """The ways to reach each total, if this is a few plain dice of which one end may be kept.
+    """The ways to reach each total of a few plain dice, or of their highest or lowest; else None.
 
     Counting those takes less time than setting up arrays does.
     """
@@ -86,7 +86,7 @@ class _Odds:
         return depth_for(again, math.ceil(self.hand.reach.dice), exact=self.fair.exact)
 
     def changed(self, die: Pmf, modifier: Modifier) -> Pmf:
-        """One die's value after a modifier that leaves it one die."""
+        """One die's distribution after a modifier that adds no dice."""
         assert not isinstance(modifier, Keep)
         if isinstance(modifier, Clamp):
             return (
@@ -129,7 +129,7 @@ class _Odds:
     def exploded_then_kept(
         self, explode: Explode, keeps: Sequence[Keep], after: Sequence[Modifier]
     ) -> Pmf:
-        """Each die ends in one face that stops; the faces that exploded all rank above those."""
+        """Explode, then keep. Each die ends on one low face, and all exploded faces rank higher."""
         dice, sides, exact = self.hand.count, self.hand.sides, self.fair.exact
         again, stop = (part.whole() for part in self.fair.split(explode.test))
         chance = Fraction(explode.test.within(*self.hand.faces), sides)
@@ -155,7 +155,7 @@ class _Unrolled(Exception):
 
 
 def _by_every_wave(hand: Handful, *, exact: bool) -> Pmf:
-    """Read every possible run of waves. It serves any modifiers, but only on a few dice."""
+    """Brute force: try every sequence of rolls. It suits any modifiers, but only a few dice."""
     # Only a compounding die cares which of a wave's faces it gets.
     ordered = any(isinstance(m, Explode) and m.compounds for m in hand.modifiers)
     totals: Counter[int] = Counter()

@@ -52,7 +52,7 @@ def keep_highest(die: Pmf, dice: int, keep: int) -> Pmf:
 
 
 def _from_zero(terms: Weights) -> Weights:
-    """Running totals, starting with that of no terms."""
+    """Running totals, with a leading zero."""
     totals = np.zeros(len(terms) + 1)
     terms.cumsum(out=totals[1:])
     return totals
@@ -83,7 +83,7 @@ def _shares(equal: Weights, above: Weights, dice: int, keep: int) -> Weights:
 
 
 def highest_ways(weights: Ways, scale: int, dice: int, keep: int) -> list[int]:
-    """`keep_highest` in whole numbers, for a die with so many ways in `scale` to each value."""
+    """`keep_highest` in whole numbers. A die's chance of each value is its ways over `scale`."""
     spare, whole, above = dice - keep, scale**dice, sum(weights)
     afford(len(weights) ** 2 * keep**2 // 200 + len(weights) * keep, whole)
     polys = ring(len(weights) * keep, whole, len(weights) * keep)

@@ -1,4 +1,4 @@
-"""What can be done to a handful of dice. Each modifier maps the live values to new ones."""
+"""What can be done to a handful of dice. Each modifier maps the dice's values to new ones."""
 
 import operator
 from collections.abc import Callable, Sequence

@@ -82,7 +82,7 @@ class Pmf:
 
     @staticmethod
     def union(parts: Sequence[Pmf]) -> Pmf:
-        """The cases of one distribution, put together."""
+        """Join partial distributions whose cases exclude each other."""
         low, scale = min(part.low for part in parts), math.lcm(*(part.scale for part in parts))
         weights = zeros(max(part.high for part in parts) - low + 1, exact=parts[0].exact)
         for part in parts:
@@ -106,7 +106,7 @@ class Pmf:
         return total
 
     def weighted(self, share: Fraction | float) -> Pmf:
-        """This as a case that comes about with some chance."""
+        """This distribution with every chance multiplied by a factor."""
         if isinstance(share, float) or not self.exact:
             return Pmf(self.low, self.weights * float(share))
         return Pmf(self.low, self.weights * share.numerator, self.scale * share.denominator)
@@ -120,11 +120,11 @@ class Pmf:
         return met, unmet
 
     def mass(self) -> Pmf:
-        """The chance of these cases, as a case whose value is 0."""
+        """A partial distribution with all of this one's chance on the value 0."""
         return Pmf(0, self.weights.sum(keepdims=True), self.scale)
 
     def whole(self) -> Pmf:
-        """The distribution given that one of these cases holds."""
+        """This partial distribution, normalised to sum to 1."""
         total = self.weights.sum()
         return (
             Pmf(self.low, self.weights, total)
@@ -139,7 +139,7 @@ class Pmf:
         return _trimmed(-1, np.array(sums, dtype=self.weights.dtype), self.scale, 0)
 
     def like(self, die: Pmf) -> Pmf:
-        """This result of many dice, with the rounding taken out if the die leaves no tail."""
+        """Normalised to remove rounding error, unless the die's own tail was cut off."""
         return self.whole() if abs(die.weights.sum() - 1) < 1e-14 else self
 
     def shifted(self, by: int) -> Pmf:
@@ -184,8 +184,7 @@ class Pmf:
         return total.like(self)
 
     def _mirrored_twice(self) -> Pmf:
-        """`self + self` for what is its own mirror image, at half the cost: only the lower half
-        is worked out, to which the upper halves of the two add nothing together."""
+        """`self + self` for a symmetric distribution: work out the lower half, and mirror it."""
         size, half = len(self.weights), (len(self.weights) + 1) // 2
         if size**2 > _MOST_PRODUCTS:
             raise TooWide

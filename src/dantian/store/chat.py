@@ -21,7 +21,7 @@ class Asked(Struct, frozen=True):
 
 
 class Backlog(Struct):
-    """The stretch of the log that a seat's undelivered letters tell of."""
+    """The range of log entries that a seat's undelivered letters cover."""
 
     since: tuple[int, int]
     until: tuple[int, int]
@@ -42,7 +42,7 @@ class Room(Struct):
     backlogs: dict[str, Backlog] = {}
     asked: list[Asked] = []
     over: list[Asked] = []
-    """Questions that no longer wait there, and still have their controls."""
+    """Questions that are settled or have moved, whose buttons are still to be removed."""
 
 
 class Letter(Struct, frozen=True):
@@ -51,7 +51,7 @@ class Letter(Struct, frozen=True):
     seat: str
     text: str
     nonce: str
-    """Tells it from every other, so that one that is sent twice can be shown once."""
+    """A unique id, so that a letter that is sent twice is shown once."""
     entries: Sequence[int] = ()
     """The entries whose workings it offers, as far as they came after the entry `since`."""
     since: int = 0

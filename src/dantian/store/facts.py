@@ -17,7 +17,7 @@ Path = list[str | int]
 
 
 class Patch(Struct, frozen=True, array_like=True, omit_defaults=True):
-    """One value of a record before and after. With `keep`, what follows that many of its items."""
+    """One value of a record, before and after. The first `keep` items did not change."""
 
     path: Path
     sides: tuple[Any, Any]
@@ -39,7 +39,7 @@ class Delta(Struct, frozen=True, array_like=True):
         return Delta(id, (was, now), list(_patches(old, new, [])))
 
     def applied(self, body: str | None, *, backwards: bool) -> Placed | None:
-        """The record on one side of this fact, given its body on the other."""
+        """The record after this change, given it before; or the reverse."""
         if (head := self.heads[not backwards]) is None:
             return None
         root = {"": body and json.decode(body)}

@@ -25,7 +25,7 @@ class IdMaker:
 
     @staticmethod
     def past(rows: Rows) -> "IdMaker":
-        """One that has already given the ids in these rows."""
+        """An IdMaker that starts after the ids in these rows."""
         maker = IdMaker()
         for id, row in rows.items():
             lead, number = re.findall(r"(.*?)(\d*)$", row.name if row.section == WAITING else id)[0]

@@ -1,4 +1,4 @@
-"""The ledger of dice: what chance has already given each action, which it is never given anew.
+"""The ledger of dice: each action's rolls, kept so that a rerun does not roll them again.
 
 A roll's key is its action's deed and its slot, the order in which it was first drawn. No wording
 is part of that.

@@ -74,7 +74,7 @@ class Links:
         self._db.execute("DELETE FROM links")
 
     def start_afresh(self) -> None:
-        """Part a copy from its original's links."""
+        """Revoke a copy's links, and stop counting it as a version of its original."""
         self.revoke_all()
         self._store["links_id"] = new_token()
 

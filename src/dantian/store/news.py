@@ -15,7 +15,7 @@ class News:
         self._store.db.executemany("INSERT OR IGNORE INTO heard VALUES (?, ?)", rows)
 
     def tell(self, to: Audience) -> None:
-        """Something that these can see has changed."""
+        """Raise the revision of everyone in an audience."""
         for who in to:
             self._store[f"news {who}"] += 1
 
@@ -39,7 +39,7 @@ class News:
         return int(self._store.one(query, *marks, after, until))
 
     def origin(self, viewer: Viewer, number: int) -> int | None:
-        """Where the entry that the viewer counts by this number was first logged."""
+        """The original id of the entry that has this number in the viewer's log."""
         where, marks = _heard_by(viewer)
         query = f"SELECT DISTINCT origin {where} ORDER BY origin LIMIT 1 OFFSET ?"
         origin: int | None = self._store.one(query, *marks, min(number, 2**62) - 1)

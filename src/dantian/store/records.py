@@ -38,7 +38,7 @@ class Records:
         return int(self._store.one("SELECT revision FROM records WHERE id = ?", id) or 0)
 
     def facts(self, before: Rows, after: Rows) -> list[Delta]:
-        """What takes the saved rows, `before`, to others."""
+        """The changes that turn the saved rows, `before`, into the new ones."""
         facts, last = [], self._store.one("SELECT max(position) FROM records") or 0
         for id in {**before, **after}:
             old, new = before.get(id), after.get(id)

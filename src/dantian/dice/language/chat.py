@@ -37,13 +37,13 @@ def unwrapped(text: str) -> str:
 
 
 def another_rollers(text: str) -> str:
-    """For what cannot be read: if it is another roller's way, how to write it here; else ""."""
+    """A hint for text that is in another dice roller's syntax, or "" if it is not."""
     plain = text.partition("#")[0]
     return next((advice for way, advice in _FOREIGN.items() if re.search(way, plain)), "")
 
 
 def meant_for_the_roll(words: str) -> str:
-    """If some of these words could change the roll, how to write that; else ""."""
+    """A hint for a comment that looks like part of the roll, or "" if it does not."""
     for pattern, advice in _ADVICE.items():
         if re.search(rf"(?<![\w'])(?:{pattern})(?![\w'])", words):
             return advice

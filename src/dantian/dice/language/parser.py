@@ -1,4 +1,4 @@
-"""Text to tree, by recursive descent. Nothing that is not understood is ever skipped."""
+"""Text to tree, by recursive descent. Anything that is not understood is refused."""
 
 import re
 from collections.abc import Callable
@@ -244,7 +244,7 @@ class _Parser:
         return Thrown(count, sides, make)
 
     def _check_count(self, suffixes: Suffixes, count: Node, dice: str) -> None:
-        """Refuse a comparison that could be of each die and could as well be of the total."""
+        """Refuse a comparison that could mean either each die or the total."""
         scan, (lowest, top) = self.scan, (suffixes.lowest, suffixes.top or 0)
         plain_dice = not any(isinstance(each, Explode) for each in suffixes.modifiers)
         if later := scan.peek(_COMPARED):

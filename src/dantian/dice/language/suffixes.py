@@ -59,7 +59,7 @@ class Suffixes:
         return Counting(self.success, self.failure) if self.success else None
 
     def read(self, *, comparisons: bool = True) -> None:
-        """Without `comparisons`, a bare one is left for the total."""
+        """Read the modifiers. Unless `comparisons`, a bare `>=7` is left to test the total."""
         scan = self.scanner
         while True:
             if scan.peek(REMARK):
@@ -104,7 +104,7 @@ class Suffixes:
             raise scan.error(_UNCLEAR[word], start)
 
     def _test(self, bare: str | None) -> Test:
-        """A comparison. A number alone is compared by the sign `bare`."""
+        """Read a comparison. A number with no sign gets the sign `bare`."""
         if sign := self.scanner.take(COMPARISON):
             number = self.scanner.expect(f"(-?){_NUMBER}", f"{sign[1]} needs a whole number.")
             return Test(sign_of(sign), int(number[0]))

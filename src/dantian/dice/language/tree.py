@@ -55,7 +55,7 @@ class Span(Struct, frozen=True):
     high: Number
     whole: bool = True
     dice: int = 0
-    """The most dice in its first waves."""
+    """The most dice that it rolls before any explosion or reroll."""
     work: float = 0
     """The dice that it takes on average, added ones included."""
 
@@ -93,7 +93,7 @@ class Thrown(Struct, frozen=True, dict=True):
     sides: Node
     make: Callable[[int, int], HandfulDraw | Pool]
     multiplier: Fraction | None = None
-    """A quest pool's, which rounds."""
+    """Multiplies a quest pool's successes. The product is rounded."""
     label: str = ""
 
     @cached_property
@@ -265,7 +265,7 @@ class Expression(Struct, frozen=True, dict=True):
     repeat: int | None = None
     comment: str = ""
     sign: str = ">="
-    """How the total must stand to the target."""
+    """How the total is compared with the target."""
 
     def meets(self, margin: Number) -> bool:
         return bool(_COMPARISONS[self.sign][0](margin, 0))
