@@ -24,7 +24,7 @@ _DRESSING = re.compile(r"^\W+\s|\s+\([^()]*\)$")
 _ELSEWHERE = ("roll", "note", "scene")
 
 
-class Choice(NamedTuple):
+class MenuItem(NamedTuple):
     label: str
     url: str
 
@@ -36,7 +36,7 @@ class Verb:
     action: str
     label: str
     url: str
-    choices: list[Choice]
+    choices: list[MenuItem]
     more: bool
     whole: bool
     """At least one of its moves needs nothing typed."""
@@ -160,7 +160,7 @@ class Pointer:
             first.action,
             verb(action.name),
             self.form(*moves) if action.by or not choices else bare,
-            [Choice(word, self.form(*each)) for word, each in choices.items()][:_MOST_CHOICES],
+            [MenuItem(word, self.form(*each)) for word, each in choices.items()][:_MOST_CHOICES],
             more=len(choices) > _MOST_CHOICES,
             whole=isinstance(first, Offer),
             urgent=bool(action.holds),
@@ -173,10 +173,10 @@ class Pointer:
         return self._context.url(f"act/{id}", **in_link(args))
 
     @property
-    def queries(self) -> list[Choice]:
+    def queries(self) -> list[MenuItem]:
         """What can be asked, as against done. The board itself is the query named status."""
         return [
-            Choice(verb(action.name), self.blank_form(id))
+            MenuItem(verb(action.name), self.blank_form(id))
             for id, action in self._seat.game.actions.items()
             if action.query and self._seat.who.may_use(action) and not id.endswith(".status")
         ]

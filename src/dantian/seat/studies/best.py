@@ -16,8 +16,7 @@ from dantian.chance.odds_data import odds_json
 from dantian.chance.odds_text import field_blocks, notes_blocks
 from dantian.chance.simulate import HERE, Sample, Workers, check_trials
 from dantian.chance.spread import Odds, Tally, margin_of_mean
-from dantian.engine import Block, Grid, Heading
-from dantian.engine import Line as Text
+from dantian.engine import Block, Grid, Heading, Line
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.errors import Illegal, Invalid, Refused, Way
@@ -26,9 +25,9 @@ from dantian.numbers import counted, percent
 from dantian.play.catalogue import action_for
 from dantian.play.permission import THE_GM, Who
 from dantian.play.vote import labels_of, times_text
-from dantian.seat.studies.lines import Line, Position, Stage
+from dantian.seat.studies.lines import PlanLine, Position, Stage
 from dantian.seat.studies.plans import USUAL_CAP, End, Plan, Script, check_cap, reported
-from dantian.seat.studies.search import Choice, Picks, Schedule, Search, picks_at, spans_of
+from dantian.seat.studies.search import Candidate, Picks, Schedule, Search, picks_at, spans_of
 from dantian.seat.studies.watch import Rank, known_fields
 from dantian.store.ballot import Ballot, ballot_in
 from dantian.store.steps import Play
@@ -86,12 +85,12 @@ class Ranking:
         compared = [plan.odds for plan in self.plans]
         unit = compared[0].unit
         yield Heading("The quickest plan", (counted(self.picks, "pick"),))
-        yield Text(f"Goal: {compared[0].goal}.")
-        yield from [Text(f"After each vote: {'; '.join(self.after)}.")] if self.after else []
-        yield Text(self._method())
+        yield Line(f"Goal: {compared[0].goal}.")
+        yield from [Line(f"After each vote: {'; '.join(self.after)}.")] if self.after else []
+        yield Line(self._method())
         for why in dict.fromkeys(self.left_out.values()):
             labels = (f'"{label}"' for label, cause in self.left_out.items() if cause == why)
-            yield Text(f"Left out: {listed(labels)}. {why}")
+            yield Line(f"Left out: {listed(labels)}. {why}")
         if self.plans[1:]:
             header = ("", f"{unit.capitalize()}s", "Behind", "Reached", "Opens with")
             yield Grid(header, tuple(map(_row, self.plans)))
@@ -142,7 +141,7 @@ def _when(stretch: Stretch) -> str:
     )
 
 
-def _turn_of(world: World, offered: Sequence[Line]) -> tuple[str, list[Play]]:
+def _turn_of(world: World, offered: Sequence[PlanLine]) -> tuple[str, list[Play]]:
     """The game's longest stretch of time that passes by a command with no arguments, if any."""
     picked = {line.play.action for line in offered}
     for period in reversed(world.game.effect.periods):
@@ -152,7 +151,9 @@ def _turn_of(world: World, offered: Sequence[Line]) -> tuple[str, list[Play]]:
     return "vote", []
 
 
-def _choices(stage: Stage, ballot: Ballot, picks: int) -> tuple[dict[int, Choice], dict[str, str]]:
+def _choices(
+    stage: Stage, ballot: Ballot, picks: int
+) -> tuple[dict[int, Candidate], dict[str, str]]:
     """The options that can be weighed, and why each of the others cannot."""
     world, gm = stage.world, stage.who.viewer is None
     if not gm:
@@ -176,11 +177,11 @@ def _choices(stage: Stage, ballot: Ballot, picks: int) -> tuple[dict[int, Choice
             left_out[label] = why if gm else "Nothing that you know of comes of it."
         else:
             most = option.repeats or (picks if option.picks else 1)
-            choices[place] = Choice(label, lines, option.picks, most)
+            choices[place] = Candidate(label, lines, option.picks, most)
     return choices, left_out
 
 
-def _of_no_use(stage: Stage, lines: Sequence[Line]) -> str:
+def _of_no_use(stage: Stage, lines: Sequence[PlanLine]) -> str:
     for number in range(_GLIMPSES):
         at, tape = Position(stage.world), Sample(str(number))
         try:

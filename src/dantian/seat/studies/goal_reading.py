@@ -42,7 +42,7 @@ _JOINT = phrases(",? (and|or)")
 
 
 @dataclass(frozen=True)
-class Reader:
+class GoalReader:
     worlds: Worlds
     hero: Key | None
     """Whose value is meant when no one is named."""

@@ -24,7 +24,7 @@ from dantian.play.catalogue import action_for
 from dantian.play.permission import Who
 from dantian.play.run import Run, run
 from dantian.seat.studies.forecast import check_heard, unanswerable
-from dantian.seat.studies.goal_reading import Reader
+from dantian.seat.studies.goal_reading import GoalReader
 from dantian.seat.studies.goals import Goal
 from dantian.seat.studies.watch import Eye, known_fields, sheets_in
 from dantian.store.steps import Play
@@ -68,7 +68,7 @@ class Position:
 
 
 @dataclass(frozen=True)
-class Line:
+class PlanLine:
     play: Play
     number: int
     """What its skips are counted under."""
@@ -94,8 +94,8 @@ class Stage:
     def met(self, goal: Goal, world: World) -> bool:
         return not self.shortfall(goal, world)
 
-    def line(self, play: Play, number: int) -> Line:
-        line = Line(structs.replace(play, by_player=bool(self.who.id)), number)
+    def line(self, play: Play, number: int) -> PlanLine:
+        line = PlanLine(structs.replace(play, by_player=bool(self.who.id)), number)
         action = action_for(self.world.game, play.action)
         if self.world.veiled and action.by is None:
             # The passing of time touches everyone, and must not stop at a stranger's secrets.
@@ -109,7 +109,7 @@ class Stage:
                     return partial
         return line
 
-    def _run(self, line: Line, world: World, tape: Tape) -> Run:
+    def _run(self, line: PlanLine, world: World, tape: Tape) -> Run:
         tape.advance = list(line.play.choose)
         if line.unseen:
             tape.policies.add(UNSEEN)
@@ -122,7 +122,7 @@ class Stage:
         check_heard(played.table, self.who.viewer)
         return played
 
-    def play(self, line: Line, at: Position, tape: Tape, goal: Goal | None = None) -> Position:
+    def play(self, line: PlanLine, at: Position, tape: Tape, goal: Goal | None = None) -> Position:
         """What is left to do once the `goal` is met is not missed, so it counts as no skip."""
         if isinstance(tape, Sample):
             tape.work += _LINE_WORK
@@ -142,7 +142,7 @@ class Stage:
                 return Position(played.table.world, at.skipped)
         return at if goal and self.met(goal, at.world) else at.skipping(Skipped(line.number, cause))
 
-    def reader(self, plans: Sequence[Sequence[Line]]) -> Reader:
+    def reader(self, plans: Sequence[Sequence[PlanLine]]) -> GoalReader:
         def worlds() -> Iterator[World]:
             yield self.world
             for number, repeats in enumerate(_SCOUTS):
@@ -152,7 +152,7 @@ class Stage:
                         at = self.play(line, at, tape)
                     yield at.world
 
-        return Reader(worlds, self.hero(line.play for lines in plans for line in lines))
+        return GoalReader(worlds, self.hero(line.play for lines in plans for line in lines))
 
     def hero(self, plays: Iterable[Play] = ()) -> Key | None:
         """The seat's own character, or else the first player's to act or to be listed."""
@@ -171,7 +171,7 @@ class Stage:
             return bind(action_for(self.world.game, play.action), play.args, Table(self.world))
         return None
 
-    def named(self, lines: Iterable[Line], goal: Goal | None) -> frozenset[Key]:
+    def named(self, lines: Iterable[PlanLine], goal: Goal | None) -> frozenset[Key]:
         """The sheets that some lines and their goal name."""
         keys = {test.watch.key for test in goal.tests} if goal else set()
         for bound in filter(None, (self._bound(line.play) for line in lines)):

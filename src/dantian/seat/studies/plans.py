@@ -23,9 +23,9 @@ from dantian.play.permission import THE_GM, Who
 from dantian.play.rehearsal import check_answers
 from dantian.play.script_check import check_script
 from dantian.seat.studies.forecast import unrolled
-from dantian.seat.studies.goal_reading import Reader
+from dantian.seat.studies.goal_reading import GoalReader
 from dantian.seat.studies.goals import Goal
-from dantian.seat.studies.lines import Line, Position, Skipped, Stage, kind_of
+from dantian.seat.studies.lines import PlanLine, Position, Skipped, Stage, kind_of
 from dantian.seat.studies.watch import (
     Moves,
     Rank,
@@ -61,7 +61,7 @@ class Plan:
     """Lines that are played once, or over and over until a goal is met."""
 
     stage: Stage
-    lines: Sequence[Line]
+    lines: Sequence[PlanLine]
     names: Mapping[int, str]
     """What a report calls each line, by its number."""
     goal: Goal | None = None
@@ -209,7 +209,7 @@ class Script(NamedTuple):
             check_answers(plays[0], world, strictly=True)
         return Script(plays, conditions)
 
-    def guard(self, lines: Iterable[Line], reader: Reader) -> list[Line]:
+    def guard(self, lines: Iterable[PlanLine], reader: GoalReader) -> list[PlanLine]:
         """Its lines, with their conditions."""
         return [
             replace(line, condition=reader.goal(given[1]), unless=given[0] == "unless")

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from dantian.chance.simulate import Sample
 from dantian.seat.studies.goals import Goal
-from dantian.seat.studies.lines import Line, Position, Stage
+from dantian.seat.studies.lines import PlanLine, Position, Stage
 
 Picks = tuple[int, ...]
 """One vote's options, by their places on the ballot, in the order that they are played."""
@@ -31,9 +31,9 @@ _CHALLENGERS = 8
 _MOST_TRIALS = 32
 
 
-class Choice(NamedTuple):
+class Candidate(NamedTuple):
     label: str
-    lines: Sequence[Line]
+    lines: Sequence[PlanLine]
     picks: int
     most: int
     """How often one plan may take it."""
@@ -68,9 +68,9 @@ def _trimmed(votes: Sequence[Picks]) -> Schedule:
 @dataclass
 class Search:
     stage: Stage
-    choices: Mapping[int, Choice]
+    choices: Mapping[int, Candidate]
     picks: int
-    after: Sequence[Line]
+    after: Sequence[PlanLine]
     """What is played after each vote's picks."""
     goal: Goal
     cap: int

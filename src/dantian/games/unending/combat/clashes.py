@@ -14,7 +14,7 @@ from dantian.games.unending.combat.lineup import BEST_PLAY, Lineup, Plan, Traits
 from dantian.games.unending.combat.orders.pairs import read_clash
 from dantian.games.unending.combat.orders.pinning import Clashes
 from dantian.games.unending.combat.picking import by_tactic, move_named, stated
-from dantian.games.unending.combat.ring import Choice, Clashed, Picker, Ring
+from dantian.games.unending.combat.ring import Clashed, Picker, Ring, TurnToPick
 from dantian.games.unending.combat.rounds import Pairing, admit_gaps, play_round
 from dantian.games.unending.combat.sides import Fighting, Pair
 from dantian.games.unending.combat.tactic import Style, Tactic
@@ -209,7 +209,7 @@ def _pairings(lineup: Lineup, fight: Fight, clashes: Sequence[str]) -> Iterator[
 
 
 def _in_style(style: Style) -> Picker:
-    def pick(choice: Choice) -> Move:
+    def pick(choice: TurnToPick) -> Move:
         tactics = choice.ring.lineup.tactics
         usual = tactics[choice.name]
         tactics[choice.name] = replace(usual, style=style)

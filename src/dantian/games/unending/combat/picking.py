@@ -11,7 +11,7 @@ from dantian.games.unending.combat.exchange import Move
 from dantian.games.unending.combat.guide import BEST, TEAM_PLAY, Matrix
 from dantian.games.unending.combat.lineup import Lineup
 from dantian.games.unending.combat.moment import Moment
-from dantian.games.unending.combat.ring import Choice, Picker, Ring
+from dantian.games.unending.combat.ring import Picker, Ring, TurnToPick
 from dantian.games.unending.combat.tactic import Moves, Tactic
 from dantian.games.unending.rolls import BARE
 from dantian.games.unending.rules import Rules
@@ -24,7 +24,7 @@ _ALIKE = 12
 """Worths that agree to this many places are equal, and the first technique listed is taken."""
 
 
-def by_tactic(choice: Choice) -> Move:
+def by_tactic(choice: TurnToPick) -> Move:
     """What the fighter's orders leave open, their style settles."""
     ring, tactic = choice.ring, choice.ring.lineup.tactic(choice.name)
     if tactic.style == "person":
@@ -36,7 +36,7 @@ def by_tactic(choice: Choice) -> Move:
             return move
 
 
-def _open(choice: Choice, side: int, against: Move | None) -> Moves:
+def _open(choice: TurnToPick, side: int, against: Move | None) -> Moves:
     """The moves that one of the pair has not ruled out."""
     ring, name = choice.ring, choice.bout.pair[side]
     now = ring.lineup.moment(name, choice.bout.pair[1 - side], choice.bout).picking(against)
@@ -48,7 +48,7 @@ def _open(choice: Choice, side: int, against: Move | None) -> Moves:
     return ring.lineup.tactic(name).picks(allowed, now, ring.table.rules)
 
 
-def _automatic(choice: Choice, tactic: Tactic) -> Move:
+def _automatic(choice: TurnToPick, tactic: Tactic) -> Move:
     ring, table = choice.ring, choice.ring.table
     if len(choice.options) == 1:
         return choice.options[0]
@@ -67,7 +67,7 @@ def _automatic(choice: Choice, tactic: Tactic) -> Move:
     return options[table.decide(artist, options, policy)]
 
 
-def _best(choice: Choice, moves: Moves) -> Policy[str]:
+def _best(choice: TurnToPick, moves: Moves) -> Policy[str]:
     def choose() -> str:
         worths = _worths(choice) if moves[1:] else {moves[0]: 0.0}
         return max(moves, key=lambda move: round(worths[move], _ALIKE)).label
@@ -75,7 +75,7 @@ def _best(choice: Choice, moves: Moves) -> Policy[str]:
     return Policy(BEST if choice.ring.guide.is_duel else TEAM_PLAY, choose)
 
 
-def _worths(choice: Choice) -> dict[Move, float]:
+def _worths(choice: TurnToPick) -> dict[Move, float]:
     """What each option is worth against the foe's pick, or else against their best answer."""
     side, theirs = choice.side, choice.hands[1 - choice.side]
     order = slice(None, None, -1 if side else 1)
@@ -102,7 +102,7 @@ def _may_spend(ring: Ring, name: str, thing: str) -> bool:
     return ring.may_spend[name, thing]
 
 
-def person(choice: Choice) -> Move:
+def person(choice: TurnToPick) -> Move:
     bout, side, ring = choice.bout, choice.side, choice.ring
     options = _open(choice, side, choice.against)
     if len(options) == 1:
@@ -162,7 +162,7 @@ def move_named(lineup: Lineup, pair: sides.Pair, text: str, anam: int, field: st
 def stated(move: Move) -> Picker:
     """A pick made in advance. If the anam for it has gone since, their style picks."""
 
-    def pick(choice: Choice) -> Move:
+    def pick(choice: TurnToPick) -> Move:
         lineup, named = choice.ring.lineup, tuple(m for m in choice.options if m.name == move.name)
         artist, ordered = lineup.artist(choice.name), lineup.tactic(choice.name).named("invoke")
         if named:
@@ -190,7 +190,7 @@ def _most_rewarding(ring: Ring, name: str, foes: Sequence[str]) -> str:
     def reward(foe: str) -> float:
         bout = sides.bout_between(ring.table, (name, foe))
         holder, (hands, guards) = bout.pair.index(bout.tempo), ring.lineup.facing(bout.pair)
-        choice = Choice(ring, bout, holder, hands, guards, None)
+        choice = TurnToPick(ring, bout, holder, hands, guards, None)
         worths = _worths(choice)
         return max(worths[move] for move in _open(choice, holder, None)) * (-1 if holder else 1)
 

@@ -59,7 +59,7 @@ class Event(NamedTuple):
 
 
 @dataclass
-class Choice:
+class TurnToPick:
     """A fighter's turn to pick. `against` is the tempo holder's move, when this is the answer."""
 
     ring: Ring
@@ -79,7 +79,7 @@ class Choice:
         return self.hands[self.side]
 
 
-Picker = Callable[[Choice], Move]
+Picker = Callable[[TurnToPick], Move]
 
 
 class Ring:
@@ -115,7 +115,9 @@ class Ring:
         moves: dict[int, Move] = {}
         nets: dict[int, int] = {}
         for side in (holder, 1 - holder):
-            moves[side] = pickers[side](Choice(self, bout, side, hands, guards, moves.get(holder)))
+            moves[side] = pickers[side](
+                TurnToPick(self, bout, side, hands, guards, moves.get(holder))
+            )
             if rules.answer_sees_roll:
                 guards[side] = self._use(pair, side, moves[side], guards[side], side == holder)
                 nets[side] = self._roll(pair[side], moves[side])
