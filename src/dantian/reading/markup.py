@@ -103,7 +103,7 @@ class Plain:
 
 
 @dataclass(frozen=True)
-class MarkupLine:
+class Line:
     number: int
     words: Plain = Plain()
     """What it says, without its lead and without what is struck through."""
@@ -126,7 +126,7 @@ class MarkupLine:
         return self.words.text
 
 
-def lines_of(source: str) -> list[MarkupLine]:
+def lines_of(source: str) -> list[Line]:
     """The lines that say anything. A spoiler's title and a list's item each begin a line."""
     scan, at = _Scan(source), 0
     for found in _MARKUP.finditer(source):
@@ -142,7 +142,7 @@ def lines_of(source: str) -> list[MarkupLine]:
 @dataclass
 class _Scan:
     source: str
-    lines: list[MarkupLine] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
     number: int = 1
     open: dict[str, str] = field(default_factory=dict)
     """The tags and emphases that hold now, each with its value."""
@@ -258,9 +258,7 @@ class _Scan:
         self.end_row()
         self.end_line()
         self.pieces.append((start, end, 0))
-        self.lines.append(
-            MarkupLine(self.number, self._taken().strip(), style=style, apart=self.apart)
-        )
+        self.lines.append(Line(self.number, self._taken().strip(), style=style, apart=self.apart))
         self.apart = False
 
     def _taken(self) -> Plain:
@@ -282,7 +280,7 @@ class _Scan:
         for cell in kept:
             words = words + "\t" + cell if words.text else cell
         if cells:
-            row = MarkupLine(self.row_number, words, apart=self.apart, struck=struck, cells=kept)
+            row = Line(self.row_number, words, apart=self.apart, struck=struck, cells=kept)
             self.lines.append(replace(row, header=self.header, quoted=self.in_quote))
             self.apart = False
 
@@ -291,7 +289,7 @@ class _Scan:
             return
         words = self._taken()
         if words.text.strip():
-            line = MarkupLine(
+            line = Line(
                 self.number, words, self.bullet, 4 * self.nested, "", self.apart, self.in_quote
             )
             self.lines.append(_styled(_led(line), self.size))
@@ -312,7 +310,7 @@ def _opening(pattern: re.Pattern[str], words: Plain) -> Iterator[re.Match[str]]:
         yield found
 
 
-def _led(line: MarkupLine) -> MarkupLine:
+def _led(line: Line) -> Line:
     """Take the marks of quoting, the indent and the bullet off the front."""
     words, quoted, lead = line.words, line.quoted, line.lead
     spaces = len(words.text) - len(words.text.lstrip())
@@ -329,7 +327,7 @@ def _led(line: MarkupLine) -> MarkupLine:
     return replace(line, words=words, lead=lead, indent=indent, quoted=quoted, struck=struck)
 
 
-def _styled(line: MarkupLine, size: str) -> MarkupLine:
+def _styled(line: Line, size: str) -> Line:
     words = line.words
     if line.style:
         return line

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from dantian.engine.schema.shapes import Keyed, Many, Number, Text, bare
 from dantian.errors import Invalid
 from dantian.names import fold
-from dantian.reading.markup import BOLD, MarkupLine, Plain
+from dantian.reading.markup import BOLD, Line, Plain
 from dantian.reading.spans import quoted
 from dantian.reading.words import Words, phrases
 from dantian.sheets.importing import cells, looks
@@ -154,9 +154,7 @@ class SheetFacts:
         printed = self._kind.kind.read_card(fact[1], fact[2]) is not None
         return printed or self.before.has(fact[1], fact[2]) or fold(fact[1]) == "spent"
 
-    def read(
-        self, claim: Claim, line: MarkupLine, under: Under, *, tally: bool = False
-    ) -> Spot | None:
+    def read(self, claim: Claim, line: Line, under: Under, *, tally: bool = False) -> Spot | None:
         """Gives the place that got a number, if one did."""
         words, sheet = line.words, self._sheet
         fact = looks.LABELLED.fullmatch(words.text)
@@ -220,7 +218,7 @@ class SheetFacts:
         )
         return (said.opens and bool(said.facts) and not wordy) or "??" in words.text
 
-    def _goes_on(self, claim: Claim, line: MarkupLine) -> bool:
+    def _goes_on(self, claim: Claim, line: Line) -> bool:
         if not self._prose:
             return False
         self._sheet.extend(claim, self._prose, line.text, "\n" * (1 + line.apart))

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from dantian.names import fold
-from dantian.reading.markup import BOLD, COVERED, END, SPOILER, MarkupLine
+from dantian.reading.markup import BOLD, COVERED, END, SPOILER, Line
 from dantian.reading.names import GRAMMAR
 from dantian.reading.words import keys_of, phrases
 
@@ -53,7 +53,7 @@ _DECORATION = re.compile(r"[^\w\"'“‘(\[{+\-−?¿<■□☐☒●○]+|[\[<]
 _MOST_WORDS = 9
 
 
-def prepared(line: MarkupLine) -> MarkupLine:
+def prepared(line: Line) -> Line:
     """The line without its ornaments, and with the style that its punctuation gives it."""
     if line.style in (SPOILER, END):
         return line
@@ -73,19 +73,19 @@ def prepared(line: MarkupLine) -> MarkupLine:
     return replace(line, words=words, style=style)
 
 
-def look(line: MarkupLine) -> tuple[int, str, str]:
+def look(line: Line) -> tuple[int, str, str]:
     """What is the same on the lines that begin a list's entries."""
     bold = "bold" if line.words.marks[:1] and line.words.marks[0] & BOLD else ""
     style = line.style if line.style not in ("bold", COLON, "capitals") else ""
     return line.indent, re.sub(r"\d+", "1", line.lead), style or bold
 
 
-def is_furniture(line: MarkupLine) -> bool:
+def is_furniture(line: Line) -> bool:
     """Whether the forum wrote it, as it does "Last edited: ..."."""
     return bool(_FURNITURE.match(line.text))
 
 
-def is_secret(line: MarkupLine) -> bool:
+def is_secret(line: Line) -> bool:
     """Whether some of it is marked as the GM's."""
     return bool(_SECRET.search(line.text) or line.words.runs(COVERED))
 

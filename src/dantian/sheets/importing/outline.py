@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from dantian.engine import Game
 from dantian.engine.schema.shapes import Number, bare
 from dantian.names import fold
-from dantian.reading.markup import END, SPOILER, MarkupLine
+from dantian.reading.markup import END, SPOILER, Line
 from dantian.reading.words import Words, keys_of
 from dantian.sheets.importing import looks, rows
 from dantian.sheets.importing.draft import is_private
@@ -27,15 +27,15 @@ _REACH = 12
 class Part:
     """The stretch of a page that is about one sheet. One with no name has only lists of sheets."""
 
-    lines: list[MarkupLine] = field(default_factory=list)
-    title: MarkupLine | None = None
+    lines: list[Line] = field(default_factory=list)
+    title: Line | None = None
     name: str = ""
     rest: int = 0
     """Where the title goes on after the name."""
     section: str | None = None
 
 
-def page_lines(game: Game, text: str) -> list[MarkupLine]:
+def page_lines(game: Game, text: str) -> list[Line]:
     kinds = [vocabulary(game, section) for section in game.sheets]
 
     def is_label(cell: str) -> bool:
@@ -71,7 +71,7 @@ def opens_a_sheet(game: Game, text: str) -> bool:
     )
 
 
-def sheets_headed(game: Game, line: MarkupLine) -> str | None:
+def sheets_headed(game: Game, line: Line) -> str | None:
     """The kind of sheet that a heading is about, as "Natural Wonders You Have Found" is."""
     keys = keys_of(line.text)
     if len(keys) > 8 or looks.LABELLED.fullmatch(line.text) or re.search(r"\d", line.text):
@@ -80,7 +80,7 @@ def sheets_headed(game: Game, line: MarkupLine) -> str | None:
     return next((s for s in game.sheets if f" {s.replace('_', ' ')} " in words), None)
 
 
-def _named(game: Game, line: MarkupLine) -> Part | None:
+def _named(game: Game, line: Line) -> Part | None:
     """A line that says outright that a sheet begins."""
     if line.style in (SPOILER, rows.CELL):
         return None
@@ -101,7 +101,7 @@ def _named(game: Game, line: MarkupLine) -> Part | None:
     return Part([], line, name, fact.start(2) + len(name), section)
 
 
-def _topic(kind: Vocabulary, line: MarkupLine) -> tuple[Topic | None, bool]:
+def _topic(kind: Vocabulary, line: Line) -> tuple[Topic | None, bool]:
     """What a line begins by naming, and whether it says more."""
     words = Words(line.text[:120])
     topic = kind.take_label(words)
@@ -111,7 +111,7 @@ def _topic(kind: Vocabulary, line: MarkupLine) -> tuple[Topic | None, bool]:
     ), not words.done
 
 
-def _key(kind: Vocabulary, line: MarkupLine) -> str | None:
+def _key(kind: Vocabulary, line: Line) -> str | None:
     """What a line gives of a sheet, if a sheet has only one of that."""
     topic, valued = _topic(kind, line)
     if not isinstance(topic, Spot) or is_prose(topic.shape) or topic.path[0] in ("hidden", "about"):
@@ -123,7 +123,7 @@ def _key(kind: Vocabulary, line: MarkupLine) -> str | None:
 
 
 class _Outline:
-    def __init__(self, game: Game, lines: Sequence[MarkupLine], kind: str | None) -> None:
+    def __init__(self, game: Game, lines: Sequence[Line], kind: str | None) -> None:
         self.game, self.lines = game, lines
         sections = [kind] if kind in game.characters else game.characters
         self.kinds = [vocabulary(game, section) for section in sections]
@@ -145,7 +145,7 @@ class _Outline:
             if not detail:
                 form = self._list_after(line, form, bool(self.keys[-1]))
 
-    def _list_after(self, line: MarkupLine, form: Form | None, keyed: bool) -> Form | None:
+    def _list_after(self, line: Line, form: Form | None, keyed: bool) -> Form | None:
         for kind in self.kinds:
             topic, valued = _topic(kind, line)
             if isinstance(topic, Spot) and kind.is_list(topic):
@@ -211,7 +211,7 @@ class _Outline:
             name = name.title()
         return Part([], line, name, rest)
 
-    def _facts_after(self, line: MarkupLine, rest: int) -> int:
+    def _facts_after(self, line: Line, rest: int) -> int:
         read = (kind.form.read(line.text, rest, guessing=False).facts for kind in self.kinds)
         return max(len({f.span for f in facts.values() if f.labelled}) for facts in read)
 
@@ -263,7 +263,7 @@ class _Outline:
         return -above, part
 
 
-def parts_of(intake: Intake, lines: Sequence[MarkupLine], kind: str | None) -> list[Part]:
+def parts_of(intake: Intake, lines: Sequence[Line], kind: str | None) -> list[Part]:
     game = intake.game
     outline = _Outline(game, lines, kind)
     starts = outline.starts
@@ -285,7 +285,7 @@ def parts_of(intake: Intake, lines: Sequence[MarkupLine], kind: str | None) -> l
     return [part for part in parts if part.lines]
 
 
-def _preamble(before: Part, title: MarkupLine) -> list[MarkupLine]:
+def _preamble(before: Part, title: Line) -> list[Line]:
     """Take from the part before it the lines that lead up to a title."""
     lines, game_free = before.lines, not before.title
     start = len(lines)
@@ -297,7 +297,7 @@ def _preamble(before: Part, title: MarkupLine) -> list[MarkupLine]:
     return taken
 
 
-def _heads_a_post(line: MarkupLine) -> bool:
+def _heads_a_post(line: Line) -> bool:
     return looks.is_furniture(line) and not re.search(r"(?i)edited|updated|modified", line.text)
 
 
@@ -322,14 +322,14 @@ def _likeliest(intake: Intake, part: Part) -> str:
     return max(game.sheets, key=likeness)
 
 
-def _own(kind: Vocabulary, line: MarkupLine) -> object:
+def _own(kind: Vocabulary, line: Line) -> object:
     topic, _ = _topic(kind, line)
     if isinstance(topic, Spot):
         return topic.path
     return topic if isinstance(topic, Across) else None
 
 
-def _above_lists(game: Game, lines: Sequence[MarkupLine], whole: bool) -> Iterable[MarkupLine]:
+def _above_lists(game: Game, lines: Sequence[Line], whole: bool) -> Iterable[Line]:
     kinds = [vocabulary(game, section) for section in game.characters]
     for line in lines:
         if not whole and any(kind.holds(line.text) for kind in kinds):
@@ -337,7 +337,7 @@ def _above_lists(game: Game, lines: Sequence[MarkupLine], whole: bool) -> Iterab
         yield line
 
 
-def listed_kind(game: Game, lines: Sequence[MarkupLine]) -> str | None:
+def listed_kind(game: Game, lines: Sequence[Line]) -> str | None:
     """The kind of sheet that lines with no heading list, if their details tell."""
 
     def facts(section: str) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 from dantian.engine.schema.shapes import Choice, Fields, Keyed, bare
 from dantian.errors import Invalid
 from dantian.names import fold, same
-from dantian.reading.markup import END, SPOILER, MarkupLine, Plain
+from dantian.reading.markup import END, SPOILER, Line, Plain
 from dantian.reading.words import Words, keys_of
 from dantian.sheets.account import Origin
 from dantian.sheets.importing import looks, rows
@@ -60,7 +60,7 @@ def read(intake: Intake, text: str, kind: str | None) -> list[Leftover]:
 class Section:
     """A heading, while the lines are under it."""
 
-    line: MarkupLine
+    line: Line
     topic: Topic | None = None
     title: str = ""
     """If it is one of the GM's own, such as Backstory."""
@@ -84,12 +84,9 @@ class _Reader:
         self._kind = vocabulary(self._game, section)
         self._sheet = intake.sheet(section, part.name) if part.title else None
         self._facts = self._sheet and SheetFacts(intake, self._sheet, leftovers)
-        self._sections = [
-            Section(MarkupLine(0)),
-            *(replace(s, topic=None, title="") for s in above),
-        ]
+        self._sections = [Section(Line(0)), *(replace(s, topic=None, title="") for s in above)]
         self._entry: Entry | None = None
-        self._entry_line = MarkupLine(0)
+        self._entry_line = Line(0)
         self._secret = self._begun = False
 
     def expect(self, section: str | None) -> None:
@@ -99,7 +96,7 @@ class _Reader:
     def read(self) -> list[Section]:
         """Gives the headings that the next sheet is still under."""
         lines = self._part.lines
-        for line, below in zip(lines, [*lines[1:], MarkupLine(0, apart=True)], strict=True):
+        for line, below in zip(lines, [*lines[1:], Line(0, apart=True)], strict=True):
             self._secret = looks.is_secret(line) or self._here.private
             self._struck(line)
             if line is self._part.title:
@@ -116,7 +113,7 @@ class _Reader:
         return self._sections[-1]
 
     @contextmanager
-    def _claim(self, line: MarkupLine, words: Plain | None = None) -> Iterator[Claim]:
+    def _claim(self, line: Line, words: Plain | None = None) -> Iterator[Claim]:
         origin = Origin(f"line {line.number}", (words or line.words).text, line.number)
         keeper = self._sheet or next(reversed(self._intake.drafts), None)
         with self._intake.claim(origin, keeper) as claim:
@@ -125,21 +122,21 @@ class _Reader:
                 claim.read_as = ""
                 raise Invalid(_SECRET)
 
-    def _stray(self, line: MarkupLine, why: str = "It is no part of a sheet.") -> None:
+    def _stray(self, line: Line, why: str = "It is no part of a sheet.") -> None:
         with self._claim(line):
             raise Invalid(_SECRET if self._secret else why)
 
-    def _note(self, line: MarkupLine, read_as: str, *, understood: bool = True) -> None:
+    def _note(self, line: Line, read_as: str, *, understood: bool = True) -> None:
         origin = Origin(f"line {line.number}", line.text, line.number)
         self._intake.note(origin, read_as, understood=understood)
 
-    def _struck(self, line: MarkupLine) -> None:
+    def _struck(self, line: Line) -> None:
         for words in line.struck:
             self._note(replace(line, words=words), "left out, as struck through", understood=False)
         if line.struck and not line.text[:1].isalnum():
             self._close_entry()
 
-    def _title(self, line: MarkupLine) -> None:
+    def _title(self, line: Line) -> None:
         assert self._facts
         self._close_entry()
         self._leave_for(line)
@@ -160,7 +157,7 @@ class _Reader:
 
     # Headings
 
-    def _line(self, line: MarkupLine, below: MarkupLine) -> None:
+    def _line(self, line: Line, below: Line) -> None:
         while self._here.line.lead and line.lead and line.indent <= self._here.line.indent:
             self._pop()
         if self._here.inline and (line.apart or line.style in _FOLDS):
@@ -179,7 +176,7 @@ class _Reader:
         elif not self._in_list(line, below):
             self._sheet_line(line)
 
-    def _heading(self, line: MarkupLine, below: MarkupLine) -> bool:
+    def _heading(self, line: Line, below: Line) -> bool:
         """Open a section, if the line is a heading."""
         if line.style in (rows.ROW, rows.CELL) and not self._is_across(line):
             return False
@@ -218,7 +215,7 @@ class _Reader:
                 self._note(line, shut, understood=False)
         return True
 
-    def _is_across(self, line: MarkupLine) -> bool:
+    def _is_across(self, line: Line) -> bool:
         topics = self._kind.heading(line.text) if line.style == rows.ROW else None
         return bool(topics and not self._form(self._here) and not isinstance(topics[0], Spot))
 
@@ -235,19 +232,19 @@ class _Reader:
         here = self._here.topic
         return isinstance(topic, Spot) and isinstance(here, Spot) and topic.path == here.path
 
-    def _is_label_of_entry(self, line: MarkupLine, text: str) -> bool:
+    def _is_label_of_entry(self, line: Line, text: str) -> bool:
         assert self._entry
         under = line.indent > self._entry_line.indent or not (line.apart or line.style in _FOLDS)
         return under and text in self._entry.form.labels and line.style in ("", looks.COLON)
 
-    def _opens(self, topics: Sequence[Topic], line: MarkupLine, aside: str) -> bool:
+    def _opens(self, topics: Sequence[Topic], line: Line, aside: str) -> bool:
         """Whether a label with no value is a heading. "Drive (1.2)" has a value."""
         spot = topics[0]
         if not isinstance(spot, Spot) or self._kind.has_rows(spot) or topics[1:]:
             return True
         return not aside and (bool(line.style) or not self._form(self._here) or line.apart)
 
-    def _open_known(self, line: MarkupLine, topics: Sequence[Topic], aside: str) -> None:
+    def _open_known(self, line: Line, topics: Sequence[Topic], aside: str) -> None:
         topic = topics[0] if not topics[1:] else None
         if topics[1:] and self._are_things(topics):
             topic = self._kind.spot("inventory")
@@ -279,7 +276,7 @@ class _Reader:
         kept = ("inventory", *self._kind.wording_of("inventory").rather)
         return any(spot.path[0] in kept for spot in spots)
 
-    def _sheets_heading(self, line: MarkupLine, below: MarkupLine) -> str | None:
+    def _sheets_heading(self, line: Line, below: Line) -> str | None:
         set_off = line.style or (not self._form(self._here) and not line.text.endswith("."))
         if not set_off or (self._form(self._here) and looks.look(line) == self._here.look):
             return None
@@ -304,7 +301,7 @@ class _Reader:
                 return {choices[0]: said.facts[choices[0]].value}
         return None
 
-    def _subheading(self, line: MarkupLine, given: Mapping[str, Any], aside: str = "") -> None:
+    def _subheading(self, line: Line, given: Mapping[str, Any], aside: str = "") -> None:
         above = self._here
         self._open(line, topic=above.topic, given={**above.given, **given})
         told = ", ".join(f"{key} {value}" for key, value in given.items())
@@ -317,7 +314,7 @@ class _Reader:
                 understood=bool(given),
             )
 
-    def _is_own_heading(self, line: MarkupLine, below: MarkupLine, text: str) -> bool:
+    def _is_own_heading(self, line: Line, below: Line, text: str) -> bool:
         if line.style in _FOLDS:
             return True
         if looks.LABELLED.fullmatch(line.text) or re.search(r"\d", text) or len(text.split()) > 7:
@@ -353,7 +350,7 @@ class _Reader:
     def _continues(self) -> bool:
         return bool(self._facts and self._facts.in_prose and not self._here.title)
 
-    def _open_own(self, line: MarkupLine, below: MarkupLine, text: str) -> None:
+    def _open_own(self, line: Line, below: Line, text: str) -> None:
         above, form = self._here, self._form(self._here)
         private = is_private(line.text) and (not form or _is_private_heading(text))
         usual = fold(text) in looks.OWN_TOPICS or all(
@@ -384,7 +381,7 @@ class _Reader:
             self._note(line, "a heading", understood=usual or private)
         return None
 
-    def _open(self, line: MarkupLine, **more: Any) -> None:
+    def _open(self, line: Line, **more: Any) -> None:
         self._close_entry()
         self._leave_for(line)
         more["private"] = more.get("private", False) or self._here.private
@@ -392,7 +389,7 @@ class _Reader:
         if self._facts:
             self._facts.end_prose()
 
-    def _leave_for(self, heading: MarkupLine) -> None:
+    def _leave_for(self, heading: Line) -> None:
         """Close the sections that a new heading is not within."""
         while self._here.inline:
             self._pop()
@@ -443,24 +440,24 @@ class _Reader:
         return None
 
     @staticmethod
-    def _says_of(form: Form, line: MarkupLine, known: Mapping[str, Any] | None = None) -> bool:
+    def _says_of(form: Form, line: Line, known: Mapping[str, Any] | None = None) -> bool:
         """Whether a line begins with a detail, and so not with a name."""
         if form.prose_label(Words(line.text[:80])):
             return True
         said = form.read(line.text, known=known, guessing=False)
         return said.opens and bool(said.facts)
 
-    def _is_entry(self, head: Head, line: MarkupLine, small: int = 2) -> bool:
+    def _is_entry(self, head: Head, line: Line, small: int = 2) -> bool:
         sentence = head.bare or not (head.said.facts or head.said.prose or head.said.remarks)
         if (sentence and line.text[-1] in ".!") or line.text[len(head.name) :].startswith(". "):
             small = 0
         return looks.is_name(head.name, small)
 
-    def _is_sheets_own(self, line: MarkupLine) -> bool:
+    def _is_sheets_own(self, line: Line) -> bool:
         """Whether a line begins with a label of the sheet itself, and has a value for it."""
         return bool(self._facts and self._facts.fits(line.words))
 
-    def _in_list(self, line: MarkupLine, below: MarkupLine) -> bool:
+    def _in_list(self, line: Line, below: Line) -> bool:
         """Read a line as part of the open list, if it is."""
         here, entry, form = self._here, self._entry, self._form(self._here)
         if not form:
@@ -519,7 +516,7 @@ class _Reader:
             self._stray(line, "It is no entry of this list.")
         return True
 
-    def _is_set_under(self, line: MarkupLine, head: Head) -> bool:
+    def _is_set_under(self, line: Line, head: Head) -> bool:
         """Whether a line is more of a list that has no heading of its own."""
         above, topic = self._here.line, self._here.topic
         if line.indent > above.indent or (line.lead and not above.lead):
@@ -528,10 +525,10 @@ class _Reader:
         rated = self._here.given and head.said.whole and head.said.facts
         return bool(rated) and any(topic in topics for topics in headed)
 
-    def _head(self, line: MarkupLine, form: Form) -> Head:
+    def _head(self, line: Line, form: Form) -> Head:
         return head_of(_without_name_label(self._game, line.words), form)
 
-    def _takes_any_name(self, line: MarkupLine) -> bool:
+    def _takes_any_name(self, line: Line) -> bool:
         topic = self._here.topic
         return (
             isinstance(topic, Spot) and topic.path == ("inventory",) and not line.text.endswith(".")
@@ -542,7 +539,7 @@ class _Reader:
         single = isinstance(topic, Spot) and isinstance(bare(topic.shape), Fields)
         return single and self._here.look is not None
 
-    def _leave_list(self, line: MarkupLine) -> bool:
+    def _leave_list(self, line: Line) -> bool:
         self._close_entry()
         grouped = self._group(re.split(r"\s*[:(\d–-]", line.text)[0])
         if grouped and not self._here.inline:
@@ -556,7 +553,7 @@ class _Reader:
             self._pop()
         return False
 
-    def _inline_group(self, line: MarkupLine) -> bool:
+    def _inline_group(self, line: Line) -> bool:
         """A group on one line: "Strength: Athletics 6, Hammer 9"."""
         fact, form = looks.LABELLED.fullmatch(line.text), self._form(self._here)
         text, aside = _without_aside(fact[1]) if fact else ("", "")
@@ -569,7 +566,7 @@ class _Reader:
         self._add_all(line, line.words[fact.start(2) :], form, inline=True)
         return True
 
-    def _belongs(self, line: MarkupLine, head: Head, under: bool) -> bool:
+    def _belongs(self, line: Line, head: Head, under: bool) -> bool:
         """Whether a line that is no detail is still about the entry above it."""
         first = self._entry_line
         if line.style == rows.CELL or (under and line.style != rows.ROW and not self._here.inline):
@@ -588,7 +585,7 @@ class _Reader:
         small = 4 if self._takes_any_name(line) else 0 if head.bare and self._here.blocks else 2
         return not self._is_entry(head, line, small)
 
-    def _detail(self, entry: Entry, line: MarkupLine) -> bool:
+    def _detail(self, entry: Entry, line: Line) -> bool:
         fact, within = looks.LABELLED.fullmatch(line.text), entry.spot.path[0] if entry.spot else ""
         if fact and self._facts and self._facts.before.has(fact[1], fact[2], entry.name):
             self._note(line, "as it is")
@@ -603,7 +600,7 @@ class _Reader:
         self._more(entry, line)
         return True
 
-    def _more(self, entry: Entry, line: MarkupLine) -> None:
+    def _more(self, entry: Entry, line: Line) -> None:
         with self._claim(line) as claim:
             said = entry.form.read(line.text, known=entry.values)
             fact = looks.LABELLED.fullmatch(line.text)
@@ -616,7 +613,7 @@ class _Reader:
             entry.hear(claim, line.words, said, exact=line.style == rows.CELL)
         self._here.blocks = True
 
-    def _add_all(self, line: MarkupLine, words: Plain, form: Form, *, inline: bool) -> None:
+    def _add_all(self, line: Line, words: Plain, form: Form, *, inline: bool) -> None:
         words = _without_name_label(self._game, words)
         if self._here.look is None:
             self._here.look = looks.look(line)
@@ -641,7 +638,7 @@ class _Reader:
             for piece in pieces_of(words, marks):
                 at = words.places.index(piece.places[0])
                 detail = any(fact.span.start <= at < fact.span.end for fact in facts)
-                if groups and (detail or self._says_of(form, MarkupLine(0, piece))):
+                if groups and (detail or self._says_of(form, Line(0, piece))):
                     groups[-1].append(piece)
                 else:
                     groups.append([piece])
@@ -651,12 +648,12 @@ class _Reader:
                 marks != "," and all(head.said.prose for head in heads)
             )
             detailed = all(head.said.facts or head.said.prose for head in heads[:-1])
-            many = self._takes_any_name(MarkupLine(0, words)) and len(heads) > 2
+            many = self._takes_any_name(Line(0, words)) and len(heads) > 2
             if groups[1:] and named and plain and (inline or detailed or many):
                 return [_between(words, group[0], group[-1]) for group in groups]
         return [words]
 
-    def _add(self, line: MarkupLine, words: Plain, head: Head) -> None:
+    def _add(self, line: Line, words: Plain, head: Head) -> None:
         here, topic = self._here, self._here.topic
         if self._entry and same(head.name, [self._entry.name]) and not self._entry.facts:
             with self._claim(line, words) as claim:
@@ -709,9 +706,7 @@ class _Reader:
 
     # The sheet's own lines
 
-    def _sheet_line(
-        self, line: MarkupLine, *, keep_open: bool = False, tally: bool = False
-    ) -> None:
+    def _sheet_line(self, line: Line, *, keep_open: bool = False, tally: bool = False) -> None:
         facts = self._facts
         if not line.text:
             return None
@@ -745,7 +740,7 @@ class _Reader:
                 self._skills_under(line, spot)
         return None
 
-    def _inline(self, line: MarkupLine, topic: Topic, rest: Plain) -> None:
+    def _inline(self, line: Line, topic: Topic, rest: Plain) -> None:
         """A label with its whole list on the same line."""
         self._close_entry()
         while self._here.inline:
@@ -762,7 +757,7 @@ class _Reader:
             self._pop()
         return None
 
-    def _skills_under(self, line: MarkupLine, spot: Spot) -> None:
+    def _skills_under(self, line: Line, spot: Spot) -> None:
         """After "Strength: 4", lines such as "Hammer 9" may be the skills that fall under it."""
         for name, shape in self._kind.shape.shapes.items():
             struct = entry_struct(shape) if isinstance(shape, Keyed) else None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from dantian.reading.markup import END, LITERAL, RULE, SPOILER, MarkupLine, Plain, lines_of
+from dantian.reading.markup import END, LITERAL, RULE, SPOILER, Line, Plain, lines_of
 from dantian.reading.words import phrases
 
 HEADER, ROW, CELL = "header", "row", "cell"
@@ -19,7 +19,7 @@ _FIGURE = re.compile(r"\d|[■□☐☒]|\[[ xX]\]")
 
 @dataclass
 class _Table:
-    rows: list[tuple[MarkupLine, list[Plain]]]
+    rows: list[tuple[Line, list[Plain]]]
     headed: bool = False
 
 
@@ -34,7 +34,7 @@ class Known:
     """Given what the rows are, a label and its cell."""
 
 
-def untabled(source: str, known: Known) -> Iterator[MarkupLine]:
+def untabled(source: str, known: Known) -> Iterator[Line]:
     lines, at, gap = lines_of(source), 0, False
     while at < len(lines):
         line = lines[at]
@@ -56,7 +56,7 @@ def untabled(source: str, known: Known) -> Iterator[MarkupLine]:
             gap = False
 
 
-def _cells(line: MarkupLine) -> list[Plain]:
+def _cells(line: Line) -> list[Plain]:
     words = line.words
     if line.cells or line.style in (SPOILER, END):
         return list(line.cells)
@@ -68,7 +68,7 @@ def _cells(line: MarkupLine) -> list[Plain]:
     return [words[start + 1 : end].strip() for start, end in pairwise(edges)]
 
 
-def _drawn(lines: Sequence[MarkupLine], start: int) -> tuple[_Table, int] | None:
+def _drawn(lines: Sequence[Line], start: int) -> tuple[_Table, int] | None:
     """A table with tags, bars or tabs."""
     table, at = _Table([]), start
     while at < len(lines) and not (at > start and lines[at].apart):
@@ -83,7 +83,7 @@ def _drawn(lines: Sequence[MarkupLine], start: int) -> tuple[_Table, int] | None
     return (table, at - start) if table.rows else None
 
 
-def _spelled(line: MarkupLine, known: Known) -> tuple[_Table | None, int]:
+def _spelled(line: Line, known: Known) -> tuple[_Table | None, int]:
     """A row where there are no tables: "Trait Night Owl; Effects +2 dice; reroll 1s"."""
     noun = line.text.partition(" ")[0]
     if "; " not in line.text or not noun.isalpha() or not known.heads_rows(noun):
@@ -102,7 +102,7 @@ def _spelled(line: MarkupLine, known: Known) -> tuple[_Table | None, int]:
     return _Table([(line, head), (line, cells)], headed=True) if ends else None, 1
 
 
-def _columns(line: MarkupLine) -> list[int]:
+def _columns(line: Line) -> list[int]:
     """The column of a terminal at which each letter starts."""
     if line.text.isascii():
         return [*range(line.indent, line.indent + len(line.text))]
@@ -114,7 +114,7 @@ def _columns(line: MarkupLine) -> list[int]:
     return columns
 
 
-def _as_typed(source: str, line: MarkupLine) -> MarkupLine:
+def _as_typed(source: str, line: Line) -> Line:
     """A terminal has no markup, so whatever looks like it is text."""
     if not line.text or line.style or line.lead or line.struck:
         return line
@@ -128,7 +128,7 @@ def _as_typed(source: str, line: MarkupLine) -> MarkupLine:
     )
 
 
-def _aligned(source: str, lines: Sequence[MarkupLine], start: int) -> tuple[_Table, int] | None:
+def _aligned(source: str, lines: Sequence[Line], start: int) -> tuple[_Table, int] | None:
     """A table that is set with spaces, as a terminal shows one."""
     head = lines[start]
     first = _GAP.split(head.text)[0]
@@ -136,7 +136,7 @@ def _aligned(source: str, lines: Sequence[MarkupLine], start: int) -> tuple[_Tab
         return None
     columns = _columns(head)
     gaps = [set(range(columns[g.start()], columns[g.end()] - 1)) for g in _GAP.finditer(head.text)]
-    rows: list[tuple[MarkupLine, list[int]]] = []
+    rows: list[tuple[Line, list[int]]] = []
     for line in (lines[at] for at in range(start, len(lines))):
         line = line if any(head.words.marks) else _as_typed(source, line)
         columns = _columns(line)
@@ -163,7 +163,7 @@ def _aligned(source: str, lines: Sequence[MarkupLine], start: int) -> tuple[_Tab
     return table, len(rows)
 
 
-def _lines(table: _Table, known: Known) -> Iterator[MarkupLine]:
+def _lines(table: _Table, known: Known) -> Iterator[Line]:
     (_, head), *body = table.rows
     texts = [cell.text for cell in head]
     if not body or any(_FIGURE.search(text) or ": " in text for text in texts):
@@ -193,17 +193,17 @@ def _is_pairs(table: _Table, known: Known) -> bool:
     return 2 * labels >= len(table.rows) - 1
 
 
-def _has_own_labels(body: Sequence[tuple[MarkupLine, list[Plain]]]) -> bool:
+def _has_own_labels(body: Sequence[tuple[Line, list[Plain]]]) -> bool:
     """Whether each cell is like "Strength 5"."""
     cells = [cell.text for _, row in body for cell in row if cell.text]
     return all(re.fullmatch(r"[^\W\d][^\d]+[ :]\S*\d\S*", cell) for cell in cells)
 
 
-def _line(row: MarkupLine, words: Plain, style: str = "", deeper: int = 0) -> MarkupLine:
-    return MarkupLine(row.number, words, indent=deeper, style=style, quoted=row.quoted)
+def _line(row: Line, words: Plain, style: str = "", deeper: int = 0) -> Line:
+    return Line(row.number, words, indent=deeper, style=style, quoted=row.quoted)
 
 
-def _listing(table: _Table) -> Iterator[MarkupLine]:
+def _listing(table: _Table) -> Iterator[Line]:
     (top, head), *body = table.rows
     yield _line(top, head[0], HEADER)
     for line, cells in body:
@@ -221,7 +221,7 @@ def _listing(table: _Table) -> Iterator[MarkupLine]:
             yield _line(line, label + ": " + cell if label.text else cell, CELL, 1)
 
 
-def _pairs(line: MarkupLine, cells: Sequence[Plain]) -> Iterator[MarkupLine]:
+def _pairs(line: Line, cells: Sequence[Plain]) -> Iterator[Line]:
     """A row of labels, each with its value beside it."""
     rest = [cell for cell in cells if cell.text]
     while rest:

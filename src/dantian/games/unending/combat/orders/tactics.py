@@ -153,7 +153,7 @@ def _read_lines(text: str, topics: FightTopics, remarks: list[str]) -> Iterator[
         yield _Line(said, reading.sure(HINT), len(tick[1].replace(" ", "")) if tick else 0)
 
 
-def _lines_in(line: markup.MarkupLine) -> list[_Written]:
+def _lines_in(line: markup.Line) -> list[_Written]:
     """What is struck through, and then the rest, with the dashes that nest it."""
     struck = [_Written(words.text, _STRUCK) for words in line.struck]
     if line.style == markup.RULE:
