@@ -34,7 +34,8 @@ def send_update(context: Context, chat: Chat, update: PostView, address: str) ->
     """Returns only once all of it has arrived."""
     values = context.values
     others = [f"--{key.rstrip('_')}" for key in ("draft", "gm", "as_", "into") if values[key]]
-    others += [f"--format {context.format}"] * (context.format not in ("text", "json", "discord"))
+    if context.format not in ("text", "json", "discord"):
+        others.append(f"--format {context.format}")
     if others:
         raise Invalid(f"A webhook is sent the players' update at once. Leave out {others[0]}.")
     webhook, most = Webhook(address), DIALECTS["discord"].limit
@@ -50,7 +51,8 @@ def send_update(context: Context, chat: Chat, update: PostView, address: str) ->
     chat.note_arrived([], webhook.address)
     now = len(posts) - before
     told = f"Sent {counted(now, 'message')}." if posts else "There is nothing new to send."
-    told += f" {before} had arrived before." * bool(before)
+    if before:
+        told += f" {before} had arrived before."
     context.print(lambda: [Line(told)], lambda: {"sent": now})
 
 
@@ -78,7 +80,7 @@ class Webhook:
         self.address, self._pause = address, 0.0
 
     def send(self, message: str) -> None:
-        """Returns once it has arrived. Keeps any pause that Discord asked for after the last."""
+        """Wait out any pause that Discord asked for, then send. Returns once it has arrived."""
         pause = self._pause
         for _ in range(_MOST_TRIES):
             if pause > _LONGEST_PAUSE:

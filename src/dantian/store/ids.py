@@ -25,7 +25,7 @@ class IdMaker:
 
     @staticmethod
     def past(rows: Rows) -> "IdMaker":
-        """One that has already given the ids in these rows."""
+        """An IdMaker that starts after the ids in these rows."""
         maker = IdMaker()
         for id, row in rows.items():
             lead, number = re.findall(r"(.*?)(\d*)$", row.name if row.section == WAITING else id)[0]
@@ -66,4 +66,4 @@ class IdMaker:
 
 def scratch_ids() -> IdMaker:
     """For what will never be saved. Its ids are past any that a campaign has given."""
-    return IdMaker(lambda key: 10**9 * (key == "sheets"))
+    return IdMaker(lambda key: 10**9 if key == "sheets" else 0)
