@@ -164,8 +164,9 @@ def test_a_trait_is_typed_and_its_rule_is_picked(quest, serve, visit):
     page.keyboard.type("eclipse")
     expect(under.locator(".rule")).to_contain_text("at night or in eclipse")
     assert faults(page) == []
+    under.get_by_label("N", exact=True).fill("3")
     page.get_by_role("button", name="Save").click()
-    expect(page.locator("#remarks")).to_contain_text("+2 dice on Stealth at night or in eclipse")
+    expect(page.locator("#remarks")).to_contain_text("+3 dice on Stealth at night or in eclipse")
     expect(page.locator("#part-traits")).to_contain_text("She rolls two more dice")
 
 

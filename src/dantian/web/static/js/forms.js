@@ -2,6 +2,7 @@
 import { ask, parsed } from "./ask.js";
 import { dialog, open } from "./dialog.js";
 import { refresh } from "./live.js";
+import { picksWritten } from "./picker.js";
 import { focusQuestion, holdAnswers, settling } from "./questions.js";
 import { forgetReview, showReview } from "./review.js";
 import { toast } from "./toast.js";
@@ -50,6 +51,7 @@ async function finish(form, html) {
 }
 
 async function send(form, button, url) {
+  await picksWritten(form);
   const body = new FormData(form, button);
   if (!tickets.has(form) || "repeat" in form.dataset) tickets.set(form, newTicket());
   body.set("ticket", tickets.get(form));

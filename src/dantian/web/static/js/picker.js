@@ -4,7 +4,9 @@ import { morph } from "./morph.js";
 
 const PAUSE = 250;
 const turns = new WeakMap();
-let timer;
+const timers = new WeakMap();
+/** The panels whose picks have yet to reach their box. */
+const writing = new Set();
 
 const boxOf = (panel) => panel.parentElement.querySelector("textarea, input");
 const panelOf = (box) => box.closest(".worded")?.querySelector("[data-picker]");
@@ -27,6 +29,7 @@ function write(box, text) {
 async function update(panel, { show = panel.firstElementChild?.dataset.shown ?? "", edit } = {}) {
   const box = boxOf(panel);
   if (!box?.form) return;
+  if (edit !== undefined) writing.add(panel);
   const body = new URLSearchParams([...new FormData(box.form)].filter(([, value]) => typeof value === "string"));
   body.set("text", box.value);
   body.set("show", show);
@@ -40,12 +43,18 @@ async function update(panel, { show = panel.firstElementChild?.dataset.shown ?? 
   const { ok, html } = await ask(panel.dataset.picker, body);
   if (turns.get(panel) !== turn) return;
   panel.ariaBusy = "false";
+  writing.delete(panel);
   if (!ok) return panel.replaceChildren(parsed(html.replace(' role="alert"', "")));
   morph(panel, parsed(html.trim()));
   resetControls(panel, edit === "" && document.activeElement.matches("input") ? document.activeElement : null);
   panel.querySelector("[data-other]")?.focus();
   const { text } = panel.firstElementChild.dataset;
   if (edit !== undefined && text !== box.value) write(box, text);
+}
+
+/** A form is sent only once the last pick is in its box. */
+export async function picksWritten(form) {
+  while ([...writing].some((panel) => form.contains(panel))) await new Promise((done) => { setTimeout(done, 30); });
 }
 
 /** Fill in the panels on show that are still empty; or, with `all`, every one. */
@@ -64,8 +73,10 @@ document.addEventListener("input", ({ target, detail }) => {
   // A reply that is on its way was for what stood here before.
   turns.set(panel, {});
   panel.ariaBusy = "true";
-  clearTimeout(timer);
-  timer = setTimeout(update, target.matches("select") ? 0 : PAUSE, panel, panel.contains(target) ? { edit: "" } : {});
+  const picked = panel.contains(target);
+  if (picked) writing.add(panel);
+  clearTimeout(timers.get(panel));
+  timers.set(panel, setTimeout(update, target.matches("select") ? 0 : PAUSE, panel, picked ? { edit: "" } : {}));
 });
 
 document.addEventListener("toggle", ({ target }) => readBack(target, true), true);
