@@ -4,7 +4,7 @@ A reader makes a `claim` for each line or cell, and writes on drafts in its name
 refused, now or when its sheet is checked, costs only itself.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -147,15 +147,18 @@ class Intake:
         return document
 
     def account(self, after: World) -> list[AccountLine]:
-        """Every line, with its values as they stand in the campaign once it is loaded."""
+        told = (claim for claim in self.claims if not _goes_without_saying(claim))
+        return [*self.lines(told, after).values()]
+
+    def lines(self, claims: Iterable[Claim], after: World) -> dict[Claim, AccountLine]:
+        """Each with its values as they stand in the campaign once it is loaded."""
 
         @cache
         def loaded(draft: Draft) -> Any:
             name = draft.old.name if draft.old and draft.name else tidy(draft.name)
             return plain(after.get((draft.section, name)), exact=True)
 
-        told = (claim for claim in self.claims if not _goes_without_saying(claim))
-        return [self._line(claim, loaded) for claim in told]
+        return {claim: self._line(claim, loaded) for claim in claims}
 
     def _line(self, claim: Claim, loaded: Callable[[Draft], Any]) -> AccountLine:
         keeper, origin = claim.keeper, claim.origin

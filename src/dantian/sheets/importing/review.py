@@ -161,12 +161,12 @@ class Review:
 def review(world: World, arrival: Arrival) -> Review:
     keys = arrival.load(table := Table[Any](world))
     after, corrected = table.world, arrival.corrected
-    account = arrival.account(after)
+    lines = corrected.intake.lines(corrected.intake.claims, after)
     sheets = {}
     for key in (key for key in keys if key[0] != About.section):
         was = after.renamed.get(key, key)
         sheets[key[0], fold(key[1])] = Preview(was, after.get(key), world.get(was))
-    for line in account:
+    for line in lines.values():
         for taken in line.taken:
             if preview := sheets.get((taken.section, fold(taken.sheet))):
                 preview.lines.setdefault(_lower(taken.path), line.line)
@@ -178,7 +178,6 @@ def review(world: World, arrival: Arrival) -> Review:
             preview.changes[change.path] = change.text
     previews.sort(key=lambda each: each.key[0] not in world.game.characters)
     characters = any(isinstance(each.record, Character) for each in previews)
-    lines = dict(zip(corrected.intake.claims, account, strict=True))
     passages = [*_unread(lines, corrected.passages, corrected.meant)]
     return Review(
         previews,
