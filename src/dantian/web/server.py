@@ -12,51 +12,20 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from dantian.errors import Invalid, Way
-from dantian.web import api, events
+from dantian.web import api, events, site_map
 from dantian.web.host import Host
-from dantian.web.pages import (
-    actions,
-    campaign,
-    dice,
-    log,
-    plans,
-    posts,
-    review,
-    search,
-    sheets,
-    start,
-    table,
-    vote,
-    words,
-)
 from dantian.web.readers import Readers
 from dantian.web.routing import route
 
-_PAGES = (
-    table,
-    actions,
-    search,
-    sheets,
-    log,
-    dice,
-    plans,
-    posts,
-    vote,
-    campaign,
-    review,
-    start,
-    words,
-)
 _SECONDS_TO_CLOSE = 2
 
 
 def application(host: Host) -> Starlette:
-    pages = [each for page in _PAGES for each in page.ROUTES]
     app = Starlette(
         routes=[
             Mount("/static", StaticFiles(packages=[(__package__, "static")])),
             Mount("/api", routes=[*api.ROUTES, events.API_ROUTE]),
-            Mount("/t/{token}", routes=[*pages, *events.PAGE_ROUTES]),
+            Mount("/t/{token}", routes=[*site_map.ROUTES, *events.PAGE_ROUTES]),
             route("/", lambda context: context.go()),
         ],
         lifespan=events.watching,
