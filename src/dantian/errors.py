@@ -7,6 +7,8 @@ since each front end words those for itself.
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Self
 
+_NO_MARKS = dict.fromkeys(range(0xFDE0, 0xFDE5))
+
 
 class Field(NamedTuple):
     """One of an action's arguments, as the place of a fault."""
@@ -40,8 +42,9 @@ class Refused(Exception):
     """The request was not carried out."""
 
     def __init__(self, cause: str, *ways: Way, field: str = "") -> None:
-        super().__init__(cause)
-        self.cause = cause
+        # A rule may have formatted a sheet into it, as it would into a report.
+        self.cause = cause.translate(_NO_MARKS)
+        super().__init__(self.cause)
         self.ways = list(ways)
         self.field = field
         """The argument to change. Offers try each of its values."""

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 
 from dantian.errors import Ambiguous, Unknown
@@ -88,15 +88,3 @@ def match(text: str, names: Iterable[str], what: str, *, prefix: bool = True) ->
 def _some(names: list[str], last: str) -> str:
     extra = len(names) - _MOST_LISTED
     return listed([*names[:_MOST_LISTED], f"{extra} more"] if extra > 0 else names, last)
-
-
-def finder(names: Iterable[str]) -> re.Pattern[str]:
-    """Finds whole names in prose. The longest wins, so "Guard captain" is never "Guard"."""
-    longest_first = sorted(names, key=len, reverse=True)
-    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?!\w)")
-
-
-def relabelling(labels: Mapping[str, str]) -> Callable[[str], str]:
-    """Gives prose with each of these names replaced by its label."""
-    found = finder(labels)
-    return lambda text: found.sub(lambda name: labels[name[0]], text)

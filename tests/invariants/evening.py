@@ -65,7 +65,10 @@ class Table:
 
     def standing(self):
         """The entries that the present state follows from, oldest first."""
-        return [e for e in self.chronicle.history.after(0) if e.status == "live"]
+        return sorted(
+            (e for e in self.chronicle.history.after(0) if e.status == "live"),
+            key=lambda e: e.origin,
+        )
 
     def plays(self):
         """The standing entries that are one action each."""

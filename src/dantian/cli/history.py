@@ -85,16 +85,24 @@ def redo(context: Context) -> None:
     click.Option(["--line"], type=int, metavar="N", help="Which line, if the entry is a script."),
     click.Option(["--without"], multiple=True, metavar="OPTION", help="Take an option away."),
     click.Option(["--what-if"], is_flag=True, help="Show the result and save nothing."),
+    click.Option(
+        ["--replay"], is_flag=True, help="Let entries from an earlier release get other results."
+    ),
     examples=["--aspect fire", "12 --line 3 --without hurry"],
 )
 def amend(
-    context: Context, words: Sequence[str], line: int | None, without: Sequence[str], what_if: bool
+    context: Context,
+    words: Sequence[str],
+    line: int | None,
+    without: Sequence[str],
+    what_if: bool,
+    replay: bool,
 ) -> int:
     """Correct the last action, or an earlier entry, on the dice it had.
 
     Give the action's own options as they should have been; each replaces the old one. Only
     missing dice are drawn, and dropped ones are shown; --dice gives the missing faces, or all of
-    them anew. Later entries are rerun on their dice.
+    them anew. Later entries that depend on it are played again on their dice.
     One undo takes the whole amendment back.
     """
     from dantian.commands.correction import read_amendment
@@ -104,7 +112,7 @@ def amend(
         seat = context.seat(campaign)
         entry, old = campaign.seat().asked_for(number, line or 0)
         args, options = read_amendment(seat.action(old.action), words[number is not None :])
-        request = Amend(entry, args, tuple(without), line=line or 0, **options)
+        request = Amend(entry, args, tuple(without), line=line or 0, replay=replay, **options)
         context.show(view := seat.request(request, what_if=what_if))
     return WAITING if view.asks else 0
 

@@ -34,6 +34,8 @@ _COMMANDS = {
         "note": _ACTION,
         "scene": _ACTION,
         "effect": _ACTION,
+        "meet": _ACTION,
+        "mask": _ACTION,
         "offers": "files",
     },
     "History": {"log": "history", "undo": "history", "redo": "history", "amend": "history"},

@@ -259,7 +259,9 @@ def _each(held: Any) -> tuple[Any, ...]:
 
 
 def _label(value: object) -> str:
-    return str(value if isinstance(value, str) else getattr(value, "name", value))
+    if isinstance(value, str | Sheet):
+        return format(value)
+    return str(getattr(value, "name", value))
 
 
 def _parameter(

@@ -60,7 +60,9 @@ class Bound:
         for sheet in self.values[name]:
             table.heading = ""
             self.action.run(table, self.arguments | {name: table.fresh(sheet)})
-            headings.append(table.heading.replace(sheet.name, "the party"))
+            headings.append(
+                table.heading.replace(format(sheet), sheet.name).replace(sheet.name, "the party")
+            )
         table.heading = headings[0][:1].upper() + headings[0][1:]
         return None
 

@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from dantian.engine.audience import EVERYONE, GM, Audience, both
 from dantian.engine.house import HouseRules
 from dantian.engine.schema.plain import differences, plain
-from dantian.engine.sheets import Record, Scene, Sheet, State, known_to
+from dantian.engine.sheets import Character, Record, Scene, Sheet, State, known_to
 from dantian.engine.table import Table
 from dantian.engine.veil import VEILED
 from dantian.engine.world import World
@@ -58,13 +58,22 @@ def changes_between(before: World, after: World) -> Iterator[Change]:
     for id in ids:
         was, now = _record(before, id), _record(after, id)
         if isinstance(now, Sheet) and id in renamed:
-            to = GM if now.alias else both(now.seen_by(tables[1]), was.seen_by(tables[0]))  # type: ignore[union-attr]
+            to = (
+                GM
+                if now.alias or _out_of_sight(now)
+                else both(now.seen_by(tables[1]), was.seen_by(tables[0]))
+            )  # type: ignore[union-attr]
             yield Change(now.name, "name", renamed[id].name, now.name, to, id=id)
         if was and now:
             yield from _field_changes(id, zip(tables, (was, now), strict=True))
         elif isinstance(sheet := was or now, Sheet):
             to = sheet.seen_by(tables[0] if was else tables[1])
+            to = GM if _out_of_sight(sheet) else to
             yield Change(sheet.name, "", was and sheet.noun(), now and sheet.noun(), to, id=id)
+
+
+def _out_of_sight(sheet: Sheet) -> bool:
+    return sheet.unmet or (isinstance(sheet, Character) and sheet.mask is not None)
 
 
 def _record(world: World, id: str) -> Record | None:
@@ -76,10 +85,13 @@ def _field_changes(id: str, moments: Iterable[tuple[Table[Any], Record]]) -> Ite
     record = moments[1][1]
     who = record.name if isinstance(record, Sheet) else record.section
     in_play = isinstance(record, State) and not isinstance(record, HouseRules | Scene)
+    out_of_sight = isinstance(record, Sheet) and _out_of_sight(record)
+    unseen = {n for _, each in moments if isinstance(each, Sheet | Scene) for n in each.unseen}
     old, new = (_values_of(*moment) for moment in moments)
     for field in {**old, **new}:
         if old.get(field) != new.get(field):
             to = both(*(known_to(*moment, field) for moment in moments))
             for path, was, now in differences(plain(old.get(field)), plain(new.get(field)), field):
                 counts = isinstance(was, int) and isinstance(now, int)
-                yield Change(who, path, was, now, to, in_play and not counts, id)
+                secret = out_of_sight or any(f"{path}.".startswith(f"{field}.{n}.") for n in unseen)
+                yield Change(who, path, was, now, GM if secret else to, in_play and not counts, id)

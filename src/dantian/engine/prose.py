@@ -1,26 +1,38 @@
-"""The text of a report or a sheet, and the sheets that it speaks of."""
+"""The text of a report or a sheet, and the names of things that stand in it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from msgspec import Struct, structs
 
-from dantian.names import finder
+from dantian.engine.schema.references import Walker
+from dantian.engine.schema.shapes import Text, fields_of
+from dantian.engine.sheets import GMS_OWN, Record
+from dantian.mentions import spellings
+from dantian.names import tidy
 
 T = TypeVar("T")
 
 _NOT_PROSE = {"to", "role", "tone", "origins", "notation", "house", "kind", "topic", "id", "waves"}
+_NAMES = Walker(
+    lambda shape: (
+        isinstance(shape, Text)
+        and not shape.ref
+        and shape.spelling is not None
+        and shape.spelling.spell is tidy
+    )
+)
 
 
-def _texts(value: Any) -> Iterator[str]:
+def texts_in(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, Struct):
         fields = (field for field in value.__struct_fields__ if field not in _NOT_PROSE)
-        yield from (text for field in fields for text in _texts(getattr(value, field)))
+        yield from (text for field in fields for text in texts_in(getattr(value, field)))
     elif isinstance(value, dict | tuple | list):
         held = value.items() if isinstance(value, dict) else value
-        yield from (text for item in held for text in _texts(item))
+        yield from (text for item in held for text in texts_in(item))
 
 
 def reworded(value: T, reword: Callable[[str], str]) -> T:
@@ -38,8 +50,17 @@ def reworded(value: T, reword: Callable[[str], str]) -> T:
     return found  # type: ignore[no-any-return]
 
 
+def things_on(records: Iterable[Record | None]) -> set[str]:
+    """The names of their pills, items, effects, skills and the like, which are never rewritten."""
+    things: set[str] = set()
+    for record in filter(None, records):
+        for field, shape in _NAMES.fields(fields_of(type(record))).items():
+            if field != "name" and field not in GMS_OWN:
+                things.update(_NAMES.found(shape, getattr(record, field)))
+    return things
+
+
 def names_in(value: object, ids: Mapping[str, str]) -> dict[str, str]:
-    """Of these names, each with its id, those that stand in the value's prose."""
-    text = "\n".join(_texts(value))
-    present = [name for name in ids if name in text]
-    return {name: ids[name] for name in finder(present).findall(text)} if present else {}
+    """Each spelling of these names that stands in the value's prose, with its id."""
+    found = spellings("\n".join(texts_in(value)), ids)
+    return {written: ids[name] for written, name in found.items()}

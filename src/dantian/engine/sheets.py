@@ -15,6 +15,7 @@ from dantian.engine.blocks import Gauge, Grid
 from dantian.engine.figures import Figure
 from dantian.engine.homebrew import Counter, Ongoing, Spent, Thing
 from dantian.engine.schema.marks import Name, Word
+from dantian.mentions import named
 from dantian.reading.wording import Wording
 
 FULL: Final = -1
@@ -84,10 +85,16 @@ class Sheet(Record, frozen=True, kw_only=True):
     name: Name
     hidden: bool = False
     """Players do not know that it exists."""
+    unmet: bool = False
+    """Players do not know of it until a public action shows it."""
     notes: str = ""
     """The GM's own; no player ever sees them."""
     alias: Name | None = None
     """What players and readers know it as, until you remove this."""
+    name_known: bool = False
+    """Players knew its name before it had an alias, so their own sheets keep that."""
+    unseen: tuple[Name, ...] = ()
+    """The names of effects and other entries on it that players do not know of."""
     about: dict[Name, int | str] = {}
     """Anything else worth writing down, such as an age or a description."""
     counters: dict[Name, Counter] = {}
@@ -96,6 +103,15 @@ class Sheet(Record, frozen=True, kw_only=True):
     """Things that have no rule."""
     tags: tuple[Word, ...] = ()
     """Words that an effect's "against" can name, such as spirit."""
+
+    def __format__(self, spec: str) -> str:
+        """In a report's text, `f"{sheet}"` is a mention, which follows renames and aliases."""
+        return named(self.name)
+
+    @property
+    def known_as(self) -> str:
+        """What players call it just now."""
+        return self.alias or self.name
 
     @classmethod
     def noun(cls) -> str:
@@ -140,6 +156,10 @@ class Character(Sheet, frozen=True, kw_only=True):
     """Answers given once and for all, by the topic of the question."""
     formerly: tuple[Name, ...] = ()
     """Earlier names, for the GM's memory."""
+    mask: Name | None = None
+    """The face that players see just now, and take for someone else."""
+    faces: tuple[Name, ...] = ()
+    """The masks that players have seen, and do not know to be this character."""
     ongoing: tuple[Ongoing, ...] = ()
     """Effects that lie on them for now, such as a blessing or a pill."""
     spent: tuple[Spent, ...] = ()
@@ -148,7 +168,12 @@ class Character(Sheet, frozen=True, kw_only=True):
     @property
     def privy(self) -> Audience:
         """Who may read this sheet, and hear what changes on it."""
-        return EVERYONE if (self.player or self.revealed) and not self.hidden else GM
+        is_open = self.player or (self.revealed and not self.mask)
+        return EVERYONE if is_open and not self.hidden else GM
+
+    @property
+    def known_as(self) -> str:
+        return self.mask or self.alias or self.name
 
     def audience(self, table: Any, field: str) -> Audience:
         return self.privy
@@ -181,15 +206,23 @@ class Scene(State, frozen=True):
 
     section: ClassVar[str] = "scene"
     conditions: tuple[Ongoing, ...] = ()
+    unseen: tuple[Name, ...] = ()
+    """The names of the conditions that players do not know of."""
 
     def audience(self, table: Any, field: str) -> Audience:
-        return EVERYONE
+        return GM if field == "unseen" else EVERYONE
 
 
 Key = tuple[str, str]
 """A record's section and name. A state's name is ""."""
 
-GMS_OWN: Final[Mapping[str, object]] = {"hidden": False, "notes": "", "alias": None, "formerly": ()}
+GMS_OWN: Final[Mapping[str, object]] = {
+    **dict.fromkeys(("hidden", "unmet", "name_known"), False),
+    **dict.fromkeys(("formerly", "faces", "unseen"), ()),
+    "notes": "",
+    "alias": None,
+    "mask": None,
+}
 """The fields of a sheet that only the GM knows, and what stands in for each."""
 
 _OPEN = ("name", "player", "revealed")
@@ -198,6 +231,17 @@ _HOMEBREW = ("about", "counters", "inventory", "tags", "ongoing", "spent")
 
 def key_of(record: Record) -> Key:
     return record.section, record.name if isinstance(record, Sheet) else ""
+
+
+def named_lists(record: Record) -> dict[str, tuple[Any, ...]]:
+    """The fields that hold entries with names, such as effects, traits and things."""
+    held = ((field, getattr(record, field)) for field in record.__struct_fields__)
+    return {
+        field: entries
+        for field, entries in held
+        if type(entries) is tuple and entries and isinstance(entries[0], Struct)
+        if "name" in entries[0].__struct_fields__
+    }
 
 
 def field_audience(table: Any, record: Record, field: str) -> Audience:

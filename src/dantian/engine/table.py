@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import Enum, auto
 from fractions import Fraction
+from itertools import chain
 from typing import Any, Generic, TypeVar, cast
 
 from msgspec import structs
@@ -21,6 +22,7 @@ from dantian.engine.sums import Term, arithmetic, total
 from dantian.engine.tape import Tape
 from dantian.engine.world import World
 from dantian.errors import Illegal, Unknown
+from dantian.mentions import as_written
 from dantian.names import match, same
 from dantian.numbers import rounded
 
@@ -52,6 +54,8 @@ class Table(Generic[Rules]):
         self.reads: set[Key] = set()
         self.by_player = False
         """A player asked for this, and not the GM."""
+        self.secret = False
+        """The GM asked for this in secret."""
         self.supposing = False
         """This is for the odds of one action, which may `assume` away what bars it for now."""
         self.heading = ""
@@ -96,10 +100,14 @@ class Table(Generic[Rules]):
         return [name for _, name in self.world.every_key([kind.section])]
 
     def unused_name(self, kind: type[Sheet], name: str) -> str:
-        """The name, or the first of "name 2", "name 3" and so on that no one has."""
+        """The name, or the first of "name 2", "name 3" and so on that no one has.
+
+        Secret ones are lettered, so that they leave no gap in the numbers that players see.
+        """
         taken = [n for _, n in self.world.every_key(self.world.game.namesakes(kind.section))]
         taken += self._aliases(kind)
-        names = (f"{name} {number}" if number > 1 else name for number in range(1, len(taken) + 2))
+        marks = (_lettered(n) if self.secret else n for n in range(2, len(taken) + 2))
+        names = chain([name], (f"{name} {mark}" for mark in marks))
         return next(name for name in names if not same(name, taken))
 
     def fresh(self, record: R) -> R:
@@ -247,7 +255,7 @@ class Table(Generic[Rules]):
 
     def roll(self, draw: Draw[Value], label: str, *, to: Audience = EVERYONE) -> Value:
         """Roll and report. An action that is resumed or amended keeps its faces."""
-        value, roll = self._playing().draw(draw, label, both(to, self._aside))
+        value, roll = self._playing().draw(draw, as_written(label), both(to, self._aside))
         if roll:
             self.show(roll)
         return value
@@ -336,6 +344,7 @@ class Table(Generic[Rules]):
     def _ask(
         self, who: Character | None, text: str, topic: str, policy: Policy[Any] | None, **form: Any
     ) -> Any:
+        text = as_written(text)
         question = Question(who=who.name if who else None, text=text, topic=topic, **form)
         return self._playing().answer(question, who.standing.get(topic) if who else None, policy)
 
@@ -439,7 +448,12 @@ class Table(Generic[Rules]):
         self.pretence |= fields
 
 
+def _lettered(number: int) -> str:
+    before, last = divmod(number - 1, 26)
+    return (_lettered(before) if before else "") + chr(ord("A") + last)
+
+
 def _stock(record: Record, field: str, key: object) -> str:
     """How a stock is spoken of: "Oren: fire charge"."""
     what = f"{'' if key is None else key} {field.replace('_', ' ')}".strip()
-    return f"{record.name}: {what}" if isinstance(record, Sheet) else what
+    return f"{record}: {what}" if isinstance(record, Sheet) else what

@@ -17,9 +17,9 @@ from dantian.engine.game import Game
 from dantian.engine.schema.plain import defaults, plain
 from dantian.engine.schema.references import REFERENCES
 from dantian.engine.schema.shapes import Saved, Text, fields_of
-from dantian.engine.sheets import Character, Key, Record, Sheet, State, key_of
+from dantian.engine.sheets import Character, Key, Record, Sheet, State
 from dantian.errors import Ambiguous, Illegal, Invalid, Unknown
-from dantian.names import ID, listed, match, relabelling, same
+from dantian.names import ID, listed, match, same
 
 
 class Row(Struct, frozen=True, array_like=True):
@@ -43,6 +43,27 @@ class Row(Struct, frozen=True, array_like=True):
     @property
     def aliased(self) -> bool:
         return '"alias":"' in self.body
+
+    @property
+    def unmet(self) -> bool:
+        return '"unmet":true' in self.body
+
+    @property
+    def masked(self) -> bool:
+        return '"mask":"' in self.body
+
+    @property
+    def two_faced(self) -> bool:
+        return self.masked or '"faces":["' in self.body
+
+    @property
+    def has_unseen(self) -> bool:
+        return '"unseen":["' in self.body
+
+    @property
+    def secretive(self) -> bool:
+        """Its name is not one that a player could know to use."""
+        return self.hidden or self.aliased or self.unmet or self.masked
 
 
 Rows = Mapping[str, Row]
@@ -199,16 +220,11 @@ class World:
         keys = dict.fromkeys([*filter(None, saved), *self.changes])
         return [s for key in keys if isinstance(s := self.get(key), Sheet) and s.alias]
 
-    def disguise(self, viewer: Viewer) -> Callable[[str], str] | None:
-        """Gives text with each true name that the viewer does not know replaced by its alias."""
-        others = (s for s in self.aliased() if not viewer.id or self.id_of(key_of(s)) != viewer.id)
-        aliases = {sheet.name: sheet.alias or "" for sheet in others}
-        if not aliases:
-            return None
-        # "Guard captain" is someone else, but "Guard's key" and "Key of Guard" speak of Guard.
-        names = (name for _, name in self.every_key([Sheet.section]))
-        apart = (n for n in names if not any(f"{a}'s" in n or f"of {a}" in n for a in aliases))
-        return relabelling({n: n for n in apart if any(a in n for a in aliases)} | aliases)
+    def two_faced(self) -> list[Character]:
+        """The characters who wear a mask, or have been seen in one."""
+        saved = (self.key_with(id) for id, row in self.rows.items() if row.two_faced)
+        sheets = map(self.get, dict.fromkeys([*filter(None, saved), *self.changes]))
+        return [s for s in sheets if isinstance(s, Character) and (s.mask or s.faces)]
 
     # Who is at the table
 

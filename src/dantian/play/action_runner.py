@@ -20,12 +20,14 @@ from dantian.engine.table import ANY_NAME
 from dantian.engine.tape import AUTO
 from dantian.engine.world import World
 from dantian.errors import Illegal, Invalid, Refused, Way
+from dantian.mentions import as_written
 from dantian.names import fold, listed
 from dantian.play import waiting
 from dantian.play.catalogue import action_for
 from dantian.play.dice_feed import DiceFeed
+from dantian.play.redaction import linker_for
 from dantian.play.rehearsal import check_answers
-from dantian.play.reporting import Reporter, void_dice
+from dantian.play.reporting import Reporter, linked_changes, void_dice
 from dantian.play.resuming import Replay, merged, merged_anyhow, taken_back
 from dantian.play.run import Performance, rules_for
 from dantian.store.entry import Born, Report
@@ -110,15 +112,15 @@ class ActionRunner:
         secret = isinstance(held.step, Play) and held.step.secret
         changes = Reporter(before, after).changes(secret=secret)
         self.world = waiting.keeping_track(before, after, held.deed)
+        link = linker_for(before, held.names)
         self.reports.append(
             Report(
                 action="cancel",
-                title=f"Cancelled: {held.title}",
+                title=link(f"Cancelled: {held.title}"),
                 blocks=tuple(lines),
-                changes=changes,
+                changes=linked_changes(changes, link),
                 edit=bool(changes),
                 to=held.to,
-                names=held.names,
                 resumes=held.id,
             )
         )
@@ -176,8 +178,9 @@ class ActionRunner:
         told = sum(1 for _ in unfolded(past.run.table.blocks)) if past else 0
         picked = past.tape.picks if past else {}
         picks = {key: made[len(picked.get(key, ())) :] for key, made in done.tape.picks.items()}
+        report, names = Reporter(before := self.world, after).report(done, told, by_gm=self.by_gm)
         report = structs.replace(
-            Reporter(before := self.world, after).report(done, told, by_gm=self.by_gm),
+            report,
             deed=deed,
             resumes=held.id if held else "",
             picks={key: made for key, made in picks.items() if made},
@@ -185,16 +188,19 @@ class ActionRunner:
         )
         self.result, self.world = done.run.result, after
         if not after.veiled:
-            asking = [self._suspended(done, report, outcome, cue)] if report.question else []
+            asking = [self._suspended(done, report, names, outcome, cue)] if report.question else []
             report = structs.replace(report, waiting=asking[0].id if asking else "")
             after = waiting.with_waiting(after, *asking, without=held) if asking or held else after
             self.world = waiting.keeping_track(before, after, deed)
         self.reports.append(report)
 
-    def _suspended(self, done: Performance, report: Report, ran: _Outcome, cue: Cue) -> Suspended:
-        assert report.question
+    def _suspended(
+        self, done: Performance, report: Report, names: dict[str, str], ran: _Outcome, cue: Cue
+    ) -> Suspended:
+        question = done.run.question
+        assert question
         tape, start, mine = done.tape, done.world, ran.world
-        id, kept = self.question_id(report.question, done.kept, report.hearers)
+        id, kept = self.question_id(question, done.kept, report.hearers)
         rolls = Reporter(start, mine).blocks((*tape.rolls, *tape.dropped))
         born = tuple(dict.fromkeys((*kept.born, *ran.born)))
         reads = (k[0] if k[1] == ANY_NAME else start.id_of(k) for k in sorted(done.run.table.reads))
@@ -202,11 +208,11 @@ class ActionRunner:
             id=id,
             step=structs.replace(done.play.without_dice(), choose=()),
             deed=report.deed,
-            title=report.title,
-            question=report.question,
+            title=as_written(report.title),
+            question=question,
             asked=report.asked,
             to=report.to,
-            names=report.names,
+            names=names,
             kept=Kept(rolls, tape.picks_to_keep(), born, kept.questions, report.to),
             answers=tuple(tape.answers),
             rules=plain(done.rules, exact=True),

@@ -1,38 +1,50 @@
-"""Correcting an entry on its own dice, and rerunning what came after it on theirs."""
+"""Correcting an entry on its own dice, and with it whatever came to depend on it.
+
+The log is never rewritten. An amendment adds a new version of each entry that it changes.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from msgspec import structs
 
-from dantian.engine.audience import either
-from dantian.engine.prose import names_in
+from dantian.engine.audience import GM, either
+from dantian.engine.changes import Change, changes_between
 from dantian.engine.world import World
-from dantian.errors import Illegal, Invalid, Refused, Stale
-from dantian.play.chronicle import Chronicle
+from dantian.errors import Illegal, Refused, Stale, Way
+from dantian.mentions import as_written
+from dantian.play.chronicle import RELEASE, Chronicle
 from dantian.play.dice_feed import BadDice, Source
+from dantian.play.linking import linked_prose
 from dantian.play.live import retired
 from dantian.play.permission import Who
 from dantian.play.redaction import differs_for
-from dantian.play.reporting import dropped_dice
-from dantian.play.turn import Turn
-from dantian.store.entry import Entry
+from dantian.play.replaying import Replayer, Version, untyped
+from dantian.store.entry import Entry, Report
+from dantian.store.facts import Delta
 from dantian.store.history import History
-from dantian.store.ids import IdMaker, scratch_ids
+from dantian.store.ids import scratch_ids
 from dantian.store.ledger import Ledger, ledger_of
+from dantian.store.past import Timeline
 from dantian.store.steps import Play, Step
 
 
 @dataclass
 class Amendment:
-    old: list[Entry]
-    """The entries that were replaced, oldest first."""
     own: set[int]
-    """Of those, the numbers of the corrected action and its answers."""
+    """The numbers of the corrected action and its answers."""
+    old: list[Entry] = field(default_factory=list)
+    """The entries that were replaced, in the order of play."""
     new: list[Entry] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    """All that now differs on the sheets."""
+    kept: list[Entry] = field(default_factory=list)
+    """Entries of an earlier release that might have gone otherwise, and keep their results."""
+    overwritten: list[tuple[Entry, Change]] = field(default_factory=list)
+    """Later edits that set a corrected value outright, and so end the correction."""
 
 
 def entry_to_amend(history: History, number: int | None) -> Entry:
@@ -40,7 +52,7 @@ def entry_to_amend(history: History, number: int | None) -> Entry:
     that asked."""
     if number is None and not history.head:
         raise Illegal("There is nothing to amend.")
-    entry = history.standing(history.entry(history.head if number is None else number))
+    entry = history.latest() if number is None else history.standing(history.entry(number))
     if entry.status != "live":
         raise Illegal(f"Entry {entry.id} is not part of the campaign as it stands.")
     while len(entry.steps) == 1 and not isinstance(step := entry.steps[0], Play):
@@ -50,31 +62,36 @@ def entry_to_amend(history: History, number: int | None) -> Entry:
     return entry
 
 
-def untyped(entry: Entry) -> list[Step]:
-    """An entry's steps without their dice, which a rerun takes from the ledger."""
-    return [step.without_dice() for step in entry.steps]
-
-
 class _TriedOnly(Exception):
     """Unwinds what a what-if wrote."""
 
 
 def amend(
-    chronicle: Chronicle, entry: Entry, steps: Sequence[Step], who: Who, *, what_if: bool = False
+    chronicle: Chronicle,
+    entry: Entry,
+    steps: Sequence[Step],
+    who: Who,
+    *,
+    what_if: bool = False,
+    replay: bool = False,
 ) -> Amendment:
-    """Replace an entry's steps. If a later entry no longer fits, nothing is changed."""
+    """Replace an entry's steps. If a later entry no longer fits, nothing is changed.
+
+    Only with `replay` is an entry that an earlier release played given another result.
+    """
     history, failure = chronicle.history, None
-    with suppress(_TriedOnly), chronicle.writing():
+    with suppress(_TriedOnly), chronicle.writing() as present:
         if history.entry(entry.id).status != "live":
             raise Stale(f"Entry {entry.id} has just been undone or amended.")
-        rerun = _Rerun(Source() if what_if else chronicle.source(), chronicle.ids())
+        source = Source() if what_if else chronicle.source()
+        replayer = Replayer(source, chronicle.ids(), everything=replay)
         try:
             with chronicle.store.tentatively():
-                amendment = _amend(chronicle, entry, steps, rerun)
+                amendment = _amend(chronicle, present, entry, steps, replayer)
         except BaseException as error:
-            if what_if or not any(turn.drawn for turn in rerun.tried):
+            if what_if or not any(turn.drawn for turn in replayer.tried):
                 raise
-            chronicle.void(rerun.tried, rerun.source, Entry(), failure := error, who)
+            chronicle.void(replayer.tried, source, Entry(), failure := error, who)
         if what_if:
             amendment.new = [structs.replace(e, id=0, what_if=True) for e in amendment.new]
             raise _TriedOnly
@@ -83,67 +100,140 @@ def amend(
     return amendment
 
 
-def _amend(chronicle: Chronicle, entry: Entry, steps: Sequence[Step], rerun: _Rerun) -> Amendment:
-    history, head = chronicle.history, chronicle.history.head
-    old = history.move(history.parent(entry.id), "amended")[0][::-1]
-    world = World(chronicle.game, chronicle.records.rows())
-    own = _own_entries(old)
-    plan, ledger = _with_dice_placed(old, own, steps), ledger_of(old)
-    if typed := [(e, step) for e in own for step in plan[e.id] if step.typed]:
-        # Typed dice are the missing ones if they fit as such, and otherwise the whole roll again.
-        try:
-            last = old.index(own[-1]) + 1
-            _Rerun(Source(), scratch_ids()).play(world, old[:last], own, plan, dict(ledger))
-        except BadDice:
-            _retire(ledger, typed, own)
-        except Refused:
-            pass
-    retold = _in_todays_words(world, old, _Rerun(Source(), chronicle.ids()))
-    amendment = Amendment([*retold.values()], {each.id for each in own})
-    for was, turn in rerun.play(world, old, own, plan, ledger):
-        new = structs.replace(
-            was, reports=tuple(turn.reports), amends=was.id, rerun=was is not entry
-        )
-        alike = _recorded(new) == _recorded(retold[was.id]) and not turn.drawn
-        differs = was.differs if alike else either(was.differs, differs_for(retold[was.id], new))
-        new = structs.replace(new, status="live", told=was.told if alike else 0, differs=differs)
-        amendment.new.append(chronicle.keep(turn, rerun.source, new))
-        world = turn.world
-    rerun.ids.save(chronicle.store)
-    history.undo_leads_to(head)
-    chronicle.announce((old[::-1], amendment.new), world)
+def _amend(
+    chronicle: Chronicle, present: World, entry: Entry, steps: Sequence[Step], replayer: Replayer
+) -> Amendment:
+    history = chronicle.history
+    own = list(_own_entries(entry, history))
+    if _only_retold(own, steps):
+        versions, world = [_retold(each, entry, steps, present) for each in own], present
+    else:
+        later = own if _stands_apart(entry, present, history) else [*history.standing_from(entry)]
+        timeline = Timeline(history, later)
+        plan, ledger = _with_dice_placed(own, steps), ledger_of(replayer.replayable(later, own))
+        if not replayer.everything:
+            _check_unchanged(present, timeline, own)
+        _retire_retyped(present, timeline, own, plan, ledger, everything=replayer.everything)
+        versions, world = replayer.play(present, timeline, own, plan, ledger)
+    amendment = Amendment({each.id for each in own}, changes=[*changes_between(present, world)])
+    amendment.kept, amendment.overwritten = replayer.kept, replayer.overwritten
+    _log(
+        chronicle, amendment, versions, replayer, chronicle.records.facts(present.rows, world.rows)
+    )
+    chronicle.announce((amendment.old[::-1], amendment.new), world)
     return amendment
 
 
-def _in_todays_words(world: World, old: Sequence[Entry], rerun: _Rerun) -> dict[int, Entry]:
-    """Entries as this release tells them, so that new wording is not taken for a correction."""
-    retold, plan = {entry.id: entry for entry in old}, {entry.id: untyped(entry) for entry in old}
-    with suppress(Refused):
-        for was, turn in rerun.play(world, old, (), plan, ledger_of(old)):
-            if [r.result for r in turn.reports] == [r.result for r in was.reports]:
-                retold[was.id] = structs.replace(was, reports=tuple(turn.reports))
-    return retold
+def _log(
+    chronicle: Chronicle,
+    amendment: Amendment,
+    versions: Sequence[Version],
+    replayer: Replayer,
+    facts: Sequence[Delta],
+) -> None:
+    """The last new version carries all that changes in the records, so one undo takes it back."""
+    history, head = chronicle.history, chronicle.history.head
+    amendment.old = [version.was for version in versions]
+    standing = [version for version in versions if version.now]
+    dropped = [version.was.id for version in versions if not version.now]
+    for version in standing:
+        was, now = version.was, version.now
+        assert now
+        alike = _recorded(now) == _recorded(was) and not (version.turn and version.turn.drawn)
+        new = structs.replace(
+            now,
+            amends=was.id,
+            rerun=version is not standing[0],
+            told=was.told if alike else 0,
+            differs=was.differs if alike else either(was.differs, differs_for(was, now)),
+            stretch=chronicle.spend(replayer.source, version.turn.sealed) if version.turn else None,
+        )
+        last = version is standing[-1]
+        replaces = [was.id, *(dropped if last else ())]
+        own = history.own_facts(was.id) if version.facts is None else version.facts
+        amendment.new.append(history.append_version(new, replaces, own, facts if last else ()))
+    replayer.ids.save(chronicle.store)
+    history.undo_leads_to(head)
 
 
 def _recorded(entry: Entry) -> object:
     return [structs.replace(r, question=r.question and r.question.text) for r in entry.reports]
 
 
-def _own_entries(old: Sequence[Entry]) -> list[Entry]:
-    """The first entry, and those that only answer its questions."""
-    own = [old[0]]
-    for entry in old[1:]:
-        step, asked = entry.steps[0], own[-1].reports[-1].waiting
-        if asked and len(entry.steps) == 1 and not isinstance(step, Play):
-            own += [entry] if (step.id or entry.reports[0].resumes) == asked else []
-    return own
+def _own_entries(entry: Entry, history: History) -> Iterator[Entry]:
+    """An entry, and those that only answer its questions."""
+    yield entry
+    asked = entry.reports[-1].waiting
+    for later in history.standing_from(entry) if asked else ():
+        step = later.steps[0]
+        is_answer = len(later.steps) == 1 and not isinstance(step, Play)
+        if is_answer and (getattr(step, "id", None) or later.reports[0].resumes) == asked:
+            yield later
+            if not (asked := later.reports[-1].waiting):
+                return
 
 
-def _with_dice_placed(
-    old: Sequence[Entry], own: Sequence[Entry], steps: Sequence[Step]
-) -> dict[int, list[Step]]:
+def _only_retold(own: Sequence[Entry], steps: Sequence[Step]) -> bool:
+    """Whether only the telling changes, so that no rule need be run."""
+    if own[-1].waits:
+        return False
+    # This release would hide what the action laid as well, but an earlier one's result stands.
+    same = {"note": ""} | ({} if own[0].release == RELEASE else {"secret": True})
+    for old, new in zip(untyped(own[0]), steps, strict=True):
+        if old != new:
+            assert isinstance(old, Play)
+            assert isinstance(new, Play)
+            if old.secret > new.secret or structs.replace(old, **same) != structs.replace(
+                new, **same
+            ):
+                return False
+    return True
+
+
+def _retold(entry: Entry, first: Entry, steps: Sequence[Step], present: World) -> Version:
+    plays = {step.line: step for step in steps if isinstance(step, Play)}
+
+    def retold(report: Report) -> Report:
+        if not report.deed or (play := plays.get(report.line)) is None:
+            return report
+        if as_written(report.note) != play.note:
+            note = play.note if report.by_player else linked_prose(present, play.note)
+            report = structs.replace(report, note=note)
+        if play.secret and not report.secret:
+            changes = tuple(structs.replace(change, to=GM) for change in report.changes)
+            report = structs.replace(report, secret=True, to=GM, changes=changes)
+        return report
+
+    now = structs.replace(entry, reports=tuple(map(retold, entry.reports)))
+    return Version(entry, structs.replace(now, steps=tuple(steps)) if entry is first else now)
+
+
+def _stands_apart(entry: Entry, present: World, history: History) -> bool:
+    """Whether it is a mere note, which reads no sheet and changes none."""
+    notes = all(isinstance(step, Play) and step.action == "note" for step in entry.steps)
+    return notes and not history.own_facts(entry.id) and not present.two_faced()
+
+
+def _check_unchanged(present: World, timeline: Timeline, own: Sequence[Entry]) -> None:
+    """Refuse to correct an earlier release's entry if this release would play it differently."""
+    if all(entry.release == RELEASE for entry in own):
+        return
+    trial, plan = Replayer(Source(), scratch_ids()), {entry.id: untyped(entry) for entry in own}
+    with suppress(Refused):
+        ledger = ledger_of(trial.replayable(timeline.entries, own))
+        versions, _ = trial.play(present, timeline.until(own[-1]), own, plan, ledger)
+        if all(version.same_result for version in versions):
+            return
+    raise Illegal(
+        f"Entry {own[0].id} was played by an earlier release, and this one plays it differently "
+        "even without the correction.",
+        Way("play it, and what depends on it, by today's rules", "replay"),
+    )
+
+
+def _with_dice_placed(own: Sequence[Entry], steps: Sequence[Step]) -> dict[int, list[Step]]:
     """Each entry's steps. Dice for an action that rolled only after an answer go to that answer."""
-    plan = {entry.id: untyped(entry) for entry in old} | {old[0].id: list(steps)}
+    plan = {entry.id: untyped(entry) for entry in own} | {own[0].id: list(steps)}
     rolled = next((entry for entry in own if any(r.rolls for r in entry.reports)), own[0])
     if rolled is not own[0] and len(steps) == 1 and steps[0].brings_dice and not steps[0].choose:
         dice = {name: getattr(steps[0], name) for name in ("dice", "totals", "seed")}
@@ -152,73 +242,28 @@ def _with_dice_placed(
     return plan
 
 
-def _retire(ledger: Ledger, typed: Sequence[tuple[Entry, Step]], own: Sequence[Entry]) -> None:
-    """Give up the rolls that these steps made, up to their first question."""
-    for entry, step in typed:
-        reports = (report for each in own[own.index(entry) :] for report in each.reports)
-        mine = (
-            r for r in reports if r.deed and (r.line == step.line or not isinstance(step, Play))
-        )
-        if report := next(mine, None):
-            ledger[report.deed] = retired(ledger[report.deed], {r.slot for r in report.rolls})
-
-
-@dataclass
-class _Rerun:
-    source: Source
-    ids: IdMaker
-    tried: list[Turn] = field(default_factory=list)
-
-    def play(
-        self,
-        world: World,
-        old: Sequence[Entry],
-        own: Sequence[Entry],
-        plan: dict[int, list[Step]],
-        ledger: Ledger,
-    ) -> list[tuple[Entry, Turn]]:
-        """Play the entries again in memory, and give each that still has a place with its turn."""
-        played = []
-        for was in old:
-            script, pages = was.script and was.script.without_dice(), dict(ledger)
-            turn = Turn(
-                world, self.source, self.ids,
-                script=script, ledger=ledger, origin=was.origin, by_gm=not was.by,
-            )  # fmt: skip
-            self.tried.append(turn)
-            try:
-                turn.play(plan[was.id])
-            except Refused as error:
-                if was not in own:
-                    raise _misfit(was, str(error)) from None
-                if was is own[0] or isinstance(error, BadDice) or turn.drawn:
-                    raise
-                # This answers the corrected action, which may now ask something else, or nothing.
-                ledger.update(pages)
-                continue
-            if isinstance(turn.halted_by, Invalid) and was in own and not was.waits:
-                raise turn.halted_by
-            if turn.waits and not was.waits and was not in own:
-                raise _misfit(was, "It would now stop for a choice, or at a refused line.")
-            played.append((was, turn))
-            world = turn.world
-        unplayed = [dropped_dice(deed, kept) for deed, kept in ledger.items() if kept.rolls]
-        _hide_later_rolls(played)
-        played[0][1].reports[:0] = unplayed
-        return played
-
-
-def _hide_later_rolls(played: Sequence[tuple[Entry, Turn]]) -> None:
-    """At a question, the dice that come after its answer are unused, and yet are not dropped."""
-    answered = {report.resumes for _, turn in played for report in turn.reports if report.deed}
-    for was, turn in played:
-        if (last := turn.reports[-1]).dropped and last.waiting and last.waiting in answered:
-            before = {roll.slot for roll in was.reports[-1].dropped}
-            last = structs.replace(last, dropped=tuple(r for r in last.dropped if r.slot in before))
-            names = names_in(structs.replace(last, names={}), last.names)
-            turn.reports[-1] = structs.replace(last, names=names)
-
-
-def _misfit(entry: Entry, why: str) -> Illegal:
-    title = entry.reports[0].title
-    return Illegal(f'Entry {entry.id}, "{title}", would no longer fit. {why} Nothing was changed.')
+def _retire_retyped(
+    present: World,
+    timeline: Timeline,
+    own: Sequence[Entry],
+    plan: dict[int, list[Step]],
+    ledger: Ledger,
+    *,
+    everything: bool,
+) -> None:
+    """Typed dice are the missing ones if they fit as such. Otherwise they are the whole roll again,
+    and the rolls that those steps made, up to their first question, are given up."""
+    if not (typed := [(entry, step) for entry in own for step in plan[entry.id] if step.typed]):
+        return
+    try:
+        trial = Replayer(Source(), scratch_ids(), everything=everything)
+        trial.play(present, timeline.until(own[-1]), own, plan, dict(ledger))
+    except BadDice:
+        for entry, step in typed:
+            reports = (report for each in own[own.index(entry) :] for report in each.reports)
+            any_line = not isinstance(step, Play)
+            mine = (r for r in reports if r.deed and (r.line == step.line or any_line))
+            if report := next(mine, None):
+                ledger[report.deed] = retired(ledger[report.deed], {r.slot for r in report.rolls})
+    except Refused:
+        pass

@@ -5,7 +5,7 @@ from typing import Any
 from dantian.engine import Action, Game, HouseRules
 from dantian.errors import Invalid
 from dantian.play.vote import VOTE, vote
-from dantian.sheets import edits, rolling, scene
+from dantian.sheets import edits, knowledge, rolling, scene
 from dantian.sheets.importing.action import import_
 
 COMMON: dict[str, Action[..., Any]] = {
@@ -15,6 +15,8 @@ COMMON: dict[str, Action[..., Any]] = {
         edits.note,
         scene.scene,
         scene.effect,
+        knowledge.meet,
+        knowledge.mask,
         edits.add,
         edits.copies,
         edits.set_,

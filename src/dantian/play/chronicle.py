@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Final, Self
 
-from msgspec import Struct, structs
+from msgspec import Struct, json, structs
 
 from dantian.engine import Sheet, Table
 from dantian.engine.audience import EVERYONE, Audience, Viewer, either
@@ -20,7 +20,7 @@ from dantian.games import load_game
 from dantian.play.catalogue import COMMON, action_for
 from dantian.play.dice_feed import Source, Stream
 from dantian.play.permission import THE_GM, Who, discreetly, permitted
-from dantian.play.redaction import Redactor, differs_for
+from dantian.play.redaction import Posted, Redactor, differs_for, secret_names
 from dantian.play.script_check import check_script
 from dantian.play.turn import Turn
 from dantian.store.chat import Rooms
@@ -34,6 +34,9 @@ from dantian.store.records import Records
 from dantian.store.schema import FORMAT
 from dantian.store.seals import Seals
 from dantian.store.steps import Given, Play, Step
+
+RELEASE: Final = "0.3.0"
+"""Stamped on each entry, so that a later release never replays it unasked."""
 
 
 class Order(Struct, frozen=True):
@@ -66,7 +69,7 @@ class Chronicle:
         if outdated:
             from dantian.store.migrations import migrate
 
-            migrate(store, self.game, COMMON | self.game.actions)
+            migrate(store, self.game, COMMON | self.game.actions, self._settle_posts)
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -94,7 +97,23 @@ class Chronicle:
             return self._world[1]
 
     def redactor(self, viewer: Viewer | None, world: World | None = None) -> Redactor:
-        return Redactor(world or self.world(), viewer, self.records.gone)
+        return Redactor(world or self.world(), viewer, self.records.gone, self._posted)
+
+    def _posted(self) -> list[Posted]:
+        with self.store.reading():
+            return json.decode(self.store["posted names"] or "[]", type=list[Posted])
+
+    def keep_names(self, last: int, world: World) -> None:
+        """From now on, the entries up to this one keep the names that readers know today."""
+        posts, secrets = self._posted(), secret_names(world)
+        earlier = posts[:-1] if posts and posts[-1].secrets == secrets else posts
+        self.store["posted names"] = json.encode([*earlier, Posted(last, secrets)]).decode()
+
+    def _settle_posts(self) -> None:
+        """What an earlier release posted keeps the names that it would be read under today."""
+        marks = json.decode(self.store["posts"] or "[]")
+        if last := marks[-1]["last"] if marks else self.store["post_last"]:
+            self.keep_names(last, World(self.game, self.records.rows()))
 
     @contextmanager
     def writing(self) -> Iterator[World]:
@@ -151,9 +170,9 @@ class Chronicle:
 
     def keep(self, turn: Turn, source: Source, entry: Entry, ticket: str | None = None) -> Entry:
         """Log a turn that was played on the saved world, with the dice that it drew."""
-        stretch = self._spend(source, turn.sealed)
+        stretch = self.spend(source, turn.sealed)
         entry = structs.replace(
-            entry, steps=turn.steps, reports=tuple(turn.reports), stretch=stretch
+            entry, steps=turn.steps, reports=tuple(turn.reports), stretch=stretch, release=RELEASE
         )
         return self.history.append(
             entry, self.records.facts(turn.before.rows, turn.world.rows), ticket
@@ -169,7 +188,7 @@ class Chronicle:
             status="aside",
             steps=tuple(step for turn in drew for step in turn.steps),
             reports=tuple(report for turn in drew for report in turn.voided()),
-            stretch=self._spend(source, sum(turn.sealed for turn in drew)),
+            stretch=self.spend(source, sum(turn.sealed for turn in drew)),
         )
         entry = self.log_aside(entry)
         if isinstance(failure, Refused):
@@ -183,7 +202,7 @@ class Chronicle:
         self.news.tell(entry.hearers)
         return entry
 
-    def _spend(self, source: Source, count: int) -> Stretch | None:
+    def spend(self, source: Source, count: int) -> Stretch | None:
         if not isinstance(source, Stream) or not count:
             return None
         dice, source.rolled = source.rolled[:count], source.rolled[count:]
@@ -196,9 +215,12 @@ class Chronicle:
         news: list[Audience] = []
         touched: dict[str, Audience] = {}
         for origin, entry in (left | entered).items():
+            paired = origin in left and origin in entered
+            if paired:
+                # An entry that is now a secret must leave no gap in a player's numbers.
+                self.news.forget(origin)
             if origin in entered:
                 self.news.heard(origin, entry.hearers)
-            paired = origin in left and origin in entered
             if paired and left[origin].told == entry.told:
                 continue
             news.append(to := differs_for(left[origin], entry) if paired else entry.hearers)
@@ -242,7 +264,7 @@ def _alters_looks(change: Change, world: World) -> bool:
     """Whether a change that players may not hear of still alters what they can see."""
     row = world.rows.get(change.id)
     shown = row is not None and not row.hidden
-    return change.field == "hidden" or (change.field == "alias" and shown)
+    return change.field in ("hidden", "unmet") or (change.field == "alias" and shown)
 
 
 def _concerned(play: Play, world: World) -> Iterable[str]:

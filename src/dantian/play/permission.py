@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Literal
 
 from msgspec import Struct, structs
@@ -12,11 +13,12 @@ from dantian.engine import ANYONE, Action, Table
 from dantian.engine.audience import Viewer
 from dantian.engine.binding import bind
 from dantian.engine.choices import Question
+from dantian.engine.prose import reworded
 from dantian.engine.tape import AUTO
 from dantian.engine.veil import VeiledWorld
 from dantian.engine.world import World
 from dantian.errors import Forbidden, Illegal, Refused, Stale
-from dantian.names import fold
+from dantian.names import ID, fold
 from dantian.play import waiting
 from dantian.play.catalogue import action_for
 from dantian.play.dice_feed import BadDice
@@ -90,8 +92,10 @@ def permitted(who: Who, step: Step, redactor: Redactor, *, saving: bool = True) 
     action = action_for(redactor.world.game, step.action)
     if saving and not who.may_use(action):
         who.require_gm(f"use {action.name}")
-    known: Table[Any] = Table(VeiledWorld(redactor.world, who.viewer))
+    known: Table[Any] = Table(veiled := VeiledWorld(redactor.world, who.viewer))
     args = bind(action, step.args, known).logged(known)
+    if saving:
+        args = reworded(args, partial(ID.sub, lambda id: veiled.true_id(id[0])))
     for name in args if saving else ():
         if not who.may_set(action, name):
             who.require_gm(f'set "{action.parameters[name].field}"')

@@ -1,23 +1,26 @@
-"""The log as one viewer may read it today."""
+"""The log as one viewer may read it: without what they were not told, and under names they know."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from msgspec import structs
+from msgspec import json, structs
 
 from dantian.engine.audience import EVERYONE, PARTY, READERS, Audience, Viewer
 from dantian.engine.blocks import Block, Folded, Line, Roll
 from dantian.engine.changes import Change
 from dantian.engine.choices import Question
 from dantian.engine.prose import reworded
-from dantian.engine.sheets import Sheet
+from dantian.engine.sheets import Character, Sheet
 from dantian.engine.table import Table
-from dantian.engine.veil import called
+from dantian.engine.veil import aliases_for, called
 from dantian.engine.world import World
-from dantian.names import finder
+from dantian.mentions import MENTION, Linker, Mention, as_written, mentions_in
+from dantian.names import fold
 from dantian.store.entry import Entry, Report
 from dantian.store.records import Gone
 
@@ -46,7 +49,7 @@ def as_told(report: Report, viewer: Viewer) -> Report | None:
     changes = tuple(_public(change) for change in report.changes if viewer.hears(change.to))
     mine = bool(viewer.id) and report.asked == viewer.id
     asking = structs.replace(
-        Report(action="answer", title="A question", names=report.names),
+        Report(action="answer", title="A question"),
         question=report.question,
         asked=report.asked,
         waiting=report.waiting,
@@ -54,7 +57,7 @@ def as_told(report: Report, viewer: Viewer) -> Report | None:
     if not viewer.hears(report.to):
         aloud = [b for b in report.blocks if isinstance(b, Line) and b.aloud and not report.secret]
         if overheard := tuple(heard(aloud, viewer)):
-            told = asking if mine else Report(action="", title="", names=report.names)
+            told = asking if mine else Report(action="", title="")
             return structs.replace(
                 told, action="meanwhile", title="Meanwhile", blocks=overheard, changes=changes
             )
@@ -79,32 +82,110 @@ def as_told(report: Report, viewer: Viewer) -> Report | None:
     )
 
 
+class Posted(NamedTuple):
+    """The secret names as they stood at a post: each sheet's alias, or None for one that was hidden."""
+
+    last: int
+    secrets: Mapping[str, str | None]
+
+
+def secret_names(world: World) -> dict[str, str | None]:
+    """What `Posted` keeps of this moment."""
+    aliases, readers = aliases_for(world, world.readers()), world.readers()
+    secrets: dict[str, str | None] = {}
+    for id, row in world.rows.items():
+        if row.hidden or row.aliased or any(name in row.name for name in aliases):
+            sheet = world.get((row.section, row.name))
+            assert isinstance(sheet, Sheet)
+            known = readers.hears(sheet.seen_by(Table(world)))
+            secrets[id] = called(world, sheet, aliases) if known else None
+    return secrets
+
+
+def linker_for(world: World, names: Mapping[str, str]) -> Linker:
+    """For text that is kept plain beside its names' ids, as a waiting question and a ballot are."""
+
+    def mention(name: str, id: str) -> Mention:
+        sheet = world.get(key) if (key := world.key_with(id)) else None
+        return Mention(id, name, (isinstance(sheet, Character) and sheet.mask) or "")
+
+    return Linker({name: mention(name, id) if id else None for name, id in names.items()})
+
+
 class Redactor:
-    """Hears entries for one viewer, or for the GM. Whatever was said of a sheet follows it as it
-    now is: under its present name or alias, and under none if it has since been hidden."""
+    """Reads entries for one viewer, or for the GM, who has every name as it was written.
+
+    For anyone else a mention follows its sheet: its present name or alias, and none if it has since
+    been hidden. But a face stays, and what has been posted keeps the name that readers were given.
+    """
 
     def __init__(
-        self, world: World, viewer: Viewer | None, gone: Callable[[str], Gone | None]
+        self,
+        world: World,
+        viewer: Viewer | None,
+        gone: Callable[[str], Gone | None],
+        posted: Callable[[], Sequence[Posted]] = tuple,
     ) -> None:
         self.world, self.viewer = world, viewer
-        self._gone = cache(gone)
-        self._disguise = world.disguise(viewer) if viewer else None
+        self._gone, self._posted = cache(gone), cache(posted)
+        self._aliases = aliases_for(world, viewer) if viewer else {}
+        self._labels: dict[str, str | None] = {}
 
     def like(self, viewer: Viewer | None) -> Redactor:
-        """Another viewer's redactor, at the same moment."""
-        return Redactor(self.world, viewer, self._gone)
+        """For another viewer, at the same moment."""
+        return Redactor(self.world, viewer, self._gone, self._posted)
 
     def label(self, id: str) -> str | None:
         """What the viewer calls a sheet, or None if it is hidden from them. "" is no sheet."""
+        if id not in self._labels:
+            self._labels[id] = self._label(id)
+        return self._labels[id]
+
+    def _label(self, id: str) -> str | None:
         all_knowing = self.viewer is None or self.viewer.id == id
         key = self.world.key_with(id)
         if key and isinstance(sheet := self.world.get(key), Sheet):
             if self.viewer is None or all_knowing:
                 return sheet.name
             known = not sheet.hidden or self.viewer.hears(sheet.seen_by(Table(self.world)))
-            return called(sheet, self._disguise) if known else None
+            return called(self.world, sheet, self._aliases) if known else None
         gone = None if key else self._gone(id)
         return "" if gone is None else gone.name if all_knowing else gone.shown
+
+    def _label_then(self, id: str, post: Posted | None) -> str | None:
+        if post is None or (self.viewer and self.viewer.id == id):
+            return self.label(id)
+        if id in post.secrets:
+            return post.secrets[id] or self.label(id)
+        return self._true_name(id)
+
+    def _said(self, mention: Mention, post: Posted | None) -> str | None:
+        """What the viewer reads for a mention, or None if its sheet is hidden from them."""
+        if self.viewer is None:
+            return mention.written
+        if mention.face and (not mention.id or mention.id != self.viewer.id):
+            return mention.face
+        label = self._label_then(mention.id, post)
+        # "GU WEN" stays as it was written, for as long as that is who he is.
+        same_name = label == "" or (label and _letters(label) == _letters(mention.written))
+        return mention.written if same_name else label
+
+    def _spoken(self, value: T, post: Posted | None = None) -> T:
+        """A report or a part of one, with its mentions turned into words."""
+
+        def say(found: re.Match[str]) -> str:
+            id, written, face = (json.decode(f'"{part}"') for part in found.groups())
+            if (said := self._said(Mention(id, written, face), post)) is None:
+                row = self.world.rows.get(id) or self._gone(id)
+                person = row and row.section in self.world.game.characters
+                said = "someone" if person else "something"
+            if said.startswith("some") and found.string[found.start() - 1] == '"':
+                said = said.capitalize() if said in ("someone", "something", face) else said
+            return json.encode(said).decode()[1:-1]
+
+        # As JSON, all of a report's text is one string, and is done in one pass.
+        text, count = MENTION.subn(say, json.encode(value).decode())
+        return json.decode(text, type=type(value)) if count else value
 
     def is_asked(self, asked: str, who: str | None) -> bool:
         """Whether the viewer may read a question. A post puts each player's question to them."""
@@ -118,8 +199,15 @@ class Redactor:
         row = self.world.rows.get(asked)
         return Question(who=self.label(asked) if row and row.player else None, text="", kind="text")
 
+    def _post_of(self, entry: Entry) -> Posted | None:
+        """The post that gave readers this entry, if one has."""
+        posts = self._posted() if self.viewer and entry.told else ()
+        at = bisect_left(posts, entry.told, key=lambda post: post.last)
+        return posts[at] if at < len(posts) else None
+
     def reports(self, entry: Entry) -> list[Report]:
-        heard = [report for each in entry.reports if (report := self.report(each))]
+        post = self._post_of(entry)
+        heard = [report for each in entry.reports if (report := self.report(each, post))]
         if self.viewer is None or entry.status != "undone":
             return heard
         # What was taken back may have been a spoiler, so only its dice are owned up to.
@@ -127,59 +215,61 @@ class Redactor:
         bare = tuple(structs.replace(roll, label="", role="outcome") for roll in rolls)
         return [Report(action="roll", title="Undone dice", blocks=bare)] if bare else []
 
-    def report(self, report: Report) -> Report | None:
+    def report(self, report: Report, post: Posted | None = None) -> Report | None:
         if self.viewer is None:
-            return self._with_audiences_named(report)
+            return self._spoken(self._with_audiences_named(report))
         if (told := as_told(report, self.viewer)) is None:
             return None
-        if told.question and not self.is_asked(told.asked, told.question.who):
+        if told.question and not self.is_asked(told.asked, _as_written(told.question.who)):
             told = structs.replace(told, question=self.unheard(told.asked), asked="")
-        labels = self._labels(told.names)
-        hidden = [name for name, label in labels.items() if label is None]
-        changes = tuple(filter(None, (self._change(each, hidden) for each in told.changes)))
-        of_hidden = bool(hidden) and finder(hidden).search(told.title) is not None
+        changes = tuple(filter(None, (self._change(each, post) for each in told.changes)))
+        of_hidden = self._hides(told.title, post)
         if told.edit and not (changes or told.blocks):
             return None
         if of_hidden and not (changes or told.rolls or told.question):
             return None
         title = "The GM edits the campaign" if of_hidden and told.edit else told.title
-        told = structs.replace(told, title=title, changes=changes)
-        if all(name == label for name, label in labels.items()):
-            return told
-        fields = ["title", "blocks", "result", "question", "dropped"]
-        fields += [] if report.by_player else ["note"]
-        prose = {field: self.follow(getattr(told, field), told.names) for field in fields}
-        changes = tuple(
-            change
-            if change.field == "name"
-            else structs.replace(self.follow(change, told.names), who=change.who)
-            for change in changes
-        )
-        return structs.replace(told, changes=changes, **prose)
+        return self._spoken(structs.replace(told, title=title, changes=changes), post)
 
-    def _labels(self, names: dict[str, str]) -> dict[str, str | None]:
-        labels = {name: self.label(id) for name, id in names.items()}
-        return {name: name if label == "" else label for name, label in labels.items()}
+    def _hides(self, text: object, post: Posted | None) -> bool:
+        """Whether a text speaks of a sheet that is hidden from the viewer."""
+        mentions = mentions_in(text) if isinstance(text, str) and not text.isascii() else ()
+        return any(self._said(mention, post) is None for mention in mentions)
 
-    def follow(self, prose: T, names: dict[str, str]) -> T:
-        """Some prose with each of these sheets called as the viewer now calls it."""
-        labels, found = self._labels(names), finder(names)
+    def follow(self, prose: T, names: Mapping[str, str]) -> T:
+        """Plain text with each of these sheets called as the viewer now calls it."""
+        link = linker_for(self.world, names)
 
-        def known_as(name: Any) -> str:
-            row = self.world.rows.get(names[name[0]]) or self._gone(names[name[0]])
-            unseen = "someone" if row and row.section in self.world.game.characters else "something"
-            return labels[name[0]] or (unseen if name.start() else unseen.capitalize())
+        def today(text: str) -> str:
+            if self.viewer:
+                return self._spoken(link(text))
+            return MENTION.sub(lambda found: self.label(found[1]) or found[2], link(text))
 
-        return reworded(prose, lambda text: found.sub(known_as, text))
+        return reworded(prose, today)
 
-    def _change(self, change: Change, hidden: list[str]) -> Change | None:
-        if (who := self.label(change.id)) is None or set(change.field.split(".")) & set(hidden):
+    def _change(self, change: Change, post: Posted | None) -> Change | None:
+        who = self._label_then(change.id, post)
+        if who is None or self._hides(change.field, post):
             return None
         if change.field == "name" and who and who != self._true_name(change.id):
             return None
-        before, after = (_without(value, hidden) for value in (change.before, change.after))
+        before, after = (self._without(value, post) for value in (change.before, change.after))
         told = structs.replace(change, who=who or change.who, before=before, after=after)
         return told if before != after else None
+
+    def _without(self, value: Any, post: Posted | None) -> Any:
+        """A value without the references to what is hidden."""
+
+        def hidden(item: Any) -> bool:
+            return (
+                isinstance(item, str) and bool(MENTION.fullmatch(item)) and self._hides(item, post)
+            )
+
+        if isinstance(value, list):
+            return [self._without(item, post) for item in value if not hidden(item)]
+        if isinstance(value, dict):
+            return {k: self._without(held, post) for k, held in value.items() if not hidden(k)}
+        return None if hidden(value) else value
 
     def _true_name(self, id: str) -> str:
         row = self.world.rows.get(id) or self._gone(id)
@@ -207,12 +297,12 @@ class Redactor:
         return structs.replace(report, blocks=blocks, dropped=dropped, changes=changes, to=to)
 
 
-def _without(value: Any, hidden: list[str]) -> Any:
-    if isinstance(value, list):
-        return [_without(item, hidden) for item in value if item not in hidden]
-    if isinstance(value, dict):
-        return {key: _without(held, hidden) for key, held in value.items() if key not in hidden}
-    return None if value in hidden else value
+def _as_written(text: str | None) -> str | None:
+    return text and as_written(text)
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, fold(name)))
 
 
 def reads_alike(first: Iterable[Report | None], second: Iterable[Report | None]) -> bool:
@@ -234,7 +324,7 @@ def differs_for(old: Entry, new: Entry) -> Audience:
     def told(entry: Entry, mark: str) -> list[Any]:
         reports = (as_told(report, Viewer((), frozenset([mark]), mark)) for report in entry.reports)
         asked = [r if r.asked == mark else structs.replace(r, question=None) for r in reports if r]
-        return [structs.replace(r, names={}, waiting="", resumes="") for r in asked]
+        return [structs.replace(r, waiting="", resumes="") for r in asked]
 
     if told(old, "stranger") != told(new, "stranger"):
         return EVERYONE

@@ -8,15 +8,16 @@ from typing import Any
 
 from msgspec import structs
 
-from dantian.engine.action import ANYONE
 from dantian.engine.audience import EVERYONE, GM, PARTY, READERS, WHISPER, Audience, either
 from dantian.engine.blocks import Block, Folded, Line, Roll, after
-from dantian.engine.changes import Change, changed_ids, changes_between
-from dantian.engine.prose import names_in
+from dantian.engine.changes import Change, changes_between
+from dantian.engine.prose import reworded
 from dantian.engine.schema.plain import plain
 from dantian.engine.sheets import Character
-from dantian.engine.world import Rows, World
+from dantian.engine.world import World
+from dantian.mentions import Linker, as_written
 from dantian.names import ID, listed
+from dantian.play.linking import Spoken
 from dantian.play.run import Performance
 from dantian.store.entry import Report
 from dantian.store.ledger import Kept
@@ -58,8 +59,11 @@ class Reporter:
             for change in changes_between(self._before, self._after)
         )
 
-    def report(self, done: Performance, told: int, *, by_gm: bool) -> Report:
-        """`told` is how many blocks were reported before the question that this goes on from."""
+    def report(self, done: Performance, told: int, *, by_gm: bool) -> tuple[Report, dict[str, str]]:
+        """A report, and the id behind each name in it.
+
+        `told` is how many blocks were reported before the question that this goes on from.
+        """
         run, play, table = done.run, done.play, done.run.table
         blocks = list(after(table.blocks, told))
         if done.tape.advance:
@@ -89,29 +93,33 @@ class Reporter:
         if run.action.query and play.line and not table.veiled:
             # In a script a query is logged, and it was answered from what the GM knows.
             report = structs.replace(report, to=GM)
-        return report if table.veiled else self._with_names(report, done, by_gm=by_gm)
+        if table.veiled:
+            return reworded(report, as_written), {}
+        return self._linked(structs.replace(report, by_player=not by_gm), done)
 
-    def _with_names(self, report: Report, done: Performance, *, by_gm: bool) -> Report:
-        """A word is taken for a sheet's name only if the rule had that sheet in hand, or if the GM
-        wrote it. So no one can find a hidden name by typing it."""
-        start, rows = done.world, {**self._before.rows, **self._after.rows}
-        read = {id for key in done.run.table.reads if (id := start.id_of(key))}
-        read |= set(changed_ids(self._before, self._after))
-        concerned = read | {ref for id in read if id in rows for ref in ID.findall(rows[id].body)}
-        sheets = {id: rows[id] for id in sorted(concerned) if ID.fullmatch(id) and id in rows}
-        if not by_gm and done.run.action.by == ANYONE:
-            sheets = {id: row for id, row in sheets.items() if not (row.hidden or row.aliased)}
-        known = names_the_gm_may_mean(rows) if by_gm else {}
-        known |= {row.name: id for id, row in sheets.items()}
-        prose = report.title, report.blocks, report.result, report.changes, report.question
-        more = report.pretence, report.dropped, report.note if by_gm else ""
-        return structs.replace(report, names=names_in((prose, more), known), by_player=not by_gm)
+    def _linked(self, report: Report, done: Performance) -> tuple[Report, dict[str, str]]:
+        fields = ("title", "blocks", "result", "pretence", "question", "dropped")
+        prose = {field: getattr(report, field) for field in fields}
+        # A player's note is in their own words, and is left as it was typed.
+        prose |= {} if report.by_player else {"note": report.note}
+        worlds = done.world, self._before, self._after
+        said = prose, [(c.field, c.before, c.after) for c in report.changes if c.field != "name"]
+        spoken = Spoken(done.run, worlds, said, by_gm=not report.by_player)
+        link = spoken.linker()
+        # What an edit changes on a sheet is said of the one whom players know.
+        changes = linked_changes(
+            report.changes, spoken.linker(faces=False) if report.edit else link
+        )
+        prose = {field: reworded(value, link) for field, value in prose.items()}
+        return structs.replace(report, changes=changes, **prose), spoken.names
 
 
-def names_the_gm_may_mean(rows: Rows) -> dict[str, str]:
-    """Naming a hidden sheet in a note is the GM's to do, unless it has an alias to go by."""
-    sheets = ((id, row) for id, row in rows.items() if ID.fullmatch(id))
-    return {row.name: id for id, row in sheets if row.aliased or not row.hidden}
+def linked_changes(changes: Iterable[Change], link: Linker) -> tuple[Change, ...]:
+    """A change names its own sheet by its id, and a rename is of names and not of sheets."""
+    return tuple(
+        each if each.field == "name" else structs.replace(reworded(each, link), who=each.who)
+        for each in changes
+    )
 
 
 def dropped_dice(deed: str, kept: Kept) -> Report:

@@ -7,9 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from msgspec import structs
-
-from dantian.engine import GM, Action, HouseRules, Sheet, Table
+from dantian.engine import GM, Action, HouseRules, Table
 from dantian.engine.binding import Bound, bind
 from dantian.engine.choices import Pause, Question
 from dantian.engine.tape import Tape
@@ -18,6 +16,7 @@ from dantian.errors import Refused
 from dantian.play.catalogue import action_for
 from dantian.play.dice_feed import DiceFeed, Source
 from dantian.play.live import Live, Unmatched
+from dantian.play.meeting import forget_what_is_gone, keep_secret, meet_those_shown
 from dantian.store.ledger import NOTHING, Kept
 from dantian.store.steps import Play
 
@@ -44,15 +43,19 @@ class Run:
     def go(self) -> Run:
         table = self.table
         if self.play.secret:
+            table.secret = True
             table.confide(GM)
         self.bound = bind(self.action, self.play.args, table)
         try:
             self.result = self.bound.run(table)
         except Pause as pause:
             self.question = pause.question
-        for key, record in list(table.world.changes.items()) if self.play.secret else ():
-            if isinstance(record, Sheet) and table.world.id_of(key) is None:
-                table.save(structs.replace(record, hidden=True))
+        if self.play.secret:
+            keep_secret(table, self.start)
+        if table.narrating and not table.veiled:
+            forget_what_is_gone(table)
+            how = {"edit": self.action.edit, "by_player": self.play.by_player}
+            meet_those_shown(table, self.play.note, **how)
         return self
 
 

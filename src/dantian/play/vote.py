@@ -9,7 +9,8 @@ from msgspec import Struct, ValidationError, convert, structs
 from dantian.engine import Table, action
 from dantian.engine.world import World
 from dantian.errors import Illegal, Invalid
-from dantian.names import nearest, relabelling
+from dantian.mentions import relabelling
+from dantian.names import nearest
 from dantian.numbers import counted
 from dantian.store.ballot import Ballot
 from dantian.store.suspended import WAITING

@@ -13,7 +13,8 @@ from dantian.engine.prose import reworded
 from dantian.engine.schema.shapes import Named
 from dantian.engine.world import World
 from dantian.errors import Ambiguous, Illegal, Refused, Unknown, Way
-from dantian.names import fold, listed, relabelling
+from dantian.mentions import relabelling
+from dantian.names import fold, listed
 from dantian.play.catalogue import action_for
 from dantian.store.steps import Play
 from dantian.store.suspended import Queued, Suspended, all_waiting, row_id
@@ -111,7 +112,8 @@ def keeping_track(before: World, after: World, actor: str) -> World:
 
 def _renamed(held: Suspended, renames: dict[str, str], before: World) -> Suspended:
     """Its question and its answers are text, so they follow a rename as text."""
-    follow = relabelling({row.name: row.name for row in before.rows.values() if row.name} | renames)
+    whole = [*(row.name for row in before.rows.values()), *held.names]
+    follow = relabelling({name: name for name in whole} | renames)
 
     texts = ("title", "question", "answers", "names")
     kept = structs.replace(

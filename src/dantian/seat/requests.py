@@ -38,6 +38,8 @@ class Amend(Given, frozen=True):
     note: str = ""
     secret: bool = False
     whole: bool = False
+    replay: bool = False
+    """Entries that an earlier release played may be given other results."""
 
 
 class Undo(Struct, frozen=True):

@@ -219,7 +219,9 @@ class Seat:
             steps = corrected(entry, request, world)
         who = Who() if self._frank else self._now()
         with discreetly(who, (), self._chronicle.redactor(viewer, world)):
-            amendment = amend(self._chronicle, entry, steps, who, what_if=what_if)
+            amendment = amend(
+                self._chronicle, entry, steps, who, what_if=what_if, replay=request.replay
+            )
         own = [entry for entry in amendment.new if entry.amends in amendment.own]
         return self._with_question(amended_view(self._narrator(), amendment), own[-1])
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from msgspec import Meta, structs
 
 from dantian.engine import ANYONE, FULL, Character, HouseRules, Sheet, Table, action
-from dantian.engine.audience import EVERYONE, WHISPER
+from dantian.engine.audience import WHISPER
 from dantian.engine.effects_in_play.holding import spread_rename
 from dantian.engine.schema import fields as paths
 from dantian.engine.schema.merge import Merge
@@ -19,6 +19,7 @@ from dantian.engine.sheets import Record, key_of
 from dantian.engine.world import World
 from dantian.errors import Illegal, Invalid, Refused
 from dantian.names import match, same
+from dantian.sheets.knowledge import held_by, open_sheets
 from dantian.sheets.settling import settle_edit
 
 Words = Annotated[tuple[str, ...], Meta(min_length=1)]
@@ -38,7 +39,9 @@ def note(table: Table[Any], text: Words, *, to: Character | None = None) -> None
     if not (told := Text().read(" ".join(text), trusting)):
         raise Invalid("The note is empty.")
     table.title(f"Whispered to {to.name}" if to else "Note")
-    table.confide((to.name, WHISPER) if to else EVERYONE)
+    if to:
+        # A whisper is a secret already, and still reaches the one that it is for.
+        table.to = to.name, WHISPER
     table.say(told)
 
 
@@ -110,8 +113,10 @@ def copies(table: Table[Any], sheet: Sheet, count: Annotated[int, Meta(ge=1, le=
 
 
 def _pattern(table: Table[Any], sheet: Sheet) -> Sheet:
-    own = {"player": False, "formerly": (), "spent": ()} if isinstance(sheet, Character) else {}
-    return structs.replace(sheet.as_pattern(table), alias=None, **own)
+    own: dict[str, Any] = {"alias": None, "name_known": False}
+    if isinstance(sheet, Character):
+        own |= {"player": False, "formerly": (), "spent": (), "mask": None, "faces": ()}
+    return structs.replace(sheet.as_pattern(table), **own)
 
 
 @action(edit=True, party="name")
@@ -281,6 +286,9 @@ def _assignments(words: tuple[str, ...]) -> tuple[str, ...]:
 def _replace(table: Table[Any], old: Record, new: Record) -> None:
     """Save a record in place of another. Under a new name it is still the same sheet."""
     before, renamed = table.world.fork(), key_of(old) != key_of(new)
+    if isinstance(old, Sheet) and isinstance(new, Sheet) and bool(old.alias) != bool(new.alias):
+        friends = (key for each in open_sheets(before) for key in held_by(before, each, loose=True))
+        new = structs.replace(new, name_known=bool(new.alias) and key_of(old) in friends)
     if renamed and isinstance(old, Sheet) and isinstance(new, Sheet):
         others = (
             key
@@ -293,8 +301,8 @@ def _replace(table: Table[Any], old: Record, new: Record) -> None:
             new = structs.replace(new, formerly=tuple(dict.fromkeys([*new.formerly, old.name])))
         table.save(structs.replace(new, name=old.name))
         table.world.rename(key_of(old), new.name)
-        if old.name in before.game.rolls(Table(before)):
-            spread_rename(table, old.name, new.name)
+        if isinstance(old, Character) or old.name in before.game.rolls(Table(before)):
+            spread_rename(table, old.name, new.name, foe=isinstance(old, Character))
     else:
         table.save(new)
     table.title(f"The GM edits {_called(new)}")

@@ -22,7 +22,7 @@ from dantian.engine.world import World
 from dantian.errors import Refused
 from dantian.numbers import figure
 
-_MARKS = ("player", "hidden")
+_MARKS = ("player", "hidden", "unmet")
 _LISTS = ("inventory", "tags", "ongoing", "spent")
 _GLANCE = 4
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any
 
-from dantian.engine import Among, Character, From, Name, Table, action, entered, lay
+from dantian.engine import EVERYONE, GM, Among, Character, From, Name, Table, action, entered, lay
 from dantian.engine.effects_in_play.holding import effects_in
 from dantian.engine.effects_in_play.phrasebook import EffectTexts
 from dantian.engine.homebrew import Ongoing
-from dantian.engine.lists import entry_named
+from dantian.engine.lists import entry_named, without_entry
 from dantian.engine.sheets import Record, Scene
 from dantian.errors import Invalid, Unknown, Way
 from dantian.names import listed, slip_for
@@ -62,10 +62,12 @@ def scene(
             alike = (each for each in held if scene_word(each.name) == scene_word(text))
             ended = next(alike, None) or entry_named(held, text, "condition of the scene")
             table.drop(now, Scene.conditions, ended)
-            table.say(ended.ending())
+            table.say(ended.ending(), to=GM if ended.name in now.unseen else EVERYONE)
         named = [part.strip() for word in words for part in word.split(",") if part.strip()]
         for word in named:
             _begin(table, word, effect if word == named[-1] else (), for_)
+    if table.narrating and all(block.to == GM for block in table.blocks):
+        table.confide(GM)
 
 
 def _begin(table: Table[Any], word: str, own: tuple[str, ...], lasts: str) -> None:
@@ -80,7 +82,9 @@ def _begin(table: Table[Any], word: str, own: tuple[str, ...], lasts: str) -> No
     (condition,) = understood(table, [Ongoing(name=word, effects=spelled, lasts=lasts)])
     if limited := next((each for each in effects if each.uses), None):
         raise Invalid(f'No one can invoke the scene, so "{limited}" could never count.')
-    table.put(table.the(Scene), Scene.conditions, condition)
+    now = table.put(table.the(Scene), Scene.conditions, condition)
+    if not table.secret:
+        table.update(now, unseen=without_entry(now.unseen, word))
     table.say(f"Now: {condition}.")
 
 
@@ -122,6 +126,7 @@ def effect(
         if end:
             ended = entry_named(who.ongoing, name, "ongoing effect")
             table.drop(who, Character.ongoing, ended)
+            table.confide(GM if ended.name in who.unseen else EVERYONE)
             table.say(ended.ending(f" on {who.name}"))
         else:
             lay(table, who, name, entered(table, effects, who, name))

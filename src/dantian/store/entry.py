@@ -1,4 +1,7 @@
-"""One entry of the log, and the report of each action in it. Audiences here hold ids."""
+"""One entry of the log, and the report of each action in it. Audiences here hold ids.
+
+The names in a report's text are mentions, which only `play.redaction` turns back into words.
+"""
 
 from typing import Any, Literal, NamedTuple
 
@@ -43,8 +46,6 @@ class Report(Struct, frozen=True, kw_only=True, omit_defaults=True):
     secret: bool = False
     concealed: dict[str, Audience] = {}
     pretence: dict[str, Any] = {}
-    names: dict[str, str] = {}
-    """The id behind each sheet's name in its text, so that the text can follow the sheet."""
     resumes: str = ""
     """The id of the question that this goes on from."""
     retold: int = 0
@@ -100,6 +101,8 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """It was replaced only because an earlier entry was amended."""
     differs: Audience = GM
     """Those for whom an amendment has changed it."""
+    release: str = ""
+    """The release that played it. Those before 0.3.0 left this empty."""
     what_if: bool = False
     stretch: Stretch | None = None
 

@@ -1,8 +1,10 @@
 """The log: a tree of entries, with a head. Moving the head replays facts and runs no rule."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from operator import attrgetter
 from typing import Any
 
 from msgspec import json, structs
@@ -21,7 +23,7 @@ Moved = tuple[list[Entry], list[Entry]]
 class History:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._records = Records(store)
+        self.records = Records(store)
         self._db = store.db
 
     @property
@@ -40,9 +42,21 @@ class History:
         )
         self.write(_without_hints(entry), self.head, self.head, facts, ticket)
         if entry.status == "live":
-            self._records.apply(facts)
+            self.records.apply(facts)
             self._store["head"] = id
             self._db.execute("DELETE FROM redo")
+        return entry
+
+    def append_version(
+        self, entry: Entry, replaces: Sequence[int], own: Sequence[Delta], facts: Sequence[Delta]
+    ) -> Entry:
+        """Log a new version of an entry. `own` is what it changes in its place in the order of
+        play, and `facts` what logging it changes now."""
+        entry = self.append(structs.replace(entry, status="live"), facts)
+        columns = json.encode(replaces).decode(), _packed(json.encode(own), b""), entry.id
+        self._db.execute("UPDATE log SET replaces = ?, own_facts = ? WHERE id = ?", columns)
+        for number in replaces:
+            self._mark(number, "amended")
         return entry
 
     def write(
@@ -54,20 +68,22 @@ class History:
         # A match has hundreds of answers, each mostly in the words of the entry that began it.
         began = entry.reports[0].deed.partition(".")[0] if entry.reports[0].resumes else ""
         base = int(began) if began.isdecimal() and 0 < int(began) < entry.id else None
-        text, words = json.encode(body), self._text(base)
+        text, words = json.encode(body), self.text(base)
         stored = _packed(text, words) if base else text.decode()
         row = *columns, base, stored, _packed(json.encode(facts), words + text)
-        self._db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        self._db.execute(
+            "INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)", row
+        )
         index(self._store, entry.id, self.after)
 
-    def _text(self, number: int | None) -> bytes:
+    def text(self, number: int | None) -> bytes:
         if number is None:
             return b""
         query = "SELECT base, body FROM log WHERE id = ?"
         return self._unstored(*self._db.execute(query, (number,)).fetchone())
 
     def _unstored(self, base: int | None, body: Any) -> bytes:
-        return _unpacked(body, self._text(base)) if base else str(body).encode()
+        return _unpacked(body, self.text(base)) if base else str(body).encode()
 
     def entry(self, number: int) -> Entry:
         for entry in self._select("id = ?", min(number, 2**62)):
@@ -101,10 +117,19 @@ class History:
         """The entry, or whichever has replaced it through amendments."""
         return next(self._select("origin = ? AND status = 'live'", entry.origin), entry)
 
+    def standing_from(self, entry: Entry) -> Iterator[Entry]:
+        """An entry and all that stand after it, in the order of play."""
+        return self._select("origin >= ? AND status = 'live' ORDER BY origin", entry.origin)
+
+    def latest(self) -> Entry:
+        """The last in the order of play."""
+        return next(self._select("status = 'live' ORDER BY origin DESC LIMIT 1"))
+
     def asker(self, question: str, before: int | None = None) -> Entry | None:
         """The entry that stopped at this question."""
-        where = "asks = ? AND id < ? ORDER BY status = 'live' DESC, id DESC LIMIT 1"
-        return next(self._select(where, question, before or self.last + 1), None)
+        end = self._store.one("SELECT origin FROM log WHERE id = ?", before) or self.last + 1
+        where = "asks = ? AND origin < ? ORDER BY status = 'live' DESC, id DESC LIMIT 1"
+        return next(self._select(where, question, end), None)
 
     def _select(self, where: str, *values: object) -> Iterator[Entry]:
         query = f"SELECT id, origin, told, status, base, body FROM log WHERE {where}"
@@ -127,36 +152,57 @@ class History:
                 end = self.parent(end)
         return left, entered[::-1]
 
-    def difference(self, start: int, end: int) -> Moved:
-        """The entries on the path between two heads, less the pairs that are told alike."""
-        query = "SELECT told FROM log WHERE id = ?"
-        left, entered = (
-            {self._store.one(query, id): id for id in side} for side in self.path(start, end)
+    def _replaced_by(self, number: int) -> list[int]:
+        replaces = self._store.one("SELECT replaces FROM log WHERE id = ?", number)
+        return json.decode(replaces, type=list[int]) if replaces else []
+
+    def _standing_differently(self, left: Sequence[int], entered: Sequence[int]) -> Moved:
+        """The entries that stop standing along a path, and those that come to."""
+        stands: Counter[int] = Counter()
+        for numbers, way in ((left, -1), (entered, 1)):
+            for number in numbers:
+                stands[number] += way
+                for replaced in self._replaced_by(number):
+                    stands[replaced] -= way
+        fallen, risen = (
+            sorted((self.entry(n) for n in stands if stands[n] == way), key=attrgetter("origin"))
+            for way in (-1, 1)
         )
+        return fallen[::-1], risen
 
-        def unpaired(side: dict[int, int], other: Iterable[int]) -> list[Entry]:
-            return [self.entry(id) for told, id in side.items() if told not in other]
-
-        return unpaired(left, entered), unpaired(entered, left)
+    def difference(self, start: int, end: int) -> Moved:
+        """What stands at one head and not at another, less the pairs that are told alike."""
+        left, entered = self._standing_differently(*self.path(start, end))
+        paired = {entry.told for entry in left} & {entry.told for entry in entered}
+        return [e for e in left if e.told not in paired], [
+            e for e in entered if e.told not in paired
+        ]
 
     def move(self, head: int, leaving: Status) -> Moved:
         """Move the head anywhere in the tree."""
         left, entered = self.path(self.head, head)
         for number in left:
-            self._records.apply(self.facts(number), backwards=True)
+            self.records.apply(self.facts(number), backwards=True)
             self._mark(number, leaving)
+            for replaced in self._replaced_by(number):
+                self._mark(replaced, "live")
         for number in entered:
-            self._records.apply(self.facts(number))
+            self.records.apply(self.facts(number))
             self._mark(number, "live")
+            for replaced in self._replaced_by(number):
+                self._mark(replaced, "amended")
         self._store["head"] = head
-        return [*map(self.entry, left)], [*map(self.entry, entered)]
+        return self._standing_differently(left, entered)
+
+    def own_facts(self, number: int) -> list[Delta]:
+        """What an entry changes in its place in the order of play."""
+        own = self._store.one("SELECT own_facts FROM log WHERE id = ?", number)
+        return json.decode(_unpacked(own, b""), type=list[Delta]) if own else self.facts(number)
 
     def facts(self, number: int) -> list[Delta]:
         query = "SELECT base, facts FROM log WHERE id = ?"
         base, facts = self._db.execute(query, (number,)).fetchone()
-        return json.decode(
-            _unpacked(facts, self._text(base) + self._text(number)), type=list[Delta]
-        )
+        return json.decode(_unpacked(facts, self.text(base) + self.text(number)), type=list[Delta])
 
     def _mark(self, number: int, status: Status) -> None:
         self._db.execute("UPDATE log SET status = ? WHERE id = ?", (status, number))

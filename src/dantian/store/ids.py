@@ -49,7 +49,9 @@ class IdMaker:
         return f"id:x{hashed(key, self._next(f'sheets {hashed(key)}'))}"
 
     def for_sheet(self, sheet: Sheet, table: Table[Any]) -> str:
-        return self.sheet(public=sheet.seen_by(table) == EVERYONE, key=key_of(sheet))
+        return self.sheet(
+            public=sheet.seen_by(table) == EVERYONE and not sheet.unmet, key=key_of(sheet)
+        )
 
     def question(self, players: Audience) -> str:
         """The id of a question that these players know of."""

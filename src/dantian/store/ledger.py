@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from dantian.engine.audience import EVERYONE, Audience
 from dantian.engine.blocks import Roll
 from dantian.engine.choices import Question
+from dantian.mentions import as_written
 from dantian.store.entry import Born, Entry, Report
 
 
@@ -30,7 +31,8 @@ class Kept(Struct, frozen=True):
     @staticmethod
     def of(report: Report) -> Kept:
         questions = ((report.waiting, report.question),) if report.question else ()
-        rolls = (*report.rolls, *report.dropped)
+        shown = (*report.rolls, *report.dropped)
+        rolls = tuple(structs.replace(roll, label=as_written(roll.label)) for roll in shown)
         return Kept(rolls, report.picks, report.born, questions, report.to)
 
     def then(self, later: Kept | None) -> Kept:

@@ -10,6 +10,9 @@ class News:
     def __init__(self, store: Store) -> None:
         self._store = store
 
+    def forget(self, origin: int) -> None:
+        self._store.db.execute("DELETE FROM heard WHERE origin = ?", (origin,))
+
     def heard(self, origin: int, by: Audience) -> None:
         rows = [(origin, who) for who in by]
         self._store.db.executemany("INSERT OR IGNORE INTO heard VALUES (?, ?)", rows)

@@ -7,7 +7,7 @@ from msgspec import json
 
 from dantian.engine.world import Row, Rows
 from dantian.names import ID
-from dantian.store.facts import Delta
+from dantian.store.facts import Delta, Placed
 from dantian.store.file import Store
 
 
@@ -28,6 +28,10 @@ class Records:
     def rows(self) -> Rows:
         found = self._db.execute("SELECT id, section, name, body FROM records ORDER BY position")
         return {id: Row(section, name, body) for id, section, name, body in found}
+
+    def placed(self) -> dict[str, Placed]:
+        found = self._db.execute("SELECT id, position, section, name, body FROM records")
+        return {id: (place, Row(*row)) for id, place, *row in found}
 
     def gone(self, id: str) -> Gone | None:
         with self._store.reading():

@@ -3,7 +3,7 @@
 import sqlite3
 
 APPLICATION_ID = int.from_bytes(b"DANT")
-FORMAT = 2
+FORMAT = 3
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value NOT NULL);
@@ -15,7 +15,8 @@ CREATE TABLE gone (id TEXT PRIMARY KEY, section TEXT NOT NULL, name TEXT NOT NUL
 CREATE TABLE log (
     id INTEGER PRIMARY KEY, parent INTEGER NOT NULL, back INTEGER NOT NULL,
     origin INTEGER NOT NULL, told INTEGER NOT NULL, status TEXT NOT NULL, ticket TEXT,
-    asks TEXT, base INTEGER, body NOT NULL, facts BLOB NOT NULL
+    asks TEXT, base INTEGER, body NOT NULL, facts BLOB NOT NULL,
+    replaces TEXT, own_facts BLOB
 );
 CREATE INDEX log_origin ON log (origin);
 CREATE UNIQUE INDEX log_ticket ON log (ticket) WHERE ticket IS NOT NULL;

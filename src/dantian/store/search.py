@@ -6,7 +6,8 @@ from heapq import merge
 from itertools import starmap
 
 from dantian.engine.blocks import Grid, Line, Roll, unfolded
-from dantian.names import finder, fold
+from dantian.mentions import MENTION, mentions_in
+from dantian.names import fold
 from dantian.store.entry import Entry, Report
 from dantian.store.file import Store
 
@@ -53,15 +54,16 @@ def _mark(id: str) -> str:
 
 
 def _tokens(entry: Entry, *, secrets: bool) -> str:
-    """Players know a sheet only by its name of today, so for them it is filed by its id."""
+    """A sheet is filed by its id too, since players may know it by another name today."""
     words, ids = set[str](), {entry.by}
     for report in entry.reports:
         text = text_of(report, secrets=secrets)
         ids.update(change.id for change in report.changes if secrets or change.to)
-        if report.names:
-            names = finder(report.names)
-            ids.update(report.names[name] for name in names.findall(text))
-            text = text if secrets else names.sub(" ", text)
+        mentions = mentions_in(text)
+        ids.update(mention.id for mention in mentions)
+        # A name that has been posted, or a face, is found as it was.
+        said = (m.written if secrets else f"{m.written} {m.face}" for m in mentions)
+        text = " ".join([MENTION.sub(" ", text), *said])
         words.update(words_in(text))
     return " ".join([*words, *(_mark(id) for id in ids if id.startswith("id:"))])
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from dantian.engine import Block, Heading, Line, Network, Panels, Zones
 from dantian.engine.blocks import Folded, Roll, unfolded
+from dantian.mentions import as_written
 from dantian.seat import Answer, Play, Seat
 from dantian.seat.log.entries import EntryView, QuestionView
 
@@ -64,7 +65,7 @@ def told(seat: Seat, view: EntryView) -> Told:
     brief = (_outcomes(body) or body)[-_BRIEF:]
     cited = any(isinstance(block, Line) and block.house for block in brief)
     steps = view.source.steps if seat.is_gm and view.status == "live" else ()
-    titles = {report.line: report.title for report in reversed(view.source.reports)}
+    titles = {report.line: as_written(report.title) for report in reversed(view.source.reports)}
     amendable = {
         step.line: titles.get(step.line) or f"line {step.line}"
         for step in steps

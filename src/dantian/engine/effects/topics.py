@@ -7,7 +7,7 @@ from typing import Final
 from dantian.engine.effects.conditions import AGAINST, ARTICLES, PLACES, Against
 from dantian.engine.effects.lexicon import Part, lexicon
 from dantian.engine.effects.vocabulary import Vocabulary, period_names
-from dantian.names import fold, tidy
+from dantian.names import fold, same, tidy
 from dantian.reading.condition import Condition
 from dantian.reading.conditions import OWN, Stock, Topics
 from dantian.reading.names import GRAMMAR, read_list, read_quoted
@@ -70,12 +70,15 @@ class EffectTopics(Topics):
         def tag(words: Words) -> str | None:
             words.take(_TAGGED, FILLER) or words.skip(ARTICLES)
             name = read_quoted(words, "foe")
+            people = self._names.people_names
+            if not name and words.length(people) > words.length(self._names.tag_names):
+                return words.take(people, "foe")
             if not name and (length := self._longest_known(words)):
                 name = words.use(length, "foe")
             if not name and new and not words.length(self._names.roll_names):
                 name = self.new_name(words, "foe")
             words.skip(_FOE_WORDS)
-            return name and fold(name)
+            return name and (same(name, self._names.people) or fold(name))
 
         return Against(tuple(tags)) if (tags := read_list(words, tag)) else None
 

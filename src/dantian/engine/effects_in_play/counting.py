@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from dantian.engine.audience import EVERYONE, Audience
+from dantian.engine.audience import EVERYONE, GM, Audience
 from dantian.engine.blocks import Gauge, Line
 from dantian.engine.effects.conditions import Against
 from dantian.engine.effects.effect import Effect
@@ -191,7 +191,9 @@ def invoke(
 def lay(table: Table[Any], who: Character, name: str, effects: Iterable[Effect]) -> None:
     """Put effects on someone until their durations run out. Laying them again renews them."""
     laid = Ongoing(name=name, effects=tuple(effect.spelling for effect in effects))
-    table.put(who, Character.ongoing, laid)
+    unseen = table.put(who, Character.ongoing, laid).unseen
+    if name in unseen and not table.secret:
+        table.update(who, unseen=without_entry(unseen, name))
     table.say(f"On {who.name}: {laid}.", to=known_to(table, who, "ongoing"))
 
 
@@ -209,7 +211,8 @@ def use_up(table: Table[Any], who: Character, counted: Iterable[Bearing]) -> Non
             table.put(who, Character.ongoing, structs.replace(held, effects=kept))
         else:
             table.drop(who, Character.ongoing, held)
-            table.book(f"{name} is used up.", to=known_to(table, who, "ongoing"))
+            to = GM if name in who.unseen else known_to(table, who, "ongoing")
+            table.book(f"{name} is used up.", to=to)
 
 
 def elapse(
@@ -229,24 +232,26 @@ def elapse(
                 table.update(sheet, counters=table.fresh(sheet).counters | {name: full})
         if isinstance(sheet, Character) and (sheet.spent or sheet.ongoing):
             to = known_to(table, sheet, "ongoing")
-            left = _run_down(table, sheet.ongoing, period, f" on {sheet.name}", to)
+            left = _run_down(table, sheet, period, to)
             spent = tuple(each for each in sheet.spent if each.per not in ended)
             table.update(sheet, spent=spent, ongoing=left)
     if (scene or among is None) and (now := table.the(Scene)).conditions:
-        table.update(now, conditions=_run_down(table, now.conditions, period, "", EVERYONE))
+        table.update(now, conditions=_run_down(table, now, period, EVERYONE))
 
 
 def _run_down(
-    table: Table[Any], held: tuple[Ongoing, ...], period: str, where: str, to: Audience
+    table: Table[Any], holder: Character | Scene, period: str, to: Audience
 ) -> tuple[Ongoing, ...]:
-    language = table.world.game.effect
+    language, unseen = table.world.game.effect, holder.unseen
+    held = holder.conditions if isinstance(holder, Scene) else holder.ongoing
+    where = "" if isinstance(holder, Scene) else f" on {holder}"
     for each in held:
         lasts = each.lasts and language.left(language.span(each.lasts), period)
         after = (language.parse(text).after(period) for text in each.effects)
         left = tuple(effect.spelling for effect in after if effect)
         if lasts is None or (each.effects and not left and not lasts):
             held = without_entry(held, each)
-            table.announce(each.ending(where), to=to)
+            table.announce(each.ending(where), to=GM if each.name in unseen else to)
         else:
             held = with_entry(held, structs.replace(each, effects=left, lasts=str(lasts)))
     return held

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, structs
 
+from dantian.engine.effects.conditions import Against
 from dantian.engine.effects.effect import Effect
 from dantian.engine.homebrew import Ongoing
 from dantian.engine.schema.references import Walker
@@ -17,6 +18,7 @@ from dantian.engine.table import Table
 from dantian.engine.veil import knows
 from dantian.errors import Invalid
 from dantian.names import fold
+from dantian.reading.condition import Condition, clauses
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
@@ -54,13 +56,15 @@ def with_effects(kind: type[Effect], shape: Shape, value: T, change: Change) -> 
     return found
 
 
-def following(table: Table[Any], record: R, was: str, now: str) -> R:
-    """The record with each effect that named `was` naming `now`. The GM's words stay."""
+def following(table: Table[Any], record: R, was: str, now: str, *, foe: bool = False) -> R:
+    """The record with each effect that named `was` naming `now`, as a roll or a `foe`."""
 
     def renamed(names: Iterable[str]) -> tuple[str, ...]:
         return tuple(now if fold(name) == fold(was) else name for name in names)
 
     def follow(effects: Sequence[Effect]) -> list[Effect]:
+        if foe:
+            return [_against(each, renamed) for each in effects]
         return [
             replace(e, on=renamed(e.on), except_on=renamed(e.except_on), ignores=renamed(e.ignores))
             for e in effects
@@ -69,10 +73,19 @@ def following(table: Table[Any], record: R, was: str, now: str) -> R:
     return with_effects(table.world.game.effect, fields_of(type(record)), record, follow)
 
 
-def spread_rename(table: Table[Any], was: str, now: str) -> None:
+def _against(effect: Effect, renamed: Callable[[Iterable[str]], tuple[str, ...]]) -> Effect:
+    def follow(test: Condition) -> Condition:
+        return Against(renamed(test.tags)) if isinstance(test, Against) else test
+
+    was = effect.condition
+    when = effect.when if not was or (now := was.mapped(follow)) == was else clauses(now)
+    return replace(effect, against=", ".join(renamed(effect.against.split(", "))), when=when)
+
+
+def spread_rename(table: Table[Any], was: str, now: str, *, foe: bool = False) -> None:
     """Make every effect in the campaign follow a rename."""
     for record in table.world.records(Record.section):
-        if (followed := following(table, record, was, now)) != record:
+        if (followed := following(table, record, was, now, foe=foe)) != record:
             table.save(followed)
 
 

@@ -16,6 +16,7 @@ from msgspec import Meta, Struct, structs
 
 from dantian.engine.schema.marks import From, Notation, Ref, Shorthand, Spelling
 from dantian.errors import Ambiguous, Invalid, Refused, Several, Unknown
+from dantian.mentions import MARKS
 from dantian.names import ID, fold, match, tidy
 from dantian.numbers import figure, parse_number
 
@@ -93,6 +94,7 @@ class Text(Shape, frozen=True):
             raise Invalid(f"Text is limited to {MOST_CHARACTERS:,} characters.")
         if not text.isascii() and text.encode(errors="replace").decode() != text:
             raise Invalid("This text has bytes that are not UTF-8.")
+        text = text if text.isascii() else MARKS.sub("", text)
         if self.spelling:
             text = self.spelling.spell(text)
             if text in _RESERVED or (not self.ref and ID.fullmatch(text)):

@@ -62,9 +62,7 @@ def die(
         table.say(f"{aura.name} lies unclaimed.", to=aura.seen_by(table))
     table.update(cultivator, fate=fate, ongoing=(), tribulation=None, hits=(), beaten=False)
     if fate == "treasure":
-        _crystallise(
-            table, cultivator, treasure or f"Core of {cultivator.alias or cultivator.name}", to
-        )
+        _crystallise(table, cultivator, treasure or f"Core of {cultivator.known_as}", to)
     return Died(fate)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Struct, structs
 
-from dantian.engine import From, Name, Ref, action, holding
+from dantian.engine import EVERYONE, From, Name, Ref, action, holding
 from dantian.errors import Illegal, Invalid, Unknown, Way
 from dantian.games.unending.effects import Effects
 from dantian.games.unending.overload import changing
@@ -172,7 +172,11 @@ def relationship(
     other = same(other, known) or (other if new else _person(table, other, known))
     if other == artist.name:
         raise Illegal("A relationship takes two. Name someone else.", field="other")
-    table.title(f"{artist.name} and {other}", *filter(None, [table.maybe(Artist, other)]))
+    sheet = table.maybe(Artist, other)
+    table.title(f"{artist.name} and {other}", *filter(None, [sheet]))
+    if sheet and (sheet.mask or sheet.name_known) and artist.privy == EVERYONE:
+        # The players take them for someone else, so it is another relationship.
+        other = sheet.known_as
     before = artist.relationships.get(other, 0)
     after = min(max(before + change, min(RELATIONSHIPS)), max(RELATIONSHIPS))
     table.update(artist, relationships=artist.relationships | {other: after})

@@ -10,9 +10,10 @@ from dantian.engine.binding import bind
 from dantian.engine.schema.shapes import Named
 from dantian.engine.world import World
 from dantian.errors import Invalid, Refused, Way
+from dantian.mentions import as_written
 from dantian.names import listed, match
-from dantian.play.amend import untyped
 from dantian.play.catalogue import action_for
+from dantian.play.replaying import untyped
 from dantian.seat.requests import Amend
 from dantian.store.entry import Entry
 from dantian.store.steps import Play, Step
@@ -31,7 +32,7 @@ def play_at(entry: Entry, line: int) -> Play:
     if line not in lines and (line or len(lines) != 1):
         if not any(lines):
             raise Invalid("That entry is not a script.", field="line")
-        titles = {report.line: f" ({report.title})" for report in entry.reports[::-1]}
+        titles = {report.line: f" ({as_written(report.title)})" for report in entry.reports[::-1]}
         named = listed(f"{line}{titles.get(line, '')}" for line in lines)
         cause = f"That entry is a script, with the lines {named}."
         raise Invalid(cause, Way("say which", "line"), field="line")

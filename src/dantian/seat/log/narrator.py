@@ -54,12 +54,10 @@ def joined(parts: Sequence[Report]) -> Report:
     new = (after(part.blocks, part.retold if index else 0) for index, part in enumerate(parts))
     blocks = [block for part in new for block in part]
     changes = net_changes([change for part in parts for change in part.changes])
-    names = {name: id for part in parts for name, id in part.names.items()}
     return structs.replace(
         parts[-1],
         blocks=tuple(blocks),
         changes=tuple(changes),
-        names=names,
         resumes=parts[0].resumes,
         retold=0,
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from dantian.errors import Invalid
+from dantian.mentions import mentions_in
 from dantian.names import ID, fold
 from dantian.play.chronicle import Chronicle
 from dantian.play.redaction import Redactor
@@ -48,7 +49,8 @@ def _sheets_called(redactor: Redactor, start: str, gone: list[str]) -> Iterator[
 def _words_heard(narrator: Narrator, entry: Entry) -> set[str]:
     reports, texts = narrator.redactor.reports(entry), [narrator.actor(entry)]
     if narrator.viewer is None:
-        ids = (id for r in reports for id in (*r.names.values(), *(c.id for c in r.changes)))
+        mentions = (each for r in entry.reports for each in mentions_in(text_of(r)))
+        ids = [*(m.id for m in mentions), *(c.id for r in reports for c in r.changes)]
         texts += (narrator.redactor.label(id) or "" for id in {*ids} if ID.fullmatch(id))
     else:
         # A title that only stands in for a secret one was never indexed.

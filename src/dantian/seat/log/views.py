@@ -9,6 +9,7 @@ from msgspec import structs
 
 from dantian.engine import Block, Fact, Facts, Heading, Line
 from dantian.engine.changes import Change
+from dantian.names import listed
 from dantian.numbers import counted
 from dantian.play.amend import Amendment
 from dantian.play.chronicle import Chronicle
@@ -154,6 +155,18 @@ def moved_view(narrator: Narrator, moved: Moved) -> MovedView:
     ).shown_by(blocks)
 
 
+def _left_standing(narrator: Narrator, amendment: Amendment) -> Iterator[Line]:
+    for entry, change in amendment.overwritten:
+        what = f"{change.who}'s {change.field.replace('.', ' ').replace('_', ' ')}"
+        yield Line(f"Entry {entry.id} sets {what} outright, so the correction to that ends there.")
+    if kept := amendment.kept:
+        some = listed(f'"{narrator.title(entry)}"' for entry in kept[:3])
+        yield Line(
+            f"An earlier release played {counted(len(kept), 'later entry', 'later entries')}, such "
+            f"as {some}. Their results stand, unless you amend again and ask to replay them."
+        )
+
+
 def amended_view(narrator: Narrator, amendment: Amendment) -> AmendedView:
     old = {entry.id: entry for entry in amendment.old}
     own = [entry for entry in amendment.new if entry.amends in amendment.own]
@@ -167,7 +180,8 @@ def amended_view(narrator: Narrator, amendment: Amendment) -> AmendedView:
     final = structs.replace(
         own[-1], reports=tuple(reports), script=own[0].script, amends=own[0].amends, rerun=False
     )
-    changes = narrator.changes(amendment.old[::-1], amendment.new)
+    gm = narrator.viewer is None
+    changes = amendment.changes if gm else narrator.changes(amendment.old[::-1], amendment.new)
     hear = narrator.redactor.reports
     alike = [entry for entry in later if reads_alike(hear(entry), hear(old[entry.amends]))]
 
@@ -178,8 +192,8 @@ def amended_view(narrator: Narrator, amendment: Amendment) -> AmendedView:
             yield from (b for b in told if b.role != "bookkeeping" or isinstance(b, Heading))
         yield Heading("What the amendment changed")
         yield changes_block(changes) if changes else Line("No sheet differs.")
-        if alike:
-            yield Line(f"{counted(len(alike), 'later entry', 'later entries')} came out the same.")
+        if gm:
+            yield from _left_standing(narrator, amendment)
 
     told = narrator.view(final)
     view = AmendedView(

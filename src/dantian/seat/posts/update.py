@@ -136,10 +136,11 @@ def marks_of(chronicle: Chronicle) -> list[Mark]:
 
 
 def mark_posted(chronicle: Chronicle, mark: Mark) -> None:
-    with chronicle.writing():
+    with chronicle.writing() as world:
         *earlier, last = [Mark(0, 0), *marks_of(chronicle)]
         if mark != last and mark.last >= last.last:
             chronicle.store["posts"] = json.encode([*earlier, last, mark][1:]).decode()
+            chronicle.keep_names(mark.last, world)
 
 
 def _what_changed(
@@ -206,7 +207,7 @@ def news(
         if was and reads_alike(hear(entry), hear(structs.replace(was, status="live"))):
             continue
         answer = resumed.get(entry.reports[-1].waiting) if entry.waits else None
-        goes_on = entry.status == "live" and answer is not None and answer.id > entry.id
+        goes_on = entry.status == "live" and answer is not None and answer.origin > entry.origin
         if goes_on and len(entry.reports) == 1:
             continue
         entry = narrator.whole(entry, since=since.last) if entry.status == "live" else entry

@@ -25,6 +25,7 @@ from dantian.sheets.importing.reprint import account_for
 from dantian.sheets.importing.roster import reader, tables
 from dantian.sheets.importing.roster.headings import is_header
 from dantian.sheets.importing.roster.worksheet import Rows, Worksheet
+from dantian.sheets.knowledge import leave_unmet
 
 Source = str | dict[str, Any]
 """A file as the log keeps it: its text, or each `Worksheet` as plain data."""
@@ -117,11 +118,14 @@ class Arrival:
             for text in document.unfenced(source)[1]:
                 intake.note(Origin("outside the fence", text), "left out", understood=False)
         leftovers = []
+        self._strangers = form != "toml"
+        """A sheets file, or a roster that dantian wrote, says for itself who has been met."""
         if form == "toml":
             intake.heading = document.parse(str(source))
         elif form == "roster":
             pages = pages_of(source, game)
             _check_game(game, {"game": reader.game_in(pages) or game.id})
+            self._strangers = not reader.game_in(pages)
             leftovers = reader.read(intake, pages, kind)
         else:
             leftovers = pasted.read(intake, str(source), kind)
@@ -135,7 +139,11 @@ class Arrival:
         _check_game(game, self.heading)
 
     def load(self, table: Table[Any]) -> list[Key]:
-        return self.corrected.load(table)
+        before = table.world.fork()
+        keys = self.corrected.load(table)
+        if self._strangers:
+            leave_unmet(table, before, keys)
+        return keys
 
     def account(self, after: World) -> list[AccountLine]:
         return self._intake.account(after)

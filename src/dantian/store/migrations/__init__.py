@@ -1,23 +1,28 @@
 """Bringing a campaign that an earlier release saved up to the present format."""
 
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
 from dantian.engine import Game
 from dantian.store.file import Store
-from dantian.store.migrations import format1
+from dantian.store.migrations import format1, format2
 from dantian.store.migrations.format1_values import Actions
 from dantian.store.schema import FORMAT
 
 
-def migrate(store: Store, game: Game, actions: Actions) -> None:
-    """In one transaction, after a copy of the file as it was has been made beside it."""
+def migrate(store: Store, game: Game, actions: Actions, then: Callable[[], None]) -> None:
+    """In one transaction with `then`, after a copy of the file has been made beside it."""
     with store.writing(counted=False):
         if (old := store.format) == FORMAT:
             return  # Another program got there first.
         assert store.path
         _copy_aside(store.path, old)
-        format1.migrate(store, game, actions)
+        if old == 1:
+            format1.migrate(store, game, actions)
+        else:
+            format2.migrate(store, game)
+        then()
 
 
 def _copy_aside(path: Path, format: int) -> None:

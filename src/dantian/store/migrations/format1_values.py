@@ -23,6 +23,7 @@ from dantian.errors import Refused
 from dantian.names import match
 from dantian.store.entry import Report
 from dantian.store.ledger import Kept
+from dantian.store.migrations.format2 import linked
 from dantian.store.steps import Answer, Cancel, Play, Step
 from dantian.store.suspended import WAITING, Queued, Suspended
 
@@ -119,9 +120,8 @@ class Moment:
         own_words = by_player and report.action in ("note", "roll")
         told = report.title, report.blocks, report.result, report.changes, report.question
         names = {} if own_words else names_in(told, self._names())
-        return structs.replace(
-            report, names=names, by_player=by_player, asked=self._asked(report.question)
-        )
+        report = structs.replace(report, by_player=by_player, asked=self._asked(report.question))
+        return linked(report, names)
 
     def _names(self) -> dict[str, str]:
         return {name: id for (_, name), id in self.ids.items()}

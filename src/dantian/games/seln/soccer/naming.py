@@ -7,7 +7,8 @@ from dantian.engine.schema.marks import Citing
 from dantian.engine.world import World
 from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets import Cultivator, Match, Team
-from dantian.names import ID, finder, same
+from dantian.mentions import finder
+from dantian.names import ID, same
 
 
 def _ids(world: World) -> dict[str, str]:

@@ -316,7 +316,7 @@ class Ring:
     def _injure(self, name: str, track: Track, cause: str, tally: int) -> None:
         table, rules, artist = self.table, self.table.rules, self.lineup.artist(name)
         # A trait's name is mere text, which no alias could cover.
-        known_as = (other := table.maybe(type(artist), cause)) and other.alias
+        known_as = (other := table.maybe(type(artist), cause)) and other.known_as
         stem = f"{_INJURIES[track]} from {known_as or cause}"
         names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
         called = next(each for each in names if not holding(artist.traits, each))
