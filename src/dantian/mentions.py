@@ -128,7 +128,7 @@ class Linker:
             yield str(self._sure.get(part, part)) if at % 2 else self._linked(part)
 
     def _linked(self, text: str) -> str:
-        done, end = [], 0
+        done, end = list[str](), 0
         for found in self._finder.finditer(text):
             before, mention = text[end : found.start()], self._loose[found[0]]
             if mention and before.endswith(AS_WRITTEN):

@@ -19,6 +19,8 @@ from dantian.seat.posts.update import PostView
 from dantian.seat.seals import proof as proofs
 from dantian.sheets.document import read_text
 
+_YES = click.Option(["--yes"], is_flag=True, help="Go on, though a secret name is in it.")
+
 
 @command(
     "post",
@@ -40,6 +42,7 @@ from dantian.sheets.document import read_text
         metavar="[ADDRESS]",
         help="Send it to a Discord channel. The address is DANTIAN_WEBHOOK's if not given.",
     ),
+    _YES,
     examples=["--format bbcode", "--into chapter.txt --out post.txt", "--again --full"],
 )
 def post(
@@ -49,6 +52,7 @@ def post(
     no_sheets: bool,
     into: Path | None,
     webhook: str | None,
+    yes: bool,
 ) -> None:
     """Gather everything since the last post into one update, and mark it as posted.
 
@@ -57,12 +61,14 @@ def post(
     with context.campaign() as campaign:
         seat = context.seat(campaign, posting=True)
         update = seat.posting.post(again=again, sheets=not no_sheets)
+        if not (context.values["gm"] or context.values["as_"] or into):
+            seat.posting.check_secrets([*update.blocks()], sure=yes)
         if webhook is not None:
             from dantian.cli.webhook import send_update
 
             send_update(context, campaign.chat, update, webhook)
         elif into:
-            _write_chapter(context, seat, update, into)
+            _write_chapter(context, seat, update, into, sure=yes)
         elif context.format == "text" and not context.values["full"]:
             context.print(lambda: brief(update.blocks()), update.json)
         else:
@@ -78,7 +84,9 @@ def post(
             seat.posting.mark_posted(update.mark)
 
 
-def _write_chapter(context: Context, seat: Seat, update: PostView, path: Path) -> None:
+def _write_chapter(
+    context: Context, seat: Seat, update: PostView, path: Path, *, sure: bool
+) -> None:
     usual = "markdown" if path.suffix.lower() in (".md", ".markdown") else "bbcode"
     format = "json" if context.values["json"] else context.values["format"] or usual
     if format not in POSTS:
@@ -90,7 +98,9 @@ def _write_chapter(context: Context, seat: Seat, update: PostView, path: Path) -
     except UnicodeDecodeError:
         raise Invalid(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     ballot = seat.voting.ballot(prospects=True) if "ballot" in places_in(chapter) else None
-    parts = update.update, update.front_page, ballot.blocks() if ballot else ()
+    parts = update.update, update.front_page, [*ballot.blocks()] if ballot else ()
+    if not (context.values["gm"] or context.values["as_"]):
+        seat.posting.check_secrets(chapter, parts, sure=sure)
     context.write_exactly(text := filled(chapter, format, *parts, full=context.values["full"]))
     if length(text) > (limit := context.values["limit"] or DIALECTS[format].limit):
         remark(f"It is {length(text):,} characters, over the {limit:,} of one post, and is whole.")
@@ -99,10 +109,11 @@ def _write_chapter(context: Context, seat: Seat, update: PostView, path: Path) -
 @command(
     "publish",
     click.Argument(["folder"], type=click.Path(path_type=Path)),
+    _YES,
     examples=["site"],
     formats=("text", "json"),
 )
-def publish(context: Context, folder: Path) -> None:
+def publish(context: Context, folder: Path, yes: bool) -> None:
     """Write a site for readers into a folder, which any free host can serve.
 
     It has the front page, each update with all its dice, a log to search, charts of progress and
@@ -115,6 +126,7 @@ def publish(context: Context, folder: Path) -> None:
         raise Invalid("A site is always the readers' version.")
     with context.campaign() as campaign:
         files = site_files(site := campaign.reader().posting.site())
+        campaign.seat().posting.check_secrets(site, sure=yes)
     write_site(folder, files)
     told = f"Published {counted(len(site.updates), 'update')}. Open {folder / 'index.html'}."
     context.print(lambda: [Line(told)], lambda: {"folder": str(folder), "files": list(files)})

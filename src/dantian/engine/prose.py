@@ -1,6 +1,7 @@
 """The text of a report or a sheet, and the names of things that stand in it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import is_dataclass
 from typing import Any, TypeVar
 
 from msgspec import Struct, structs
@@ -30,6 +31,8 @@ def texts_in(value: Any) -> Iterator[str]:
     elif isinstance(value, Struct):
         fields = (field for field in value.__struct_fields__ if field not in _NOT_PROSE)
         yield from (text for field in fields for text in texts_in(getattr(value, field)))
+    elif is_dataclass(value):
+        yield from texts_in([*vars(value).values()])
     elif isinstance(value, dict | tuple | list):
         held = value.items() if isinstance(value, dict) else value
         yield from (text for item in held for text in texts_in(item))

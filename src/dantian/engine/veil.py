@@ -84,7 +84,7 @@ class VeiledWorld(World):
         return bool(self.viewer.id) and self.real.id_of(key) == self.viewer.id
 
     def label(self, key: Key) -> str | None:
-        """What the viewer calls a sheet of the real world when it wears no mask, if they know it."""
+        """What the viewer calls a sheet of the real world, unmasked, if they know of it."""
         if key not in self._labels:
             sheet, label = self.real.get(key), None
             assert sheet is None or isinstance(sheet, Sheet)

@@ -55,7 +55,7 @@ class Spoken:
         play = self._run.play
         if not (typed := "\n".join(texts_in((play.note, [*play.args.values()])))).strip():
             return {}
-        ids = _nameable(self._rows)
+        ids = names_the_gm_may_mean(self._rows)
         # A note is several words on a command line, and one text in the report.
         found = spellings(typed.replace("\n", " "), ids) | spellings(typed, ids)
         return {written: ids[name] for written, name in found.items()}
@@ -102,13 +102,13 @@ class Spoken:
 
 def linked_prose(world: World, text: str) -> str:
     """A GM's own words with their names as mentions, apart from any action."""
-    ids = _nameable(world.rows)
+    ids = names_the_gm_may_mean(world.rows)
     names = {written: ids[name] for written, name in spellings(text, ids).items()}
     things = {thing: "" for thing in things_on(world.players()) if thing in text}
     return linker_for(world, things | names)(text)
 
 
-def _nameable(rows: Rows) -> dict[str, str]:
+def names_the_gm_may_mean(rows: Rows) -> dict[str, str]:
     """Naming a hidden sheet in a note is the GM's to do, unless it has an alias to go by."""
     sheets = ((id, row) for id, row in rows.items() if id.startswith("id:"))
     return {row.name: id for id, row in sheets if row.aliased or not row.hidden}

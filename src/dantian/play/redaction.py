@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import json, structs
 
-from dantian.engine.audience import EVERYONE, PARTY, READERS, Audience, Viewer
+from dantian.engine.audience import EVERYONE, GM, PARTY, READERS, Audience, Viewer
 from dantian.engine.blocks import Block, Folded, Line, Roll
 from dantian.engine.changes import Change
 from dantian.engine.choices import Question
@@ -19,7 +19,7 @@ from dantian.engine.sheets import Character, Sheet
 from dantian.engine.table import Table
 from dantian.engine.veil import aliases_for, called
 from dantian.engine.world import World
-from dantian.mentions import MENTION, Linker, Mention, as_written, mentions_in
+from dantian.mentions import AS_WRITTEN, MENTION, Linker, Mention, as_written, mentions_in
 from dantian.names import fold
 from dantian.store.entry import Entry, Report
 from dantian.store.records import Gone
@@ -83,7 +83,7 @@ def as_told(report: Report, viewer: Viewer) -> Report | None:
 
 
 class Posted(NamedTuple):
-    """The secret names as they stood at a post: each sheet's alias, or None for one that was hidden."""
+    """The secret names at a post: each sheet's alias, or None for one that was hidden."""
 
     last: int
     secrets: Mapping[str, str | None]
@@ -217,7 +217,7 @@ class Redactor:
 
     def report(self, report: Report, post: Posted | None = None) -> Report | None:
         if self.viewer is None:
-            return self._spoken(self._with_audiences_named(report))
+            return self._spoken(self._with_audiences_named(self._with_players_version(report)))
         if (told := as_told(report, self.viewer)) is None:
             return None
         if told.question and not self.is_asked(told.asked, _as_written(told.question.who)):
@@ -230,6 +230,24 @@ class Redactor:
             return None
         title = "The GM edits the campaign" if of_hidden and told.edit else told.title
         return self._spoken(structs.replace(told, title=title, changes=changes), post)
+
+    def _with_players_version(self, report: Report) -> Report:
+        """For the GM: their own prose again, wherever players read other names in it."""
+        lines = (block for block in report.blocks if isinstance(block, Line))
+        prose = [report.note, *(line.text for line in lines if report.action == "note")]
+        if not report.to or not (linked := [text for text in prose if mentions_in(text)]):
+            return report
+        readers = self._readers
+        read = ((readers._spoken(text), as_written(text)) for text in linked)
+        told = [Line(f"Players read: {said}", to=GM) for said, typed in read if said != typed]
+        if told:
+            how = f"To keep a name as you wrote it, amend this and put {AS_WRITTEN} before it."
+            told.append(Line(how, to=GM, role="working"))
+        return structs.replace(report, blocks=(*report.blocks, *told))
+
+    @cached_property
+    def _readers(self) -> Redactor:
+        return self.like(self.world.readers())
 
     def _hides(self, text: object, post: Posted | None) -> bool:
         """Whether a text speaks of a sheet that is hidden from the viewer."""

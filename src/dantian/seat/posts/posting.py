@@ -9,6 +9,7 @@ from dantian.play.chronicle import Chronicle
 from dantian.play.permission import Who
 from dantian.seat.log.narrator import Narrator
 from dantian.seat.posts.site import Site, gather_site
+from dantian.seat.posts.spoilers import Spoiler, let_pass, refusal, spoilers_in
 from dantian.seat.posts.update import Mark, PostView, gather, mark_posted
 from dantian.seat.seals import sealed
 from dantian.seat.seals.proof import Proof
@@ -28,6 +29,19 @@ class Posting:
     def mark_posted(self, mark: Mark) -> None:
         self._who.require_gm("mark a post")
         mark_posted(self._chronicle, mark)
+
+    def spoilers(self, *content: object) -> list[Spoiler]:
+        """The secret names that are still in some blocks, or in a chapter's text."""
+        self._who.require_gm("look for secret names")
+        with self._chronicle.store.reading():
+            return spoilers_in(self._chronicle, content)
+
+    def check_secrets(self, *content: object, sure: bool = False) -> None:
+        """Refuse what has a secret name in it. If the GM is `sure`, do not ask of it again."""
+        if found := self.spoilers(*content):
+            if not sure:
+                raise refusal(found)
+            let_pass(self._chronicle, found)
 
     def site(self) -> Site:
         """All that readers may know, for a site of their own. It is the same from any seat."""

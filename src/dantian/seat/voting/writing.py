@@ -18,9 +18,9 @@ from dantian.engine.world import World
 from dantian.errors import Illegal, Invalid, Refused
 from dantian.names import ID, fold
 from dantian.play.catalogue import action_for
+from dantian.play.linking import names_the_gm_may_mean
 from dantian.play.permission import Who
 from dantian.play.rehearsal import rehearse
-from dantian.play.reporting import names_the_gm_may_mean
 from dantian.play.run import Run
 from dantian.play.script_check import check_script
 from dantian.seat.offers.moves import Offer, offers

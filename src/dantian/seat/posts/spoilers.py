@@ -1,0 +1,117 @@
+"""Secret names that are still in what readers are about to get."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2s
+
+from msgspec import Struct, json
+
+from dantian.engine import Character, Sheet
+from dantian.engine.prose import texts_in, things_on
+from dantian.engine.sheets import key_of
+from dantian.engine.veil import VeiledWorld
+from dantian.engine.world import World
+from dantian.errors import Illegal, Way
+from dantian.mentions import finder, spellings
+from dantian.names import fold
+from dantian.play.chronicle import Chronicle
+from dantian.reading.names import GRAMMAR
+
+_PASSED = "passed spoilers"
+_CONTEXT, _MOST_LISTED = 30, 8
+_TITLES = {
+    *("lord", "lady", "master", "mistress", "elder", "sir", "old", "young", "little", "brother"),
+    *("sister", "uncle", "aunt", "auntie", "prince", "princess", "king", "queen", "captain"),
+}
+_UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7af]{3,}")
+
+
+class Spoiler(Struct, frozen=True):
+    name: str
+    """The sheet's true name."""
+    why: str
+    """What players know of it."""
+    written: str
+    where: str
+    """The words round it."""
+
+    @property
+    def key(self) -> str:
+        return blake2s(f"{self.name}\n{self.where}".encode(), digest_size=8).hexdigest()
+
+    def __str__(self) -> str:
+        return f'"{self.where}" may name {self.name}, {self.why}.'
+
+
+def spoilers_in(chronicle: Chronicle, content: object) -> list[Spoiler]:
+    """Each secret name, whole or in part, in some blocks and texts, unless the GM has passed it."""
+    world = chronicle.world()
+    if not any(row.hidden or row.aliased or row.unmet for row in world.rows.values()):
+        return []
+    known = VeiledWorld(world, world.readers())
+    public = [name for _, name in known.every_key([Sheet.section])]
+    text = "\n".join(dict.fromkeys(texts_in(content)))
+    # "Dew Pearl" gives no one away, and nor does "Guard captain".
+    things = (name for name in (*public, *_things(world)) if name in text)
+    whole = [found.span() for found in finder(things).finditer(text)]
+    words = {word for name in public for word in fold(name).split()}
+    passed = set(json.decode(chronicle.store[_PASSED] or "[]"))
+    found = (
+        Spoiler(sheet.name, why, text[start:end], _round(text, start, end))
+        for sheet, why in _secrets(world, known)
+        for start, end in _places(sheet, text, words)
+        if not any(first <= start and end <= last for first, last in whole)
+    )
+    return [each for each in {each.key: each for each in found}.values() if each.key not in passed]
+
+
+def _things(world: World) -> Iterable[str]:
+    # A thing that is named after a secret, as "Mo Yan's letter" is, does give it away.
+    return (
+        name for name in things_on(world.players()) if not re.search("['’]s | of | from ", name)
+    )
+
+
+def _secrets(world: World, known: VeiledWorld) -> Iterator[tuple[Sheet, str]]:
+    for row in world.rows.values():
+        if row.hidden or row.aliased or row.unmet:
+            sheet = world.get((row.section, row.name))
+            assert isinstance(sheet, Sheet)
+            label = known.label(key_of(sheet))
+            if label is None:
+                yield sheet, "whom players have not met" if sheet.unmet else "which is hidden"
+            elif label != sheet.name and not sheet.name_known:
+                yield sheet, f"which players know as {label}"
+
+
+def _places(sheet: Sheet, text: str, public: set[str]) -> Iterator[tuple[int, int]]:
+    """Where its name stands. Of a character who is a secret, one word of the name is enough."""
+    person = isinstance(sheet, Character) and not sheet.unmet
+    found = spellings(text, [sheet.name], any_case=person and bool(sheet.alias))
+    parts = [part for part in sheet.name.split() if part.istitle() and part[1:]]
+    parts += [run[1:] for run in _UNSPACED.findall(sheet.name)]
+    telling = (p for p in parts if fold(p) not in public | _TITLES and p not in GRAMMAR)
+    found |= spellings(text, telling) if person else {}
+    return (place.span() for place in finder(found).finditer(text)) if found else iter(())
+
+
+def _round(text: str, start: int, end: int) -> str:
+    before = text[max(start - _CONTEXT, 0) : start].rpartition("\n")[2]
+    after = text[end : end + _CONTEXT].partition("\n")[0]
+    return f"{before}{text[start:end]}{after}".strip()
+
+
+def let_pass(chronicle: Chronicle, spoilers: Sequence[Spoiler]) -> None:
+    """Remember that the GM means readers to see these, so as not to ask again."""
+    with chronicle.store.writing(counted=False):
+        passed = json.decode(chronicle.store[_PASSED] or "[]")
+        chronicle.store[_PASSED] = json.encode([*passed, *(s.key for s in spoilers)]).decode()
+
+
+def refusal(spoilers: Sequence[Spoiler]) -> Illegal:
+    more = len(spoilers) - _MOST_LISTED
+    lines = [*map(str, spoilers[:_MOST_LISTED]), *([f"And {more} more."] if more > 0 else [])]
+    cause = "\n  ".join(["This may give a secret away:", *lines])
+    return Illegal(cause + "\n", Way("let readers see it", "yes"), field="yes")
