@@ -16,11 +16,10 @@ def twin(name, word, anam):
     campaign = Campaign.create(None, QUEST.replace("anam = 19", f"anam = {anam}"))
     gm = campaign.seat()
     for line in (
-        f'add artist "{name}"',
+        f'add artist "{name}" alias=Stranger',
         f'set Mei "relationships.{name}=1"',
         f"{CYCLE} --dice 6,7,2,3",
         "post",
-        f'set "{name}" alias=Stranger',
         f"note {word}",
         "undo",
         *[f"roll 1d6 --secret --note {word}", "post"] * (anam > 5),

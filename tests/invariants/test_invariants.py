@@ -12,9 +12,11 @@ import pytest
 from msgspec import structs
 
 from dantian.engine import Table as RuleTable
+from dantian.engine.prose import reworded
 from dantian.engine.schema.plain import plain
 from dantian.errors import Illegal, Refused
 from dantian.games import BUILT_IN
+from dantian.mentions import as_written
 from dantian.play import waiting
 from dantian.seat import Amend, Answer, Play, Undo
 from dantian.sheets import document
@@ -209,7 +211,8 @@ def _the_sheets_say_what_the_log_does(table):
     for report in table.standing()[-1].reports[-1:] if table.standing() else ():
         for change in report.changes:
             if change.field and "." not in change.field:
-                assert table.gm.sheet(change.id).values.get(change.field) == change.after
+                after = reworded(change.after, as_written)
+                assert table.gm.sheet(change.id).values.get(change.field) == after
 
 
 def _it_is_still_sound(table):

@@ -75,20 +75,12 @@ def test_faces_are_read_back_as_a_report_prints_them(quest):
 
 
 def test_automatic_picks_are_kept_like_faces(quest):
-    quest(f"{CYCLE} --totals 1")
+    quest("set Mei money=1")
     quest("set Ruan anam=30")
-    fight = quest("unending duel Mei Ruan --first random --second greedy --seed 4")
-    assert faces(quest("amend 1 --note Dusk")["rerun"][-1]) == faces(fight)
-
-
-@pytest.fixture
-def proof(quest):
-    sealed(quest)("roll 3d20")
-    quest("seal --phrase Dusk")
-    quest("roll 4dF")
-    quest("roll 2d6 --dice 3,?")
-    quest("roll 1d8 --secret")
-    return json.loads(quest.text("reveal --yes"))
+    quest("unending duel Mei Ruan --first random --second greedy --seed 4")
+    loser = quest.show("Ruan")
+    assert quest("amend 1 Mei money=2")["rerun"] == []
+    assert quest.show("Ruan") == loser
 
 
 def true_face(proof, die):

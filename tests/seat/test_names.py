@@ -186,13 +186,13 @@ def test_a_players_last_entry_is_the_last_that_they_know_of(quest, campaign):
     assert campaign.seat("Mei").asked_for()[1].args == {"expression": ["1d6"]}
 
 
-def test_an_alias_holds_within_other_names_and_descriptions(quest):
-    quest("set Ruan alias=Stranger")
+def test_an_alias_covers_descriptions_and_the_gm_hears_of_things_named_after_it(quest):
     quest("add wonder", "Ruan's Well", "aspects=water", "rating=3")
-    quest("set Mei", "about.rival=Ruan, of course", "inventory+=A letter to Ruan")
+    quest("set Mei", "about.rival=Ruan, of course")
+    assert "Ruan's Well" in quest.text("set Ruan alias=Stranger")
+    assert quest.show("Mei", "--as", "Mei")["about"]["rival"] == "Stranger, of course"
     quest("unending cycle Mei --at", "Ruan's Well", "--totals", "1")
-    told = everything(quest)
-    assert ("Ruan" in told, "Stranger's Well" in told) == (False, True)
+    assert "Ruan's Well" in quest.refused("post")
 
 
 def test_no_one_can_be_added_under_anothers_alias(quest):

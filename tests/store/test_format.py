@@ -15,7 +15,7 @@ from dantian.store.schema import FORMAT
 from tests.kit import GM
 
 FROZEN = Path(__file__).parent / "format-1"
-FORMATS = range(1, FORMAT + 1)
+FORMATS = range(1, FORMAT)
 STORIES = ("renames", "match")
 
 

@@ -58,11 +58,9 @@ def changes_between(before: World, after: World) -> Iterator[Change]:
     for id in ids:
         was, now = _record(before, id), _record(after, id)
         if isinstance(now, Sheet) and id in renamed:
-            to = (
-                GM
-                if now.alias or _out_of_sight(now)
-                else both(now.seen_by(tables[1]), was.seen_by(tables[0]))
-            )  # type: ignore[union-attr]
+            assert was
+            seen = both(now.seen_by(tables[1]), was.seen_by(tables[0]))
+            to = GM if now.alias or _out_of_sight(now) else seen
             yield Change(now.name, "name", renamed[id].name, now.name, to, id=id)
         if was and now:
             yield from _field_changes(id, zip(tables, (was, now), strict=True))

@@ -49,6 +49,10 @@ class Row(Struct, frozen=True, array_like=True):
         return '"unmet":true' in self.body
 
     @property
+    def name_known(self) -> bool:
+        return '"name_known":true' in self.body
+
+    @property
     def masked(self) -> bool:
         return '"mask":"' in self.body
 

@@ -20,7 +20,7 @@ from dantian.engine.table import Table
 from dantian.engine.veil import aliases_for, called
 from dantian.engine.world import World
 from dantian.mentions import AS_WRITTEN, MENTION, Linker, Mention, as_written, mentions_in
-from dantian.names import fold
+from dantian.names import ID, fold
 from dantian.store.entry import Entry, Report
 from dantian.store.records import Gone
 
@@ -271,9 +271,16 @@ class Redactor:
             return None
         if change.field == "name" and who and who != self._true_name(change.id):
             return None
+        if ID.fullmatch(change.id) and not change.field.isascii():
+            change = structs.replace(change, field=MENTION.sub(self._as_known_of_old, change.field))
         before, after = (self._without(value, post) for value in (change.before, change.after))
         told = structs.replace(change, who=who or change.who, before=before, after=after)
         return told if before != after else None
+
+    def _as_known_of_old(self, mention: re.Match[str]) -> str:
+        """A relationship keeps the name that players knew before there was an alias."""
+        row = self.world.rows.get(mention[1])
+        return row.name if row and row.name_known else mention[0]
 
     def _without(self, value: Any, post: Posted | None) -> Any:
         """A value without the references to what is hidden."""

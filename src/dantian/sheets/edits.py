@@ -19,7 +19,7 @@ from dantian.engine.sheets import Record, key_of
 from dantian.engine.world import World
 from dantian.errors import Illegal, Invalid, Refused
 from dantian.names import match, same
-from dantian.sheets.knowledge import held_by, open_sheets
+from dantian.sheets.knowledge import held_by, open_sheets, tell_where_the_name_stays
 from dantian.sheets.settling import settle_edit
 
 Words = Annotated[tuple[str, ...], Meta(min_length=1)]
@@ -307,3 +307,5 @@ def _replace(table: Table[Any], old: Record, new: Record) -> None:
         table.save(new)
     table.title(f"The GM edits {_called(new)}")
     settle_edit(table, before, [key_of(new)])
+    if isinstance(new, Sheet) and isinstance(old, Sheet) and new.alias and not old.alias:
+        tell_where_the_name_stays(table, new)

@@ -7,11 +7,13 @@ from msgspec import Meta
 
 from dantian.engine import GM, Character, Name, Sheet, State, Table, action
 from dantian.engine.audience import EVERYONE
+from dantian.engine.prose import things_on
 from dantian.engine.schema.references import REFERENCES
 from dantian.engine.schema.shapes import Text, fields_of
 from dantian.engine.sheets import Key, Record, key_of
 from dantian.engine.world import World
 from dantian.errors import Illegal, Invalid, Way
+from dantian.mentions import finder
 from dantian.names import listed, same
 
 
@@ -43,6 +45,18 @@ def leave_unmet(table: Table[Any], before: World, keys: Iterable[Key]) -> None:
     theirs = {held for key in strangers for held in held_by(world, world.get(key))}  # type: ignore[arg-type]
     for key in new & (strangers | theirs) - known:
         table.update(world.get(key), unmet=True)  # type: ignore[type-var]
+
+
+def tell_where_the_name_stays(table: Table[Any], sheet: Sheet) -> None:
+    """An alias covers a sheet, and not the things that are named after it."""
+    world = table.world
+    if sheet.name_known:
+        told = f"The players know {sheet} already, and their own sheets keep that name."
+        table.say(f"{told} For a face that they take for someone else, use a mask.", to=GM)
+    others = (s for s in world.records(Sheet.section) if not (s.hidden or s.unmet or s.alias))
+    names = {*things_on(open_sheets(world)), *(other.name for other in others)}
+    if left := sorted(name for name in names if finder([sheet.name]).search(name)):
+        table.say(f"These keep their own names: {listed(left)}.", to=GM)
 
 
 @action()

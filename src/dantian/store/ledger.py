@@ -13,6 +13,7 @@ from msgspec import Struct, structs
 from dantian.engine.audience import EVERYONE, Audience
 from dantian.engine.blocks import Roll
 from dantian.engine.choices import Question
+from dantian.engine.prose import reworded
 from dantian.mentions import as_written
 from dantian.store.entry import Born, Entry, Report
 
@@ -30,7 +31,8 @@ class Kept(Struct, frozen=True):
 
     @staticmethod
     def of(report: Report) -> Kept:
-        questions = ((report.waiting, report.question),) if report.question else ()
+        asked = report.question and reworded(report.question, as_written)
+        questions = ((report.waiting, asked),) if asked else ()
         shown = (*report.rolls, *report.dropped)
         rolls = tuple(structs.replace(roll, label=as_written(roll.label)) for roll in shown)
         return Kept(rolls, report.picks, report.born, questions, report.to)

@@ -209,5 +209,7 @@ def sight_of(rows: Rows, redactor: Redactor) -> Sight:
         if ID.fullmatch(id) and redactor.world.rows.get(id) != row:
             label = redactor.label(id)
             body = json.decode(row.body) | {"hidden": not label, "alias": None}
+            if label and (today := redactor.world.rows.get(id)) and today.name_known:
+                body, label = body | {"alias": label, "name_known": True}, today.name
             relabelled[id] = Row(row.section, label or f"({id})", json.encode(body).decode())
     return Sight(World(redactor.world.game, relabelled), redactor.viewer)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import blake2s
 
 from msgspec import Struct, json
@@ -25,6 +25,8 @@ _TITLES = {
     *("lord", "lady", "master", "mistress", "elder", "sir", "old", "young", "little", "brother"),
     *("sister", "uncle", "aunt", "auntie", "prince", "princess", "king", "queen", "captain"),
 }
+_AFTER = re.compile("['’]s | (of|from|to|for) ")
+"""A thing that is named after someone, as "Mo Yan's letter" is, does give them away."""
 _UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7af]{3,}")
 
 
@@ -54,7 +56,9 @@ def spoilers_in(chronicle: Chronicle, content: object) -> list[Spoiler]:
     public = [name for _, name in known.every_key([Sheet.section])]
     text = "\n".join(dict.fromkeys(texts_in(content)))
     # "Dew Pearl" gives no one away, and nor does "Guard captain".
-    things = (name for name in (*public, *_things(world)) if name in text)
+    things = (
+        n for n in (*public, *things_on(world.players())) if n in text and not _AFTER.search(n)
+    )
     whole = [found.span() for found in finder(things).finditer(text)]
     words = {word for name in public for word in fold(name).split()}
     passed = set(json.decode(chronicle.store[_PASSED] or "[]"))
@@ -65,13 +69,6 @@ def spoilers_in(chronicle: Chronicle, content: object) -> list[Spoiler]:
         if not any(first <= start and end <= last for first, last in whole)
     )
     return [each for each in {each.key: each for each in found}.values() if each.key not in passed]
-
-
-def _things(world: World) -> Iterable[str]:
-    # A thing that is named after a secret, as "Mo Yan's letter" is, does give it away.
-    return (
-        name for name in things_on(world.players()) if not re.search("['’]s | of | from ", name)
-    )
 
 
 def _secrets(world: World, known: VeiledWorld) -> Iterator[tuple[Sheet, str]]:

@@ -1,0 +1,186 @@
+"""Names as references: aliases, masks, the unmet, and what a secret action lays."""
+
+import json
+
+import pytest
+
+from dantian.errors import Refused
+from dantian.seat import Campaign, Play
+from tests.kit import GM
+
+
+@pytest.fixture
+def gm(tmp_path):
+    return GM.start(tmp_path, "unending")
+
+
+def known(gm):
+    """All that Lan Yue can read."""
+    looks = ("show", "log --all", "export", "offers", "show 'Lan Yue'")
+    return " ".join(gm.text(f"{look} --as Yue") for look in looks)
+
+
+def test_a_thing_keeps_its_name_whoever_shares_it(gm):
+    gm("add artist Pearl", "alias=the Veiled Woman")
+    gm("note", "Pearl hands over a Dew Pearl.")
+    gm("unending pill Yue", "Dew Pearl")
+    told = known(gm)
+    assert "the Veiled Woman hands over a Dew Pearl." in told
+    assert "Dew the" not in told
+
+
+def test_a_rename_follows_the_person_and_not_her_bell(gm):
+    gm("add artist Copper")
+    gm("set Yue", "inventory+=Copper Bell")
+    gm("note", "Copper rings the Copper Bell.")
+    gm("set Copper name=Tin")
+    assert "Tin rings the Copper Bell." in known(gm)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Mo Yan", "MO YAN bows"),
+        ("Mo Yan", "_mo  yan_ bows"),
+        ("林月", "林月走进了房间"),
+        ("O'Neil", "O’Neil bows"),
+        ("Zoë Tan", "Zoe Tan bows"),
+    ],
+)
+def test_an_alias_holds_however_the_name_is_written(gm, name, text):
+    gm("add artist", name, "alias=Stranger")
+    assert "Players read: " in gm.text("note", text)
+    (line,) = gm("log -n 1 --as Yue")["entries"][0]["lines"]
+    assert line.strip("_").startswith("Stranger")
+
+
+def test_an_ordinary_word_is_left_and_a_link_can_be_undone(gm):
+    gm("add artist Will alias=Stranger")
+    gm("note", "She will ask Will. \\Will he come?")
+    assert "She will ask Stranger. Will he come?" in known(gm)
+
+
+def test_an_effect_against_someone_follows_their_alias_and_their_rename(gm):
+    gm("add artist", "Mo Yan", "alias=Stranger")
+    gm("effect Yue Grudge", "+2 dice against Mo Yan")
+    assert "Mo Yan" not in known(gm)
+    gm("set", "Mo Yan", "name=Mo Yin")
+    assert gm.show("Yue")["ongoing"][0]["effects"] == ["+2 dice against Mo Yin"]
+
+
+def test_a_part_of_a_secret_name_is_put_to_the_gm_once(gm, tmp_path):
+    gm("add artist", "Mo Yanting", "alias=Stranger")
+    gm("note", "Yanting smiles.")
+    assert "Yanting smiles." in gm.refused("post")
+    assert "Yanting" in gm.text("post --draft --yes")
+    gm("post")
+    (chapter := tmp_path / "chapter.txt").write_text("Then MO YANTING left.")
+    assert "MO YANTING" in gm.refused("post --into", chapter)
+
+
+def test_what_was_posted_keeps_its_name(gm):
+    gm("add artist Mo")
+    gm("note", "Mo pours the tea.")
+    gm("post")
+    gm("set Mo alias=Stranger")
+    gm("note", "Mo draws a blade.")
+    gm("post")
+    gm("remove Mo alias")
+    assert "Mo pours the tea." in (told := known(gm))
+    assert "Stranger draws a blade." in told
+
+
+def test_a_relationship_keeps_the_name_that_the_hero_knew(gm):
+    gm("set", "Gu Wen", "alias=Stranger")
+    assert "Gu Wen" in gm.show("Yue", "--as", "Yue")["relationships"]
+    assert "Stranger" not in gm.text("show Yue --as Yue")
+
+
+def test_a_mask_is_a_second_face_until_it_is_revealed(gm):
+    gm("mask Gu", "The Grey Heron")
+    assert "Grey Heron" not in known(gm)
+    gm("unending fight Yue Gu")
+    fight = gm.text("log -n 1 --as Yue") + json.dumps(gm("show fight --as Yue"))
+    assert "Grey Heron" in fight
+    assert "Gu Wen" not in fight
+    assert "still in the fight" in gm.refused("mask Gu --off")
+    gm("unending stop")
+    gm("mask Gu --off")
+    with Campaign.open(gm.path) as campaign:
+        cast = {each.name: each.id for each in campaign.seat("Yue").roster()}
+    assert cast["Gu Wen"] != cast["The Grey Heron"]
+    assert "The Grey Heron is Gu Wen." in gm.text("mask Gu --reveal")
+    assert "Grey Heron" not in gm.text("show --as Yue")
+
+
+def test_a_player_acts_on_the_face_and_cannot_find_its_wearer(tmp_path):
+    gm = GM.start(tmp_path, "qi")
+    hero, foe = (
+        next(c["name"] for c in gm("show")["cultivators"] if c["player"] is p)
+        for p in (True, False)
+    )
+    gm("mask", foe, "Veiled One")
+    gm("note", f"{foe} steps out.")
+    with Campaign.open(gm.path) as campaign:
+        seat = campaign.seat(hero)
+        attack = next(
+            offer for offer in seat.offers("Veiled One").offers if "attack" in offer.action
+        )
+        by_name = {
+            key: foe if str(held).startswith("id:m") else held for key, held in attack.args.items()
+        }
+        with pytest.raises(Refused, match="not here"):
+            seat.request(Play(attack.action, by_name))
+        told = json.dumps(seat.request(Play(attack.action, attack.args)).json())
+    assert "Veiled One" in told
+    assert foe not in told
+
+
+def test_an_imported_foe_and_what_only_she_holds_are_unmet_until_shown(gm, tmp_path):
+    roster = tmp_path / "foes.csv"
+    roster.write_text(
+        "Name,Anam,Techniques\n"
+        'Ash Twin,4,"Soot Lash (Warrior 3, Fire 20, 1 anam, phase 1/4)"\n'
+        "Elder Moth,1,\nOld Tern,1,\n"
+    )
+    gm("import", roster)
+    assert not any(name in known(gm) for name in ("Ash Twin", "Soot Lash", "Moth", "Tern"))
+    gm("unending fight Yue", "Ash Twin")
+    assert "Ash Twin" in (told := known(gm))
+    assert "Soot Lash" not in told
+    gm("unending clash Reed Soot --totals 1,1")
+    gm("meet Tern")
+    told = gm.text("show --as Yue")
+    assert ("Soot Lash" in told, "Tern" in told, "Moth" in told) == (True, True, False)
+    gm("undo")
+    assert "Tern" not in gm.text("show --as Yue")
+
+
+def test_what_a_secret_action_lays_counts_and_is_never_named(gm):
+    gm("effect Yue Poison", "-2 dice on Survival for 2 weeks", "--secret")
+    gm("scene ambush --secret --for", "1 week")
+    gm("unending trait gain Yue Cursed --secret")
+    assert gm("unending check Yue Survival --seed 1")["rolls"][0]["notation"] == "5d10s7"
+    for _ in range(2):
+        gm("unending week")
+        told = (known(gm) + gm.text("post --draft --full")).lower()
+        assert not any(word in told for word in ("poison", "ambush", "cursed"))
+    gm("effect Yue Poison", "-1 die")
+    assert "Poison" in known(gm)
+
+
+def test_secrets_leave_no_gap_in_numbers(gm):
+    gm("copies Gu 2 --secret")
+    gm("copies", "Gu Wen", "1")
+    assert "Gu Wen 2" in gm.text("show --as Yue")
+    for word in ("One", "Two", "Three"):
+        last = gm("note", word)["entry"]
+    gm(f"amend {last - 1} --secret")
+    numbers = [entry["entry"] for entry in gm("log --all --as Yue")["entries"]]
+    assert numbers == [1, 2, 3]
+
+
+def test_a_secret_whisper_arrives(gm):
+    gm("note Psst --to Yue --secret")
+    assert "Psst" in gm.text("log --as Yue")
+    assert "Psst" not in gm.text("post --draft")
