@@ -4,7 +4,7 @@ A reader makes a `claim` for each line or cell, and writes on drafts in its name
 refused, now or when its sheet is checked, costs only itself.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from typing import Any
@@ -149,15 +149,18 @@ class Intake:
         return document
 
     def account(self, after: World) -> list[AccountLine]:
-        """Every line, with its values as they stand in the campaign once it is loaded."""
+        told = (claim for claim in self.claims if not _goes_without_saying(claim))
+        return [*self.lines(told, after).values()]
+
+    def lines(self, claims: Iterable[Claim], after: World) -> dict[Claim, AccountLine]:
+        """Each with its values as they stand in the campaign once it is loaded."""
 
         @cache
         def loaded(draft: Draft) -> Any:
             return indexed(plain(after.get((draft.section, draft.saved_name)), exact=True))
 
         self._note_remarks(after)
-        told = (claim for claim in self.claims if not _goes_without_saying(claim))
-        return [self._line(claim, loaded) for claim in told]
+        return {claim: self._line(claim, loaded) for claim in claims}
 
     def _note_remarks(self, after: World) -> None:
         """List the lines whose words look like a rule and make none."""
