@@ -1,3 +1,6 @@
+import os
+import random
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -18,6 +21,14 @@ settings.load_profile("seeded")
 def _alone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("DANTIAN_CAMPAIGN", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def _no_luck(request, monkeypatch):
+    """A test gets the same dice, seals and simulations on every run. TEST_SEED gives it others."""
+    fixed = random.Random(request.node.nodeid + os.environ.get("TEST_SEED", "")).randbytes
+    monkeypatch.setattr(os, "urandom", fixed)
+    monkeypatch.setattr(random, "_urandom", fixed)  # What `secrets` and `SystemRandom` call.
 
 
 @pytest.fixture

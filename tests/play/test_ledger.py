@@ -128,7 +128,9 @@ def test_a_typo_in_an_amended_line_is_refused(quest, written):
     assert "Sprung" in quest.refused("amend --line 2 --at Sprung")
 
 
-def test_dropped_dice_that_are_posted_count_as_public(start):
+def test_dropped_dice_that_are_posted_count_as_public(start, monkeypatch):
+    # Under this secret the trap's two rolls differ, so Oren is asked which is which.
+    monkeypatch.setattr("secrets.token_hex", lambda size: "00" * size)
     gm = sealed(start("seln"))
     gm.pending("seln deploy Oren Bramble")
     gm("answer auto")

@@ -1,7 +1,13 @@
 """The example plug-in plays, and so does one written from the first release's page."""
 
+from dataclasses import replace
+from importlib import import_module
+from pkgutil import walk_packages
+
 import pytest
 
+from dantian.errors import Invalid
+from dantian.games import BUILT_IN, load_game
 from dantian.seat import Answer, Campaign, Play
 from tests.kit import ROOT
 
@@ -43,3 +49,19 @@ def test_an_effect_counts_until_its_day_ends(sea):
     assert "Dice: 3 breath + 2 low tide = 5." in dived.lines
     gm.request(Play("pearls.rest"))
     assert gm.request(Play("pearls.dive", DIVE, dice="1,1,1")).result == {"pearls": 0}
+
+
+def test_an_action_in_no_chapter_is_an_error(monkeypatch, tmp_path):
+    forgetful = EXAMPLE.read_text("utf-8").replace("[dive, rest]", "[dive]")
+    (tmp_path / "forgetful.py").write_text(forgetful, "utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(Invalid, match='"rest" of forgetful is in no chapter'):
+        _ = __import__("forgetful").GAME.actions
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_no_module_of_a_game_hides_an_action(name):
+    package = import_module(load_game(name).package)
+    for module in walk_packages(package.__path__, f"{package.__name__}."):
+        import_module(module.name)
+    assert replace(package.GAME).actions

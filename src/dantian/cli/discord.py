@@ -41,7 +41,6 @@ def discord(campaign: str | None) -> None:
     with context.campaign() as opened:
         bot = make_bot(opened.path or str(context.path()))
 
-    @bot.event
     async def on_ready() -> None:
         invitation = oauth_url(str(bot.application_id), permissions=PERMISSIONS)
         click.echo(f"To add the bot to your server, open: {invitation}")
@@ -49,6 +48,8 @@ def discord(campaign: str | None) -> None:
             click.echo(f"To become the GM, type in the game's channel: /seat claim {bot.code}")
         remark("The bot is running. Ctrl-C stops it.")
 
+    # Not `bot.event`, which uses a function that Python 3.14 deprecates.
+    bot.on_ready = on_ready  # type: ignore[attr-defined]
     logging.basicConfig(format="%(message)s")
     try:
         bot.run(token, log_handler=None)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,7 @@ from dantian.engine.blocks import Block
 from dantian.engine.effects.effect import Effect
 from dantian.engine.house import HouseRules
 from dantian.engine.sheets import About, Character, Record, Scene, Sheet
+from dantian.errors import Invalid
 
 
 class Proposal(NamedTuple):
@@ -72,6 +74,13 @@ class Game:
     @cached_property
     def actions(self) -> dict[str, Action[..., Any]]:
         """Each action by its id, such as "seln.soccer.play"."""
+        listed = {action.function for chapter in self.chapters.values() for action in chapter}
+        for action in _actions_defined_in(self.package):
+            if action.function not in listed:
+                raise Invalid(
+                    f'The action "{action.name}" of {action.function.__module__} is in no chapter, '
+                    "so no one could play it. Add it to the game's `chapters`."
+                )
         return {
             f"{self.id}.{action.name.replace(' ', '.')}": action
             for chapter in self.chapters.values()
@@ -104,6 +113,15 @@ class Game:
     def __reduce__(self) -> tuple[Callable[[str], Game], tuple[str]]:
         # Worker processes import the game; its functions are not sent to them.
         return _imported, (self.package,)
+
+
+def _actions_defined_in(package: str) -> Iterator[Action[..., Any]]:
+    """The actions of a package's loaded modules, less those that they import from elsewhere."""
+    for name, module in sys.modules.copy().items():
+        if f"{name}.".startswith(f"{package}."):
+            for value in [*vars(module).values()]:
+                if isinstance(value, Action) and value.function.__module__ == name:
+                    yield value
 
 
 def _imported(package: str) -> Game:
