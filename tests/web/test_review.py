@@ -154,6 +154,16 @@ def test_a_column_that_was_read_can_be_given_another_meaning(review, quest):
     assert (attributes["strength"], attributes["wits"]) == (1, 3)
 
 
+def test_any_row_of_a_long_roster_can_be_opened_and_corrected(review, quest):
+    shown = review("Name,Wits\n" + "".join(f"Foe {n},2\n" for n in range(300)))
+    assert "Foe 299: attributes / wits" not in shown.form.names
+    shown.form.values["opened"] = shown.form.choices["left_out"][-1:]
+    shown.read_again()
+    shown["Foe 299: attributes / wits"] = "5"
+    shown.save()
+    assert [quest.show(f"Foe {n}")["attributes"]["wits"] for n in (298, 299)] == [2, 5]
+
+
 def test_a_sheet_that_exists_shows_what_would_change_and_needs_leave(review, quest):
     shown = review("Name,Strength,Wits\nMei,4,6\n")
     assert "Now 3" in shown.page.text
