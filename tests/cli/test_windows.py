@@ -4,7 +4,6 @@ import json
 import sqlite3
 import subprocess
 import sys
-from pathlib import PureWindowsPath
 
 import pytest
 
@@ -20,7 +19,7 @@ dantian.cli.main()
 
 
 def test_a_share_has_its_server_in_the_path():
-    share = PureWindowsPath(r"\\nas\quests\Plum Hill #2.dantian").as_uri()
+    share = "file://nas/quests/Plum%20Hill%20%232.dantian"  # As `Path.as_uri` gives it on Windows.
     assert uri_of(share) == "file:////nas/quests/Plum%20Hill%20%232.dantian"
 
 
