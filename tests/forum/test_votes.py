@@ -195,15 +195,14 @@ def test_a_write_in_waits_before_any_die(voters):
     assert voters.show("Mei")["anam"] == 15
     post = voters.text("post --no-sheets")
     assert post.count("Plan Odd") == 1
-    assert "Plan the theft; sing; Swallow the Dew." in post
+    assert "- Plan the theft\n  - sing\n  - Swallow the Dew\n" in post
 
 
 def test_a_write_in_takes_a_pick_unless_it_is_left_out(voters):
     plan = voters.paste("[X] Cycle at the Spring x3\n[X] Sing")
     voters.pending("vote", plan)
-    assert "makes 4 picks" in voters.refused("answer narrate")
-    assert len(voters("answer skip")["rolls"]) == 3
-    voters("undo")
+    assert "makes 4 picks" in voters.pending("answer narrate")["question"]
+    assert len(voters("answer Cycle")["rolls"]) == 2
     voters("undo")
     assert len(voters("vote --choose skip", plan)["rolls"]) == 3
 

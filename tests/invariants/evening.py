@@ -57,8 +57,9 @@ class Table:
         """The view that a move gives, or its refusal."""
         try:
             if move.kind == "vote":
-                self.gm.voting.open(move.request, 1, prospects=False)
-                return self.gm.request(self.gm.voting.vote("[X] Plan Onward\n-[X] Go on"))
+                ballot, tally = move.request
+                self.gm.voting.open(ballot, 1, prospects=False)
+                return self.gm.request(self.gm.voting.vote(tally))
             return self.campaign.seat(move.who).request(move.request)
         except Refused as error:
             return error
@@ -230,9 +231,12 @@ class Evening:
         return (Play("scene", {"words": ["fog"], "effect": effects}),)
 
     def vote(self):
-        """A ballot whose one option is a line of the tour."""
+        """A ballot with a line of the tour, and a tally that may have a write-in or a tie."""
         play = self.random.choice(self._plays)
-        return (f"[ ] Go on\n    {spelled(play, self.table.gm.action(play.action))}",)
+        ballot = f"[ ] Go on\n    {spelled(play, self.table.gm.action(play.action))}\n[ ] Wait"
+        write_in, rival = self.random.choice([("", 1), ("-[X] Sing\n", 1), ("", 4)])
+        tally = f"[X] Plan Onward\n-[X] Go on\n{write_in}4 votes\n[X] Wait\n{rival} votes"
+        return ((ballot, tally),)
 
     def move_in(self):
         sheet = self._sheet("*sheets")

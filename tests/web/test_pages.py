@@ -89,41 +89,13 @@ def test_files_go_in_and_out(gm, quest, written):
     assert "Well" not in quest.text("export")
 
 
-def test_a_ballot_is_written_and_its_winner_played(gm, quest):
-    (form,) = (form for form in Page(gm.get("vote").text).forms if form.action.endswith("ballot"))
-    posted = Page(gm.get(gm.post(form.action, form.values).headers["location"]).text)
-    label = re.search(r"\[ \] (Cycle at Spring to refill anam)", posted.text)[1]
-    paste = {"paste": f"[X] Plan Wet\n-[X] {label}\n[X] Plan Odd\n-[X] Juggle"}
-    assert "Not on the ballot: Juggle" in gm.post("vote/plans", paste).text
-    gm.post("vote", paste | {"plan": "Plan Wet"})
-    assert quest("log")["entries"][-1]["steps"][-1]["action"] == "unending.cycle"
-    chapter = gm.post("post", {"chapter": "Rain fell.\n{{update}}\nThe end."}).text
-    assert re.search(r"Rain fell\..*Spring.*The end\.</textarea>", chapter, re.DOTALL)
-
-
-def test_a_reader_finds_the_ballots_best_plan(quest, seats):
+def test_a_reader_finds_the_ballots_best_plan(quest, seats, written):
     table = seats(quest)
     text = f"[ ] Soak\n  {CYCLE}\n[ ] Sneak\n  unending check Mei Stealth"
-    assert table["GM"].post("ballot", {"text": text, "picks": "1"}).status_code == 204
+    quest("ballot --picks 1", written(text))
     reader = table["Readers"]
     assert "Soak" in reader.get("plans").text
     assert "Soak" in reader.post("best", {"until": "Mei.anam >= 12"}).text
-
-
-def test_the_vote_page_keeps_the_last_ballot(gm):
-    def shown(**query):
-        values = Page(gm.get("vote", **query).text).forms[0].values
-        return values["text"][0], values["picks"][0]
-
-    text = f"Well?\n[ ] Soak (blind)\n  {CYCLE} --secret"
-    gm.post("ballot", {"text": text, "picks": "2"})
-    assert shown() == (text, "2")
-    assert "Soak" not in shown(fresh=1)[0]
-
-
-def test_a_ballot_can_be_written_when_there_is_nothing_to_draft(gm, quest):
-    quest("set Mei player=false")
-    assert gm.get("vote").status_code == 200
 
 
 def test_a_move_that_is_added_to_a_script_stays_secret(gm, quest):
@@ -136,13 +108,13 @@ def test_a_move_that_is_added_to_a_script_stays_secret(gm, quest):
     )
 
 
-def test_a_write_in_is_played_by_pointing_and_amended_by_its_title(gm):
+def test_a_write_in_is_played_by_pointing_and_amended_by_its_title(gm, quest, written):
     def answer(value):
         (form,) = (form for form in Page(gm.get("").text).forms if "data-question" in form.attrs)
         gm.post(form.action, form.values | {"value": value})
 
-    gm.post("ballot", {"text": f"[ ] Soak\n  {CYCLE}"})
-    gm.post("vote", {"paste": "[X] Soak\n[X] Prowl"})
+    quest("ballot", written(f"[ ] Soak\n  {CYCLE}"))
+    quest.pending("vote", written("[X] Soak\n[X] Prowl"))
     assert "Pick the move" not in gm.get("").text
     answer("command")
     assert "Pick the move" in gm.get("").text

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import dantian.seat as door
 from dantian.api.seat import Seat, Turn
@@ -16,6 +17,9 @@ from dantian.render.site.folder import write_site
 from dantian.seat import Amend, Redo, Script, Seal, Undo
 from dantian.seat.transfer import ExportForm, exported, importing
 from dantian.sheets.importing.action import Imported
+
+if TYPE_CHECKING:
+    from dantian.seat.voting.preview import VoteView
 
 
 class Campaign(Seat):
@@ -98,18 +102,38 @@ class Campaign(Seat):
         voting = self._seat.voting
         return as_posts(voting.open(text or voting.draft(), picks).blocks(), format)
 
+    def preview_vote(
+        self, paste: str, *, plan: str | None = None, changes: Mapping[int, str] | None = None
+    ) -> VoteView:
+        """Each pick of a tally as it would be played, and each line that would not be."""
+        return self._seat.voting.preview(paste, plan, changes=changes)
+
     def vote(
         self,
         paste: str,
         *,
         plan: str | None = None,
+        changes: Mapping[int, str] | None = None,
+        overrule: bool = False,
         phrase: bool = False,
         seed: int | None = None,
         what_if: bool = False,
     ) -> Turn[Any]:
-        """Play the winning plan as one turn. A write-in is a question, before any die is rolled."""
+        """Play a tally's winner as one turn. A tie or a write-in is a question, before any die.
+
+        `changes` has, by the number of a line in `preview_vote`, other words for it, or "skip",
+        "narrate" or "command: ...". With `overrule` the ballot's limits do not hold.
+        """
         given = Script((), seed=seed)
-        turn = self._seat.voting.vote(paste, plan, given=given, phrase=phrase, what_if=what_if)
+        turn = self._seat.voting.vote(
+            paste,
+            plan,
+            changes=changes,
+            overrule=overrule,
+            given=given,
+            phrase=phrase,
+            what_if=what_if,
+        )
         return self._request(turn, what_if)
 
     def post(

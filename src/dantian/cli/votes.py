@@ -1,16 +1,17 @@
 """Commands for a quest's vote: the ballot, and the plan that won."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
 from dantian.cli.actions import play
-from dantian.cli.context import POSTS, Context, command, remark
+from dantian.cli.context import POSTS, Context, command, interactive, remark
 from dantian.cli.odds import ODDS_FORMATS, simulation_options
 from dantian.commands.grammar import call_options, options_in
-from dantian.errors import Illegal, Invalid, Way
+from dantian.errors import Field, Illegal, Invalid, Way
 from dantian.names import listed
 from dantian.render.words import one_line
 from dantian.seat import Campaign, Script
@@ -34,6 +35,7 @@ def ballot(
     """Print the next vote ready to paste, and remember its options.
 
     In FILE each option is a line such as "[ ] Scout the marsh", with its commands under it.
+    A ___ in both is a blank for the voter to fill.
     With no file, it drafts one from what the players' characters can do, for you to edit.
     """
     if again and (file or picks):
@@ -62,7 +64,18 @@ def ballot(
 @command(
     "vote",
     click.Argument(["file"], type=click.Path(path_type=Path, allow_dash=True)),
-    click.Option(["--plan"], metavar="NAME", help="Which plan won, if the paste has several."),
+    click.Option(["--plan"], metavar="NAME", help="Play this entry, whatever its count."),
+    click.Option(["--preview"], is_flag=True, help="List what would be played, and roll nothing."),
+    click.Option(
+        ["--change"],
+        multiple=True,
+        metavar="LINE=WORDS",
+        help='Other words for a line of the preview; or skip, narrate or "command: ...". '
+        "Repeatable.",
+    ),
+    click.Option(
+        ["--overrule"], is_flag=True, help="Play it even if it breaks the ballot's limits."
+    ),
     click.Option(["--phrase"], is_flag=True, help="Make the plan the seal's new phrase."),
     click.Option(["--what-if"], is_flag=True, help="Show the result and save nothing."),
     click.Option(["--odds"], is_flag=True, help="Compare the plans in the paste, and play none."),
@@ -71,30 +84,62 @@ def ballot(
     ),
     *simulation_options(),
     *call_options(),
-    examples=["winner.txt", "tally.txt --odds", 'tally.txt --plan "Wet Feet" --phrase'],
+    examples=[
+        "tally.txt --preview",
+        'tally.txt --change "2=Scout the marsh x2" --change 3=skip',
+        'tally.txt --plan "Wet Feet" --phrase',
+        "tally.txt --odds",
+    ],
     formats=ODDS_FORMATS,
 )
 def vote(context: Context, file: Path, plan: str | None, phrase: bool, **values: Any) -> int:
-    """Play the winning plan, as it was pasted into FILE, as one turn with one undo.
+    """Play the winner of the tally that was pasted into FILE, as one turn with one undo.
 
-    A write-in or an unclear line is asked about before any die is rolled. With - for FILE, the
-    paste is read from the keyboard or a pipe.
+    A tie, a write-in or an unclear line is asked about before any die is rolled. With - for FILE,
+    the paste is read from the keyboard or a pipe.
     """
     text = decode(sys.stdin.buffer.read(), "The paste") if str(file) == "-" else read_text(file)
     given, what_if = Script((), **options_in(values)), values["what_if"]
+    changes, overrule = _changes(values["change"]), values["overrule"]
     comparing = values["odds"] or values["simulate"] is not None
     if not comparing and (values["watch"] or context.format in ("csv", "svg")):
         raise Invalid("That is for comparing plans.", Way("compare them", "odds"))
-    if comparing and (plan or phrase or given != Script((), seed=given.seed)):
+    if comparing and (plan or phrase or changes or given != Script((), seed=given.seed)):
         raise Invalid("Comparing plans plays none of them, so it takes no plan, phrase or dice.")
     with context.campaign() as campaign:
         if comparing:
             return _compare(context, campaign, text, seed=given.seed, watch=values["watch"])
         voting = context.seat(campaign).voting
-        turn = voting.vote(text, plan, given=given, phrase=phrase, what_if=what_if)
+        if values["preview"]:
+            context.show(voting.preview(text, plan, changes=changes))
+            return 0
+        if context.format == "text" and not what_if and str(file) != "-" and interactive():
+            context.show(voting.preview(text, plan, changes=changes))
+            if not click.confirm("Play it?", default=True):
+                remark("Nothing was played. To change a line, add --change.")
+                return 0
+        turn = voting.vote(
+            text,
+            plan,
+            changes=changes,
+            overrule=overrule,
+            given=given,
+            phrase=phrase,
+            what_if=what_if,
+        )
         if (status := play(context, campaign, turn)) and context.format in POSTS:
             remark("Readers are not shown a question for the GM. `dantian show` has it.")
         return status
+
+
+def _changes(given: Sequence[str]) -> dict[int, str]:
+    changes = {}
+    for number, _, words in (text.partition("=") for text in given):
+        if not (number.strip().isdecimal() and words.strip()) or int(number) in changes:
+            cause = 'Give each line once, by its number in the preview, as in "2=skip".'
+            raise Invalid(cause).within(Field("change"))
+        changes[int(number)] = words
+    return changes
 
 
 def _compare(context: Context, campaign: Campaign, text: str, **how: Any) -> int:

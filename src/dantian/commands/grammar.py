@@ -274,6 +274,16 @@ def spelled(call: Play, action: Action[..., Any]) -> str:
     return joined([*call.action.split("."), *_words(call, action)])
 
 
+def spelled_whole(call: Play, action: Action[..., Any]) -> str:
+    """The same, with its dice, answers, note, house rules and secrecy."""
+    given = [("dice", call.dice), ("totals", call.totals), ("seed", call.seed), ("note", call.note)]
+    given += [*(("choose", each) for each in call.choose), *(("rule", r) for r in call.rules)]
+    words = [w for key, value in given if value not in (None, "") for w in (f"--{key}", str(value))]
+    return (
+        f"{spelled(call, action)} {joined([*words, '--secret'] if call.secret else words)}".strip()
+    )
+
+
 def joined(words: Iterable[str]) -> str:
     """Words as a line. Double quotes hold in every shell, and leave O'Hara readable."""
 

@@ -26,6 +26,20 @@ class Proposal(NamedTuple):
     args: Mapping[str, Any]
 
 
+class Orders(NamedTuple):
+    text: str
+    """As the fight's action takes them."""
+    understood: str
+
+
+class BattlePlan(NamedTuple):
+    """How the lines of a vote become orders, for any action that has this argument."""
+
+    argument: str
+    read: Callable[[Any, Mapping[str, Any], str], Orders]
+    """Takes the table, the action's other arguments and the lines. It refuses what is no order."""
+
+
 @dataclass(frozen=True, eq=False)
 class Game:
     id: str
@@ -46,6 +60,7 @@ class Game:
     game in which a limit that moves has consequences."""
     proposals: Callable[[Any, Any], Iterable[Proposal]] | None = None
     """What a character might spend a vote on. Without it a drafted ballot lists their offers."""
+    battle_plan: BattlePlan | None = None
     risks: Sequence[str] = ()
     """The paths in a character's shown values that a plan always reports, such as stress."""
     effect: type[Effect] = Effect

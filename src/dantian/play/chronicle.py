@@ -23,6 +23,7 @@ from dantian.play.permission import THE_GM, Who, discreetly, permitted
 from dantian.play.redaction import Posted, Redactor, differs_for, secret_names
 from dantian.play.script_check import check_script
 from dantian.play.turn import Turn
+from dantian.play.vote import undo_as_one
 from dantian.store.chat import Rooms
 from dantian.store.entry import Entry, Stretch
 from dantian.store.file import Store
@@ -255,6 +256,8 @@ class Chronicle:
         with self.writing():
             if seen is not None and self.store["revision"] != seen + 1:
                 raise Stale("The log has moved on since this page was drawn. Look, then try again.")
+            if not forwards:
+                undo_as_one(self.history)
             moved = self.history.redo() if forwards else self.history.undo()
             self.announce(moved, World(self.game, self.records.rows()))
             return moved

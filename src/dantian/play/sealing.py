@@ -1,12 +1,14 @@
 """The life of a seal: commit to a secret, take the players' phrase, and reveal."""
 
 import secrets
+from collections.abc import Sequence
 
 from dantian.dice.sealed import commitment
 from dantian.engine import Line
 from dantian.engine.schema.shapes import Text, trusting
 from dantian.errors import Illegal, Invalid, Way
 from dantian.play.chronicle import Chronicle
+from dantian.play.vote import plan_of, vote_behind
 from dantian.store.entry import Entry, Report
 from dantian.store.seals import Sealing
 
@@ -44,6 +46,29 @@ def set_phrase(chronicle: Chronicle, phrase: str) -> Entry:
         chronicle.seals.rephrase(active, phrase)
         lines = [f"From sealed die {active.drawn + 1} on, the phrase is: {phrase}"]
         return _announce(chronicle, "A new phrase", lines, phrase=phrase, first=active.drawn + 1)
+
+
+def follow_votes(chronicle: Chronicle, left: Sequence[Entry], entered: Sequence[Entry]) -> None:
+    """A vote that is undone or cancelled is no longer the phrase, and one that is redone is."""
+    with chronicle.store.reading():
+        if not (active := chronicle.seals.active()):
+            return
+        phrase = active.phrase
+        for entry, forwards in [*((e, False) for e in left), *((e, True) for e in entered)]:
+            plan, cancels = plan_of(entry), entry.reports[0].action == "cancel"
+            if cancels and (parts := vote_behind(chronicle.history, entry))[1:]:
+                # Once its picks have been played, it stands.
+                plan = None if any(part.reports[1:] for part in parts) else plan_of(parts[0])
+            if plan and plan.phrases:
+                old, new = plan.phrases if forwards != cancels else plan.phrases[::-1]
+                phrase = new if phrase == old else phrase
+    if phrase is not None and phrase != active.phrase:
+        set_phrase(chronicle, phrase)
+    elif phrase != active.phrase:
+        with chronicle.writing():
+            chronicle.seals.rephrase(active, None)
+            told = "The vote that gave the phrase was taken back. The dice wait for another."
+            _announce(chronicle, "A new phrase", [told])
 
 
 def latest(chronicle: Chronicle) -> Sealing:

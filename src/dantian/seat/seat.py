@@ -21,6 +21,7 @@ from dantian.play.catalogue import COMMON, action_for
 from dantian.play.chronicle import Chronicle, Done, Order
 from dantian.play.looking import look, only_looks
 from dantian.play.permission import Who, discreetly
+from dantian.play.sealing import follow_votes, seal, set_phrase
 from dantian.play.vote import awaits_vote
 from dantian.seat.log.entries import EntryView
 from dantian.seat.log.narrator import Narrator
@@ -28,6 +29,7 @@ from dantian.seat.overview import OverviewView, RulesView, SheetView, WaitingVie
 from dantian.seat.requests import (
     Amend,
     Answer,
+    Cancel,
     Given,
     Play,
     Redo,
@@ -146,12 +148,11 @@ class Seat:
 
             self.who.require_gm("undo or redo")
             moved = self._chronicle.move(forwards=isinstance(request, Redo), seen=seen)
+            follow_votes(self._chronicle, *moved)
             return moved_view(self._narrator(), moved)
         if isinstance(request, Amend):
             return self._amend(request, what_if)
         if isinstance(request, Seal):
-            from dantian.play.sealing import seal, set_phrase
-
             self.who.require_gm("seal the dice")
             phrase = request.phrase
             sealed = (
@@ -159,6 +160,8 @@ class Seat:
             )
             return self._narrator().view(sealed)
         done = self._play(request, what_if, ticket, seen)
+        if isinstance(request, Cancel) and not what_if:
+            follow_votes(self._chronicle, (), [done.entry])
         entry = structs.replace(done.entry, what_if=what_if)
         narrator = self._narrator()
         view = narrator.view(narrator.whole(entry, folded=True))

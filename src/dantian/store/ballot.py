@@ -1,5 +1,8 @@
 """The next vote's options. They are a row that no entry touches, so undo leaves them alone."""
 
+from __future__ import annotations
+
+import re
 from typing import Final
 
 from msgspec import Struct, json
@@ -9,6 +12,20 @@ from dantian.store.file import Store
 from dantian.store.steps import Play
 
 BALLOT: Final = "ballot"
+BLANK: Final = re.compile(r"_{3,}(\d?)")
+"""What a voter fills in. In an option's steps each has the number of its place in the label."""
+
+
+class Fill(Struct, frozen=True, omit_defaults=True):
+    """What is put in a blank."""
+
+    words: str = ""
+    value: str = ""
+    """As a step takes it; "" until the words are known to fit."""
+    legal: tuple[Fill, ...] | None = None
+    """What could be put there, if that can be listed."""
+    argument: str = ""
+    """If it is for no blank, the further argument that the rules ask for once those are filled."""
 
 
 class Option(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -25,6 +42,18 @@ class Option(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Readers are not told its prospects."""
     posted: str = ""
     """Its label as readers were given it."""
+    task: str = ""
+    """Options with the same task compete."""
+    text: str = ""
+    """Its description."""
+    before: str = ""
+    """The GM's paragraph above it."""
+    legal: tuple[tuple[Fill, ...] | None, ...] = ()
+    """In a vote that is being played, what each blank could hold when the vote closed."""
+
+    @property
+    def blanks(self) -> int:
+        return len(BLANK.findall(self.label))
 
 
 class Ballot(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -32,14 +61,21 @@ class Ballot(Struct, frozen=True, kw_only=True, omit_defaults=True):
     picks: int | None = None
     """The most that a plan may pick."""
     preface: str = ""
+    closing: str = ""
     names: dict[str, str] = {}
     """The id behind each sheet's name in its text."""
     typed: str = ""
     """For the GM alone: the whole of it as it was written, to start the next from."""
 
-    def is_heading(self, place: int) -> bool:
+    def is_heading(self, place: int | None) -> bool:
         """Whether an option only gathers others."""
-        return not self.options[place].steps and any(o.under == place for o in self.options)
+        if place is None or self.options[place].steps:
+            return False
+        return any(option.under == place for option in self.options)
+
+    def lineage(self, place: int | None) -> list[int]:
+        """An option, and then each that it is a kind of."""
+        return [] if place is None else [place, *self.lineage(self.options[place].under)]
 
     def row(self) -> Row:
         return Row(BALLOT, "", json.encode(self).decode())

@@ -207,6 +207,10 @@ class History:
     def _mark(self, number: int, status: Status) -> None:
         self._db.execute("UPDATE log SET status = ? WHERE id = ?", (status, number))
 
+    def undoes_one(self, number: int) -> bool:
+        """Whether undoing an entry goes back only to the one before it."""
+        return bool(self._store.one("SELECT back = parent FROM log WHERE id = ?", number))
+
     def undo_leads_to(self, head: int) -> None:
         """Make one undo of the present head go back to an earlier head, as after an amendment."""
         self._db.execute("UPDATE log SET back = ? WHERE id = ?", (head, self.head))

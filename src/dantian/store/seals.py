@@ -43,7 +43,7 @@ class Seals:
     def make(self, secret: str, entry: int) -> None:
         self._db.execute("INSERT INTO seals VALUES (NULL, ?, NULL, 0, 0, ?)", (secret, entry))
 
-    def rephrase(self, seal: Sealing, phrase: str) -> None:
+    def rephrase(self, seal: Sealing, phrase: str | None) -> None:
         self._db.execute("UPDATE seals SET phrase = ? WHERE id = ?", (phrase, seal.id))
 
     def retire(self, seal: Sealing) -> None:

@@ -89,5 +89,6 @@ GAME = Game(
     after_edit=sides.carry_on,
     shifting=overload.shifting,
     proposals=ballot.proposals,
+    battle_plan=ballot.BATTLE_PLAN,
     risks=tuple(f"stress.{track}.filled" for track in TRACKS),
 )

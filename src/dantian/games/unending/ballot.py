@@ -1,12 +1,16 @@
-"""What a week could be spent on: the options that a drafted ballot starts from."""
+"""What readers vote on: the options of a drafted ballot, and a voted battle plan."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from typing import Any, Final
 
 from dantian.engine import Proposal
+from dantian.engine.game import BattlePlan, Orders
 from dantian.errors import Illegal
 from dantian.games.unending.ascension import ascend
 from dantian.games.unending.checks import check
+from dantian.games.unending.combat.orders.tactics import read_tactic
+from dantian.games.unending.combat.sides import staged
 from dantian.games.unending.crafting import construct
 from dantian.games.unending.cycling import cycle
 from dantian.games.unending.pills import pill
@@ -70,3 +74,15 @@ def _drawing(artist: Artist, wonder: Wonder, need: str) -> dict[str, str]:
         return {"at": wonder.name}
     wanted = (need, *artist.attuned, *wonder.aspects)
     return {"at": wonder.name, "aspect": next(a for a in wanted if a in wonder.aspects)}
+
+
+def _orders(table: Table, given: Mapping[str, Any], lines: str) -> Orders:
+    """Voters give orders to the first fighter who is a player's, on whichever side."""
+    fight, _ = staged(table, given.get("artists", ()), given.get("against", ()))
+    players = (name for name in fight.fighters if table.get(Artist, name).player)
+    name = next(players, fight.first[0])
+    read = read_tactic(table, fight, name, [lines], "best", fight.round)
+    return Orders(f"{name}: {read.tactic}", f"{name}'s orders: {read.account}.")
+
+
+BATTLE_PLAN: Final = BattlePlan("tactic", _orders)

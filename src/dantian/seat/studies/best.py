@@ -20,7 +20,7 @@ from dantian.engine import Block, Grid, Heading, Line
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.errors import Illegal, Invalid, Refused, Way
-from dantian.names import listed
+from dantian.names import fold, listed
 from dantian.numbers import counted, percent
 from dantian.play.catalogue import action_for
 from dantian.play.permission import THE_GM, Who
@@ -168,16 +168,19 @@ def _choices(
         # As with its prospects: a reward or a secret line is the GM's surprise.
         steps = [
             step
-            for step in option.steps
+            for step in (() if option.blanks else option.steps)
             if gm or (action_for(world.game, step.action).by and not (step.secret or option.blind))
         ]
         lines = [replace(stage.line(step, place + 1), discreet=not gm) for step in steps]
         why = "It takes more picks than there are." if option.picks > picks else ""
+        why = "Voters fill it in." if option.blanks else why
         if why := why or _of_no_use(stage, lines):
-            left_out[label] = why if gm else "Nothing that you know of comes of it."
+            left_out[label] = (
+                why if gm or option.blanks else "Nothing that you know of comes of it."
+            )
         else:
             most = option.repeats or (picks if option.picks else 1)
-            choices[place] = Candidate(label, lines, option.picks, most)
+            choices[place] = Candidate(label, lines, option.picks, most, fold(option.task))
     return choices, left_out
 
 

@@ -37,6 +37,7 @@ class Candidate(NamedTuple):
     picks: int
     most: int
     """How often one plan may take it."""
+    task: str = ""
 
 
 class _Spent(Exception):
@@ -241,6 +242,9 @@ class Search:
 
     def _allowed(self, picks: Picks) -> bool:
         spent = sum(self.choices[place].picks for place in picks)
+        tasks = [self.choices[place].task for place in set(picks) if self.choices[place].task]
+        if len(set(tasks)) < len(tasks):
+            return False
         return spent <= self.picks and all(picks.count(p) <= self.choices[p].most for p in picks)
 
     def _filled(self, places: Sequence[int]) -> Picks:

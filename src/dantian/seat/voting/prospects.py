@@ -169,8 +169,21 @@ class _Telling:
         return (self._about(spreads[numbers[0]], numbers[0]), "") if numbers else ("", "")
 
     def _about(self, spread: dict[Any, float], field: str) -> str:
-        mean = sum(value * chance for value, chance in spread.items())
-        return f"about {figure(round(mean, 1 if abs(mean) < 3 else None))} {field}"
+        """Always the gain, though a result may give the new total."""
+        before = self._held_before(field)
+        mean = sum(value * chance for value, chance in spread.items()) - before
+        more = "more " if before else ""
+        return f"about {figure(round(mean, 1 if abs(mean) < 3 else None))} {more}{field}"
+
+    def _held_before(self, field: str) -> float:
+        """Where the figure stood that a result's field repeats; 0 if it repeats none."""
+        ends = [(end, end.result.get(field.replace(" ", "_"))) for end, _ in self.ends]
+        for key, figures in self.start.items():
+            for spot, old in figures.items():
+                after = ((end.sheets[key].get(spot), value) for end, value in ends)
+                if old.value and all(new is not None and new.value == told for new, told in after):
+                    return float(old.value)
+        return 0
 
     def _percent(self, chance: float) -> str:
         points = round(chance * 100 / self.grain) * self.grain

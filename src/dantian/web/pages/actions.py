@@ -1,6 +1,6 @@
 """Playing from the browser: an action's form, its odds, answers, amendments, undo and redo."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -10,21 +10,17 @@ from starlette.responses import PlainTextResponse, Response
 
 from dantian.chance.odds_text import odds_blocks
 from dantian.chance.spread import Odds
-from dantian.commands.grammar import joined, spelled
+from dantian.commands.grammar import spelled_whole
 from dantian.engine import Action, Block, Line
-from dantian.engine.action import Parameter
 from dantian.errors import Forbidden, Invalid, Refused
 from dantian.names import match
 from dantian.seat import WHOLE_SHEETS, Amend, Answer, Cancel, Play, Redo, Script, Step, Undo
 from dantian.seat.offers.moves import Listing
-from dantian.seat.offers.probing import sections_of
 from dantian.web import feed
 from dantian.web.chances import at_a_glance
 from dantian.web.context import Context
 from dantian.web.forms import filled
-from dantian.web.forms.controls import listed_value
 from dantian.web.forms.moves import MoveForm, arguments
-from dantian.web.html import verb
 from dantian.web.routing import route
 
 _PREVIEW_TRIALS = 400
@@ -165,7 +161,7 @@ def _odds_of_the_dice(context: Context, play: Play) -> Odds | None:
 
 
 def line(context: Context) -> Response:
-    """The form as a line of a script, or as an option of a ballot with that line under it."""
+    """The form as a line of a script."""
 
     def word(value: Any) -> Any:
         if isinstance(value, list):
@@ -175,28 +171,9 @@ def line(context: Context) -> Response:
         return value if isinstance(value, bool) else " ".join(context.named(value).split())
 
     play = _play(context)
-    named = Play(play.action, {name: word(value) for name, value in play.args.items()})
+    args = {name: word(value) for name, value in play.args.items()}
     action = context.seat.action(play.action)
-    command = f"{spelled(named, action)} {joined(_beside_the_arguments(play))}".rstrip()
-    if not context["option"]:
-        return PlainTextResponse(command)
-    chief = (value for name, value in named.args.items() if _is_chief(action.parameters[name]))
-    label = ", ".join(str(each) for value in chief for each in listed_value(value))
-    return PlainTextResponse(f"[ ] {verb(action.name)}{label and ': '}{label}\n    {command}")
-
-
-def _is_chief(parameter: Parameter) -> bool:
-    return bool(parameter.positional or sections_of(parameter.item))
-
-
-def _beside_the_arguments(play: Play) -> Iterator[str]:
-    given = [("dice", play.dice), ("totals", play.totals), ("seed", play.seed), ("note", play.note)]
-    given += [*(("choose", each) for each in play.choose), *(("rule", r) for r in play.rules)]
-    for option, value in given:
-        if value not in (None, ""):
-            yield from (f"--{option}", str(value))
-    if play.secret:
-        yield "--secret"
+    return PlainTextResponse(spelled_whole(structs.replace(play, args=args), action))
 
 
 def answer(context: Context) -> Response:

@@ -56,7 +56,6 @@ async function send(form, button, url) {
   if (!tickets.has(form) || "repeat" in form.dataset) tickets.set(form, newTicket());
   body.set("ticket", tickets.get(form));
   body.set("seen", document.body.dataset.seen ?? "");
-  if (button?.matches(".collects") && collector().form.matches("[data-ballot]")) body.set("option", "1");
   const { ok, reached, saved, next, html } = await ask(url, body);
   if (reached) tickets.delete(form);
   for (const old of form.querySelectorAll(".refusal[role]")) old.remove();

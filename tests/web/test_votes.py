@@ -1,0 +1,122 @@
+"""A week's vote in the browser, by a GM who never sees a command."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.sheets import CYCLE
+from tests.web.pages import Page
+
+TALLY = """Vote Tally
+[X] Plan Wet
+-[X] Lan Yue: Cycle at the Heron Falls
+-[X] Forage
+-[X] Rset
+No. of Votes: 5
+
+[X] Plan Dry
+-[X] Rest
+No. of Votes: 5
+"""
+
+
+@pytest.fixture
+def gm(quest, seats):
+    return seats(quest)["GM"]
+
+
+def form_of(reply):
+    return Page(reply.text).forms[0]
+
+
+def test_the_last_ballot_starts_the_next_and_comes_back_the_same(gm, quest, written):
+    text = f"""Well?\n[ ][Dawn] Soak (once) (blind)\n  It is cold.\n  {CYCLE} --secret
+[ ] Chores (free)\n-[ ] Sweep (2 picks)
+
+Or else:\n[ ] Train ___\n  unending check Mei ___\n\nGo."""
+    before = quest("ballot --picks 2", written(text))
+    form = form_of(gm.get("ballot"))
+    assert gm.post(form.action, form.values).status_code == 204
+    assert quest("ballot --again") == before
+    assert "Soak" not in gm.get("ballot", start="draft").text
+
+
+def test_a_draft_is_opened_as_it_stands(gm):
+    form = form_of(gm.get("vote"))
+    posted = gm.get(gm.post(form.action, form.values).headers["location"])
+    assert "[ ] Cycle at Spring to refill anam" in posted.text
+
+
+def test_a_ballot_can_be_written_when_there_is_nothing_to_draft(gm, quest):
+    quest("set Mei player=false")
+    form = form_of(gm.get("ballot"))
+    assert "at least one option" in gm.post(form.action, form.values).text
+
+
+def test_a_fault_is_told_by_its_option(gm):
+    form = {"text.0": "", "label.0": "Rest", "text.1": "", "label.1": "rest."}
+    assert "Option 2: " in gm.post("ballot", form).text
+
+
+def test_nothing_is_played_that_was_not_shown(gm, quest, written):
+    quest("ballot", written(f"[ ] Soak\n{CYCLE}"))
+    assert "Check its picks" in gm.post("vote", {"paste": "[X] Soak", "read": "another"}).text
+    assert not quest("log")["entries"]
+
+
+def test_from_an_empty_ballot_to_a_played_vote(start, serve, visit):
+    gm = start("unending")
+    page = visit(serve(gm)["GM"] + "ballot?start=empty")
+
+    def settled():
+        expect(page.locator("form[aria-busy=true]")).to_have_count(0)
+
+    def tap(name):
+        role = page.get_by_role
+        settled()
+        role("link", name=name, exact=True).or_(role("button", name=name, exact=True)).last.click()
+
+    def choose(name, label):
+        page.get_by_role("combobox", name=name).first.select_option(label=label)
+        settled()
+
+    page.get_by_label("Your own paragraph").fill("The rain has stopped.")
+    tap("+ Option with a move")
+    tap("Cycle: Cold Kiln")
+    tap("Add this move")
+    expect(page.get_by_label("Words of option 1")).to_have_value("Lan Yue: Cycle at Cold Kiln")
+    choose(re.compile(r"^at\b"), "voters choose")
+    expect(page.get_by_label("Words of option 1")).to_have_value("Lan Yue: Cycle at ___")
+    tap("+ Option with no dice")
+    page.get_by_label("Words of option 2").fill("Rest")
+    page.get_by_label("Picks").last.fill("2")
+    page.reload()
+    expect(page.get_by_label("Words of option 2")).to_have_value("Rest")
+    assert "unending" not in page.locator("main").inner_text()
+    tap("Open the vote")
+    posted = re.compile(r"2 picks.*rain has stopped.*Cycle at ___.*Heron Falls.*Rest", re.DOTALL)
+    expect(page.get_by_label("Post 1 of 1")).to_have_value(posted)
+
+    tap("The vote")
+    page.get_by_label("The whole tally").fill(TALLY)
+    tap("This one: Plan Wet")
+    choose("Blank 2 of line 1", "air")
+    choose("Line 3 is", "Did they mean: Rest")
+    choose("Line 2 is", "Play a move that I pick")
+    tap("Pick the move")
+    tap("Check: Survival")
+    tap("Add this move")
+    expect(page.get_by_text("Check: Lan Yue, Survival")).to_be_visible()
+    expect(page.get_by_role("button", name="Play it")).to_be_disabled()
+    page.get_by_label("Overrule the ballot").check()
+    assert not gm("log")["entries"]
+    tap("Play it")
+    expect(page.locator("#toast")).to_contain_text("Plan Wet")
+    (entry,) = gm("log")["entries"]
+    assert entry["steps"][0]["result"]["picked"] == [
+        "Lan Yue: Cycle at Heron Falls",
+        "Forage",
+        "Rest",
+    ]
+    assert [step["action"] for step in entry["steps"][1:]] == ["unending.cycle", "unending.check"]
