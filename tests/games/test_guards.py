@@ -37,7 +37,7 @@ def test_flamepunk_keeps_a_foes_will_and_the_gms_prompt_from_players(start):
     gm = start(FLAMESPACE)
     gm("set Imp at Porch")
     assert "will" in gm.result("flamepunk damage Imp 1")
-    assert not gm("log --as Ash")["entries"][0]["result"]
+    assert not gm("log --as Ash")["entries"][-1]["result"]
     gm("flamepunk heal Imp")
     assert "yours to name" in gm.text("flamepunk damage Imp 99")
     assert "out of action" in (heard := told(gm, "Ash"))
@@ -62,7 +62,7 @@ def test_unending_keeps_a_foes_goal_and_gifts_from_players(start):
     gm = start(QUEST)
     gm("set Tortoise", 'goals=[{ name = "Burrow", target = 2 }]')
     assert gm.result("unending check Tortoise Bite --toward Burrow --totals 4")["reached"]
-    result = gm("log --as Zi")["entries"][0]["result"]
+    result = gm("log --as Zi")["entries"][-1]["result"]
     assert (result["successes"], result.get("reached")) == (4, None)
     gm("set Tortoise", 'pills=[{ name = "Mud Pearl", grade = 1 }]')
     gm("unending give Tortoise Mud --to Teng")
@@ -77,7 +77,7 @@ def test_qi_keeps_a_foes_ratings_gifts_and_costs_from_players(start):
     assert "Bandit enters" in (heard := told(gm, "Lan Yue"))
     assert ("in every skill" in heard, "passes from" in heard) == (False, False)
     assert "cost" in gm.result("qi art Warden Cinder --choose auto")
-    assert not gm("log --as Lan")["entries"][0]["result"]
+    assert not gm("log --as Lan")["entries"][-1]["result"]
 
 
 def test_elemental_keeps_the_dismissal_of_unseen_matter_to_its_caster(start):
