@@ -194,7 +194,7 @@ def lay(table: Table[Any], who: Character, name: str, effects: Iterable[Effect])
     unseen = table.put(who, Character.ongoing, laid).unseen
     if name in unseen and not table.secret:
         table.update(who, unseen=without_entry(unseen, name))
-    table.say(f"On {who.name}: {laid}.", to=known_to(table, who, "ongoing"))
+    table.say(f"On {who}: {laid}.", to=known_to(table, who, "ongoing"))
 
 
 def use_up(table: Table[Any], who: Character, counted: Iterable[Bearing]) -> None:

@@ -88,7 +88,7 @@ def cast(
         Tiye earth --at Jackal --delivery thrown --matter 1
     """
     spell, pool = declare(table, caster, element, making, shaping, aim)
-    table.title(f"{caster.name} creates {spell}", caster, *spell.targets.named)
+    table.title(f"{caster} creates {spell}", caster, *spell.targets.named)
     if aftermath.unseen:
         table.confide(caster.alone)
     successes, spent = roll_and_spend(table, caster, spell, pool)

@@ -82,7 +82,7 @@ def dismiss(
     spell = Spell(rules, substance, shape_for(rules, shaping, targets), targets, sources, matter)
     spell = _against(spell, of) if of else spell
     spell.check(spell.matter)
-    table.title(f"{caster.name} dismisses {of.name if of else spell}", caster, *targets.named)
+    table.title(f"{caster} dismisses {of.name if of else spell}", caster, *targets.named)
     if of and of.seen_by(table) != EVERYONE:
         table.confide(of.seen_by(table))
         table.confide(caster.alone)

@@ -98,7 +98,7 @@ def source(
     before = brought_by.carries if brought_by else encounter.sources
     after = {each: supply for each, supply in (before | {element: amount}).items() if supply}
     if brought_by:
-        table.title(f"{brought_by.name} brings a source of {element}")
+        table.title(f"{brought_by} brings a source of {element}")
         table.confide(brought_by.privy)
         table.update(brought_by, carries=after)
     else:

@@ -71,7 +71,7 @@ def plan(
         Tiye earth --form stone --around Jackal --sealed
     """
     spell, pool = declare(table, caster, element, making, shaping, aim)
-    table.title(f"{caster.name} plans {spell}", caster, *spell.targets.named)
+    table.title(f"{caster} plans {spell}", caster, *spell.targets.named)
     matter, needed, rolls = spell.matter, spell.needed, pool.chances()
     chance, shape = _at_least(rolls, needed), spell.shape_with(matter)
     spell.tell_cost(table, f"It needs {successes_text(needed)}", matter)
@@ -127,13 +127,13 @@ def _landing(table: Table, caster: Caster, spell: Spell, rolls: Chances) -> dict
     chances = {}
     for target in spell.targets.affected:
         if not knows(target, "defence"):
-            table.say(f"Only the GM knows how well {target.name} defends.")
+            table.say(f"Only the GM knows how well {target} defends.")
             continue
         chances[target.name] = chance = chance_against(target)
         verb = "catch" if spell.targets.encloses else "hit"
         spare = limited(table, target, spell.targets.defence, [caster])
         saved = ", if they save their limited effects" if spare else ""
-        table.say(f"Chance to {verb} {target.name}{saved}: {percent(chance)}.")
+        table.say(f"Chance to {verb} {target}{saved}: {percent(chance)}.")
     return chances
 
 

@@ -73,7 +73,7 @@ def _settle_on(table: Table, caster: Caster, spell: Spell, successes: int) -> Sp
         policy=Policy("no settling for a lesser spell", lambda: LET_GO if short else WHOLE),
     )
     if answer not in (WHOLE, LET_GO):
-        table.say(f"{caster.name} settles for less: {answer}.")
+        table.say(f"{caster} settles for less: {answer}.")
     return afforded.get(answer)
 
 

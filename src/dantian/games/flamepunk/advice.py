@@ -77,7 +77,7 @@ def advise(
         raise Illegal(f"{attacker.name} cannot attack themself. Name someone else.")
     if not attacker.attacks:
         raise Illegal(f"There is no untrained attack, and {attacker.name} has no attack trait.")
-    table.title(f"{attacker.name} weighs an attack on {target.name}")
+    table.title(f"{attacker} weighs an attack on {target}")
     supposed, will_known = _supposed(table, target, will), bool(will) or knows(target, "will")
     given = Circumstances(extra_defence=(Modifier("supposed", defence),))
     prospects: list[Prospect] = []
@@ -93,8 +93,8 @@ def advise(
         prospects += rows
     if any(prospect.defences for prospect in prospects):
         table.say(
-            f"Exact, assuming that {POLICY}: it keeps {target.name} in the fight, or saves more "
-            f"than its price, the mean damage that those dice add to {target.name}'s best attack."
+            f"Exact, assuming that {POLICY}: it keeps {target} in the fight, or saves more "
+            f"than its price, the mean damage that those dice add to {target}'s best attack."
         )
     return Advised(tuple(prospects))
 
@@ -107,7 +107,7 @@ def _supposed(table: Table, target: Entity, will: int | None) -> Entity:
         )
     if not knows(target, "defences"):
         table.say(
-            f"{target.name}'s traits and Will are not known, so this supposes no traits. "
+            f"{target}'s traits and Will are not known, so this supposes no traits. "
             "You can guess at its defence and its Will."
         )
         pool = target.pool if knows(target, "pool") else MOST_WEIGHED

@@ -120,7 +120,7 @@ def _declare(
     require_coterminous(table, attacker, target, "attack")
     check_trick(table, trick, attacker, target, node)
     unmask(table, target)
-    table.title(f"{attacker.name} attacks {target.name} with {trait.name}")
+    table.title(f"{attacker} attacks {target} with {trait.name}")
     called = commit(table, attacker, effort, ["attack", trait.name], target)
     _require_known(target)
     raised = try_trick(table, trick, attacker)

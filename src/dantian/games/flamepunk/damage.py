@@ -23,7 +23,7 @@ def slow(table: Table, target: Entity, blow: Blow) -> None:
     if not (sixes := blow.reading.sixes):
         table.say("No six is left, so Slowdown takes no dice.")
         return
-    table.say(f"{target.name} loses {dice(blow.slowed)} to {counted(sixes, 'six', 'sixes')}.")
+    table.say(f"{target} loses {dice(blow.slowed)} to {counted(sixes, 'six', 'sixes')}.")
     table.gain(target, Entity.pool, -blow.slowed, why="Slowdown")
 
 

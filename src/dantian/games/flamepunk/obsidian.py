@@ -30,7 +30,7 @@ def read(table: Table, who: Entity, ghost: Nearby, *, effort: Effort) -> Rolled:
     require_coterminous(table, who, ghost, "read")
     if ghost.kind != "ghost":
         raise Illegal(f"Only ghosts hold data, and {ghost.name} is not one.")
-    table.title(f"{who.name} reads {ghost.name}")
+    table.title(f"{who} reads {ghost}")
     reading = _against(table, who, ghost, effort, "read")
     if reading.hits:
         _learn(table, who, ghost, "data")
@@ -62,11 +62,11 @@ def control(
         _require_zone(who, node, elemental.zone)
     else:
         require_coterminous(table, who, elemental, "control")
-    table.title(f"{who.name} reaches for control of {elemental.name}")
+    table.title(f"{who} reaches for control of {elemental}")
     reading = _against(table, who, elemental, effort, "control")
     if reading.hits:
         table.update(elemental, controller=who.name, orders=orders)
-        table.say(f"{who.name} controls {elemental.name}.")
+        table.say(f"{who} controls {elemental}.")
         if orders:
             table.say(f"Orders: {orders}", to=who.own(table))
     end_turn(table, who, elemental)
@@ -100,7 +100,7 @@ def spy(
     if flame and flame.zone and flame.zone != node:
         cause = f"{flame.name} can be found only from {flame.zone}."
         raise Illegal(cause, Way("go there", action="flamepunk.move"))
-    table.title(f"{who.name} spies through a flame")
+    table.title(f"{who} spies through a flame")
     given = flame.size if flame else size and match(size, sizes, "size of flame")
     called = commit(table, who, effort, ["spy"])
     size = match(given or table.pick(None, "What size is the flame?", [*sizes]), sizes, "size")
@@ -112,7 +112,7 @@ def spy(
     if reading.hits and flame:
         _learn(table, who, flame, "shows")
     elif reading.hits:
-        table.say(f"The GM tells {who.name} what the {size} shows.")
+        table.say(f"The GM tells {who} what the {size} shows.")
     end_turn(table, who)
     return Rolled.of(reading, table.rules)
 
@@ -141,7 +141,7 @@ def act(
     node = take_turn(table, who)
     if at:
         _require_zone(who, node, at.name)
-    table.title(f"{who.name} tries: {task}")
+    table.title(f"{who} tries: {task}")
     if at:
         table.say(f"It is done to the world, in the aura zone of {at.name}.")
     called = commit(table, who, effort, ["act", task])
@@ -172,6 +172,6 @@ def _learn(table: Table, who: Entity, source: Entity | Flame, field: str) -> Non
     known_as = "something unseen" if source.hidden else source.name
     if knows(source, field) and (secret := getattr(source, field)):
         table.update(who, learned=who.learned | {source.alias or known_as: secret})
-        table.say(f"{who.name} learns: {secret}", to=who.own(table))
+        table.say(f"{who} learns: {secret}", to=who.own(table))
     else:
-        table.say(f"The GM tells {who.name} what {known_as} gives up.")
+        table.say(f"The GM tells {who} what {known_as} gives up.")

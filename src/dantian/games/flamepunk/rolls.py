@@ -209,7 +209,7 @@ def react(
     options = {name: hints.get(name, "") for name in reflexes}
     answer = table.pick(defender, f"Defend against {to}?", options, topic="defence", policy=policy)
     if (reflex := reflexes[answer]) is UNDEFENDED:
-        table.work(f"{defender.name} does not defend.")
+        table.work(f"{defender} does not defend.")
     else:
         table.gain(defender, Entity.pool, -reflex.cost, why=reflex.name, house=reflex.house)
     return reflex

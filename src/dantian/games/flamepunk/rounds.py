@@ -147,7 +147,7 @@ def end_turn(table: Table, *engaged: Entity) -> None:
         table.book(whose_turn(table), to=GM)
     # One line each, so that no one learns of a tie with someone whom they do not sense.
     for player in (entity for entity in due if entity.player):
-        table.book(f"{player.name} may act next.", to=player.seen_by(table))
+        table.book(f"{player} may act next.", to=player.seen_by(table))
 
 
 def after_edit(table: Table) -> None:
@@ -164,7 +164,7 @@ def _carry_on(table: Table) -> None:
         master = table.get(Entity, elemental.controller) if elemental.controller else None
         if master and not (master.at and master.will and elemental.will):
             table.update(elemental, controller=None, orders="")
-            table.book(f"{master.name} no longer controls {elemental.name}.", to=GM)
+            table.book(f"{master} no longer controls {elemental}.", to=GM)
     # With no one awake there are no rounds to count. The last roll that waits ends the round.
     awake = [entity for entity in everyone if entity.at and entity.will and not entity.dormant]
     if awake and not any(e.pool for e in awake) and not any(e.engaged for e in everyone):
@@ -180,7 +180,7 @@ def _end_round(table: Table) -> None:
             table.show(Line(_recharge(table, entity), aloud=True, to=witnesses, role="bookkeeping"))
         if entity.blocks and table.rules.brief_blocks:
             table.update(entity, blocks=())
-            table.announce(f"{entity.name}'s block ends.", to=witnesses, house=Rules.brief_blocks)
+            table.announce(f"{entity}'s block ends.", to=witnesses, house=Rules.brief_blocks)
     elapse(table, "round")
 
 
@@ -201,7 +201,7 @@ def _come_round(table: Table, *ended: str) -> None:
                 entity, will=min(table.rules.returning_will, entity.full_will(table.rules))
             )
             house = [Rules.banishment_ends, Rules.returning_will]
-            table.announce(f"{entity.name} comes round.", to=entity.witnesses(table), house=house)
+            table.announce(f"{entity} comes round.", to=entity.witnesses(table), house=house)
 
 
 class Passed(Struct, frozen=True):
@@ -223,10 +223,10 @@ def set_aside(
     """
     take_turn(table, who)
     count = count or who.pool
-    table.title(f"{who.name} sets {dice(count)} aside")
+    table.title(f"{who} sets {dice(count)} aside")
     pay(table, who, count, f"{count} set aside")
     table.update(who, aside=who.aside + count)
-    table.say(f"{who.name} passes, with {dice(who.pool - count)} still in hand.")
+    table.say(f"{who} passes, with {dice(who.pool - count)} still in hand.")
     end_turn(table)
     return Passed(count)
 
@@ -264,7 +264,7 @@ def _rouse(table: Table, who: Entity, *, dormant: bool) -> None:
         require_free(who)
     table.confide(who.witnesses(table))
     table.update(who, dormant=dormant)
-    table.say(f"{who.name} {'takes no more turns' if dormant else 'joins the order'}.")
+    table.say(f"{who} {'takes no more turns' if dormant else 'joins the order'}.")
     end_turn(table)
 
 

@@ -86,7 +86,7 @@ def relocate(table: Table, who: Entity, to: str | None) -> None:
     who = table.fresh(who)
     before = who.seen_by(table) if who.at else ()
     if knows(who, "blocks") and who.blocks:
-        table.book(f"{who.name} no longer blocks the way.", to=who.witnesses(table))
+        table.book(f"{who} no longer blocks the way.", to=who.witnesses(table))
     moved = table.update(who, at=to, blocks=())
     after = moved.seen_by(table) if to else ()
     lost, gained = set(before) - set(after), set(after) - set(before)
@@ -118,7 +118,7 @@ def sense(table: Table, who: Entity) -> Sensed:
         Tinder
     """
     node = table.get(Node, require_present(who))
-    table.title(f"{who.name} senses from {node.name}")
+    table.title(f"{who} senses from {node.name}")
     table.confide(who.witnesses(table))
     return look_around(table, who, node)
 
@@ -177,14 +177,14 @@ def move(table: Table, who: Entity, to: Exit, *, effort: Effort) -> Moved:
                 f"(house rule). Take another pathway, or take {blocker} out of action."
             )
         defence.append(Term("blocked", table.rules.block_defence, Rules.block_defence))
-    table.title(f"{who.name} takes the pathway from {start} to {to.name}")
+    table.title(f"{who} takes the pathway from {start} to {to.name}")
     called = commit(table, who, effort, ["move"])
     task = Task(("move",), Retry("move from", (start, to.name)), defence)
     reading = attempt(table, who, task, effort, called, "Move")
     if reading.hits:
         _arrive(table, who, to)
     else:
-        table.say(f"{who.name} stays in {start}.")
+        table.say(f"{who} stays in {start}.")
     end_turn(table, who)
     return Moved.of(reading, table.rules, moved=bool(reading.hits))
 

@@ -105,7 +105,7 @@ def land_trick(table: Table, trick: Trick, attacker: Entity, target: Entity) -> 
         table.say(told, house=[Rules.brief_blocks, Rules.blocks_hold])
     elif trick.effect:
         name, effects = improvised(trick.effect)
-        table.say(f"The effect takes hold on {target.name}: {name}.")
+        table.say(f"The effect takes hold on {target}: {name}.")
         if not effects:
             table.put(target, Entity.conditions, name)
             return

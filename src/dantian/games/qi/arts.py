@@ -88,7 +88,7 @@ def draw_on(table: Table, user: Cultivator, rating: str) -> None:
     require_unblocked(user, rating)
     art = user.all_arts(table).get(rating)
     if art and not table.fresh(user).live(art.name):
-        table.say(f"{user.name} activates {art.name}.")
+        table.say(f"{user} activates {art.name}.")
         activate(table, user, art)
 
 
@@ -153,7 +153,7 @@ def use_art(
         )
     if keep and not used.endures:
         raise Illegal(f"{used.name} strikes once, so there is nothing to keep up.")
-    table.title(f"{cultivator.name} uses {used.name}", cultivator)
+    table.title(f"{cultivator} uses {used.name}", cultivator)
     table.conceal(*Activated.__struct_fields__, to=cultivator.privy)
     if suppress:
         hold_back_traits(table, cultivator)
@@ -203,7 +203,7 @@ def end_art(table: Table, user: Cultivator, run: Running) -> None:
         for target in (table.get(Cultivator, name) for name in run.targets):
             if holding(target.ongoing, trait.name) and not _still_held(table, target, trait.name):
                 table.drop(target, Cultivator.ongoing, trait.name)
-                table.say(f"{target.name} is rid of {trait.name}.", to=target.seen_by(table))
+                table.say(f"{target} is rid of {trait.name}.", to=target.seen_by(table))
 
 
 def _still_held(table: Table, target: Cultivator, name: str) -> bool:

@@ -70,7 +70,7 @@ def check(
     rating = rating_named(table, cultivator, rating)
     aim = f": {task}" if task else ""
     means = "by stage alone" if rating == STAGE_ALONE else rating
-    table.title(f"{cultivator.name} tries {means}{aim}", cultivator)
+    table.title(f"{cultivator} tries {means}{aim}", cultivator)
     draw_on(table, cultivator, rating)
     return attempt(table, cultivator, rating, difficulty, task)
 
@@ -133,7 +133,7 @@ def contest(
     require_rivals(table, cultivator, opponent, sides.task)
     rating = rating_named(table, cultivator, rating)
     against = against and rating_named(table, opponent, against)
-    table.title(f"{cultivator.name} tries {rating} against {opponent.name}", cultivator, opponent)
+    table.title(f"{cultivator} tries {rating} against {opponent}", cultivator, opponent)
     extra = (*sides.modifier, *begin_try(table, cultivator, sides.task, sides))
     draw_on(table, cultivator, rating)
     ours = stake(table, cultivator, rating, ALL, opponent, extra, sides.invoke)
@@ -192,11 +192,11 @@ def bar(
     """
     if lift:
         task = match(task, cultivator.barred, "barred task")
-        table.title(f'{cultivator.name} may try "{task}" again')
+        table.title(f'{cultivator} may try "{task}" again')
         table.drop(cultivator, Cultivator.barred, task)
         return
     if holding(cultivator.barred, task):
         raise Illegal(f'{cultivator.name} is already barred from "{task}".')
-    table.title(f'{cultivator.name} is barred from "{task}"')
+    table.title(f'{cultivator} is barred from "{task}"')
     table.put(cultivator, Cultivator.barred, task)
     forget(table, cultivator, task)

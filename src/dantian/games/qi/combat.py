@@ -72,7 +72,7 @@ def attack(
     if art and onlooker:
         _require_spread(table, attacker, art, onlooker)
     defend = defend and _defence_named(table, target, defend)
-    table.title(f"{attacker.name} attacks {target.name} with {rating}", attacker, target)
+    table.title(f"{attacker} attacks {target} with {rating}", attacker, target)
     extra = (*sides.modifier, *begin_try(table, attacker, sides.task, sides))
     if suppress:
         hold_back_traits(table, attacker)
@@ -123,7 +123,7 @@ def _defence_named(table: Table, target: Cultivator, text: str) -> str:
     if rating not in (*DEFENCES, STAGE_ALONE, *target.all_arts(table)):
         if not table.rules.any_defence:
             raise Illegal(f"A defence is guard, evasion or an art; not {rating}.", field="defend")
-        table.work(f"{target.name} defends with {rating}.", house=Rules.any_defence)
+        table.work(f"{target} defends with {rating}.", house=Rules.any_defence)
     return rating
 
 

@@ -59,7 +59,7 @@ def craft(table: Table, cultivator: Cultivator, item: Item, *, work: Work = ROUT
     needs = Counter(item.needs)
     for name, count in needs.items():
         require_carried(cultivator, name, count)
-    table.title(f"{cultivator.name} crafts {_called(item)}")
+    table.title(f"{cultivator} crafts {_called(item)}")
     outcome = _work(
         table, cultivator, item, _skills(table, cultivator, item)[0], work, item.craft_dr
     )
@@ -117,7 +117,7 @@ def harvest(
     if holding(cultivator.gathered, item.name):
         wait = Way(f"let the {table.rules.regrowth} pass", action="qi.next")
         raise Illegal(f"{cultivator.name} has gathered all the {item.name} there is for now.", wait)
-    table.title(f"{cultivator.name} harvests {_called(item)} at {at.name}", at)
+    table.title(f"{cultivator} harvests {_called(item)} at {at.name}", at)
     note_holder(table, at, cultivator)
     outcome = _work(table, cultivator, item, skill or skills[0], work, item.harvest_dr)
     if achieved(outcome.degree) and not renewed:

@@ -138,7 +138,7 @@ def train(table: Table, cultivator: Cultivator, rating: RatingName) -> Trained:
     """
     require_in_play(table, cultivator)
     rating = rating_named(table, cultivator, rating)
-    table.title(f"{cultivator.name} trains {rating}")
+    table.title(f"{cultivator} trains {rating}")
     return _buy(table, cultivator, _raise(table, cultivator, rating))
 
 
@@ -246,7 +246,7 @@ def reward(
     for who in earners:
         with table.aside(who.privy):
             if table.gain(who, Cultivator.insight, insight):
-                table.say(f"{who.name} gains {insight} Insight.")
+                table.say(f"{who} gains {insight} Insight.")
             for name in rating:
                 _raise(table, who, rating_named(table, who, name))
             for each in item:

@@ -37,7 +37,7 @@ def lay(table: Table, who: Cultivator, new: Ongoing, house: Cited = ()) -> None:
     if old and old.effects == new.effects:
         new = max(new, old, key=_length)
     table.put(who, Cultivator.ongoing, new)
-    table.say(f"On {who.name}: {new}.", to=who.seen_by(table), house=house)
+    table.say(f"On {who}: {new}.", to=who.seen_by(table), house=house)
 
 
 def _length(held: Ongoing) -> tuple[int, int]:
@@ -127,7 +127,7 @@ def effect(
         "Lan Yue" "Scalded hands=-minor" --on alchemy --rounds 3
     """
     require_in_play(table, cultivator)
-    table.title(f"{modifier.label} falls on {cultivator.name}")
+    table.title(f"{modifier.label} falls on {cultivator}")
     trait = Trait(
         name=modifier.label,
         modifier=modifier.value,

@@ -77,7 +77,7 @@ def cultivate(
         raise Illegal(f"{path.name} already has {qi} qi.")
     if path and len(path.qi) == MOST_TYPES:
         raise Illegal("A path holds at most three qi types.", Way("merge two", action="qi.refine"))
-    table.title(f"{cultivator.name} cultivates {qi} qi at {at.name}", at)
+    table.title(f"{cultivator} cultivates {qi} qi at {at.name}", at)
     note_holder(table, at, cultivator)
     name = rename or (path.name if path else table.text(cultivator, "What is your path called?"))
     return _change(table, cultivator, name, lost=() if path else cultivator.core, gained=(qi,))
@@ -124,7 +124,7 @@ def refine(
     qi = qi or tuple(each for each in cultivator.core if each in way.qi)
     if way.into in cultivator.core:
         raise Illegal(f"{cultivator.path.name} already has {way.into} qi.")
-    table.title(f"{cultivator.name} refines {listed(qi)} into {way.into}")
+    table.title(f"{cultivator} refines {listed(qi)} into {way.into}")
     if way.treasure:
         table.say(f"By means of {way.treasure}.")
     return _change(table, cultivator, rename or cultivator.path.name, lost=qi, gained=(way.into,))
@@ -217,7 +217,7 @@ def claim(table: Table, aura: Aura, holder: Cultivator | None = None) -> None:
     """
     if holder:
         require_in_play(table, holder)
-        table.title(f"{holder.name} claims {aura.name}", aura, holder)
+        table.title(f"{holder} claims {aura.name}", aura, holder)
     else:
         table.title(f"{aura.name} lies unclaimed", aura)
     if aura.holder and aura.holder != (holder and holder.name):

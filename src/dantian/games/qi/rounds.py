@@ -45,7 +45,7 @@ def next_(
         _pass(table, unit)
     for who in table.all(Cultivator):
         if left := [f"{run.name} {run.rounds}" for run in who.running if run.rounds]:
-            table.book(f"Rounds left for {who.name}: {', '.join(left)}.", to=who.privy)
+            table.book(f"Rounds left for {who}: {', '.join(left)}.", to=who.privy)
     return Passed(table.update(clock, round=now).round)
 
 
@@ -57,7 +57,7 @@ def _pass(table: Table, period: Period) -> None:
     for who in table.all(Cultivator):
         for run in who.running:
             if period != "round":
-                table.book(f"{who.name}'s {run.name} ends.", to=who.privy)
+                table.book(f"{who}'s {run.name} ends.", to=who.privy)
                 end_art(table, who, run)
             elif not run.rounds:
                 _run_out(table, who, run)
@@ -84,6 +84,6 @@ def _run_out(table: Table, who: Cultivator, run: Running) -> None:
             return
         except Illegal as reason:
             table.say(reason.cause, to=who.privy)
-    table.say(f"{who.name}'s {run.name} runs out.", to=who.privy, house=Rules.late_upkeep)
+    table.say(f"{who}'s {run.name} runs out.", to=who.privy, house=Rules.late_upkeep)
     if not table.rules.late_upkeep:
         end_art(table, who, run)

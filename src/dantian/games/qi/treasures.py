@@ -31,9 +31,9 @@ def gain(table: Table, cultivator: Cultivator, item: Item, count: int = 1) -> No
         _reveal(table, item)
     held = _recount(table, cultivator, item.name, count)
     many = f" x{count}" if count > 1 else ""
-    table.say(f"{cultivator.name} gains {item.name}{many}.")
+    table.say(f"{cultivator} gains {item.name}{many}.")
     if held > count:
-        table.book(f"{cultivator.name} now has {held}.", to=cultivator.privy)
+        table.book(f"{cultivator} now has {held}.", to=cultivator.privy)
 
 
 def _reveal(table: Table, item: Item) -> None:
@@ -47,7 +47,7 @@ def _reveal(table: Table, item: Item) -> None:
 def lose(table: Table, cultivator: Cultivator, name: str, count: int = 1) -> None:
     require_carried(table.fresh(cultivator), name, count)
     left = _recount(table, cultivator, name, -count)
-    table.book(f"{cultivator.name} has {left or 'no'} {name} left.", to=cultivator.privy)
+    table.book(f"{cultivator} has {left or 'no'} {name} left.", to=cultivator.privy)
 
 
 def _recount(table: Table, cultivator: Cultivator, name: str, by: int) -> int:
@@ -119,7 +119,7 @@ def use(table: Table, cultivator: Cultivator, item: Carried, *, scar: ScarOf | N
         raise Illegal(f"{used.name} is no remedy for a scar.")
     if used.swallowed and used.bloodline and cultivator.bloodline is None:
         raise Illegal(f"{cultivator.name} has no bloodline ability to alter.")
-    table.title(f"{cultivator.name} uses {used.name}")
+    table.title(f"{cultivator} uses {used.name}")
     lose(table, cultivator, used.name)
     if used.restores:
         restore(table, cultivator, used.restores)

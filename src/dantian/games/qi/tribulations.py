@@ -89,7 +89,7 @@ def tribulation(
     """
     rules, sought = table.rules, _stage_sought(cultivator)
     task = f"{sought} {TRIBULATION}"
-    table.title(f"{cultivator.name} faces the {task}")
+    table.title(f"{cultivator} faces the {task}")
     trial = _framed(table, cultivator, task, ordeal)
     dr = read_dr(table, ordeal.dr) if ordeal.dr else _usual_dr(table, sought)
     names = _ratings(table, cultivator, trial, ratings, dr)
@@ -178,14 +178,14 @@ def _conclude(
     if achieved(degree):
         _advance(table, who, sought)
     else:
-        table.say(f"{who.name} stays at {who.stage}.")
+        table.say(f"{who} stays at {who.stage}.")
     scar = None if reaches(degree, "total success") else _scar(table, who, sought, trial, ranked[0])
     return Endured(degree, achieved(degree), table.fresh(who).stage, scar)
 
 
 def _advance(table: Table, before: Cultivator, stage: Stage) -> None:
     after = table.update(before, stage=stage)
-    table.say(f"{before.name} advances: {before.stage} -> {stage}.")
+    table.say(f"{before} advances: {before.stage} -> {stage}.")
     grown = f"Capacity {before.capacity(table)} -> {after.capacity(table)} qi."
     table.book(grown, house=Rules.capacity_per_stage)
     if bloodline := after.bloodline_art(table):
@@ -223,6 +223,6 @@ def meet(
         "Lan Yue" "Sit out a storm"
     """
     met = match(condition, cultivator.conditions, "condition")
-    table.title(f"{cultivator.name} meets a condition: {met}")
+    table.title(f"{cultivator} meets a condition: {met}")
     left = table.drop(cultivator, Cultivator.conditions, met).conditions
     table.say(f"Still to meet: {listed(left)}." if left else "The tribulation can begin.")

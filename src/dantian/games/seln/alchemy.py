@@ -83,7 +83,7 @@ def jury_rig(
     Example:
         Ilse earth --difficulty 12 --creative --hurry
     """
-    table.title(f"{who.name} jury rigs in place of {element.title()}", who)
+    table.title(f"{who} jury rigs in place of {element.title()}", who)
     challenge = Challenge(table, who, ruling, "jury rig", at=against)
     if who.jury_rigged:
         raise Illegal(f"{who.name} has jury rigged once this Scene.")
@@ -284,7 +284,7 @@ def deconstruct(
     else:
         destroy_item(table, who, item)
     if salvaged:
-        table.say(f"{who.name} salvages {salvaged}.", to=who.privy)
+        table.say(f"{who} salvages {salvaged}.", to=who.privy)
         gain_reagent(table, who, salvaged, 1)
     return Deconstructed(*went.parts, went.outcome != "failure", salvaged)
 

@@ -59,7 +59,7 @@ def challenge(
         added = [Term("", who.attribute), *ruling.terms(table.rules)]
         return judge(table, throw(table, who, ruling.bonus_ki, "Ki", added), target, ruling)
     roller = table.get(Cultivator, who)
-    table.title(f"{roller.name} Challenges {element.title()}", roller)
+    table.title(f"{roller} Challenges {element.title()}", roller)
     deeds = [*filter(None, [for_]), *(["exposure", "exhaustion"] if exposure else [])]
     rolling = Challenge(
         table, roller, ruling, *deeds, element=element, at=at or against, passive=passive

@@ -44,7 +44,7 @@ def reveal(table: Table, item: Item, who: Cultivator) -> None:
 
 def gain_item(table: Table, who: Cultivator, item: Item) -> None:
     table.update(who, items=(*table.fresh(who).items, item.name))
-    table.say(f"{who.name} now holds {item.name}.", to=both(who.privy, item.seen_by(table)))
+    table.say(f"{who} now holds {item.name}.", to=both(who.privy, item.seen_by(table)))
 
 
 def gain_reagent(table: Table, who: Cultivator, name: str, count: int) -> None:
@@ -63,7 +63,7 @@ def lose_item(table: Table, who: Cultivator, item: Item) -> None:
 def destroy_item(table: Table, who: Cultivator, item: Item) -> None:
     """The sheet goes too, unless there is another copy, or it is the pattern for more."""
     lose_item(table, who, item)
-    table.say(f"{who.name}'s {item.name} is destroyed.")
+    table.say(f"{who}'s {item.name} is destroyed.")
     if item.holders(table):
         return
     if item.trap or item.restraint or table.maybe(Recipe, item.name):
@@ -114,6 +114,4 @@ def _relist(table: Table, who: Cultivator, old: Item, new: Item) -> None:
             for element, names in synced.items()
         }
     table.update(who, items=(*items, new.name), synced=synced)
-    table.book(
-        f"To tell the copies apart, one that {who.name} holds is now {new.name}.", to=who.privy
-    )
+    table.book(f"To tell the copies apart, one that {who} holds is now {new.name}.", to=who.privy)

@@ -55,7 +55,7 @@ def unsync(table: Table, who: Cultivator, thing: Annotated[str, Among(_synced)])
     """
     chakra = {name: element for element, names in who.synced.items() for name in names}
     name = match(thing, chakra, "synced Art or item")
-    table.title(f"{who.name} unsyncs {name}", who)
+    table.title(f"{who} unsyncs {name}", who)
     _require_open(who, element := chakra[name])
     table.update(who, synced=who.synced | {element: without_entry(who.synced[element], name)})
     table.say("It is no longer in use.")

@@ -103,7 +103,7 @@ class Challenge:
         weak_point = isinstance(self.at, Construct) and self.at.name in who.weak_points
         twice = bool(terms(counted, TWICE)) or (weak_point and table.rules.twice_keeps_better)
         if weak_point:
-            table.say(f"{who.name} knows its weak point.", house=Rules.twice_keeps_better)
+            table.say(f"{who} knows its weak point.", house=Rules.twice_keeps_better)
         label = label or element.title()
         use_up(table, who, counted)
         return throw(table, ki, edge.bonus_ki + gifted_ki, label, added, twice=twice)
@@ -115,7 +115,7 @@ class Challenge:
 
 def tell_effects(table: Table, who: Cultivator, counted: Iterable[Bearing]) -> None:
     for label, effect in counted if table.narrating else ():
-        table.say(f"{label}: {effect.worth} for {who.name}.", to=who.privy)
+        table.say(f"{label}: {effect.worth} for {who}.", to=who.privy)
 
 
 def require_able(table: Table, who: Cultivator) -> None:

@@ -60,7 +60,7 @@ def identify_cores(
     Example:
         Ilse "Grandmother's Needle" --marked
     """
-    table.title(f"{who.name} inspects {item.name}", who)
+    table.title(f"{who} inspects {item.name}", who)
     table.confide(who.allies(table))
     challenge = Challenge(table, who, ruling, "identify cores", at=item)
     today = table.the(Clock).day

@@ -75,7 +75,7 @@ def _approach(table: Table, who: Cultivator, deed: str, name: str, target: Targe
         thing = table.add(Construct(name=table.unused_name(Construct, f"Other {name}"), alias=name))
     else:
         thing = table.add(Construct(name=name))
-    table.title(f"{who.name} {deed} {thing.name}", who, thing)
+    table.title(f"{who} {deed} {thing.name}", who, thing)
     if thing.destroyed:
         raise Illegal(f"{thing.name} is already destroyed.", field="object_")
     try_once(table, who, "analyze" if deed == "analyzes" else "destroy", thing)
@@ -208,12 +208,12 @@ def _wreck(
     went, thing = _size_up(table, challenge, thing, target), table.fresh(thing)
     if went.outcome == "disaster":
         table.update(who, next_penalty=_MISJUDGED_PENALTY)
-        table.say(f"Badly misjudged: Penalty {_MISJUDGED_PENALTY} on {who.name}'s next Challenge.")
+        table.say(f"Badly misjudged: Penalty {_MISJUDGED_PENALTY} on {who}'s next Challenge.")
     elif thing.name in who.focused_on and table.fresh(who).bonus_ki and not table.rules.repeats_pay:
-        table.say(f"{who.name} still has a Bonus Ki, and banks no other.", house=Rules.repeats_pay)
+        table.say(f"{who} still has a Bonus Ki, and banks no other.", house=Rules.repeats_pay)
     else:
         table.put(who, Cultivator.focused_on, thing.name)
-        table.say(f"{who.name} gains a Bonus Ki.")
+        table.say(f"{who} gains a Bonus Ki.")
         table.gain(who, Cultivator.bonus_ki, 1)
     falls = thing.mundane and went.outcome in (table.rules.mundane_falls_to, "flourish")
     if falls:
@@ -228,9 +228,7 @@ def _wreck(
         table.say(f"{thing.name} still stands.", house=went.succeeded and Rules.mundane_falls_to)
     if went.outcome == "flourish" and not falls:
         table.put(who, Cultivator.weak_points, thing.name)
-        table.say(
-            f"This Scene, {who.name} may Challenge twice on it.", house=Rules.twice_keeps_better
-        )
+        table.say(f"This Scene, {who} may Challenge twice on it.", house=Rules.twice_keeps_better)
     return Wrecked(*went.parts, falls)
 
 

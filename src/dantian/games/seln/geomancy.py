@@ -51,7 +51,7 @@ def identify_ley(
     Example:
         Ilse "Kiln Run"
     """
-    table.title(f"{who.name} seeks {line.name}", who)
+    table.title(f"{who} seeks {line.name}", who)
     table.confide(who.allies(table))
     challenge = Challenge(table, who, ruling, "identify ley", at=line)
     try_once(table, who, "identify", line)
@@ -63,7 +63,7 @@ def identify_ley(
     if went.outcome == "disaster":
         table.put(line, LeyLine.occluded_for, who.camp)
         table.say(
-            f"The line is occluded: {who.name}'s side takes a Penalty to identify it.",
+            f"The line is occluded: {who}'s side takes a Penalty to identify it.",
             house=Rules.occlusion_lasts,
         )
     if not went.succeeded:
@@ -98,7 +98,7 @@ def _free_draw(table: Table, who: Cultivator, line: LeyLine) -> str | None:
         offered.insert(0, _NO_ONE)
     chosen = table.pick(who, "Who takes the free draw?", offered, topic="free draw")
     if drawer := table.maybe(Cultivator, chosen):
-        table.say(f"{drawer.name} draws from it at once.")
+        table.say(f"{drawer} draws from it at once.")
         _tap(table, drawer, line, _element(table, drawer, line, None), 1)
     return drawer.name if drawer else None
 
@@ -115,7 +115,7 @@ def follow(table: Table, who: Cultivator, line: LeyLine, *, stop: bool = False) 
     Example:
         Ilse "Kiln Run"
     """
-    table.title(f"{who.name} {'leaves' if stop else 'follows'} {line.name}", who, line)
+    table.title(f"{who} {'leaves' if stop else 'follows'} {line.name}", who, line)
     table.confide(who.allies(table))
     if stop:
         if who.following != line.name:
@@ -132,7 +132,7 @@ def follow(table: Table, who: Cultivator, line: LeyLine, *, stop: bool = False) 
 
 def stray(table: Table, who: Cultivator, how: str) -> None:
     table.update(who, following=None)
-    table.say(f"{who.name} leaves {who.following} {how}, and loses its benefits.", to=who.privy)
+    table.say(f"{who} leaves {who.following} {how}, and loses its benefits.", to=who.privy)
 
 
 @action(title="{who} draws from {line}", book="Draw power", by="who", open=["element"])
@@ -169,7 +169,7 @@ def surge(table: Table, who: Cultivator, line: LeyLine, *, element: Element | No
     Example:
         Ilse "Kiln Run"
     """
-    table.title(f"{who.name} is caught in a surge of {line.name}", who)
+    table.title(f"{who} is caught in a surge of {line.name}", who)
     table.confide(who.allies(table))
     _require_in_reach(who, line)
     return _tap(table, who, line, _element(table, who, line, element), who.circle, forced=True)
@@ -216,13 +216,13 @@ def _tap(
         _learn_fouling(table, who, line)
         if not who.evil:
             paid = -table.gain(who, Cultivator.charge, -amount, key=element, most=most)
-            table.say(f"It drains {amount} {element.title()} Charge from {who.name}.")
+            table.say(f"It drains {amount} {element.title()} Charge from {who}.")
             return Drawn(drained=paid, damage=_burn(table, who, amount - paid, "Unpaid Charge"))
         amount *= table.rules.evil_draw
-        table.say(f"{who.name} thrives on it.", to=who.privy, house=Rules.evil_draw)
+        table.say(f"{who} thrives on it.", to=who.privy, house=Rules.evil_draw)
     flows = min(amount, table.fresh(line).reserve)
     excess = flows - table.gain(who, Cultivator.charge, flows, key=element, most=most)
-    table.say(f"{who.name} gains {flows - excess} {element.title()} Charge.", to=who.privy)
+    table.say(f"{who} gains {flows - excess} {element.title()} Charge.", to=who.privy)
     left = line.reserve - (flows if forced else flows - excess)
     table.update(line, reserve=left, dry=not left)
     table.book(f"Reserve {line.reserve} -> {left}.", to=GM)

@@ -15,12 +15,12 @@ def hurt(table: Table, who: Cultivator, damage: int, invoked: Iterable[Source] =
     who = table.fresh(who)
     if changed := terms(bearing(table, who, (), [*who.gear(table), *invoked]), DAMAGE):
         damage = table.sum("Damage taken", [Term("", damage), *changed], least=0, to=who.privy)
-    table.say(f"{who.name} takes {damage} damage.")
+    table.say(f"{who} takes {damage} damage.")
     warded = min(damage, who.aura)
     table.gain(who, Cultivator.aura, -warded, most=who.aura_max)
     table.gain(who, Cultivator.health, warded - damage, most=who.health_max)
     if 0 < who.health <= damage - warded:
-        table.say(f"{who.name} has no Health left.", to=who.privy, house=Rules.down_at_no_health)
+        table.say(f"{who} has no Health left.", to=who.privy, house=Rules.down_at_no_health)
     return damage
 
 

@@ -61,7 +61,7 @@ def gauge(
     )
     learned = _learn_one(table, who, foe) if went.succeeded else None
     if went.outcome == "disaster":
-        table.say(f"It is {foe.name} who gains the insight.")
+        table.say(f"It is {foe} who gains the insight.")
         _learn_one(table, foe, who)
     elif went.outcome == "failure":
         table.say("No insight is gained.")

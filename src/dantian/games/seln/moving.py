@@ -52,7 +52,7 @@ def move(
         require_able(table, who)
     challenge = Challenge(table, who, ruling, "detect", passive=True)
     zone = zone_meant(table, who, zone, new=new)
-    table.title(f"{who.name} moves to {zone}", who)
+    table.title(f"{who} moves to {zone}", who)
     if who.stands_in(zone):
         raise Illegal(f"{who.name} is already at {who.zone}.", field="zone")
     table.update(who, zone=zone)

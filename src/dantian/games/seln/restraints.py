@@ -56,7 +56,7 @@ def restrain(
     Example:
         "Toll Captain" "Jade Shackle" --by Oren
     """
-    table.title(f"{who.name} is bound by {item.name}", who)
+    table.title(f"{who} is bound by {item.name}", who)
     fixed = restraint_of(item, element).element
     if by:
         require_able(table, by)
@@ -87,7 +87,7 @@ def bind(table: Table, who: Cultivator, item: Item, element: Element | None = No
         difficulty=usual if own.difficulty is None else own.difficulty,
     )
     table.say(
-        f"{item.name} locks {who.name}'s {bond.element.title()} Chakra: Penalty {bond.penalty} "
+        f"{item.name} locks {who}'s {bond.element.title()} Chakra: Penalty {bond.penalty} "
         f"there, and Difficulty {bond.difficulty} to remove.",
         house=[
             own.penalty is None and Rules.penalty,
@@ -101,7 +101,7 @@ def bind(table: Table, who: Cultivator, item: Item, element: Element | None = No
     )
     reveal(table, item, who)
     if why := who.why_helpless(table):
-        table.say(f"{who.name} {why}, and can take no Actions.")
+        table.say(f"{who} {why}, and can take no Actions.")
 
 
 @action(book="Restraints", by="who", open=[*OWN_EDGE, "at", "element"], offer=["at"])
@@ -127,7 +127,7 @@ def remove_restraint(
         Ilse --at Oren
     """
     wearer = at or who
-    table.title(f"{who.name} works at a restraint{f' on {at.name}' if at else ''}", who, wearer)
+    table.title(f"{who} works at a restraint{f' on {at.name}' if at else ''}", who, wearer)
     challenge = Challenge(table, who, ruling, "remove restraint")
     if after_combat and not table.rules.harder_restraints:
         raise Illegal("That try belongs to the house rule harder_restraints, which is off.")
@@ -167,7 +167,7 @@ def wear_down(
         Ilse --at Oren
     """
     wearer = at or who
-    table.title(f"{who.name} wears down a restraint{f' on {at.name}' if at else ''}", who, wearer)
+    table.title(f"{who} wears down a restraint{f' on {at.name}' if at else ''}", who, wearer)
     require_able(table, who)
     if wearer.camp != who.camp:
         raise Illegal("Only the wearer or an ally can wear it down.", _BY_CHALLENGE)
@@ -254,14 +254,12 @@ def _shed(table: Table, who: Cultivator, *, helped: bool) -> None:
     if table.rules.harder_restraints:
         bonds = tuple(structs.replace(bond, outlasted=True) for bond in who.restraints)
         table.update(who, restraints=bonds)
-        table.say(
-            f"{who.name} still wears {loose}, with one try left.", house=Rules.harder_restraints
-        )
+        table.say(f"{who} still wears {loose}, with one try left.", house=Rules.harder_restraints)
     elif helped:
         table.update(who, restraints=tuple(bond for bond in who.restraints if bond.stuck))
-        table.say(f"{who.name} is freed of {loose}.", house=by_allies)
+        table.say(f"{who} is freed of {loose}.", house=by_allies)
     else:
-        table.say(f"{who.name} still wears {loose}, with no one to help.", house=by_allies)
+        table.say(f"{who} still wears {loose}, with no one to help.", house=by_allies)
 
 
 def _bond(who: Cultivator, element: Element | None) -> Bond:

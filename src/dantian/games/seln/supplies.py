@@ -31,7 +31,7 @@ def spend(table: Table, who: Cultivator, element: Element, amount: Positive = 1)
     Example:
         Ilse fire 2
     """
-    table.title(f"{who.name} spends {amount} {element.title()} Charge", who)
+    table.title(f"{who} spends {amount} {element.title()} Charge", who)
     table.spend(who, Cultivator.charge, amount, key=element, most=who.charge_max[element])
 
 
@@ -99,7 +99,7 @@ def give(
         *reagent,
         *([f"{bonus_ki} Bonus Ki"] if bonus_ki else []),
     ]
-    table.title(f"{who.name} gains {listed(gifts)}", who)
+    table.title(f"{who} gains {listed(gifts)}", who)
     table.confide(
         GM if item and item.hidden else from_.privy if from_ and from_.player else who.privy
     )
@@ -110,7 +110,7 @@ def give(
     if item and from_:
         require_held(from_, item)
         lose_item(table, from_, item)
-        table.book(f"{from_.name} no longer holds {item.name}.", to=from_.privy)
+        table.book(f"{from_} no longer holds {item.name}.", to=from_.privy)
     if item:
         gain_item(table, who, item if from_ else spare_copy(table, item))
     for name, count in map(with_count, reagent):

@@ -122,17 +122,17 @@ def meet(table: Table, trap: Trap, challenge: Challenge) -> tuple[Attempt, int]:
         went = challenge.against(stealth)
         if went.outcome == "flourish":
             table.put(trap, Trap.spotted_by, who.camp)
-            table.say(f"{who.name} spots {trap.called} without triggering it.")
+            table.say(f"{who} spots {trap.called} without triggering it.")
             return went, 0
     if went.outcome == "success":
-        table.say(f"{who.name} triggers {trap.called} and dodges clear.")
+        table.say(f"{who} triggers {trap.called} and dodges clear.")
         table.remove(trap)
         return went, 0
     if not trap.effect.delay:
         return went, _go_off(table, trap, who)
     spotted = with_entry(trap.spotted_by, who.camp)
     table.update(trap, fuse=trap.effect.delay, victim=who.name, spotted_by=spotted)
-    table.say(f"{who.name} triggers {trap.called}. Nothing happens yet.")
+    table.say(f"{who} triggers {trap.called}. Nothing happens yet.")
     table.book(f"Turns until it goes off: {trap.effect.delay}.", to=members(table, *trap.set_by))
     return went, 0
 
@@ -179,7 +179,7 @@ def spring(
     if who is None:
         table.title("A trap goes off")
         return Sprung(True, _go_off(table, trap, None))
-    table.title(f"{who.name} is in a trap's way", who)
+    table.title(f"{who} is in a trap's way", who)
     challenge = Challenge(table, who, ruling, "detect", at=trap, passive=True)
     _require_beside(who, trap)
     if trap.fuse:
@@ -207,7 +207,7 @@ def disarm(table: Table, who: Cultivator, trap: Trap, *, ruling: Ruling = PLAIN)
     Example:
         Ilse "Tripwire Bell"
     """
-    table.title(f"{who.name} works on {trap.called}", who, trap)
+    table.title(f"{who} works on {trap.called}", who, trap)
     challenge = Challenge(table, who, ruling, "disarm", at=trap)
     if not trap.known_by(who):
         raise Illegal(f"{who.name}'s side has not detected that trap. It takes a Flourish to spot.")

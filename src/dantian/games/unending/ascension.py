@@ -36,7 +36,7 @@ def ascend(
         raise Illegal(f"{artist.name} knows of no higher step, until the GM adds one.")
     if owed := step.owed(artist.ascension):
         raise Illegal(f"The step of {step.name} still needs {by_aspect(owed)} anam cycled into it.")
-    table.title(f"{artist.name} attempts the step of {step.name}")
+    table.title(f"{artist} attempts the step of {step.name}")
     for condition in step.conditions:
         table.work(f"Condition: {condition}")
     verdict: str | None = outcome
@@ -46,7 +46,7 @@ def ascend(
         _fail(table, artist, step)
         return Ascended(False, artist.step)
     table.update(artist, step=step.name, ascension={})
-    table.say(f"{artist.name} ascends to {step.name}.")
+    table.say(f"{artist} ascends to {step.name}.")
     return Ascended(True, step.name)
 
 

@@ -59,7 +59,7 @@ def gain_trait(
     with changing(table, artist):
         trait = Trait(name=name, effects=effects, description=description)
         table.put(artist, Artist.traits, trait)
-        table.say(f"{artist.name}: {trait}")
+        table.say(f"{artist}: {trait}")
 
 
 @action(name="trait change", book="Traits", private="artist")
@@ -94,7 +94,7 @@ def change_trait(
     effects = tuple(grown for each in stated if (grown := each.grown(by))) if by else stated
     if stated and not effects:
         return lose_trait(table, artist, old)
-    table.title(f"{artist.name} changes a trait")
+    table.title(f"{artist} changes a trait")
     new = structs.replace(old, name=rename or old.name, effects=effects)
     with changing(table, artist):
         spent = (
@@ -142,9 +142,9 @@ def drive(table: Table, artist: Artist, change: Fraction) -> Driven:
     after = artist.drive + change
     if not 0 <= after <= MOST_DRIVE:
         raise Illegal(f"Drive runs from 0 to {MOST_DRIVE}, and that would make it {figure(after)}.")
-    table.title(f"{artist.name} {'loses' if change < 0 else 'gains'} drive")
+    table.title(f"{artist} {'loses' if change < 0 else 'gains'} drive")
     table.update(artist, drive=after)
-    table.say(f"{artist.name}: drive {figure(after)} ({signed(change)})")
+    table.say(f"{artist}: drive {figure(after)} ({signed(change)})")
     return Driven(after)
 
 
@@ -173,7 +173,7 @@ def relationship(
     if other == artist.name:
         raise Illegal("A relationship takes two. Name someone else.", field="other")
     sheet = table.maybe(Artist, other)
-    table.title(f"{artist.name} and {other}", *filter(None, [sheet]))
+    table.title(f"{artist} and {other}", *filter(None, [sheet]))
     if sheet and (sheet.mask or sheet.name_known) and artist.privy == EVERYONE:
         # The players take them for someone else, so it is another relationship.
         other = sheet.known_as

@@ -54,7 +54,7 @@ def invoke(
     source = Profile(table, artist).source(name)
     if all(effect.kind for effect in source.effects) and not lasting_part(source)[1]:
         raise Illegal(f"{source.name} does nothing by itself. Invoke it on a roll.", field="name")
-    table.title(f"{artist.name} invokes {source.name}")
+    table.title(f"{artist} invokes {source.name}")
     table.confide(artist.privy)
     with changing(table, artist):
         call_on(table, artist, [source.name], [])
@@ -132,5 +132,5 @@ def store(
     kept = without_entry(inside, name) if off else with_entry(inside, name)
     others = (structs.replace(c, contents=without_entry(c.contents, name)) for c in artist.charms)
     table.update(artist, charms=with_entry(others, structs.replace(charm, contents=kept)))
-    table.title(f"{artist.name} {'takes out' if off else 'puts away'} {name}")
+    table.title(f"{artist} {'takes out' if off else 'puts away'} {name}")
     table.say(f"{charm.name}: {len(kept)}/{room}, holding {listed(kept) if kept else 'nothing'}")

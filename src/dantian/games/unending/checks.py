@@ -91,12 +91,12 @@ def check(
         with_ = skill_named(against, with_, unskilled=unskilled, field="with_") if with_ else None
         answer = _answer(Profile(table, against, artist), with_ or skill, theirs)
         call_on(table, against, their_trait, [answer], times)
-        table.title(f"{artist.name} rolls {skill} against {against.name}", artist, against)
+        table.title(f"{artist} rolls {skill} against {against}", artist, against)
         successes = _rolled(table, artist, throw, artist.name, times)
         resisted = _rolled(table, against, answer, against.name, times)
         won = _opposed(table, (artist, against), successes, resisted)
         return Checked(successes, skilled, won, successes - resisted)
-    table.title(f"{artist.name} rolls {skill}", artist)
+    table.title(f"{artist} rolls {skill}", artist)
     successes, reached = _rolled(table, artist, throw, skill, times), None
     told = counted(successes, "success", "successes")
     if need:
@@ -216,7 +216,7 @@ def train(
     level, cap = held.level + levels, Profile(table, artist).skill_cap(held.attribute)
     if level > cap:
         raise Illegal(f"{name} {level} would be over its cap of {cap}, five times {under}.")
-    table.title(f"{artist.name} trains {name}")
+    table.title(f"{artist} trains {name}")
     _raise(table, artist, name, held, levels)
     return Trained(level)
 
@@ -224,4 +224,4 @@ def train(
 def _raise(table: Table, artist: Artist, name: str, skill: Skill, levels: int) -> None:
     raised = structs.replace(skill, level=skill.level + levels)
     table.update(artist, skills=artist.skills | {name: raised})
-    table.say(f"{artist.name}: {name} {raised.level} (+{levels})")
+    table.say(f"{artist}: {name} {raised.level} (+{levels})")

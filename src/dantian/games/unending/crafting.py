@@ -102,7 +102,7 @@ def refine(
         )
     throw = check_throw(Profile(table, artist), CHARM_CRAFT, extras)
     call_on(table, artist, extras.trait, [throw])
-    table.title(f"{artist.name} refines {material.name} ({'/'.join(aspects)} {material.grade})")
+    table.title(f"{artist} refines {material.name} ({'/'.join(aspects)} {material.grade})")
     throw.announce(table)
     successes = throw.reckon(table, roll(table, artist, throw, CHARM_CRAFT))
     kept, salvaged, why = refined_grades(material.grade, successes)

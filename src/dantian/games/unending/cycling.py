@@ -113,7 +113,7 @@ def cycle(
     where = (
         f"{'at' if isinstance(well, Wonder) else 'from'} {well.name}" if well else "with no wonder"
     )
-    table.title(f"{artist.name} cycles {where}", *filter(None, [at]))
+    table.title(f"{artist} cycles {where}", *filter(None, [at]))
     track = _teacher_track(table, artist, aspect, track) if isinstance(at, Artist) else None
     throw = _throw(table, artist, well, aspect, extras)
     call_on(table, artist, extras.trait, [throw], times)
@@ -249,7 +249,7 @@ def channel(
             f"{vessel.name} needs {by_aspect(vessel.needs())} anam, and {artist.name} holds "
             f"{by_aspect(artist.anam) or 'none'}."
         )
-    table.title(f"{artist.name} channels anam into {vessel.name}")
+    table.title(f"{artist} channels anam into {vessel.name}")
     allowed, taken = anam or artist.held, {}
     for aspect, stock in stocks.items():
         if not vessel.completed or table.rules.surplus_flows_on:

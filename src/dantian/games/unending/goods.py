@@ -63,7 +63,7 @@ def wear(table: Table, artist: Artist, charm: Owned, *, off: bool = False) -> No
     """
     if not charm.listing and charm.stowed == off:
         raise Illegal(f"{charm.name} is {'stowed' if off else 'worn'} already.")
-    table.title(f"{artist.name} {'stows' if off else 'wears'} {charm.name}")
+    table.title(f"{artist} {'stows' if off else 'wears'} {charm.name}")
     table.say(
         ("It is no longer on sale. " if charm.listing else "")
         + f"Its effects {'stop' if off else 'apply'}."
@@ -123,12 +123,12 @@ def acquire(
     if idle := next((key for key in details if key not in _DETAILS[kind]), None):
         raise Invalid(f"The {idle} would be ignored for {kind}. Leave it out.", field=idle)
     what = kind if name is None else f"a {kind}" if count == 1 else f"{kind}s"
-    table.title(f"{artist.name} {'buys' if price else 'gains'} {what}")
+    table.title(f"{artist} {'buys' if price else 'gains'} {what}")
     table.spend(artist, Artist.money, price)
     if name is None:
         total = getattr(table.fresh(artist), kind) + count
         table.update(artist, **{kind: total})
-        table.say(f"{artist.name}: {kind} {total} (+{count})")
+        table.say(f"{artist}: {kind} {total} (+{count})")
     elif kind == "charm":
         if count > 1:
             raise Invalid("No two charms are alike, so there can be only one.", field="count")
@@ -178,7 +178,7 @@ def give(
         raise Illegal(f"{artist.name} has it already. Name someone else.", field="to")
     if count > (has := 1 if isinstance(gift, Charm) else gift.count):
         raise Illegal(f"{artist.name} has {has} of {gift.name}, not {count}.", field="count")
-    table.title(f"{artist.name} gives {gift.name} to {to.name}", artist, to)
+    table.title(f"{artist} gives {gift.name} to {to}", artist, to)
     table.confide(artist.privy or to.privy)
     if not isinstance(gift, Charm):
         return _hand_over(table, artist, to, gift, count)
@@ -200,7 +200,7 @@ def gain_charm(table: Table, artist: Artist, charm: Charm) -> None:
     artist = table.fresh(artist)
     artist.check_unused(charm.name)
     stowed = charm.stowed or 0 < table.rules.charm_slots <= len(artist.worn)
-    table.say(f"{artist.name} gains {charm}{', stowed' if stowed else ''}.")
+    table.say(f"{artist} gains {charm}{', stowed' if stowed else ''}.")
     with changing(table, artist):
         table.put(artist, Artist.charms, structs.replace(charm, stowed=stowed))
 
@@ -219,4 +219,4 @@ def _gain(table: Table, artist: Artist, new: Lot, count: int) -> None:
         cause = f'{artist.name} has another kind of "{held.name}". Give each its own name.'
         raise Illegal(cause)
     table.update(artist, **{field: recounted(lots, held, count)})
-    table.say(f"{artist.name} gains {f'{count} x ' if count > 1 else ''}{held.name}.")
+    table.say(f"{artist} gains {f'{count} x ' if count > 1 else ''}{held.name}.")

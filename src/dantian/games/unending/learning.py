@@ -97,7 +97,7 @@ def technique(
     table.title(f"A new technique: {table.add(new.settle(table)).name}")
     table.say(new.as_posted(new.figures(Study(), table.rules)))
     if for_:
-        table.say(f"{for_.name} has it at phase {study.phase}.", to=for_.privy)
+        table.say(f"{for_} has it at phase {study.phase}.", to=for_.privy)
         _take_up(table, for_, new, new.with_first_insight(study))
     elif study.phase:
         table.book(f"No artist was named, so no one has it at phase {study.phase}.")
@@ -118,7 +118,7 @@ def learn(table: Table, artist: Artist, technique: Technique) -> None:
     if technique.name in artist.techniques:
         raise Illegal(f"{artist.name} already has {technique.name}, and can cycle anam into it.")
     check_requirements(table, artist, technique)
-    table.title(f"{artist.name} begins {technique.name}")
+    table.title(f"{artist} begins {technique.name}")
     _take_up(table, artist, technique, Study())
     table.say(f"Its first phase takes {by_aspect(technique.aspects)} anam.")
 
@@ -153,7 +153,7 @@ def sustain(table: Table, artist: Artist, technique: Held, *, off: bool = False)
         raise Illegal(f"{name} is {'not' if off else 'already'} sustained.")
     if not off and sheet.upkeep_per == "round" and artist.name not in table.the(Fight).fighters:
         raise Illegal(f"{name} is kept up by the round, and {artist.name} is in no fight.")
-    table.title(f"{artist.name} {'drops' if off else 'sustains'} {name}")
+    table.title(f"{artist} {'drops' if off else 'sustains'} {name}")
     # The first period is paid in advance, or dropping it just before the end would be free.
     pay(table, artist, 0 if off else figures.cost + sheet.upkeep, name)
     with changing(table, artist):
@@ -192,7 +192,7 @@ def insight(table: Table, artist: Artist, technique: Held, lesson: Name) -> Unde
     sheet, study = _integrated(table, artist, technique)
     if same(lesson, study.insights):
         raise Illegal(f"{artist.name} has had that insight already.", field="lesson")
-    table.title(f"{artist.name} gains an insight into {sheet.name}")
+    table.title(f"{artist} gains an insight into {sheet.name}")
     table.save(artist.studying(sheet.name, insights=(*study.insights, lesson)))
     count, needed = len(study.insights) + 1, sheet.insights_to_evolve(table.rules)
     told = f"Insights: {progress(count, needed, 1)}"
@@ -226,7 +226,7 @@ def evolve(table: Table, artist: Artist, technique: Held, *, into: Name) -> Writ
     if new.name in artist.techniques:
         raise Illegal(f"{artist.name} already has {new.name}. Describe a new technique.")
     check_requirements(table, artist, new)
-    table.title(f"{artist.name} evolves {old.name}")
+    table.title(f"{artist} evolves {old.name}")
     begun = new.with_first_insight(Study(phase=min(rules.evolved_phase, new.phases)))
     figures = new.figures(begun, rules)
     table.say(f"It becomes: {new.as_posted(figures, begun.phase)}", house=Rules.evolved_phase)
@@ -240,7 +240,7 @@ def evolve(table: Table, artist: Artist, technique: Held, *, into: Name) -> Writ
         if boons:
             legacy = Trait(name=f"Legacy of {old.name}", effects=tuple(map(_lasting, boons)))
             table.put(artist, Artist.traits, legacy)
-            table.say(f"{artist.name}: {legacy}")
+            table.say(f"{artist}: {legacy}")
     return Written(new.name, figures.dice)
 
 

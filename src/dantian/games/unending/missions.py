@@ -63,7 +63,7 @@ def requisition(
     check_able(table, artist)
     if points > before.left:
         raise Illegal(f"{before.name} has {counted(before.left, 'point')} left, not {points}.")
-    table.title(f"{artist.name} requisitions {item or category}")
+    table.title(f"{artist} requisitions {item or category}")
     spent = Requisition(category=category, points=points, item=item)
     after = structs.replace(before, requisitions=(*before.requisitions, spent))
     watched = points if category == "cultivation" else 0

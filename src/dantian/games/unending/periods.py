@@ -93,4 +93,4 @@ def _keep_up(table: Table, artist: Artist, technique: Technique, period: Period)
         pay(table, artist, technique.upkeep, f"the upkeep of {technique.name}")
     else:
         table.save(artist.studying(technique.name, sustained=False))
-        table.say(f"{artist.name} lets {technique.name} lapse.")
+        table.say(f"{artist} lets {technique.name} lapse.")

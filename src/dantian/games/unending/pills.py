@@ -70,7 +70,7 @@ def pill(
         if vessel:
             vessel.check_takes(aspect)
     taken = (f"{n} x {dose.name}" if n > 1 else dose.name for dose, n in Counter(doses).items())
-    table.title(f"{artist.name} takes {listed(taken)}")
+    table.title(f"{artist} takes {listed(taken)}")
     anam = take(table, artist, doses, vessel)
     return Absorbed(anam, boxes_since(table, artist), vessel.completed if vessel else None)
 

@@ -49,7 +49,7 @@ def carry_on(table: Table) -> None:
 
 
 def collapse(table: Table, artist: ArtistFields, track: Track) -> None:
-    table.say(f"The track is full: {artist.name} {_COLLAPSES[track]}.")
+    table.say(f"The track is full: {artist} {_COLLAPSES[track]}.")
 
 
 def mark(table: Table, artist: ArtistFields, track: Track, boxes: int) -> bool:
@@ -60,10 +60,10 @@ def mark(table: Table, artist: ArtistFields, track: Track, boxes: int) -> bool:
     filled = artist.stress.filled(track) + min(boxes, left)
     table.update(artist, stress=artist.stress.at(track, filled), hurt_this_week=hurt)
     if not left:
-        table.say(f"{artist.name}'s {track} track is already full.", to=artist.privy)
+        table.say(f"{artist}'s {track} track is already full.", to=artist.privy)
         return True
     told = progress(filled, profile.boxes(track), min(boxes, left))
-    table.say(f"{artist.name}: {track} stress {told}", to=artist.privy)
+    table.say(f"{artist}: {track} stress {told}", to=artist.privy)
     if boxes >= left:
         collapse(table, artist, track)
     return boxes >= left

@@ -51,10 +51,10 @@ def _rest(table: Table, artist: Artist) -> None:
     with table.aside(artist.privy):
         if not artist.hurt_this_week:
             constitution = Profile(table, artist).attribute("constitution")
-            table.work(f"{artist.name} heals for a quiet week at Constitution {constitution}.")
+            table.work(f"{artist} heals for a quiet week at Constitution {constitution}.")
             mend(table, artist, constitution)
         elif artist.stress.physical.filled:
-            table.work(f"{artist.name} does not heal in a week that brought new physical stress.")
+            table.work(f"{artist} does not heal in a week that brought new physical stress.")
     table.update(artist, hurt_this_week=False)
 
 

@@ -72,7 +72,7 @@ def orders(table: Table, artist: Artist, tactic: str = "", *, against: Artists =
     Example:
         "Lan Yue" "Open with Reed. Pop a pill once we're down to 5 anam." --against "Gu Wen"
     """
-    table.title(f"{artist.name}'s orders")
+    table.title(f"{artist}'s orders")
     table.confide(artist.privy)
     cast, opening = _cast(table, artist, against)
     try:

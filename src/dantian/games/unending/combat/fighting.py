@@ -107,7 +107,7 @@ def leave(table: Table, artist: Fighting) -> Left:
         "Mire Boar"
     """
     sides.check_fighting(sides.running(table), artist)
-    table.title(f"{artist.name} leaves the fight")
+    table.title(f"{artist} leaves the fight")
     sides.put_out(table, artist.name, None, "left")
     return _going_on(table)
 
@@ -129,7 +129,7 @@ def yield_(table: Table, artist: Fighting, *, to: Fighting | None = None) -> Lef
     if to and to.name not in foes:
         raise Illegal(f"{artist.name} can yield to {listed(foes, 'or')}, not to {to.name}.")
     victor = to.name if to else foes[0]
-    table.title(f"{artist.name} yields to {victor}")
+    table.title(f"{artist} yields to {victor}")
     sides.put_out(table, artist.name, victor, "yielded")
     return _going_on(table)
 
@@ -182,7 +182,7 @@ def steady(
         raise Illegal(f"There is no tally against {artist.name}.")
     if points and anam:
         raise Invalid("Give the anam to spend or the points granted, not both.", field="points")
-    table.title(f"{artist.name} steadies", artist)
+    table.title(f"{artist} steadies", artist)
     table.confide(fight.audience(table, "bouts"))
     if not points:
         check_able(table, artist)
@@ -223,7 +223,7 @@ def consequence(
     last = table.the(Fight)
     if last.beaten_by.get(loser.name) != victor.name:
         raise Illegal(f"{victor.name} has no victory over {loser.name} to name a consequence for.")
-    table.title(f"{victor.name} names a consequence for {loser.name}")
+    table.title(f"{victor} names a consequence for {loser}")
     for artist in (victor, loser):
         table.confide(artist.seen_by(table))
     table.update(last, beaten_by={a: b for a, b in last.beaten_by.items() if a != loser.name})
@@ -245,7 +245,7 @@ def copies(table: Table, artist: Artist, count: Times) -> Copied:
     taken = set(map(fold, table.world.names(Artist.section)))
     numbered = (f"{artist.name} {number}" for number in range(1, len(taken) + count + 1))
     names = tuple(name for name in numbered if fold(name) not in taken)[:count]
-    table.title(f"Copies of {artist.name}")
+    table.title(f"Copies of {artist}")
     pattern = structs.replace(artist.as_pattern(table), player=False, hidden=False, spent=())
     for name in names:
         alias = artist.alias and artist.alias + name.removeprefix(artist.name)

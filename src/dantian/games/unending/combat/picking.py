@@ -167,7 +167,7 @@ def stated(move: Move) -> Picker:
         artist, ordered = lineup.artist(choice.name), lineup.tactic(choice.name).named("invoke")
         if named:
             return next((each for each in named if each.invokes in ordered), named[0])
-        lineup.table.work(f"{artist.name} can no longer pay for {move.name}.", to=artist.privy)
+        lineup.table.work(f"{artist} can no longer pay for {move.name}.", to=artist.privy)
         return by_tactic(choice)
 
     return pick

@@ -108,7 +108,7 @@ def _unmask(table: Table, fight: Fight) -> None:
         for artist in artists:
             if artist.hidden:
                 table.update(artist, hidden=False)
-                table.say(f"{artist.name} comes into view.")
+                table.say(f"{artist} comes into view.")
 
 
 def pair_off(first: Sequence[T], second: Sequence[T]) -> list[tuple[T, T]]:
