@@ -31,7 +31,7 @@ def test_undo_does_not_unpost_and_the_next_post_says_so(quest):
     quest("post")
     quest("undo")
     post = quest("post")
-    assert post["corrections"] == ['"Mei cycles at Spring" was undone.']
+    assert post["corrections"] == ['Week 1: "Mei cycles at Spring" was undone.']
     assert {"who": "Mei", "field": "anam", "before": 12, "after": 10} in post["changes"]
     quest("redo")
     assert "stands after all" in quest("post")["corrections"][0]
@@ -43,7 +43,7 @@ def test_the_next_post_tells_of_an_amendment_and_not_of_what_came_out_the_same(q
     quest("post")
     quest("amend 1 --modifier Incense=x2")
     post = quest("post")
-    assert post["corrections"] == ['"Mei cycles at Spring" was amended.']
+    assert post["corrections"] == ['Week 1: "Mei cycles at Spring" was amended.']
     assert [entry["entry"] for entry in post["entries"]] == [1]
 
 
@@ -147,7 +147,13 @@ def test_a_chapter_is_kept_byte_for_byte(quest, written, tmp_path):
 
 @pytest.mark.parametrize(
     ("chapter", "cause"),
-    [(b"caf\xe9", "UTF-8"), ("{{update}} {{update}}", "twice"), ("{{ballot}}", "there is none")],
+    [
+        (b"caf\xe9", "UTF-8"),
+        ("{{update}} {{update}}", "twice"),
+        ("{{ballot}}", "there is none"),
+        ("{{updates}}", "Did you mean {{update}}?"),
+        ("{{ Sheet }}", "Did you mean {{sheets}}?"),
+    ],
 )
 def test_a_chapter_that_is_refused_leaves_the_update_unposted(quest, written, chapter, cause):
     quest("roll 1d6")
@@ -282,4 +288,4 @@ def test_a_correction_names_the_line_of_a_script_that_changed(quest, written):
     quest("run", written("roll 1d4\nroll 1d6\nroll 1d8\n", "week.txt"))
     quest("post")
     quest("amend --line 2 2d6")
-    assert quest("post")["corrections"] == ['"1d6" was amended.']
+    assert quest("post")["corrections"] == ['Week 1: "1d6" was amended.']

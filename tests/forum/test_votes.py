@@ -267,6 +267,7 @@ def test_from_python():
     assert "[ ] Plan the theft" in quest.ballot(BALLOT, picks=2)[0]
     assert quest.vote("[X] Swallow the Dew\n[X] Sing").question
     quest.answer("narrate")
+    quest.ballot(BALLOT, picks=2)
     chapter = quest.post(into="Rain.\n{{update}}\n{{ballot}}")[0]
     assert chapter.index("Rain.") < chapter.index("Anam 15/32 (+5)") < chapter.index("[ ] Cycle")
     assert [entry.action for entry in quest.search("takes dew")] == ["run"]

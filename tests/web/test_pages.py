@@ -48,8 +48,8 @@ def test_a_what_if_is_shown_in_place_and_not_saved(gm, quest):
 
 
 def marked(gm, page):
-    (form,) = (form for form in page.forms if "posted" in form.action)
-    gm.post(form.action, form.values)
+    (form,) = (form for form in page.forms if "mark" in form.values)
+    gm.post("posted", form.values)
 
 
 def test_only_what_was_on_the_page_is_marked_as_posted(gm, quest):

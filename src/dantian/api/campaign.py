@@ -15,6 +15,7 @@ from dantian.render.posts import as_posts
 from dantian.render.site import site_files
 from dantian.render.site.folder import write_site
 from dantian.seat import Amend, Redo, Script, Seal, Undo
+from dantian.seat.posts.chapters import Chapter
 from dantian.seat.transfer import ExportForm, exported, importing
 from dantian.sheets.importing.action import Imported
 
@@ -73,8 +74,8 @@ class Campaign(Seat):
         """The whole present state as the contents of a TOML, CSV or xlsx file."""
         return exported(self._seat, format).data
 
-    def undo(self) -> None:
-        self._seat.request(Undo())
+    def undo(self, because: str = "") -> None:
+        self._seat.request(Undo(because))
 
     def redo(self) -> None:
         self._seat.request(Redo())
@@ -86,12 +87,13 @@ class Campaign(Seat):
         entry: int | None = None,
         line: int = 0,
         without: tuple[str, ...] = (),
+        because: str = "",
         what_if: bool = False,
     ) -> Turn[Any]:
         """Correct an entry, or the last, with options as a command spells them."""
         entry, old = self._seat.asked_for(entry, line)
         args, options = read_amendment(self._seat.action(old.action), split(corrections))
-        amend = Amend(entry, args, without, line=line, **options)
+        amend = Amend(entry, args, without, line=line, because=because, **options)
         return self._turn(self._seat.request(amend, what_if=what_if))
 
     def ballot(
@@ -144,27 +146,32 @@ class Campaign(Seat):
         sheets: bool = True,
         full: bool = False,
         into: str | None = None,
+        title: str = "",
+        yes: bool = False,
     ) -> list[str]:
         """Everything since the last post, as the players know it, in parts that fit the format;
         or in one part, set `into` the text of a chapter.
 
-        Unless it is a `draft`, it is marked as posted.
+        Unless it is a `draft`, it is marked as posted, and the site gives it this `title`. If a
+        secret name is left in it, it is refused unless you say `yes`.
         """
         seat = self._seat.looking_as()
         update = seat.posting.post(sheets=sheets)
         if into is None:
+            seat.posting.check_secrets(update.blocks(), title, sure=yes)
             posts = as_posts(update.blocks(), format, full=full)
         else:
-            ballot = seat.voting.ballot(prospects=True) if "ballot" in places_in(into) else None
-            parts = update.update, update.front_page, ballot.blocks() if ballot else ()
+            parts = seat.posting.parts(update, places_in(into))
+            seat.posting.check_secrets(into, title, parts, sure=yes)
             posts = [filled(into, format, *parts, full=full)]
         if not draft:
-            seat.posting.mark_posted(update.mark)
+            seat.posting.mark_posted(update.mark, Chapter(into or "", format, title))
         return posts
 
-    def publish(self, folder: str | Path) -> None:
+    def publish(self, folder: str | Path, *, yes: bool = False) -> None:
         """Write the readers' site into a folder."""
-        write_site(Path(folder), site_files(self._seat.posting.site()))
+        self._seat.posting.check_secrets(site := self._seat.posting.site(), sure=yes)
+        write_site(Path(folder), site_files(site))
 
     def seal(self, phrase: str | None = None) -> Turn[Any]:
         """Seal the dice; or, with a phrase, enter what the players chose."""

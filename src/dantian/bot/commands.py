@@ -20,7 +20,7 @@ from dantian.errors import Forbidden, Illegal, Refused, StorageFault
 from dantian.render.dialects import DIALECTS
 from dantian.seat import Campaign, Play, Seat, Undo
 from dantian.seat.chat.room import Chat, cut_short, whom
-from dantian.seat.posts.update import Mark
+from dantian.seat.posts.marks import Mark
 
 _TRIALS = 2_000
 _SUGGEST_WITHIN = 2.5

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 import click
+from msgspec import structs
 
 from dantian.cli import WAITING
 from dantian.cli.context import FORMATS, Context, command
@@ -67,10 +68,15 @@ def _move(context: Context, request: Undo | Redo) -> None:
         context.show(context.seat(campaign).request(request))
 
 
-@command("undo")
-def undo(context: Context) -> None:
+_BECAUSE = click.Option(
+    ["--because"], default="", metavar="REASON", help="Why, for the correction in the next post."
+)
+
+
+@command("undo", _BECAUSE)
+def undo(context: Context, because: str) -> None:
     """Take back the last entry. Its dice stay in the log, marked."""
-    _move(context, Undo())
+    _move(context, Undo(because))
 
 
 @command("redo")
@@ -84,6 +90,7 @@ def redo(context: Context) -> None:
     click.Argument(["words"], nargs=-1, metavar="[ENTRY] [CORRECTIONS]..."),
     click.Option(["--line"], type=int, metavar="N", help="Which line, if the entry is a script."),
     click.Option(["--without"], multiple=True, metavar="OPTION", help="Take an option away."),
+    _BECAUSE,
     click.Option(["--what-if"], is_flag=True, help="Show the result and save nothing."),
     click.Option(
         ["--replay"], is_flag=True, help="Let entries from an earlier release get other results."
@@ -95,6 +102,7 @@ def amend(
     words: Sequence[str],
     line: int | None,
     without: Sequence[str],
+    because: str,
     what_if: bool,
     replay: bool,
 ) -> int:
@@ -113,6 +121,7 @@ def amend(
         entry, old = campaign.seat().asked_for(number, line or 0)
         args, options = read_amendment(seat.action(old.action), words[number is not None :])
         request = Amend(entry, args, tuple(without), line=line or 0, replay=replay, **options)
+        request = structs.replace(request, because=because)
         context.show(view := seat.request(request, what_if=what_if))
     return WAITING if view.asks else 0
 

@@ -1,25 +1,34 @@
 """Commands for play by post: the update, and dice that players can check."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from dantian.cli.context import POSTS, Context, command, interactive, remark
-from dantian.engine import Line
+from dantian.engine import Block, Grid, Line
 from dantian.errors import Illegal, Invalid
 from dantian.names import listed
 from dantian.numbers import counted
 from dantian.render.brief import brief
-from dantian.render.chapter import filled, places_in
+from dantian.render.chapter import filled, places_in, remarks_on
 from dantian.render.dialects import DIALECTS
 from dantian.render.posts import length
 from dantian.render.words import printable
-from dantian.seat import Seal, Seat
+from dantian.seat import Campaign, Seal, Seat
+from dantian.seat.posts.chapters import Chapter
+from dantian.seat.posts.choices import PARTS, Fate
 from dantian.seat.posts.update import PostView
 from dantian.seat.seals import proof as proofs
 from dantian.sheets.document import read_text
 
 _YES = click.Option(["--yes"], is_flag=True, help="Go on, though a secret name is in it.")
+_COLUMNS = ("Entry", "Kind", "What", "It is")
+_FATES = {"show": "shown", "fold": "folded", "drop": "dropped"}
+
+
+def _choice(name: str, help: str) -> click.Option:
+    return click.Option([f"--{name}"], multiple=True, metavar="ENTRY|KIND", help=help)
 
 
 @command(
@@ -35,6 +44,20 @@ _YES = click.Option(["--yes"], is_flag=True, help="Go on, though a secret name i
         metavar="CHAPTER",
         help="Print your own chapter with the update in place of {{update}}, or at its end.",
     ),
+    click.Option(["--title"], default="", help="The chapter's title on the readers' site."),
+    click.Option(
+        ["--list", "listing"], is_flag=True, help="List its entries by number, and post nothing."
+    ),
+    _choice("drop", "Leave out an entry, or a whole kind from now on."),
+    _choice("fold", "Put an entry, or a whole kind, in a spoiler."),
+    _choice("show", "Put back what was dropped or folded."),
+    click.Option(
+        ["--because"],
+        type=(click.IntRange(1), str),
+        multiple=True,
+        metavar="ENTRY REASON",
+        help="Why an entry was corrected.",
+    ),
     click.Option(
         ["--webhook"],
         is_flag=False,
@@ -43,7 +66,12 @@ _YES = click.Option(["--yes"], is_flag=True, help="Go on, though a secret name i
         help="Send it to a Discord channel. The address is DANTIAN_WEBHOOK's if not given.",
     ),
     _YES,
-    examples=["--format bbcode", "--into chapter.txt --out post.txt", "--again --full"],
+    examples=[
+        "--format bbcode",
+        "--into chapter.txt --out post.txt",
+        "--draft --drop 12.3 --fold duel",
+        "--again --full",
+    ],
 )
 def post(
     context: Context,
@@ -51,58 +79,99 @@ def post(
     again: bool,
     no_sheets: bool,
     into: Path | None,
+    title: str,
+    listing: bool,
+    drop: Sequence[str],
+    fold: Sequence[str],
+    show: Sequence[str],
+    because: Sequence[tuple[int, str]],
     webhook: str | None,
     yes: bool,
 ) -> None:
     """Gather everything since the last post into one update, and mark it as posted.
 
     It is the players' version in every format. With --gm or --as it is not marked as posted.
+    What you drop or fold is remembered, even from a draft.
     """
+    for_readers = not (context.values["gm"] or context.values["as_"])
+    chapter = _chapter(context, into, " ".join(title.split()))
     with context.campaign() as campaign:
         seat = context.seat(campaign, posting=True)
+        fates: dict[Fate, Sequence[str]] = {"drop": drop, "fold": fold, "show": show}
+        if wanted := [(what, fate) for fate, each in fates.items() for what in each]:
+            seat.posting.choose(wanted)
+        for entry, reason in because:
+            seat.posting.give_reason(entry, reason, again=again)
         update = seat.posting.post(again=again, sheets=not no_sheets)
-        if not (context.values["gm"] or context.values["as_"] or into):
-            seat.posting.check_secrets([*update.blocks()], sure=yes)
+        if listing:
+            rows = _contents(update)
+            return context.print(lambda: [Grid(_COLUMNS, rows)], lambda: {"contents": rows})
+        parts = seat.posting.parts(update, places_in(chapter.text)) if into else None
+        if for_readers:
+            content = (chapter.text, parts) if parts else update.blocks()
+            seat.posting.check_secrets(content, chapter.title, sure=yes)
         if webhook is not None:
             from dantian.cli.webhook import send_update
 
             send_update(context, campaign.chat, update, webhook)
-        elif into:
-            _write_chapter(context, seat, update, into, sure=yes)
+        elif parts:
+            _write_chapter(context, chapter, parts)
         elif context.format == "text" and not context.values["full"]:
             context.print(lambda: brief(update.blocks()), update.json)
         else:
             context.show(update)
-        if update.missed:
-            remark(f"The last post left out things that {seat.who.viewer} knows. --again has them.")
-        if not context.values["as_"] and any(
-            w.question.who == "GM" for w in campaign.seat().waiting()
-        ):
-            remark("A question still waits for you, so this stops short. `dantian show` has it.")
+        _remark_on(context, campaign, seat, update, draft=draft and not again)
         # Marked last, so that a post that could not be printed is not lost.
-        if not (draft or again or context.values["gm"] or context.values["as_"]):
-            seat.posting.mark_posted(update.mark)
+        if for_readers and not draft and again:
+            seat.posting.revise(chapter)
+        elif for_readers and not draft:
+            seat.posting.mark_posted(update.mark, chapter)
+    return None
 
 
-def _write_chapter(
-    context: Context, seat: Seat, update: PostView, path: Path, *, sure: bool
+def _contents(update: PostView) -> tuple[tuple[str, ...], ...]:
+    entries = ((i.number, i.kind, i.title[:60], _FATES[i.fate]) for i in update.items)
+    parts = (("", k, PARTS[k], _FATES[update.choices.fate(k)]) for k in update.parts)
+    return *entries, *parts
+
+
+def _remark_on(
+    context: Context, campaign: Campaign, seat: Seat, update: PostView, *, draft: bool
 ) -> None:
+    if update.missed:
+        remark(f"The last post left out things that {seat.who.viewer} knows. --again has them.")
+    if context.values["as_"]:
+        return
+    if any(waiting.question.who == "GM" for waiting in campaign.seat().waiting()):
+        remark("A question still waits for you, so this stops short. `dantian show` has it.")
+    for each in update.corrected:
+        if not (each.reason or each.follows):
+            way = f'{"" if draft else "--again "}--because {each.entry} "REASON"'
+            remark(f"A correction has no reason. `dantian post {way}` gives it one.")
+
+
+def _chapter(context: Context, path: Path | None, title: str) -> Chapter:
+    if path is None:
+        return Chapter(title=title)
     usual = "markdown" if path.suffix.lower() in (".md", ".markdown") else "bbcode"
     format = "json" if context.values["json"] else context.values["format"] or usual
     if format not in POSTS:
         raise Invalid(f"A chapter is in {listed(POSTS, 'or')}.", field="format")
     try:
-        chapter = path.read_bytes().decode()  # With any byte-order mark, and its own line ends.
+        # With any byte-order mark, and its own line ends.
+        return Chapter(path.read_bytes().decode(), format, title)
     except OSError as error:
         raise Invalid(f"{path} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise Invalid(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
-    ballot = seat.voting.ballot(prospects=True) if "ballot" in places_in(chapter) else None
-    parts = update.update, update.front_page, [*ballot.blocks()] if ballot else ()
-    if not (context.values["gm"] or context.values["as_"]):
-        seat.posting.check_secrets(chapter, parts, sure=sure)
-    context.write_exactly(text := filled(chapter, format, *parts, full=context.values["full"]))
-    if length(text) > (limit := context.values["limit"] or DIALECTS[format].limit):
+
+
+def _write_chapter(context: Context, chapter: Chapter, parts: Sequence[Sequence[Block]]) -> None:
+    text = filled(chapter.text, chapter.format, *parts, full=context.values["full"])
+    context.write_exactly(text)
+    for told in remarks_on(chapter.text):
+        remark(printable(told))
+    if length(text) > (limit := context.values["limit"] or DIALECTS[chapter.format].limit):
         remark(f"It is {length(text):,} characters, over the {limit:,} of one post, and is whole.")
 
 
@@ -116,8 +185,8 @@ def _write_chapter(
 def publish(context: Context, folder: Path, yes: bool) -> None:
     """Write a site for readers into a folder, which any free host can serve.
 
-    It has the front page, each update with all its dice, a log to search, charts of progress and
-    the proofs of sealed dice. It holds only what all the players know.
+    It has the front page, each chapter with all its dice, the cast, a log to search, charts of
+    progress and the proofs of sealed dice. It holds only what has been posted.
     """
     from dantian.render.site import site_files
     from dantian.render.site.folder import write_site
@@ -127,7 +196,10 @@ def publish(context: Context, folder: Path, yes: bool) -> None:
     with context.campaign() as campaign:
         files = site_files(site := campaign.reader().posting.site())
         campaign.seat().posting.check_secrets(site, sure=yes)
+        unposted = campaign.seat().looking_as().posting.post(sheets=False)
     write_site(folder, files)
+    if unposted.items or unposted.parts:
+        remark("What you have played since the last post is not on the site. Post it first.")
     told = f"Published {counted(len(site.updates), 'update')}. Open {folder / 'index.html'}."
     context.print(lambda: [Line(told)], lambda: {"folder": str(folder), "files": list(files)})
 

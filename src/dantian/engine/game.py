@@ -14,7 +14,7 @@ from dantian.engine.action import Action
 from dantian.engine.blocks import Block
 from dantian.engine.effects.effect import Effect
 from dantian.engine.house import HouseRules
-from dantian.engine.sheets import About, Character, Record, Scene, Sheet
+from dantian.engine.sheets import About, Character, Record, Scene, Sheet, State
 from dantian.errors import Invalid
 
 
@@ -63,6 +63,14 @@ class Game:
     battle_plan: BattlePlan | None = None
     risks: Sequence[str] = ()
     """The paths in a character's shown values that a plan always reports, such as stress."""
+    calendar: tuple[type[State], str] | None = None
+    """The record and the field that posts date things by, such as the week."""
+    places: Sequence[type[Sheet]] = ()
+    """The kinds of sheet that get a page of the readers' site, such as wonders."""
+    preparations: Sequence[Action[..., Any]] = ()
+    """Actions that make someone ready for their next, within which a post tells them."""
+    paperwork: Sequence[Action[..., Any]] = ()
+    """Actions that a brief post leaves out, such as making copies of a foe."""
     effect: type[Effect] = Effect
     """The game's effect language: its units and its periods."""
     rolls: Callable[[Any], Iterable[str]] = lambda table: ()

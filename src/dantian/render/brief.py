@@ -15,8 +15,11 @@ _ENTRY_NUMBER = re.compile(r"\bentry \d+")
 def brief(blocks: Iterable[Block]) -> list[Block]:
     """The outcomes alone; or everything, if there is nothing else to show."""
     whole = list(blocks)
-    kept = [block for heading, body in reports_in(whole) for block in _report(heading, body)]
-    return kept or whole
+    return outcomes(whole) or whole
+
+
+def outcomes(blocks: Iterable[Block]) -> list[Block]:
+    return [block for heading, body in reports_in(blocks) for block in _report(heading, body)]
 
 
 def reports_in(blocks: Iterable[Block]) -> list[tuple[Heading | None, list[Block]]]:

@@ -155,6 +155,7 @@ def simplified(block: Block) -> Iterator[Block]:
                 tuple(
                     Fact(place.name, "; ".join(filter(None, (place.detail, tokens_text(place)))))
                     for place in block.places
+                    if place.tokens or place.detail or isinstance(block, Network)
                 )
             )
             for link in block.links if isinstance(block, Network) else ():

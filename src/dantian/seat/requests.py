@@ -40,10 +40,15 @@ class Amend(Given, frozen=True):
     whole: bool = False
     replay: bool = False
     """Entries that an earlier release played may be given other results."""
+    because: str = ""
+    """The reason, which the next post gives with the correction."""
 
 
 class Undo(Struct, frozen=True):
     """Take back the last entry."""
+
+    because: str = ""
+    """The reason, which the next post gives if the entry had been posted."""
 
 
 class Redo(Struct, frozen=True):

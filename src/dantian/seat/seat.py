@@ -149,6 +149,8 @@ class Seat:
             self.who.require_gm("undo or redo")
             moved = self._chronicle.move(forwards=isinstance(request, Redo), seen=seen)
             follow_votes(self._chronicle, *moved)
+            because = request.because if isinstance(request, Undo) else ""
+            self._give_reason([*moved[0], *moved[1]], because, adding=False)
             return moved_view(self._narrator(), moved)
         if isinstance(request, Amend):
             return self._amend(request, what_if)
@@ -226,7 +228,14 @@ class Seat:
                 self._chronicle, entry, steps, who, what_if=what_if, replay=request.replay
             )
         own = [entry for entry in amendment.new if entry.amends in amendment.own]
+        if request.because and not what_if:
+            self._give_reason(own, request.because, adding=True)
         return self._with_question(amended_view(self._narrator(), amendment), own[-1])
+
+    def _give_reason(self, entries: list[Entry], reason: str, *, adding: bool) -> None:
+        from dantian.seat.posts.reasons import give_reason
+
+        give_reason(self._chronicle, entries, reason, adding=adding)
 
     def as_posted(self, view: EntryView) -> list[Block]:
         """An entry that this seat was shown, as all the players know it."""
@@ -438,7 +447,9 @@ class Seat:
         """Posts and sealed dice."""
         from dantian.seat.posts.posting import Posting
 
-        return Posting(self._chronicle, self.who, self._narrator)
+        return Posting(
+            self._chronicle, self.who, self._narrator, lambda: self.voting.ballot(prospects=True)
+        )
 
     @property
     def phrasebooks(self) -> Phrasebooks:

@@ -89,3 +89,9 @@ def remember(store: Store, ballot: Ballot) -> None:
     # Position 0 is one that no redo can claim.
     row = BALLOT, BALLOT, ballot.row().body, store["revision"]
     store.db.execute("INSERT OR REPLACE INTO records VALUES (0, ?, ?, '', ?, ?)", row)
+    store["ballot after"] = store.one("SELECT max(id) FROM log") or 0
+
+
+def written_after(store: Store) -> int:
+    """The last entry that had been logged when the ballot was written."""
+    return int(store["ballot after"])

@@ -159,7 +159,7 @@ def next_(
     now = table.update(encounter, seconds=encounter.seconds + seconds).seconds
     table.title(f"Time passes: {duration(seconds)}")
     clock = f"Clock: {duration(encounter.seconds)} -> {duration(now)}."
-    table.say(clock, house=unit == "action" and Rules.action_seconds)
+    table.book(clock, house=unit == "action" and Rules.action_seconds)
     for _ in range(seconds // table.rules.action_seconds):
         before = table.world.fork()
         elapse(table, "action")

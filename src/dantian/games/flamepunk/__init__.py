@@ -33,6 +33,8 @@ GAME = Game(
     },
     board=board.board,
     after_edit=rounds.after_edit,
+    places=[Node],
+    preparations=[rounds.set_aside],
     risks=["will"],
     effect=FlameEffect,
     rolls=rolls.roll_names,

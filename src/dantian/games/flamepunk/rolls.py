@@ -356,7 +356,11 @@ def check(
     """
     table.title(f"A check with {dice(count)}")
     again = table.rules.retry_defence[FAILURES.index(after)] if after else 0
-    against = [Term("given", defence), Term("retry", again, Rules.retry_defence), *given.terms]
+    against = [
+        Term("for the task", defence),
+        Term("retry", again, Rules.retry_defence),
+        *given.terms,
+    ]
     stance = Footing(given.hits or USUAL_HITS, against)
     reading = resolve(
         table, roll(table, None, stance, count, "Check"), stance, pick=given.pick_dice

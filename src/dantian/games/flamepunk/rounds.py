@@ -287,7 +287,7 @@ def next_(table: Table, unit: Literal["round", "fight"]) -> Began:
     for entity in table.all(Entity):
         require_free(entity)
     if unit == "round":
-        table.title("The GM ends the round")
+        table.title("The round ends")
         _end_round(table)
     else:
         table.title("A new fight")

@@ -54,6 +54,7 @@ GAME = Game(
     },
     board=board.board,
     effect=Effect,
+    places=[Aura],
     rolls=_scopes,
     upgrade=upgrade,
 )

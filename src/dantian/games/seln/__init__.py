@@ -97,5 +97,8 @@ GAME = Game(
     effect=effects.Effect,
     rolls=effects.rolls,
     upgrade=upgrade,
+    calendar=(Clock, "day"),
+    places=[LeyLine],
+    preparations=[chakra.sync, chakra.unsync, supplies.spend],
     risks=("aura", "health"),
 )

@@ -90,5 +90,9 @@ GAME = Game(
     shifting=overload.shifting,
     proposals=ballot.proposals,
     battle_plan=ballot.BATTLE_PLAN,
+    calendar=(Calendar, "week"),
+    places=[Wonder],
+    preparations=[goods.wear, charms.loadout, charms.invoke, charms.store, learning.sustain],
+    paperwork=[fighting.copies],
     risks=tuple(f"stress.{track}.filled" for track in TRACKS),
 )

@@ -4,7 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import groupby
 
-from dantian.engine.blocks import Block, Chart, Facts, Folded, Gauge, Grid, Heading, Line, Roll
+from dantian.engine.blocks import (
+    Block,
+    Chart,
+    Fact,
+    Facts,
+    Folded,
+    Gauge,
+    Grid,
+    Heading,
+    Line,
+    Roll,
+)
 from dantian.numbers import counted, figure
 from dantian.render import words
 from dantian.render.brief import reports_in
@@ -51,6 +62,8 @@ def _html(block: Block) -> Iterator[str]:
             yield f"<p{role}>{text(block.text)}{_remark(words.house_text(block))}</p>"
         case Roll():
             yield f"<p{role}>{_roll(block)}</p>"
+        case Facts(facts=(Fact(label, ""),), gauges=()):
+            yield f"<h3>{text(label)}</h3>"
         case Facts():
             pairs = [(gauge.label, _gauge(gauge)) for gauge in block.gauges]
             pairs += ((fact.label, text(fact.text)) for fact in block.facts)

@@ -10,7 +10,8 @@ from dantian.engine.blocks import Roll, unfolded
 from dantian.play.chronicle import Chronicle
 from dantian.seat.log.entries import EntryView, question_blocks
 from dantian.seat.log.narrator import Narrator
-from dantian.seat.posts.update import Mark, gather, news
+from dantian.seat.posts.marks import Mark
+from dantian.seat.posts.update import gather, news
 
 
 class Tidings(NamedTuple):

@@ -20,7 +20,7 @@ from dantian.seat.chat.news import Tidings, tidings
 from dantian.seat.log.entries import QuestionView
 from dantian.seat.log.narrator import Narrator
 from dantian.seat.overview import WaitingView
-from dantian.seat.posts.update import Mark, marks_of
+from dantian.seat.posts.marks import Mark, marks_of
 from dantian.seat.seat import Seat
 from dantian.store.chat import Asked, Backlog, Letter, Room, Rooms
 from dantian.store.links import GM_SEAT, READERS_SEAT

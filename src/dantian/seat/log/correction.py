@@ -43,7 +43,7 @@ def play_at(entry: Entry, line: int) -> Play:
 
 def corrected(entry: Entry, amend: Amend, world: World) -> list[Step]:
     """The steps of an entry with one corrected."""
-    old = play_at(entry, amend.line)
+    old, amend = play_at(entry, amend.line), structs.replace(amend, because="")
     if amend == Amend(amend.entry, line=amend.line):
         raise Invalid("Give the options as they should have been.")
     if amend == Amend(amend.entry, line=amend.line, seed=amend.seed):

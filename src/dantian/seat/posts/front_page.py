@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from dantian.engine import Block, Grid
+from msgspec import structs
+
+from dantian.engine import Block, Facts, Grid
 from dantian.engine.blocks import Folded
 from dantian.engine.sheets import Key
 from dantian.seat.overview import SheetView
@@ -15,8 +17,14 @@ def page_of(sheet: SheetView) -> Iterator[Block]:
 
 
 def front_page(sight: Sight, key: Key) -> Iterator[Block]:
-    """The whole sheet, with each of its tables folded under its field's name."""
+    """The sheet less its bookkeeping, with each of its tables folded under its field's name."""
+    unposted = {*map(title_of_field, ("standing", *sight.record(key).bookkeeping))}
     fields = {shown: field for field, shown in sight.shown(key).items() if isinstance(shown, Grid)}
     for block in sight.blocks(key):
-        field = fields.get(block) if isinstance(block, Grid) else None
-        yield Folded(title_of_field(field), (block,)) if field else block
+        if isinstance(block, Facts):
+            facts = tuple(fact for fact in block.facts if fact.label not in unposted)
+            yield structs.replace(block, facts=facts)
+        elif not (isinstance(block, Grid) and block in fields):
+            yield block
+        elif (title := title_of_field(fields[block])) not in unposted:
+            yield Folded(title, (block,))

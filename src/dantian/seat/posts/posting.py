@@ -1,18 +1,29 @@
 """A seat's part in play by post: the update, and the dice that readers can check."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 
+from msgspec import structs
+
+from dantian.engine import Block
 from dantian.errors import Illegal, Way
 from dantian.play import sealing
 from dantian.play.chronicle import Chronicle
 from dantian.play.permission import Who
+from dantian.play.vote import VOTE
 from dantian.seat.log.narrator import Narrator
+from dantian.seat.posts.chapters import Chapter, keep
+from dantian.seat.posts.choices import Fate, choices_of, choose
+from dantian.seat.posts.marks import Mark, mark_posted, marks_of
+from dantian.seat.posts.reasons import give_reason
 from dantian.seat.posts.site import Site, gather_site
 from dantian.seat.posts.spoilers import Spoiler, let_pass, refusal, spoilers_in
-from dantian.seat.posts.update import Mark, PostView, gather, mark_posted
+from dantian.seat.posts.update import PostView, gather
 from dantian.seat.seals import sealed
 from dantian.seat.seals.proof import Proof
+from dantian.seat.view import View
+from dantian.store.ballot import written_after
 
 
 @dataclass(frozen=True)
@@ -20,15 +31,63 @@ class Posting:
     _chronicle: Chronicle
     _who: Who
     _narrator: Callable[[], Narrator]
+    _ballot: Callable[[], View | None]
 
     def post(self, *, again: bool = False, sheets: bool = True) -> PostView:
         """What is new since the last post, as this seat knows it. It is not marked as posted."""
         with self._chronicle.store.reading():
-            return gather(self._chronicle, self._narrator(), again=again, sheets=sheets)
+            chronicle, choices = self._chronicle, choices_of(self._chronicle)
+            return gather(chronicle, self._narrator(), again=again, sheets=sheets, choices=choices)
 
-    def mark_posted(self, mark: Mark) -> None:
+    def choose(self, wanted: Iterable[tuple[str, Fate]]) -> None:
+        """Show, fold or drop entries such as "12" or "12.3", or kinds such as "scene", in this
+        post and from now on."""
+        self._who.require_gm("choose what is posted")
+        choose(self._chronicle, wanted)
+
+    def give_reason(self, entry: int, reason: str, *, again: bool = False) -> None:
+        """Say why an entry was amended or undone, in place of any reason given so far."""
+        self._who.require_gm("give a reason")
+        with self._chronicle.store.writing(counted=False):
+            corrected = self._chronicle.history.entry(entry)
+            give_reason(self._chronicle, [corrected], reason, adding=False, again=again)
+
+    def has_posted(self) -> bool:
+        with self._chronicle.store.reading():
+            return bool(marks_of(self._chronicle))
+
+    def parts(self, update: PostView, places: Collection[str]) -> list[list[Block]]:
+        """What fills a chapter's places: the update, the sheets, and the ballot unless its vote
+        has been played."""
+        ballot = self._ballot() if "ballot" in places and not self._has_voted() else None
+        sheets = update.front_page if "sheets" in places else []
+        return [update.update, sheets, ballot.blocks() if ballot else []]
+
+    def _has_voted(self) -> bool:
+        with self._chronicle.store.reading():
+            written = written_after(self._chronicle.store)
+            since = takewhile(lambda e: e.id > written, self._chronicle.history.newest_first())
+            live = (entry for entry in since if entry.status == "live" and entry.origin > written)
+            return any(report.action == VOTE for entry in live for report in entry.reports)
+
+    def mark_posted(self, mark: Mark, chapter: Chapter | None = None) -> None:
+        """The next update starts from the mark. The chapter is kept for the readers' site."""
         self._who.require_gm("mark a post")
-        mark_posted(self._chronicle, mark)
+        chronicle = self._chronicle
+        with chronicle.store.writing(counted=False):
+            before = len(marks_of(chronicle))
+            mark_posted(chronicle, mark)
+            kinds = choices_of(chronicle).kinds
+            left_out = tuple(kind for kind, fate in kinds.items() if fate == "drop")
+            chapter = structs.replace(chapter or Chapter(), left_out=left_out)
+            post = len(marks_of(chronicle))
+            keep(chronicle, post, chapter, first=post > before, again=False)
+
+    def revise(self, chapter: Chapter) -> None:
+        """Keep this chapter, or only this title, in place of the last that was posted."""
+        self._who.require_gm("revise a chapter")
+        with self._chronicle.store.writing(counted=False):
+            keep(self._chronicle, len(marks_of(self._chronicle)), chapter, first=False, again=True)
 
     def spoilers(self, *content: object) -> list[Spoiler]:
         """The secret names that are still in some blocks, or in a chapter's text."""
@@ -44,7 +103,7 @@ class Posting:
             let_pass(self._chronicle, found)
 
     def site(self) -> Site:
-        """All that readers may know, for a site of their own. It is the same from any seat."""
+        """What has been posted, for a site of their own. It is the same from any seat."""
         with self._chronicle.store.reading():
             return gather_site(self._chronicle)
 

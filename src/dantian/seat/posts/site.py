@@ -1,47 +1,65 @@
-"""All that readers may know of a quest, gathered for a site of its own."""
+"""What has been posted of a quest, gathered for a site of its own."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
-from dantian.engine import Block, Chart, Fact, Facts, Heading, Series
-from dantian.engine.sheets import key_of
-from dantian.engine.world import Rows
-from dantian.names import ID
+from msgspec import json, structs
+
+from dantian.engine import Block, Fact, Facts
+from dantian.engine.blocks import Folded
+from dantian.engine.prose import texts_in
+from dantian.engine.sheets import Key, key_of
+from dantian.engine.world import World
+from dantian.mentions import finder
 from dantian.play.chronicle import Chronicle
 from dantian.play.vote import VOTE
 from dantian.seat.log.narrator import Narrator
 from dantian.seat.overview import title_of
-from dantian.seat.posts.figures import Figures, called, figures_of, in_the_open, movements, sight_of
+from dantian.seat.posts.changed import Sheets, debuts, opening_figures, sheets_at, what_changed
+from dantian.seat.posts.chapters import Chapter, chapters_of
+from dantian.seat.posts.charts import charts, dates_in
+from dantian.seat.posts.choices import CANCELLED, CHANGES, CORRECTIONS, choices_of
+from dantian.seat.posts.corrections import corrections
+from dantian.seat.posts.figures import figures_of, in_the_open, title_of_field
 from dantian.seat.posts.front_page import front_page
-from dantian.seat.posts.update import Mark, marks_of, news
+from dantian.seat.posts.items import items_of, passages
+from dantian.seat.posts.marks import Mark, marks_of
+from dantian.seat.posts.reasons import reasons_after
+from dantian.seat.posts.update import as_chosen, news, section
 from dantian.seat.seals import sealed
 from dantian.sheets.layout import Sight
 from dantian.store.entry import Entry
 from dantian.store.past import rows_at
 
-_MOST_POINTS = 100
-
-Sheets = dict[str, Figures]
-"""The figures of each player's sheet at one moment, by its id."""
-
 
 @dataclass(frozen=True)
 class Update:
     title: str
-    entries: Sequence[tuple[int, Sequence[Block]]]
-    """Each with its number, as readers count."""
-    changes: Sequence[Block]
+    text: str = ""
+    """The GM's own chapter, with its places unfilled."""
+    format: str = "bbcode"
+    corrections: Sequence[Block] = ()
+    entries: Sequence[Sequence[Block]] = ()
+    changes: Sequence[Block] = ()
+
+
+@dataclass(frozen=True)
+class Known:
+    """Someone or somewhere that readers know of."""
+
+    sheet: Sequence[Block]
+    named_in: Sequence[int]
+    """The updates, counted from 1."""
 
 
 @dataclass(frozen=True)
 class SealRecord:
     commitment: str
     proof: str | None
-    """Once the seal has been opened."""
+    """Once the seal has been opened, and all that its dice were rolled for has been posted."""
 
 
 @dataclass(frozen=True)
@@ -52,45 +70,124 @@ class Site:
     updates: Sequence[Update]
     progress: Sequence[Block]
     seals: Sequence[SealRecord]
+    known: dict[str, Sequence[Known]] = field(default_factory=dict)
+    """By the title of their page, such as "Cast" or "Wonders"."""
 
 
 def gather_site(chronicle: Chronicle) -> Site:
-    """Whoever asks, it is told to the readers."""
-    world, history = chronicle.world(), chronicle.history
+    """Whoever asks, it is told to the readers, as things stood at the last post."""
+    marks = [Mark(0, 0), *marks_of(chronicle)]
+    world = _as_last_posted(chronicle, marks[-1])
     narrator = Narrator(chronicle, chronicle.redactor(world.readers(), world))
     sight = Sight(world, narrator.viewer)
-    keys = [key_of(sheet) for sheet in sight.world.players()]
-    names = {sight.world.id_of(key) or "": key[1] for key in keys}
-    entries = news(narrator, list(history.first_told_after(0)), (), Mark(0, 0))
-    ends = [mark.last for mark in marks_of(chronicle)]
-    groups = [[*run] for _, run in groupby(entries, lambda e: bisect_left(ends, e.origin))]
-    heads = [0]
-    for group in groups:
-        heads.append(max((e.id for e in group if e.status == "live"), default=heads[-1]))
-    points = _by_the_calendar(narrator, entries) or {
-        head: f"Update {number}" if number else "Start" for number, head in enumerate(heads)
-    }
-    points = _thinned(points)
-    moments = _moments(chronicle, {*heads, *points}, names)
-    updates = [
-        Update(
-            _title(narrator, number, group),
-            [(narrator.number(entry), list(narrator.blocks(entry))) for entry in group],
-            list(_changes(names, moments[heads[number - 1]], moments[heads[number]])),
-        )
-        for number, group in enumerate(groups, 1)
-    ]
+    players = [key_of(sheet) for sheet in sight.world.players()]
+    pages = [block for key in players for block in front_page(sight, key)]
+    posted = list(_posted_entries(chronicle, narrator, marks[-1]))
+    names = {sight.world.id_of(key) or "": key[1] for key in players}
+    updates, progress = _story(chronicle, narrator, marks, posted, names)
     return Site(
         title_of(world),
         f"{world.game.title}: {world.game.credit}",
-        [block for key in keys for block in front_page(sight, key)],
+        pages,
         updates,
-        list(_charts(names, [*points.values()], [moments[head] for head in points])),
-        [
-            SealRecord(s.commitment, str(sealed.proof(chronicle, s.number)) if s.revealed else None)
-            for s in sealed.seal_views(chronicle)
-        ],
+        progress,
+        list(_seals(chronicle, marks[-1])),
+        _known(sight, players, pages, updates),
     )
+
+
+def _as_last_posted(chronicle: Chronicle, mark: Mark) -> World:
+    """The campaign at a post, less whatever has been hidden since."""
+    today = chronicle.world().rows
+    rows = dict(rows_at(chronicle.history, today, chronicle.history.head, mark.head))
+    for id, row in today.items():
+        if row.hidden and id in rows and not rows[id].hidden:
+            body = json.encode(json.decode(rows[id].body) | {"hidden": True}).decode()
+            rows[id] = structs.replace(rows[id], body=body)
+    return World(chronicle.game, rows)
+
+
+def _posted_entries(chronicle: Chronicle, narrator: Narrator, mark: Mark) -> Iterator[Entry]:
+    """The entries that stood at a post. What has since been undone or made secret is taken down,
+    and any other amendment waits for its post."""
+    history, heard = chronicle.history, narrator.redactor.report
+    for entry in history.difference(0, mark.head)[1]:
+        if entry.status == "live":
+            yield entry
+        elif (now := history.standing(entry)).status == "live":
+            public = {report.deed for report in now.reports if heard(report)}
+            if reports := tuple(report for report in entry.reports if report.deed in public):
+                yield structs.replace(entry, status="live", reports=reports)
+
+
+def _story(
+    chronicle: Chronicle,
+    narrator: Narrator,
+    marks: Sequence[Mark],
+    posted: Sequence[Entry],
+    players: dict[str, str],
+) -> tuple[list[Update], list[Block]]:
+    """The updates, and the charts of the players' sheets. `players` has their names by id."""
+    ends, told = [mark.last for mark in marks], [list[Entry]() for _ in marks]
+    for entry in news(narrator, posted, (), marks[0]):
+        told[bisect_left(ends, entry.origin)].append(entry)
+    ids = {id for id, row in narrator.redactor.world.rows.items() if in_the_open(row)}
+    starts, dates = debuts(posted, ids), dates_in(narrator, posted)
+    heads = [*(mark.head for mark in marks), *starts.values(), *dates]
+    moments = sheets_at(chronicle, narrator.redactor, heads, ids)
+    updates, titles = list[Update](), {0: "Start"}
+    for post, mark in enumerate(marks):
+        chapters = chapters_of(chronicle, post)
+        if post:
+            since, first = marks[post - 1], chapters.pop(0) if chapters else Chapter()
+            new = {id: start for id, start in starts.items() if since.last < start <= mark.last}
+            sheets = opening_figures(moments, since.head, new), moments[mark.head]
+            update = _update(chronicle, narrator, post, (since, mark), first, told[post], sheets)
+            if update.text or update.corrections or update.entries or update.changes:
+                titles[mark.head] = update.title or _title(narrator, len(updates) + 1, told[post])
+                updates.append(replace(update, title=titles[mark.head]))
+        for chapter in chapters:
+            title, text = chapter.headed()
+            updates.append(Update(title or f"Update {len(updates) + 1}", text, chapter.format))
+    return updates, list(charts(players, moments, starts, dates or titles, marks[-1].head))
+
+
+def _update(
+    chronicle: Chronicle,
+    narrator: Narrator,
+    post: int,
+    marks: tuple[Mark, Mark],
+    chapter: Chapter,
+    entries: Sequence[Entry],
+    sheets: tuple[Sheets, Sheets],
+) -> Update:
+    """One post. It leaves out what the GM drops today, and the kinds that it was posted without."""
+    choices = choices_of(chronicle).dropping([*chapter.left_out, CANCELLED])
+    moved = chronicle.history.difference(*(mark.head for mark in marks))
+    reasons = reasons_after(chronicle, [post - 1])
+    corrected = corrections(chronicle, narrator, moved, marks[0], choices, reasons)
+    lines = section("Corrections", (each.line() for each in corrected if each.matters))
+    changes = [change for change in narrator.changes(*moved) if not change.told]
+    changed = section("What changed", _for_readers(what_changed(changes, *sheets)))
+    items = passages(items_of(narrator, entries, choices, {}))
+    return Update(
+        *chapter.headed(),
+        chapter.format,
+        as_chosen(lines, choices.fate(CORRECTIONS)),
+        [_for_readers(item.blocks()) for item in items if item.is_told],
+        as_chosen(changed, choices.fate(CHANGES)),
+    )
+
+
+def _for_readers(blocks: Iterable[Block]) -> list[Block]:
+    """Every die and working, and no bookkeeping."""
+    return [
+        structs.replace(block, blocks=tuple(_for_readers(block.blocks)))
+        if isinstance(block, Folded)
+        else block
+        for block in blocks
+        if block.role != "bookkeeping"
+    ]
 
 
 def _title(narrator: Narrator, number: int, entries: Sequence[Entry]) -> str:
@@ -99,71 +196,43 @@ def _title(narrator: Narrator, number: int, entries: Sequence[Entry]) -> str:
     return ": ".join([f"Update {number}", *[*plans][:1]])
 
 
-def _by_the_calendar(narrator: Narrator, entries: Sequence[Entry]) -> dict[int, str]:
-    """Where each week began, or each of whatever longest stretch of time the game counts."""
-    periods, live = (
-        narrator.redactor.world.game.effect.periods,
-        [e for e in entries if e.status == "live"],
+def _seals(chronicle: Chronicle, mark: Mark) -> Iterator[SealRecord]:
+    """A proof names each roll, so it waits until they have all been posted."""
+    views = sealed.seal_views(chronicle)
+    later = chronicle.history.drawn_after(mark.last) if views else ()
+    unposted = {entry.stretch.seal for entry in later if entry.stretch}
+    for seal in views:
+        is_open = seal.revealed and seal.number not in unposted
+        yield SealRecord(
+            seal.commitment, str(sealed.proof(chronicle, seal.number)) if is_open else None
+        )
+
+
+def _known(
+    sight: Sight, players: Sequence[Key], pages: Sequence[Block], updates: Sequence[Update]
+) -> dict[str, Sequence[Known]]:
+    """The cast is whoever a post or a player's sheet has named. Places need only be no secret."""
+    game = sight.world.game
+    everything = finder(name for _, name in sight.world.every_key(list(game.sheets)))
+    on_sheets, *named = (
+        {*everything.findall("\n".join(texts_in(part)))} for part in (pages, *updates)
     )
-    ticks = [
-        (entry.id, change)
-        for entry in live
-        if any(change.field in periods for report in entry.reports for change in report.changes)
-        for report in narrator.redactor.reports(entry)
-        for change in report.changes
-        if not ID.fullmatch(change.id) and isinstance(change.after, int)
-    ]
-    # The shorter periods, such as rounds, start again with each fight.
-    period = periods[-1] if periods else ""
-    if not (ticks := [(id, change) for id, change in ticks if change.field == period]):
-        return {}
-    points = {0: f"{period.capitalize()} {ticks[0][1].before}"}
-    points |= {id: f"{period.capitalize()} {change.after}" for id, change in ticks}
-    return points | {live[-1].id: points.get(live[-1].id, "Now")}
+    figures = {name: figures_of(sight, (section, name)) for section, name in players}
 
+    def known(key: Key) -> Known:
+        heading, *rest = front_page(sight, key)
+        ties = tuple(
+            Fact(f"{spot.label} with {player}", figure.text)
+            for player, own in figures.items()
+            for spot, figure in own.items()
+            if spot.row == key[1] and spot.label and key[0] in game.characters
+        )
+        sheet = [structs.replace(heading, marks=()), *([Facts(ties)] if ties else []), *rest]
+        return Known(sheet, [n for n, names in enumerate(named, 1) if key[1] in names])
 
-def _thinned(points: dict[int, str]) -> dict[int, str]:
-    heads = sorted(points)
-    every = -(-len(heads) // _MOST_POINTS)
-    return {head: points[head] for head in [*heads[:-1:every], heads[-1]]}
-
-
-def _moments(chronicle: Chronicle, heads: set[int], names: dict[str, str]) -> dict[int, Sheets]:
-    """One walk back through the log, which reads the players' sheets at each of these heads."""
-    rows: Rows = chronicle.world().rows
-    at, redactor, moments = (
-        chronicle.history.head,
-        chronicle.redactor(chronicle.world().readers()),
-        {},
-    )
-    for head in sorted(heads, reverse=True):
-        rows, at = rows_at(chronicle.history, rows, at, head), head
-        sight = sight_of(rows, redactor)
-        keys = {id: sight.world.key_with(id) for id in names if in_the_open(rows.get(id))}
-        moments[head] = {id: figures_of(sight, key) for id, key in keys.items() if key}
-    return moments
-
-
-def _changes(names: dict[str, str], old: Sheets, new: Sheets) -> Iterator[Block]:
-    moved = ((names[id], "; ".join(movements(old[id], new[id]))) for id in new if id in old)
-    if facts := tuple(Fact(name, told) for name, told in moved if told):
-        yield from (Heading("What changed"), Facts(facts))
-
-
-def _charts(names: dict[str, str], labels: list[str], moments: Sequence[Sheets]) -> Iterator[Block]:
-    """A chart for each number on a player's sheet that has moved."""
-    for id, name in names.items():
-        charts: list[Block] = []
-        for spot, now in moments[-1].get(id, {}).items():
-            figures = [moment.get(id, {}).get(spot) for moment in moments]
-            values = tuple(None if not f or f.value is None else float(f.value) for f in figures)
-            if len({*values} - {None}) > 1:
-                caption = called(spot) if not spot.row else f"{spot.row}: {called(spot)}"
-                caption = f"{spot.label}: {caption}" if spot.name and not spot.row else caption
-                reading = now.text.removeprefix(spot.name).strip()
-                charts.append(
-                    Chart(caption, tuple(labels), (Series(reading, values),), unit=caption)
-                )
-        if charts:
-            yield Heading(name)
-            yield from charts
+    met = on_sheets.union(*named)
+    others = (key for key in sight.world.every_key(game.characters) if key not in players)
+    found = {"Cast": [known(key) for key in others if key[1] in met]}
+    for kind in game.places:
+        found[title_of_field(kind.section)] = [*map(known, sight.world.every_key([kind.section]))]
+    return {title: each for title, each in found.items() if each or title == "Cast"}

@@ -118,6 +118,7 @@ def act(context: Context) -> Response:
         raise Invalid(f"Entry {number} is another action.")
     told = play.rules, play.note, play.secret
     amend = Amend(number, play.args, (), *told, whole=True, line=line, **_given(context))
+    amend = structs.replace(amend, because=context["because"])
     blocks = context.seat.request(amend, what_if=bool(context["what_if"])).blocks()
     return (context.fragment if context["what_if"] else context.saved)("report.html", blocks=blocks)
 

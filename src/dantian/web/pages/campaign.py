@@ -44,9 +44,14 @@ def export(context: Context, form: ExportForm) -> Response:
 
 
 def site(context: Context) -> Response:
-    archive = BytesIO()
+    posting, archive = context.seat.posting, BytesIO()
+    site = posting.site()
+    if context.form.get("yes"):
+        posting.check_secrets(site, sure=True)
+    elif spoilers := posting.spoilers(site):
+        return context.page("site.html", spoilers=spoilers)
     with ZipFile(archive, "w", ZIP_DEFLATED) as folder:
-        for name, text in site_files(context.seat.posting.site()).items():
+        for name, text in site_files(site).items():
             folder.writestr(name, text)
     return download(archive.getvalue(), "site.zip", "application/zip")
 
@@ -66,5 +71,6 @@ ROUTES = [
     route("/run", run, "POST", gm=True),
     *(route(f"/sheets.{f}", partial(export, form=f), gm=True) for f in get_args(ExportForm)),
     route("/site.zip", site, gm=True),
+    route("/site.zip", site, "POST", gm=True),
     route("/backup.dantian", backup, gm=True),
 ]

@@ -37,7 +37,7 @@ from dantian.names import match, same
 
 class Artist(ArtistFields, frozen=True, kw_only=True):
     section: ClassVar[str] = "artists"
-    bookkeeping: ClassVar = ("drawn",)
+    bookkeeping: ClassVar = ("drawn", "healing")
     wording: ClassVar = ARTIST
 
     def as_pattern(self, table: Table) -> Self:

@@ -19,7 +19,6 @@ def followed(profile: Profile) -> dict[str, Iterable[Figure]]:
     owed = step.anam.items() if step else ()
     return {
         "anam_by_aspect": [Amount("Aspected anam", artist.anam[a], part=a) for a in aspects],
-        "healing": [Amount("Healing toward the next box", artist.healing, profile.points_per_box)],
         "attributes": [Amount(name.title(), score) for name, score in attributes],
         "talents": [Amount(f"{name.title()} talent", profile.talent(name)) for name in TALENTS],
         "ascension": [

@@ -8,6 +8,10 @@ function restore(field) {
   if (draft && [draft.over, ""].includes(field.defaultValue)) field.value = draft.text;
 }
 
+export function forget(form) {
+  for (const field of form.querySelectorAll("textarea")) localStorage.removeItem(keyOf(field));
+}
+
 document.addEventListener("input", ({ target }) => {
   if (!target.matches("[data-draft] textarea")) return;
   localStorage.setItem(keyOf(target), JSON.stringify({ over: target.defaultValue, text: target.value }));

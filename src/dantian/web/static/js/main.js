@@ -5,6 +5,7 @@ import "./drafts.js";
 import "./forms.js";
 import "./rows.js";
 import "./search.js";
+import "./update.js";
 import "./vote.js";
 import { followCampaign } from "./live.js";
 import { readBack } from "./picker.js";
