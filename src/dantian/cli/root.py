@@ -31,6 +31,7 @@ _COMMANDS = {
         "run": "actions",
         "answer": "actions",
         "cancel": "actions",
+        "play": _ACTION,
         "note": _ACTION,
         "scene": _ACTION,
         "effect": _ACTION,

@@ -14,6 +14,7 @@ from dantian.engine.action import Action
 from dantian.engine.blocks import Block
 from dantian.engine.effects.effect import Effect
 from dantian.engine.house import HouseRules
+from dantian.engine.move import Move
 from dantian.engine.sheets import About, Character, Record, Scene, Sheet, State
 from dantian.errors import Invalid
 
@@ -80,15 +81,21 @@ class Game:
     the values as they are saved today."""
 
     @cached_property
+    def every_record(self) -> list[type[Record]]:
+        """Its own, and the GM's moves, unless it has something else by that name."""
+        taken = any(kind.section == Move.section for kind in self.records)
+        return [*self.records, *([] if taken else [Move])]
+
+    @cached_property
     def kinds(self) -> dict[str, type[Record]]:
-        kinds: list[type[Record]] = [About, self.rules, Scene, *self.records]
+        kinds: list[type[Record]] = [About, self.rules, Scene, *self.every_record]
         kinds.sort(key=lambda kind: issubclass(kind, Sheet))
         return {kind.section: kind for kind in kinds}
 
     @cached_property
     def sheets(self) -> dict[str, type[Sheet]]:
         """The kinds of sheet that a GM can add."""
-        return {kind.section: kind for kind in self.records if issubclass(kind, Sheet)}
+        return {kind.section: kind for kind in self.every_record if issubclass(kind, Sheet)}
 
     @cached_property
     def characters(self) -> list[str]:

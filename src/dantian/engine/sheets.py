@@ -181,6 +181,11 @@ class Character(Sheet, frozen=True, kw_only=True):
     def homebrew_audience(self, table: Any, field: str) -> Audience:
         return both(self.privy, self.audience(table, field))
 
+    def effect_sources(self, table: Any) -> Iterable[Any]:
+        """A `Source` for each trait and the like, for a GM's own moves. What lies on them counts
+        without this."""
+        return ()
+
     def testable_stocks(self, table: Any) -> Iterable[Gauge]:
         """The stocks that an effect's condition can test, as in "while anam above 50%"."""
         return ()

@@ -1,4 +1,4 @@
-"""The games: five built in, and any that another package offers by entry point."""
+"""The games: six built in, and any that another package offers by entry point."""
 
 from importlib import import_module
 from typing import cast
@@ -6,7 +6,7 @@ from typing import cast
 from dantian.engine import Game
 from dantian.names import fold, match
 
-BUILT_IN = ("unending", "seln", "qi", "elemental", "flamepunk")
+BUILT_IN = ("unending", "seln", "qi", "elemental", "flamepunk", "plain")
 ENTRY_POINTS = "dantian.games"
 
 

@@ -5,13 +5,14 @@ from typing import Any
 from dantian.engine import Action, Game, HouseRules
 from dantian.errors import Invalid
 from dantian.play.vote import VOTE, vote
-from dantian.sheets import edits, knowledge, rolling, scene
+from dantian.sheets import edits, knowledge, playing, rolling, scene
 from dantian.sheets.importing.action import import_
 
 COMMON: dict[str, Action[..., Any]] = {
     action.name.replace(" ", "."): action
     for action in (
         rolling.roll,
+        playing.play,
         edits.note,
         scene.scene,
         scene.effect,

@@ -120,7 +120,7 @@ def overview(redactor: Redactor) -> OverviewView:
             yield from question_blocks(question)
 
     def sections() -> dict[str, Any]:
-        kinds: list[type[Record]] = [Scene, *game.records]
+        kinds: list[type[Record]] = [Scene, *game.every_record]
         found = {k.section: [*map(sight.values, sight.world.every_key([k.section]))] for k in kinds}
         return {name: held if name in game.sheets else held[0] for name, held in found.items()}
 
@@ -156,7 +156,7 @@ def known_export(sight: Sight) -> dict[str, Any]:
     """The sheets as far as a viewer knows them."""
     game = sight.world.game
     sheets: dict[str, Any] = {"game": game.id, "title": title_of(sight.world)}
-    kinds: list[type[Record]] = [Scene, *game.records]
+    kinds: list[type[Record]] = [Scene, *game.every_record]
     for kind in kinds:
         known = []
         for key in sight.world.every_key([kind.section]):

@@ -10,6 +10,7 @@ from msgspec import Meta, structs
 from dantian.engine import ANYONE, FULL, Character, HouseRules, Sheet, Table, action
 from dantian.engine.audience import WHISPER
 from dantian.engine.effects_in_play.holding import spread_rename
+from dantian.engine.move import Move
 from dantian.engine.schema import fields as paths
 from dantian.engine.schema.merge import Merge
 from dantian.engine.schema.plain import defaults, plain
@@ -301,7 +302,7 @@ def _replace(table: Table[Any], old: Record, new: Record) -> None:
             new = structs.replace(new, formerly=tuple(dict.fromkeys([*new.formerly, old.name])))
         table.save(structs.replace(new, name=old.name))
         table.world.rename(key_of(old), new.name)
-        if isinstance(old, Character) or old.name in before.game.rolls(Table(before)):
+        if isinstance(old, Character | Move) or old.name in before.game.rolls(Table(before)):
             spread_rename(table, old.name, new.name, foe=isinstance(old, Character))
     else:
         table.save(new)

@@ -19,6 +19,7 @@ from dantian.engine.effects_in_play.entering import (
 )
 from dantian.engine.effects_in_play.holding import effects_in, with_effects
 from dantian.engine.homebrew import Counter, Ongoing
+from dantian.engine.move import Move
 from dantian.engine.schema.shapes import each_fault, fields_of, refuse_all
 from dantian.engine.sheets import Key, Record, Scene
 from dantian.engine.tape import AUTO
@@ -63,6 +64,10 @@ def settle(
         if new and new != old and key not in failed:
             with at(key):
                 _check_standing(table, new, old)
+                if isinstance(new, Move):
+                    from dantian.moves.checks import checked
+
+                    table.save(checked(table, new))
             if table.narrating and (fresh := _new_effects(table, new, old)):
                 told = remarks_on(table, new, names())
                 read_back(table, (each for each in told if fresh & {each.words, *each.rules}))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Final, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from dantian.numbers import counted
 from dantian.reading.numbers import written
@@ -49,6 +49,8 @@ class Unit:
     most: int = 10_000
     harms: bool = False
     """More of it is worse for its bearer, as with a cost."""
+    in_moves: Literal["dice", "total", "usual"] = "usual"
+    """What it adds to in a GM's own move. As usual, only a unit whose key is "dice" adds any."""
     nouns: str = ""
     """A pattern of other names for what "+N" adds to."""
     opposites: str = ""

@@ -15,6 +15,7 @@ from dantian.engine.effects.sentences import Sentence
 from dantian.engine.effects.units import WORDS
 from dantian.engine.effects.vocabulary import Names, Vocabulary
 from dantian.engine.effects_in_play.holding import effects_in, holders
+from dantian.engine.move import Move
 from dantian.engine.sheets import Character, Record, Scene, Sheet
 from dantian.engine.table import Table
 from dantian.engine.veil import knows
@@ -37,7 +38,7 @@ def _names(table: Table[Any]) -> Names:
     game, sheets = table.world.game, table.all(Sheet)
     return Names(
         game.effect,
-        frozenset(game.rolls(table)),
+        frozenset((*game.rolls(table), *table.names(Move))),
         frozenset(tag for sheet in sheets if knows(sheet, "tags") for tag in sheet.tags),
         frozenset(scene_words(each.name for each in table.the(Scene).conditions)),
         frozenset(sheet.name for sheet in sheets if isinstance(sheet, Character)),

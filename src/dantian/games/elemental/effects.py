@@ -8,7 +8,9 @@ from dantian.games.elemental.forms import Form
 from dantian.games.elemental.terms import ELEMENTS, PlainRoll
 
 DICE: Final = Unit("dice", ("+N dice", "+Nd"), one="+N die", least=-100, most=100)
-SUCCESSES: Final = Unit("successes", ("+N successes",), one="+N success", least=-100, most=100)
+SUCCESSES: Final = Unit(
+    "successes", ("+N successes",), one="+N success", least=-100, most=100, in_moves="total"
+)
 SUCCEED: Final = Unit("succeed", ("Ns succeed",), least=1, most=100)
 """This face and all above it are successes."""
 

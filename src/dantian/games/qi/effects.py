@@ -52,7 +52,7 @@ class Effect(engine.Effect):
 
     example: ClassVar[str] = '"+2 on sword against spirits"'
     units: ClassVar[tuple[Unit, ...]] = (
-        Unit(MODIFIER, ("+N",)),
+        Unit(MODIFIER, ("+N",), in_moves="total"),
         Unit(CYCLED, ("+N qi per cycle", "+N qi when cycling"), rolls=False),
         Unit(SUPPRESS, ("can suppress traits", "suppresses traits"), rolls=False),
     )

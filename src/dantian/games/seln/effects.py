@@ -26,9 +26,11 @@ _CHALLENGES = (
 class Effect(engine.Effect):
     example: ClassVar[str] = '"+2 on fire at night"'
     units: ClassVar[tuple[Unit, ...]] = (
-        Unit(BONUS, ("+N bonus",)),
+        Unit(BONUS, ("+N bonus",), in_moves="total"),
         Unit(PENALTY, ("Penalty N",), least=0, harms=True),
-        Unit(KI, ("+N Ki", "+N Bonus Ki", "+N dice", "+N die"), least=-99, most=99),
+        Unit(
+            KI, ("+N Ki", "+N Bonus Ki", "+N dice", "+N die"), least=-99, most=99, in_moves="dice"
+        ),
         Unit(TWICE, ("roll twice", "Challenge twice")),
         Unit(DAMAGE, ("+N damage taken",), rolls=False, harms=True),
     )

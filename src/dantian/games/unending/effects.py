@@ -113,7 +113,7 @@ UNITS: Final = (
             Idiom((f"{_FACES} (count|counts) as a? (success|successes)",), amount=min),
         ),
     ),
-    Unit("successes", ("+N successes",), "+N success"),
+    Unit("successes", ("+N successes",), "+N success", in_moves="total"),
     Unit("percent", ("+N% successes", "+N% success"), least=-100),
     Unit(
         "multiplier",

@@ -9,11 +9,14 @@ from typing import Any
 from msgspec import ValidationError, convert, json
 
 from dantian.engine import Game, Table
+from dantian.engine.move import Move
 from dantian.engine.sheets import Key
 from dantian.engine.world import World
 from dantian.errors import Invalid, Way
 from dantian.games import load_game
-from dantian.names import match
+from dantian.moves.pasting import lines_in, pasted_table
+from dantian.names import fold, match
+from dantian.numbers import counted
 from dantian.sheets import document
 from dantian.sheets.account import AccountLine, Form, Origin
 from dantian.sheets.importing import checking
@@ -114,6 +117,7 @@ class Arrival:
         self.corrected = Corrected(intake, Corrections.read(corrections))
         game, form = world.game, form or form_of(source, world.game)
         self.form = form
+        kind = Move.section if kind and fold(kind) in ("table", "tables") else kind
         if kind and (kind := section_named(game, kind) or kind) not in game.sheets:
             kind = match(kind, game.sheets, "kind of sheet")
         if form != "roster" and not isinstance(source, str):
@@ -126,6 +130,10 @@ class Arrival:
         """A sheets file, or a roster that dantian wrote, says for itself who has been met."""
         if form == "toml":
             intake.heading = document.parse(str(source))
+        elif kind == Move.section and not (
+            form == "roster" and reader.game_in(pages_of(source, game))
+        ):
+            intake.heading = {kind: _tables(intake, source, form)}
         elif form == "roster":
             pages = pages_of(source, game)
             _check_game(game, {"game": reader.game_in(pages) or game.id})
@@ -151,6 +159,27 @@ class Arrival:
 
     def account(self, after: World) -> list[AccountLine]:
         return self._intake.account(after)
+
+
+def _tables(intake: Intake, source: object, form: Form) -> list[dict[str, Any]]:
+    """The tables to roll on that a paste or a spreadsheet holds."""
+    if form == "post" and isinstance(source, str):
+        pages = {"": [*lines_in(source)]}
+    else:
+        sheets = pages_of(source, intake.game).items()
+        pages = {
+            name: [" | ".join(filter(None, row)) for row in page.rows] for name, page in sheets
+        }
+    tables = [
+        pasted_table(filter(None, lines), name if pages.keys() - {name} else "")
+        for name, lines in pages.items()
+    ]
+    for table in tables:
+        name, rows = table.move["name"], counted(len(table.move["outcomes"]), "row")
+        intake.note(Origin(name, " / ".join(table.headings)), f"a table of {rows}", understood=True)
+        for line in table.unread:
+            intake.note(Origin(name, line), "has no number, and was left out", understood=False)
+    return [table.move for table in tables]
 
 
 def _check_game(game: Game, parsed: Mapping[str, Any]) -> None:

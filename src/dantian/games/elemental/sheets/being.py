@@ -57,6 +57,9 @@ class Being(Character, frozen=True, kw_only=True):
     def followed(self, table: Table) -> Mapping[str, Iterable[Figure]]:
         return {"traits": [Holding(trait.name, "trait") for trait in self.traits]}
 
+    def effect_sources(self, table: Table) -> list[Source]:
+        return [trait.source for trait in self.traits]
+
     def card(self, table: Table) -> Mapping[str, Shown]:
         return {"size": str(self.size), "traits": traits_grid(self.traits)}
 

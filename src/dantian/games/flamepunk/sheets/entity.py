@@ -21,6 +21,7 @@ from dantian.engine import (
     Positive,
     Ref,
     Shown,
+    Source,
     holding,
     traits_grid,
 )
@@ -237,6 +238,9 @@ class Entity(Character, frozen=True, kw_only=True):
     def question_topics(self, table: Table) -> Mapping[str, Iterable[str] | None]:
         reflexes = [reflex.name for reflex in self.reflexes(table.rules)]
         return {"defence": [*reflexes, NO_DEFENCE], "die": list("123456")}
+
+    def effect_sources(self, table: Table) -> Iterable[Source]:
+        return [trait.source for trait in self.traits]
 
     def testable_stocks(self, table: Table) -> Iterable[Gauge]:
         yield Gauge("Will", self.will, self.full_will(table.rules))

@@ -223,6 +223,9 @@ class Cultivator(Character, frozen=True, kw_only=True):
     def audience(self, table: Table, field: str) -> Audience:
         return EVERYONE if field in ("fate", "hits", "beaten") else self.privy
 
+    def effect_sources(self, table: Table) -> Iterable[Source]:
+        return self.gear_effects(table)
+
     def testable_stocks(self, table: Table) -> Iterable[Gauge]:
         hits = Gauge("Hits", len(self.hits), self.toughness or 0, boxes=True)
         return Gauge("Qi", self.qi, self.capacity(table)), hits

@@ -365,6 +365,9 @@ class Cultivator(Member, frozen=True, kw_only=True):
             return EVERYONE if table.the(Match).on_pitch(self.name) else self.privy
         return self.privy
 
+    def effect_sources(self, table: Table) -> Iterable[Source]:
+        return self.gear(table)
+
     def testable_stocks(self, table: Table) -> Iterator[Gauge]:
         yield Gauge("Aura", self.aura, self.aura_max)
         yield Gauge("Health", self.health, self.health_max)

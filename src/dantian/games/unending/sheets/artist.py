@@ -9,6 +9,7 @@ from dantian.engine import (
     Figure,
     Gauge,
     Shown,
+    Source,
 )
 from dantian.engine.effects_in_play.holding import following, spread_rename
 from dantian.errors import Invalid
@@ -50,6 +51,9 @@ class Artist(ArtistFields, frozen=True, kw_only=True):
     def question_topics(self, table: Table) -> Mapping[str, Iterable[str] | None]:
         wards = (name for name, e in Profile(table, self).every_effect() if e.unit == NEGATE)
         return {"technique": None, "spend": ["yes", "no"], NEGATE: [*wards, NOTHING]}
+
+    def effect_sources(self, table: Table) -> Iterable[Source]:
+        return Profile(table, self, tested=False).sources
 
     def testable_stocks(self, table: Table) -> Iterable[Gauge]:
         return stocks(Profile(table, self, tested=False))
