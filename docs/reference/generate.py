@@ -9,6 +9,7 @@ import click
 from dantian.cli.root import root
 from dantian.commands.grammar import spelling
 from dantian.engine import Character, Sheet
+from dantian.engine.move import Move
 from dantian.engine.schema import shapes
 from dantian.engine.schema.docs import field_docs
 from dantian.engine.schema.plain import defaults, plain
@@ -138,7 +139,8 @@ def shared_page():
             yield table(["", "Meaning"], [[f"`{word}`", meaning] for word, meaning in rows])
     parts = {}
     yield from ("## Every sheet", keys(Sheet, parts), "## Every character")
-    yield from (keys(Character, parts, Sheet.__struct_fields__), *nested(parts))
+    yield keys(Character, parts, Sheet.__struct_fields__)
+    yield from ("## Every move", keys(Move, parts, Sheet.__struct_fields__), *nested(parts))
 
 
 if __name__ == "__main__":

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from dantian.games import BUILT_IN
 from dantian.play import chronicle
 from tests.kit import GM
 
 CYCLE = 'unending cycle Yue --at "Cold Kiln"'
+FIRST_FIVE = ("unending", "seln", "qi", "elemental", "flamepunk")
 FROZEN = Path(__file__).parent.parent / "store"
 
 
@@ -73,7 +73,7 @@ def test_an_earlier_releases_result_stands_unless_it_is_replayed(gm, monkeypatch
     assert pool() == "6d10s7"
 
 
-@pytest.mark.parametrize(("game", "format"), [*product(BUILT_IN, (1, 2))])
+@pytest.mark.parametrize(("game", "format"), [*product(FIRST_FIVE, (1, 2))])
 def test_a_note_on_any_entry_of_an_old_campaign_changes_nothing_else(game, format, tmp_path):
     gm = GM(Path(shutil.copy(FROZEN / f"format-{format}/{game}.dantian", tmp_path / "old.dantian")))
 

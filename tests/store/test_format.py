@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from dantian.games import BUILT_IN
 from dantian.seat import Amend, Campaign
 from dantian.store.schema import FORMAT
 from tests.kit import GM
 
+FIRST_FIVE = ("unending", "seln", "qi", "elemental", "flamepunk")
 FROZEN = Path(__file__).parent / "format-1"
 FORMATS = range(1, FORMAT)
 STORIES = ("renames", "match")
@@ -50,7 +50,9 @@ def faces(entry):
     return [roll["faces"] for roll in entry["rolls"]]
 
 
-@pytest.mark.parametrize(("name", "format"), [*product(BUILT_IN, FORMATS), *product(STORIES, [1])])
+@pytest.mark.parametrize(
+    ("name", "format"), [*product(FIRST_FIVE, FORMATS), *product(STORIES, [1])]
+)
 def test_a_released_campaign_opens_whole(name, format, tmp_path, start):
     gm, saved = opened(name, tmp_path, format)
     assert sheets_lost(gm, start, saved["now"]) == []
@@ -73,7 +75,7 @@ def test_a_released_campaign_opens_whole(name, format, tmp_path, start):
     assert faces(gm("log -n 1")["entries"][0]) == faces(json.loads(answered.out))[len(kept) :]
 
 
-@pytest.mark.parametrize("game", BUILT_IN)
+@pytest.mark.parametrize("game", FIRST_FIVE)
 def test_its_links_and_secrets_hold(game, tmp_path):
     gm, saved = opened(game, tmp_path, 2)
     assert lost(gm("log --all --as", saved["player"])["entries"], saved["heard"]) == []
@@ -81,7 +83,7 @@ def test_its_links_and_secrets_hold(game, tmp_path):
         assert {link.seat: link.token for link in campaign.links()} == saved["links"]
 
 
-@pytest.mark.parametrize(("game", "format"), [*product(BUILT_IN, FORMATS)])
+@pytest.mark.parametrize(("game", "format"), [*product(FIRST_FIVE, FORMATS)])
 def test_its_seal_goes_on_and_can_be_proved(game, format, tmp_path, written):
     gm, saved = opened(game, tmp_path, format)
     assert gm("verify", written(gm.text("reveal --yes"), "proof.json"))["dice"] == saved["sealed"]
@@ -141,7 +143,7 @@ def test_an_old_entry_is_amended_on_its_dice_across_later_renames(tmp_path):
     assert faces(gm("answer none"))[0] == [5, 5, 6]
 
 
-@pytest.mark.parametrize("name", [*BUILT_IN, *STORIES])
+@pytest.mark.parametrize("name", [*FIRST_FIVE, *STORIES])
 def test_new_wording_is_no_correction_of_an_old_entry(name, tmp_path):
     gm, _ = opened(name, tmp_path)
     gm("post")

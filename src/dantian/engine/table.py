@@ -382,7 +382,7 @@ class Table(Generic[Rules]):
 
         When one action calls another, the first title stands.
         """
-        self.heading = self.heading or text
+        self.heading = self.heading or (text if self.narrating else as_written(text))
         for sheet in about:
             self.confide(sheet.seen_by(self))
 

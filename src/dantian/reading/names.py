@@ -99,5 +99,7 @@ def single_words(raw: object) -> object:
     items = raw if isinstance(raw, list | tuple) else [raw]
     if not all(isinstance(item, str) for item in items):
         return raw
-    parts = (part for item in items for part in re.split(r"(?i)[,;/&+]|(?<!\S)and(?!\S)", item))
+    parts = (
+        part for item in items for part in re.split(r"(?i)[,;/&+]|(?<!\S)and(?!\S)", str(item))
+    )
     return [part.strip() for part in parts if part.strip()]

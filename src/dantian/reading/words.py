@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import groupby, product
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from dantian.names import fold, nearest, same
@@ -20,6 +21,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _KEYS = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "x", " ": None})
+_PART = re.compile(r"[()|?]|[^\s()|?]+")
 _END = ""
 
 
@@ -51,26 +53,48 @@ def keys_of(text: str) -> tuple[str, ...]:
     return tuple(token.key for token in tokens_of(text))
 
 
-def _spellings(pattern: str) -> list[tuple[str, ...]]:
-    """Every run of words that a pattern stands for."""
-    parts = re.findall(r"[()|?]|[^\s()|?]+", pattern)[::-1]
+_State = dict[str, list[Any]]
+"""Where each next word leads. Under `_END` are the ranks and meanings of phrases that end here."""
+_Choices = list[list[tuple[Any, bool]]]
+"""Runs of words and of inner choices, each with whether it may be left out."""
 
-    def choices() -> list[tuple[str, ...]]:
-        done: list[tuple[str, ...]] = []
-        run: list[list[tuple[str, ...]]] = []
-        while True:
-            part = parts.pop() if parts else ")"
-            if part in ("|", ")"):
-                done += (sum(each, ()) for each in product(*run))
-                run = []
-                if part == ")":
-                    return done
-            elif part == "?":
-                run[-1] = [*run[-1], ()]
-            else:
-                run.append(choices() if part == "(" else [keys_of(part)])
 
-    return choices()
+def _parsed(parts: list[str]) -> _Choices:
+    """A pattern's choices, up to its closing bracket. `parts` has its last part first."""
+    choices: _Choices = [[]]
+    while parts and (part := parts.pop()) != ")":
+        if part == "|":
+            choices.append([])
+        elif part == "?":
+            choices[-1][-1] = choices[-1][-1][0], True
+        else:
+            choices[-1].append((_parsed(parts) if part == "(" else keys_of(part), False))
+    return choices
+
+
+def _merged(states: Iterable[_State]) -> _State:
+    merged: _State = {}
+    for state in states:
+        for key, following in state.items():
+            merged.setdefault(key, []).extend(following)
+    return merged
+
+
+def _leading_to(after: _State, item: _Choices | tuple[str, ...]) -> _State:
+    """The state from which some words lead to another. Choices share what follows them, so a
+    pattern takes room by its length and not by the number of its spellings."""
+    if isinstance(item, tuple):
+        for key in reversed(item):
+            after = {key: [after]}
+        return after
+    starts = []
+    for run in item:
+        state = after
+        for part, optional in reversed(run):
+            before = _leading_to(state, part)
+            state = _merged([before, state]) if optional else before
+        starts.append(state)
+    return _merged(starts)
 
 
 class Phrases(Generic[T]):
@@ -87,28 +111,29 @@ class Phrases(Generic[T]):
         self._patterns, self.names = patterns or {}, names or {}
 
     @cached_property
-    def _tree(self) -> dict[str, Any]:
-        tree: dict[str, Any] = {}
-        spelled = [(keys, m) for text, m in self._patterns.items() for keys in _spellings(text)]
-        for keys, meaning in (*spelled, *((keys_of(name), m) for name, m in self.names.items())):
-            branch = tree
-            for key in keys:
-                branch = branch.setdefault(key, {})
-            branch[_END] = meaning
-        return tree
+    def _start(self) -> _State:
+        patterns = [(_parsed(_PART.findall(text)[::-1]), m) for text, m in self._patterns.items()]
+        ranked = enumerate((*patterns, *((keys_of(name), m) for name, m in self.names.items())))
+        return _merged(_leading_to({_END: [(rank, m)]}, item) for rank, (item, m) in ranked)
 
     def find(self, keys: Sequence[str | None], at: int) -> tuple[int, T] | None:
-        """The end and the meaning of the longest phrase that starts here."""
-        found, branch = None, self._tree
+        """The end and meaning of the longest phrase that starts here. A later one wins a tie."""
+        if at >= len(keys) or not self.may_start(keys[at]):
+            return None
+        found, states = None, [self._start]
         while at < len(keys) and (key := keys[at]):
-            if key not in branch and key[-1].isdigit():
-                key = "#"
-            if key not in branch:
+            following = [each for state in states for each in state.get(key, ())]
+            if key[-1].isdigit():
+                following += (each for state in states for each in state.get("#", ()))
+            if not (states := following):
                 break
-            branch, at = branch[key], at + 1
-            if _END in branch:
-                found = at, branch[_END]
+            at += 1
+            if ends := [end for state in states for end in state.get(_END, ())]:
+                found = at, max(ends, key=itemgetter(0))[1]
         return found
+
+    def may_start(self, key: str | None) -> bool:
+        return key is not None and (key in self._start or key[-1].isdigit())
 
     @property
     def meanings(self) -> list[T]:
@@ -188,8 +213,8 @@ class Words:
 
     def search(self, wanted: Phrases[Any]) -> Iterator[tuple[int, int]]:
         """The start and end of each of these phrases among all the words that are not used."""
-        for start in range(len(self.tokens)):
-            if found := wanted.find(self._free, start):
+        for start, key in enumerate(self._free):
+            if wanted.may_start(key) and (found := wanted.find(self._free, start)):
                 yield start, found[0]
 
     def take(self, wanted: Phrases[T], field: str) -> T | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, product
 from typing import Annotated, Any
 
@@ -12,7 +12,7 @@ from msgspec import Struct, structs
 
 from dantian import engine
 from dantian.dice.language import parse
-from dantian.engine import GM, Among, Bearing, Character, Effect, Table, action
+from dantian.engine import EVERYONE, GM, Among, Bearing, Character, Effect, Table, action
 from dantian.engine.effects.units import WORDS
 from dantian.engine.effects_in_play.counting import holds, ongoing, stocks_of
 from dantian.engine.homebrew import Counter, Ongoing, Thing
@@ -90,6 +90,8 @@ def play(
         raise Invalid(f"{move.name} needs a target.", Way("name one", "against"), field="against")
     if against and not facts.needs.target:
         raise Invalid(f"{move.name} has no target.", field="against")
+    if against and against == character:
+        raise Invalid(f"{move.name} is made against someone else.", field="against")
     actor = character if facts.needs.actor or move.open else None
     table.title(
         f"{actor}: {move}{f' against {against}' if against else ''}" if actor else f"{move}",
@@ -115,7 +117,7 @@ _known: dict[int, _Facts] = {}
 
 
 def _facts(table: Table[Any], move: Move) -> _Facts:
-    """Records never change, so what is known of some holds for as long as they are the same ones."""
+    """Records never change, so what is known holds for as long as they are the same ones."""
     known = _known.get(id(move))
     if known and known.moves[0] is move and all(table.fresh(m) is m for m in known.moves[1:]):
         return known
@@ -142,7 +144,7 @@ def _blanks(
 ) -> dict[str, str]:
     given: dict[str, str] = {}
     try:
-        for text in (part for text in texts for part in text.split(",")):
+        for text in (part for each in texts for part in each.split(",")):
             name, _, value = (part.strip() for part in text.rpartition("="))
             if not name and len(blanks) != 1:
                 raise Invalid(f'Write "{text}" as BLANK=VALUE. Its blanks are: {listed(blanks)}.')
@@ -170,6 +172,8 @@ class _Playing:
     target: Character | None
     blanks: dict[str, str]
     total: int = 0
+    read: dict[str, int] = field(default_factory=dict)
+    """The numbers that this roll has read and that everyone may know."""
 
     def check(self, values: Iterable[tuple[bool, str]]) -> None:
         """Refuse before any die what could not be finished."""
@@ -197,16 +201,16 @@ class _Playing:
         if fold(name := self._named(typed)) == TOTAL:
             return self.total
         if re.fullmatch(r"[+-]?\d+", name):
-            self.table.work(f"{typed.capitalize()}: {name}.")
+            self.read[typed] = int(name)
             return int(name)
         who = self._who(of_target)
         path = path_of(self.table, who, name)
         if path is None or (value := number_at(self.table, who, path)) is None:
             raise no_such(name, [who])
-        if self.table.narrating:
-            self.table.work(
-                f"{who}'s {name}: {value}.", to=known_to(self.table, who, steps(path)[0])
-            )
+        if self.table.narrating and (to := known_to(self.table, who, steps(path)[0])) != EVERYONE:
+            self.table.work(f"{who}'s {name}: {value}.", to=to)
+        else:
+            self.read[f"{who}'s {name}" if of_target else name] = value
         return value
 
     def _rolled(self, text: str, label: str) -> int:
@@ -220,10 +224,12 @@ class _Playing:
         counting = self._effects(move, invoke)
         for edit in map(Edit.read, move.cost):
             self._change(edit)
+        self.read = {}
         total, decider = self._roll(move, counting)
         outcome = move.outcomes[_facts(table, move).lookup(decider)]
         self.total = total
-        table.say(_told(move, total, decider, outcome))
+        if table.narrating:
+            table.say(_told(move, total, decider, outcome, self.read))
         for edit in map(Edit.read, outcome.do):
             self._change(edit)
         if outcome.then is None:
@@ -320,7 +326,7 @@ class _Playing:
                 most = stocks_of(table, who).get(spelled_key(name), (0, None))[1]
                 now = max(now if most is None else min(now, max(most, was)), 0)
                 if not self._edit(who, f"{path}={now}"):
-                    return None
+                    return
             told = f"{who}: {name} {now} ({signed(now - was)})."
         elif top == "inventory":
             told = self._carry(who, edit)
@@ -328,12 +334,13 @@ class _Playing:
             laid = Ongoing(**Ongoing.shorthand(edit.value))
             effects = engine.entered(table, laid.effects, who, laid.name)
             with table.world.game.shifting(table, [who]):
-                return engine.lay(table, who, laid.name.strip(), effects)
+                engine.lay(table, who, laid.name.strip(), effects)
+            return
         elif self._edit(who, f"{path}{edit.operator}{edit.value}"):
             verb = {"=": "now has", "+=": "gains", "-=": "loses"}[edit.operator]
             told = f"{who} {verb} {edit.value}."
         else:
-            return None
+            return
         table.say(told, to=known_to(table, who, top))
 
     def _carry(self, who: Character, edit: Edit) -> str:
@@ -370,11 +377,16 @@ def _within(value: int, counter: Counter) -> int:
     return value if counter.max is None else min(max(value, min(counter.value, 0)), counter.max)
 
 
-def _told(move: Move, total: int, decider: int, outcome: Outcome) -> str:
+def _told(move: Move, total: int, decider: int, outcome: Outcome, read: Mapping[str, int]) -> str:
     what = ". ".join(filter(None, (outcome.name[:1].upper() + outcome.name[1:], outcome.say)))
+    how = f"{total}"
     if move.beats:
-        how = f"{total} beats {decider} of {len(move.beats)}"
-    else:
-        how = f"{total}" if decider == total else f"{total}, a margin of {signed(decider)}"
-    told = f"{move}, {how}: {what or outcome.on}" if move.roll else what or f"{move}"
+        how += f", which beats {decider} of {len(move.beats)}"
+    elif decider != total:
+        how += f" against {total - decider}"
+    if read:
+        how += f", with {listed(f'{name} {value}' for name, value in read.items())}"
+    told = f"Total {how}. {what or outcome.on}" if move.roll else what or f"{move}"
+    if not (read or move.beats or decider != total) and move.roll.isalnum():
+        told = what or told
     return told if told[-1] in '.!?"”' else f"{told}."

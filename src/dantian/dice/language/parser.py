@@ -103,6 +103,9 @@ class _Parser:
         rest, plain = scan.text[scan.at :].strip(), scan.plain[scan.at :].strip()
         if not rest or plain.startswith("#") or scan.peek(REMARK):
             return rest[1:].strip()
+        if re.fullmatch(r"\(includes [^\d()]+\)", plain, re.IGNORECASE):
+            # The Path Unending's own thread writes "(Includes Bonus Dice)" after a pool.
+            return rest[1:-1]
         if scan.peek(r"\s*[)}\]]"):
             raise scan.error("This bracket closes nothing.")
         if scan.peek(rf"\s*([0-9(]|{_DIE.pattern})"):

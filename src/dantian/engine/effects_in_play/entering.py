@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from dantian.engine.audience import GM
+from dantian.engine.blocks import Line
 from dantian.engine.effects.conditions import Against
 from dantian.engine.effects.effect import ARROW, NO_RULE, Effect
 from dantian.engine.effects.lexicon import Part, lexicon
@@ -25,6 +26,7 @@ from dantian.reading.conditions import Stock
 from dantian.reading.names import GRAMMAR, singular
 from dantian.reading.scenes import USUAL_SCENES, scene_words
 from dantian.reading.spans import quoted
+from dantian.reading.words import keys_of
 
 E = TypeVar("E", bound=Effect)
 
@@ -94,9 +96,16 @@ def _read(effect: E, vocabulary: Vocabulary) -> list[E]:
         rules = []
     if not rules:
         return [effect if not effect.kind else kind(WORDS, words=written)]
-    kept = words if arrow else "" if terse and not unread else written
+    bare = terse and not unread and _says_no_more(written, rules)
+    kept = words if arrow else "" if bare else written
     made: list[Any] = [replace(rule, words=kept) for rule in rules]  # type: ignore[call-arg]
     return [*made, kind(WORDS, words=written)] if unread else made
+
+
+def _says_no_more(text: str, rules: Sequence[Rule]) -> bool:
+    """Whether readers lose nothing if they are shown the rules in place of the text."""
+    printed = {key[:3] for rule in rules for key in keys_of(str(rule))}
+    return all(key[:3] in printed for key in keys_of(text) if key.isalpha() and len(key) > 5)
 
 
 def check(rule: Rule, vocabulary: Vocabulary) -> None:
@@ -240,8 +249,12 @@ def remarks_on(table: Table[Any], record: Record, names: Names | None = None) ->
 
 def read_back(table: Table[Any], found: Iterable[Remark]) -> None:
     """Tell the GM how their words were read."""
+    told = {block for block in table.blocks if isinstance(block, Line)}
     for remark in found if table.narrating else ():
-        table.say(f"{remark.holder}: {remark.told}" if remark.holder else remark.told, to=GM)
+        line = Line(f"{remark.holder}: {remark.told}" if remark.holder else remark.told, to=GM)
+        if line not in told:
+            told.add(line)
+            table.show(line)
 
 
 def entered(

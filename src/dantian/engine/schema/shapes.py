@@ -170,7 +170,8 @@ class Many(Shape, frozen=True):
         for number, item in enumerate(items, 1):
             try:
                 values.append(value := self.item.read(item, lookup))
-                if isinstance(self.item, Fields) and isinstance(name := _name(value), str):
+                named = isinstance(self.item, Fields) and "name" in self.item.required
+                if named and isinstance(name := _name(value), str):
                     if not _checked_before(lookup) and fold(name) in names:
                         raise Invalid("This name is used twice. Give each its own.")
                     names.add(fold(name))

@@ -12,6 +12,7 @@ from dantian.engine import (
     Figure,
     Holding,
     Shown,
+    Source,
     traits_grid,
     without_entry,
 )
