@@ -2,8 +2,10 @@
 
     python3 tasks.py demo [OPTIONS]    play a quest's vote and print its post; options go to `post`
     python3 tasks.py check             run every check and test
+    python3 tasks.py app               build the browser edition in dist/app
+    python3 tasks.py try-app [PORT]    build it, and serve it to this computer's browser
 
-Both set up `.venv` the first time.
+They set up `.venv` the first time.
 """
 
 import os
@@ -55,6 +57,17 @@ def demo(*options: str) -> None:
         run("dantian", "-c", campaign, "post", *(options or ("--into", f"{quest}/chapter-1.txt")))
 
 
+def app() -> None:
+    if not (VENV / "pyvenv.cfg").exists():
+        venv.create(VENV, with_pip=True)
+    run("python", "app/build.py")
+
+
+def try_app(port: str = "8766") -> None:
+    app()
+    run("python", "-m", "http.server", port, "--bind", "127.0.0.1", "--directory", "dist/app")
+
+
 def check(*options: str) -> None:
     install(".[dev]")
     if not any(map(shutil.which, BROWSERS)):
@@ -62,7 +75,7 @@ def check(*options: str) -> None:
     run("ruff", "check")
     run("ruff", "format", "--check")
     run("mypy")
-    run("deno", "lint", "--quiet", "src/dantian/web/static/js")
+    run("deno", "lint", "--quiet", "src/dantian/web/static/js", "app")
     run("lint-imports")
     run("pytest", "-q", "-n", "auto", "--dist", "worksteal", *options)
 
@@ -70,5 +83,6 @@ def check(*options: str) -> None:
 if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("dantian needs Python 3.11 or later.")
-    task = {"demo": demo, "check": check}.get("".join(sys.argv[1:2]))
+    tasks = {"demo": demo, "check": check, "app": app, "try-app": try_app}
+    task = tasks.get("".join(sys.argv[1:2]))
     sys.exit(task(*sys.argv[2:]) if task else __doc__)

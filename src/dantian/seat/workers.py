@@ -1,16 +1,21 @@
 """Odds are worked out in a process of their own, so that a heavy question stalls no one."""
 
+from __future__ import annotations
+
 import multiprocessing
 import os
+import pickle
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from multiprocessing.connection import Connection
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from dantian.errors import Invalid, Refused
 from dantian.games import BUILT_IN
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 T = TypeVar("T")
 
@@ -28,6 +33,20 @@ _PRELOADED = [
 
 class Busy(Refused):
     """A seat already has as many questions running as it may."""
+
+
+class Answering(Protocol):
+    """Whatever works out a seat's questions: `Workers`, or a browser's second Web Worker."""
+
+    def ask(self, seat: str, question: Callable[[], T], *, last_in_line: bool = False) -> T: ...
+
+
+def answer(question: bytes) -> bytes:
+    """Work out a pickled question. Gives its result and its refusal, of which one is None."""
+    try:
+        return pickle.dumps((pickle.loads(question)(), None))
+    except Refused as error:
+        return pickle.dumps((None, error))
 
 
 def _answer(question: Callable[[], object], pipe: Connection, last_in_line: bool) -> None:

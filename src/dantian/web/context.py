@@ -52,6 +52,7 @@ class Context(Sent):
         shared = {
             "url": self.url,
             "static": self.host.static,
+            "served": self.host.served,
             "identity": self.campaign.identity,
             "seat": self.seat,
             "game": self.seat.game,

@@ -4,14 +4,13 @@ import secrets
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 from dantian.errors import Refused, StorageFault
 from dantian.seat import Campaign, Seat
 from dantian.seat.folder import Folder
-from dantian.seat.workers import Workers
+from dantian.seat.workers import Answering, Workers
 
 
 class NoSeat(Refused):
@@ -23,21 +22,26 @@ class Host:
     """Every link leads to one campaign, so no page can act on another than the one it shows."""
 
     def __init__(
-        self, named: Path | None, url: str, campaigns: Callable[[], list[Path]] = list
+        self,
+        named: Path | None,
+        url: str,
+        campaigns: Callable[[], list[Path]] = list,
+        *,
+        workers: Answering | None = None,
+        served: bool = True,
     ) -> None:
         self.named = named
         """The campaign that the GM asked for. If there is no such file, the first new one is it."""
         self.url = url
+        self.served = served
+        """False inside a browser, where no one else can reach the table."""
         self._listed = campaigns
         self.folder = Folder(self._paths)
         self.start_token = secrets.token_urlsafe(24)
         """Leads to the start page, and to no campaign."""
         self.closing = threading.Event()
+        self.workers = workers or Workers(self.closing, preloaded=["dantian.web.server"])
         self._found: dict[str, Path] = {}
-
-    @cached_property
-    def workers(self) -> Workers:
-        return Workers(self.closing, preloaded=["dantian.web.server"])
 
     def _paths(self) -> list[Path]:
         if self.named is None or not self.named.exists():
@@ -68,6 +72,10 @@ class Host:
         """Make the link that was printed for the GM this campaign's own, so that it lasts."""
         campaign.relink(campaign.links()[0].seat, self.start_token)
         self.start_token = secrets.token_urlsafe(24)
+
+    def path_of(self, token: str) -> Path | None:
+        """The campaign that a link led to when it was last followed."""
+        return self._found.get(token)
 
     def in_use(self) -> set[Path]:
         """The campaigns whose links have been followed."""

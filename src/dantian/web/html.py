@@ -23,7 +23,7 @@ def verb(name: str) -> str:
     return "Quick foe" if name == "npc" else spaced(name)
 
 
-_PAGES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader("dantian.web"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -31,7 +31,7 @@ _PAGES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_PAGES.globals |= {
+TEMPLATES.globals |= {
     "words": words,
     "heard_by": only,
     "chart_svg": lambda chart: Markup(svg.chart_svg(chart)),
@@ -43,8 +43,8 @@ _PAGES.globals |= {
     "marked": picker.marked,
     "other": picker.OTHER,
 }
-_PAGES.filters |= {"spaced": spaced, "verb": verb}
+TEMPLATES.filters |= {"spaced": spaced, "verb": verb}
 
 
 def render(template: str, **values: Any) -> str:
-    return _PAGES.get_template(template).render(values)
+    return TEMPLATES.get_template(template).render(values)
