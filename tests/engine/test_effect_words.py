@@ -91,6 +91,7 @@ MEANINGS = {
     "Ignores the penalties of darkness and fog": "ignores penalties from darkness, fog",
     "Ru takes a three-die penalty to Tracking": "-3 dice on Tracking",
     "She rolls one fewer die when crafting": "-1 die on Craft",
+    "u get 2 extra dice on stealth 🔥": "+2 dice on Stealth",
     "Wind techniques cost 1 less anam": "-1 cost on wind",
     "All damage he takes is reduced by two": "-2 damage taken",
     "In rain, gain 2 dice on Stealth but lose 1 on Spear": (
@@ -134,11 +135,27 @@ def test_damage_changes_the_rule_or_is_named(ru, text):
         "Fog. -2 dice on Tracking.",
         "+2 dice on Stealth in heavy rain",
         "+5% luck",
+        "Unarmed, +2 dice on Spear",
+        "+2 dice on Stealth, with her hood up",
+        "+2 dice on Stealth (she must spend a favour)",
+        "+1 on Stealth as a rule of thumb; at night, make that +3",
     ],
 )
 def test_what_would_be_a_guess_makes_no_rule(ru, text):
     assert rules(ru, text) == ""
     assert told(ru, text).startswith("No rule")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Quiet as a cat, +2 Stealth",
+        "The fox has adopted him, so he gains two dice on Stealth",
+        "+2 dice on Stealth (blame the felt slippers)",
+    ],
+)
+def test_a_phrase_of_story_beside_a_rule_is_left_to_readers(ru, text):
+    assert rules(ru, text) == "+2 dice on Stealth"
 
 
 def test_the_nearest_rule_is_offered_and_can_be_taken(ru):

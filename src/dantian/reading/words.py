@@ -17,10 +17,13 @@ T = TypeVar("T")
 _TOKEN = re.compile(
     r"""(?: (?<![^\s(\[,:;/=<>≥≤"“]) (?:\+\ ?|[-−–]) )?
         (?: \d{1,3}(?:,\d{3}){1,2}(?!\d) | \d{1,9}(?:[./]\d{1,9})? | (?<![\w.])\.\d{1,9} )
-      | ['’](?:s|re|ve|m|ll)\b | [^\W\d_]+(?:['’]t\b)? | [<>!=]= | =[<>] | [-=]+> | \S""",
+      | ['’](?:s|re|ve|m|ll|d)\b | [^\W\d_]+(?:['’]t\b)? | [<>!=]= | =[<>] | [-=]+> | \S""",
     re.VERBOSE | re.IGNORECASE,
 )
 _KEYS = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "x", " ": None})
+_CHAT = {"u": "you", "ur": "your", "til": "until", "@": "at", "thru": "through", "nite": "night"}
+_CHAT |= {f"{verb}t": f"{verb}'t" for verb in ("can", "don", "doesn", "isn", "aren", "hasn")}
+"""How people type on a phone."""
 _PART = re.compile(r"[()|?]|[^\s()|?]+")
 _END = ""
 
@@ -44,7 +47,7 @@ def tokens_of(text: str, start: int = 0, end: int | None = None) -> list[Token]:
         if found[0] != "-" or not (text[at - 1 : at].isalnum() and text[to : to + 1].isalpha()):
             # Folding would take the stroke off this sign, as it does an accent.
             key = "!=" if found[0] == "≠" else fold(found[0]).translate(_KEYS)
-            tokens.append(Token(key, at, to))
+            tokens.append(Token(_CHAT.get(key, key), at, to))
     return tokens
 
 
@@ -133,7 +136,7 @@ class Phrases(Generic[T]):
         return found
 
     def may_start(self, key: str | None) -> bool:
-        return key is not None and (key in self._start or key[-1].isdigit())
+        return bool(key and (key in self._start or key[-1].isdigit()))
 
     @property
     def meanings(self) -> list[T]:

@@ -70,14 +70,15 @@ _EVERYDAY: Final[dict[str, tuple[Part, Any]]] = {
     "suffer|suffers|suffering|imposes|incurs|incur": (Part.WAY, Way(-1, firm=False, as_boon=True)),
     """extra|additional|more|further|higher|greater|larger|bigger|plus|automatic|free|guaranteed
     |increase|increases|increased|increasing|raise|raises|raised|raising|rise|rises|grow|grows
-    |boost|boosts|boosted|expand|expands|expanded|(go|goes) up
+    |boost|boosts|boosted|expand|expands|expanded|(go|goes|'re|is|are) up|(bump|bumps|bumped) up?|up by|ups
     |enhanced|enhances|enriched|swell|swells|heightened|bolstered|augmented|extended""": (
         Part.WAY,
         Way(1),
     ),
     """fewer|less|lower|lowers|lowered|lowering|smaller|minus|lose|loses|losing|reduce|reduces
     |reduced|reducing|reduction|subtract|subtracts|subtracted|remove|removes|removed|decrease
-    |decreases|decreased|drop|drops|shrink|shrinks|(go|goes) down|(take|takes) away|deduct|forfeit
+    |decreases|decreased|drop|drops|shrink|shrinks|(go|goes|'re|is|are) down|down by|dock|docks|docking
+    |(knock|knocks|shave|shaves)|(take|takes) away|deduct|forfeit
     |forfeits|cheaper|short|diminished|diminishes|lessened|loss|cut|cuts|docked""": (
         Part.WAY,
         Way(-1),
@@ -113,10 +114,13 @@ _EVERYDAY: Final[dict[str, tuple[Part, Any]]] = {
         "but",
     ),
     "or": (Part.JOINT, "or"),
-    ", | - | : | / | =": (Part.JOINT, ","),
-    "on|upon|to|for|from|at|in|with|involving|towards|toward|during": (Part.PREPOSITION, None),
+    ", | - | : | / | = | so": (Part.JOINT, ","),
+    "on|upon|to|for|from|off|w /|at|in|with|involving|towards|toward|during": (
+        Part.PREPOSITION,
+        None,
+    ),
     "when|whenever|while|whilst|if|(any|every|each) time|anytime": (Part.WHEN, None),
-    """i|me|my|we|our|you|your|she|her|he|him|his|they|them|their
+    """i|me|my|we|our|you|your|shes|hes|youre|she|her|he|him|his|they|them|their
     |(the|its|this) (artist|user|wearer|bearer|wielder|holder|owner|character|cultivator)""": (
         Part.SELF,
         None,
@@ -128,7 +132,8 @@ _EVERYDAY: Final[dict[str, tuple[Part, Any]]] = {
     |apply|applies|applied|works|active|(count|counts|counted|treat|treats|treated|considered) as?
     |as|point|points|score|rating|base|total|level|levels|rank|ranks|step|steps|modifier
     |at all times
-    |having|please|then|anymore|ea|(condition|skill|applies to) :
+    |'d|'ll|normally|usually|ordinarily|generally|basically|(throw|throws|toss) in|than listed
+    |for (the purposes|purposes) of|as (though|if) it (were|was)|okay|ok|having|please|then|anymore|ea|(condition|skill|applies to) :
     |than (normal|usual|normally|before
     |it (actually|really|otherwise)? (is|would otherwise? be?))
     |(this|the) (trait|charm|technique|ability|pill|item)

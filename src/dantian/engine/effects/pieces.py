@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 from typing import Any, Final, NamedTuple
+from unicodedata import category
 
 from dantian.engine.effects.conditions import ARTICLES
 from dantian.engine.effects.lexicon import Noun, Part, Saying, lexicon, sayings
@@ -112,6 +113,8 @@ class Finder:
             return Part.CONDITION, condition
         if self._after_a_roll() and (foes := words.attempt(self._known_foes)):
             return Part.CONDITION, foes
+        if category(words.key()[0]) in ("So", "Mn") and not words.key().isascii():
+            return Part.FILLER, words.use(1, FILLER)
         if words.take(_BRACKETS, FILLER):
             return Part.JOINT, ","
         allowed = max(self._allowed, key=words.length, default=None)
@@ -144,6 +147,8 @@ class Finder:
         words, ahead = self.words, 1
         if not words.length(_ONE):
             return False
+        if words.key(1) == "point":
+            return True
         while (found := words.peek(self._lexicon, ahead)) and found[0] is Part.WAY:
             ahead += words.length(self._lexicon, ahead)
         return bool(found and found[0] is Part.NOUN and found[1].single)

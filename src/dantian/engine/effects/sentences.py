@@ -66,6 +66,9 @@ def read_sentences(text: str, vocabulary: Vocabulary) -> list[Sentence]:
             read[-1] = replace(read[-1], reading=replace(read[-1].reading, value=()))
         read.append(sentence)
     rules = [rule for sentence in read for rule in sentence.reading.value or ()]
+    if any(rule.on for each in read for rule in each.nearest) and any(map(_on_anything, rules)):
+        # "Make that +3" may be about a roll in a sentence that was not read.
+        return [each.withdrawn() for each in read]
     for at, sentence in enumerate(read if rules else ()):
         words = Words(text, *stretches[at])
         if not sentence.drafts and not sentence.nearest and may_qualify(words, rules, vocabulary):
@@ -98,6 +101,10 @@ def _as_printed(words: Words, vocabulary: Vocabulary) -> Sentence | None:
 def _usually(condition: Condition) -> str:
     """As it is printed with each scene's usual preposition."""
     return clauses(condition.mapped(lambda t: InScene(t.word) if isinstance(t, InScene) else t))
+
+
+def _on_anything(rule: Rule) -> bool:
+    return bool(rule.kind and rule.kind.rolls and not rule.on)
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int]]:

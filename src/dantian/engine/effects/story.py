@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, Final
 
 from dantian.engine.effects.lexicon import RULELIKE, Part, lexicon
@@ -17,18 +18,14 @@ STORY: Final = "story"
 """The field of words that are for readers alone."""
 
 _FRAGMENT: Final = 6
-_BECAUSE = "thanks to|because|owing to|due to|as a result of|courtesy of"
-_LEAD_IN = re.compile(
-    rf"\s*(?:{_BECAUSE}|having|after years)\b[^,]*,"
-    r"|.+(?:,? so (?!long)|, (?=granting|giving|and ))|(?P<label>.+?(?::| [-–—] |—))",
+_PARTING = re.compile(
+    r"[,:()—]| [-–] |(?<= )(?=(?:so(?! long| far)|because|bc|cuz|since|thanks to|owing to|due to) )",
     re.IGNORECASE,
 )
-_AFTERTHOUGHT = re.compile(
-    rf",? (?:{_BECAUSE}) .+|(?P<label>(?: [-–—] |—).+|\([^()]*\)\W*)$", re.IGNORECASE
-)
+_JOINING = phrases("and|so|but|yet|which|for")
 _LIMITING = phrases(
     """when|whenever|while|if|unless|except|only|until|against|vs|during|per|once|provided|instead
-    |as long as|up to|max|maximum|stacks|stack|spend|spends|pay|pays|may|should"""
+    |(as|so) long as|up to|till|or|max|maximum|stacks|stack|spend|spends|pay|pays|may|should"""
 )
 _CONDITIONAL = phrases("only|unless|except|when|whenever|while|if|as long as")
 _SUBJECT = phrases("the|a|she|he|they|you|her|his|their|your")
@@ -81,23 +78,29 @@ def may_qualify(words: Words, rules: Sequence[Rule], vocabulary: Vocabulary) -> 
 
 
 def set_story_aside(words: Words, vocabulary: Vocabulary) -> None:
-    """A reason before or after a rule is story, if nothing in it could limit the rule."""
+    """A phrase beside a rule is story, if nothing in it could limit the rule."""
     start, text = words.tokens[0].start, words.source(0, len(words.tokens))
-    for found in (_LEAD_IN.match(text), _AFTERTHOUGHT.search(text)):
-        if found and found[0] != text:
-            aside = Words(words.text, start + found.start(), start + found.end())
-            if _is_story(aside, vocabulary) and not (found["label"] and _has(aside, _PLACING)):
-                words.at = words.tokens.index(aside.tokens[0])
-                words.use(len(aside.tokens), STORY)
+    cuts = [0, *(found.end() for found in _PARTING.finditer(text)), len(text)]
+    for first, last in pairwise(cuts) if cuts[2:] else ():
+        aside = Words(words.text, start + first, start + last)
+        aside.take(_JOINING, STORY)
+        quotes = '"' in text[first:last]
+        if quotes or aside.length(_PLACING) or not _is_story(aside, vocabulary):
+            continue
+        if aside.tokens[0] in words.tokens:
+            words.at = words.tokens.index(aside.tokens[0])
+            words.use(len(aside.tokens), STORY)
     words.at = 0
 
 
 def _is_story(words: Words, vocabulary: Vocabulary) -> bool:
-    names, keys = vocabulary.names, [token.key for token in words.tokens]
+    names, keys = vocabulary.names, [token.key for token in words.tokens[words.at :]]
     known = (USUAL_SCENES, names.scene_names, names.tag_names, names.roll_names)
     if sum(map(str.isalpha, keys)) < 3 or any(key[-1].isdigit() for key in keys):
         return False
     parts = (words.peek(lexicon(vocabulary.kind), ahead) for ahead in range(len(keys)))
-    if any(found and found[0] is Part.NOUN for found in parts):
+    known_parts = [found[0] if found else None for found in parts]
+    telling = {Part.NOUN, Part.EXCEPT, Part.STEP, Part.DOUBLE, Part.ANY_ROLL}
+    if None not in known_parts or not telling.isdisjoint(known_parts):
         return False
-    return not _has(words, _LIMITING, RULELIKE, vocabulary.stock_names, *known)
+    return not _has(words, _LIMITING, _QUALIFYING, RULELIKE, vocabulary.stock_names, *known)

@@ -16,15 +16,18 @@ from dantian.reading.spans import FILLER
 from dantian.reading.words import Words, phrases
 
 _MOST_WORDS: Final = 2
-_BEING = phrases("= | 's | 're | is | are | it | there | standing | out")
+_BEING = phrases("= | its | 's | 're | is | are | it | there | standing | out")
 _HOLDS = phrases("falls | is falling | lasts | is (active|present|in effect)|weather|conditions")
 _TIMES = phrases("now|today|tonight|good|life|ever|days|weeks|months|years|hours|minutes")
+_BEFORE_A_SCENE = ("when", "while", "if", "unless", "and", "or")
 _NOT = phrases("not|isn't|aren't")
 _FACING = phrases(
     """(dealing|deals|deal|interacting|interacts|interact|speaking|speaks|talking|talks|negotiating)
     (with|to) | facing|faces|face|targeting|opposing|opposed by|confronting|up against"""
 )
-_THE_FOE = phrases("the? (target|opponent|foe|enemy|other party|subject)")
+_THE_FOE = phrases(
+    "the? (target|opponent|foe|enemy|other (party|guy|person|side)|subject|adversary)"
+)
 _FOE_WORDS = phrases(
     """foe|foes|enemy|enemies|opponent|opponents|target|targets|creatures|beings|characters
     |(type|tagged) (foes|enemies|opponents)?"""
@@ -88,7 +91,7 @@ class EffectTopics(Topics):
     def _scene(self, words: Words) -> InScene | None:
         before = words.fields[: words.at]
         opened = "condition" in before or "scene" in before[-2:]
-        after_opener = opened and before[-1] in ("condition", "joint")
+        after_opener = opened and words.tokens[words.at - 1].key in _BEFORE_A_SCENE
         place = words.take(PLACES, "scene") or ""
         words.skip(ARTICLES)
         start = words.at
@@ -150,8 +153,15 @@ class EffectTopics(Topics):
         if capitals and start and not words.length(self._lexicon) >= capitals:
             name = tidy(words.use(capitals, "roll"))
             return None if all(word in known for word in name.split()) else name
-        after_article = start and words.tokens[start - 1].key in ("a", "an", "the")
-        if not self._terse or after_article or words.length(_TIMES):
+        # A new name in small letters is one only where a rule would print it.
+        after = words.tokens[start - 1].key if start else ""
+        in_place = after in ("on", "to", "for") or set(words.fields[:start]) <= {"amount", "effect"}
+        listed = after in (",", "and", "or") and words.fields[start - 2] == "roll"
+        if (
+            not self._terse
+            or not (in_place or (listed and not words.key(1)))
+            or words.length(_TIMES)
+        ):
             return None
         return self.new_name(words, "roll", 1)
 
