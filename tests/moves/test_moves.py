@@ -112,6 +112,10 @@ def adding(gm, tmp_path, move, how=None):
         ('outcomes = [{ do = ["momentun += 1"] }]', "outcome 1: No character has a counter"),
         ('outcomes = [{ then = "New" }]', "circle: New, then New"),
         ('outcomes = [{ on = "7 or so" }]', '"or so" could not be read'),
+        ('outcomes = [{ do = ["name = Other"] }]', 'counter or number "name"'),
+        ('outcomes = [{ on = "else" }, { on = "otherwise" }]', "say what is rolled"),
+        ('cost = ["edge -= 1", "Edge -= 1"]\noutcomes = [{ name = "a" }]', "takes Edge twice"),
+        ('cost = ["edge -= 1d4"]\noutcomes = [{ name = "a" }]', "cannot be rolled"),
         ('when = "she feels lucky"\noutcomes = [{ name = "a" }]', "when: "),
     ],
 )

@@ -184,3 +184,86 @@ def test_a_secret_whisper_arrives(gm):
     gm("note Psst --to Yue --secret")
     assert "Psst" in gm.text("log --as Yue")
     assert "Psst" not in gm.text("post --draft")
+
+
+def test_what_is_written_on_a_sheet_is_of_the_one_whom_players_know(gm):
+    gm("mask Gu Stork")
+    gm("effect Yue Spite", "+2 dice against Gu Wen")
+    gm("copies", "Gu Wen", "1")
+    assert "Stork" not in known(gm)
+    assert "Two characters" in gm.refused("add artist Stork")
+
+
+def test_an_effect_against_the_wearer_does_not_count_against_the_mask(tmp_path):
+    gm = GM.start(tmp_path, "plain")
+    gm("effect Asha Spite", "+1 against Reed Wight")
+    gm("mask Wight Stork")
+    gm("effect Asha Wary", "+2 against Stork")
+    strike = "play Strike Asha --against Wight --dice 3,3"
+    assert gm.result(strike)["total"] == 3 + 3 + 1 + 2  # Her iron is 1.
+    gm("mask Wight --off")
+    assert gm.result(strike)["total"] == 3 + 3 + 1 + 1
+
+
+def test_someone_known_only_in_a_mask_has_no_other_name(gm):
+    gm("add artist Moth unmet=true")
+    gm("mask Moth Stork")
+    gm("effect Yue Fear", "-1 die against Moth")
+    gm("set Yue relationships.Moth=1")
+    gm("mask Moth --off")
+    gm("set Yue money+=1")
+    assert "Moth" not in known(gm)
+    assert gm.show("Yue", "--as", "Yue")["relationships"]["Stork"] == 1
+
+
+def test_a_thing_does_not_make_its_namesake_known(gm):
+    gm("add artist Pearl unmet=true")
+    gm("unending pill Yue", "Dew Pearl")
+    assert gm.show("Pearl")["unmet"]
+
+
+def test_secret_counters_tags_and_particulars_are_unseen(gm):
+    gm("set Yue counters.doom=3 about.Fate=grim tags+=cursed --secret")
+    gm("set Yue counters.doom+=1 tags+=tall")
+    told = known(gm)
+    assert "tall" in told
+    assert not any(word in told for word in ("doom", "grim", "cursed"))
+
+
+def test_the_name_of_a_secret_effect_is_put_to_the_gm(gm):
+    gm("effect Yue Nightshade", "-1 die", "--secret")
+    gm("note", "The Nightshade works on.")
+    assert "a secret of Lan Yue" in gm.refused("post")
+
+
+def test_an_amended_note_decides_who_is_met(gm):
+    gm("add artist Moth unmet=true")
+    gm("roll 1d6")
+    gm("amend --note", "Moth watches.")
+    assert not gm.show("Moth").get("unmet")
+    gm("amend --note", "No one watches.")
+    assert "Moth" not in known(gm)
+
+
+def test_an_amended_note_keeps_the_faces_and_names_of_its_day(gm):
+    gm("add artist Mo")
+    bare = gm("roll 1d6 --note", "Gu Wen pours te")["entry"]
+    gm("mask Gu Stork")
+    gm(f"amend {bare} --note", "Gu Wen pours tea")
+    masked = gm("roll 1d6 --note", "Gu Wen strkes")["entry"]
+    gm("mask Gu --off")
+    gm(f"amend {masked} --note", "Gu Wen strikes")
+    renamed = gm("roll 1d6 --note", "Mo bws")["entry"]
+    gm("set Mo name=Yan alias=Stranger")
+    gm(f"amend {renamed} --note", "Mo bows")
+    told = known(gm)
+    assert all(note in told for note in ("Gu Wen pours tea", "Stork strikes", "Stranger bows"))
+
+
+def test_a_name_in_a_moves_outcome_follows_its_alias(tmp_path):
+    gm = GM.start(tmp_path, "plain")
+    gm("set Wight alias=Shape")
+    gm("add move Knock", 'outcomes=[{say="The Reed Wight knocks.", do=["xp += 1"]}]')
+    with Campaign.open(gm.path) as campaign:
+        view = campaign.seat("Asha").request(Play("play", {"move": "Knock", "character": "Asha"}))
+    assert "The Shape knocks." in json.dumps(view.json())

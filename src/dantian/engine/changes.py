@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct, structs
 
 from dantian.engine.audience import EVERYONE, GM, Audience, both
 from dantian.engine.house import HouseRules
+from dantian.engine.prose import reworded
 from dantian.engine.schema.plain import differences, plain
 from dantian.engine.sheets import Character, Record, Scene, Sheet, State, known_to
 from dantian.engine.table import Table
+from dantian.engine.unseen import without
 from dantian.engine.veil import VEILED
 from dantian.engine.world import World
 
@@ -27,6 +29,13 @@ class Change(Struct, frozen=True, omit_defaults=True):
     told: bool = False
     """It is a detail of a fight or a round, which the report's own lines tell better."""
     id: str = ""
+
+
+def linked_change(change: Change, link: Callable[[str], str]) -> Change:
+    """A change names its own sheet by its id, and a rename is of names and not of sheets."""
+    if change.field == "name":
+        return change
+    return structs.replace(reworded(change, link), who=change.who)
 
 
 def _values_of(table: Table[Any], record: Record) -> dict[str, Any]:
@@ -86,6 +95,10 @@ def _field_changes(id: str, moments: Iterable[tuple[Table[Any], Record]]) -> Ite
     out_of_sight = isinstance(record, Sheet) and _out_of_sight(record)
     unseen = {n for _, each in moments if isinstance(each, Sheet | Scene) for n in each.unseen}
     old, new = (_values_of(*moment) for moment in moments)
+    if unseen and "tags" in old:
+        # Tags change as one list, which must not show those that players do not know of.
+        for values in (old, new):
+            values["tags"] = without(values["tags"], unseen)
     for field in {**old, **new}:
         if old.get(field) != new.get(field):
             to = both(*(known_to(*moment, field) for moment in moments))

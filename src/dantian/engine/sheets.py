@@ -175,6 +175,11 @@ class Character(Sheet, frozen=True, kw_only=True):
     def known_as(self) -> str:
         return self.mask or self.alias or self.name
 
+    @property
+    def masks(self) -> tuple[str, ...]:
+        """Every face that they wear or have been seen in, the present one last."""
+        return (*(face for face in self.faces if face != self.mask), *filter(None, [self.mask]))
+
     def audience(self, table: Any, field: str) -> Audience:
         return self.privy
 
@@ -236,17 +241,6 @@ _HOMEBREW = ("about", "counters", "inventory", "tags", "ongoing", "spent")
 
 def key_of(record: Record) -> Key:
     return record.section, record.name if isinstance(record, Sheet) else ""
-
-
-def named_lists(record: Record) -> dict[str, tuple[Any, ...]]:
-    """The fields that hold entries with names, such as effects, traits and things."""
-    held = ((field, getattr(record, field)) for field in record.__struct_fields__)
-    return {
-        field: entries
-        for field, entries in held
-        if type(entries) is tuple and entries and isinstance(entries[0], Struct)
-        if "name" in entries[0].__struct_fields__
-    }
 
 
 def field_audience(table: Any, record: Record, field: str) -> Audience:

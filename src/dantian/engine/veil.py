@@ -29,10 +29,10 @@ from dantian.engine.sheets import (
     Sheet,
     field_audience,
     key_of,
-    named_lists,
 )
 from dantian.engine.table import Table
 from dantian.engine.tripwire import tripwire
+from dantian.engine.unseen import as_seen
 from dantian.engine.world import World
 from dantian.errors import Forbidden
 from dantian.mentions import relabelling, spellings
@@ -64,10 +64,13 @@ class VeiledWorld(World):
             (sheet.section, face): sheet
             for sheet in real.two_faced()
             if not self._is_own(key_of(sheet)) and not sheet.hidden
-            for face in dict.fromkeys(filter(None, (*sheet.faces, sheet.mask)))
+            for face in sheet.masks
             if face in sheet.faces or not self.veiled or _in_sight(real, sheet)
         }
         """Each mask that players know, with its wearer. To them it is a sheet of its own."""
+        strangers = {sheet.name: face for (_, face), sheet in self._faces.items() if sheet.unmet}
+        self._disguises = self._aliases | strangers
+        """What stands in prose for each name that the viewer does not know."""
         self._labels: dict[Key, str | None] = {}
         self._sections: dict[str, dict[str, str]] = {}
         self._unveiled: World | None = None if self.veiled else self
@@ -154,7 +157,7 @@ class VeiledWorld(World):
         if (real := self.real_key(key)) is None or (record := self.real.get(real)) is None:
             return None
         if self.veiled and isinstance(record, Sheet | Scene) and record.unseen:
-            record = _without_unseen(record)
+            record = as_seen(record)
         changed: dict[str, Any] = {}
         known = partial(self._known, isinstance(record, Sheet))
         for field, shape in REFERENCES.fields(fields_of(type(record))).items():
@@ -162,7 +165,7 @@ class VeiledWorld(World):
                 changed[field] = REFERENCES.respelled(shape, getattr(record, field), known)
             except Gone:
                 changed[field] = VEILED
-        if self._aliases:
+        if self._disguises:
             changed |= self._disguised(structs.replace(record, **changed), changed)
         if isinstance(record, Character) and (record.mask or key in self._faces):
             # Nothing on the two sheets may show that they are one.
@@ -183,11 +186,11 @@ class VeiledWorld(World):
 
         def relabelled(_: Shape, value: Any) -> Any:
             text = value if isinstance(value, str) else value.spelling
-            if not (found := spellings(text, self._aliases)):
+            if not (found := spellings(text, self._disguises)):
                 return value
             names = (name for _, name in self.real.every_key([Sheet.section]))
             whole = {name: name for name in (*names, *things_on([record])) if name in text}
-            text = relabelling(whole | {w: self._aliases[n] for w, n in found.items()})(text)
+            text = relabelling(whole | {w: self._disguises[n] for w, n in found.items()})(text)
             return text if isinstance(value, str) else value.parse(text)
 
         fields = _PROSE.fields(fields_of(type(record))).items()
@@ -205,6 +208,8 @@ class VeiledWorld(World):
                 of_old = on_a_sheet and shape.ref.loose
                 if of_old and sheet.name_known:
                     return name
+                if of_old and sheet.unmet and name in self._disguises:
+                    return self._disguises[name]
                 mask = sheet.mask if isinstance(sheet, Character) and not of_old else None
                 if mask and (key[0], mask) in self._faces:
                     return mask
@@ -212,12 +217,6 @@ class VeiledWorld(World):
                     raise Gone
                 return label
         return name
-
-
-def _without_unseen(record: Sheet | Scene) -> Record:
-    lists = named_lists(record).items()
-    seen = {f: tuple(e for e in entries if e.name not in record.unseen) for f, entries in lists}
-    return structs.replace(record, **seen)
 
 
 def _in_sight(world: World, sheet: Character) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -97,12 +96,7 @@ def checked(table: Table[Any], move: Move) -> Move:
             for text in outcome.do:
                 _check_edit(table, move, Edit.read(text), characters)
     with _at("cost"):
-        for edit in map(Edit.read, move.cost):
-            if edit.operator != "-=":
-                raise Invalid(f'Write a cost like "{edit.name} -= 1".')
-            _check_edit(table, move, edit, characters)
-            if any(fold(name) == TOTAL for name in CITED.findall(edit.value)) or _dice(edit):
-                raise Invalid("A cost is paid before the dice, and so cannot be rolled.")
+        _check_costs(table, move, characters)
     with _at("roll"):
         reach = _reach(table, move, characters)
     with _at("outcomes"):
@@ -122,7 +116,11 @@ def _numbered(move: Move) -> Move:
     if move.roll or not move.outcomes[1:]:
         return move
     bands = [band for band in map(band_of, (each.on for each in move.outcomes)) if band]
-    if min(band.low for band in bands) != 1 or (sides := max(b.high for b in bands)) == inf:
+    if (
+        not bands
+        or min(band.low for band in bands) != 1
+        or (sides := max(b.high for b in bands)) == inf
+    ):
         raise Invalid("Its rows do not run from 1, so say what is rolled.").within("roll")
     return structs.replace(move, roll=f"1d{sides:.0f}")
 
@@ -134,8 +132,19 @@ def _spelled(outcome: Outcome, move: Move) -> str:
     return str(band) if band else OTHERWISE
 
 
-def _dice(edit: Edit) -> bool:
-    return bool(re.search(r"d[\d%]", CITED.sub("1", edit.value)))
+def _check_costs(table: Table[Any], move: Move, characters: list[Character]) -> None:
+    taken = set()
+    for edit in map(Edit.read, move.cost):
+        if edit.operator != "-=":
+            raise Invalid(f'Write a cost like "{edit.name} -= 1".')
+        amount = _check_edit(table, move, edit, characters)
+        cites_total = any(fold(name) == TOTAL for name in CITED.findall(edit.value))
+        if amount and (amount.root.span.dice or cites_total):
+            raise Invalid("A cost is paid before the dice, and so cannot be rolled.")
+        what = edit.name if amount else edit.value
+        if (edit.of_target, fold(what)) in taken:
+            raise Invalid(f"It takes {what} twice. Give each cost once.")
+        taken.add((edit.of_target, fold(what)))
 
 
 def _expression(
@@ -171,15 +180,18 @@ def _reach(table: Table[Any], move: Move, characters: list[Character]) -> Band:
     return Band(float(span.low), inf if span.work > span.dice else float(span.high))
 
 
-def _check_edit(table: Table[Any], move: Move, edit: Edit, characters: list[Character]) -> None:
+def _check_edit(
+    table: Table[Any], move: Move, edit: Edit, characters: list[Character]
+) -> Expression | None:
+    """Gives the amount, if it changes a number."""
+    amount = None
     for _, name in meanings(edit.name, move.blanks):
         found = ((who, path_of(table, who, name)) for who in characters)
         who, path = next(((who, path) for who, path in found if path), (None, None))
         if who is None or path is None:
             raise no_such(name, characters)
         if number_at(table, who, path) is not None:
-            _expression(table, move, edit.value, characters)
-            value = "0"
+            amount, value = _expression(table, move, edit.value, characters), "0"
         else:
             value = edit.value
         # What is taken off a list may be there by then.
@@ -188,6 +200,7 @@ def _check_edit(table: Table[Any], move: Move, edit: Edit, characters: list[Char
         assign(values, shape, f"{path}{operator}{value}")
         if value != "0" and edit.operator != "-=":
             shape.read({**values, **_without_namesakes(values, path)}, table.world.lookup)
+    return amount
 
 
 def _without_namesakes(values: dict[str, Any], path: str) -> dict[str, Any]:

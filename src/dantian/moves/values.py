@@ -21,6 +21,7 @@ from dantian.names import fold, listed, nearest, same
 CITED: Final = re.compile(r"@\{([^{}]*)\}")
 TOTAL: Final = "total"
 _TARGET = re.compile(r"(?:the )?target(?:\.|['’]s )", re.IGNORECASE)
+_NOT_PLAY = {*GMS_OWN, "name", "player", "revealed", "standing"}
 _OTHER_NAMES = {"effects": "ongoing", "effect": "ongoing"}
 
 
@@ -60,7 +61,7 @@ def path_of(table: Table[Any], who: Character, name: str) -> str | None:
 
 
 def _values(table: Table[Any], who: Character) -> dict[str, Any]:
-    stated = {field: held for field, held in structs.asdict(who).items() if field not in GMS_OWN}
+    stated = {field: held for field, held in structs.asdict(who).items() if field not in _NOT_PLAY}
     return stated | dict(who.derived(table))
 
 

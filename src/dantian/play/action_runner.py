@@ -12,7 +12,7 @@ from msgspec import structs
 from dantian.engine import GM, Line, Sheet, Table
 from dantian.engine.audience import EVERYONE, READERS, Audience, either
 from dantian.engine.blocks import unfolded
-from dantian.engine.changes import changed_ids
+from dantian.engine.changes import changed_ids, linked_change
 from dantian.engine.choices import Question
 from dantian.engine.schema.plain import plain
 from dantian.engine.schema.shapes import Text, trusting
@@ -27,7 +27,7 @@ from dantian.play.catalogue import action_for
 from dantian.play.dice_feed import DiceFeed
 from dantian.play.redaction import linker_for
 from dantian.play.rehearsal import check_answers
-from dantian.play.reporting import Reporter, linked_changes, void_dice
+from dantian.play.reporting import Reporter, void_dice
 from dantian.play.resuming import Replay, merged, merged_anyhow, taken_back
 from dantian.play.run import Performance, rules_for
 from dantian.store.entry import Born, Report
@@ -118,7 +118,7 @@ class ActionRunner:
                 action="cancel",
                 title=link(f"Cancelled: {held.title}"),
                 blocks=tuple(lines),
-                changes=linked_changes(changes, link),
+                changes=tuple(linked_change(change, link) for change in changes),
                 edit=bool(changes),
                 to=held.to,
                 resumes=held.id,

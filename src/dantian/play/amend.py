@@ -13,9 +13,10 @@ from msgspec import structs
 
 from dantian.engine.audience import GM, either
 from dantian.engine.changes import Change, changes_between
+from dantian.engine.prose import texts_in
 from dantian.engine.world import World
 from dantian.errors import Illegal, Refused, Stale, Way
-from dantian.mentions import as_written
+from dantian.mentions import as_written, mentions_in, spellings
 from dantian.play.chronicle import RELEASE, Chronicle
 from dantian.play.dice_feed import BadDice, Source
 from dantian.play.linking import linked_prose
@@ -105,10 +106,16 @@ def _amend(
 ) -> Amendment:
     history = chronicle.history
     own = list(_own_entries(entry, history))
-    if _only_retold(own, steps):
+    # No earlier release had masks, and what it played is not played again for a note.
+    is_plain = own[0].release != RELEASE or _names_are_as_today(own, steps, present)
+    if is_plain and _only_retold(own, steps):
         versions, world = [_retold(each, entry, steps, present) for each in own], present
     else:
-        later = own if _stands_apart(entry, present, history) else [*history.standing_from(entry)]
+        later = (
+            own
+            if _stands_apart(entry, steps, present, history)
+            else [*history.standing_from(entry)]
+        )
         timeline = Timeline(history, later)
         plan, ledger = _with_dice_placed(own, steps), ledger_of(replayer.replayable(later, own))
         if not replayer.everything:
@@ -173,21 +180,42 @@ def _own_entries(entry: Entry, history: History) -> Iterator[Entry]:
                 return
 
 
+def _names_are_as_today(own: Sequence[Entry], steps: Sequence[Step], present: World) -> bool:
+    """Whether the notes, old and new, can be read against today's sheets. They cannot if one made
+    someone known or would, or names someone who has worn a mask or been renamed since."""
+    reports = [report for entry in own for report in entry.reports]
+    prose = [(r.note, r.blocks if r.action == "note" else ()) for r in reports]
+    named = [mention for text in texts_in(prose) for mention in mentions_in(text)]
+    met = {c.id for r in reports for c in r.changes if c.field in ("unmet", "faces")}
+    for mention in named:
+        row = present.rows.get(mention.id)
+        if (
+            not row
+            or mention.face
+            or mention.id in met
+            or not spellings(mention.written, [row.name])
+        ):
+            return False
+    plays = (step for step in steps if isinstance(step, Play))
+    words = [(play.note, play.args if play.action == "note" else ()) for play in plays]
+    secret = (row.name for row in present.rows.values() if row.unmet or row.two_faced)
+    return not spellings(" ".join(texts_in(words)), secret)
+
+
 def _only_retold(own: Sequence[Entry], steps: Sequence[Step]) -> bool:
     """Whether only the telling changes, so that no rule need be run."""
     if own[-1].waits:
         return False
     # This release would hide what the action laid as well, but an earlier one's result stands.
-    same = {"note": ""} | ({} if own[0].release == RELEASE else {"secret": True})
-    for old, new in zip(untyped(own[0]), steps, strict=True):
-        if old != new:
-            assert isinstance(old, Play)
-            assert isinstance(new, Play)
-            if old.secret > new.secret or structs.replace(old, **same) != structs.replace(
-                new, **same
-            ):
-                return False
-    return True
+    may_hide = own[0].release != RELEASE
+
+    def is_retold(old: Step, new: Step) -> bool:
+        if not (isinstance(old, Play) and isinstance(new, Play)):
+            return old == new
+        secret = old.secret or (may_hide and new.secret)
+        return structs.replace(old, note=new.note, secret=secret) == new
+
+    return all(is_retold(*pair) for pair in zip(untyped(own[0]), steps, strict=True))
 
 
 def _retold(entry: Entry, first: Entry, steps: Sequence[Step], present: World) -> Version:
@@ -208,10 +236,12 @@ def _retold(entry: Entry, first: Entry, steps: Sequence[Step], present: World) -
     return Version(entry, structs.replace(now, steps=tuple(steps)) if entry is first else now)
 
 
-def _stands_apart(entry: Entry, present: World, history: History) -> bool:
+def _stands_apart(entry: Entry, steps: Sequence[Step], present: World, history: History) -> bool:
     """Whether it is a mere note, which reads no sheet and changes none."""
     notes = all(isinstance(step, Play) and step.action == "note" for step in entry.steps)
-    return notes and not history.own_facts(entry.id) and not present.two_faced()
+    if not notes or history.own_facts(entry.id):
+        return False
+    return _names_are_as_today([entry], steps, present)
 
 
 def _check_unchanged(present: World, timeline: Timeline, own: Sequence[Entry]) -> None:

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from dantian.engine.action import ANYONE
+from dantian.engine.move import Move
 from dantian.engine.prose import texts_in, things_on
 from dantian.engine.sheets import Character, Record, Scene, Sheet
-from dantian.engine.world import Row, Rows, World
+from dantian.engine.world import Rows, World
 from dantian.mentions import Linker, Mention, spellings, surely_named
 from dantian.names import ID
 from dantian.play.redaction import linker_for
@@ -33,7 +34,7 @@ class Spoken:
         sheets = {id: self._rows[id] for id in sorted(held) if ID.fullmatch(id)}
         if not by_gm and run.action.by == ANYONE:
             sheets = {id: row for id, row in sheets.items() if not row.secretive}
-        self.ids = self._typed() if by_gm else {}
+        self.ids = self._in_the_gms_words(text, by_gm)
         """The id behind each spelling, or "" for the name of a thing."""
         typed = {*self.ids}
         self.ids |= {row.name: id for id, row in sheets.items()}
@@ -51,9 +52,16 @@ class Spoken:
             {ref for id in ids for ref in ID.findall(self._rows[id].body)} & {*self._rows}
         )
 
-    def _typed(self) -> dict[str, str]:
-        play = self._run.play
-        if not (typed := "\n".join(texts_in((play.note, [*play.args.values()])))).strip():
+    def _in_the_gms_words(self, text: str, by_gm: bool) -> dict[str, str]:
+        """The names in what the GM typed for this run, or wrote for a move's outcome."""
+        play, table = self._run.play, self._run.table
+        words = [*texts_in((play.note, [*play.args.values()]))] if by_gm else []
+        for move in (table.world.get(key) for key in table.reads if key[0] == Move.section):
+            if isinstance(move, Move):
+                told = (part for each in move.outcomes for part in (each.name, each.say))
+                # Its first letter may have been made a capital.
+                words += (part for part in told if part[1:] in text)
+        if not (typed := "\n".join(words)).strip():
             return {}
         ids = names_the_gm_may_mean(self._rows)
         # A note is several words on a command line, and one text in the report.
@@ -82,17 +90,21 @@ class Spoken:
 
     def linker(self, *, faces: bool = True) -> Linker:
         def mention(name: str, id: str) -> Mention:
-            return Mention(id, name, self._face(id) if faces else "")
+            return Mention(id, name, self._face(id, faces))
 
         loose = {name: mention(name, id) if id else None for name, id in self.ids.items()}
         loose |= {name: Mention("", name, UNSEEN) for name in self._unseen}
         return Linker(loose, {name: mention(name, id) for name, id in self._sure.items()})
 
-    def _face(self, id: str) -> str:
-        """A mask counts in the action that it comes on in, and not in the one that ends it."""
-        row: Row = self._rows[id]
-        sheet = self._records([id])[-1] if row.masked else None
-        return (isinstance(sheet, Character) and sheet.mask) or ""
+    def _face(self, id: str, in_play: bool) -> str:
+        """A mask counts in the action that it comes on in, and not in the one that ends it. Someone
+        who is known only in a mask has no other name."""
+        sheet = self._records([id])[-1] if self._rows[id].two_faced else None
+        if not isinstance(sheet, Character):
+            return ""
+        if sheet.unmet and sheet.masks:
+            return sheet.masks[-1]
+        return sheet.mask if in_play and sheet.mask else ""
 
     @property
     def names(self) -> dict[str, str]:
@@ -101,11 +113,11 @@ class Spoken:
 
 
 def linked_prose(world: World, text: str) -> str:
-    """A GM's own words with their names as mentions, apart from any action."""
+    """A GM's own words with their names as mentions, apart from any action or mask."""
     ids = names_the_gm_may_mean(world.rows)
     names = {written: ids[name] for written, name in spellings(text, ids).items()}
     things = {thing: "" for thing in things_on(world.players()) if thing in text}
-    return linker_for(world, things | names)(text)
+    return linker_for(world, things | names, faces=False)(text)
 
 
 def names_the_gm_may_mean(rows: Rows) -> dict[str, str]:

@@ -2,49 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
-
-from msgspec import structs
 
 from dantian.engine.audience import EVERYONE, PARTY, WHISPER, Audience
 from dantian.engine.blocks import unfolded
-from dantian.engine.prose import texts_in
-from dantian.engine.sheets import Character, Key, Record, Scene, Sheet, key_of, named_lists
+from dantian.engine.prose import texts_in, things_on
+from dantian.engine.sheets import Character, Key, Scene, Sheet, key_of
 from dantian.engine.table import Table
+from dantian.engine.unseen import entry_names
 from dantian.engine.world import World
 from dantian.mentions import finder, spellings
 from dantian.sheets.knowledge import held_by
 
 
-def meet_those_shown(table: Table[Any], note: str, *, edit: bool, by_player: bool) -> None:
+def meet_those_shown(table: Table[Any], note: str, *, edit: bool) -> None:
+    """An `edit` shows only what it puts on an open sheet."""
     world = table.world
     rows = (row for row in world.rows.values() if row.unmet or row.masked)
     new = (key for key, sheet in world.changes.items() if isinstance(sheet, Sheet) and sheet.unmet)
     if not (secret := {(row.section, row.name) for row in rows}.union(new)):
         return
-    changed = [sheet for sheet in world.changes.values() if isinstance(sheet, Character)]
+    changed = (sheet for sheet in world.changes.values() if isinstance(sheet, Character))
     open_sheets = [sheet for sheet in changed if sheet.privy == EVERYONE]
-    shown: set[Key] = set()
-    known = {key for sheet in open_sheets for key in (key_of(sheet), *held_by(world, sheet))}
-    if _is_public(table, table.to) and not edit:
-        told = [block for block in unfolded(table.blocks) if _is_public(table, block.to)]
-        text = "\n".join(texts_in((table.heading, note, told)))
-        # No one comes to be known by a player's guess at their name.
-        near = secret & table.reads if by_player else secret
-        found = spellings(text, (name for _, name in near))
-        # "Guard captain" does not show Guard.
-        longer = (name for _, name in world.every_key() if any(n in name for n in found))
-        whole = finder([*found, *longer]).findall(text) if found else ()
-        names = {found.get(written) for written in whole}
-        shown = {key for key in near if key[1] in names}
-    for sheet in map(world.get, sorted((known | shown) & secret)):
-        if isinstance(sheet, Character) and sheet.mask and key_of(sheet) in shown:
-            table.save(
-                structs.replace(sheet, faces=tuple(dict.fromkeys([*sheet.faces, sheet.mask])))
-            )
+    held = {key for sheet in open_sheets for key in (key_of(sheet), *held_by(world, sheet))}
+    shown = set() if edit else _named_in_public(table, note, secret)
+    for key in sorted((held | shown) & secret):
+        sheet = world.get(key)
+        if isinstance(sheet, Character) and sheet.mask:
+            if key in shown or sheet.unmet:
+                table.update(sheet, faces=sheet.masks)
+        elif isinstance(sheet, Character) and sheet.faces and key not in shown:
+            continue  # They are known by a face alone, and a sheet that holds them shows that.
         elif isinstance(sheet, Sheet):
-            table.save(structs.replace(sheet, unmet=False))
+            table.update(sheet, unmet=False)
+
+
+def _named_in_public(table: Table[Any], note: str, secret: set[Key]) -> set[Key]:
+    if not _is_public(table, table.to):
+        return set()
+    told = [block for block in unfolded(table.blocks) if _is_public(table, block.to)]
+    text = "\n".join(texts_in((table.heading, note, told)))
+    # No one comes to be known by a player's guess at their name.
+    near = secret & table.reads if table.by_player else secret
+    if not (found := spellings(text, (name for _, name in near))):
+        return set()
+    # "Guard captain" does not show Guard, nor "Dew Pearl" Pearl.
+    world = table.world
+    sheets = (name for _, name in world.every_key())
+    things = things_on(map(world.get, table.reads | {*map(key_of, world.players())}))
+    longer = (name for name in (*sheets, *things) if any(each in name for each in found))
+    names = {found.get(written) for written in finder([*found, *longer]).findall(text)}
+    return {key for key in near if key[1] in names}
 
 
 def _is_public(table: Table[Any], to: Audience) -> bool:
@@ -58,22 +66,16 @@ def keep_secret(table: Table[Any], before: World) -> None:
     """Hide the sheets that a secret action made, and whatever it laid on those that were there."""
     for key, record in list(table.world.changes.items()):
         if isinstance(record, Sheet) and table.world.id_of(key) is None:
-            table.save(structs.replace(record, hidden=True))
+            table.update(record, hidden=True)
         elif isinstance(record, Sheet | Scene) and (old := before.get(key)):
-            laid = [name for name in entry_names(record) if name not in {*entry_names(old)}]
-            if laid:
-                table.save(
-                    structs.replace(record, unseen=tuple(dict.fromkeys([*record.unseen, *laid])))
-                )
+            had = entry_names(old)
+            if laid := [name for name in entry_names(record) if name not in had]:
+                table.update(record, unseen=tuple(dict.fromkeys([*record.unseen, *laid])))
 
 
 def forget_what_is_gone(table: Table[Any]) -> None:
     """Once a secret effect has ended, its name is free for one that is no secret."""
     for record in list(table.world.changes.values()):
         if isinstance(record, Sheet | Scene) and record.unseen:
-            left = tuple(name for name in record.unseen if name in {*entry_names(record)})
-            table.save(structs.replace(record, unseen=left))
-
-
-def entry_names(record: Record) -> Iterator[str]:
-    return (entry.name for entries in named_lists(record).values() for entry in entries)
+            left = tuple(name for name in record.unseen if name in entry_names(record))
+            table.update(record, unseen=left)

@@ -102,11 +102,11 @@ def secret_names(world: World) -> dict[str, str | None]:
     return secrets
 
 
-def linker_for(world: World, names: Mapping[str, str]) -> Linker:
+def linker_for(world: World, names: Mapping[str, str], *, faces: bool = True) -> Linker:
     """For text that is kept plain beside its names' ids, as a waiting question and a ballot are."""
 
     def mention(name: str, id: str) -> Mention:
-        sheet = world.get(key) if (key := world.key_with(id)) else None
+        sheet = world.get(key) if faces and (key := world.key_with(id)) else None
         return Mention(id, name, (isinstance(sheet, Character) and sheet.mask) or "")
 
     return Linker({name: mention(name, id) if id else None for name, id in names.items()})

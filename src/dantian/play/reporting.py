@@ -10,12 +10,12 @@ from msgspec import structs
 
 from dantian.engine.audience import EVERYONE, GM, PARTY, READERS, WHISPER, Audience, either
 from dantian.engine.blocks import Block, Folded, Line, Roll, after
-from dantian.engine.changes import Change, changes_between
+from dantian.engine.changes import Change, changes_between, linked_change
 from dantian.engine.prose import reworded
 from dantian.engine.schema.plain import plain
 from dantian.engine.sheets import Character
 from dantian.engine.world import World
-from dantian.mentions import Linker, as_written
+from dantian.mentions import as_written
 from dantian.names import ID, listed
 from dantian.play.linking import Spoken
 from dantian.play.run import Performance
@@ -105,21 +105,16 @@ class Reporter:
         worlds = done.world, self._before, self._after
         said = prose, [(c.field, c.before, c.after) for c in report.changes if c.field != "name"]
         spoken = Spoken(done.run, worlds, said, by_gm=not report.by_player)
-        link = spoken.linker()
-        # What an edit changes on a sheet is said of the one whom players know.
-        changes = linked_changes(
-            report.changes, spoken.linker(faces=False) if report.edit else link
+        in_play = spoken.linker()
+        # What is written on a sheet is said of the one whom players know, whatever they wear today.
+        writes = done.run.only_writes and any(ID.fullmatch(c.id) for c in report.changes)
+        link = spoken.linker(faces=False) if writes else in_play
+        changes = tuple(
+            linked_change(each, link if ID.fullmatch(each.id) else in_play)
+            for each in report.changes
         )
-        prose = {field: reworded(value, link) for field, value in prose.items()}
+        prose = {f: reworded(held, in_play if f == "note" else link) for f, held in prose.items()}
         return structs.replace(report, changes=changes, **prose), spoken.names
-
-
-def linked_changes(changes: Iterable[Change], link: Linker) -> tuple[Change, ...]:
-    """A change names its own sheet by its id, and a rename is of names and not of sheets."""
-    return tuple(
-        each if each.field == "name" else structs.replace(reworded(each, link), who=each.who)
-        for each in changes
-    )
 
 
 def dropped_dice(deed: str, kept: Kept) -> Report:

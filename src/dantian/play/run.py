@@ -54,9 +54,13 @@ class Run:
             keep_secret(table, self.start)
         if table.narrating and not table.veiled:
             forget_what_is_gone(table)
-            how = {"edit": self.action.edit, "by_player": self.play.by_player}
-            meet_those_shown(table, self.play.note, **how)
+            meet_those_shown(table, self.play.note, edit=self.only_writes)
         return self
+
+    @property
+    def only_writes(self) -> bool:
+        """Whether it only writes on sheets, so that no one is seen to do anything."""
+        return self.action.edit or self.play.action == "effect"
 
 
 def run(play: Play, world: World, tape: Tape, rules: HouseRules | None = None) -> Run:

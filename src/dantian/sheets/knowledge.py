@@ -39,12 +39,14 @@ def open_sheets(world: World) -> list[Character]:
 def leave_unmet(table: Table[Any], before: World, keys: Iterable[Key]) -> None:
     """Of new sheets, keep from the players the GM's characters and what only they hold."""
     world = table.world
-    new = {key for key in keys if key[1] and before.get(key) is None}
+    arrived = (world.get(key) for key in keys if before.get(key) is None)
+    new = {key_of(sheet): sheet for sheet in arrived if isinstance(sheet, Sheet)}
     known = {key for sheet in open_sheets(world) for key in (key_of(sheet), *held_by(world, sheet))}
-    strangers = {key for key in new - known if key[0] in world.game.characters}
-    theirs = {held for key in strangers for held in held_by(world, world.get(key))}  # type: ignore[arg-type]
-    for key in new & (strangers | theirs) - known:
-        table.update(world.get(key), unmet=True)  # type: ignore[type-var]
+    strangers = {key for key in new if key not in known and key[0] in world.game.characters}
+    theirs = {held for key in strangers for held in held_by(world, new[key])}
+    for key, sheet in new.items():
+        if key in strangers or (key in theirs and key not in known):
+            table.update(sheet, unmet=True)
 
 
 def tell_where_the_name_stays(table: Table[Any], sheet: Sheet) -> None:
@@ -115,7 +117,7 @@ def mask(
         raise Illegal(f"{who.name} is a player's, and the players can read that sheet.")
     face = same(face, who.faces) or face
     others = (sheet for sheet in table.all(Character) if sheet.name != who.name)
-    taken = [who.name, *(name for s in others for name in (s.name, s.alias or "", *s.faces))]
+    taken = [who.name, *(name for s in others for name in (s.name, s.alias or "", *s.masks))]
     if same(face, taken):
         raise Illegal(f'Someone already goes by "{face}".', field="face")
     table.update(who, mask=face)
@@ -132,7 +134,7 @@ def _check_out_of_sight(table: Table[Any], who: Character) -> None:
 
 
 def _reveal(table: Table[Any], who: Character) -> None:
-    if not (faces := [*dict.fromkeys(filter(None, (*who.faces, who.mask)))]):
+    if not (faces := who.masks):
         raise Illegal(f"{who.name} has worn no mask.")
     table.update(who, mask=None, faces=(), unmet=False)
     table.title("Unmasked", who)

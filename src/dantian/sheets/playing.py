@@ -249,8 +249,8 @@ class _Playing:
             who, name = self._who(edit.of_target), self._named(edit.name)
             path = path_of(self.table, who, name) or ""
             if (held := number_at(self.table, who, path)) is None:
-                entries = getattr(who, path, ())
-                if not getattr(holding(entries, edit.value), "count", holding(entries, edit.value)):
+                entry = holding(getattr(who, path, ()), edit.value)
+                if entry is None or getattr(entry, "count", None) == 0:
                     return f"{move.name} takes {edit.value}, and {who.name} has none."
             elif held < (price := int(parse(filled(edit.value, self._quietly)).root.span.high)):
                 return f"{move.name} takes {price} {name}, and {who.name} has {held}."

@@ -149,13 +149,13 @@ def _check_names(table: Table[Any], keys: Sequence[Key]) -> None:
     """No two sheets of a kind go by one name, for the GM or for the players."""
     world, game = table.world, table.world.game
     edited = [sheet for key in keys if isinstance(sheet := world.get(key), Sheet)]
-    aliased = any(sheet.alias for sheet in edited) or any(
-        row.aliased for row in world.rows.values()
-    )
+    disguised = world.aliased() or world.two_faced()
     for sections in {tuple(game.namesakes(sheet.section)) for sheet in edited}:
         names = [name for _, name in world.every_key(sections)]
-        sheets = world.records(*sections) if aliased else ()
-        for labels in (names, [s.alias or s.name for s in sheets if not s.hidden]):
+        sheets = world.records(*sections) if disguised else ()
+        known = [sheet.alias or sheet.name for sheet in sheets if not sheet.hidden]
+        known += (face for s in sheets if isinstance(s, Character) for face in s.masks)
+        for labels in (names, known):
             seen: set[str] = set()
             for label in labels:
                 if fold(label) in seen:

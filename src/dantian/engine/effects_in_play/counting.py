@@ -95,6 +95,9 @@ def bearing(
 
 
 def _tags(foe: Sheet) -> tuple[str, ...]:
+    if isinstance(foe, Character) and foe.mask:
+        # A grudge against the wearer would show who is behind the mask.
+        return (*foe.tags, foe.mask, foe.name) if foe.unmet else (*foe.tags, foe.mask)
     return *foe.tags, foe.name
 
 

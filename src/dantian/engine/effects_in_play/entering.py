@@ -43,7 +43,7 @@ def _names(table: Table[Any]) -> Names:
         frozenset((*game.rolls(table), *table.names(Move))),
         frozenset(tag for sheet in sheets if knows(sheet, "tags") for tag in sheet.tags),
         frozenset(scene_words(each.name for each in table.the(Scene).conditions)),
-        frozenset(sheet.name for sheet in sheets if isinstance(sheet, Character)),
+        frozenset(n for s in sheets if isinstance(s, Character) for n in (s.name, *s.masks)),
     )
 
 

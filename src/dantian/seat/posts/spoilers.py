@@ -10,7 +10,8 @@ from msgspec import Struct, json
 
 from dantian.engine import Character, Sheet
 from dantian.engine.prose import texts_in, things_on
-from dantian.engine.sheets import key_of
+from dantian.engine.sheets import Scene, key_of
+from dantian.engine.unseen import entry_names
 from dantian.engine.veil import VeiledWorld
 from dantian.engine.world import World
 from dantian.errors import Illegal, Way
@@ -32,7 +33,7 @@ _UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7af]{3,}")
 
 class Spoiler(Struct, frozen=True):
     name: str
-    """The sheet's true name."""
+    """The true name of a sheet, or of something laid in secret."""
     why: str
     """What players know of it."""
     written: str
@@ -50,23 +51,26 @@ class Spoiler(Struct, frozen=True):
 def spoilers_in(chronicle: Chronicle, content: object) -> list[Spoiler]:
     """Each secret name, whole or in part, in some blocks and texts, unless the GM has passed it."""
     world = chronicle.world()
-    if not any(row.hidden or row.aliased or row.unmet for row in world.rows.values()):
+    if not any(r.hidden or r.aliased or r.unmet or r.has_unseen for r in world.rows.values()):
         return []
     known = VeiledWorld(world, world.readers())
     public = [name for _, name in known.every_key([Sheet.section])]
     text = "\n".join(dict.fromkeys(texts_in(content)))
     # "Dew Pearl" gives no one away, and nor does "Guard captain".
     things = (
-        n for n in (*public, *things_on(world.players())) if n in text and not _AFTER.search(n)
+        n for n in (*public, *things_on(known.players())) if n in text and not _AFTER.search(n)
     )
     whole = [found.span() for found in finder(things).finditer(text)]
     words = {word for name in public for word in fold(name).split()}
     passed = set(json.decode(chronicle.store[_PASSED] or "[]"))
+    secrets = [(s.name, why, _spelled(s, text, words)) for s, why in _secrets(world, known)]
+    secrets += ((name, why, spellings(text, [name])) for name, why in _unseen(world, known))
     found = (
-        Spoiler(sheet.name, why, text[start:end], _round(text, start, end))
-        for sheet, why in _secrets(world, known)
-        for start, end in _places(sheet, text, words)
-        if not any(first <= start and end <= last for first, last in whole)
+        Spoiler(name, why, place[0], _round(text, *place.span()))
+        for name, why, written in secrets
+        if written
+        for place in finder(written).finditer(text)
+        if not any(first <= place.start() and place.end() <= last for first, last in whole)
     )
     return [each for each in {each.key: each for each in found}.values() if each.key not in passed]
 
@@ -83,15 +87,24 @@ def _secrets(world: World, known: VeiledWorld) -> Iterator[tuple[Sheet, str]]:
                 yield sheet, f"which players know as {label}"
 
 
-def _places(sheet: Sheet, text: str, public: set[str]) -> Iterator[tuple[int, int]]:
-    """Where its name stands. Of a character who is a secret, one word of the name is enough."""
+def _unseen(world: World, known: VeiledWorld) -> Iterator[tuple[str, str]]:
+    """What was laid in secret, unless players know something else of that name."""
+    holders = [world.get((row.section, row.name)) for row in world.rows.values() if row.has_unseen]
+    public = {name for each in known.players() for name in entry_names(each)} if holders else ()
+    for holder in holders:
+        assert isinstance(holder, Sheet | Scene)
+        where = holder.name if isinstance(holder, Sheet) else "the scene"
+        yield from ((n, f"a secret of {where}") for n in holder.unseen if n not in public)
+
+
+def _spelled(sheet: Sheet, text: str, public: set[str]) -> dict[str, str]:
+    """How the text spells its name. Of a secret character, one word of the name is enough."""
     person = isinstance(sheet, Character) and not sheet.unmet
     found = spellings(text, [sheet.name], any_case=person and bool(sheet.alias))
     parts = [part for part in sheet.name.split() if part.istitle() and part[1:]]
     parts += [run[1:] for run in _UNSPACED.findall(sheet.name)]
     telling = (p for p in parts if fold(p) not in public | _TITLES and p not in GRAMMAR)
-    found |= spellings(text, telling) if person else {}
-    return (place.span() for place in finder(found).finditer(text)) if found else iter(())
+    return found | spellings(text, telling) if person else found
 
 
 def _round(text: str, start: int, end: int) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct, json, structs
 
 from dantian.engine import Game
+from dantian.engine.changes import linked_change
 from dantian.engine.prose import reworded, things_on
 from dantian.engine.world import World
 from dantian.mentions import Linker, Mention
@@ -54,8 +55,5 @@ def linked(report: Report, names: Mapping[str, str], things: Iterable[str] = ())
     fields = ["title", "blocks", "result", "pretence", "question", "dropped"]
     fields += [] if report.by_player else ["note"]
     prose = {field: reworded(getattr(report, field), link) for field in fields}
-    changes = (
-        each if each.field == "name" else structs.replace(reworded(each, link), who=each.who)
-        for each in report.changes
-    )
-    return structs.replace(report, changes=tuple(changes), **prose)
+    changes = tuple(linked_change(change, link) for change in report.changes)
+    return structs.replace(report, changes=changes, **prose)
