@@ -1,4 +1,4 @@
-"""How long it takes to publish a site, and to search a long log.
+"""How long it takes to write a post, to publish a site, and to search a long log.
 
 Run: python benchmarks/posts.py
 
@@ -76,6 +76,9 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "quest.dantian"
         played(path, 100)
+        for what, more in (("a week of 20 entries", ["--again"]), ("nothing but the sheets", [])):
+            seconds = took(21, "-c", path, "post", "--draft", "--format", "bbcode", *more)
+            print(f"Posting {what}: {seconds * 1000:.1f} ms")
         seconds = took(3, "-c", path, "publish", Path(folder) / "site")
         print(f"Publishing 2,000 entries in 100 updates: {seconds:.1f} s")
         lengthen(path, 100_000)

@@ -136,6 +136,32 @@ def test_a_newcomers_first_week_is_charted(quest, published):
     assert 'aria-label="Week 1: 30; Week 2: 30; Last post: 20"' in published(quest)["progress.html"]
 
 
+def test_a_chart_is_to_scale_in_time(start, published):
+    gm = start("seln")
+    for line in (
+        "set Ilse speed=3",
+        "seln next day",
+        "set Ilse speed=4",
+        "seln next day 3",
+        "post",
+    ):
+        gm(line)
+    line = re.search(
+        'Day 1: 2; Day 2: 3; Day 5: 4.*?points="(.*?)"', published(gm)["progress.html"]
+    )
+    first, second, fifth = (float(point.split(",")[0]) for point in line[1].split())
+    assert fifth - second == 3 * (second - first)
+
+
+def test_a_mask_is_one_of_the_cast_and_its_wearer_is_not(quest, published):
+    for line in ("mask Ruan Heron", "unending duel Mei Ruan --rounds 1 --seed 1", "post"):
+        quest(line)
+    quest("mask Ruan --off")
+    site = published(quest)
+    assert "Heron" in site["cast.html"]
+    assert "Ruan" not in str(site)
+
+
 def test_progress_toward_a_new_phase_is_charted_afresh(start, published):
     gm = start("unending")
     # The second phase takes 18 water, and the third 21.

@@ -196,7 +196,6 @@ def test_a_first_week_of_a_quest_as_the_manual_tells_it(start, serve, visit):
     tap("Play it")
     expect(page.locator("#toast")).to_contain_text("Cold Kiln")
     tap("Post")
-    tap("Fill it in")
     chapter = re.compile("^Rain fell.*cycles at Cold Kiln", re.DOTALL)
     expect(page.get_by_label("Post 1 of 1")).to_have_value(chapter)
 

@@ -169,6 +169,8 @@ def _chapter(context: Context, path: Path | None, title: str) -> Chapter:
 def _write_chapter(context: Context, chapter: Chapter, parts: Sequence[Sequence[Block]]) -> None:
     text = filled(chapter.text, chapter.format, *parts, full=context.values["full"])
     context.write_exactly(text)
+    if (title := chapter.headed()[0]) != chapter.title:
+        remark(f'Its title on the readers\' site is "{printable(title)}". --title gives another.')
     for told in remarks_on(chapter.text):
         remark(printable(told))
     if length(text) > (limit := context.values["limit"] or DIALECTS[chapter.format].limit):

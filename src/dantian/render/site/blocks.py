@@ -119,7 +119,7 @@ def _line_chart(chart: Chart) -> str:
     spots = [(f"{_MARGIN + n * across:.1f}", f"{_MARGIN + (high - v) * up:.1f}") for n, v in known]
     told = [text(f"{chart.labels[n]}: {figure(value)}") for n, value in known]
     dots = "".join(
-        f'<circle cx="{x}" cy="{y}" r="{min(3.5, across / 2):.1f}"><title>{tip}</title></circle>'
+        f'<circle cx="{x}" cy="{y}" r="{min(3.5, _WIDTH / len(known) / 2):.1f}"><title>{tip}</title></circle>'
         for (x, y), tip in zip(spots, told, strict=True)
     )
     return (

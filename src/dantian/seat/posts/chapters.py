@@ -44,8 +44,9 @@ def keep(chronicle: Chronicle, post: int, chapter: Chapter, *, first: bool, agai
     the last."""
     kept = [] if first else chapters_of(chronicle, post) or ([Chapter()] if post else [])
     title = chapter.headed()[0]
-    if not (first or chapter.text or title):
+    if not (first or chapter.text or (title and kept)):
         return
+    again = again or not chapter.text
     if kept and (
         again or chapter.text == kept[-1].text or (title and title == kept[-1].headed()[0])
     ):

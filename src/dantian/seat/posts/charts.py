@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from dantian.engine import Block, Chart, Heading, Series
 from dantian.names import ID
@@ -13,8 +15,14 @@ from dantian.store.entry import Entry
 
 _MOST_POINTS = 100
 
-Points = Mapping[int, str]
-"""Labels, by the head that each stands for."""
+
+class Point(NamedTuple):
+    label: str
+    date: int | None = None
+
+
+Points = Mapping[int, Point]
+"""By the head that each stands for."""
 
 
 def dates_in(narrator: Narrator, entries: Sequence[Entry]) -> Points:
@@ -31,7 +39,7 @@ def dates_in(narrator: Narrator, entries: Sequence[Entry]) -> Points:
         if change.field == field and not ID.fullmatch(change.id)
     ]
     dates = [(0, change.before) for _, change in ticks[:1]] + [(at, c.after) for at, c in ticks]
-    points = {at: f"{field.capitalize()} {date}" for at, date in dates}
+    points = {at: Point(f"{field.capitalize()} {date}", date) for at, date in dates}
     heads = list(points)
     return {at: points[at] for at in heads[:: -(-len(heads) // _MOST_POINTS) or 1]}
 
@@ -45,22 +53,22 @@ def charts(
 ) -> Iterator[Block]:
     """A chart for each number that has moved, from its sheet's debut up to the head `last`."""
     for id, name in players.items():
-        own = [(label, moments[at][id]) for at, label in points.items() if id in moments[at]]
+        own = [(point, moments[at][id]) for at, point in points.items() if id in moments[at]]
         if id not in moments[last]:
             continue
         before = [at for at in points if id not in moments[at]]
         if before and id in moments.get(debuts.get(id, 0), {}):
             own.insert(0, (points[max(before)], moments[debuts[id]][id]))
         if not own or own[-1][1] != moments[last][id]:
-            own.append(("Last post", moments[last][id]))
-        labels, sheets = zip(*own, strict=True)
+            own.append((Point("Last post"), moments[last][id]))
+        shown, sheets = zip(*own, strict=True)
         spots = dict.fromkeys(spot for sheet in reversed(sheets) for spot in sheet)
-        if drawn := [chart for spot in spots if (chart := _chart(spot, labels, sheets))]:
+        if drawn := [chart for spot in spots if (chart := _chart(spot, shown, sheets))]:
             yield Heading(name)
             yield from drawn
 
 
-def _chart(spot: Spot, labels: tuple[str, ...], sheets: Sequence[Figures]) -> Chart | None:
+def _chart(spot: Spot, points: Sequence[Point], sheets: Sequence[Figures]) -> Chart | None:
     figures = [_reading(spot, sheet) for sheet in sheets]
     if (now := figures[-1]) is None or now.value is None:
         return None
@@ -71,7 +79,22 @@ def _chart(spot: Spot, labels: tuple[str, ...], sheets: Sequence[Figures]) -> Ch
         return None
     caption = subject(spot, sheets[-1])
     caption = f"{caption}: {called(spot)}" if spot.row or spot.name else caption
-    return Chart(caption, labels[start:], (Series(now.text, values),), unit=caption)
+    labels, spaced = zip(*_to_scale(points[start:], values), strict=True)
+    return Chart(caption, labels, (Series(now.text, spaced),), unit=caption)
+
+
+def _to_scale(
+    points: Sequence[Point], values: Sequence[float]
+) -> Iterator[tuple[str, float | None]]:
+    """With a blank for each date that was skipped, so that a season is longer than a day."""
+    spans = [
+        max(b.date - a.date, 1) if a.date is not None and b.date is not None else 1
+        for a, b in pairwise(points)
+    ]
+    step = -(-sum(spans) // _MOST_POINTS)
+    for point, value, span in zip(points, values, [*spans, 1], strict=True):
+        yield point.label, value
+        yield from (("", None) for _ in range(span // step - 1))
 
 
 def _reading(spot: Spot, sheet: Figures) -> Figure | None:

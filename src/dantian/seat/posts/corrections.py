@@ -54,9 +54,12 @@ def corrections(
     def correct(entry: Entry, fate: str, *, matters: bool = True, follows: bool = False) -> None:
         kept = tuple(r for r in entry.reports if _was_shown(chronicle, entry, r, choices))
         entry = structs.replace(entry, reports=kept) if kept else entry
-        if not (title := narrator.title(entry)):
+        heard = hear(structs.replace(entry, status="live"))
+        if not heard:
             return
-        told = f'{_when(chronicle, entry)}: "{title}" {fate}.'
+        title, *others = dict.fromkeys(report.title for report in heard)
+        rest = ", with what followed it" if others else ""
+        told = f'{_when(chronicle, entry)}: "{title}" {fate}{rest}.'
         reason = " ".join(dict.fromkeys(reasons.get(entry.origin, ())))
         matters = bool(kept) and (matters or bool(reason))
         # An action and its answers are one thing to readers.

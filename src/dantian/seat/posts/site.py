@@ -20,7 +20,7 @@ from dantian.seat.log.narrator import Narrator
 from dantian.seat.overview import title_of
 from dantian.seat.posts.changed import Sheets, debuts, opening_figures, sheets_at, what_changed
 from dantian.seat.posts.chapters import Chapter, chapters_of
-from dantian.seat.posts.charts import charts, dates_in
+from dantian.seat.posts.charts import Point, charts, dates_in
 from dantian.seat.posts.choices import CANCELLED, CHANGES, CORRECTIONS, choices_of
 from dantian.seat.posts.corrections import corrections
 from dantian.seat.posts.figures import figures_of, in_the_open, title_of_field
@@ -149,7 +149,15 @@ def _story(
         for chapter in chapters:
             title, text = chapter.headed()
             updates.append(Update(title or f"Update {len(updates) + 1}", text, chapter.format))
-    return updates, list(charts(players, moments, starts, dates or titles, marks[-1].head))
+    return updates, list(
+        charts(
+            players,
+            moments,
+            starts,
+            dates or {at: Point(title) for at, title in titles.items()},
+            marks[-1].head,
+        )
+    )
 
 
 def _update(
@@ -222,7 +230,7 @@ def _known(
     def known(key: Key) -> Known:
         heading, *rest = front_page(sight, key)
         ties = tuple(
-            Fact(f"{spot.label} with {player}", figure.text)
+            Fact(f"With {player}", figure.text)
             for player, own in figures.items()
             for spot, figure in own.items()
             if spot.row == key[1] and spot.label and key[0] in game.characters
