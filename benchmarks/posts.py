@@ -65,7 +65,7 @@ def lengthen(path, size):
 def took(runs, *words):
     times = []
     for _ in range(runs):
-        with contextlib.redirect_stdout(io.StringIO()):
+        with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")):
             start = time.process_time()
             assert run([*map(str, words)]) == 0
             times.append(time.process_time() - start)

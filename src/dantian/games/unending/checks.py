@@ -102,7 +102,7 @@ def check(
     if need:
         reached = successes >= need
         table.say(f"{told}: {'enough' if reached else 'not enough'} for the {need} needed.")
-    elif times > 1 or throw.factors or throw.bonus:
+    elif times > 1 or (not artist.privy and (throw.factors or throw.bonus)):
         table.say(f"In all: {told}.")
     if toward:
         table.conceal("reached", to=artist.privy)

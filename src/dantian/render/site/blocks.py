@@ -118,8 +118,9 @@ def _line_chart(chart: Chart) -> str:
     up = (_HEIGHT - 2 * _MARGIN) / (high - low or 1)
     spots = [(f"{_MARGIN + n * across:.1f}", f"{_MARGIN + (high - v) * up:.1f}") for n, v in known]
     told = [text(f"{chart.labels[n]}: {figure(value)}") for n, value in known]
+    radius = min(3.5, _WIDTH / len(known) / 2)
     dots = "".join(
-        f'<circle cx="{x}" cy="{y}" r="{min(3.5, _WIDTH / len(known) / 2):.1f}"><title>{tip}</title></circle>'
+        f'<circle cx="{x}" cy="{y}" r="{radius:.1f}"><title>{tip}</title></circle>'
         for (x, y), tip in zip(spots, told, strict=True)
     )
     return (
