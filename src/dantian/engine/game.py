@@ -15,6 +15,7 @@ from dantian.engine.blocks import Block
 from dantian.engine.effects.effect import Effect
 from dantian.engine.house import HouseRules
 from dantian.engine.move import Move
+from dantian.engine.rounds import Rounds
 from dantian.engine.sheets import About, Character, Record, Scene, Sheet, State
 from dantian.errors import Invalid
 
@@ -62,6 +63,8 @@ class Game:
     proposals: Callable[[Any, Any], Iterable[Proposal]] | None = None
     """What a character might spend a vote on. Without it a drafted ballot lists their offers."""
     battle_plan: BattlePlan | None = None
+    rounds: Rounds | None = None
+    """For a game in which each player posts their own move."""
     risks: Sequence[str] = ()
     """The paths in a character's shown values that a plan always reports, such as stress."""
     calendar: tuple[type[State], str] | None = None

@@ -5,7 +5,7 @@ Their hooks take the game's own `Table`, which is built on these, and so is `Any
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Final, Self
 
 from msgspec import Struct
@@ -190,6 +190,10 @@ class Character(Sheet, frozen=True, kw_only=True):
         """A `Source` for each trait and the like, for a GM's own moves. What lies on them counts
         without this."""
         return ()
+
+    def in_party(self, players: Sequence[Any]) -> bool:
+        """Whether they hear what was told to the party, even before they joined it."""
+        return self.player
 
     def testable_stocks(self, table: Any) -> Iterable[Gauge]:
         """The stocks that an effect's condition can test, as in "while anam above 50%"."""

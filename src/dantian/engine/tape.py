@@ -74,3 +74,16 @@ class Tape(ABC):
         if policy and fold(answer) == AUTO and AUTO not in map(fold, question.options):
             return self.decide(question.who, policy, question.accept)
         return question.accept(answer)
+
+
+class Reached(Exception):
+    """The rule has come to its first die or question."""
+
+
+class Probe(Tape):
+    """Runs a rule only as far as it could refuse."""
+
+    def _stop(self, *_: Any) -> Any:
+        raise Reached
+
+    draw = answer = decide = enter_loop = _stop  # type: ignore[assignment]

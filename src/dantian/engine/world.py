@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any, Self
+from typing import Any, Final, Self
 
 from msgspec import Raw, Struct, json, structs
 
@@ -69,6 +69,9 @@ class Row(Struct, frozen=True, array_like=True):
         """Its name is not one that a player could know to use."""
         return self.hidden or self.aliased or self.unmet or self.masked
 
+
+WAITING: Final = "waiting"
+"""The section of the rows that hold actions which have stopped at a question."""
 
 Rows = Mapping[str, Row]
 """Records by id, in the order that they were added. A state's id is its section."""
@@ -232,6 +235,11 @@ class World:
 
     # Who is at the table
 
+    def waiting(self) -> dict[str, str]:
+        """The title of each action that waits for an answer, by the id that answers it."""
+        rows = (row for row in self.rows.values() if row.section == WAITING)
+        return {row.name: json.decode(row.body)["title"] for row in rows}
+
     def players(self) -> list[Character]:
         return [sheet for sheet in self._maybe_players() if sheet.player]
 
@@ -250,7 +258,8 @@ class World:
         sheet, id = self.get(key), self.id_of(key)
         assert isinstance(sheet, Character)
         assert id
-        return Viewer((sheet.name,), frozenset([id, PARTY] if sheet.player else [id]), id)
+        marks = [id, PARTY] if sheet.in_party(self.players()) else [id]
+        return Viewer((sheet.name,), frozenset(marks), id)
 
     # Saving
 

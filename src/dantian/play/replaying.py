@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from msgspec import structs
 
 from dantian.engine.changes import Change, changed_ids, changes_between
-from dantian.engine.world import Rows, World
+from dantian.engine.world import WAITING, Rows, World
 from dantian.errors import Illegal, Invalid, Refused, Way
 from dantian.mentions import as_written
 from dantian.play.chronicle import RELEASE
@@ -22,7 +22,6 @@ from dantian.store.ids import IdMaker
 from dantian.store.ledger import Ledger
 from dantian.store.past import Timeline
 from dantian.store.steps import Step
-from dantian.store.suspended import WAITING
 
 
 def untyped(entry: Entry) -> list[Step]:

@@ -10,6 +10,7 @@ from typing import Any
 from dantian.engine import GM, Action, HouseRules, Table
 from dantian.engine.binding import Bound, bind
 from dantian.engine.choices import Pause, Question
+from dantian.engine.rounds import Disallowed
 from dantian.engine.tape import Tape
 from dantian.engine.world import World
 from dantian.errors import Refused
@@ -17,6 +18,7 @@ from dantian.play.catalogue import action_for
 from dantian.play.dice_feed import DiceFeed, Source
 from dantian.play.live import Live, Unmatched
 from dantian.play.meeting import forget_what_is_gone, keep_secret, meet_those_shown
+from dantian.play.rounds import counting_the_move
 from dantian.store.ledger import NOTHING, Kept
 from dantian.store.steps import Play
 
@@ -47,7 +49,8 @@ class Run:
             table.confide(GM)
         self.bound = bind(self.action, self.play.args, table)
         try:
-            self.result = self.bound.run(table)
+            with suppress(Disallowed), counting_the_move(table, self.bound):
+                self.result = self.bound.run(table)
         except Pause as pause:
             self.question = pause.question
         if self.play.secret:

@@ -7,7 +7,7 @@ from typing import Any, Final, NamedTuple
 from msgspec import Struct, ValidationError, convert, structs
 
 from dantian.engine import GM, Line, Table, action
-from dantian.engine.world import World
+from dantian.engine.world import WAITING, World
 from dantian.errors import Field, Invalid
 from dantian.mentions import relabelling
 from dantian.names import fold, listed, nearest
@@ -16,7 +16,6 @@ from dantian.store.ballot import BLANK, Ballot, Fill
 from dantian.store.entry import Entry
 from dantian.store.history import History
 from dantian.store.steps import Play
-from dantian.store.suspended import WAITING
 
 VOTE: Final = "vote"
 COMMAND: Final = "command"

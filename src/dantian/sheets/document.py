@@ -19,7 +19,7 @@ from dantian.engine.schema.shapes import (
     trusting,
 )
 from dantian.engine.sheets import About, Key, Record
-from dantian.engine.world import World
+from dantian.engine.world import WAITING, World
 from dantian.errors import Invalid, Refused
 from dantian.games import load_game
 from dantian.names import fold, listed, match, same, tidy
@@ -27,7 +27,6 @@ from dantian.sheets.ballot_text import ballot_written, with_ballot_read
 from dantian.sheets.settling import settle
 from dantian.store.ballot import BALLOT
 from dantian.store.ids import IdMaker
-from dantian.store.suspended import WAITING
 
 MOST_BYTES = 10_000_000
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "cp1251")

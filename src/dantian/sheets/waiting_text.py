@@ -4,11 +4,11 @@ from typing import Any
 
 from msgspec import DecodeError, json
 
-from dantian.engine.world import World
+from dantian.engine.world import WAITING, World
 from dantian.errors import Invalid
 from dantian.names import ID
 from dantian.store.migrations.format1_values import Moment
-from dantian.store.suspended import WAITING, Suspended, row_id
+from dantian.store.suspended import Suspended, row_id
 
 
 def waiting_written(world: World) -> list[dict[str, Any]]:

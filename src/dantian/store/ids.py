@@ -12,9 +12,8 @@ from typing import Any
 from dantian.engine.audience import EVERYONE, READERS, Audience
 from dantian.engine.sheets import Key, Sheet, key_of
 from dantian.engine.table import Table
-from dantian.engine.world import Rows
+from dantian.engine.world import WAITING, Rows
 from dantian.store.file import Store
-from dantian.store.suspended import WAITING
 
 
 class IdMaker:

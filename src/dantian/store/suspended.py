@@ -1,16 +1,14 @@
 """An action that has stopped at a question, as it is saved among the records."""
 
-from typing import Any, Final
+from typing import Any
 
 from msgspec import Struct, json
 
 from dantian.engine.audience import EVERYONE, Audience
 from dantian.engine.choices import Question
-from dantian.engine.world import Row, Rows
+from dantian.engine.world import WAITING, Row, Rows
 from dantian.store.ledger import NOTHING, Kept
 from dantian.store.steps import Play, Step
-
-WAITING: Final = "waiting"
 
 
 class Queued(Struct, frozen=True):

@@ -94,6 +94,11 @@ class Pointer:
         view = self._seat.offers(about, by=self.actor and self.actor.id)
         return [*view.offers, *view.openings]
 
+    def barred(self, about: Listing) -> dict[str, str]:
+        """Why each of the actor's moves on a thing is refused, by its verb."""
+        view = self._seat.offers(about.id, by=self.actor and self.actor.id)
+        return {verb(self._seat.action(each.action).name): each.why for each in view.barred}
+
     @cached_property
     def moves(self) -> list[Move]:
         return self.moves_about(None)

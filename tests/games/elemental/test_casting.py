@@ -266,3 +266,17 @@ def test_spells_are_read_as_they_are_jotted(gm, tmp_path):
     gm("import", str(path))
     assert gm.show("Cy")["creates"] == {"earth": {"rank": "master", "characteristic": 1}}
     assert gm.show("Di")["creates"] == {"water": 7, "air": 5}
+
+
+@pytest.mark.parametrize(("dodge", "held"), [(0, ["Lookout"]), (1, [])])
+def test_a_dodge_out_of_a_seal_needs_a_success(start, dodge, held):
+    line = "elemental cast Tiye earth --form stone --around Lookout --sealed --matter 1"
+    assert start("elemental").result(f"{line} --totals 3,{dodge}")["held"] == held
+
+
+def test_one_side_of_a_creature_follows_its_size(start):
+    gm, line = start("elemental"), "elemental plan Tiye earth --beside Lookout"
+    assert gm.result(line)["matter"] == 0
+    gm("set Lookout size=10")
+    assert gm.result(line)["matter"] == 10
+    assert "too small" in gm.refused(f"{line} --block 0.25x2.5x1.25")

@@ -41,7 +41,7 @@ def at_least(needed, dice, chance=0.5):
         ("--around Guard --link Hippo", 1 + 3 + 1),
         ("--around Hippo --link Guard", 1 + 3 + 1),
         ("--at Guard --link Hippo --rule links_by_size=false", 3),
-        ("--beside Hippo", 1),
+        ("--beside Hippo", 4),
         ("--beside Hippo --rule beside_by_size=true", 1 + 3),
     ],
 )

@@ -41,3 +41,13 @@ def test_a_table_can_limit_what_defends(gm):
     line = "qi attack Han staff Wei --defend alchemy"
     assert "any rating" in gm.text(line)
     assert "not alchemy" in gm.refused(line, "--rule", "any_defence=false")
+
+
+def test_setbacks_wear_down_and_never_beat_anyone(start):
+    gm = start("qi")
+    gm("qi npc Elder silver 0 --toughness 2")
+    for _ in range(5):
+        assert gm.result("qi attack Little hidden Elder")["degree"] == "setback"
+    assert not gm.show("Elder")["beaten"]
+    gm("qi hit Elder solid")
+    assert gm.show("Elder")["beaten"]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from dantian.seat import Campaign, Play
 from tests.kit import ROOT
 
 EXAMPLES = ROOT / "examples" / "qi"
@@ -135,3 +136,22 @@ def test_one_test_at_a_time_with_the_gms_dr(gm):
     zhang = gm.show("Zhang")
     assert [(scar["name"], scar["on"]) for scar in zhang["scars"]] == [("Limp", ["guard"])]
     assert zhang["tribulation"] is None
+
+
+def test_the_question_shows_the_total_that_will_be_used(start):
+    gm = start("qi")
+    gm("set Bo", 'retries=["iron tribulation"]')
+    assert "total 10" in gm.run("qi tribulation Bo --modifier incense=major").out
+    assert "10 against" in gm.text(
+        "answer qismithing"
+    )  # Copper 1, the skill 3, incense 4, retry 2.
+
+
+def test_it_is_offered_to_the_gm_whatever_the_conditions_and_a_player_asks_leave(start):
+    gm = start("qi")
+    with Campaign.open(gm.path) as campaign:
+        offers = campaign.seat().offers(by="Lan Yue").offers
+        assert [o.args["conditions_met"] for o in offers if o.action == "qi.tribulation"] == [True]
+        campaign.seat("Bo Tiexin").request(Play("qi.tribulation", {"cultivator": "Bo Tiexin"}))
+    assert "does not allow" in gm.text("answer refuse")
+    assert gm.show("Bo")["tribulation"] is None

@@ -56,7 +56,7 @@ def test_hidden_things_stay_out_of_the_players_log_and_board(gm):
     gm("qi next round")
     seen = gm.text("log --as Wei") + gm.text("show --as Wei")
     assert "Lotus" in seen
-    assert [secret for secret in ("Jai", "Thunder", "Insight 0") if secret in seen] == []
+    assert [secret for secret in ("Jai", "Thunder", "Insight 5") if secret in seen] == []
 
 
 def test_the_bridge_scene_keeps_the_bandits_sheet_from_players(start):

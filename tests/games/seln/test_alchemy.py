@@ -156,7 +156,7 @@ def test_identify_cores_outcomes(gm, total, read):
 
 def test_allies_share_and_add_to_a_reading(gm):
     gm("seln identify-cores Ada Jian --totals 20")
-    assert "once a day" in gm.refused("seln identify-cores Foe Jian")
+    assert "Only one may in a day" in gm.refused("seln identify-cores Foe Jian")
     gm("seln next day")
     assert gm.result("seln identify-cores Bo Jian --totals 21")["cores"] == ["Keen", "Swift"]
     gm("seln next day")

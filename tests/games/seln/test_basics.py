@@ -1,6 +1,6 @@
 import pytest
 
-from dantian.errors import Forbidden
+from dantian.errors import Forbidden, Refused
 from dantian.seat import Campaign, Play
 
 
@@ -151,3 +151,19 @@ def test_a_player_rolls_but_the_storyteller_sets_the_difficulty(gm):
     act(who="ada")
     assert gm("show")["waiting"][0]["who"] == "GM"
     assert gm.result("answer 12 --totals 12")["outcome"] == "success"
+
+
+def test_a_player_syncs_what_is_theirs(start):
+    gm = start("seln")
+    gm("seln sync Ilse Falling air")
+    with Campaign.open(gm.path) as campaign:
+
+        def play(who, action, **args):
+            campaign.seat(who).request(Play(f"seln.{action}", {"who": who, **args}))
+
+        for thing in ("Smith's Gloves", "Falling Embers"):
+            play("Ilse", "unsync", thing=thing)
+            play("Ilse", "sync", thing=thing, element="earth" if "Gloves" in thing else "air")
+        with pytest.raises(Refused, match="does not have that Art"):
+            play("Oren", "sync", thing="Falling Embers", element="air")
+    assert gm.show("Ilse")["synced"]["earth"] == ["Smith's Gloves"]

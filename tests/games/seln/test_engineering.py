@@ -98,7 +98,7 @@ def test_scrapping_adds_half_a_die_to_the_next_synthesis_only(gm):
 def test_an_object_is_found_by_the_start_of_its_name(gm):
     gm("add object 'Toll Gate' defense=12")
     assert gm.result("seln analyze Ada toll --totals 12")["difficulty"] == 12
-    assert "analyzes Toll\n" in gm.text("seln analyze Ada Toll --defense 5 --totals 4")
+    assert "analyzes Toll\n" in gm.text("seln analyze Ada Toll --new --defense 5 --totals 4")
 
 
 def test_a_second_analysis_keeps_the_unspent_topics(gm):
@@ -127,3 +127,19 @@ def test_an_analysis_that_waits_follows_its_objects_rename(gm):
     gm("set Wall name=Rampart")
     gm("answer 10 --totals 10")
     assert list(gm.show("Ada")["picks"]) == ["Rampart"]
+
+
+def test_a_near_miss_of_a_name_is_asked_about(start):
+    gm = start("seln")
+    for typed in ("Gate", "Toll", "Tol Gate"):
+        assert 'mean "Toll Gate"' in gm.refused("seln destroy Ilse", typed, "--defense", "14")
+    assert "Gate\n" in gm.text("seln destroy Ilse Gate --defense 14 --new --totals 4")
+    assert [each["name"] for each in gm("show")["objects"]] == ["Toll Gate", "Gate"]
+
+
+def test_each_try_earns_the_bonus_ki_that_the_chapter_grants(start):
+    gm = start("seln")
+    before = gm.show("Ilse")["bonus_ki"]
+    for _ in range(2):
+        gm("seln destroy Ilse Toll --outcome failure")
+    assert gm.show("Ilse")["bonus_ki"] == before + 2

@@ -106,7 +106,8 @@ def test_following_a_line(found, ending):
     assert benefits() == (3, 10)
 
 
-def test_a_line_that_is_known_gives_no_second_free_draw(found):
+def test_by_house_rule_a_line_that_is_known_gives_no_second_free_draw(found):
+    found("rules set repeats_pay false")
     assert found.result("seln identify-ley Ada Vein --totals 30")["free_draw"] is None
 
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from dantian.seat import Campaign
 from tests.games.seln.sheets import PARTY
 
 _VARYING = re.compile(r'"at": ?"[^"]*"')
@@ -216,3 +217,25 @@ def test_a_player_who_types_a_secrets_name_gets_a_new_object(gm, player, secret)
     assert (told["title"], "Other" in str(told)) == (f"Ada sets about {secret}", False)
     gm("answer 3 --totals 20")
     assert (gm.show("Vault")["destroyed"], "Club" in gm.show("Foe")["items"]) == (False, True)
+
+
+def test_a_new_player_hears_the_past_of_their_own_side_alone(start):
+    gm = start("seln")
+    gm("seln deploy Oren Bramble --zone Weir --totals 9,9")
+    gm("seln soccer start Kingfishers Millstones")
+    gm("seln soccer order Ilse 'move foe field'")
+    for name in ("Grist", "Pip"):
+        gm(f"set {name} player=true")
+    rival, ally = (gm.text("log --as", n) + gm.text("show Ilse --as", n) for n in ("Grist", "Pip"))
+    for secret in ("Weir", "move Millstones field"):
+        assert (secret in rival, secret in ally) == (False, True)
+    assert "Orders in" in gm.text("show --as Pip")
+    assert not re.search("Orders in.*Ilse", gm.text("show --as Grist"))
+
+
+def test_spotting_a_hidden_trap_reveals_it(start):
+    gm = start("seln")
+    gm("set Tripwire hidden=true")
+    gm("seln move Ilse Ford --outcome flourish")
+    with Campaign.open(gm.path) as campaign:
+        assert "seln.disarm" in [each.action for each in campaign.seat("Ilse").offers().offers]

@@ -236,6 +236,7 @@ def test_no_spelling_slips_past_a_secret_trap_or_gives_it_away(gm, player):
 def test_a_player_wears_a_restraint_down_once_a_turn(gm, player):
     bind(gm, "Bo", "air")
     gm("seln wear-down Bo --dice 4,4")
+    gm("seln next turn")
     assert player("Bo", "wear-down")["result"]["left"] == 6
     for action in ("wear-down", "remove-restraint"):
         with pytest.raises(Illegal, match="this turn"):

@@ -207,6 +207,9 @@ def test_a_whole_round_is_one_step_and_passes_over_the_fallen(pack):
     clashes = ["Tortoise 1 vs Kong", "Kong vs Tortoise 2", "Zi with Humming vs Teng with Sandal"]
     result = pack.result("unending round --totals 9,0,1,0", *clashes)
     assert result == {"clashes": 2, "boxes": 1, "defeated": ["Kong Zhi"], "over": False}
+    assert (
+        pack.result("unending round --totals 0,0")["clashes"] == 1
+    )  # The second tortoise is left.
     assert pack.result("unending round --totals 0,0,0,0,0,0")["clashes"] == 3
 
 
@@ -224,6 +227,7 @@ def test_joining_and_leaving(duel):
 
 
 def test_a_duel_is_played_to_its_end_with_quiet_stretches_folded(gm):
+    gm("rules set dry_rounds 0")
     assert "quiet rounds" in gm.text("unending duel Zi Teng --seed 1 --what-if")
     winner = gm.result("unending duel Zi Teng --seed 1")["winner"]
     loser = {"Zi Chen": "Teng Huan", "Teng Huan": "Zi Chen"}[winner]
@@ -245,6 +249,7 @@ def test_a_duel_leaves_another_fight_as_it_was(duel):
 
 
 def test_a_person_plays_one_side(gm):
+    gm("rules set dry_rounds 0")
     asked = gm.pending("unending duel Zi Teng --first person --seed 1")
     assert (asked["who"], asked["options"]) == (
         "Zi Chen",
@@ -298,6 +303,7 @@ def test_a_clash_says_which_aspects_paid(duel):
 )
 def test_a_trial_that_hurries_over_ties_ends_as_the_played_duel_does(gm, options):
     gm("set Teng hardness=1")
+    gm("rules set dry_rounds 0")
     world = world_from(gm.text("export"))
     ends = []
     for narrating in (True, False):

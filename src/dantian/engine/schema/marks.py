@@ -50,11 +50,15 @@ class From:
 class Among:
     """An argument whose values are worth trying from this list. The rule says which are legal.
 
-    `values` takes the table and the arguments that have been given so far.
+    `values` takes the table and the arguments that have been given so far. With `or_new`, a name
+    that is not on the list will do too, so the move is offered even if none on it is legal.
     """
 
-    def __init__(self, values: Callable[[Any, Mapping[str, Any]], Iterable[object]]) -> None:
+    def __init__(
+        self, values: Callable[[Any, Mapping[str, Any]], Iterable[object]], *, or_new: bool = False
+    ) -> None:
         self.values = values
+        self.or_new = or_new
 
 
 class Citing:

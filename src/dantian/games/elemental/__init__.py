@@ -1,6 +1,6 @@
 """Elemental Powers: the common rules for elemental spells in Aegyptvs."""
 
-from dantian.engine import Game
+from dantian.engine import Acted, Game, Rounds
 from dantian.games.elemental import (
     amounts,
     board,
@@ -21,7 +21,7 @@ GAME = Game(
     title="Elemental Powers",
     credit="Unofficial. The rules are from Aegyptvs (sites.google.com/site/aegyptvs).",
     package=__name__,
-    records=[Encounter, Caster, Creature, Group, Matter, Lasting],
+    records=[Encounter, Acted, Caster, Creature, Group, Matter, Lasting],
     rules=Rules,
     chapters={
         "Spells": [planner.plan, casting.cast, dismissal.dismiss, amounts.matter],
@@ -37,6 +37,11 @@ GAME = Game(
         "Created matter": [created.recognise, created.extend, created.effect],
     },
     board=board.board,
+    rounds=Rounds(
+        "action",
+        lambda table, action, _: action in (casting.cast, dismissal.dismiss),
+        lambda table, _: 0 if table.the(Encounter).over else table.rules.spells_an_action,
+    ),
     effect=ElementalEffect,
     rolls=lambda table: ROLLS,
     upgrade=upgrade,

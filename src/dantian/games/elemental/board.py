@@ -8,6 +8,7 @@ from msgspec import Struct
 from dantian.engine import (
     ANYONE,
     EVERYONE,
+    Acted,
     Block,
     Fact,
     Gauge,
@@ -18,6 +19,7 @@ from dantian.engine import (
     Panels,
     action,
     knows,
+    roll_call,
     scene_lines,
 )
 from dantian.errors import Illegal
@@ -50,6 +52,10 @@ def board(table: Table) -> Iterator[Block]:
         *(["over"] if encounter.over else []),
     ]
     yield Heading(encounter.name or "The encounter", tuple(marks))
+    if not encounter.over:
+        yield from roll_call(
+            table.the(Acted).moves, (c.name for c in table.all(Caster) if c.player)
+        )
     yield elements_grid(encounter)
     for medium, ruling in encounter.rulings.items():
         yield Line(f"The GM's ruling on matter inside {medium}: {ruling}.")

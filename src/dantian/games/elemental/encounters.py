@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from dantian.engine import EVERYONE, Name, Shorthand, action, elapse
+from dantian.engine import EVERYONE, Acted, Name, Shorthand, action, close_round, elapse
 from dantian.errors import Illegal, Way
 from dantian.games.elemental.board import elements_grid
 from dantian.games.elemental.created import vanish
@@ -49,6 +49,7 @@ def begin(
     ).settle(table)
     if not table.the(Encounter).over:
         _wind_down(table)
+    table.save(Acted())
     table.show(elements_grid(table.save(encounter)))
     if wind:
         table.say("A wind blows.")
@@ -143,17 +144,21 @@ def next_(
     table: Table,
     unit: Literal["action", "minute", "hour"] = "action",
     count: Annotated[int, Meta(ge=1, le=10_000)] = 1,
+    *,
+    anyway: bool = False,
 ) -> Passed:
     """Let time pass. Created matter vanishes when its time is up.
 
     Args:
         unit: What passes. In one action, everyone has time for one spell.
         count: How many of them.
+        anyway: Go on, though questions are still open.
 
     Example:
         action
         minute 30
     """
+    close_round(table, "action", anyway=anyway)
     seconds = count * {"action": table.rules.action_seconds, "minute": 60, "hour": 3600}[unit]
     encounter = table.the(Encounter)
     now = table.update(encounter, seconds=encounter.seconds + seconds).seconds

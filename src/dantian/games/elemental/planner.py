@@ -120,7 +120,10 @@ def _landing(table: Table, caster: Caster, spell: Spell, rolls: Chances) -> dict
             rolling * defending
             for defence, defending in pool.chances().items()
             for successes, rolling in rolls.items()
-            if successes >= spell.needed and lands(table.rules, successes - spell.needed, defence)
+            if successes >= spell.needed
+            and lands(
+                table.rules, successes - spell.needed, defence, sealing=spell.targets.encloses
+            )
         )
 
     table.work("Each success beyond those goes to the attack.", house=Rules.ties_hit)

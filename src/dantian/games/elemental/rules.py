@@ -42,7 +42,7 @@ class Rules(engine.HouseRules, frozen=True):
     largest captive; at Size -1 it is half, at -2 a third, and so on."""
     links_by_size: Annotated[bool, "the largest target is first", "any link costs 1"] = True
     """A link costs 1 whatever its Size, so a giant would be cheaper as a link than alone."""
-    beside_by_size: Annotated[bool, "one side costs its Size", "one side is free"] = False
+    beside_by_size: Annotated[bool, "one side costs its Size", "one side is free"] = True
     """The text walls off one side of a Size 0 group for nothing, and is silent on larger ones."""
 
     # Forms
@@ -79,6 +79,8 @@ class Rules(engine.HouseRules, frozen=True):
     # Time
     action_seconds: Annotated[int, Meta(ge=5, le=10), "an action is {} s"] = 10
     """An action lasts 5 to 10 seconds."""
+    spells_an_action: Annotated[int, Meta(ge=0, le=100), "a player's spells in an action: {}"] = 1
+    """A spell takes an action, so a further one is put to the GM. 0 is off."""
     drift_seconds: Annotated[int, Meta(ge=1, le=1800), "still air takes {} s to scatter it"] = 60
     """Without wind, air is said to go slowly."""
     fading_minutes: Annotated[int, Meta(ge=1, le=30), "matter lingers for {} min"] = 30

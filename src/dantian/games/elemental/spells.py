@@ -149,7 +149,12 @@ def _enclosing(rules: Rules, shape: Shape, targets: Targets) -> Shape:
 
 
 def _too_small(rules: Rules, shape: Shape, targets: Targets) -> str:
-    """Why an enclosure would not hold its captives, if it would not."""
+    """Why an enclosure or a wall would not hold them, if it would not."""
+    if targets.manner == "beside" and targets.cover(rules).matter:
+        _, side = targets.least_enclosure(rules)
+        if min(shape.box[2], max(shape.box[:2])) < side:
+            least = f"It must be {measure(side)} m long and as high (house rule)"
+            return f"That {shape.kind} is too small to block one side of them. {least}."
     if not targets.encloses:
         return ""
     room, height = targets.least_enclosure(rules)

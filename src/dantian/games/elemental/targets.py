@@ -237,8 +237,9 @@ def _beings(table: Table, named: Iterable[Being | Group]) -> tuple[Being, ...]:
     return tuple(found.values())
 
 
-def lands(rules: Rules, attack: int, defence: int) -> bool:
-    return attack > defence or (rules.ties_hit and attack == defence)
+def lands(rules: Rules, attack: int, defence: int, *, sealing: bool = False) -> bool:
+    """A seal is no attack, and closes by itself on whoever has no success to Dodge with."""
+    return attack > defence or (sealing and not defence) or (rules.ties_hit and attack == defence)
 
 
 def contest(
@@ -248,13 +249,15 @@ def contest(
     attack: int,
     roll: PlainRoll,
     verdicts: tuple[str, str] = ("is missed", "is hit"),
+    *,
+    sealing: bool = False,
 ) -> bool:
     """One target defends. Gives whether the attack lands."""
     defence = roll_plain(table, target, roll, [attacker])
-    landed = lands(table.rules, attack, defence)
+    landed = lands(table.rules, attack, defence, sealing=sealing)
     against = f"Attack {attack} against {roll.replace('dodge', 'Dodge')} {defence}"
     told = f"{against}: {target.name} {verdicts[landed]}."
-    table.say(told, house=attack == defence and Rules.ties_hit)
+    table.say(told, house=attack == defence and (defence or not sealing) and Rules.ties_hit)
     return landed
 
 
@@ -267,7 +270,9 @@ def defend(table: Table, caster: Being, targets: Targets, attack: int) -> tuple[
     reached = tuple(
         target.name
         for target in targets.affected
-        if contest(table, caster, target, attack, targets.defence, verdicts)
+        if contest(
+            table, caster, target, attack, targets.defence, verdicts, sealing=targets.encloses
+        )
     )
     if targets.touches and not reached:
         table.say("Without contact, the spell fails.")

@@ -22,6 +22,7 @@ from dantian.engine import (
     Tone,
     action,
     knows,
+    roll_call,
     scene_lines,
 )
 from dantian.games.flamepunk.rounds import next_up, precedence, whose_turn
@@ -36,6 +37,9 @@ _MOST_PANELS: Final = 30
 def board(table: Table) -> Iterator[Block]:
     yield Line(f"Round {table.the(Round).number}. {whose_turn(table)}")
     due, order = set(next_up(table)), initiative(table)
+    awake = [entity for entity in order if not entity.dormant]
+    done = [entity.name for entity in awake if not entity.pool]
+    yield from roll_call(done, (entity.name for entity in awake), "Done for the round")
     if table.all(Node):
         yield _map(table, due)
     if order:

@@ -1,6 +1,9 @@
 """Qi: a diceless game of cultivation, made for play by post."""
 
-from dantian.engine import Game, knows
+from collections.abc import Mapping
+from typing import Any
+
+from dantian.engine import Acted, Action, Game, Rounds, knows
 from dantian.games.qi import (
     arts,
     board,
@@ -29,12 +32,28 @@ def _scopes(table: Table) -> list[str]:
     return [*SCOPES, *(each.name for who in known for each in who.abilities)]
 
 
+_MOVES = (
+    *(combat.attack, checks.check, checks.contest, cultivation.cycle),
+    *(crafting.harvest, crafting.craft, refining.cultivate, refining.refine),
+)
+
+
+def _is_move(table: Table, action: Action[..., Any], given: Mapping[str, Any]) -> bool:
+    """An art that is aimed at no one goes with a move, as do upkeep and items."""
+    return action in _MOVES or (action is arts.use_art and bool(given.get("at")))
+
+
+def _moves_a_round(table: Table, who: Cultivator) -> int:
+    """Outside a fight there is no limit, until the GM begins to count rounds."""
+    return table.rules.moves_a_round if who.in_a_fight or table.the(Clock).round > 1 else 0
+
+
 GAME = Game(
     id="qi",
     title="Qi",
     credit="A diceless play-by-post game of cultivation, posted in 2020. Its author is unknown.",
     package=__name__,
-    records=[Clock, Cultivator, Aura, Item, Recipe],
+    records=[Clock, Acted, Cultivator, Aura, Item, Recipe],
     rules=Rules,
     chapters={
         "The scene": [board.status, board.totals, rounds.next_, modifiers.effect, modifiers.dispel],
@@ -53,6 +72,7 @@ GAME = Game(
         "Tribulations": [tribulations.meet, tribulations.tribulation, remedies.remedy],
     },
     board=board.board,
+    rounds=Rounds("round", _is_move, _moves_a_round),
     effect=Effect,
     places=[Aura],
     rolls=_scopes,

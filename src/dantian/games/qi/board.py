@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from dantian.engine import (
     ANYONE,
+    Acted,
     Block,
     Fact,
     Grid,
@@ -12,10 +13,12 @@ from dantian.engine import (
     Panels,
     action,
     knows,
+    roll_call,
     scene_lines,
 )
 from dantian.engine.homebrew import Ongoing
 from dantian.games.qi.degrees import RETRY
+from dantian.games.qi.limits import in_play
 from dantian.games.qi.rules import Table
 from dantian.games.qi.sheets import Clock, Cultivator
 from dantian.games.qi.sheets.abilities import Running
@@ -27,6 +30,8 @@ from dantian.numbers import counted, signed
 
 def board(table: Table, chosen: Sequence[Cultivator] = ()) -> Iterator[Block]:
     yield Line(f"Round {table.the(Clock).round}")
+    able = (who for who in table.all(Cultivator) if who.player and in_play(table, who))
+    yield from roll_call(table.the(Acted).moves, (who.name for who in able if not who.beaten))
     cultivators = chosen or sorted(table.all(Cultivator), key=lambda each: not each.player)
     if cultivators:
         yield Panels(tuple(_panel(table, each) for each in cultivators))
@@ -49,6 +54,7 @@ def _panel(table: Table, who: Cultivator) -> Panel:
         *(Fact(name, str(counter)) for name, counter in who.counters.items()),
         *(Fact(task, f"{bonus} from the next {table.rules.retry_after}") for task in who.failed),
         *(Fact(task, f"{bonus} to the next try") for task in who.retries),
+        *(Fact("Before the tribulation", condition) for condition in who.conditions),
         *(Fact(task, "barred") for task in who.barred),
     ]
     for number, test in enumerate(who.tribulation.tests if who.tribulation else (), 1):

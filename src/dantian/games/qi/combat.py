@@ -78,9 +78,12 @@ def attack(
         hold_back_traits(table, attacker)
     run = art and (attacker.live(art.name) or activate(table, attacker, art, suppress=suppress))
     ours = stake(table, attacker, rating, ATTACK, target, extra, sides.invoke)
+    # A count, so that cancelling one attack that waits leaves the mark of any other.
     for fighter in (attacker, target):
-        table.update(fighter, fighting=True)
+        table.update(fighter, open_attacks=table.fresh(fighter).open_attacks + 1)
     outcome = judge(table, ours, _defence(table, target, attacker, ours, defend, sides))
+    for fighter in (attacker, target):
+        table.update(fighter, open_attacks=table.fresh(fighter).open_attacks - 1, fighting=True)
     end_try(table, attacker, sides.task, outcome.degree)
     hit = reaches(outcome.degree, table.rules.hit)
     if art and run and not suppress:

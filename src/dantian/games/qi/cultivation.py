@@ -75,7 +75,7 @@ def cycle(
     if technique:
         used = entry_named(known, technique, "cycling technique")
     require_unblocked(cultivator, used.name)
-    if cultivator.fighting:
+    if cultivator.in_a_fight:
         _take_time(table, cultivator)
     invoked = call_on(table, cultivator, invoke, (), unit=CYCLED)
     effects = [e for e in in_force(table, cultivator, (), invoked) if e.effect.unit == CYCLED]

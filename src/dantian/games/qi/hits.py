@@ -13,9 +13,10 @@ from dantian.games.qi.terms import DEFENCE, Hit, Rating, Skill, Stage
 
 def record_hit(table: Table, who: Cultivator, hit: Hit, house: Cited = ()) -> None:
     who = table.update(who, hits=(*table.fresh(who).hits, hit))
+    lesser = hit == "glancing" and who.toughness and Rules.glancing
     so_far = f" So far: {who.hits_taken}." if who.hits[1:] else ""
-    table.say(f"{who} takes a {hit} hit.{so_far}", house=(house, Rules.hits_last))
-    if who.overcome and not who.beaten:
+    table.say(f"{who} takes a {hit} hit.{so_far}", house=(house, lesser, Rules.hits_last))
+    if who.overcome(table.rules) and not who.beaten:
         table.update(who, beaten=True)
         table.say(f"{who} is beaten.")
         for run in who.running:
@@ -55,7 +56,7 @@ def heal(
         party
     """
     who = table.update(cultivator, hits=cultivator.hits[hits:] if hits else ())
-    table.update(who, beaten=who.beaten and who.overcome)
+    table.update(who, beaten=who.beaten and who.overcome(table.rules))
     table.say(f"Hits on {who}: {who.hits_taken or 'none'}.")
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
-from dantian.engine import action, elapse, with_entry
+from dantian.engine import action, close_round, elapse, with_entry
 from dantian.errors import Illegal, Invalid
 from dantian.games.qi.arts import end_art, prolong
 from dantian.games.qi.rules import Rules, Table
@@ -23,12 +23,15 @@ def next_(
     table: Table,
     unit: Period = "round",
     count: Annotated[int, Meta(ge=1, le=100)] = 1,
+    *,
+    anyway: bool = False,
 ) -> Passed:
     """Let rounds pass, or end the scene or the day, and with it every art.
 
     Args:
         unit: What passes.
         count: How many rounds or days.
+        anyway: Go on, though questions are still open.
 
     Example:
         round
@@ -39,6 +42,7 @@ def next_(
         raise Invalid("Scenes end one at a time.", field="count")
     now = clock.round + count if unit == "round" else 1
     table.title(f"Round {now}" if unit == "round" else f"A new {unit}")
+    close_round(table, unit, anyway=anyway)
     for passed in range(1, count + 1):
         if count > 1 and unit == "round":
             table.book(f"Round {clock.round + passed} begins.")

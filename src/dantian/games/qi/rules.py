@@ -75,6 +75,8 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
     """The text does not say how much cycling restores."""
     cycles_a_round: Annotated[Positive, "in a fight, cycling is limited to {} a round"] = 1
     """The text gives cycling no time, so qi would never run short."""
+    moves_a_round: Annotated[Count, "a player's moves in a round: {}"] = 1
+    """The text has no turn order. Once rounds count, a further move is put to the GM. 0 is off."""
     untrained_cycling: Annotated[
         bool, "anyone can cycle at rating 0", "cycling takes a technique"
     ] = True
@@ -97,6 +99,10 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
     """The text does not say when upkeep is paid."""
     hit: Annotated[Literal["setback", "total success"], "a {} is a hit"] = "setback"
     """The text does not say which degrees get past a defence."""
+    glancing: Annotated[Fraction, Meta(ge=0, le=1), "a glancing hit counts for {} of one"] = (
+        Fraction(1, 2)
+    )
+    """A setback is a lesser result, by no stated amount. Below 1 it never beats anyone."""
     hits_last: Annotated[Period, "hits are kept for the {}"] = "scene"
     """The text has no wounds. Hits are only tallied, unless a sheet has a toughness."""
     any_defence: Annotated[

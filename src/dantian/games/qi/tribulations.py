@@ -1,11 +1,13 @@
 """Advancing a stage, and the scar that it can leave."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 from typing import Annotated, Final
 
 from msgspec import Struct, structs
 
-from dantian.engine import From, Name, Policy, Term, action, holding
+from dantian.engine import From, Name, Policy, Term, action, ask_leave, holding
 from dantian.errors import Illegal, Invalid, Way
 from dantian.games.qi.degrees import (
     RETRY,
@@ -33,7 +35,7 @@ from dantian.games.qi.terms import (
     achieved,
     reaches,
 )
-from dantian.games.qi.totals import rating_named, tell, total_of, use_up
+from dantian.games.qi.totals import Modifier, rating_named, tell, total_of, use_up
 from dantian.names import listed, match
 from dantian.numbers import counted
 
@@ -66,36 +68,45 @@ class Endured(Struct, frozen=True):
     tests_left: int = 0
 
 
-@action(book="Tribulation", private="cultivator")
+@action(book="Tribulation", by="cultivator", private="cultivator")
 def tribulation(
     table: Table,
     cultivator: Cultivator,
     ratings: tuple[RatingName, ...] = (),
     *,
+    conditions_met: bool = False,
     ordeal: Ordeal = USUAL,
 ) -> Endured:
     """Face the tests that lead to the next stage, all at once or one at a time.
 
     After the last, a setback advances with a scar, and a failure leaves a scar and no advance.
+    A player who begins one needs the GM's leave.
 
     Args:
         cultivator: Who seeks to advance.
         ratings: The skill, art or technique for each test that is faced now. An art costs no qi
             here. Without any, the cultivator picks one for the next test.
+        conditions_met: Whatever conditions are left on the sheet have been met.
 
     Example:
         "Bo Tiexin" guard staff qismithing --scar "Cracked Root" --blocks cycling
         "Bo Tiexin" guard --dr 4
     """
+    if conditions_met:
+        cultivator = table.update(cultivator, conditions=())
     rules, sought = table.rules, _stage_sought(cultivator)
     task = f"{sought} {TRIBULATION}"
     table.title(f"{cultivator} faces the {task}")
+    if table.by_player and not cultivator.tribulation:
+        ask_leave(table, f"May {cultivator} begin the {task}?")
     trial = _framed(table, cultivator, task, ordeal)
     dr = read_dr(table, ordeal.dr) if ordeal.dr else _usual_dr(table, sought)
-    names = _ratings(table, cultivator, trial, ratings, dr)
+    extra = [*ordeal.modifier, *([RETRY] if trial.retry else [])]
+    names = _named(table, cultivator, trial, ratings) or [
+        _asked(table, cultivator, trial, dr, extra, ordeal.invoke)
+    ]
     scopes = [TRIBULATION, *(alias for name in names for alias in cultivator.aliases(name))]
     invoked = call_on(table, cultivator, ordeal.invoke, scopes)
-    extra = [*ordeal.modifier, *([RETRY] if trial.retry else [])]
     for name in names:
         label = f"Test {len(trial.tests) + 1}"
         total = total_of(table, cultivator, name, TRIBULATION, extra, invoked=invoked)
@@ -119,6 +130,8 @@ def _stage_sought(cultivator: Cultivator) -> Stage:
         raise Illegal(
             f"{cultivator.name} has conditions to meet first: {listed(cultivator.conditions)}.",
             Way("mark one as met", action="qi.meet"),
+            Way("count them all as met", "conditions_met"),
+            field="conditions_met",
         )
     return STAGES[cultivator.rank + 1]
 
@@ -141,26 +154,45 @@ def _usual_dr(table: Table, sought: Stage) -> int:
     return table.sum("DR", [base, Term(f"for {sought}", stage, Rules.tribulation_dr_per_stage)])
 
 
-def _ratings(
-    table: Table, who: Cultivator, trial: Tribulation, given: tuple[str, ...], dr: int
-) -> list[str]:
+def _named(table: Table, who: Cultivator, trial: Tribulation, given: tuple[str, ...]) -> list[str]:
     if len(given) > (left := max(table.rules.tribulation_tests - len(trial.tests), 1)):
         cause = f"The tribulation has {counted(left, 'test')} to come, not {len(given)}."
         raise Invalid(cause, field="ratings")
     names = [rating_named(table, who, rating) for rating in given]
-    spent = [] if table.rules.repeat_tests else [test.rating for test in trial.tests]
+    spent = _spent(table, trial)
     for place, name in enumerate(names):
         require_unblocked(who, name)
         if not table.rules.repeat_tests and name in (*spent, *names[:place]):
             raise Illegal(f"{name} has served already, and each test takes another rating.")
-    if names:
-        return names
-    free = [name for name in who.ratings(table) if name not in spent and not who.blocked(name)]
-    totals = {name: total_of(table, who, name, TRIBULATION).value for name in free}
-    hints = {name: f"total {totals[name]}" for name in sorted(free, key=lambda n: -totals[n])}
+    return names
+
+
+def _spent(table: Table, trial: Tribulation) -> list[str]:
+    return [] if table.rules.repeat_tests else [test.rating for test in trial.tests]
+
+
+def _asked(
+    table: Table,
+    who: Cultivator,
+    trial: Tribulation,
+    dr: int,
+    extra: Sequence[Modifier],
+    invoke: Sequence[str],
+) -> str:
+    """Each option shows the very total that it would make."""
+
+    def total(name: str) -> int:
+        draft, invoked = Table(table.world, rules=table.rules), []
+        with suppress(Illegal):
+            invoked = call_on(draft, who, invoke, [TRIBULATION, *who.aliases(name)])
+        return total_of(draft, who, name, TRIBULATION, extra, invoked=invoked).value
+
+    spent = _spent(table, trial)
+    totals = {n: total(n) for n in who.ratings(table) if n not in spent and not who.blocked(n)}
+    hints = {name: f"total {totals[name]}" for name in sorted(totals, key=lambda n: -totals[n])}
     question = f"With what do you face test {len(trial.tests) + 1}, at DR {dr}?"
     best = Policy("the highest total", lambda: next(iter(hints)))
-    return [table.pick(who, question, hints, topic=TRIBULATION, policy=best)]
+    return table.pick(who, question, hints, topic=TRIBULATION, policy=best)
 
 
 def _conclude(

@@ -1,6 +1,6 @@
 """Seln Alora: the Fire challenges, and Floran Soccer."""
 
-from dantian.engine import Game
+from dantian.engine import Acted, Game, Rounds
 from dantian.games.seln import (
     alchemy,
     basics,
@@ -35,12 +35,20 @@ from dantian.games.seln.sheets import (
 from dantian.games.seln.soccer import actions as soccer
 from dantian.games.seln.upgrade import upgrade
 
+_ACTIONS = (
+    *(basics.challenge, alchemy.jury_rig, alchemy.deconstruct, cores.identify_cores),
+    *(geomancy.identify_ley, traps.deploy, traps.disarm, martial.gauge),
+    *(restraints.remove_restraint, restraints.wear_down),
+    *(engineering.analyze, engineering.destroy, engineering.sabotage),
+)
+"""What takes a character's Action. Moving, drawing Charge and downtime do not."""
+
 GAME = Game(
     id="seln",
     title="Seln Alora",
     credit="Unofficial. The Fire challenges of Seln Alora (selnalora.com).",
     package=__name__,
-    records=[Clock, Match, Cultivator, Item, Recipe, Art, LeyLine, Trap, Construct, Team],
+    records=[Clock, Acted, Match, Cultivator, Item, Recipe, Art, LeyLine, Trap, Construct, Team],
     rules=Rules,
     chapters={
         "The basics": [
@@ -94,6 +102,11 @@ GAME = Game(
         ],
     },
     board=board.board,
+    rounds=Rounds(
+        "turn",
+        lambda table, action, _: action in _ACTIONS,
+        lambda table, _: table.rules.moves_a_turn,
+    ),
     effect=effects.Effect,
     rolls=effects.rolls,
     upgrade=upgrade,

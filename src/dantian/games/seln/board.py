@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from dantian.engine import (
     ANYONE,
+    Acted,
     Block,
     Fact,
     Facts,
@@ -18,6 +19,7 @@ from dantian.engine import (
     Zones,
     action,
     knows,
+    roll_call,
     scene_lines,
 )
 from dantian.games.seln.rules import Table
@@ -41,6 +43,8 @@ def board(table: Table) -> Iterator[Block]:
     if match.winner:
         yield score_line(match)
     everyone = table.all(Cultivator)
+    able = (who.name for who in everyone if who.player and not who.why_helpless(table))
+    yield from roll_call(table.the(Acted).moves, able)
     places = _places(table, everyone)
     for start in range(0, len(places), _ZONES_IN_A_ROW):
         yield Zones(tuple(places[start : start + _ZONES_IN_A_ROW]))

@@ -14,9 +14,11 @@ from dantian.names import match
 _UNSYNC = Way("free a Chakra", action="seln.unsync")
 
 
-@action(title="{who} syncs {thing}", book="House rule", private="who")
+@action(title="{who} syncs {thing}", book="House rule", by="who", private="who")
 def sync(table: Table, who: Cultivator, thing: Art | Item, element: Element) -> None:
     """Sync an Art or a held item to a Chakra, so that it is in use and its bonus counts.
+
+    A player can sync what they hold, and an Art that they have unsynced. The storyteller, any Art.
 
     Args:
         who: Whose Chakra.
@@ -31,10 +33,13 @@ def sync(table: Table, who: Cultivator, thing: Art | Item, element: Element) -> 
         raise Illegal(f"{thing.name} is already synced.", _UNSYNC)
     if isinstance(thing, Item):
         require_spare(who, thing)
+    elif table.by_player and thing.name not in who.unsynced:
+        raise Illegal(f"{who.name} does not have that Art. The storyteller grants a new one.")
     _require_open(who, element)
     if element in who.chakra and len(held) >= who.chakra[element]:
         raise Illegal(f"{who.name} has no {element.title()} Chakra free.", _UNSYNC)
     table.update(who, synced=who.synced | {element: (*held, thing.name)})
+    table.drop(who, Cultivator.unsynced, thing.name)
     table.say(f"It is in use, on a Chakra of {element.title()}.")
 
 
@@ -58,6 +63,8 @@ def unsync(table: Table, who: Cultivator, thing: Annotated[str, Among(_synced)])
     table.title(f"{who} unsyncs {name}", who)
     _require_open(who, element := chakra[name])
     table.update(who, synced=who.synced | {element: without_entry(who.synced[element], name)})
+    if table.maybe(Art, name):
+        table.put(who, Cultivator.unsynced, name)
     table.say("It is no longer in use.")
 
 

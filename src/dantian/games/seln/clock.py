@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from dantian.engine import action, elapse, knows
+from dantian.engine import action, close_round, elapse, knows
 from dantian.engine.sheets import Scene
 from dantian.errors import Illegal, Way
 from dantian.games.seln.restraints import shed_restraints
@@ -20,16 +20,19 @@ def next_(
     table: Table,
     unit: Literal["turn", "scene", "day", "season"],
     count: Annotated[int, Meta(ge=1, le=1000)] = 1,
+    *,
+    anyway: bool = False,
 ) -> Time:
     """Let time pass, and reset whatever is tied to it.
 
     A turn allows a new draw and burns down delayed traps. A Scene also refills Charge, allows a
-    new jury rig and sheds restraints. A day allows a new Identify Cores, and a season clears the
+    new jury rig and sheds restraints. A day lets another Identify Cores, and a season clears the
     earlier attempts. Effects run down and their uses come back.
 
     Args:
         unit: What passes.
         count: How many.
+        anyway: Go on, though questions are still open.
 
     Example:
         scene
@@ -40,6 +43,7 @@ def next_(
     if unit != "turn" and table.the(Match).running:
         stop = Way("end it with no result", action="seln.soccer.abandon")
         raise Illegal("A match is one Scene, and it is not over.", stop)
+    close_round(table, unit.replace("sc", "Sc"), anyway=anyway)
     burn_fuses(table, count if unit == "turn" else None)
     for who in table.all(Cultivator):
         table.update(who, drew=False, tried=())
@@ -78,6 +82,8 @@ def _end_scene(table: Table, *, dawn: bool) -> None:
     shed_restraints(table)
     for who in table.all(Cultivator):
         table.update(who, charge=who.charge_max, jury_rigged=False, weak_points=(), focused_on=())
+        if dawn:
+            table.update(who, inspecting=())
     over = ["for the Scene", *(["for the day"] if dawn else [])]
     for trap in table.all(Trap) if table.rules.unsafe_lasts in over else ():
         table.update(trap, unsafe=False)

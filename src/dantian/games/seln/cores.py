@@ -64,8 +64,8 @@ def identify_cores(
     table.confide(who.allies(table))
     challenge = Challenge(table, who, ruling, "identify cores", at=item)
     today = table.the(Clock).day
-    if item.inspected == today:
-        raise Illegal(f"{item.name} can be inspected once a day, by anyone.")
+    if item.inspected == today and item.name not in who.inspecting:
+        raise Illegal(f"Someone else has inspected {item.name} today. Only one may in a day.")
     disguise = disguised or item.disguised or 0
     if not disguise and same("Disguised", item.cores):
         disguise = _LEAST_DISGUISE
@@ -88,6 +88,7 @@ def identify_cores(
     if holders := holders_near(table, item, who):
         item = single_out(table, holders[0], item)
     table.update(item, attempts=item.attempts + 1, inspected=today)
+    table.put(who, Cultivator.inspecting, item.name)
     reveal(table, item, who)
     if went.outcome == "failure":
         table.say("Nothing can be made out, not even how many Cores there are.")

@@ -3,7 +3,7 @@
 from typing import Annotated, get_args
 
 from dantian.engine import EVERYONE, GM, Among, Name, Options, Policy, Ref, Sheet, Term, action
-from dantian.errors import Illegal, Way
+from dantian.errors import Illegal, Unknown, Way
 from dantian.games.seln.belongings import destroy_item, holders_near, reveal
 from dantian.games.seln.challenge import Attempt, Challenge, Difficulty, named_difficulty, try_once
 from dantian.games.seln.rules import Rules, Table
@@ -17,6 +17,7 @@ from dantian.games.seln.sheets import (
     PlainTopic,
     Topic,
 )
+from dantian.games.seln.zones import near_miss
 from dantian.names import fold, listed, same
 from dantian.numbers import counted
 
@@ -30,10 +31,12 @@ class Target(Options, frozen=True, kw_only=True):
     Args:
         defense: Its Defense. If its sheet has none either, the storyteller is asked.
         mundane: Whether a single Challenge can destroy it, as with most things.
+        new: It is a new object, though its name is much like another's.
     """
 
     defense: int | None = None
     mundane: bool | None = None
+    new: bool = False
 
 
 AS_WRITTEN = Target()
@@ -55,12 +58,11 @@ def _objects(table: Table, given: object) -> list[str]:
     return table.names(Construct)
 
 
-Object = Annotated[Name, Ref("objects", "items", loose=True), Among(_objects)]
+Object = Annotated[Name, Ref("objects", "items", loose=True), Among(_objects, or_new=True)]
 
 
 def _approach(table: Table, who: Cultivator, deed: str, name: str, target: Target) -> Construct:
-    # A Defense is given for something new, whose name may well begin another's.
-    meant = _meant(table, who, name, by_start=target.defense is None)
+    meant = _meant(table, who, name, target)
     if item := table.maybe(Item, meant or ""):
         reveal(table, item, who)
         its = (each for each in table.all(Construct) if item.name in (each.item, each.name))
@@ -82,8 +84,9 @@ def _approach(table: Table, who: Cultivator, deed: str, name: str, target: Targe
     return thing
 
 
-def _meant(table: Table, who: Cultivator, text: str, *, by_start: bool) -> str | None:
-    """The object or item of that name, or the one known to them that it begins."""
+def _meant(table: Table, who: Cultivator, text: str, target: Target) -> str | None:
+    """The object or item of that name, or the one known to them that it begins. A near miss is
+    refused, so that no second gate is made beside the first."""
     sheets: list[Sheet] = [*table.all(Construct), *table.all(Item)]
     if not table.by_player and (name := same(text, (sheet.name for sheet in sheets))):
         return name
@@ -91,8 +94,18 @@ def _meant(table: Table, who: Cultivator, text: str, *, by_start: bool) -> str |
     known = {sheet.alias or sheet.name: sheet.name for sheet in seen}
     if name := same(text, known.values()):
         return name
-    begun = [label for label in known if by_start and fold(label).startswith(fold(text))]
-    return known.get(same(text, known) or (begun[0] if len(begun) == 1 else ""))
+    if (label := same(text, known)) or target.new:
+        return known.get(label or "")
+    begun = [label for label in known if fold(label).startswith(fold(text))]
+    # A Defense is given for something new, whose name may well begin another's.
+    if len(begun) == 1 and target.defense is None:
+        return known[begun[0]]
+    within = [label for label in known if f" {fold(text)}" in f" {fold(label)}"]
+    if guesses := within or list(filter(None, [near_miss(text, known)])):
+        meant = listed((f'"{guess}"' for guess in guesses), "or")
+        cause = f'There is no object "{text}". Did you mean {meant}?'
+        raise Unknown(cause, guesses[0], Way("make a new object", "new"), field="object_")
+    return None
 
 
 def _size_up(table: Table, challenge: Challenge, thing: Construct, target: Target) -> Attempt:
@@ -107,7 +120,7 @@ def _size_up(table: Table, challenge: Challenge, thing: Construct, target: Targe
     )
 
 
-@action(book="Analyze object", by="who", open=OWN_EDGE)
+@action(book="Analyze object", by="who", open=[*OWN_EDGE, "new"])
 def analyze(
     table: Table,
     who: Cultivator,
@@ -174,7 +187,7 @@ def inquire(table: Table, who: Cultivator, object_: Construct, topic: Topic) -> 
     table.book(f"Topics left {picks.left} -> {picks.left - 1}.")
 
 
-@action(book="Destroy object", by="who", open=OWN_EDGE)
+@action(book="Destroy object", by="who", open=[*OWN_EDGE, "new"])
 def destroy(
     table: Table,
     who: Cultivator,
@@ -232,7 +245,7 @@ def _wreck(
     return Wrecked(*went.parts, falls)
 
 
-@action(book="Sabotage", by="who", open=OWN_EDGE)
+@action(book="Sabotage", by="who", open=[*OWN_EDGE, "new"])
 def sabotage(
     table: Table,
     who: Cultivator,

@@ -37,14 +37,16 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         bool,
         "a repeated Challenge earns its bonus again",
         "a repeated Challenge earns no second free draw, and banks no second Bonus Ki",
-    ] = False
-    """Nothing stops a character from trying the same object or ley line again and again."""
+    ] = True
+    """The chapter pays each time. Turn this off if players try one object or line for ever."""
     one_try_a_turn: Annotated[
         bool,
         "a player tries the same thing once a turn",
         "a player may try the same thing again at once",
     ] = True
     """Turns and Actions are in another chapter. The storyteller can always roll it again."""
+    moves_a_turn: Annotated[Count, "a player's Actions in a turn: {}"] = 1
+    """Turns are in another chapter. A further Action is put to the storyteller. 0 is off."""
     bane_rig_stacks: Annotated[
         bool, "the Bane's +4 adds to the +2", "the Bane's +4 replaces the +2"
     ] = False
@@ -137,8 +139,8 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         bool,
         "a referee who stays put watches as usual",
         "the referee watches no one in a barred zone",
-    ] = False
-    """Staying put can leave the referee in the very zone that is barred."""
+    ] = True
+    """Staying put can leave the referee in the very zone that is barred, and watching it."""
     referee_claims: Annotated[
         Literal["higher", "later"], "of two claims that clash the {} holds"
     ] = "higher"

@@ -1,6 +1,6 @@
 """Sides: whatever one character learns, all their allies know."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import ClassVar
 
 from dantian import engine
@@ -10,6 +10,7 @@ from dantian.games.seln.rules import Table
 from dantian.names import fold
 
 KNOWN_TO = "known_to_"
+PARTY_SIDE = "party"
 
 
 class Member(engine.Character, frozen=True, kw_only=True):
@@ -33,6 +34,11 @@ class Member(engine.Character, frozen=True, kw_only=True):
         """The storyteller's characters know their own sheets too."""
         return super().privy or (self.name,)
 
+    def in_party(self, players: Sequence["Member"]) -> bool:
+        """The party is the side of that name, or else the first player's. A rival is not in it."""
+        camps = [player.camp for player in players]
+        return self.player and self.camp == (PARTY_SIDE if PARTY_SIDE in camps else camps[0])
+
     def allies(self, table: Table) -> Audience:
         return members(table, self.camp)
 
@@ -48,7 +54,7 @@ def members(table: Table, *sides: str) -> Audience:
 
 
 def company(table: Table, names: Collection[str]) -> Audience:
-    """These characters. If all the players are among them, so is any who joins later."""
+    """These characters. If all the players are among them, so is any who joins their side."""
     group, *players = table.survey(_party)
     return (group, *names) if players and set(players) <= set(names) else tuple(names)
 

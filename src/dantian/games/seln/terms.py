@@ -131,3 +131,20 @@ class Crystals(Notation):
 
     def __str__(self) -> str:
         return f"{self.kind} x{self.count}" if self.count > 1 else str(self.kind)
+
+
+BARE = {
+    "stay": ("move", "stay"),
+    "score": ("strike", "score"),
+    "pass": ("strike", "pass"),
+    "leave": ("become", "leave"),
+    **{way: ("interfere", way) for way in INTERFERENCE},
+}
+"""The orders that name nothing, each with its topic and the option that it picks."""
+
+
+def spoken(topic: str, pick: str) -> str:
+    """An order as it is given."""
+    bare = next((word for word, order in BARE.items() if order == (topic, pick)), None)
+    verb, on, deed = topic.replace("strike", "reinforce").partition(" on ")
+    return bare or f"{verb} {pick}{on}{deed}"

@@ -4,7 +4,14 @@ from msgspec import Struct, structs
 
 from dantian.engine import EVERYONE, Count, Policy, Term, action, knows, with_entry
 from dantian.errors import Illegal, Way
-from dantian.games.seln.belongings import Held, gain_item, lose_item, require_spare, spare_copy
+from dantian.games.seln.belongings import (
+    Held,
+    gain_item,
+    lose_item,
+    require_spare,
+    reveal,
+    spare_copy,
+)
 from dantian.games.seln.challenge import Attempt, Challenge, Difficulty
 from dantian.games.seln.harm import hurt, rolled_damage
 from dantian.games.seln.restraints import bind, restraint_of
@@ -121,7 +128,7 @@ def meet(table: Table, trap: Trap, challenge: Challenge) -> tuple[Attempt, int]:
         stealth = Difficulty([Term("(Stealth)", trap.stealth)], members(table, *trap.set_by))
         went = challenge.against(stealth)
         if went.outcome == "flourish":
-            table.put(trap, Trap.spotted_by, who.camp)
+            _spot(table, trap, who)
             table.say(f"{who} spots {trap.called} without triggering it.")
             return went, 0
     if went.outcome == "success":
@@ -130,11 +137,18 @@ def meet(table: Table, trap: Trap, challenge: Challenge) -> tuple[Attempt, int]:
         return went, 0
     if not trap.effect.delay:
         return went, _go_off(table, trap, who)
-    spotted = with_entry(trap.spotted_by, who.camp)
-    table.update(trap, fuse=trap.effect.delay, victim=who.name, spotted_by=spotted)
+    _spot(table, trap, who)
+    table.update(trap, fuse=trap.effect.delay, victim=who.name)
     table.say(f"{who} triggers {trap.called}. Nothing happens yet.")
     table.book(f"Turns until it goes off: {trap.effect.delay}.", to=members(table, *trap.set_by))
     return went, 0
+
+
+def _spot(table: Table, trap: Trap, who: Cultivator) -> None:
+    """Their side knows of it from now on, though it was marked as hidden."""
+    table.update(trap, hidden=False, spotted_by=with_entry(trap.spotted_by, who.camp))
+    if (item := table.maybe(Item, trap.item or "")) and item.hidden:
+        reveal(table, table.update(item, hidden=False), who)
 
 
 def _go_off(table: Table, trap: Trap, victim: Cultivator | None) -> int:

@@ -39,7 +39,7 @@ def _worth_trying(table: Table, given: Mapping[str, Any]) -> list[str]:
     return known_zones(table, None)
 
 
-ZoneName = Annotated[Name, Among(_worth_trying)]
+ZoneName = Annotated[Name, Among(_worth_trying, or_new=True)]
 
 
 def zone_meant(table: Table, who: Cultivator, typed: str, *, new: bool) -> str:
@@ -47,7 +47,7 @@ def zone_meant(table: Table, who: Cultivator, typed: str, *, new: bool) -> str:
     known = known_zones(table, who if table.by_player else None)
     if zone := same(typed, known):
         return zone
-    if (guess := _slip_for(typed, known)) and not new:
+    if (guess := near_miss(typed, known)) and not new:
         cause = f'There is no zone "{typed}". Did you mean "{guess}"?'
         distinct = zone_key(guess) != zone_key(typed)
         raise Unknown(
@@ -55,13 +55,13 @@ def zone_meant(table: Table, who: Cultivator, typed: str, *, new: bool) -> str:
         )
     # Refusing a player over a secret zone would give it away, so the storyteller alone is told.
     every = known_zones(table, None)
-    if not new and not same(typed, every) and (guess := _slip_for(typed, every)):
+    if not new and not same(typed, every) and (guess := near_miss(typed, every)):
         alike = "the same zone as" if zone_key(guess) == zone_key(typed) else "a new zone, and not"
         table.say(f"{typed} is {alike} {guess}.", to=GM)
     return typed
 
 
-def _slip_for(typed: str, zones: Iterable[str]) -> str | None:
+def near_miss(typed: str, zones: Iterable[str]) -> str | None:
     """A slip keeps the first letter and any numbers: Bridge is not Ridge, nor Room 2 Room 1."""
 
     def kept(zone: str) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ from dantian.games.unending import (
     missions,
     overload,
     pills,
+    skills,
     stress,
     weeks,
     wonders,
@@ -69,7 +70,7 @@ GAME = Game(
         "Foes": [foes.npc],
         "Stress": [stress.stress, cycling.heal, stress.recover],
         "The artist": [
-            checks.train,
+            skills.train,
             checks.goal,
             character.gain_trait,
             character.change_trait,

@@ -4,8 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from dantian.engine import action
+from dantian.engine import action, effects_text
 from dantian.errors import Illegal
+from dantian.games.unending.overload import changing
 from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets import Artist, Step
 from dantian.games.unending.sheets.profile import Profile
@@ -45,8 +46,11 @@ def ascend(
     if verdict == "failure":
         _fail(table, artist, step)
         return Ascended(False, artist.step)
-    table.update(artist, step=step.name, ascension={})
-    table.say(f"{artist} ascends to {step.name}.")
+    with changing(table, artist):
+        table.update(artist, step=step.name, ascension={})
+        table.say(f"{artist} ascends to {step.name}.")
+        if step.grants:
+            table.say(f"The step grants: {effects_text(step.grants)}.")
     return Ascended(True, step.name)
 
 

@@ -45,6 +45,9 @@ def proposals(table: Table, artist: Artist) -> Iterator[Proposal]:
     for goal in artist.goals:
         if goal.banked < goal.target and (skill := same(goal.trains or "", artist.skills)):
             yield Proposal(goal.name, check, who | {"skill": skill, "toward": goal.name})
+    for name, held in artist.skills.items():
+        if held.needed(table.rules) and held.level < profile.skill_cap(held.attribute):
+            yield Proposal(f"Practise {name}", check, who | {"skill": name, "practice": True})
     for track in filter(artist.stress.filled, TRACKS):
         yield Proposal(_RECOVERIES[track], recover, who | {"track": track})
 

@@ -19,6 +19,7 @@ from dantian.engine import (
     Tone,
     action,
     knows,
+    roll_call,
     scene_lines,
 )
 from dantian.errors import Refused
@@ -112,15 +113,14 @@ class _Fighters:
         yield Panels((*standing, *out))
         if len(fight.fighters) > 2:
             yield Grid(("Fighter", "Foe", "Tally dealt", "Tally taken", "Tempo"), (*self._pairs(),))
-            yield Line(f"Yet to clash this round: {listed(self._due)}.")
+            yield from roll_call(fight.clashed, fight.fighters, "Clashed this round")
 
     @property
     def _due(self) -> list[str]:
         """Whose turn it is: the tempo holder's, or in a group anyone's who has not clashed."""
         if self.duel:
             return [self.duel.tempo]
-        waiting = [name for name in self.fight.fighters if name not in self.fight.clashed]
-        return waiting or list(self.fight.fighters)
+        return self.fight.awaited or list(self.fight.fighters)
 
     def _chances(self, quick: bool) -> dict[str, str]:
         """A viewer who cannot read both sheets gets none."""
@@ -204,11 +204,16 @@ def _at_rest(table: Table, artist: Artist) -> Panel:
         return Panel(artist.name)
     facts = [
         Fact("Drive", figure(profile.drive)),
-        *([Fact("Money", str(artist.money))] if artist.money else []),
+        Fact("Money", str(artist.money)),
         *(
             Fact(name, card.progress_text(profile, name))
             for name, study in artist.techniques.items()
             if study.paid or study.insights or not study.phase
+        ),
+        *(
+            Fact(f"{name} {skill.level}", skill.progress_text(table.rules))
+            for name, skill in artist.skills.items()
+            if skill.progress
         ),
         *(Fact(project.name, card.stage_text(project)) for project in artist.projects),
         *(Fact(goal.name, f"{goal.banked}/{goal.target}") for goal in artist.goals),

@@ -20,9 +20,10 @@ from dantian.games.unending.rolls import (
 from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.sheets.qualities import Goal, Skill
+from dantian.games.unending.sheets.qualities import Goal
+from dantian.games.unending.skills import gain_levels, is_capped, practise
 from dantian.games.unending.stress import check_able, helpless
-from dantian.games.unending.terms import Attribute, Times, progress
+from dantian.games.unending.terms import Times, progress
 from dantian.names import match, same
 from dantian.numbers import counted
 
@@ -31,16 +32,12 @@ class Checked(Struct, frozen=True):
     successes: int
     skilled: bool
     reached: bool | None
-    """Whether the goal or the number needed was reached, or the opponent beaten."""
+    """Whether the goal, the next level or the number needed was reached, or the opponent beaten."""
     margin: int | None = None
     """Their successes less the opponent's."""
 
 
-class Trained(Struct, frozen=True):
-    level: int
-
-
-@action(book="Skills", by="artist", open=["unskilled", "toward", "trait"])
+@action(book="Skills", by="artist", open=["unskilled", "toward", "practice", "trait"])
 def check(
     table: Table,
     artist: Artist,
@@ -50,6 +47,7 @@ def check(
     times: Times = 1,
     need: Positive | None = None,
     toward: Annotated[Goal | None, From("goals")] = None,
+    practice: bool = False,
     against: Artist | None = None,
     with_: Annotated[Name | None, From("skills", of="against")] = None,
     their_trait: Annotated[tuple[str, ...], From("traits", "charms", of="against")] = (),
@@ -65,6 +63,7 @@ def check(
         times: Roll this many times, and add the successes up.
         need: The successes that the task takes.
         toward: A goal on their sheet to bank the successes toward.
+        practice: Bank the successes toward the skill's next level.
         against: An opponent, who rolls too. The one with more successes wins.
         with_: The opponent's skill, if not the same one. A foe with only a pool rolls that.
         their_trait: A trait or charm that the opponent invokes.
@@ -78,12 +77,15 @@ def check(
         table.assume(f"that {artist.name} has come round")
     else:
         check_able(table, artist)
-    if sum(map(bool, (need, toward, against))) > 1:
-        raise Invalid("A check has one measure: a number needed, a goal or an opponent.")
+    if sum(map(bool, (need, toward, practice, against))) > 1:
+        raise Invalid("A check has one measure: a number needed, a goal, practice or an opponent.")
     if not against and (with_ or their_trait or their_modifier):
         raise Invalid("No one opposes this check.", Way("name them", "against"), field="against")
     skill = skill_named(artist, skill, unskilled=unskilled)
     skilled = skill in artist.skills and artist.skills[skill].level > 0
+    if practice and skill not in artist.skills:
+        cause = f"{artist.name} has no skill {skill} to practise."
+        raise Illegal(cause, Way("begin it", action="unending.train"), field="practice")
     throw = check_throw(Profile(table, artist, against), skill, extras)
     call_on(table, artist, extras.trait, [throw], times)
     if against:
@@ -108,6 +110,11 @@ def check(
         table.conceal("reached", to=artist.privy)
         with table.aside(artist.privy):
             reached = _bank(table, artist, toward, max(successes, 0))
+    if practice:
+        table.conceal("reached", to=artist.privy)
+        with table.aside(artist.privy):
+            level = practise(table, artist, skill, max(successes, 0)).level
+        reached = level > artist.skills[skill].level
     return Checked(successes, skilled, reached)
 
 
@@ -149,12 +156,8 @@ def _bank(table: Table, artist: Artist, goal: Goal, successes: int) -> bool:
         table.put(artist, Artist.goals, structs.replace(goal, banked=banked))
         return False
     artist = table.drop(artist, Artist.goals, goal)
-    if name := same(goal.trains or "", artist.skills):
-        skill = artist.skills[name]
-        if skill.level < Profile(table, artist).skill_cap(skill.attribute):
-            _raise(table, artist, name, skill, 1)
-        else:
-            table.say(f"{name} stays at its cap of {skill.level}.", house=Rules.charms_raise_cap)
+    if (name := same(goal.trains or "", artist.skills)) and not is_capped(table, artist, name):
+        gain_levels(table, artist, name, 1)
     return True
 
 
@@ -183,45 +186,3 @@ def goal(
     skill = match(trains, artist.skills, "skill") if trains else None
     table.put(artist, Artist.goals, Goal(name=name, target=target, trains=skill))
     table.say(f"{name}: 0/{target}" + (f", for a level of {skill}" if skill else ""))
-
-
-@action(book="Skills", private="artist", party="artist")
-def train(
-    table: Table,
-    artist: Artist,
-    skill: Annotated[Name, From("skills")],
-    *,
-    levels: Positive = 1,
-    attribute: Attribute | None = None,
-) -> Trained:
-    """Raise a skill, or begin a new one.
-
-    Args:
-        artist: Who has trained, or "party".
-        skill: The skill.
-        levels: How far it rises.
-        attribute: The attribute that a new skill falls under.
-
-    Example:
-        "Lan Yue" Calligraphy --attribute dexterity
-    """
-    name = same(skill, artist.skills) or skill
-    held = artist.skills.get(name) or (attribute and Skill(level=0, attribute=attribute))
-    if not held:
-        cause = f'{artist.name} has no skill "{skill}".'
-        raise Invalid(cause, Way("begin it", "attribute"), field="attribute")
-    under = held.attribute.title()
-    if attribute not in (None, held.attribute):
-        raise Illegal(f"{name} falls under {under}.", field="attribute")
-    level, cap = held.level + levels, Profile(table, artist).skill_cap(held.attribute)
-    if level > cap:
-        raise Illegal(f"{name} {level} would be over its cap of {cap}, five times {under}.")
-    table.title(f"{artist} trains {name}")
-    _raise(table, artist, name, held, levels)
-    return Trained(level)
-
-
-def _raise(table: Table, artist: Artist, name: str, skill: Skill, levels: int) -> None:
-    raised = structs.replace(skill, level=skill.level + levels)
-    table.update(artist, skills=artist.skills | {name: raised})
-    table.say(f"{artist}: {name} {raised.level} (+{levels})")

@@ -45,6 +45,19 @@ def _standing(key: str, *spellings: str, **how: Any) -> Unit:
     return Unit(key, spellings, rolls=False, **how)
 
 
+def _ward(track: str, boxes: str) -> Unit:
+    return _standing(
+        f"negate {track}".strip(),
+        f"negate N {track}boxes",
+        one=f"negate N {track}box",
+        least=1,
+        idioms=(
+            Idiom(("(negate|negates) a", boxes), amount=lambda _: 1),
+            Idiom(("negate|negates", boxes)),
+        ),
+    )
+
+
 _NO_ONES = Unit(
     "no ones",
     ("no ones", "no 1s", "ignore 1s", "ignores 1s", "ignore ones", "ignores ones"),
@@ -156,13 +169,12 @@ UNITS: Final = (
     _standing("threshold percent", "+N% damage threshold", least=-100),
     _standing("hardness", "+N hardness"),
     _standing("damage", "+N damage taken", harms=True, idioms=(Idiom(("damage", _TAKES)),)),
-    _standing(
-        "negate",
-        "negate N boxes",
-        one="negate N box",
-        least=1,
-        idioms=(Idiom(("negate|negates", "(box|boxes) (of stress)? | stress (box|boxes)")),),
+    # A ward for one track is looked for first, since its words hold those of a ward for any.
+    *(
+        _ward(f"{track} ", f"{track} stress? (box|boxes) | (box|boxes) of {track} stress?")
+        for track in TRACKS
     ),
+    _ward("", "(box|boxes) (of stress)? | stress (box|boxes)"),
     _standing("tempo", "holds the first tempo", "hold the first tempo", "first tempo"),
     _standing("storage", "+N storage", idioms=(Idiom(("store|stores", "anam")),)),
     _standing(

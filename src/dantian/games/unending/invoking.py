@@ -1,5 +1,6 @@
 """Calling on a trait, charm or technique, and spending its uses or charges."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from typing import TypeVar
 
@@ -15,7 +16,7 @@ from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.belongings import Charm
 from dantian.games.unending.sheets.profile import Profile, lasting_part
 from dantian.games.unending.sheets.qualities import Trait
-from dantian.games.unending.terms import NEGATE, NOTHING, progress
+from dantian.games.unending.terms import NEGATE, NOTHING, TRACKS, WARDS, Track, progress
 from dantian.numbers import counted
 
 Held = TypeVar("Held", Trait, Charm)
@@ -68,7 +69,7 @@ def rolls(
 def _check_counts(source: Source, counting: Container[object]) -> None:
     """No use is wasted, and no one is left believing that a trait counted."""
     if source.effects and all(
-        (e.unit in ON_DICE or e.unit == NEGATE) and not e.lasts and (source.name, e) not in counting
+        (e.unit in ON_DICE or e.unit in WARDS) and not e.lasts and (source.name, e) not in counting
         for e in source.effects
     ):
         cause = f"{source.name} ({effects_text(source.effects)}) would count for nothing here."
@@ -93,24 +94,41 @@ def spend_charge(table: Table, artist: Artist, name: str) -> None:
     table.book(f"{charm.name}: charges {told}", to=artist.privy)
 
 
-def wards(profile: Profile) -> list[Source]:
-    """What they could invoke just now to negate boxes."""
-    negating = (s for s in profile.sources if any(e.unit == NEGATE for e in s.effects))
-    return [source for source in negating if profile.uses_left(source) and _turns(profile, source)]
+def wards(profile: Profile, track: Track | None = None) -> list[Source]:
+    """What they could invoke just now to negate boxes on this track, or else on any."""
+    negating = (s for s in profile.sources if any(e.unit in WARDS for e in s.effects))
+    return [
+        source
+        for source in negating
+        if profile.uses_left(source)
+        and any(_turns(profile, source, each) for each in ([track] if track else TRACKS))
+    ]
 
 
-def _turns(profile: Profile, ward: Source) -> int:
-    return profile.invoking([ward.name]).bonus(NEGATE) - profile.bonus(NEGATE)
+def standing_wards(profile: Profile, track: Track) -> Counter[str]:
+    """The boxes on a track that are negated with nothing more spent, by what negates them."""
+    turned = Counter[str]()
+    for label, effect in profile.standing:
+        if track in WARDS.get(effect.unit, ()):
+            turned[label] += int(effect.amount)
+    return turned
 
 
-def negated(table: Table, artist: Artist, boxes: int, policy: Policy[str] | None = None) -> int:
+def _turns(profile: Profile, ward: Source, track: Track) -> int:
+    invoked = standing_wards(profile.invoking([ward.name]), track)
+    return invoked.total() - standing_wards(profile, track).total()
+
+
+def negated(
+    table: Table, artist: Artist, track: Track, boxes: int, policy: Policy[str] | None = None
+) -> int:
     """How many of these boxes their effects turn aside.
 
     They are asked before a use or a charge is spent, unless a policy picks a ward or `NOTHING`.
     """
     profile = Profile(table, table.fresh(artist))
-    turned = {label: int(e.amount) for label, e in profile.standing if e.unit == NEGATE}
-    ready = {source.name: source for source in wards(profile)}
+    turned = standing_wards(profile, track)
+    ready = {source.name: source for source in wards(profile, track)}
     while sum(turned.values()) < boxes and ready:
         if policy:
             picked = table.decide(artist, [*ready, NOTHING], policy)
@@ -122,7 +140,7 @@ def negated(table: Table, artist: Artist, boxes: int, policy: Policy[str] | None
             picked = table.pick(artist, question, options, topic=NEGATE, policy=first)
         if picked == NOTHING:
             break
-        turned[picked] = _turns(profile, ready[picked])
+        turned[picked] = _turns(profile, ready[picked], track)
         use(table, artist, ready.pop(picked))
     left = boxes
     for label, most in turned.items():

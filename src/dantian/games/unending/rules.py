@@ -33,8 +33,8 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
     """Penalties could leave a pool with no dice."""
     talent_helps_unskilled: Annotated[
         bool, "added talent helps the unskilled", "no talent helps the unskilled"
-    ] = True
-    """Without a skill only a 10 scores, and yet a trait can add talent."""
+    ] = False
+    """The rules let only a 10 score without a skill. Turn this on to let a trait's talent help."""
     rounding: Annotated[Rounding, "round {}"] = "nearest"
     """Drive and other multipliers leave fractions of a success."""
     drive_on_checks: Annotated[
@@ -57,6 +57,12 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         bool, "effects raise a skill's cap", "a skill's cap follows the bare attribute"
     ] = False
     """The rules do not say whether an attribute that a charm or trait raises lifts the cap."""
+    level_cost: Annotated[Count, "a skill's level takes {} x its number in progress"] = 0
+    """The rules do not say what raises a skill. With 0, you name what each level takes."""
+    progress_carries: Annotated[
+        bool, "progress beyond a level carries over", "progress starts from 0 at each level"
+    ] = True
+    """The rules do not say what becomes of progress that a level did not need."""
     charm_slots: Annotated[Count, "the most charms worn at once: {}"] = 0
     """The rules put no limit on a loadout. 0 is no limit."""
     box_healing: Annotated[
@@ -159,6 +165,8 @@ class Rules(engine.HouseRules, frozen=True, kw_only=True):
         bool, "an injury bites from the next fight", "an injury bites at once"
     ] = True
     """The rules say only that an injury outlasts the fight."""
+    dry_rounds: Annotated[Count, "a duel pauses after {} rounds with no box and no anam spent"] = 30
+    """Fighters who have run dry can trade single dice for hundreds of rounds. 0 never pauses."""
     stalemate: Annotated[Positive, "{} rounds that change nothing end a fight"] = 2000
     """Fighters who cannot hurt each other would fight for ever."""
 

@@ -125,7 +125,7 @@ def stress(table: Table, artist: Artist, track: Track, *, boxes: Positive = 1) -
     Example:
         "Lan Yue" social
     """
-    collapsed = suffer(table, artist, track, boxes - negated(table, artist, boxes))
+    collapsed = suffer(table, artist, track, boxes - negated(table, artist, track, boxes))
     return Stressed(table.fresh(artist).stress.filled(track), collapsed)
 
 

@@ -46,6 +46,11 @@ CYCLING: Final = "Cycling"
 CHARM_CRAFT: Final = "Craft (Charm)"
 UNASPECTED: Final = "unaspected"
 NEGATE: Final = "negate"
+WARDS: Final[Mapping[str, tuple[Track, ...]]] = {
+    NEGATE: tuple(TRACKS),
+    **{f"{NEGATE} {track}": (track,) for track in TRACKS},
+}
+"""Each unit of effect that negates boxes, with the tracks that it guards."""
 NOTHING: Final = "nothing"
 """The answer of one who would rather take a box than negate it."""
 BEST_TALENT: Final = 8

@@ -17,6 +17,7 @@ from dantian.games.unending.sheets import Step
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.belongings import Project
 from dantian.games.unending.sheets.profile import Profile
+from dantian.games.unending.sheets.step import StepCost
 from dantian.games.unending.sheets.technique import Study, Technique
 from dantian.games.unending.stress import check_hurt, mend, points_to_heal
 from dantian.games.unending.terms import added, by_aspect, progress, toward
@@ -137,15 +138,20 @@ class Infusion(Vessel):
 
 
 class Ascent(Vessel):
+    @property
+    def step(self) -> Step:
+        own = self.artist.step_costs.get(self.name, StepCost())
+        return self.table.get(Step, self.name).costing(own)
+
     def check(self) -> None:
         if not self.needs():
             raise Illegal(f"The step of {self.name} needs no more anam, and can be attempted.")
 
     def needs(self) -> dict[str, int]:
-        return self.table.get(Step, self.name).owed(self.artist.ascension)
+        return self.step.owed(self.artist.ascension)
 
     def fill(self, aspect: str, amount: int) -> None:
-        before, price = self.artist.ascension, self.table.get(Step, self.name).anam
+        before, price = self.artist.ascension, self.step.anam
         after = self.table.update(self.owner, ascension=added(before, {aspect: amount})).ascension
         told = progress(after[aspect], price[aspect], amount)
         self.completed = not self.needs()

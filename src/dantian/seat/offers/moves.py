@@ -51,11 +51,20 @@ class Opening(Struct):
     needs: list[str]
 
 
+class Barred(Struct):
+    """A move that could be aimed at a sheet, and why it cannot be just now."""
+
+    action: str
+    why: str
+
+
 class OffersView(View, kw_only=True):
     offers: list[Offer]
     openings: list[Opening]
     more: list[str]
     """The actions that have more offers than are listed. Ask for their legal values."""
+    barred: list[Barred] = []
+    """About a sheet: the characters' moves on it that the rules refuse."""
 
 
 class Value(Struct):
@@ -168,6 +177,8 @@ def offers(
             seen.add(label)
         if search.tries <= 0 or next(found, None) is not None:
             view.more.append(id)
+        elif about and action.by and search.refusal and not seen:
+            view.barred.append(Barred(id, search.refusal))
     return view
 
 

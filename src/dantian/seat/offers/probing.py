@@ -31,7 +31,7 @@ from dantian.engine.schema.shapes import (
     bare,
 )
 from dantian.engine.sheets import Record, key_of
-from dantian.engine.tape import Tape
+from dantian.engine.tape import Probe, Reached, Tape
 from dantian.engine.tripwire import tripwire
 from dantian.engine.world import World
 from dantian.errors import Forbidden, Refused
@@ -54,17 +54,6 @@ class _Needs(Exception):
     """The rule has touched an argument that is still to be chosen."""
 
 
-class _Legal(Exception):
-    """The rule has come to its first die or question."""
-
-
-class _Probe(Tape):
-    def _stop(self, *_: Any) -> Any:
-        raise _Legal
-
-    draw = answer = decide = enter_loop = _stop  # type: ignore[assignment]
-
-
 @cache
 def _unchosen(name: str) -> Any:
     return tripwire(partial(_Needs, name), typed=True)
@@ -83,6 +72,8 @@ class Search:
     table: Table[Any]
     who: Who
     tries: int = _TRIES_PER_ACTION
+    refusal: str = ""
+    """Why the rule refused the latest try."""
 
     def choices(self, name: str, chosen: Chosen) -> list[Candidate] | None:
         """The values worth trying for an argument, or None if they cannot be listed."""
@@ -148,14 +139,14 @@ class Search:
         parameters = self.action.parameters
         values = {name: _unchosen(name) for name, each in parameters.items() if each.required}
         values |= {name: choice.held for name, choice in chosen.items()}
-        table: Table[Any] = Table(self.table.world, _Probe(), self.table.rules)
+        table: Table[Any] = Table(self.table.world, Probe(), self.table.rules)
         table.by_player = bool(self.who.id)
         function: Any = self.action.function
         try:
             function(table, **Bound(self.action, values).arguments)
         except _Needs as needs:
             return str(needs.args[0])
-        except (_Legal, Forbidden):
+        except (Reached, Forbidden):
             pass  # What hangs on a secret may be tried.
         except TypeError:
             # Compiled code, such as str.join, checks a type without touching the value.
@@ -163,6 +154,7 @@ class Search:
                 return unchosen
             raise
         except Refused as error:
+            self.refusal = error.cause
             open_to_them = error.field in parameters and self.who.may_set(self.action, error.field)
             return error.field if open_to_them and error.field not in chosen else False
         return True
@@ -185,7 +177,11 @@ class Search:
         for move in in_turn(ways):
             found = True
             yield move
-        if choices is None or (len(choices) > 1 and not found and is_group(parameters[name])):
+        among = parameters[name].among
+        unlisted = (among and among.or_new) or (
+            is_group(parameters[name]) and choices and choices[1:]
+        )
+        if choices is None or (unlisted and not found):
             yield chosen, list(dict.fromkeys([*missing, name]))
 
     def first_needed(self, name: str, chosen: Chosen) -> str:
@@ -266,7 +262,7 @@ class _UpToTheDice(Tape):
     """Stops at the first roll. The GM's number, such as a Difficulty, is taken at its lowest."""
 
     def draw(self, draw: Draw[Any], label: str, to: Audience = EVERYONE) -> NoReturn:
-        raise _Legal(label, draw.notation)
+        raise Reached(label, draw.notation)
 
     def unanswered(self, question: Question, policy: Policy[Any] | None) -> Any:
         if question.who is None and question.kind == "number":
@@ -281,7 +277,7 @@ def first_roll(
     table: Table[Any] = Table(known, _UpToTheDice())
     try:
         bind(action, args, table).run(table)
-    except _Legal as reached:
+    except Reached as reached:
         return reached.args[0], reached.args[1]
     except (Refused, Pause):
         pass

@@ -7,13 +7,12 @@ from msgspec import Struct
 from dantian.engine import GM, Table, action
 from dantian.engine.changes import changes_between
 from dantian.engine.sheets import About
-from dantian.engine.world import World
+from dantian.engine.world import WAITING, World
 from dantian.errors import Illegal, Way
 from dantian.sheets.account import AccountLine, Form, account
 from dantian.sheets.layout import change_text
 from dantian.sheets.settling import settle_edit
 from dantian.store.ids import scratch_ids
-from dantian.store.suspended import WAITING
 
 _MOST_LISTED = 12
 

@@ -12,6 +12,7 @@ from dantian.engine import Game
 from dantian.engine.audience import EVERYONE, GM
 from dantian.engine.blocks import unfolded
 from dantian.engine.sheets import Key
+from dantian.engine.world import WAITING
 from dantian.store import schema
 from dantian.store.entry import Born, Entry, Report, Stretch
 from dantian.store.facts import Delta, Placed
@@ -23,7 +24,7 @@ from dantian.store.migrations.format1_values import Actions, Moment, Old
 from dantian.store.news import News
 from dantian.store.records import Records
 from dantian.store.steps import Given
-from dantian.store.suspended import WAITING, row_id
+from dantian.store.suspended import row_id
 
 _CHANGED = ("records", "log", "links")
 

@@ -18,14 +18,14 @@ from dantian.engine.schema.plain import plain
 from dantian.engine.schema.references import REFERENCES
 from dantian.engine.schema.shapes import Named, Text, fields_of
 from dantian.engine.sheets import Key
-from dantian.engine.world import Row, row_of
+from dantian.engine.world import WAITING, Row, row_of
 from dantian.errors import Refused
 from dantian.names import match
 from dantian.store.entry import Report
 from dantian.store.ledger import Kept
 from dantian.store.migrations.format2 import linked
 from dantian.store.steps import Answer, Cancel, Play, Step
-from dantian.store.suspended import WAITING, Queued, Suspended
+from dantian.store.suspended import Queued, Suspended
 
 Actions = Mapping[str, Action[..., Any]]
 Old = dict[str, Any]

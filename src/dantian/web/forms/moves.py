@@ -21,6 +21,7 @@ from dantian.web.forms.controls import PREFIX, Builder, Control, listed_value, t
 _FEW = 3
 _MANY = 16
 _MOST_TRIED = 30
+_GONE = "(no longer a choice)"
 
 
 def arguments(action: Action[..., Any], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -114,7 +115,9 @@ class MoveForm:
             made.picker = f"pick/{self.id}/{name}"
         options, typed = self._options(parameter), self._takes_typing(parameter)
         if options == [] and not parameter.required and value is None:
-            return made if typed and not parameter.source else None
+            # Its plain control would list every sheet of the kind, whoever has it.
+            narrowed = parameter.source or (parameter.among and sections_of(parameter.item))
+            return made if typed and not narrowed else None
         if options is not None:
             made.kind, made.value = "several" if parameter.many else "one", value
             made.pick(options, other=typed)
@@ -143,6 +146,9 @@ class MoveForm:
         if not self.now:
             gone = (each for each in given if not any(_means(each, option) for option in every))
             return every + [Value(self._label(each), each) for each in gone]
+        # A target that has gone stays chosen, or the move would be played without one.
+        ids = (each for each in given if ID.fullmatch(each))
+        every += [Value(_GONE, id) for id in ids if not any(_means(id, o) for o in every)]
         rare = not (parameter.required or parameter.name in self.action.offer or parameter.among)
         if parameter.name == self._subject or (rare and len(every) > _MOST_TRIED):
             return every

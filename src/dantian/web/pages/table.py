@@ -90,11 +90,18 @@ def menu(context: Context) -> Response:
         moves = [move for move in pointer.moves if not word or word in move.words.values()]
     hand = pointer.hand(moves, word)
     verbs = [verb for part in hand for verb in part]
-    if word and sheet not in pointer.cast and len(verbs) == 1:
+    barred = pointer.barred(sheet) if sheet and sheet not in pointer.cast and not hand.own else {}
+    if word and sheet not in pointer.cast and len(verbs) == 1 and not barred:
         args = pointer.presumed(*(move for move in moves if move.action == verbs[0].action))
         return actions.opened(context, verbs[0].action, args, about=sheet)
     return context.fragment(
-        "menu.html", sheet=sheet, word=word, pointer=pointer, hand=hand, theirs=theirs
+        "menu.html",
+        sheet=sheet,
+        word=word,
+        pointer=pointer,
+        hand=hand,
+        theirs=theirs,
+        barred=barred,
     )
 
 

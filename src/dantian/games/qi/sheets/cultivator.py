@@ -1,6 +1,7 @@
 """A cultivator's sheet."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import structs
@@ -31,7 +32,7 @@ from dantian.engine import (
 )
 from dantian.engine.sheets import Scene
 from dantian.errors import Invalid
-from dantian.games.qi.rules import Table
+from dantian.games.qi.rules import Rules, Table
 from dantian.games.qi.sheets.abilities import (
     Art,
     Bloodline,
@@ -71,7 +72,7 @@ from dantian.names import fold, same
 Fate = Literal["dissipated", "spirit", "treasure"]
 _OF_THE_MOMENT = (
     "qi", "running", "ongoing", "tribulation", "failed", "retries", "barred", "gathered",
-    "fighting", "hits", "beaten", "fate",
+    "fighting", "open_attacks", "hits", "beaten", "fate",
 )  # fmt: skip
 
 Task = Annotated[Name, Ref("items", loose=True)]
@@ -142,6 +143,8 @@ class Cultivator(Character, frozen=True, kw_only=True):
     """Tasks that they may not try again."""
     gathered: tuple[Task, ...] = ()
     """Materials that they have gathered, until these grow back."""
+    open_attacks: Count = 0
+    """Attacks by them or on them that wait for a defence."""
     fighting: bool = False
     """They have attacked or been attacked in this scene."""
     hits: tuple[Hit, ...] = ()
@@ -227,7 +230,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
         return self.gear_effects(table)
 
     def testable_stocks(self, table: Table) -> Iterable[Gauge]:
-        hits = Gauge("Hits", len(self.hits), self.toughness or 0, boxes=True)
+        hits = Gauge("Hits", self.harm(table.rules), self.toughness or 0, boxes=True)
         return Gauge("Qi", self.qi, self.capacity(table)), hits
 
     def question_topics(self, table: Table) -> Mapping[str, Iterable[str]]:
@@ -242,7 +245,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
         if self.stage != old.stage and self.tribulation == old.tribulation:
             new = structs.replace(new, tribulation=None)
         if (self.hits, self.toughness) != (old.hits, old.toughness) and self.beaten == old.beaten:
-            new = structs.replace(new, beaten=new.overcome)
+            new = structs.replace(new, beaten=new.overcome(table.rules))
         for was, now in renames(old.abilities, self.abilities):
             new = new._following(table, was, now)
             self._spread_name(table, was, now)
@@ -252,10 +255,19 @@ class Cultivator(Character, frozen=True, kw_only=True):
     def abilities(self) -> list[Art | Bloodline | Technique]:
         return [each for each in (*self.arts, self.bloodline, *self.all_techniques) if each]
 
-    @property
-    def overcome(self) -> bool:
+    def harm(self, rules: Rules) -> int:
+        """What the hits come to in whole ones. A lesser hit wears down, and is never the last."""
+        harm = Fraction(0)
+        for hit in self.hits:
+            if hit != "glancing" or rules.glancing == 1:
+                harm += 1
+            elif not self.toughness or harm + rules.glancing < self.toughness:
+                harm += rules.glancing
+        return int(harm)
+
+    def overcome(self, rules: Rules) -> bool:
         """Whether the hits have reached the toughness."""
-        return self.toughness is not None and len(self.hits) >= self.toughness
+        return self.toughness is not None and self.harm(rules) >= self.toughness
 
     def _following(self, table: Table, was: str, now: str) -> Self:
         """The sheet with all that named an art or a technique naming it anew."""
@@ -345,10 +357,15 @@ class Cultivator(Character, frozen=True, kw_only=True):
                 )
                 table.update(other, running=running)
 
+    @property
+    def in_a_fight(self) -> bool:
+        return self.fighting or self.open_attacks > 0
+
     def derived(self, table: Table) -> Mapping[str, object]:
         return {
             "capacity": self.capacity(table),
             "core": self.core,
+            "fighting": self.in_a_fight,
             "bloodline": self.bloodline_art(table),
             "ratings": self.ratings(table),
         }
@@ -377,6 +394,7 @@ class Cultivator(Character, frozen=True, kw_only=True):
         return {
             "qi": Gauge("Qi", self.qi, self.capacity(table)),
             "stage": self.stage,
+            "insight": str(self.insight) if self.insight or self.player else None,
             "path": str(self.path or ""),
             "items": ", ".join(n if k == 1 else f"{n} x{k}" for n, k in self.items.items()),
             "tribulation": str(self.tribulation or ""),
@@ -385,7 +403,9 @@ class Cultivator(Character, frozen=True, kw_only=True):
             "cycling": line(self.cycling),
             "techniques": grid("Technique", self.techniques),
             "scars": grid("Scar", self.scars),
-            **dict.fromkeys(("capacity", "core", "ratings", "fighting", "gathered")),
+            **dict.fromkeys(
+                ("capacity", "core", "ratings", "fighting", "open_attacks", "gathered")
+            ),
         }
 
     @classmethod

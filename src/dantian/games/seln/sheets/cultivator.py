@@ -35,12 +35,13 @@ from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.sheets.art import Syncable
 from dantian.games.seln.sheets.match import Match
 from dantian.games.seln.sheets.wording import CULTIVATOR
-from dantian.games.seln.sides import KNOWN_TO, Member, company, knowers, known_to_sides
+from dantian.games.seln.sides import KNOWN_TO, Member, knowers, known_to_sides
 from dantian.games.seln.terms import (
     ATTRIBUTES,
     ELEMENTS,
     INTERFERENCE,
     UPKEEP,
+    ZONES,
     AnyElement,
     ArtName,
     Circle,
@@ -50,6 +51,7 @@ from dantian.games.seln.terms import (
     Ki,
     ObjectName,
     RecipeName,
+    spoken,
     zone_key,
 )
 from dantian.names import same
@@ -57,7 +59,7 @@ from dantian.names import same
 _PLAIN_TO_SEE = ("side", "zone", "restraints")
 _HISTORY = (
     *("next_penalty", "restraints", "following", "drew", "jury_rigged", "weak_points"),
-    *("focused_on", "tried", "picks", "gauged", "orders"),
+    *("inspecting", "focused_on", "tried", "picks", "gauged", "orders"),
 )
 _NEW_AURA, _NEW_HEALTH, _NEW_CHARGE = 5, 2, 1
 
@@ -116,7 +118,7 @@ class Try(Struct, frozen=True):
 
 class Cultivator(Member, frozen=True, kw_only=True):
     bookkeeping: ClassVar = (
-        *("drew", "jury_rigged", "picks", "weak_points", "orders", "next_penalty"),
+        *("inspecting", "drew", "jury_rigged", "picks", "weak_points", "orders", "next_penalty"),
         *("crafted", "studied", "downtime_spent"),
     )
     wording: ClassVar = CULTIVATOR
@@ -197,6 +199,10 @@ class Cultivator(Member, frozen=True, kw_only=True):
     """They have jury rigged this Scene."""
     weak_points: tuple[ObjectName, ...] = ()
     """Objects on which they roll twice this Scene."""
+    inspecting: tuple[Annotated[Name, Ref("items", loose=True)], ...] = ()
+    """The items whose Cores they have tried today, and so may go on trying."""
+    unsynced: tuple[Annotated[Name, Ref("arts", loose=True)], ...] = ()
+    """Arts that they have, and are not using."""
     focused_on: tuple[ObjectName, ...] = ()
     """Objects that have earned them a Bonus Ki this Scene."""
     picks: dict[ObjectName, Picks] = {}
@@ -345,19 +351,35 @@ class Cultivator(Member, frozen=True, kw_only=True):
             "ki": ", ".join(f"{e.title()} {ki}" for e, ki in self.ki.items()),
             "standard": ", ".join(f"{e.title()} {self.standard(table, e)}" for e in ELEMENTS),
             "restraints": ", ".join(map(str, self.restraints)),
-            "orders": ", ".join(f"{order.topic}: {order.pick}" for order in self.orders),
+            "orders": ", ".join(self._orders_in_words(table)),
+            "bonus_ki": str(self.bonus_ki) if self.bonus_ki or self.player else None,
             "might": None if self.might == "strong" else self.might,
             "speed_now": str(self.speed * 2) if self.following and self.speed else None,
             **dict.fromkeys(
-                ("aura_max", "health_max", "charge_max", "gauged", "focused_on", "tried")
+                (
+                    "aura_max",
+                    "health_max",
+                    "charge_max",
+                    "gauged",
+                    "inspecting",
+                    "focused_on",
+                    "tried",
+                )
             ),
         }
+
+    def _orders_in_words(self, table: Table) -> Iterator[str]:
+        match = table.the(Match)
+        zones: dict[str, str] = dict(
+            zip(ZONES, match.zone_names if match.squads else ZONES, strict=True)
+        )
+        return (spoken(order.topic, zones.get(order.pick, order.pick)) for order in self.orders)
 
     def audience(self, table: Table, field: str) -> Audience:
         if field == "gauged" or field.startswith(KNOWN_TO):
             return knowers(table, field)
         if field == "orders":
-            return company(table, table.the(Match).team_of(self.name))
+            return tuple(table.the(Match).team_of(self.name))
         if field in _PLAIN_TO_SEE:
             return EVERYONE
         # A shot's Penalty counts the other team's Charge, so on the pitch it is no secret.

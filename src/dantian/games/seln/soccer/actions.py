@@ -10,7 +10,6 @@ from dantian.errors import Illegal, Invalid, Way
 from dantian.games.seln.challenge import require_able
 from dantian.games.seln.rules import Rules, Table
 from dantian.games.seln.sheets import Cultivator, Match, Player, Squad, Team
-from dantian.games.seln.sides import company
 from dantian.games.seln.soccer.deciding import by_name
 from dantian.games.seln.soccer.naming import NAMING, in_words
 from dantian.games.seln.soccer.orders import (
@@ -109,7 +108,7 @@ def order(
     """
     if not (team := _running(table).team_of(who.name)):
         raise Illegal(f"{who.name} is not in this match.", field="who")
-    table.confide(company(table, team))
+    table.confide(tuple(team))
     pitch = Pitch(table)
     told = leave_orders(pitch, by_name(pitch.roster)[who.name], in_words(table, orders))
     table.say(f"Round {pitch.round + 1}: {told}.")

@@ -99,9 +99,9 @@ def free_zone(pitch: Pitch, who: Athlete) -> int:
     )
 
 
-def free_mover(pitch: Pitch, side: Side) -> Athlete | None:
+def free_mover(pitch: Pitch, free: list[Athlete]) -> Athlete | None:
     def gain(who: Athlete) -> int:
         return _worth(pitch, who, free_zone(pitch, who)) - _worth(pitch, who, who.zone)
 
-    best = max(side.playing, key=gain)
+    best = max(free, key=gain)
     return best if gain(best) else None

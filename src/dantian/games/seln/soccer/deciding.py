@@ -5,31 +5,15 @@ from typing import TypeVar
 
 from dantian.dice import Sum
 from dantian.engine import GM, Policy
-from dantian.games.seln.sides import company
 from dantian.games.seln.soccer import coach
 from dantian.games.seln.soccer.pitch import Athlete, Pitch, Side
-from dantian.games.seln.terms import ELEMENTS, INTERFERENCE, Element
+from dantian.games.seln.terms import ELEMENTS, Element, spoken
 
 T = TypeVar("T")
 
 COACH = "the built-in coach"
 # A player under orders does these only when told to. The first option is to do nothing.
 _ONLY_IF_ORDERED = ("move", "interfere")
-BARE = {
-    "stay": ("move", "stay"),
-    "score": ("strike", "score"),
-    "pass": ("strike", "pass"),
-    "leave": ("become", "leave"),
-    **{way: ("interfere", way) for way in INTERFERENCE},
-}
-"""The orders that name nothing, each with its topic and the option that it picks."""
-
-
-def spoken(topic: str, pick: str) -> str:
-    """An order as it is given."""
-    bare = next((word for word, order in BARE.items() if order == (topic, pick)), None)
-    verb, on, deed = topic.replace("strike", "reinforce").partition(" on ")
-    return bare or f"{verb} {pick}{on}{deed}"
 
 
 def decide(
@@ -48,7 +32,7 @@ def decide(
             return options[order]
         if topic != "pay":
             told = f"{who.name}'s order ({spoken(topic, order)}) cannot be carried out."
-            table.say(told, to=company(table, [each.name for each in side.roster]))
+            table.say(told, to=tuple(each.name for each in side.roster))
     offered = list(options.values())
     if len(offered) == 1:
         return offered[0]

@@ -10,9 +10,9 @@ from dantian.games.seln.invocation import at_hand
 from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets import Match, Order
 from dantian.games.seln.soccer.contests import bonus_ki_label, spendable_ki
-from dantian.games.seln.soccer.deciding import BARE, by_name, spoken
+from dantian.games.seln.soccer.deciding import by_name
 from dantian.games.seln.soccer.pitch import Athlete, Pitch
-from dantian.games.seln.terms import DEEDS, ELEMENTS, UPKEEP, ZONES, Outcome
+from dantian.games.seln.terms import BARE, DEEDS, ELEMENTS, UPKEEP, ZONES, Outcome, spoken
 from dantian.names import fold, listed, match, same
 
 _VERBS = ("move", "intercept", "reinforce", "grant", "send", "pay", "become", "spend")

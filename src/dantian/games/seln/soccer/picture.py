@@ -2,7 +2,19 @@
 
 from collections.abc import Iterator
 
-from dantian.engine import Block, Fact, Line, Panel, Panels, Place, Token, Tone, Zones, knows
+from dantian.engine import (
+    Block,
+    Fact,
+    Line,
+    Panel,
+    Panels,
+    Place,
+    Token,
+    Tone,
+    Zones,
+    knows,
+    roll_call,
+)
 from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets import Cultivator, Match, Player, Squad
 from dantian.games.seln.terms import POINTS_TO_WIN, ZONES, Zone
@@ -16,6 +28,8 @@ _BOONS = {"no costs": "no upkeep or movement cost", "bonus ki": "a Bonus Ki on e
 def match_blocks(table: Table) -> Iterator[Block]:
     match = table.the(Match)
     yield score_line(match)
+    if match.running and not match.step:
+        yield from _orders_in(table, match)
     yield Zones(tuple(_place(match, number) for number in range(len(ZONES))))
     if match.claim and match.claim.called_to:
         yield Line(f"The referee is called to {_zone_name(match, match.claim.called_to)}.")
@@ -23,6 +37,15 @@ def match_blocks(table: Table) -> Iterator[Block]:
         yield Line(f"The referee must keep away from {listed(match.claim.barred_by)}.")
     teams = zip(match.squads, _COLOURS, strict=True)
     yield Panels(tuple(_panel(table, squad, arrow, tone) for squad, (arrow, tone) in teams))
+
+
+def _orders_in(table: Table, match: Match) -> Iterator[Block]:
+    """Of the players' characters whose orders the viewer may know."""
+    playing = (p.name for squad in match.squads for p in squad.players if not p.out)
+    sheets = filter(None, (table.maybe(Cultivator, name) for name in playing))
+    known = [who for who in sheets if who.player and knows(who, "orders")]
+    ordered = [who.name for who in known if who.orders]
+    return roll_call(ordered, (who.name for who in known), "Orders in")
 
 
 def score_line(match: Match) -> Line:

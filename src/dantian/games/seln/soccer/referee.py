@@ -78,9 +78,11 @@ def _favor(pitch: Pitch, side: Side) -> None:
 
 
 def _free_move(pitch: Pitch, side: Side) -> None:
-    question, offered = "Who moves anywhere, now and for free?", or_no_one(side.playing)
+    # The move is theirs to turn down, and an order to stay or to go elsewhere does so.
+    free = [who for who in side.playing if "move" not in who.orders]
+    question, offered = "Who moves anywhere, now and for free?", or_no_one(free)
     who = decide(
-        pitch, captain(side), "favor", question, offered, lambda: coach.free_mover(pitch, side)
+        pitch, captain(side), "favor", question, offered, lambda: coach.free_mover(pitch, free)
     )
     if who is None:
         pitch.table.say(f"{side.name} pass up a free move.")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, cast, get_args
 
 from msgspec import Struct
 
-from dantian.engine import Among, action
+from dantian.engine import Among, action, second_move
 from dantian.errors import Illegal, Invalid, Way
 from dantian.games.unending.combat import sides
 from dantian.games.unending.combat.exchange import Move
@@ -90,7 +90,7 @@ def _one_clash(
         pickers.append(stated(move) if move else by_tactic)
     table.title(f"Round {table.the(Fight).round}: {pair[0]} against {pair[1]}")
     clashed = (ring := Ring(lineup, table.the(Fight))).clash(pair, pickers)
-    if set((fight := table.the(Fight)).fighters) <= set(fight.clashed):
+    if not table.the(Fight).awaited:
         sides.end_round(table)
     admit_gaps(ring)
     return clashed
@@ -159,7 +159,17 @@ def attack(
         technique = move_named(
             Lineup(table, given={pair[0]: extras}), pair, technique, artist.held
         ).name
+    if _is_extra(fight := table.the(Fight), pair) and table.narrating:
+        table.title(f"Round {fight.round}: {pair[0]} against {pair[1]}")
+        second_move(table, artist, "round")
     return _one_clash(table, pair, (technique, None), (extras, NO_EXTRAS))
+
+
+def _is_extra(fight: Fight, pair: Pair) -> bool:
+    """The outnumbered clash again to face each foe who is left, and no more."""
+    name, foe = pair
+    ally_waits = any(other in fight.awaited for other in fight.foes(foe))
+    return name in fight.clashed and (foe in fight.clashed or ally_waits)
 
 
 @action(name="round", book="Combat", holds=Fight)
@@ -168,7 +178,7 @@ def whole_round(table: Table, clashes: Clashes = (), *, plan: Plan = BEST_PLAY) 
 
     Args:
         clashes: Each as "A vs B", where either name may go on "with TECHNIQUE". With none,
-            everyone on the larger side clashes once, and the smaller side takes them in turn.
+            the round is played out: everyone on the larger side clashes once in it.
 
     Example:
         "Lan Yue with Reed-Splitting Arrow vs Mire Boar" "Bo Shan vs Mire Boar"

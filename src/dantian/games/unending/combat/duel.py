@@ -39,6 +39,8 @@ if TYPE_CHECKING:
 
 Artists = tuple[Artist, ...]
 
+_DRY = "with neither side getting anywhere"
+
 
 class Duelled(Struct, frozen=True):
     winner: str | None
@@ -91,6 +93,8 @@ def duel(
         table.book(f"It is to stop {stop}.", to=GM)
         table.assume(f"a stop {stop}")
     match = _Match(ring, fight, min(rounds or MOST_ROUNDS, MOST_ROUNDS), stops)
+    # Odds are for a fight to its end, and so is one that another fight waits for.
+    match.may_pause = table.narrating and not (rounds or waiting)
     with table.working():
         table.loop(match.step, cap=match.cap)
         admit_gaps(ring)
@@ -112,7 +116,8 @@ class _Match:
         self.ring, self.table, self.cap, self.stops = ring, ring.table, cap, stops
         self.named = named
         """The sides in the order that the duel named them, which is the order of the dice."""
-        self.rounds = self.idle = 0
+        self.rounds = self.idle = self.dry = 0
+        self.may_pause = False
         self.stopped = ""
         self._preamble = len(self.table.blocks)
         self._quiet = self._hurries = False
@@ -155,6 +160,9 @@ class _Match:
         if not self.table.the(Fight).running or self.stalled:
             return Step.DONE
         self.stopped = next((stop.reason for stop in self.stops if self._due(stop)), "")
+        self.dry = self.dry + played if self._quiet else 0
+        if self.may_pause and not self.stopped and self.dry == self.table.rules.dry_rounds > 0:
+            self.stopped = _DRY
         if self.stopped or self.rounds == self.cap:
             return Step.DONE
         return Step.QUIET if self._quiet else Step.NOTABLE
@@ -209,6 +217,10 @@ class _Match:
             self.table.say(f"{sides.verdict(winners)} {after}.")
         elif self.stalled:
             self.table.say(f"The fight is going nowhere {after}.", house=Rules.stalemate)
+        elif self.stopped == _DRY:
+            self.table.say(f"The fight pauses {_DRY}, {after}.", house=Rules.dry_rounds)
+            ways = "Stop it, have someone yield, or give a number of rounds to play on."
+            self.table.say(ways, to=GM)
         elif self.stopped:
             self.table.say(f"The fight pauses {self.stopped}, {after}.")
         else:

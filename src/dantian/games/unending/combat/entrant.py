@@ -21,7 +21,7 @@ from dantian.games.unending.sheets.artist_fields import ArtistFields
 from dantian.games.unending.sheets.belongings import Pill
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.terms import GROUP_OF, NEGATE, TRACKS
+from dantian.games.unending.terms import GROUP_OF, TRACKS, WARDS
 
 _PEACEFUL = ("drive", "storage", "no wonder", "from materials")
 _MOST_CHANGES = 4
@@ -114,6 +114,7 @@ class _Sizing:
             self.upkeep,
             tuple(ward.name for ward in wards(profile)),
             profile.artist.name,
+            guarded=tuple(tuple(ward.name for ward in wards(profile, t)) for t in TRACKS),
         )
         idle = (
             label
@@ -180,9 +181,14 @@ class _Sizing:
         for label, effect in filter(self._bears_on_fights, profile.every_effect()):
             source = holding(profile.sources, label)
             limited = effect.uses or (source and source.limited)
-            if effect.unit == NEGATE and (not limited or _varies(effect)):
+            if effect.unit in WARDS and (not limited or _varies(effect)):
                 yield f"negates boxes with {label}, which has no plain count of uses"
-            elif source and label in ordered and effect.unit != NEGATE and not for_one_roll(source):
+            elif (
+                source
+                and label in ordered
+                and effect.unit not in WARDS
+                and not for_one_roll(source)
+            ):
                 yield f"invokes {label}, which does more than change one roll"
             elif stocks := [
                 t.stock for t in effect.comparisons if _changes_in_a_fight(profile.artist, t.stock)

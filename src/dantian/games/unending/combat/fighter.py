@@ -90,6 +90,8 @@ class Fighter:
     name: str = ""
     earlier: tuple[int, ...] = (0,) * len(TRACKS)
     """The boxes on each track that no blow of this fight has filled."""
+    guarded: tuple[tuple[str, ...], ...] = ()
+    """For each track, the wards that serve on it. If this is empty, all do."""
 
     @cached_property
     def moves(self) -> list[Move]:
@@ -164,6 +166,8 @@ class Fighter:
         after = before.struck(place)
         out = not after.left[place] or self.tactic.yields(Moment(after))
         for ward, name in enumerate(self.wards):
+            if self.guarded and name not in self.guarded[place]:
+                continue
             if health.wards[ward] and self.tactic.negates(name, Moment(before), last=out):
                 uses = tuple(n - (each == ward) for each, n in enumerate(health.wards))
                 return Health(health.left, uses)
@@ -212,6 +216,8 @@ class Field:
     """The first side, then the second."""
     positions: tuple[tuple[Position, ...], ...]
     rounds: int
+    clashed: tuple[str, ...] = ()
+    """Those who have clashed in the round that is being played."""
 
     @cached_property
     def pairs(self) -> dict[tuple[int, int], Position]:

@@ -80,7 +80,7 @@ class Guide:
     def field(self) -> Field:
         first, second = self.fight.first, self.fight.second
         positions = tuple(tuple(self._between(x, y) for y in second) for x in first)
-        return Field(self.fight.fighters, positions, self.fight.whole_rounds)
+        return Field(self.fight.fighters, positions, self.fight.whole_rounds, self.fight.clashed)
 
     def fix(self) -> None:
         """Take the fight as it stands now for the one to solve."""

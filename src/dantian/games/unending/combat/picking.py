@@ -176,7 +176,8 @@ def stated(move: Move) -> Picker:
 def aimed(ring: Ring, name: str, usual: str) -> str:
     """Whom a fighter faces, when they may turn on another foe than their usual one."""
     table, lineup = ring.table, ring.lineup
-    foes, tactic, artist = table.the(Fight).foes(name), lineup.tactic(name), lineup.artist(name)
+    fight, tactic, artist = table.the(Fight), lineup.tactic(name), lineup.artist(name)
+    foes = sides.open_to_clash(fight.foes(name), fight.clashed)
     target = tactic.target(lineup.moment(name, usual), foes)
     if not target and tactic.style == "best":
         policy = Policy(_TARGETS, lambda: _most_rewarding(ring, name, foes))

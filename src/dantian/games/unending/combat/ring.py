@@ -21,7 +21,14 @@ from dantian.games.unending.combat.lineup import Lineup
 from dantian.games.unending.combat.sides import Pair
 from dantian.games.unending.combat.tactic import Moves
 from dantian.games.unending.effects import Effect
-from dantian.games.unending.invoking import call_on, negated, roll, spend_charge, wards
+from dantian.games.unending.invoking import (
+    call_on,
+    negated,
+    roll,
+    spend_charge,
+    standing_wards,
+    wards,
+)
 from dantian.games.unending.rolls import cost_changes
 from dantian.games.unending.rules import Rules
 from dantian.games.unending.sheets import Artist
@@ -29,7 +36,7 @@ from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import Trait
 from dantian.games.unending.stress import mark
-from dantian.games.unending.terms import NEGATE, NOTHING, TRACKS, Track, moved
+from dantian.games.unending.terms import NOTHING, TRACKS, Track, moved
 from dantian.numbers import figure
 
 _INJURIES: Mapping[Track, str] = {"physical": "Wound", "mental": "Trauma", "social": "Disgrace"}
@@ -228,9 +235,14 @@ class Ring:
         pills = {name: count for name, count in fight.pills_taken.items() if name not in pair}
         table.update(fight, rounds=fight.rounds + 1, clashed=clashed, pills_taken=pills)
         self.hits += bool(points)
+        grave = before + points if struck.injury else 0
         if not box:
-            return Clashed(names, scores, tempo if lead else None, after.tallies, tempo)
-        fell = self._wound(tempo, pair[1 - side], moves[side], (before + points) * struck.injury)
+            if grave:  # A ward stops the box, and no more.
+                self._injure(pair[1 - side], tempo, moves[side], grave)
+                self.note(pair[1 - side], f"takes an injury from {tempo}", "injury")
+            winner = tempo if lead else None
+            return Clashed(names, scores, winner, after.tallies, tempo, injury=struck.injury)
+        fell = self._wound(tempo, pair[1 - side], moves[side], grave)
         track, defeated = moves[side].track, pair[1 - side] if fell else None
         return Clashed(names, scores, tempo, after.tallies, tempo, track, struck.injury, defeated)
 
@@ -271,8 +283,8 @@ class Ring:
     def _negates(self, name: str, track: Track, winner: str) -> bool:
         """A person is asked at each box. Others are asked only at the one that would lose."""
         profile, tactic = self.lineup.profile(name), self.lineup.tactic(name)
-        ready = [ward.name for ward in wards(profile)]
-        if not ready and not profile.bonus(NEGATE):
+        ready = [ward.name for ward in wards(profile, track)]
+        if not ready and not standing_wards(profile, track):
             return False
         now, place = self.lineup.moment(name, winner), list(TRACKS).index(track)
         struck = now._replace(own=now.own.struck(place))
@@ -282,7 +294,8 @@ class Ring:
         barred = ready and not any(tactic.negates(each, now, last=True) for each in ready)
         asked = ward == NOTHING and not barred and (last or tactic.style == "person")
         policy = None if asked else Policy("a ward is saved for the last box", lambda: ward)
-        if turned := negated(self.table, self.table.get(Artist, profile.artist.name), 1, policy):
+        artist = self.table.get(Artist, profile.artist.name)
+        if turned := negated(self.table, artist, track, 1, policy):
             self.note(name, f"negates a box from {winner}")
         return bool(turned)
 
@@ -300,7 +313,7 @@ class Ring:
             ],
         )
         if grave:
-            self._injure(name, move.track, winner if move.bare else move.name, grave)
+            self._injure(name, winner, move, grave)
         fell = mark(table, artist, move.track, 1)
         told = f"takes a {move.track} box{' and an injury' if grave else ''} from {winner}"
         if not move.bare:
@@ -313,7 +326,8 @@ class Ring:
             sides.put_out(table, name, winner)
         return fell
 
-    def _injure(self, name: str, track: Track, cause: str, tally: int) -> None:
+    def _injure(self, name: str, winner: str, move: Move, tally: int) -> None:
+        track, cause = move.track, winner if move.bare else move.name
         table, rules, artist = self.table, self.table.rules, self.lineup.artist(name)
         # A trait's name is mere text, which no alias could cover.
         known_as = (other := table.maybe(type(artist), cause)) and other.known_as

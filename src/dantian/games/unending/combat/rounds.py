@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from dantian.engine import GM, Grid, holding
 from dantian.games.unending.combat import sides
@@ -18,14 +19,14 @@ _MOST_ROWS = 12
 
 
 def play_round(ring: Ring, named: Fight, pairings: Sequence[Pairing] = ()) -> list[Clashed]:
-    """Play these clashes, or else one for everyone. `named` has the sides in the order of the dice.
+    """Play these clashes, or else the rest of the round. `named` has the sides in the dice's order.
 
     A clash is passed over if one of its pair is out by then.
     """
     table, results = ring.table, []
     ring.round = table.the(Fight).round
     for name in named.fighters:
-        if ring.lineup.tactic(name).orders and name in table.the(Fight).fighters:
+        if ring.lineup.tactic(name).orders and name in table.the(Fight).awaited:
             _take_pill(ring, name)
             _yield(ring, name)
     for pair, pickers in pairings or _pairings(ring, named):
@@ -33,19 +34,21 @@ def play_round(ring: Ring, named: Fight, pairings: Sequence[Pairing] = ()) -> li
             results.append(clashed := ring.clash(pair, pickers))
             yield_if_due(ring, clashed, pair)
     fight = table.the(Fight)
-    if not pairings or set(fight.fighters) <= set(fight.clashed):
+    if not fight.awaited:
         sides.end_round(table)
     return results
 
 
 def _pairings(ring: Ring, named: Fight) -> Iterator[Pairing]:
-    table = ring.table
-    standing = table.the(Fight).fighters
-    first, second = ([n for n in side if n in standing] for side in (named.first, named.second))
-    for turn, usual in enumerate(sides.pair_off(first, second) if standing else ()):
-        fight, pair = table.the(Fight), list(usual)
-        side = sides.side_that_aims(fight.whole_rounds, turn, table.rules)
-        if side is not None and pair[side] in fight.fighters and not ring.guide.is_duel:
+    """Each on the larger side clashes once, so whoever has done so already is passed over."""
+    for turn in count():
+        fight = ring.table.the(Fight)
+        if not (fight.running and fight.awaited):
+            return
+        both = [[n for n in side if n in fight.fighters] for side in (named.first, named.second)]
+        pair = [sides.next_to_clash(side, fight.clashed, turn) for side in both]
+        side = sides.side_that_aims(fight.whole_rounds, turn, ring.table.rules)
+        if side is not None and not ring.guide.is_duel:
             pair[1 - side] = aimed(ring, pair[side], pair[1 - side])
         yield (pair[0], pair[1]), (by_tactic, by_tactic)
 
@@ -99,7 +102,7 @@ def tell_turning_points(ring: Ring) -> None:
     rows: dict[object, list[Event]] = {}
     for number, event in enumerate(ring.events):
         rows.setdefault(number if event.kinds else (event.name, event.told), []).append(event)
-    first_box = next((key for key, (event, *_) in rows.items() if event.kinds), None)
+    first_box = next((key for key, (event, *_) in rows.items() if "box" in event.kinds), None)
 
     def rank(key: object) -> tuple[bool, ...]:
         kinds = rows[key][0].kinds
@@ -114,7 +117,7 @@ def tell_turning_points(ring: Ring) -> None:
     ring.table.show(Grid(("Round", "Turning point"), tuple(told)))
     if len(kept) < len(rows):
         boxes = Counter(event.name for event in ring.events if "box" in event.kinds)
-        taken = ", ".join(f"{count} by {name}" for name, count in boxes.items())
+        taken = ", ".join(f"{number} by {name}" for name, number in boxes.items())
         ring.table.say(f"Boxes taken in these rounds: {taken}.")
 
 

@@ -117,6 +117,16 @@ def pair_off(first: Sequence[T], second: Sequence[T]) -> list[tuple[T, T]]:
     return [(first[turn % len(first)], second[turn % len(second)]) for turn in turns]
 
 
+def open_to_clash(side: Sequence[str], clashed: Sequence[str]) -> list[str]:
+    """No one clashes again in a round while someone on their side has yet to."""
+    return [name for name in side if name not in clashed] or list(side)
+
+
+def next_to_clash(side: Sequence[str], clashed: Sequence[str], turn: int) -> str:
+    """The first who has yet to clash. Once all have, they take the foes who are left in turn."""
+    return next((name for name in side if name not in clashed), side[turn % len(side)])
+
+
 def side_that_aims(rounds: int, turn: int, rules: Rules) -> int | None:
     """Whose fighter may turn on another foe in this clash, after so many whole rounds."""
     return (rounds + turn) % 2 if rules.sides_pick_targets else None

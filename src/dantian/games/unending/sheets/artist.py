@@ -30,6 +30,7 @@ from dantian.games.unending.terms import (
     NEGATE,
     NOTHING,
     TRACKS,
+    WARDS,
     added,
     by_aspect,
 )
@@ -49,7 +50,7 @@ class Artist(ArtistFields, frozen=True, kw_only=True):
         )
 
     def question_topics(self, table: Table) -> Mapping[str, Iterable[str] | None]:
-        wards = (name for name, e in Profile(table, self).every_effect() if e.unit == NEGATE)
+        wards = (name for name, e in Profile(table, self).every_effect() if e.unit in WARDS)
         return {"technique": None, "spend": ["yes", "no"], NEGATE: [*wards, NOTHING]}
 
     def effect_sources(self, table: Table) -> Iterable[Source]:

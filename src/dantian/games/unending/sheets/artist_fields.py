@@ -35,6 +35,7 @@ from dantian.games.unending.sheets.qualities import (
     Stress,
     Trait,
 )
+from dantian.games.unending.sheets.step import StepCost
 from dantian.games.unending.sheets.technique import Study
 from dantian.games.unending.terms import (
     UNASPECTED,
@@ -86,6 +87,8 @@ class ArtistFields(Character, frozen=True, kw_only=True):
     """Each with the phase reached, where 0 is begun, or with a table of their own."""
     ascension: dict[Word, Count] = {}
     """Anam paid toward the next step."""
+    step_costs: dict[Annotated[str, Ref("steps")], StepCost] = {}
+    """What a step takes of them alone, as { Soldier = { anam = { water = 40 } } }."""
     drawn: dict[Annotated[str, Ref("wonders")], Count] = {}
     """Anam taken from each wonder this week. It counts only if wonders are not shared."""
     teacher: bool = False

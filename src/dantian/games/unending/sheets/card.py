@@ -34,6 +34,7 @@ def derived(profile: Profile) -> dict[str, object]:
         "anam_threshold": profile.anam_threshold,
         "damage_threshold": profile.damage_threshold,
         "storage": profile.bonus("storage") or None,
+        "granted": {each.name: list(map(str, each.effects)) for each in profile.granted} or None,
         "ready_to_ascend": step is not None and not step.owed(artist.ascension),
         "stress": {
             track: {"filled": artist.stress.filled(track), "boxes": profile.boxes(track)}
@@ -81,6 +82,9 @@ def printed(profile: Profile) -> dict[str, Shown]:
         "anam_threshold": None,
         "ready_to_ascend": None,
         "hurt_this_week": None,
+        # A purse that is empty is still worth a line.
+        "money": None if only_a_pool and not artist.money else str(artist.money),
+        "supplies": None if only_a_pool and not artist.supplies else str(artist.supplies),
         "willing": None if artist.willing else "no",
         "healing": f"{artist.healing}/{profile.points_per_box}" if artist.healing else None,
         "drive": None
@@ -98,8 +102,8 @@ def printed(profile: Profile) -> dict[str, Shown]:
         ),
         "mission": mission_text(artist.mission) if artist.mission else None,
         "skills": _grid(
-            {"Skill": name, "Level": str(s.level), "Attribute": s.attribute, "Talent": s.talent}
-            | {"Effects": effects_text(s.effects)}
+            {"Skill": name, "Level": str(s.level), "Progress": s.progress_text(profile.rules)}
+            | {"Attribute": s.attribute, "Talent": s.talent, "Effects": effects_text(s.effects)}
             for name, s in artist.skills.items()
         ),
         "techniques": _grid(_technique(profile, name) for name in artist.techniques),
@@ -125,6 +129,7 @@ def printed(profile: Profile) -> dict[str, Shown]:
             for g in artist.goals
         ),
         "ascension": _ascension(profile),
+        "granted": "; ".join(f"{s.name}: {effects_text(s.effects)}" for s in profile.granted),
         "relationships": _grid(
             {"Relationship": name, "Rank": f"{signed(rank)} ({RELATIONSHIPS[rank]})"}
             for name, rank in artist.relationships.items()

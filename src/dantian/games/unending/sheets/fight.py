@@ -92,6 +92,11 @@ class Fight(State, frozen=True, kw_only=True):
         """The number of the round that is being played. Between two, each clash is one."""
         return (self.rounds if len(self.fighters) + len(self.out) == 2 else self.whole_rounds) + 1
 
+    @property
+    def awaited(self) -> list[str]:
+        """Those who have yet to clash in this round."""
+        return [name for name in self.fighters if name not in self.clashed]
+
     def foes(self, name: str) -> tuple[str, ...]:
         return self.second if name in self.first else self.first
 

@@ -47,6 +47,8 @@ def _skills(profile: Profile) -> Iterator[Figure]:
     for name, skill in profile.artist.skills.items():
         yield Holding(name, f"skill, level {skill.level}")
         yield Amount("Level", skill.level, of=name)
+        if (needed := skill.needed(profile.rules)) or skill.progress:
+            yield Amount("Progress", skill.progress, needed, of=name)
 
 
 def _techniques(profile: Profile) -> Iterator[Figure]:

@@ -17,7 +17,7 @@ from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist_fields import ArtistFields
 from dantian.games.unending.sheets.belongings import Attack
 from dantian.games.unending.sheets.qualities import Derived
-from dantian.games.unending.sheets.step import Step, rank_of
+from dantian.games.unending.sheets.step import Step, StepCost, rank_of
 from dantian.games.unending.sheets.technique import Figures, Technique
 from dantian.games.unending.terms import (
     BEST_TALENT,
@@ -86,8 +86,16 @@ class Profile:
                 if (passive := t.effects(studies[t.name]))
             ),
             *(Source(trait.name, trait.effects, waits=True) for trait in artist.traits),
+            *self.granted,
             *self._laid_with_uses(),
         ]
+
+    @cached_property
+    def granted(self) -> list[Source]:
+        """What their step, and each below it, grants them."""
+        steps = [step for step in self.table.all(Step) if step.grants] if self.artist.step else []
+        rank = rank_of(self.table, self.artist.step) if steps else 0
+        return [Source(step.name, step.grants) for step in steps if step.rank <= rank]
 
     def _laid_with_uses(self) -> Iterator[Source]:
         for source in ongoing(self.table, self.artist) if self.artist.ongoing else ():
@@ -155,7 +163,10 @@ class Profile:
         return max(int(getattr(self.artist.attributes, name)) + self.bonus(name), 1)
 
     def skill_cap(self, attribute: Attribute) -> int:
-        bare = int(getattr(self.artist.attributes, attribute))
+        """A step changes the artist for good, so what it grants always lifts the cap."""
+        grants = (e for step in self.granted for e in step.effects if e.unit == attribute)
+        lasting = (int(e.amount) for e in grants if not (e.uses or e.comparisons or e.when))
+        bare = int(getattr(self.artist.attributes, attribute)) + max(sum(lasting), 0)
         return 5 * (max(self.attribute(attribute), bare) if self.rules.charms_raise_cap else bare)
 
     @property
@@ -204,11 +215,13 @@ class Profile:
 
     @property
     def next_step(self) -> Step | None:
-        """The step above, unless it is hidden and so not yet discovered."""
+        """The step above, at what it costs them, unless it is hidden and so not yet discovered."""
         rank = rank_of(self.table, self.artist.step)
         above = [step for step in self.table.all(Step) if step.rank > rank]
         step = min(above, key=lambda step: step.rank, default=None)
-        return None if step and step.hidden and self.artist.privy else step
+        if step is None or (step.hidden and self.artist.privy):
+            return None
+        return step.costing(self.artist.step_costs.get(step.name, StepCost()))
 
     @cached_property
     def attacks(self) -> dict[str, Attack]:

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct, structs
 
 from dantian.engine import Count, Name, Positive, effects_text
 from dantian.games.unending.effects import Effects
+from dantian.games.unending.rules import Rules
 from dantian.games.unending.terms import Attribute, Talent, Track
 
 Score = Annotated[int, Meta(ge=1, le=1000)]
@@ -37,6 +38,19 @@ class Skill(Struct, frozen=True, kw_only=True):
     """The talent that it rolls with, if not that of its attribute's group."""
     effects: Effects = ()
     """What it lends to other rolls, such as "+2 dice on archer"."""
+    progress: Count = 0
+    """How far it has come toward the next level: the 4 of "13 (4/14)"."""
+    next_level: Positive | None = None
+    """The progress that the next level takes: the 14. The rules give no number, so it is yours."""
+
+    def needed(self, rules: Rules) -> int | None:
+        """The progress that the next level takes, if the sheet or a house rule says."""
+        return self.next_level or rules.level_cost * (self.level + 1) or None
+
+    def progress_text(self, rules: Rules) -> str:
+        if needed := self.needed(rules):
+            return f"{self.progress}/{needed}"
+        return str(self.progress or "")
 
 
 class Trait(Struct, frozen=True, kw_only=True):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar, Final, Self
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from dantian.engine import (
     EVERYONE,
@@ -15,11 +15,21 @@ from dantian.engine import (
     Word,
 )
 from dantian.errors import Invalid
+from dantian.games.unending.effects import Effects, check_timeless
 from dantian.games.unending.rules import Table
 from dantian.games.unending.terms import added
 from dantian.names import fold
 
 TEACHER: Final = "teacher"
+
+
+class StepCost(Struct, frozen=True, kw_only=True):
+    """What a step takes of one artist. Whatever is left out is as the step has it."""
+
+    anam: dict[Word, Positive] | None = None
+    """By aspect; "any" takes every aspect."""
+    conditions: tuple[str, ...] | None = None
+    """What else it takes."""
 
 
 class Step(Sheet, frozen=True, kw_only=True):
@@ -30,16 +40,24 @@ class Step(Sheet, frozen=True, kw_only=True):
     rank: Positive = FULL
     """Its place on the ladder. Left out, it is one above the steps listed before it."""
     anam: dict[Word, Positive] = {}
-    """What it takes, by aspect; "any" takes every aspect."""
+    """What it takes of anyone with no `step_costs` of their own, by aspect; "any" takes all."""
     conditions: tuple[str, ...] = ()
     """What else it takes. The GM judges these at each attempt."""
     failure_stress: Count | None = None
     """Mental boxes for a failed attempt, if not the house rule's."""
+    grants: Effects = ()
+    """What everyone on this step or above has, such as "+1 constitution" or "+10 capacity"."""
+
+    def costing(self, own: StepCost) -> Self:
+        anam = self.anam if own.anam is None else own.anam
+        conditions = self.conditions if own.conditions is None else own.conditions
+        return structs.replace(self, anam=anam, conditions=conditions)
 
     def owed(self, paid: Mapping[str, int]) -> dict[str, int]:
         return added(self.anam, {aspect: -amount for aspect, amount in paid.items()})
 
     def settle(self, table: Table) -> Self:
+        check_timeless(self.name, self.grants)
         ranks = {step.rank: step.name for step in table.all(Step) if step.name != self.name}
         if self.rank == FULL:
             earlier = table.all(Step)[: table.all(Step).index(self)]

@@ -155,8 +155,9 @@ ARTIST: Final = {
         finish=_boxes,
     ),
     "skills": Wording(
-        labels={"attr | stat | linked attribute": "attribute"},
-        forms={"(progress|xp|exp)? :? {toward/next}": {}},
+        labels={"attr | stat | linked attribute": "attribute", "xp | exp": "progress"},
+        forms={"(progress|xp|exp)? :? {progress/next_level} (xp|exp)?": {}},
+        maxima={"progress": "next_level"},
         filler="skill | based",
     ),
     "attack": Wording(
@@ -208,6 +209,8 @@ def keys_of(label: str, text: str, within: str) -> Facts | None:
     match within, fold(label):
         case "techniques", "progress" if re.fullmatch(r"insights \d+/\d+", text):
             return {}
+        case "skills", "progress":
+            return _fraction(text, "progress", "next_level")
         case "charms", "where":
             return _where(text)
         case "projects", "built":

@@ -35,7 +35,7 @@ from dantian.games.unending.combat.odds.prices import (
     shared,
 )
 from dantian.games.unending.combat.odds.wounds import Values
-from dantian.games.unending.combat.sides import pair_off, side_that_aims
+from dantian.games.unending.combat.sides import side_that_aims
 from dantian.games.unending.rules import Rules
 from dantian.games.unending.terms import TRACKS
 
@@ -110,7 +110,6 @@ class _Person:
             return foes.get(tactic.target(moment(anam, health), among), everyone)
 
         self.struck = _Asked(struck, healths, len(TRACKS), amounts)
-        self.filled = _Asked(lambda health: fighter.filled(self.health(health)), healths)
         self.boxes = _Asked(lambda health: boxes_code(self.health(health).left), healths)
         self.yields = _Asked(lambda *state: tactic.yields(moment(*state)), amounts, self.fills)
         self.target = _Asked(
@@ -222,7 +221,7 @@ class _Melee:
         self.rounds, self.idle = np.zeros((2, trials), int)
         self.weighs = any(person.fighter.tactic.style == "best" for person in self.people)
         self._luck = luck
-        self._usual = _Asked(self._usual_pair, 2**count, max(map(len, self.sides)))
+        self.clashed = np.array([np.full(trials, name in field.clashed) for name in field.names])
 
     def play(self, budget: float) -> Ends:
         trials, work = len(self.rounds), 0.0
@@ -253,15 +252,27 @@ class _Melee:
         anam: Whole = self.means[place, rows] % self.people[place].purse
         return anam
 
+    def _awaited(self, rows: Whole) -> Whole:
+        awaited: Whole = self.standing[:, rows] & ~self.clashed[:, rows]
+        return awaited
+
+    def _open(self, rows: Whole) -> Whole:
+        """Who may clash next: `sides.open_to_clash`, in every trial."""
+        awaited, standing = self._awaited(rows), self.standing[:, rows]
+        halves = [np.where(awaited[s].any(axis=0), awaited[s], standing[s]) for s in self.sides]
+        return np.concatenate(halves)
+
     def _mask(self, rows: Whole) -> Whole:
-        """Who is standing, as bits."""
-        mask: Whole = (1 << np.arange(len(self.people))) @ self.standing[:, rows]
+        """Who may clash next, as bits."""
+        mask: Whole = (1 << np.arange(len(self.people))) @ self._open(rows)
         return mask
 
-    def _usual_pair(self, standing: int, turn: int) -> int:
-        first, second = ([n for n in side if standing >> n & 1] for side in self.sides)
-        pairs = pair_off(first, second)[turn:] if first and second else []
-        return pairs[0][0] * len(self.people) + pairs[0][1] if pairs else 0
+    def _next(self, side: range, rows: Whole, turn: int) -> Whole:
+        """`sides.next_to_clash`, in every trial."""
+        ranks = self._open(rows)[side].cumsum(axis=0)
+        passed = np.where(self._awaited(rows)[side].any(axis=0), 0, turn % ranks[-1])
+        places: Whole = side.start + (ranks > passed).argmax(axis=0)
+        return places
 
     def _round(self, rows: Whole, number: int) -> int:
         """Play a round in these trials, and give the number of clashes."""
@@ -269,17 +280,17 @@ class _Melee:
         self.idle[rows] += 1
         for place, person in enumerate(self.people):
             if person.fighter.tactic.orders:
-                own = rows[self.standing[place, rows] & self._running(rows)]
+                own = rows[self._awaited(rows)[place] & self._running(rows)]
                 health = self.health[place, own]
                 self.means[place, own] = person.ready(self.means[place, own], health)
                 self.standing[place, own] = person.yields(self._anam(place, own), health) == 0
-        standing, clashes = self._mask(rows), 0
+        clashes = 0
         for turn in range(max(map(len, self.sides))):
-            usual = self._usual(standing, turn)
-            if (due := (usual > 0) & self._running(rows)).any():
-                pairs = np.array(np.divmod(usual[due], len(self.people)))
-                self._turn(rows[due], pairs, side_that_aims(number, turn, self.rules))
-                clashes += int(due.sum())
+            if len(due := rows[self._awaited(rows).any(axis=0) & self._running(rows)]):
+                pairs = np.array([self._next(side, due, turn) for side in self.sides])
+                self._turn(due, pairs, side_that_aims(number, turn, self.rules))
+                clashes += len(due)
+        self.clashed[:, rows] = False
         for place, person in enumerate(self.people):
             if person.fighter.upkeep or CLOCK in person.fighter.limited:
                 self.means[place, rows] = person.kept_up(self.means[place, rows])
@@ -320,7 +331,7 @@ class _Melee:
         self, rows: Whole, pairs: Whole, free: Whole, aiming: int
     ) -> Iterator[tuple[tuple[int, int], Whole]]:
         """Each pair, with the trials in which it could be the one to clash."""
-        standing = self.standing[:, rows]
+        standing = self._open(rows)
         for pair in self.bouts:
             facing = (pairs[aiming] == pair[aiming]) & (
                 free | (pairs[1 - aiming] == pair[1 - aiming])
@@ -367,6 +378,7 @@ class _Melee:
         bout.tempo[rows] = bout.tempo_after[bout.tempo[rows], lead]
         for side, place in enumerate(pair):
             own, person, before = bout.sides[side], self.people[place], self.means[place, rows]
+            self.clashed[place, rows] = True
             self.means[place, rows] = after = own.paid(before, picks[side])
             hit = (points > 0) & ((lead > 0) == side)
             self.idle[rows[hit | (after != before)]] = 0
@@ -377,8 +389,7 @@ class _Melee:
                 at, tracks = at[box], bout.sides[1 - side].tracks[picks[1 - side, hit][box]]
                 was = self.health[place, at]
                 now = person.struck(was, tracks, self._anam(place, at))
-                taken = (now == 0) | (person.filled(now) > person.filled(was))
-                self.injured[place, at] |= taken & (struck[box] & 1 > 0)
+                self.injured[place, at] |= struck[box] & 1 > 0
                 self.health[place, at], self.standing[place, at] = now, now > 0
 
 

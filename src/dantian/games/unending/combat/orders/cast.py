@@ -14,7 +14,7 @@ from dantian.games.unending.rolls import BARE
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist, Technique
 from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.terms import NEGATE
+from dantian.games.unending.terms import WARDS
 from dantian.names import ID, match
 from dantian.reading.names import known_names
 from dantian.reading.words import Phrases
@@ -137,7 +137,7 @@ def _things(profile: Profile) -> Iterator[Thing]:
     for pill in profile.artist.pills:
         yield Thing("take", pill.name, heals=bool(pill.heals), refills=bool(pill.aspect))
     for source in profile.sources:
-        if any(effect.unit == NEGATE for effect in source.effects):
+        if any(effect.unit in WARDS for effect in source.effects):
             yield Thing("negate", source.name)
         elif source.waits or profile.uses_left(source) is not None:
             yield Thing("invoke", source.name)
