@@ -156,7 +156,7 @@ def test_a_chart_is_to_scale_in_time(start, published):
 def test_a_mask_is_one_of_the_cast_and_its_wearer_is_not(quest, published):
     for line in ("mask Ruan Heron", "unending duel Mei Ruan --rounds 1 --seed 1", "post"):
         quest(line)
-    quest("mask Ruan --off --reveal")
+    quest("mask Ruan --reveal")
     site = published(quest)
     assert "Heron" in site["cast.html"]
     assert "Ruan" not in str(site)

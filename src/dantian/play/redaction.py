@@ -130,6 +130,7 @@ class Redactor:
         self._gone, self._posted = cache(gone), cache(posted)
         self._aliases = aliases_for(world, viewer) if viewer else {}
         self._labels: dict[str, str | None] = {}
+        self._read: dict[object, tuple[Sequence[Report], list[Report]]] = {}
 
     def like(self, viewer: Viewer | None) -> Redactor:
         """For another viewer, at the same moment."""
@@ -206,6 +207,13 @@ class Redactor:
         return posts[at] if at < len(posts) else None
 
     def reports(self, entry: Entry) -> list[Report]:
+        # A post reads each entry several times over.
+        key = entry.id, entry.status, entry.told
+        if key not in self._read or self._read[key][0] != entry.reports:
+            self._read[key] = entry.reports, self._reports(entry)
+        return list(self._read[key][1])
+
+    def _reports(self, entry: Entry) -> list[Report]:
         post = self._post_of(entry)
         heard = [report for each in entry.reports if (report := self.report(each, post))]
         if self.viewer is None or entry.status != "undone":

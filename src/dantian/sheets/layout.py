@@ -34,7 +34,8 @@ class Sight:
         self.viewer = viewer
         self.world = world if viewer is None else VeiledWorld(world, viewer, "sheets")
         self._real = world
-        self._shown = cache(self.shown)
+        self._values, self._shown = cache(self._known_values), cache(self._printed)
+        self.card = cache(self._card)
 
     def record(self, key: Key) -> Record:
         """The record, with its secret fields still in it."""
@@ -44,6 +45,9 @@ class Sight:
 
     def values(self, key: Key) -> dict[str, Any]:
         """The record's fields and derived values, less those that the viewer does not know."""
+        return dict(self._values(key))
+
+    def _known_values(self, key: Key) -> dict[str, Any]:
         record = self.record(key)
         values: dict[str, Any] = {"name": key[1]} if key[1] else {}
         values |= {
@@ -65,10 +69,15 @@ class Sight:
 
     def shown(self, key: Key) -> dict[str, Shown]:
         """What goes on the printed sheet: the game's card, then whatever else has a value."""
-        record, values = self.record(key), self.values(key)
-        card: dict[str, Shown] = {}
+        return dict(self._shown(key))
+
+    def _card(self, key: Key) -> Mapping[str, Shown]:
         with suppress(*([Refused] if self.viewer else [])):
-            card |= record.card(Table(self.world))
+            return self.record(key).card(Table(self.world))
+        return {}
+
+    def _printed(self, key: Key) -> dict[str, Shown]:
+        record, values, card = self.record(key), self.values(key), self.card(key)
         usual = plain(defaults(type(record)))
         shown = {field: card[field] for field in card if field in values}
         for field, value in values.items():

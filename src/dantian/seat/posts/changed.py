@@ -12,6 +12,7 @@ from dantian.play.chronicle import Chronicle
 from dantian.play.redaction import Redactor
 from dantian.seat.log.views import changes_block
 from dantian.seat.posts.figures import Figures, figures_of, in_the_open, movements, sight_of
+from dantian.sheets.layout import Sight
 from dantian.store.entry import Entry
 from dantian.store.past import rows_at
 
@@ -31,10 +32,15 @@ def sheets_at(
             moments[head] = {}
             continue
         rows, at = rows_at(chronicle.history, rows, at, head), head
-        sight = sight_of(rows, redactor)
-        keys = {id: sight.world.key_with(id) for id in ids if in_the_open(rows.get(id))}
-        moments[head] = {id: figures_of(sight, key) for id, key in keys.items() if key}
+        moments[head] = sheets_in(
+            sight_of(rows, redactor), (i for i in ids if in_the_open(rows.get(i)))
+        )
     return moments
+
+
+def sheets_in(sight: Sight, ids: Iterable[str]) -> Sheets:
+    keys = {id: sight.world.key_with(id) for id in ids}
+    return {id: figures_of(sight, key) for id, key in keys.items() if key}
 
 
 def debuts(entries: Iterable[Entry], ids: Collection[str]) -> dict[str, int]:

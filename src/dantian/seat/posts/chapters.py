@@ -3,7 +3,6 @@
 from msgspec import Struct, json, structs
 
 from dantian.play.chronicle import Chronicle
-from dantian.reading.markup import lines_of
 
 _LONGEST_TITLE = 100
 _NUMBERED = ("chapter", "part", "book", "arc", "interlude", "prologue", "epilogue", "week", "turn")
@@ -20,6 +19,10 @@ class Chapter(Struct, frozen=True, omit_defaults=True):
 
     def headed(self) -> tuple[str, str]:
         """Its title, and its text without that. A first line that is set as a title is one."""
+        if not self.text:
+            return self.title, ""
+        from dantian.reading.markup import lines_of
+
         first, _, rest = self.text.lstrip("\ufeff \t\r\n").partition("\n")
         line = next((line for line in lines_of(first) if line.text), None)
         if line is None or len(line.text) > _LONGEST_TITLE or "{{" in line.text:

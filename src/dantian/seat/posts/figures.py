@@ -65,13 +65,11 @@ _YES = Figure("yes")
 def figures_of(sight: Sight, key: Key) -> Figures:
     """Those that the viewer may know."""
     record, table = sight.record(key), Table[Any](sight.world)
-    card: Mapping[str, Shown] = {}
     given = dict(_homebrew(record)) if isinstance(record, Sheet) else {}
     # What hangs on a hidden sheet cannot be worked out without it.
     with suppress(*([Refused] if sight.viewer else [])):
-        card = record.card(table)
         given |= {field: list(each) for field, each in record.followed(table).items()}
-    values, found = sight.values(key), dict[Spot, Figure]()
+    card, values, found = sight.card(key), sight.values(key), dict[Spot, Figure]()
     for field in dict.fromkeys([*card, *values]):
         if field not in values or field in _NOT_FOLLOWED or field in record.bookkeeping:
             continue

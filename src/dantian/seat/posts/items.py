@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from msgspec import structs
 
 from dantian.engine import Block, Heading, HouseRules, Line, Network, Panels, Table, Zones
-from dantian.engine.blocks import Folded, unfolded
+from dantian.engine.blocks import Folded
 from dantian.engine.schema.plain import plain
 from dantian.engine.sheets import Scene
 from dantian.seat.log.narrator import Narrator
@@ -28,7 +28,7 @@ class Item:
     key: str
     kind: str
     heading: Heading
-    body: Sequence[Block]
+    body: list[Block]
     fate: Fate = "show"
     concerns: frozenset[str] = frozenset()
     """What the action was given, such as the ids of sheets."""
@@ -38,7 +38,7 @@ class Item:
     @property
     def is_told(self) -> bool:
         """Whether a brief post has anything of it."""
-        return any(block.role == "outcome" for block in (self.heading, *unfolded(self.body)))
+        return self.heading.role == "outcome" or _says_something(self)
 
     @property
     def title(self) -> str:
@@ -151,30 +151,29 @@ def passages(items: Iterable[Item]) -> list[Item]:
     """What is not dropped, with what only sets the stage told within the action that it served,
     and repeats under one heading."""
     done: list[Item] = []
+    told: list[int] = []  # The places in `done` of those that a brief post has.
     for item in (item for item in items if item.fate != "drop"):
-        if item.is_told:
-            item = _with_its_stage(item, done)
-            last = next((n for n in reversed(range(len(done))) if done[n].is_told), None)
-            if last is not None and _repeats(item, done[last]):
-                done[last] = replace(done[last], body=[*done[last].body, *item.body])
-                continue
-        done.append(item)
+        if not item.is_told:
+            done.append(item)
+            continue
+        body = list(item.body)
+        while told and _serves(done[told[-1]], item):
+            body[:0] = done.pop(told.pop()).body
+        if told and _repeats(item, done[told[-1]]):
+            done[told[-1]].body.extend(body)
+        else:
+            told.append(len(done))
+            done.append(replace(item, body=body))
     return _with_one_board(done)
 
 
-def _with_its_stage(item: Item, before: list[Item]) -> Item:
-    """The item, opening with the items just before that served it. Those are taken out."""
-    if item.heading.role != "outcome" or item.kind in (UNDONE, CANCELLED, RULES):
-        return item
-    for place in reversed(range(len(before))):
-        if not (stage := before[place]).is_told:
-            continue
-        marked = any(not mark.startswith("entry ") for mark in stage.heading.marks)
-        serves = stage.kind == _SCENE or stage.prepares in item.concerns
-        if marked or not serves or stage.fate == "fold":
-            break
-        item = replace(item, body=[*before.pop(place).body, *item.body])
-    return item
+def _serves(stage: Item, item: Item) -> bool:
+    """Whether one item only sets the stage for the next."""
+    if stage.kind != _SCENE and stage.prepares not in item.concerns:
+        return False
+    marked = any(not mark.startswith("entry ") for mark in stage.heading.marks)
+    is_action = item.heading.role == "outcome" and item.kind not in (UNDONE, CANCELLED, RULES)
+    return is_action and not marked and stage.fate != "fold"
 
 
 def _says_something(item: Item) -> bool:

@@ -1,8 +1,11 @@
 """A seat's part in play by post: the update, and the dice that readers can check."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
@@ -17,13 +20,15 @@ from dantian.seat.posts.chapters import Chapter, keep
 from dantian.seat.posts.choices import Fate, choices_of, choose
 from dantian.seat.posts.marks import Mark, mark_posted, marks_of
 from dantian.seat.posts.reasons import give_reason
-from dantian.seat.posts.site import Site, gather_site
 from dantian.seat.posts.spoilers import Spoiler, let_pass, refusal, spoilers_in
 from dantian.seat.posts.update import PostView, gather
 from dantian.seat.seals import sealed
 from dantian.seat.seals.proof import Proof
 from dantian.seat.view import View
 from dantian.store.ballot import written_after
+
+if TYPE_CHECKING:
+    from dantian.seat.posts.site import Site
 
 
 @dataclass(frozen=True)
@@ -104,6 +109,8 @@ class Posting:
 
     def site(self) -> Site:
         """What has been posted, for a site of their own. It is the same from any seat."""
+        from dantian.seat.posts.site import gather_site
+
         with self._chronicle.store.reading():
             return gather_site(self._chronicle)
 

@@ -18,7 +18,7 @@ from dantian.play.redaction import reads_alike
 from dantian.seat.log.entries import ChangeView, EntryView
 from dantian.seat.log.narrator import Narrator
 from dantian.seat.overview import title_of
-from dantian.seat.posts.changed import debuts, opening_figures, sheets_at, what_changed
+from dantian.seat.posts.changed import debuts, opening_figures, sheets_at, sheets_in, what_changed
 from dantian.seat.posts.choices import CHANGES, CORRECTIONS, SEALED, SHEETS, Choices, Fate
 from dantian.seat.posts.corrections import Correction, corrections
 from dantian.seat.posts.figures import in_the_open
@@ -104,7 +104,7 @@ def gather(
             if entry.id in shown
         ],
         changes=[*map(ChangeView.of, changes)],
-        sealed=list(_stretches(chronicle, since)),
+        sealed=list(_stretches(chronicle, narrator, since)),
         sheets=[*map(sight.values, ours)],
     )
     post.missed = not again and _had_more(chronicle, narrator, *[Mark(0, 0), *marks][-2:])
@@ -113,7 +113,9 @@ def gather(
     post.corrected = [each for each in corrected if each.matters]
     parts = {
         CORRECTIONS: section("Corrections", (each.line() for each in corrected)),
-        CHANGES: section("What changed", _changed(chronicle, narrator, since, entered, changes)),
+        CHANGES: section(
+            "What changed", _changed(chronicle, narrator, sight, since, entered, changes)
+        ),
         SEALED: section("Sealed dice", _sealed_account(post.sealed), headed=False),
     }
     post.parts = [kind for kind, blocks in parts.items() if _tells(blocks)]
@@ -132,15 +134,16 @@ def gather(
 def _changed(
     chronicle: Chronicle,
     narrator: Narrator,
+    sight: Sight,
     since: Mark,
     entered: Sequence[Entry],
     changes: Sequence[Change],
 ) -> Iterator[Block]:
-    rows, head = chronicle.world().rows, chronicle.history.head
+    rows = chronicle.world().rows
     ids = {change.id for change in changes if in_the_open(rows.get(change.id))}
     starts = debuts(entered, ids)
-    at = sheets_at(chronicle, narrator.redactor, [head, since.head, *starts.values()], ids)
-    return what_changed(changes, opening_figures(at, since.head, starts), at[head])
+    at = sheets_at(chronicle, narrator.redactor, [since.head, *starts.values()], ids)
+    return what_changed(changes, opening_figures(at, since.head, starts), sheets_in(sight, ids))
 
 
 def _had_more(chronicle: Chronicle, narrator: Narrator, start: Mark, end: Mark) -> bool:
@@ -217,8 +220,8 @@ def news(
     return [entry for entry in told if hear(entry)]
 
 
-def _stretches(chronicle: Chronicle, since: Mark) -> Iterator[SealedView]:
-    uses = sealed_uses(chronicle, since.last)
+def _stretches(chronicle: Chronicle, narrator: Narrator, since: Mark) -> Iterator[SealedView]:
+    uses = sealed_uses(chronicle, since.last, narrator)
     for (seal, use, title), run in groupby(uses, lambda die: (die.seal, die.use, die.title)):
         counters = [die.counter for die in run]
         yield SealedView(seal, counters[0], counters[-1], f"{use}, {title}" if title else use)

@@ -43,11 +43,18 @@ def _readers(chronicle: Chronicle) -> Narrator:
     return Narrator(chronicle, chronicle.redactor(chronicle.world().readers()))
 
 
-def sealed_uses(chronicle: Chronicle, after: int) -> Iterator[DieUse]:
-    """Each die that was drawn after an entry, going by the campaign as it now stands."""
+def sealed_uses(
+    chronicle: Chronicle, after: int, at_hand: Narrator | None = None
+) -> Iterator[DieUse]:
+    """Each die that was drawn after an entry, going by the campaign as it now stands.
+
+    A narrator that is `at_hand` saves work, if it is the readers'.
+    """
     if not chronicle.seals.all():
         return
-    redactor, history = _readers(chronicle).redactor, chronicle.history
+    if not (at_hand and at_hand.viewer and not at_hand.viewer.id):
+        at_hand = _readers(chronicle)
+    redactor, history = at_hand.redactor, chronicle.history
     drew = [(entry, entry.stretch) for entry in history.drawn_after(after) if entry.stretch]
     for seal, run in groupby(drew, lambda pair: pair[1].seal):
         entries, stretches = zip(*run, strict=True)
