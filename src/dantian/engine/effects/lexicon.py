@@ -59,89 +59,84 @@ class Noun(NamedTuple):
     """After "a", it stands for one."""
 
 
-_EVERYDAY: Final[dict[str, tuple[Part, Any]]] = {
-    """gain|gains|gaining|get|gets|getting|receive|receives|receiving|add|adds|adding|added|grant
-    |grants|granting|granted|give|gives|giving|enjoy|enjoys|earn|earns|provide|provides|confers
-    |benefit from|benefits from|bestows|lends
-    |(blessed|gifted|rewarded) with|nets|net|afford|affords|picks up""": (
-        Part.WAY,
-        Way(1, firm=False),
+_EVERYDAY: Final[dict[tuple[Part, Any], str]] = {
+    (Part.WAY, Way(1, firm=False)): (
+        """gain|gains|gaining|get|gets|getting|receive|receives|receiving|add|adds|adding|added
+        |grant|grants|granting|granted|give|gives|giving|enjoy|enjoys|earn|earns|provide
+        |provides|confers|benefit from|benefits from|bestows|lends
+        |(blessed|gifted|rewarded) with|nets|net|afford|affords|picks up"""
     ),
-    "suffer|suffers|suffering|imposes|incurs|incur": (Part.WAY, Way(-1, firm=False, as_boon=True)),
-    """extra|additional|more|further|higher|greater|larger|bigger|plus|automatic|free|guaranteed
-    |increase|increases|increased|increasing|raise|raises|raised|raising|rise|rises|grow|grows
-    |boost|boosts|boosted|expand|expands|expanded|(go|goes|'re|is|are) up|(bump|bumps|bumped) up?|up by|ups
-    |enhanced|enhances|enriched|swell|swells|heightened|bolstered|augmented|extended""": (
-        Part.WAY,
-        Way(1),
+    (Part.WAY, Way(-1, firm=False, as_boon=True)): (
+        "suffer|suffers|suffering|imposes|incurs|incur"
     ),
-    """fewer|less|lower|lowers|lowered|lowering|smaller|minus|lose|loses|losing|reduce|reduces
-    |reduced|reducing|reduction|subtract|subtracts|subtracted|remove|removes|removed|decrease
-    |decreases|decreased|drop|drops|shrink|shrinks|(go|goes|'re|is|are) down|down by|dock|docks|docking
-    |(knock|knocks|shave|shaves)|(take|takes) away|deduct|forfeit
-    |forfeits|cheaper|short|diminished|diminishes|lessened|loss|cut|cuts|docked""": (
-        Part.WAY,
-        Way(-1),
+    (Part.WAY, Way(1)): (
+        """extra|additional|more|further|higher|greater|larger|bigger|plus|automatic|free
+        |guaranteed|increase|increases|increased|increasing|raise|raises|raised|raising|rise
+        |rises|grow|grows|boost|boosts|boosted|expand|expands|expanded|(go|goes|'re|is|are) up
+        |(bump|bumps|bumped) up?|up by|ups|enhanced|enhances|enriched|swell|swells|heightened
+        |bolstered|augmented|extended"""
     ),
-    "bonus|better|improve|improves|improved|buff": (Part.WAY, Way(1, as_boon=True)),
-    "penalty|malus|worse|penalised|penalized|debuff": (Part.WAY, Way(-1, as_boon=True)),
-    """roll|rolls|rolled|rolling|check|checks|test|tests|skill|skills|attempt|attempts|action
-    |actions|situations|interactions|encounters|tasks|based|related|governed|(falls|fall)? under
-    |(keyed|linked|tied) to?|family|type|types|aspect|aspects|aspected|element|elemental""": (
-        Part.ANY_ROLL,
-        None,
+    (Part.WAY, Way(-1)): (
+        """fewer|less|lower|lowers|lowered|lowering|smaller|minus|lose|loses|losing|reduce|reduces
+        |reduced|reducing|reduction|subtract|subtracts|subtracted|remove|removes|removed
+        |decrease|decreases|decreased|drop|drops|shrink|shrinks|(go|goes|'re|is|are) down
+        |down by|dock|docks|docking|(knock|knocks|shave|shaves)|(take|takes) away|deduct
+        |forfeit|forfeits|cheaper|short|diminished|diminishes|lessened|loss|cut|cuts|docked"""
     ),
-    "(a single|one|any one|any single|a) (roll|check) (of (her|his|their|your) choice)?": (
-        Part.ONE_ROLL,
-        None,
+    (Part.WAY, Way(1, as_boon=True)): ("bonus|better|improve|improves|improved|buff"),
+    (Part.WAY, Way(-1, as_boon=True)): ("penalty|malus|worse|penalised|penalized|debuff"),
+    (Part.ANY_ROLL, None): (
+        """roll|rolls|rolled|rolling|check|checks|test|tests|skill|skills|attempt|attempts|action
+        |actions|situations|interactions|encounters|tasks|based|related|governed
+        |(falls|fall)? under|(keyed|linked|tied) to?|family|type|types|aspect|aspects|aspected
+        |element|elemental"""
     ),
-    "all|every|everything|any|each|whatever|global|anything|across the board": (Part.ALL, None),
-    "(all|any|every)? other|(everything|anything) else": (Part.OTHER, None),
-    """except for?|excepting|but? not|other than|excluding|save for?|apart from|aside from
-    |besides|excl .?|with the exception of
-    |(does not|doesn't|do not|don't|never) (apply|applies|work|works|count)|n/a
-    |(has|gives|grants)? no (effect|bonus|penalty)|unless|(is|are)? (exempt|excluded) from""": (
-        Part.EXCEPT,
-        None,
+    (Part.ONE_ROLL, None): (
+        "(a single|one|any one|any single|a) (roll|check) (of (her|his|their|your) choice)?"
     ),
-    """(which|that)? (rising|rises|increasing|increases|increased|improving|improves|growing|grows
-    |climbing|climbs|worsening|worsens|dropping|drops|falling|falls|jumping|jumps|upgraded|upgrades
-    |raised|bumped|goes up|going up) to | becomes | becoming | instead""": (Part.STEP, None),
-    "doubled|doubles|doubling": (Part.DOUBLE, None),
-    "and|&|as well as|along with": (Part.JOINT, "and"),
-    "but|whereas|though|although|yet|however|at the (cost|price) of|in (exchange|return)": (
-        Part.JOINT,
-        "but",
+    (Part.ALL, None): ("all|every|everything|any|each|whatever|global|anything|across the board"),
+    (Part.OTHER, None): ("(all|any|every)? other|(everything|anything) else"),
+    (Part.EXCEPT, None): (
+        """except for?|excepting|but? not|other than|excluding|save for?|apart from|aside from
+        |besides|excl .?|with the exception of
+        |(does not|doesn't|do not|don't|never) (apply|applies|work|works|count)|n/a
+        |(has|gives|grants)? no (effect|bonus|penalty)|unless|(is|are)? (exempt|excluded) from"""
     ),
-    "or": (Part.JOINT, "or"),
-    ", | - | : | / | = | so": (Part.JOINT, ","),
-    "on|upon|to|for|from|off|w /|at|in|with|involving|towards|toward|during": (
-        Part.PREPOSITION,
-        None,
+    (Part.STEP, None): (
+        """
+        |(which|that)? (rising|rises|increasing|increases|increased|improving|improves|growing|grows|climbing|climbs|worsening|worsens|dropping|drops|falling|falls|jumping|jumps|upgraded|upgrades|raised|bumped|goes up|going up) to
+        |becomes|becoming|instead"""
     ),
-    "when|whenever|while|whilst|if|(any|every|each) time|anytime": (Part.WHEN, None),
-    """i|me|my|we|our|you|your|shes|hes|youre|she|her|he|him|his|they|them|their
-    |(the|its|this) (artist|user|wearer|bearer|wielder|holder|owner|character|cultivator)""": (
-        Part.SELF,
-        None,
+    (Part.DOUBLE, None): ("doubled|doubles|doubling"),
+    (Part.JOINT, "and"): ("and|&|as well as|along with"),
+    (Part.JOINT, "but"): (
+        "but|whereas|though|although|yet|however|at the (cost|price) of|in (exchange|return)"
     ),
-    "this|it|(this|the|that) (bonus|penalty|effect|benefit)": (Part.THIS, None),
-    """a|an|the|of|by|is|are|be|'s|'re|has|have|take|takes|taking|make|makes|making|made|use|uses
-    |used|using|usable|attempting|try|tries|trying|perform|performs|performing|may|can|will|now|also
-    |always|too|as well|both|flat|permanent|permanently|effectively|simply|just|only|that|which|own
-    |apply|applies|applied|works|active|(count|counts|counted|treat|treats|treated|considered) as?
-    |as|point|points|score|rating|base|total|level|levels|rank|ranks|step|steps|modifier
-    |at all times
-    |'d|'ll|normally|usually|ordinarily|generally|basically|(throw|throws|toss) in|than listed
-    |for (the purposes|purposes) of|as (though|if) it (were|was)|okay|ok|having|please|then|anymore|ea|(condition|skill|applies to) :
-    |than (normal|usual|normally|before
-    |it (actually|really|otherwise)? (is|would otherwise? be?))
-    |(this|the) (trait|charm|technique|ability|pill|item)
-    |(effect|passive|mechanics|mechanically|rule) :?
-    |must|let|alike|forever|shall|in addition|additionally|(choose|chooses) to
-    |throw|throws|. | ! | * | _""": (
-        Part.FILLER,
-        None,
+    (Part.JOINT, "or"): ("or"),
+    (Part.JOINT, ","): (",|-|:|/|=|so"),
+    (Part.PREPOSITION, None): (
+        "on|upon|to|for|from|off|w /|at|in|with|involving|towards|toward|during"
+    ),
+    (Part.WHEN, None): ("when|whenever|while|whilst|if|(any|every|each) time|anytime"),
+    (Part.SELF, None): (
+        """i|me|my|we|our|you|your|shes|hes|youre|she|her|he|him|his|they|them|their
+        |(the|its|this) (artist|user|wearer|bearer|wielder|holder|owner|character|cultivator)"""
+    ),
+    (Part.THIS, None): ("this|it|(this|the|that) (bonus|penalty|effect|benefit)"),
+    (Part.FILLER, None): (
+        """a|an|the|of|by|is|are|be|'s|'re|has|have|take|takes|taking|make|makes|making|made|use
+        |uses|used|using|usable|attempting|try|tries|trying|perform|performs|performing|may|can
+        |will|now|also|always|too|as well|both|flat|permanent|permanently|effectively|simply
+        |just|only|that|which|own|apply|applies|applied|works|active
+        |(count|counts|counted|treat|treats|treated|considered) as?|as|point|points|score
+        |rating|base|total|level|levels|rank|ranks|step|steps|modifier|at all times|'d|'ll
+        |normally|usually|ordinarily|generally|basically|(throw|throws|toss) in|than listed
+        |for (the purposes|purposes) of|as (though|if) it (were|was)|okay|ok|having|please|then
+        |anymore|ea|(condition|skill|applies to) :
+        |than (normal|usual|normally|before|it (actually|really|otherwise)? (is|would otherwise? be?))
+        |(this|the) (trait|charm|technique|ability|pill|item)
+        |(effect|passive|mechanics|mechanically|rule) :?|must|let|alike|forever|shall
+        |in addition|additionally|(choose|chooses) to|throw|throws|.|!|*|_"""
     ),
 }
 
@@ -177,7 +172,8 @@ def lexicon(kind: type[Rule]) -> Phrases[tuple[Part, Any]]:
     """The everyday words, and the names of a game's units."""
     nouns = {pattern: (Part.NOUN, noun) for unit in kind.units for pattern, noun in _nouns(unit)}
     generic = {pattern: (Part.ANY_ROLL, roll) for pattern, roll in kind.generic_rolls.items()}
-    return Phrases(nouns | _EVERYDAY | generic)
+    everyday = {pattern: meaning for meaning, pattern in _EVERYDAY.items()}
+    return Phrases(nouns | everyday | generic)
 
 
 def _nouns(unit: Unit) -> Iterator[tuple[str, Noun]]:

@@ -19,7 +19,8 @@ STORY: Final = "story"
 
 _FRAGMENT: Final = 6
 _PARTING = re.compile(
-    r"[,:()—]| [-–] |(?<= )(?=(?:so(?! long| far)|because|bc|cuz|since|thanks to|owing to|due to) )",
+    r"[,:()—]| [-–] "
+    r"|(?<= )(?=(?:so(?! long| far)|because|bc|cuz|since|thanks to|owing to|due to) )",
     re.IGNORECASE,
 )
 _JOINING = phrases("and|so|but|yet|which|for")

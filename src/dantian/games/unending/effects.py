@@ -18,9 +18,8 @@ _SELF = "(she|he|you|they)"
 _ONES = "1 s | 1 's | ones | natural (1 s|1 's|ones) | (rolled|any) (1 s|ones)"
 _A_ONE = f"{_ONES} | (a|any|each) natural? (1|one)"
 _SUBTRACT = """subtract|subtracts|subtracting|subtracted|remove|removes|removing|cancel|cancels
-    |cancelling|(take|takes|taking) away|lose|loses|deduct|deducts|(count|counts) against (her|him|you)?
-    |cost|costs
-    |eat|eats|reduce|negate|steal|steals"""
+    |cancelling|(take|takes|taking) away|lose|loses|deduct|deducts
+    |(count|counts) against (her|him|you)?|cost|costs|eat|eats|reduce|negate|steal|steals"""
 _NOT = "no longer|no|not|never|don't|doesn't|(do|does|will) not|won't|stop|stops|cannot|can't"
 _SUCCESSES = "(a|any|her|your)? (success|successes) | (for|from|to|when|by)? rolling"
 _FACES = "# (s|'s)? (or (higher|more|better|above)|and (up|above)|+)?"

@@ -64,7 +64,7 @@ _VERBS = forms(
     remember ensure smile grin laugh bow salute breathe relax teach introduce treat enjoy proceed
     decide intend agree know mean see hope pray put set stand step"""
 )
-_PHRASES = f"""{_VERBS} | 'll | 's | 're | 'm | (i|we) ' d | going to | supposed to | meant to
+_PHRASES = f"""{_VERBS} | 'll | 's | 're | 'm | (i|we) 'd | going to | supposed to | meant to
 | time to | go ahead and | go | goes | of course | at all | (under|in|for) any (circumstances|case
 |reason) | whatever (you|we) do | (make|be) sure that? | (remember|think|say|propose|suggest
 |vote) that | feel free | even once | any more | (don't|do not) (forget|hesitate|be afraid) to
