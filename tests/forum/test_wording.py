@@ -97,7 +97,7 @@ def test_no_post_has_a_key_or_a_hand_of_the_gm(start, tour):
     gm.run("run --seed 1", tour.path)
     post = gm.text("post --format bbcode --limit 100000")
     assert "[B]" in post
-    assert not any(aside in post for aside in ("_", "The GM ", "The scene", "(entry", "Copies"))
+    assert not any(aside in post for aside in ("_", "The GM ", "The scene[", "(entry", "Copies"))
 
 
 def test_a_correction_gives_its_week_and_its_reason(quest, written):

@@ -112,5 +112,6 @@ GAME = engine.Game(
     rules=Rules,
     chapters={"The calendar": [week, day, end_scene]},
     board=_board,
+    calendar=(Calendar, "week"),
     effect=Effect,
 )

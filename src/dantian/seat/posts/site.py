@@ -221,10 +221,10 @@ def _known(
 ) -> dict[str, Sequence[Known]]:
     """The cast is whoever a post or a player's sheet has named. Places need only be no secret."""
     game = sight.world.game
-    everything = finder(name for _, name in sight.world.every_key(list(game.sheets)))
-    on_sheets, *named = (
-        {*everything.findall("\n".join(texts_in(part)))} for part in (pages, *updates)
-    )
+    texts = ["\n".join(texts_in(part)) for part in (pages, *updates)]
+    names = (name for _, name in sight.world.every_key(list(game.sheets)))
+    everything = finder(name for name in names if any(name in text for text in texts))
+    on_sheets, *named = ({*everything.findall(text)} for text in texts)
     figures = {name: figures_of(sight, (section, name)) for section, name in players}
 
     def known(key: Key) -> Known:

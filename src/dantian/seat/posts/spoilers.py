@@ -56,15 +56,17 @@ def spoilers_in(chronicle: Chronicle, content: object) -> list[Spoiler]:
     known = VeiledWorld(world, world.readers())
     public = [name for _, name in known.every_key([Sheet.section])]
     text = "\n".join(dict.fromkeys(texts_in(content)))
+    words = {word for name in public for word in fold(name).split()}
+    passed = set(json.decode(chronicle.store[_PASSED] or "[]"))
+    secrets = [(s.name, why, _spelled(s, text, words)) for s, why in _secrets(world, known)]
+    secrets += ((name, why, spellings(text, [name])) for name, why in _unseen(world, known))
+    if not any(written for _, _, written in secrets):
+        return []
     # "Dew Pearl" gives no one away, and nor does "Guard captain".
     things = (
         n for n in (*public, *things_on(known.players())) if n in text and not _AFTER.search(n)
     )
     whole = [found.span() for found in finder(things).finditer(text)]
-    words = {word for name in public for word in fold(name).split()}
-    passed = set(json.decode(chronicle.store[_PASSED] or "[]"))
-    secrets = [(s.name, why, _spelled(s, text, words)) for s, why in _secrets(world, known)]
-    secrets += ((name, why, spellings(text, [name])) for name, why in _unseen(world, known))
     found = (
         Spoiler(name, why, place[0], _round(text, *place.span()))
         for name, why, written in secrets
