@@ -54,6 +54,10 @@ def surely_named(text: str) -> list[str]:
     return _NAMED.findall(text)
 
 
+def without_named(text: str) -> str:
+    return _NAMED.sub(" ", text)
+
+
 def _bounded(name: str, pattern: str) -> str:
     before = f"(?<!{_LETTER})" if re.match(_LETTER, name) else ""
     after = f"(?!{_LETTER})" if re.match(_LETTER, name[-1]) else ""

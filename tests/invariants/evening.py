@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 from unittest import mock
 
@@ -12,10 +13,19 @@ from msgspec import structs, to_builtins
 from dantian.commands.grammar import spelled
 from dantian.engine.schema.shapes import Choice, Flag, Named, Number
 from dantian.errors import Refused
+from dantian.render.site import site_files
 from dantian.render.text import Terminal
 from dantian.seat import Amend, Answer, Campaign, Cancel, Play, Redo, Seal, Undo
 from dantian.sheets.document import as_toml
 from tests.tours import TOURS
+
+NAMES = ("Will", "Guard", "Guard captain", "Rose", "林月", "Pearl", "O'Neil", "Week", "Total")
+"""Names that are also words of the rules, parts of each other, or hard to find in a text."""
+OWN_MOVES = {
+    "Omen": 'outcomes=[{say="A crow"}, {say="A toad", do=["inventory += Toad"]}]',
+    "Dare": 'outcomes=[{on="1+", name="held", do=["target.grit -= 1d4"]},'
+    '{on="0 or less", name="lost", do=["grit += @{total}"], then="Omen"}]',
+}
 
 
 @dataclass
@@ -26,12 +36,24 @@ class Move:
     """The id of the player who makes it."""
 
 
+@cache
+def with_own_moves(sheets):
+    """The sheets with a move and a table of the GM's own, and a counter for them to change."""
+    gm = Campaign.create(None, sheets).seat()
+    for sheet in gm.sheets("*characters")[:4]:
+        gm.request(Play("set", {"name": sheet.id, "fields": ["counters.grit=1"]}))
+    for name, outcomes in OWN_MOVES.items():
+        roll = ["roll=2d6 vs 7"] if name == "Dare" else []
+        gm.request(Play("add", {"kind": "move", "name": name, "fields": [outcomes, *roll]}))
+    return as_toml(gm.export())
+
+
 class Table:
     """A campaign in memory. Its dice are sealed, so that each has a number and twins roll alike."""
 
     def __init__(self, sheets):
         with mock.patch("os.urandom", Random(0).randbytes):
-            self.campaign = Campaign.create(None, sheets)
+            self.campaign = Campaign.create(None, with_own_moves(sheets))
         self.chronicle = self.campaign._chronicle
         self.gm = self.campaign.seat()
         with mock.patch("secrets.token_hex", return_value="5e" * 32):
@@ -83,7 +105,7 @@ def told(reply):
     """A view or a refusal as the bytes that its seat gets, but for the time of day."""
     if isinstance(reply, Refused):
         return f"{type(reply).__name__}: {reply}"
-    text = json.dumps(reply.json()) + Terminal().render(reply.blocks())
+    text = json.dumps(reply.json(), ensure_ascii=False) + Terminal().render(reply.blocks())
     return re.sub(r'"at": "20[^"]*"', "", text)
 
 
@@ -105,11 +127,18 @@ def surfaces(seat):
     return [(name, piece) for name, text in found.items() for piece in str(text).split("}, {")]
 
 
+def site(table):
+    """The readers' site, once all has been posted."""
+    table.gm.posting.mark_posted(table.gm.posting.post().mark)
+    pages = dict(site_files(table.gm.posting.site())).items()
+    return [(name, line) for name, page in pages for line in str(page).splitlines()]
+
+
 def numbers_in(values, path=""):
     for key, value in values.items():
         if isinstance(value, dict):
             yield from numbers_in(value, f'{path}"{key}".')
-        elif isinstance(value, int) and key not in ("player", "hidden"):
+        elif isinstance(value, int) and key not in ("player", "hidden", "unmet", "name_known"):
             yield f'{path}"{key}"', value
 
 
@@ -137,13 +166,18 @@ class Evening:
             if isinstance(parameter.item, Named) and isinstance(args.get(name), str):
                 with suppress(Refused):
                     args[name] = world.id_of(world.locate(parameter.item.sections, args[name]))
+            elif isinstance(parameter.item, Named) and args.get(name):
+                with suppress(Refused):
+                    keys = [world.locate(parameter.item.sections, each) for each in args[name]]
+                    args[name] = [*map(world.id_of, keys)]
         return structs.replace(play, args=args)
 
     def moves(self, count, without=()):
         weights = {
             self.go_on: 10, self.improvise: 3, self.offered: 6, self.edit: 3, self.rename: 1,
             self.disguise: 1, self.scene: 1, self.amend: 2, self.undo: 2, self.redo: 1,
-            self.vote: 1, self.move_in: 1,
+            self.vote: 1, self.move_in: 1, self.mask: 1, self.meet: 1, self.note: 1,
+            self.effect: 1, self.own_move: 2,
         }  # fmt: skip
         ways = [way for way in weights if way.__name__ not in without]
         while count:
@@ -210,7 +244,7 @@ class Evening:
         return (Play("set", {"name": sheet.id, "fields": [f"{path}={new}"]}),)
 
     def _word(self):
-        return "".join(self.random.choices("bdgkmnprstvz", k=6)).title()
+        return self.random.choice(NAMES)
 
     def rename(self):
         return (
@@ -219,16 +253,47 @@ class Evening:
 
     def disguise(self):
         sheet = self._sheet("*sheets")
-        field = self.random.choice([f"alias={self._word()}", "hidden=true", "hidden=false"])
+        fields = [f"alias={self._word()}", "hidden=true", "hidden=false", "unmet=true"]
+        field = self.random.choice(fields)
         return not sheet.values.get("player") and (
             Play("set", {"name": sheet.id, "fields": [field]}),
         )
+
+    def mask(self):
+        sheet = self._sheet("*characters")
+        how = {"face": f"The {self._word()} mask"}
+        if self.table.gm.stated(sheet.id).get("mask"):
+            how = {self.random.choice(["off", "reveal"]): True}
+        return (Play("mask", {"who": sheet.id, **how}),)
+
+    def meet(self):
+        unmet = [id for id, row in self.table.world.rows.items() if row.unmet]
+        return unmet and (Play("meet", {"names": [self.random.choice(unmet)]}),)
+
+    def note(self):
+        one, other = (self._sheet("*characters").name for _ in range(2))
+        return (Play("note", {"text": [f"{one} will see {other.upper()}, whose guard rose."]}),)
+
+    def effect(self):
+        who, foe = self._sheet("*characters"), self._sheet("*characters")
+        prose = self.random.choice(
+            ["Gain a +1 bonus on your next roll", f'+1 against "{foe.name}"', "-1 on Dare"]
+        )
+        secret = self.random.random() < 0.4
+        args = {"who": who.id, "name": "Hex" if secret else "Boon", "effects": [prose]}
+        return (Play("effect", args, secret=secret),)
+
+    def own_move(self):
+        actor, foe = self.random.sample(self.table.gm.sheets("*characters")[:4] * 2, 2)
+        return (Play("play", {"move": "Dare", "character": actor.id, "against": foe.id}),)
 
     def scene(self):
         language = self.table.gm.game.effect
         lasts = f" for 2 {language.periods[0]}s" if language.periods else ""
         effects = [f"{self.random.choice(['+1', '-1'])}{lasts}"] if language.units else []
-        return (Play("scene", {"words": ["fog"], "effect": effects}),)
+        return (
+            Play("scene", {"words": ["fog"], "effect": effects}, secret=self.random.random() < 0.3),
+        )
 
     def vote(self):
         """A ballot with a line of the tour, and a tally that may have a write-in or a tie."""
@@ -240,7 +305,8 @@ class Evening:
 
     def move_in(self):
         sheet = self._sheet("*sheets")
-        sheets = {sheet.section: [{"name": sheet.name, "about": {"motto": self._word()}}]}
+        sheets = {sheet.section: [{"name": sheet.name, "about": {"motto": "Onward"}}]}
+        sheets[sheet.section] += [{"name": self._word()}] if sheet.values.get("player") else []
         return (Play("import", {"sheets": as_toml(sheets), "update": True}),)
 
     def amend(self):

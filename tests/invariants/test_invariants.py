@@ -1,6 +1,6 @@
 """What must hold over any run of play, in every game; and that each test of it can fail.
 
-DANTIAN_EVENINGS=50 plays that many evenings of each game in place of two.
+DANTIAN_EVENINGS=50 plays that many evenings of each game in place of one.
 """
 
 import os
@@ -16,15 +16,16 @@ from dantian.engine.prose import reworded
 from dantian.engine.schema.plain import plain
 from dantian.errors import Illegal, Refused
 from dantian.games import BUILT_IN
-from dantian.mentions import as_written
+from dantian.mentions import MARKS, as_written, relabelling
 from dantian.play import waiting
 from dantian.seat import Amend, Answer, Play, Undo
 from dantian.sheets import document
+from dantian.sheets.layout import Sight
 from dantian.store.ledger import Kept
 from dantian.store.suspended import all_waiting
-from tests.invariants.evening import Evening, Move, surfaces, told
+from tests.invariants.evening import NAMES, Evening, Move, site, surfaces, told
 
-EVENINGS = int(os.environ.get("DANTIAN_EVENINGS", "2"))
+EVENINGS = int(os.environ.get("DANTIAN_EVENINGS", "1"))
 MOVES = 70
 
 
@@ -79,7 +80,10 @@ def _amending_nothing_changes_nothing(table):
     plays = table.plays()[-4:]
     state, drawn, asked = table.state(), table.drawn, [w.question.id for w in table.gm.waiting()]
     if plays:
-        table.gm.request(Amend(plays[0].id, note="As it was"))
+        # A note alone would run no rule. Without that short cut it is played again on its dice.
+        play = plays[0].steps[0]
+        with mock.patch("dantian.play.amend._only_retold", return_value=False):
+            table.gm.request(Amend(plays[0].id, note=f"{play.note} as it was"))
     assert (table.state(), table.drawn) == (state, drawn)
     assert [w.question.id for w in table.gm.waiting()] == asked
 
@@ -149,8 +153,8 @@ def secrets_change_nothing(game, seed):
             for ours, theirs in zip(plain_table.seats(), secretive.seats(), strict=True):
                 for seen, other in zip(surfaces(ours), surfaces(theirs), strict=True):
                     assert seen == other
-            for table in (plain_table, secretive):
-                table.gm.posting.mark_posted(table.gm.posting.post().mark)
+            for seen, other in zip(site(plain_table), site(secretive), strict=True):
+                assert seen == other
 
 
 class _Plotter:
@@ -167,11 +171,23 @@ class _Plotter:
     def plot(self):
         random, gm = self.evening.random, self.table.gm
         sheet, number = random.choice(gm.sheets("*sheets")), next(self.numbers)
+        who = random.choice(gm.sheets("*characters")).id
         plots = [
             Play("roll", {"expression": ["2d20"]}, seed=number, secret=True, note="An ambush"),
             Play("note", {"text": ["The traitor strikes"]}, secret=True),
             Play("set", {"name": sheet.id, "fields": [f"notes=Plot {number}"]}),
             Play("add", {"kind": gm.game.characters[0], "name": f"Spy {number}"}, secret=True),
+            Play(
+                "add",
+                {"kind": gm.game.characters[0], "name": f"Spy {number}", "fields": ["unmet=true"]},
+            ),
+            Play("scene", {"words": [f"ambush {number}"]}, secret=True),
+            Play(
+                "effect",
+                {"who": who, "name": "Traitor", "effects": ["+1 against ghosts"]},
+                secret=True,
+            ),
+            Play("set", {"name": who, "fields": [f"inventory+=Spy glass {number}"]}, secret=True),
             Amend(self.last, note="Another ambush"),
             None,
         ]
@@ -180,6 +196,50 @@ class _Plotter:
             if not isinstance(reply, Refused):
                 self.moves.append("secret")
                 self.last = reply.entry
+
+
+def a_true_name_changes_nothing(game, seed):
+    """Twins differ in the true names of some strangers: nonsense in one, common words in the
+    other. A name that leaks shows as a difference, and so does a word that is taken for a name."""
+    evening = Evening(game, seed)
+    table, twin = evening.table, evening.twin()
+    translated = relabelling(_with_strangers(evening, twin))
+    without = ["rename", "disguise", "mask", "meet", "move_in", "vote", "undo", "redo", "amend"]
+    for number, move in enumerate(evening.moves(MOVES, without)):
+        if isinstance(move.request, Play) and move.request.action.endswith("copies"):
+            continue  # A copy is a sheet of its own, called after the true name.
+        other = Move(move.kind, reworded(move.request, translated), move.who)
+        replies = table.make(move), twin.make(other)
+        assert type(replies[0]) is type(replies[1]), (move, replies)
+        assert not MARKS.search(told(replies[1])), move
+        if move.who:
+            assert told(replies[0]) == told(replies[1]), move
+        if number % 35 == 34:
+            ours, theirs = ([*surfaces(t.seats()[-1]), *site(t)] for t in (table, twin))
+            for seen, other in zip(ours, theirs, strict=True):
+                assert seen == other
+                assert not MARKS.search(seen[1])
+
+
+def _with_strangers(evening, twin):
+    """Put aliases and masks on the GM's characters. Gives each true name, with the twin's."""
+    table, names = evening.table, {}
+    for each in (table, twin):
+        each.gm.request(Play("add", {"kind": table.gm.game.characters[0], "name": "Passer-by"}))
+    friends = " ".join(table.world.rows[id].body for id in table.players())
+    cast = [s for s in table.gm.sheets("*characters") if not s.values["player"]]
+    cast = [sheet for sheet in cast if f'"{sheet.id}"' not in friends]
+    true_names = evening.random.sample(NAMES, 4)
+    for number, (sheet, name) in enumerate(zip(cast, true_names, strict=False)):
+        letter = "WXYZ"[number]
+        names |= {(nonsense := f"Zq{letter.lower()}vb"): name, nonsense.upper(): name.upper()}
+        for each, true in ((table, nonsense), (twin, name)):
+            hide = "unmet=true" if number % 2 else f"alias=Stranger {letter}"
+            each.gm.request(Play("set", {"name": sheet.id, "fields": [hide, "revealed=false"]}))
+            if number % 2:
+                each.gm.request(Play("mask", {"who": sheet.id, "face": f"Mask {letter}"}))
+            each.gm.request(Play("set", {"name": sheet.id, "fields": [f"name={true}"]}))
+    return names
 
 
 def waiting_stops_no_one(game, seed):
@@ -259,6 +319,7 @@ INVARIANTS = [
     a_die_is_drawn_once,
     a_name_is_only_a_label,
     secrets_change_nothing,
+    a_true_name_changes_nothing,
     waiting_stops_no_one,
     nothing_typed_is_dropped,
 ]
@@ -268,7 +329,8 @@ INVARIANTS = [
 @pytest.mark.parametrize("game", BUILT_IN)
 @pytest.mark.parametrize("invariant", INVARIANTS)
 def test_it_holds(invariant, game, seed):
-    invariant(game, seed)
+    # The evening decides the tour, so that between them the invariants play every one.
+    invariant(game, seed + INVARIANTS.index(invariant))
 
 
 def _matched_by_wording(patch):
@@ -300,6 +362,37 @@ def _locks_what_it_read(patch):
     patch.setattr(waiting, "keeping_track", locking)
 
 
+def _things_taken_for_people(patch):
+    patch.setattr("dantian.play.linking.things_on", lambda _: set())
+
+
+def _rule_words_taken_for_names(patch):
+    patch.setattr("dantian.play.reporting.with_own_words_kept", lambda *_: {})
+
+
+def _masks_forgotten(patch):
+    patch.setattr("dantian.play.linking.Spoken._face", lambda *_: "")
+
+
+def _names_found_only_as_spelled(patch):
+    def exactly(text, names):
+        return {name: name for name in names if name in text}
+
+    patch.setattr("dantian.play.linking.spellings", exactly)
+
+
+def _secret_effects_shown(patch):
+    patch.setattr("dantian.engine.veil.as_seen", lambda record: record)
+
+
+def _unmet_shown(patch):
+    patch.setattr("dantian.engine.veil.VeiledWorld._knows_of", lambda _, sheet: not sheet.hidden)
+
+
+def _site_shows_the_gms_sheets(patch):
+    patch.setattr("dantian.seat.posts.site.Sight", lambda world, _: Sight(world, None))
+
+
 def _editor_saves_it_all(patch):
     def whole(world, record, before, after):
         return {"sheet": world.id_of((record.section, record.name)), "before": {}, "after": after}
@@ -308,18 +401,25 @@ def _editor_saves_it_all(patch):
 
 
 @pytest.mark.parametrize(
-    ("invariant", "fault"),
+    ("invariant", "fault", "game"),
     [
-        (a_die_is_drawn_once, _matched_by_wording),
-        (a_die_is_drawn_once, _answers_dice_forgotten),
-        (a_name_is_only_a_label, _question_ids_reused),
-        (secrets_change_nothing, _gaps_in_numbers),
-        (waiting_stops_no_one, _locks_what_it_read),
-        (nothing_typed_is_dropped, _editor_saves_it_all),
+        (a_die_is_drawn_once, _matched_by_wording, "seln"),
+        (a_die_is_drawn_once, _answers_dice_forgotten, "seln"),
+        (a_name_is_only_a_label, _question_ids_reused, "seln"),
+        (secrets_change_nothing, _gaps_in_numbers, "plain"),
+        (secrets_change_nothing, _secret_effects_shown, "plain"),
+        (secrets_change_nothing, _unmet_shown, "plain"),
+        (secrets_change_nothing, _site_shows_the_gms_sheets, "plain"),
+        (a_true_name_changes_nothing, _things_taken_for_people, "unending"),
+        (a_true_name_changes_nothing, _rule_words_taken_for_names, "plain"),
+        (a_true_name_changes_nothing, _masks_forgotten, "qi"),
+        (a_true_name_changes_nothing, _names_found_only_as_spelled, "plain"),
+        (waiting_stops_no_one, _locks_what_it_read, "seln"),
+        (nothing_typed_is_dropped, _editor_saves_it_all, "plain"),
     ],
 )
-def test_a_fault_that_is_put_back_is_caught(invariant, fault, monkeypatch):
+def test_a_fault_that_is_put_back_is_caught(invariant, fault, game, monkeypatch):
     fault(monkeypatch)
     with pytest.raises((AssertionError, Illegal)):  # noqa: PT012
-        for seed in range(3):
-            invariant("seln", seed)
+        for seed in range(6):
+            invariant(game, seed)

@@ -267,3 +267,24 @@ def test_a_name_in_a_moves_outcome_follows_its_alias(tmp_path):
     with Campaign.open(gm.path) as campaign:
         view = campaign.seat("Asha").request(Play("play", {"move": "Knock", "character": "Asha"}))
     assert "The Shape knocks." in json.dumps(view.json())
+
+
+def test_a_word_of_the_rules_is_not_a_strangers_name(tmp_path):
+    gm = GM.start(tmp_path, "plain")
+    gm("set Wight alias=Shape")
+    gm("set Wight name=Total")
+    gm("add character Week unmet=true")
+    gm("play Strike Asha --against Total --dice 3,3")
+    gm("plain week")
+    told = gm.text("log --as Asha") + gm.text("show --as Asha")
+    assert "Strike against Shape" in told
+    assert "Total 7 against 9" in told
+    assert gm.show("characters:Week")["unmet"]
+
+
+def test_the_log_does_not_name_someone_who_has_become_unmet(gm):
+    gm("add artist Moth")
+    gm("set Moth unmet=true")
+    assert "Moth" not in known(gm)
+    gm("remove Moth")
+    assert "Moth" not in known(gm)

@@ -64,13 +64,16 @@ class VeiledWorld(World):
             (sheet.section, face): sheet
             for sheet in real.two_faced()
             if not self._is_own(key_of(sheet)) and not sheet.hidden
+            if not self.veiled or viewer.hears(sheet.seen_by(Table(real)))
             for face in sheet.masks
             if face in sheet.faces or not self.veiled or _in_sight(real, sheet)
         }
         """Each mask that players know, with its wearer. To them it is a sheet of its own."""
-        strangers = {sheet.name: face for (_, face), sheet in self._faces.items() if sheet.unmet}
+        strangers = {sheet.name: sheet.masks[-1] for sheet in real.two_faced() if sheet.unmet}
         self._disguises = self._aliases | strangers
         """What stands in prose for each name that the viewer does not know."""
+        rows = real.rows.values()
+        self._unmet = {(r.section, r.name) for r in rows if r.unmet and not r.two_faced}
         self._labels: dict[Key, str | None] = {}
         self._sections: dict[str, dict[str, str]] = {}
         self._unveiled: World | None = None if self.veiled else self
@@ -99,7 +102,24 @@ class VeiledWorld(World):
         return self._labels[key]
 
     def _knows_of(self, sheet: Sheet) -> bool:
-        return not sheet.unmet and self.viewer.hears(sheet.seen_by(Table(self.real)))
+        if sheet.unmet or not self.viewer.hears(sheet.seen_by(Table(self.real))):
+            return False
+        return not self._unmet or isinstance(sheet, Character) or not self._needs_unmet(sheet)
+
+    def _needs_unmet(self, sheet: Sheet) -> bool:
+        """Whether it is nothing without a sheet that is unmet, as a path is without its end."""
+
+        def met(shape: Text, name: str) -> str:
+            assert shape.ref
+            if any((s, name) in self._unmet for s in self.game.sections(shape.ref.sections)):
+                raise Gone
+            return name
+
+        try:
+            REFERENCES.respelled(fields_of(type(sheet)), sheet, met)
+        except Gone:
+            return True
+        return False
 
     def real_key(self, key: Key) -> Key | None:
         section, name = key

@@ -107,8 +107,13 @@ def _amend(
     history = chronicle.history
     own = list(_own_entries(entry, history))
     # No earlier release had masks, and what it played is not played again for a note.
-    is_plain = own[0].release != RELEASE or _names_are_as_today(own, steps, present)
-    if is_plain and _only_retold(own, steps):
+    is_old, retold = own[0].release != RELEASE, _only_retold(own, steps)
+    if is_old and retold and own[-1].waits and not replayer.everything:
+        raise Illegal(
+            f"Entry {entry.id} was begun by an earlier release and still waits. Answer it first.",
+            Way("begin it again by today's rules", "replay"),
+        )
+    if retold and not own[-1].waits and (is_old or _names_are_as_today(own, steps, present)):
         versions, world = [_retold(each, entry, steps, present) for each in own], present
     else:
         later = (
@@ -204,8 +209,6 @@ def _names_are_as_today(own: Sequence[Entry], steps: Sequence[Step], present: Wo
 
 def _only_retold(own: Sequence[Entry], steps: Sequence[Step]) -> bool:
     """Whether only the telling changes, so that no rule need be run."""
-    if own[-1].waits:
-        return False
     # This release would hide what the action laid as well, but an earlier one's result stands.
     may_hide = own[0].release != RELEASE
 

@@ -9,8 +9,9 @@ from dantian.engine.action import ANYONE
 from dantian.engine.move import Move
 from dantian.engine.prose import texts_in, things_on
 from dantian.engine.sheets import Character, Record, Scene, Sheet
+from dantian.engine.table import Table
 from dantian.engine.world import Rows, World
-from dantian.mentions import Linker, Mention, spellings, surely_named
+from dantian.mentions import Linker, Mention, finder, spellings, surely_named, without_named
 from dantian.names import ID
 from dantian.play.redaction import linker_for
 from dantian.play.run import Run
@@ -42,6 +43,20 @@ class Spoken:
         self._sure = {name: self.ids[name] for name in surely_named(text) if name in self.ids}
         self._unseen = [name for name in self._unseen_on(held) if name in text]
         self._leave_things(text, held, typed)
+        self._held = held
+
+    def doubtful(self, prose: Any) -> set[str]:
+        """The secret names of one word that a rule may be using as ordinary words. Those that the
+        GM typed, or that a sheet has as text, are meant."""
+        secret = (name for name, id in self.ids.items() if id and self._rows[id].secretive)
+        if not (names := [name for name in secret if " " not in name]):
+            return set()
+        found = {*finder(names).findall(without_named("\n".join(texts_in(prose))))}
+        # An argument that names a sheet is logged as an id, so this leaves the GM's own prose.
+        run = self._run
+        typed = "\n".join(texts_in((run.play.note, run.bound.logged(Table(run.start)))))
+        found -= {*spellings(typed, found).values()}
+        return {name for name in found if not any(self._is_on(id, name) for id in self._held)}
 
     def _in_hand(self) -> set[str]:
         table = self._run.table
@@ -71,6 +86,10 @@ class Spoken:
     def _records(self, ids: Iterable[str]) -> list[Record | None]:
         return [w.get(key) for id in ids for w in self._worlds if (key := w.key_with(id))]
 
+    def _is_on(self, id: str, name: str) -> bool:
+        """Whether a record has the name in it as text, before the run or after it."""
+        return any(name in world.rows[id].body for world in self._worlds if id in world.rows)
+
     def _unseen_on(self, held: Iterable[str]) -> set[str]:
         holders = self._records(id for id in held if self._rows[id].has_unseen)
         return {name for each in holders if isinstance(each, Sheet | Scene) for name in each.unseen}
@@ -79,7 +98,7 @@ class Spoken:
         """ "Dew Pearl" is a pill, though there is someone called Pearl."""
         rows = self._rows
         near = [id for id, row in rows.items() if id in held or (typed and row.player)]
-        holders = (id for id in near if any(name in rows[id].body for name in self.ids))
+        holders = (id for id in near if any(self._is_on(id, name) for name in self.ids))
         things = {thing for thing in things_on(self._records(holders)) if thing in text}
         given = self._run.bound.values.values()
         args = {each.name for value in given for each in _each(value) if isinstance(each, Sheet)}

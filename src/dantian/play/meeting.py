@@ -11,11 +11,12 @@ from dantian.engine.sheets import Character, Key, Scene, Sheet, key_of
 from dantian.engine.table import Table
 from dantian.engine.unseen import entry_names
 from dantian.engine.world import World
-from dantian.mentions import finder, spellings
+from dantian.mentions import finder, spellings, surely_named
 from dantian.sheets.knowledge import held_by
+from dantian.store.steps import Play
 
 
-def meet_those_shown(table: Table[Any], note: str, *, edit: bool) -> None:
+def meet_those_shown(table: Table[Any], play: Play, *, edit: bool) -> None:
     """An `edit` shows only what it puts on an open sheet."""
     world = table.world
     rows = (row for row in world.rows.values() if row.unmet or row.masked)
@@ -25,7 +26,7 @@ def meet_those_shown(table: Table[Any], note: str, *, edit: bool) -> None:
     changed = (sheet for sheet in world.changes.values() if isinstance(sheet, Character))
     open_sheets = [sheet for sheet in changed if sheet.privy == EVERYONE]
     held = {key for sheet in open_sheets for key in (key_of(sheet), *held_by(world, sheet))}
-    shown = set() if edit else _named_in_public(table, note, secret)
+    shown = set() if edit else _named_in_public(table, play, secret)
     for key in sorted((held | shown) & secret):
         sheet = world.get(key)
         if isinstance(sheet, Character) and sheet.mask:
@@ -37,11 +38,11 @@ def meet_those_shown(table: Table[Any], note: str, *, edit: bool) -> None:
             table.update(sheet, unmet=False)
 
 
-def _named_in_public(table: Table[Any], note: str, secret: set[Key]) -> set[Key]:
+def _named_in_public(table: Table[Any], play: Play, secret: set[Key]) -> set[Key]:
     if not _is_public(table, table.to):
         return set()
     told = [block for block in unfolded(table.blocks) if _is_public(table, block.to)]
-    text = "\n".join(texts_in((table.heading, note, told)))
+    text = "\n".join(texts_in((table.heading, play.note, told)))
     # No one comes to be known by a player's guess at their name.
     near = secret & table.reads if table.by_player else secret
     if not (found := spellings(text, (name for _, name in near))):
@@ -52,7 +53,12 @@ def _named_in_public(table: Table[Any], note: str, secret: set[Key]) -> set[Key]
     things = things_on(map(world.get, table.reads | {*map(key_of, world.players())}))
     longer = (name for name in (*sheets, *things) if any(each in name for each in found))
     names = {found.get(written) for written in finder([*found, *longer]).findall(text)}
-    return {key for key in near if key[1] in names}
+    # One word may be the rule's own, as "Week" is, unless something shows that it is a name.
+    typed = spellings("\n".join(texts_in((play.note, play.args))), found.values())
+    meant = {*surely_named(text), *typed.values()}
+    for record in filter(None, world.changes.values()):
+        meant |= {name for _, name in (key_of(record), *held_by(world, record))}
+    return {key for key in near if key[1] in names and (" " in key[1] or key[1] in meant)}
 
 
 def _is_public(table: Table[Any], to: Audience) -> bool:

@@ -83,7 +83,7 @@ def as_told(report: Report, viewer: Viewer) -> Report | None:
 
 
 class Posted(NamedTuple):
-    """The secret names at a post: each sheet's alias, or None for one that was hidden."""
+    """The secret names at a post: each sheet's alias, or None for one hidden or unmet."""
 
     last: int
     secrets: Mapping[str, str | None]
@@ -94,10 +94,10 @@ def secret_names(world: World) -> dict[str, str | None]:
     aliases, readers = aliases_for(world, world.readers()), world.readers()
     secrets: dict[str, str | None] = {}
     for id, row in world.rows.items():
-        if row.hidden or row.aliased or any(name in row.name for name in aliases):
+        if row.hidden or row.unmet or row.aliased or any(name in row.name for name in aliases):
             sheet = world.get((row.section, row.name))
             assert isinstance(sheet, Sheet)
-            known = readers.hears(sheet.seen_by(Table(world)))
+            known = not sheet.unmet and readers.hears(sheet.seen_by(Table(world)))
             secrets[id] = called(world, sheet, aliases) if known else None
     return secrets
 
@@ -149,7 +149,7 @@ class Redactor:
             if self.viewer is None or all_knowing:
                 return sheet.name
             known = not sheet.hidden or self.viewer.hears(sheet.seen_by(Table(self.world)))
-            return called(self.world, sheet, self._aliases) if known else None
+            return called(self.world, sheet, self._aliases) if known and not sheet.unmet else None
         gone = None if key else self._gone(id)
         return "" if gone is None else gone.name if all_knowing else gone.shown
 

@@ -18,6 +18,7 @@ from dantian.engine.world import World
 from dantian.mentions import as_written
 from dantian.names import ID, listed
 from dantian.play.linking import Spoken
+from dantian.play.rule_words import with_own_words_kept
 from dantian.play.run import Performance
 from dantian.store.entry import Report
 from dantian.store.ledger import Kept
@@ -105,6 +106,10 @@ class Reporter:
         worlds = done.world, self._before, self._after
         said = prose, [(c.field, c.before, c.after) for c in report.changes if c.field != "name"]
         spoken = Spoken(done.run, worlds, said, by_gm=not report.by_player)
+        if doubtful := spoken.doubtful((report.title, report.blocks)):
+            kept = with_own_words_kept(done, doubtful, spoken.ids)
+            for field in ("title", "blocks"):
+                prose[field] = reworded(prose[field], lambda text: kept.get(text, text))
         in_play = spoken.linker()
         # What is written on a sheet is said of the one whom players know, whatever they wear today.
         writes = done.run.only_writes and any(ID.fullmatch(c.id) for c in report.changes)

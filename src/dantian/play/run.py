@@ -57,7 +57,7 @@ class Run:
             keep_secret(table, self.start)
         if table.narrating and not table.veiled:
             forget_what_is_gone(table)
-            meet_those_shown(table, self.play.note, edit=self.only_writes)
+            meet_those_shown(table, self.play, edit=self.only_writes)
         return self
 
     @property

@@ -17,7 +17,7 @@ class Gone(NamedTuple):
     section: str
     name: str
     shown: str | None
-    """What players knew it as, or None if it was hidden."""
+    """What players knew it as, or None if it was hidden or unmet."""
 
 
 class Records:
@@ -67,6 +67,6 @@ class Records:
     def bury(self, id: str, row: Row) -> None:
         if ID.fullmatch(id):
             values = json.decode(row.body)
-            shown = None if values.get("hidden") else values.get("alias") or row.name
+            shown = None if row.hidden or row.unmet else values.get("alias") or row.name
             gone = id, row.section, row.name, shown
             self._db.execute("INSERT OR REPLACE INTO gone VALUES (?, ?, ?, ?)", gone)

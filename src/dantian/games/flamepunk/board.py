@@ -48,7 +48,7 @@ def board(table: Table) -> Iterator[Block]:
         yield Line(f"And {len(order) - _MOST_PANELS} more, later in the order.")
     away = defaultdict[str, list[str]](list)
     for entity in table.all(Entity):
-        if not entity.at and not entity.zone:
+        if not entity.at and not entity.zone and knows(entity, "will"):
             away[entity.status].append(entity.name)
     yield from (Line(f"{status.capitalize()}: {some(names)}.") for status, names in away.items())
 

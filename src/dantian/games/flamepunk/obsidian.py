@@ -171,7 +171,9 @@ def _learn(table: Table, who: Entity, source: Entity | Flame, field: str) -> Non
     """Copy a secret to the learner's own sheet, where it stays when its source is out of range."""
     known_as = "something unseen" if source.hidden else source.name
     if knows(source, field) and (secret := getattr(source, field)):
-        table.update(who, learned=who.learned | {source.alias or known_as: secret})
+        table.update(
+            who, learned=who.learned | {known_as if source.hidden else source.known_as: secret}
+        )
         table.say(f"{who} learns: {secret}", to=who.own(table))
     else:
         table.say(f"The GM tells {who} what {known_as} gives up.")

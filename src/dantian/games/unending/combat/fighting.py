@@ -246,7 +246,10 @@ def copies(table: Table, artist: Artist, count: Times) -> Copied:
     numbered = (f"{artist.name} {number}" for number in range(1, len(taken) + count + 1))
     names = tuple(name for name in numbered if fold(name) not in taken)[:count]
     table.title(f"Copies of {artist}")
+    if artist.mask or artist.unmet:
+        table.confide(GM)
     pattern = structs.replace(artist.as_pattern(table), player=False, hidden=False, spent=())
+    pattern = structs.replace(pattern, mask=None, faces=())
     for name in names:
         alias = artist.alias and artist.alias + name.removeprefix(artist.name)
         table.add(structs.replace(pattern, name=name, alias=alias, formerly=()))
