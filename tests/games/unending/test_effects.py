@@ -324,7 +324,7 @@ def test_a_post_has_the_arithmetic_of_cycling_and_no_bookkeeping(gm):
     post = gm.text("post --no-sheets")
     assert "10 x 0.7 drive = 7 beast anam" in post
     assert "Gone: Ember Pearl x2" in post
-    assert "+Ember Pearl x2" in post
+    assert "New: Ember Pearl x2" in post
     assert "Hurt" not in post
     assert "Fog ends." in gm.text("unending week")
 
