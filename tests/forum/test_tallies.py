@@ -121,8 +121,11 @@ def test_the_highest_count_wins_however_it_is_printed(gm, style, order):
         ("[1] Read\n[2] Sleep", ["Read"]),
         ("[X] Sleep\n9\n[X] Read\n8\n[X] Plan A\n-[X] Soak\n2", ["Sleep", "Soak"]),
         ("[X] Sleep\n9\n[X] Plan A\n-[X] Read\n2", ["Sleep"]),
-        ("Task: Dawn\n[X] Soak\n4\n[X] Sneak out\n3\nTask: Noon\n[X] Drink the Dew\n1",
+        ("Task: Dawn\n[X] Soak\n4\n[X] Sneak out\n3\nTask: Noon\n[X] Drink the Dew\n2",
          ["Soak", "Drink the Dew"]),
+        ("[X] Plan A\n-[X] Soak\n14\n[X][Also] Sneak out\n1", ["Soak"]),
+        ("[X] Plan A\n-[X] Soak\n4 votes\nAnn\n[Redacted]\n[X] Sneak out\n3 votes", ["Soak"]),
+        ("[X] Write-in", ["?Write-in"]),
         ("[X] Chores\n7\n-[X] Cook\n5\n-[X] Sweep\n2", ["Chores: Cook"]),
         ("[X] Plan A\n9 votes\n[X] Plan B\n-[X] Sneak out\n3 votes\n[X] Plan A\n-[X] Soak",
          ["Soak"]),
@@ -253,6 +256,7 @@ def test_any_sheet_in_a_drafted_move_can_be_left_to_the_voter(start, game):
     [
         "[X] Fight Ruan\n-[X] Never use Crane's Beak\n-[X] Take a pill at 5 anam",
         "[X] Plan Safe\n-[X] Never use Crane's Beak\n-[X] Take a pill at 5 anam\n6 votes",
+        "[X] Never use Crane's Beak\n6 votes\n[X] Take a pill at 5 anam\n5 votes",
         "[X] Plan Safe\nNever use Crane's Beak.\nTake a pill at 5 anam.\n6 votes",
         "[X] Plan Safe\n-[X] Fight Ruan\n--[X] Never use Crane's Beak\n--[X] At 5 anam:\n"
         "---[X] take a pill",
@@ -262,6 +266,17 @@ def test_a_battle_plan_becomes_the_heros_tactic(gm, paste):
     assert play(gm, paste) == ["Fight Ruan"]
     (orders,) = (x for x in gm.log(1).entries[0].steps[1].lines if x.startswith("Mei's orders"))
     assert "take Dew if anam is at most 5; never use Crane's Beak" in orders
+
+
+def test_orders_go_with_a_fight_that_is_left_out(gm):
+    paste = "[X] Fight Ruan\n-[X] Take a pill at 5 anam\n[X] Sweep"
+    assert picked(gm, paste, changes={1: "skip"}) == ["Chores: Sweep"]
+    assert not any(pick.fight for pick in gm.voting.preview(paste, changes={1: "narrate"}).picks)
+
+
+def test_readers_hear_nothing_of_a_vote_until_it_is_settled(gm):
+    gm.request(gm.voting.vote("[X] Plan Loud\n-[X] Sing"))
+    assert gm.looking_as().log().entries == []
 
 
 def test_an_order_that_cannot_be_read_is_reworded_before_the_fight(gm):

@@ -46,6 +46,13 @@ def sheets_lost(gm, start, saved):
     return lost(gm("export"), {k: saved[k] if k == "ballot" else today[k] for k in saved})
 
 
+def test_a_released_ballot_is_voted_on(tmp_path, written):
+    gm, _ = opened("unending", tmp_path, 2)
+    assert "[ ] Go on" in gm.text("ballot --again")
+    (pick,) = gm("vote --preview", written("[X] Go on\n3 votes\n[X] Stay\n1 vote"))["picks"]
+    assert pick["moves"] == ["Yield: Gu Wen"]
+
+
 def faces(entry):
     return [roll["faces"] for roll in entry["rolls"]]
 

@@ -7,6 +7,7 @@ from typing import Any, Final, NamedTuple
 from msgspec import Struct, ValidationError, convert, structs
 
 from dantian.engine import GM, Line, Table, action
+from dantian.engine.choices import Pause
 from dantian.engine.world import WAITING, World
 from dantian.errors import Field, Invalid
 from dantian.mentions import relabelling
@@ -31,7 +32,7 @@ _WAYS = {
     SKIP: "leave it out",
 }
 _LONGEST_ANSWER = 56
-_MOST_NAMED = 20
+_MOST_NAMED, _MOST_TIED = 20, 4
 
 
 class Unplayed(NamedTuple):
@@ -58,9 +59,9 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     guess: int | None = None
     task: str = ""
     entry: str = ""
-    """The title of its entry in the tally."""
+    """If it is in a tie, the title of its entry."""
     number: int = 0
-    """Its place among the lines of the paste."""
+    """Its place among the lines of the paste. A fight that its orders imply has none."""
 
     @property
     def unclear(self) -> bool:
@@ -182,6 +183,9 @@ class Settling:
         narrated = False
         for choice in choices:
             narrated &= choice.detail
+            implied = choice.entry and not choice.number
+            if implied and any(each.option == choice.option for each in self.choices):
+                continue  # Two entries of orders are for one fight.
             if ruled := self._ruled(choice, narrated=narrated):
                 narrated |= ruled.narrated and not choice.detail
                 self.choices.append(ruled)
@@ -202,7 +206,8 @@ class Settling:
         """The entries that lose."""
         left = list(tie.entries)
         for _ in range(tie.wanted):
-            cause = f"{listed(left)} are tied, with {tie.standing} each."
+            named = listed(left) if len(left) <= _MOST_TIED else f"{len(left)} entries"
+            cause = f"{named} are tied, with {tie.standing} each."
             left.remove(won := self._pick(f"{cause} Which is played?", dict.fromkeys(left, "")))
             if not self.name and won.startswith("Plan "):
                 self.name = won.removeprefix("Plan ")
@@ -351,7 +356,11 @@ def vote(table: Table[Any], plan: object) -> Voted:
     """
     read = plan_from(plan)
     table.title(read.title)
-    choices = (settling := Settling(table, read)).run()
+    try:
+        choices = (settling := Settling(table, read)).run()
+    except Pause:
+        table.confide(GM)  # Readers hear of a vote once it is settled.
+        raise
     table.heading = structs.replace(read, name=settling.name).title  # A tie may have named it.
     ids = *read.ballot.names.values(), *(fill.value for each in choices for fill in each.fills)
     for key in filter(None, map(table.world.key_with, ids)):

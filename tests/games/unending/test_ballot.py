@@ -1,5 +1,7 @@
 """A drafted ballot holds a week's real options."""
 
+from tests.sheets import QUEST
+
 
 def drafted(gm):
     lines = gm.text("ballot --draft").splitlines()
@@ -37,3 +39,14 @@ def test_prospects_name_a_risk_and_a_price(gm, written):
     assert swallow.startswith("costs physical and mental stress; anam +10")
     assert cycle.endswith("% risk of physical and mental stress")
     assert study == "Monsoon's Skin steel +10; uses 1 of 6 Scouring Jewel"
+
+
+def test_a_prospect_is_the_gain_however_much_is_built_already(start, written):
+    def prospect(built):
+        project = f'projects = [{{ name = "Lamp", design = 90, built = {built} }}]'
+        gm = start(QUEST.replace("anam = 10", f"anam = 10\n{project}"))
+        gm("set Mei", "skills.Craft (Charm).level=4", "skills.Craft (Charm).attribute=resolve")
+        ballot = written("[ ] Work\nunending construct Mei Lamp")
+        return gm("ballot", ballot)["options"][0]["prospects"]
+
+    assert prospect(40).replace("more ", "") == prospect(0)

@@ -189,7 +189,7 @@ class Voting:
         places = [place for place, entry in enumerate(entries) if entry.lines]
         places.sort(key=lambda place: -(entries[place].count or 0))
         for place in places[:_MOST_COMPARED] if closing.counted else places:
-            choices, title = closing.choices(place, {}), closing.titles[place]
+            choices, title = closing.choices([place], {}), closing.titles[place]
             try:
                 lines = lines_for(world, ballot, [each for each in choices if not each.unclear])
             except Refused as error:

@@ -79,6 +79,9 @@ class Chooser:
             above = next((each for each in reversed(read) if each.line.depth < line.depth), None)
             read.append(self._read(line, above, changes.get(line.number), line.number in outside))
         # "Write-in" by itself only heads the lines under it.
+        for each in read:
+            if not (each.choice.text or any(other.above is each for other in read)):
+                each.change(text=each.line.words)
         read = [each for each in self._without_headings(read) if each.choice.text]
         read = self._with_orders(read, changes)
         ahead, choices, taken = Foresight(self.world), list[Choice](), list[_Read]()
@@ -150,7 +153,8 @@ class Chooser:
         fights = [n for n, option in enumerate(options) if fight_in(self.world, option) is not None]
         picks = [each for each in read if each.choice.option is not None]
         picked = [each for each in read if _place(each) in fights and not each.ruled]
-        if not (picked or (len(fights) == 1 and not any(self._costs(each) for each in picks))):
+        waived = any(each.ruled and {*each.meant.places} & {*fights} for each in read)
+        if not picked and (len(fights) != 1 or waived or any(map(self._costs, picks))):
             return read
         fight = (_place(picked[0]) or 0) if picked else fights[0]
         step = options[fight].steps[fight_in(self.world, options[fight]) or 0]
@@ -163,7 +167,7 @@ class Chooser:
             kept.append(each)
             if not (each.is_write_in or change.order) or any(each is other for other in picked):
                 continue
-            text = "\n".join([change.words or each.line.words, *_beneath(each, read)])
+            text = change.words or "\n".join([each.line.words, *_beneath(each, read)])
             try:
                 read_orders(self.world, step, [*orders, text])
             except Refused as error:

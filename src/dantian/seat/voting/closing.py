@@ -78,8 +78,9 @@ class Closing:
             meant, options = self.chooser.matcher.meant(top[0].words), self.chooser.ballot.options
             picks = options[meant.places[0]].picks if meant.places else 1
             picks *= meant.times * max(top[0].ticks, 1)
+        stray = tasks.isdisjoint(fold(option.task) for option in self.chooser.ballot.options)
         count = (entry.count or 0) if self.counted else 1
-        return Runner(title, count, frozenset(tasks if self.counted else {""}), picks)
+        return Runner(title, count, frozenset(tasks if self.counted else {""}), picks, stray)
 
     def place_of(self, name: str) -> int:
         """The entry that the GM names."""
@@ -92,16 +93,28 @@ class Closing:
         runners = [*map(self._runner, self.titles, self.entries)]
         return winners(runners, self.chooser.ballot.picks, chosen)
 
-    def choices(self, place: int, changes: Mapping[int, Change]) -> list[Choice]:
-        if not (lines := self.entries[place].lines):
-            raise _no_lines(self.titles[place])
-        skipped = {line.number for line in self.skipped(lines, changes)}
-        lines = [line for line in lines if line.number not in skipped]
-        found = self.chooser.choices(lines, changes, self.outside)
-        return [structs.replace(choice, entry=self.titles[place]) for choice in found]
+    def choices(
+        self, places: Sequence[int], changes: Mapping[int, Change], added: Sequence[VoteLine] = ()
+    ) -> list[Choice]:
+        """The choices of some entries that are played together."""
+        lines = []
+        for place in places:
+            if not (own := self.entries[place].lines):
+                raise _no_lines(self.titles[place])
+            top, skipped = min(line.depth for line in own), self.skipped(own, changes)
+            lines += [x._replace(depth=x.depth - top) for x in own if x not in skipped]
+        return self.chooser.choices([*lines, *added], changes, self.outside)
 
     def skipped(self, lines: Sequence[VoteLine], changes: Mapping[int, Change]) -> list[VoteLine]:
-        return [line for line in lines if changes.get(line.number, Change()).skip]
+        """What stands under a line that is left out goes with it, unless it has been ruled on."""
+        skipped, depth = [], None
+        for line in lines:
+            depth = depth if depth is not None and line.depth > depth else None
+            change = changes.get(line.number)
+            if change.skip if change else depth is not None:
+                skipped.append(line)
+                depth = line.depth if depth is None else depth
+        return skipped
 
     def plan(self, result: Result, changes: Mapping[int, Change], *, tied: bool = True) -> Plan:
         """What won; and if `tied`, what may yet win. A change to any other line adds it."""
@@ -109,8 +122,10 @@ class Closing:
         places = sorted([*result.won, *level])
         lines = [line for place in places for line in self.entries[place].lines]
         added = [*self.added(changes, {line.number for line in lines})]
-        choices = [choice for place in places for choice in self.choices(place, changes)]
-        choices += self.chooser.choices(added, changes)
+        choices = self.choices(result.won, changes, added)
+        for place in level:
+            tied_choices = self.choices([place], changes)
+            choices += [structs.replace(each, entry=self.titles[place]) for each in tied_choices]
         ties = tuple(
             Tie(tuple(self.titles[n] for n in some), wanted, self.entries[some[0]].standing)
             for some, wanted in result.ties

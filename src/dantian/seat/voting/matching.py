@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -155,10 +154,9 @@ class Matcher:
 
     def nearest(self, words: str) -> int | None:
         """The option that a line is most likely a slip for. Voters quote a long one in part."""
-        starts = {label[: len(words) + 10]: place for label, place in self._quotable.items()}
-        slips = {text: place for text, place in (starts | self._quotable).items() if text}
-        with suppress(KeyError):
-            return slips[nearest(words, slips) or ""]
+        slips = {label[: len(words) + 10]: place for label, place in self._quotable.items()}
+        if slip := nearest(words, slips):
+            return slips[slip]
         spelled = spelling(words)
         begun = (
             place for place, pieces in self._patterns if pieces[0] and spelled.startswith(pieces[0])

@@ -13,9 +13,11 @@ from dantian.commands.script import read_script
 from dantian.engine import Policy, Table
 from dantian.engine.choices import Pause, Question
 from dantian.engine.game import Orders
+from dantian.engine.tape import Probe, Reached
 from dantian.engine.world import World
 from dantian.errors import Invalid, Refused
 from dantian.play.rehearsal import rehearse
+from dantian.play.run import run
 from dantian.play.script_check import check_script
 from dantian.play.vote import VOTE, Choice, Plan, Settling, plan_from
 from dantian.seat.requests import Answer, Given, Play, Script
@@ -64,15 +66,18 @@ class Foresight:
 
     def refusal(self, steps: Sequence[Play]) -> Refused | None:
         """Why the rules would refuse the first of these steps, both now and then."""
-        refusal = None
-        for world in self.worlds if steps else ():
-            try:
-                rehearse(steps[0], world, 0)
-            except Refused as error:
-                refusal = error
-            else:
-                return None
-        return refusal
+        if not steps or not _refusal(steps[0], self._start):
+            return None
+        return _refusal(steps[0], self.worlds[-1])
+
+
+def _refusal(step: Play, world: World) -> Refused | None:
+    try:
+        with suppress(Reached):
+            run(step, world, Probe())
+    except Refused as error:
+        return error
+    return None
 
 
 def orders_for(

@@ -103,6 +103,7 @@ class _Row:
     number: int | None = None
     """In its box: a count or a rank."""
     score: int | None = None
+    apart: bool = False
     why: str = ""
     """Why it cannot count."""
 
@@ -134,7 +135,7 @@ def _rows(line: markup.Line, on_ballot: Callable[[str], bool]) -> Iterator[_Row]
 
 
 def _taken_apart(line: markup.Line, on_ballot: Callable[[str], bool]) -> _Row:
-    text, row = line.text, _Row(tidy(line.text))
+    text, row = line.text, _Row(tidy(line.text), apart=line.apart)
     at = _past_lead(text, 0)
     dashes = len(_DASH.findall(line.lead + text[:at]))
     row.depth = _DASH_DEPTH * dashes + min(line.indent // 2, _DASH_DEPTH - 1)
@@ -228,7 +229,9 @@ def _gather(rows: Sequence[_Row], tally: Tally, on_ballot: Callable[[str], bool]
                 entry.count = row.count
             closed = True
             continue
-        if not (row.ticks or row.why) and (heading := _TASK.fullmatch(row.text)):
+        heading = None if row.ticks or row.why else _TASK.fullmatch(row.text)
+        # A voter's name can be in brackets too.
+        if heading and (heading[1] or row.apart or not (entry and closed)):
             task, entry, closed = heading[1] or heading[2], None, True
             continue
         plan = entry if entry and entry.name else None

@@ -17,6 +17,8 @@ class Runner(NamedTuple):
     """What it would decide. "" stands for all that is under no task."""
     picks: int | None = None
     """What it costs, if it is one line under no task, and so can share the picks with others."""
+    stray: bool = False
+    """The ballot has no such task, so leading it is not enough."""
 
 
 @dataclass
@@ -37,7 +39,7 @@ def winners(runners: Sequence[Runner], limit: int | None, chosen: Sequence[int] 
     """
     result, decided = Result(), dict[str, str]()
     room, most = limit or 1, max((r.votes for r in runners if r.picks is not None), default=0)
-    sharing = False
+    sharing, top = False, max((runner.votes for runner in runners), default=0)
     rest = sorted(set(range(len(runners))) - set(chosen), key=lambda n: (-runners[n].votes, n))
     levels = [[n] for n in reversed(dict.fromkeys(chosen))]
     levels += [[*level] for _, level in groupby(rest, lambda n: runners[n].votes)]
@@ -47,7 +49,8 @@ def winners(runners: Sequence[Runner], limit: int | None, chosen: Sequence[int] 
             runner = runners[n]
             shares = sharing and runner.picks is not None
             rival = next((decided[task] for task in sorted(runner.tasks) if task in decided), None)
-            if n not in chosen and (runner.votes <= 0 or (shares and 2 * runner.votes < most)):
+            leader = top if runner.stray and not rival else most if shares else 0
+            if n not in chosen and (runner.votes <= 0 or 2 * runner.votes < leader):
                 result.lost[n] = "It has too few votes."
             elif shares and (runner.picks or 0) > room:
                 result.lost[n] = f"The ballot allows {counted(limit or 1, 'pick')}."
