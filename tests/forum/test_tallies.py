@@ -227,6 +227,22 @@ def test_what_the_rules_need_besides_a_blank_is_asked_for():
     assert gm.request(Answer("air")).source.steps[1].args["aspect"] == "air"
 
 
+def test_a_move_of_the_gms_own_can_have_a_blank():
+    sheets = """game = "plain"
+        characters = [{ name = "Ada", player = true, counters = { grit = 1, guile = 30 } }]
+        [[moves]]
+        name = "Dare"
+        blanks = { way = ["grit", "guile"] }
+        roll = "1d4 + @{way}"
+        outcomes = [{ on = "20+", name = "yes" }, { on = "19 or less", name = "no" }]"""
+    gm = Campaign.create(None, sheets).seat()
+    gm.voting.open("[ ] Dare with ___\n  play Dare --with way=___\n[ ] Try to ___\n  play ___")
+    assert picked(gm, "[X] Dare with luck") == ["?Dare with luck"]
+    for vote, answers in (("Dare with guile", ()), ("Try to dare", ("way=guile",))):
+        play(gm, f"[X] {vote}", *answers)
+        assert gm.log(1).entries[0].result["outcome"] == "yes"
+
+
 def test_a_blank_that_cannot_be_listed_is_checked_by_its_rule(gm):
     gm.voting.open("[ ] Find ___ coins\n    set Mei money+=___")
     assert play(gm, "[X] Find 7 coins") == ["Find 7 coins"]

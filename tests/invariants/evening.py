@@ -299,7 +299,7 @@ class Evening:
         """A ballot with a line of the tour, and a tally that may have a write-in or a tie."""
         play = self.random.choice(self._plays)
         ballot = f"[ ] Go on\n    {spelled(play, self.table.gm.action(play.action))}\n[ ] Wait"
-        write_in, rival = self.random.choice([("", 1), ("-[X] Sing\n", 1), ("", 4)])
+        write_in, rival = [("", 1), ("-[X] Sing\n", 1), ("", 4)][self._next % 3]
         tally = f"[X] Plan Onward\n-[X] Go on\n{write_in}4 votes\n[X] Wait\n{rival} votes"
         return ((ballot, tally),)
 
