@@ -96,7 +96,7 @@ def test_from_an_empty_ballot_to_a_played_vote(start, serve, visit):
     assert "unending" not in page.locator("main").inner_text()
     tap("Open the vote")
     posted = re.compile(r"2 picks.*rain has stopped.*Cycle at ___.*Heron Falls.*Rest", re.DOTALL)
-    expect(page.get_by_label("The text to paste")).to_have_value(posted)
+    expect(page.locator("#post-1")).to_have_value(posted)
 
     tap("The vote")
     page.get_by_label("The whole tally").fill(TALLY)
