@@ -30,6 +30,7 @@ class Artist(NamedTuple):
     skill: tuple = (0, 1)  # The dice and talent that they fall back on.
     dexterity: int = 1
     hardness: int = 0
+    belongings: str = ""  # More lines of the sheet.
 
 
 def sheets(artists):
@@ -40,6 +41,7 @@ def sheets(artists):
             "damage_threshold": artist.threshold,
             "physical_boxes": artist.boxes,
             "mental_boxes": artist.boxes,
+            "anam_threshold": artist.anam,
             "physical_talent": artist.skill[1],
         }
         text += f"""
@@ -47,10 +49,11 @@ def sheets(artists):
             name = "{name}"
             anam = {artist.anam}
             hardness = {artist.hardness}
-            attributes = {{ strength = 9, dexterity = {artist.dexterity} }}
+            attributes = {{ strength = 9, constitution = 5, dexterity = {artist.dexterity} }}
             skills.Staff = {{ level = {artist.skill[0]}, attribute = "strength" }}
             fights_with = "Staff"
             techniques = {{ {", ".join(f'"{each}" = 1' for each in known)} }}
+            {artist.belongings}
         """
         text += "".join(
             f'overrides.{k} = {{ value = {n}, why = "-" }}\n' for k, n in stated.items()
@@ -78,17 +81,19 @@ def position_of(first, second):
     return guide_for(table, tuple(table.all(Artist))).start
 
 
-def chance_at(position, grain):
-    """Solve at any grain, forgetting the purses that nothing needs any more."""
+def chance_at(position, resolution):
+    """Solve at any resolution, forgetting the purses that nothing needs any more."""
     from dantian.games.unending.combat.odds.outlook import outlook_by
     from dantian.games.unending.combat.odds.solution import Solution
 
-    solution = Solution.of(position, grain)
+    solution = Solution.of(position, resolution)
     purses = sorted(solution.unsolved(product(*(t.after for t in solution.opening(position)))))
-    reach = 2 * max(move.cost for move in position.corners[0].fighter.moves) + 3 * grain.steps[0]
+    reach = (
+        2 * max(move.cost for move in position.corners[0].fighter.moves) + 3 * resolution.steps[0]
+    )
     for done, purse in enumerate(purses):
         solution.solve(purse)
-        if done % 500 == 0:
+        if done % 500 == 0 and not purse[0].uses:
             poorest = purse[0].anam - reach
             solution.solved = {p: v for p, v in solution.solved.items() if p[0].anam >= poorest}
     return outlook_by(position, solution, None).chance
@@ -273,10 +278,10 @@ ELDERS = (
 
 
 def long():
-    from dantian.games.unending.combat.odds.solution import EXACT, Grain
+    from dantian.games.unending.combat.odds.solution import EXACT, Resolution
 
     print(f"{'duel':10}{'way':32}{'CPU s':>7}{'peak MB':>9}  the first wins")
-    duels = ("seasoned", SEASONED, EXACT), ("elders", ELDERS, Grain(6, (3, 5)))
+    duels = ("seasoned", SEASONED, EXACT), ("elders", ELDERS, Resolution(6, (3, 5)))
     for name, pair, _ in duels:
         artists = dict(zip("AB", pair, strict=True))
         for styles in ((), ("--first", "greedy", "--second", "greedy")):
@@ -307,6 +312,21 @@ def random_duel(seed):
         cost = max(round(price * power**3 * draw.uniform(0.8, 1.2)), 1)
         return draw.choice(types), 3 + dice // 60, round(dice * power), cost
 
+    def belongings():
+        """Every other duel has some of what a hero collects."""
+        pills = [
+            f'{{ name = "Pearl", aspect = "fire", grade = {max(price // 3, 1)}, count = 2 }}',
+            f'{{ name = "Salve", grade = 1, heals = {threshold + 2} }}',
+        ]
+        spite = f"+{dice // 4} dice while stress at least 1 once per fight"
+        traits = [
+            f'{{ name = "Spite", effects = ["{spite}"] }}',
+            '{ name = "Hide", effects = ["-2 damage taken while anam above 50%"] }',
+            '{ name = "Breath", effects = ["negate 1 box once per week"] }',
+        ]
+        held = [[each for each in kind if draw.random() < 0.35] for kind in (pills, traits)]
+        return "pills = [{}]\ntraits = [{}]".format(*map(", ".join, held)) if seed % 2 else ""
+
     return [
         Artist(
             round(price * rounds * draw.uniform(0.85, 1.15)),
@@ -315,37 +335,47 @@ def random_duel(seed):
             [technique() for _ in range(draw.randint(2, 4))],
             (dice // 3 * skilled, 3),
             hardness=draw.choice([0, 0, 0, 2]) * skilled,
+            belongings=belongings(),
         )
         for _ in "AB"
     ]
 
 
-def close_duels():
+def close_duels(first_seed):
     """Random duels that are no foregone conclusion, each with its exact answer."""
-    from dantian.games.unending.combat.odds.grain import work_of
-    from dantian.games.unending.combat.odds.solution import EXACT, Grain, Solution
+    from dantian.games.unending.combat.odds.resolution import work_of
+    from dantian.games.unending.combat.odds.solution import EXACT, Resolution, Solution
 
-    for position in (position_of(*random_duel(seed)) for seed in count()):
+    for position in (position_of(*random_duel(seed)) for seed in count(first_seed)):
         small = work_of(Solution.of(position, EXACT), position, 700e6) < math.inf
-        if small and 0.05 < chance_at(position, Grain(2, (4, 4))) < 0.95:
+        if small and 0.05 < chance_at(position, Resolution(2, (4, 4))) < 0.95:
             yield position, chance_at(position, EXACT)
 
 
-def errors(duels=100):
-    from dantian.games.unending.combat.odds.grain import LADDER, grain_of
+def errors(duels=30, first_seed=10_000):
+    """The claims were set on duels from seed 0, so these are others."""
     from dantian.games.unending.combat.odds.outlook import outlook_by
+    from dantian.games.unending.combat.odds.resolution import LADDER, resolution_of
     from dantian.games.unending.combat.odds.solution import Solution
 
-    known, broken = list(islice(close_duels(), duels)), 0
-    print(f"Points of error in {duels} duels\nlevels  anam  claim   mean    95%  worst  past claim")
-    for rung in LADDER:
-        seen = [(outlook_by(p, Solution.of(p, grain_of(p, rung)), rung), true) for p, true in known]
-        off = sorted(100 * abs(each.chance - true) for each, true in seen)
-        past = sum(abs(each.chance - true) > each.error for each, true in seen)
-        figures = 100 * rung.error, sum(off) / duels, off[math.ceil(0.95 * duels) - 1], off[-1]
-        told = "".join(f"{figure:7.2f}" for figure in figures)
-        print(f"{rung.levels:6}{rung.points or 'all':>6}{told}{past:12}", flush=True)
-        broken += past
+    seen = {rung: [] for rung in LADDER}
+    for position, true in islice(close_duels(first_seed), duels):
+        for rung, found in seen.items():
+            solution = Solution.of(position, resolution_of(position, rung))
+            rough = outlook_by(position, solution, rung)
+            final = outlook_by(position, solution, rung, corrected=True)
+            found.append([(abs(each.chance - true), each.error) for each in (rough, final)])
+    print(f"Points of error in {duels} duels")
+    print("levels  anam  playouts  mean claim   mean  worst  past claim")
+    broken = 0
+    for rung, found in seen.items():
+        for way in range(2 if rung.playouts else 1):
+            off, claims = zip(*(each[way] for each in found), strict=True)
+            past = sum(each[way][0] > each[way][1] for each in found)
+            figures = (sum(claims) / duels, sum(off) / duels, max(off))
+            told = "".join(f"{100 * figure:7.2f}" for figure in figures)
+            print(f"{rung.levels:6}{rung.points or 'all':>6}{bool(way)!s:>10}     {told}{past:12}")
+            broken += past
     if broken:
         sys.exit("A claimed error does not hold.")
 

@@ -24,6 +24,7 @@ from dantian.seat.log.entries import EntryView
 from dantian.seat.offers.moves import Offer, Value
 from dantian.seat.overview import WaitingView
 from dantian.seat.studies.best import Ranking
+from dantian.seat.studies.luck import Luck
 from dantian.seat.studies.plans import USUAL_CAP
 from dantian.seat.studies.sweep import Sweep
 from dantian.sheets.document import as_toml
@@ -98,6 +99,10 @@ class Seat:
     def search(self, words: str, count: int | None = 20) -> list[EntryView]:
         """The newest entries that have each of these words or names, oldest first."""
         return self._seat.log(count, search=words).entries
+
+    def luck(self, name: str, *, since: int | str | None = None) -> Luck:
+        """How a character's dice have run: in all, or `since` a post's number or "last"."""
+        return self._seat.luck(name, since=since).result
 
     def waiting(self) -> list[WaitingView]:
         return self._seat.waiting()

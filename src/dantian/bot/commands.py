@@ -189,6 +189,24 @@ def _looking(bot: Bot) -> None:
 
     @bot.tree.command()
     @sharing
+    @app_commands.autocomplete(name=_suggesting(bot, _players))
+    async def luck(
+        interaction: Interaction, name: str, since: str = "", share: bool = False
+    ) -> None:
+        """How a character's dice have run against their odds.
+
+        Args:
+            name: Whose
+            since: Only after this post: its number, or "last"
+        """
+
+        def at(seat: Seat) -> list[Block]:
+            return seat.luck(name, since=since or None).blocks()
+
+        await bot.serve(interaction, lambda reply: look(reply, at, share))
+
+    @bot.tree.command()
+    @sharing
     async def board(interaction: Interaction, share: bool = False) -> None:
         """The state of play, and any question that waits for you."""
 

@@ -51,6 +51,8 @@ def _fail(message: str, status: int) -> int:
 def main() -> None:
     # Starting up makes many objects that live to the end, and sweeping them is a tenth of a roll.
     gc.set_threshold(100_000)
+    # The odds multiply many small matrices, and threads for those only wait on each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -50,7 +50,7 @@ _COMMANDS = {
         "proof": "posts",
         "verify": "posts",
     },
-    "Plans and balance": {"plan": "studies", "sweep": "studies"},
+    "Plans and balance": {"plan": "studies", "sweep": "studies", "luck": "studies"},
 }
 _MODULES = {name: module for group in _COMMANDS.values() for name, module in group.items()}
 

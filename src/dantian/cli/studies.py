@@ -1,4 +1,4 @@
-"""Commands that compare plans and sweep for balance."""
+"""Commands that compare plans, sweep for balance and weigh luck."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -170,4 +170,17 @@ def sweep(
 
 sweep.ignore_unknown_options = True
 
-COMMANDS = [plan, sweep]
+
+@command(
+    "luck",
+    click.Argument(["name"]),
+    click.Option(["--since"], metavar="POST", help='Only after this post: its number, or "last".'),
+    examples=['"Lan Yue"', '"Lan Yue" --since last --format bbcode'],
+)
+def luck(context: Context, name: str, since: str | None) -> None:
+    """Say how a character's dice have run against their exact odds."""
+    with context.campaign() as campaign:
+        context.show(context.seat(campaign).luck(name, since=since))
+
+
+COMMANDS = [plan, sweep, luck]

@@ -184,6 +184,13 @@ class Pool(Struct, frozen=True):
     def notation(self) -> str:
         return f"{self.count}d10s{self.target}"
 
+    @property
+    def variant(self) -> tuple[tuple[str, int], ...]:
+        """Each rule in which it differs from the plain pool."""
+        plain = Pool(self.count, self.target)
+        rules = ((name, getattr(self, name)) for name in self.__struct_fields__)
+        return tuple((name, int(rule)) for name, rule in rules if rule != getattr(plain, name))
+
     def _score(self, face: int, *, added: bool) -> int:
         subtracts = self.ones_subtract and (self.added_subtract or not added)
         return (face >= self.target) - (face == 1 and subtracts)

@@ -39,6 +39,8 @@ class Line(_Block, frozen=True, tag="line"):
     """It reaches its audience even when the rest of the report is kept from them."""
     item: bool = False
     """It is an item of a list, with the items next to it."""
+    runs: bool = False
+    """It is a command that is suggested, and a front end may offer to run it."""
 
 
 class Wave(Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -69,6 +71,8 @@ class Roll(_Block, frozen=True, tag="roll"):
     """An amendment rolled or typed it anew, so these faces never come back."""
     scores_from: int = 0
     """The least face that is a success, in a roll that counts them."""
+    variant: tuple[tuple[str, int], ...] = ()
+    """A pool's unusual rules, which its notation does not show."""
 
     @property
     def faces(self) -> list[int]:

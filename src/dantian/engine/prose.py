@@ -14,7 +14,19 @@ from dantian.names import tidy
 
 T = TypeVar("T")
 
-_NOT_PROSE = {"to", "role", "tone", "origins", "notation", "house", "kind", "topic", "id", "waves"}
+_NOT_PROSE = {
+    "to",
+    "role",
+    "tone",
+    "origins",
+    "notation",
+    "house",
+    "kind",
+    "topic",
+    "id",
+    "waves",
+    "variant",
+}
 _NAMES = Walker(
     lambda shape: (
         isinstance(shape, Text)

@@ -104,6 +104,7 @@ class Live(Tape):
                 tuple(hand.stretches),
                 kept.slot if kept else self._slots,
                 scores_from=draw.target if isinstance(draw, Faces | Hits | Pool) else 0,
+                variant=draw.variant if isinstance(draw, Pool) else (),
                 to=to,
             )
             self.rolls.append(roll)

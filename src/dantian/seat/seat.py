@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 from msgspec import json, structs
 
 import dantian.seat.overview as overview
-from dantian.engine import Action, Block, Game, Sheet, Table
+from dantian.engine import Action, Block, Character, Game, Sheet, Table
 from dantian.engine.audience import Viewer
 from dantian.engine.schema.plain import plain
 from dantian.engine.sheets import Record
@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from dantian.seat.phrasebooks import Phrasebooks
     from dantian.seat.posts.posting import Posting
     from dantian.seat.studies import Studies
+    from dantian.seat.studies.luck import LuckView
     from dantian.seat.voting import Voting
     from dantian.seat.wording import Wording
     from dantian.sheets.importing.review import Review
@@ -400,6 +401,15 @@ class Seat:
             start = self._logged_as(first) if first > 1 else 1
             end = last and self._logged_as(last)
             return log_view(self._chronicle, self._narrator(), count, start, end, search)
+
+    def luck(self, name: str, *, since: int | str | None = None) -> LuckView:
+        """How a character's dice have run: in all, or `since` a post's number or "last"."""
+        from dantian.seat.studies.luck import luck_view
+
+        with self._moment():
+            sight = self._sight()
+            sheet = overview.sheet_view(sight, sight.world.locate([Character.section], name))
+            return luck_view(self._chronicle, self._narrator(), sheet.id, since)
 
     def _entry(self, number: int) -> Entry:
         with self._moment():

@@ -309,6 +309,6 @@ def test_a_trial_that_hurries_over_ties_ends_as_the_played_duel_does(gm, options
     for narrating in (True, False):
         tape = Sample("1")
         tape.narrating = narrating
-        run = played(world, f"unending duel Zi Teng {options}", tape)
+        run = played(world, f"unending duel Zi Teng --spend {options}", tape)
         ends.append((run.result, run.table.the(Fight), run.table.all(Artist)))
     assert ends[0] == ends[1]

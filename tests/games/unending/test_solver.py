@@ -11,7 +11,7 @@ import pytest
 from dantian.engine import Table
 from dantian.games.unending.combat.advice import guide_for
 from dantian.games.unending.combat.fighter import Health, Means
-from dantian.games.unending.combat.odds import grain
+from dantian.games.unending.combat.odds import resolution
 from dantian.games.unending.combat.odds.outlook import outlook, outlook_by
 from dantian.games.unending.combat.odds.solution import EXACT, Solution
 from dantian.games.unending.sheets import Artist
@@ -263,9 +263,9 @@ def test_a_duel_past_the_budget_is_approximate_and_within_its_error(rivals, monk
     rivals("set Teng anam=71")
     rivals("set Sandal aspects.wood=24")
     exact = zi_wins(rivals, "--odds")
-    rung = next(rung for rung in grain.LADDER if rung.points == points)
-    monkeypatch.setattr(grain, "EXACT_WORK", 0)
-    monkeypatch.setattr(grain, "LADDER", [rung])
+    rung = next(rung for rung in resolution.LADDER if rung.points == points)
+    monkeypatch.setattr(resolution, "EXACT_WORK", 0)
+    monkeypatch.setattr(resolution, "LADDER", [rung])
     # A rule that changes nothing in a duel, so that the exact answer is not remembered.
     rivals(f"rules set usual_insights {points or 9}")
     odds = rivals("unending duel Zi Teng --odds")

@@ -214,6 +214,7 @@ def test_slipping_out_and_back_wipes_no_tally(gm):
     ],
 )
 def test_an_effect_is_worth_what_the_same_change_of_sheet_is(gm, effect, same_as):
+    gm("remove Ai pills")
     plain = wins(gm)
     trait(gm, effect)
     with_effect = wins(gm)
@@ -225,14 +226,17 @@ def test_an_effect_is_worth_what_the_same_change_of_sheet_is(gm, effect, same_as
 @pytest.mark.parametrize(
     ("setup", "tactic"),
     [
-        ("unending trait gain Ai Knack '+9 dice twice per fight'", "best"),
-        ("unending trait gain Ai Knack '+4 hardness while anam above 50%'", "Dart"),
+        ("unending trait gain Ai Knack '+9 dice twice per fight'", "never take Drops"),
+        (
+            "unending trait gain Ai Knack '+4 hardness while anam above 50%'",
+            "Dart; never take Drops",
+        ),
         ("unending sustain Ai Aura", "Strike; Dart"),
         ("set Bao anam=20", "Drops; Dart; take a pill at 3 anam; yield at 2 boxes"),
     ],
 )
 def test_the_solver_agrees_with_the_fight_played_out(gm, setup, tactic):
-    gm("set Bao techniques.Dart.aspects.wood=17")
+    gm("set Bao techniques.Dart.aspects.wood=19 anam=14")
     gm("unending fight Ai Bao")
     gm(setup)
     solved = gm("unending duel Ai Bao --odds --tactic", tactic)
@@ -243,7 +247,7 @@ def test_the_solver_agrees_with_the_fight_played_out(gm, setup, tactic):
 
 
 @pytest.mark.parametrize(
-    "effect", ["+3 dice while physical stress above 0", "+3 dice on combat for 2 rounds"]
+    "effect", ["negate 1 box while anam above 50%", "+3 dice on combat for 2 rounds"]
 )
 def test_what_the_solver_cannot_follow_is_named_and_simulated(gm, effect):
     trait(gm, effect)
@@ -255,7 +259,8 @@ def test_what_the_solver_cannot_follow_is_named_and_simulated(gm, effect):
 
 
 def test_the_odds_name_what_they_leave_unspent_and_a_spent_start(gm):
-    fresh = gm("unending duel Ai Bao --odds")
+    assert "Ai Lin's use of Drops and Pearl" in gm("unending duel Ai Bao --odds")["policy"]
+    fresh = gm("unending duel Ai Bao --odds --without pills")
     assert "no use of Pearl or Drops" in fresh["policy"]
     assert "filled" not in fresh.get("start", "")
     gm("set Bao stress.physical=1")
@@ -329,6 +334,7 @@ def test_a_fight_can_stop_for_a_vote(duel, until, rounds):
 
 
 def test_a_move_that_is_never_used_might_as_well_not_be_known(gm):
+    gm("remove Ai pills")
     best, never = wins(gm), wins(gm, "--tactic", "never Dart")
     gm("remove Ai techniques.Dart")
     assert never == pytest.approx(wins(gm))
@@ -365,6 +371,7 @@ def test_a_tactic_survives_a_rename_and_an_amendment(gm, tactic):
 
 
 def test_tactics_and_loadouts_are_ranked_beside_best_play(gm):
+    gm("remove Ai pills")
     charm(gm, 'name = "Sash", effects = ["+5 dice on combat"], stowed = true')
     ranking = gm.result("unending compare Ai Bao --tactic Dart --loadout Sash")["ranking"]
     found = {(each["tactic"], each["loadout"]): each["wins"] for each in ranking}
@@ -378,6 +385,7 @@ def test_tactics_and_loadouts_are_ranked_beside_best_play(gm):
 
 @pytest.fixture
 def mirror(gm):
+    gm("remove Ai pills")
     gm("set Ai anam=8")
     gm("set Bao anam=8 attack=3d10s7")
     gm("set Strike aspects.fire=13 cost=8 type=soul")

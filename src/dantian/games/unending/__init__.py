@@ -22,7 +22,7 @@ from dantian.games.unending import (
     weeks,
     wonders,
 )
-from dantian.games.unending.combat import advice, briefing, clashes, duel, fighting, sides
+from dantian.games.unending.combat import advice, briefing, clashes, duel, fighting, matching, sides
 from dantian.games.unending.effects import Effect
 from dantian.games.unending.rolls import roll_words
 from dantian.games.unending.rules import Rules
@@ -58,6 +58,7 @@ GAME = Game(
             duel.duel,
             advice.advise,
             advice.compare,
+            matching.match_foe,
             briefing.orders,
             fighting.steady,
             fighting.join,

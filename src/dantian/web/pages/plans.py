@@ -35,7 +35,7 @@ def page(context: Context) -> Response:
     seat = context.seat
     players = [each for each in seat.roster() if each.player][:_MOST_SUGGESTED]
     numbers = [pair for each in players for pair in _measures(seat.sheet(each.id))]
-    return context.page("plans.html", numbers=numbers, ballot=seat.voting.ballot())
+    return context.page("plans.html", numbers=numbers, players=players, ballot=seat.voting.ballot())
 
 
 def compare(context: Context) -> Response:
@@ -57,7 +57,12 @@ def sweep(context: Context) -> Response:
     return context.show(swept.blocks())
 
 
+def luck(context: Context) -> Response:
+    return context.show(context.seat.luck(context["name"], since=context["since"] or None).blocks())
+
+
 ROUTES = [
+    route("/luck", luck, "POST"),
     route("/plans", page),
     route("/plan", compare, "POST"),
     route("/best", best, "POST"),

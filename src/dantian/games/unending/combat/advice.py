@@ -55,7 +55,7 @@ def advise(table: Table, artists: Artists = ()) -> Advice:
     """
     from dantian.games.unending.combat.odds.outlook import outlook
 
-    guide = guide_for(_scratch(table), artists)
+    guide = guide_for(scratch(table), artists)
     holder, other = guide.fight.fighters[:: -1 if guide.start.tempo else 1]
     table.title(f"Advice: {holder} has the tempo against {other}")
     _keep_to_the_privy(table, guide.fight)
@@ -67,10 +67,15 @@ def advise(table: Table, artists: Artists = ()) -> Advice:
     method = "approximate" if seen.error or guide.gaps else "exact"
     if guide.gaps:
         table.say(f"These are only a guide, because {listed(guide.gaps)}.")
+    elif seen.others_error > seen.error:
+        best, others = (f"{100 * each:.1f}" for each in (seen.error, seen.others_error))
+        table.say(
+            f"Approximate. The best line is within {best} points, and the rest within {others}."
+        )
     elif seen.error:
         table.say(method_of(Odds({}, error=seen.error)))
-    if guide.unused:
-        table.say(f"They assume {guide.unused}.")
+    if assumed := list(filter(None, (*guide.used, guide.unused))):
+        table.say(f"They assume {listed(assumed)}.")
     picks = _ranked({pick: min(answers.values()) for pick, answers in seen.answers.items()})
     answers = {
         pick: _ranked({answer: 1 - chance for answer, chance in seen.answers[pick].items()})
@@ -85,7 +90,7 @@ def advise(table: Table, artists: Artists = ()) -> Advice:
     return Advice(method, holder, next(iter(picks)), picks, answers, seen.error)
 
 
-def _scratch(table: Table, tape: Tape | None = None) -> Table:
+def scratch(table: Table, tape: Tape | None = None) -> Table:
     return Table(table.world, tape, table.rules)
 
 
@@ -155,7 +160,7 @@ def compare(
     Example:
         "Lan Yue" "Gu Wen" --tactic "Reed" --tactic "Reed; take a pill at 5 anam" --tactic greedy
     """
-    fight, _ = sides.staged(_scratch(table), artists, against)
+    fight, _ = sides.staged(scratch(table), artists, against)
     hero = table.get(Artist, fight.first[0])
     _keep_to_the_privy(table, fight)
     table.title(f"Compared: {sides.sides_text(fight)}")
@@ -191,7 +196,10 @@ def compare(
     _show(table, ranking, loadouts=len(loadouts) > 1)
     if start := next(iter(found.values())).start:
         table.say(f"This is not a fresh start: {start}.")
-    table.say("Best play takes no pills. A foe at best play knows the tactic that they face.")
+    table.say(
+        "Pills that no order names are taken as they are needed. A foe at best play knows the "
+        "tactic that they face."
+    )
     if fight.fighters[2:]:
         table.say("In a group it is team play, which is good, though a tactic can beat it.")
     first, *others = ranking
@@ -244,7 +252,7 @@ class _Trial:
     plan: Plan
 
     def _set(self, tape: Tape | None = None) -> tuple[Table, Artists, Artists]:
-        (table := _scratch(self.table, tape)).save(self.hero)
+        (table := scratch(self.table, tape)).save(self.hero)
         first, second = (
             sides.artists_named(table, s) for s in (self.fight.first, self.fight.second)
         )

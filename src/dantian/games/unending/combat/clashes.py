@@ -185,7 +185,7 @@ def whole_round(table: Table, clashes: Clashes = (), *, plan: Plan = BEST_PLAY) 
     """
     fight = sides.running(table)
     # The same tactic is given round after round, so its sequence counts from the fight's start.
-    ring = Ring(Lineup.of(table, fight, plan, opening=1), fight)
+    ring = Ring(Lineup.to_play(table, fight, plan, opening=1), fight)
     pairings = list(_pairings(ring.lineup, fight, clashes))
     table.title(f"Round {fight.round}: {sides.sides_text(fight)}")
     ring.lineup.read_back()

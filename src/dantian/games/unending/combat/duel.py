@@ -24,6 +24,7 @@ from dantian.games.unending.combat.rounds import (
     admit_gaps,
     play_round,
     tell_bonuses,
+    tell_pills_kept,
     tell_turning_points,
     tell_unskilled,
     yield_if_due,
@@ -85,7 +86,7 @@ def duel(
     fight, waiting = sides.staged(table, artists, against)
     if waiting and (rounds or until):
         raise Illegal("Another fight is running, so this one must be played to its end.")
-    ring = Ring(Lineup.of(table, fight, plan), fight, briefly=False)
+    ring = Ring(Lineup.to_play(table, fight, plan), fight, briefly=False)
     stops = [read_stop(table, fight, text) for text in until]
     table.title(sides.sides_text(fight))
     ring.lineup.read_back()
@@ -106,6 +107,7 @@ def duel(
     match.tell_outcome()
     table.blocks += closing
     tell_unskilled(ring)
+    tell_pills_kept(ring)
     if waiting:
         table.save(waiting.after(table.the(Fight)))
     return match.result()
@@ -133,7 +135,9 @@ class _Match:
         if any(tactic.style in ("best", "person") for tactic in lineup.tactics.values()):
             guide.fix()
         if not self.table.narrating:
-            for assumed in filter(None, (guide.unused, guide.spent and f"that {guide.spent}")):
+            for assumed in filter(
+                None, (*guide.used, guide.unused, guide.spent and f"that {guide.spent}")
+            ):
                 self.table.assume(assumed)
 
     def _timeless(self, name: str) -> bool:
@@ -260,7 +264,7 @@ def _foreseen(
         raise TooWide(listed(gaps))
     assumed = [BEST if guide.is_duel else TEAM_PLAY] if "best" in styles else []
     assumed += ([GREEDY] if "greedy" in styles else []) + guide.lineup.assumed
-    assumed += filter(None, (guide.unused, guide.precedence))
+    assumed += filter(None, (*guide.used, guide.unused, guide.precedence))
     return guide, Solved({}, listed(assumed), start=guide.spent)
 
 

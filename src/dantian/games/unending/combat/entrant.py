@@ -2,29 +2,40 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
-from typing import Final
+from itertools import combinations, product
+from math import prod
+from typing import Final, cast
+
+from msgspec import structs
 
 from dantian.engine import Bearing, holding
+from dantian.engine.effects_in_play.counting import stocks_of
+from dantian.engine.schema.shapes import spelled_key
 from dantian.engine.sheets import Scene
 from dantian.games.unending.combat.fighter import CLOCK, Band, Corner, Dose, Fighter, Health, Means
-from dantian.games.unending.combat.forms import boxes_taken, for_one_roll, form_of, remembered
+from dantian.games.unending.combat.forms import (
+    bears_on_fights,
+    boxes_taken,
+    for_one_roll,
+    form_of,
+    remembered,
+)
+from dantian.games.unending.combat.medicine import count_of, cures_left, kit_of, swallowed
 from dantian.games.unending.combat.moment import Moment, subject_of
 from dantian.games.unending.combat.tactic import VERBS, Tactic, Verb
-from dantian.games.unending.effects import COMBAT, Effect
+from dantian.games.unending.effects import Effect
 from dantian.games.unending.invoking import wards
-from dantian.games.unending.pills import take
-from dantian.games.unending.rolls import BARE, Extras
-from dantian.games.unending.rules import Table
+from dantian.games.unending.rolls import Extras
 from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.artist_fields import ArtistFields
 from dantian.games.unending.sheets.belongings import Pill
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile
-from dantian.games.unending.terms import GROUP_OF, TRACKS, WARDS
+from dantian.games.unending.sheets.qualities import Stress
+from dantian.games.unending.terms import TRACKS, WARDS
 
-_PEACEFUL = ("drive", "storage", "no wonder", "from materials")
 _MOST_CHANGES = 4
+_MOST_STRESSES = 2_000
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,8 @@ class Entrant:
     """What would happen in play that the fighters leave out."""
     unused: tuple[str, ...]
     """What could help, but is not spent unless a tactic says so."""
+    used: tuple[str, ...]
+    """The pills, charges and limited uses that they spend as they need them."""
 
 
 def entrant(profile: Profile, foes: Sequence[Artist], tactic: Tactic, extras: Extras) -> Entrant:
@@ -51,8 +64,7 @@ def corner_of(fighter: Fighter, profile: Profile, fight: Fight, tally: int = 0) 
         if name == CLOCK:
             return max(fighter.tactic.horizon - fight.round, 0)
         if dose := holding(fighter.doses, name):
-            pill = holding(artist.pills, name)
-            return max(dose.stock - dose.held + (pill.count if pill else 0), 0)
+            return max(dose.stock - dose.held + count_of(artist, name), 0)
         if name in dict(fighter.upkeep):
             return artist.techniques[name].sustained
         if (charm := holding(artist.worn, name)) and charm.attack and charm.charges is not None:
@@ -60,16 +72,25 @@ def corner_of(fighter: Fighter, profile: Profile, fight: Fight, tally: int = 0) 
         source = holding(profile.sources, name)
         return (source and profile.uses_left(source)) or 0
 
-    health = Health(fighter.boxes_left(artist.stress), tuple(map(left, fighter.wards)))
-    filled = fighter.standing(health).stress
-    earlier = tuple(n - taken for n, taken in zip(filled, boxes_taken(fight, artist), strict=True))
+    wards = tuple(map(left, fighter.wards))
+    health = Health(fighter.boxes_left(artist.stress), wards, cures_left(fighter.cures, artist))
+    counted = zip(fighter.standing(health).taken, boxes_taken(fight, artist), strict=True)
+    earlier = tuple(e + n - taken for e, (n, taken) in zip(fighter.earlier, counted, strict=True))
     if earlier != fighter.earlier:
         fighter = replace(fighter, earlier=earlier)
-    return Corner(fighter, Means(tuple(map(left, fighter.limited)), artist.held), health, tally)
+    means = Means(tuple(map(left, fighter.limited)), anam_of(fighter, artist))
+    return Corner(fighter, means, health, tally)
+
+
+def anam_of(fighter: Fighter, artist: ArtistFields) -> int:
+    """What they hold, and what is in the pills that they would take."""
+    return artist.held + sum(each.anam * count_of(artist, each.name) for each in fighter.refills)
 
 
 class _Sizing:
     def __init__(self, profile: Profile, tactic: Tactic, extras: Extras) -> None:
+        self.kit = kit_of(profile, tactic)
+        tactic = self.kit.added_to(tactic)
         self.profile, self.tactic, self.extras = profile, tactic, extras
         self.gaps: list[str] = []
         artist = profile.artist
@@ -80,9 +101,39 @@ class _Sizing:
             for name, (technique, _) in profile.techniques.items()
             if artist.techniques[name].sustained and technique.upkeep_per == "round"
         )
+        self.strains, self.stresses = self._strains()
+        refills = [refill.name for refill in self.kit.refills]
+        if healing := [p.name for p in artist.pills if p.heals and p.name in refills]:
+            self.gaps.append(f"takes {healing[0]}, which both heals and gives anam")
+        if refills and (both := [dose.name for dose in self.doses if dose.anam]):
+            self.gaps.append(f"takes {both[0]} as well as other pills of anam")
+
+    def _strains(self) -> tuple[dict[tuple[int, ...], int], list[Stress]]:
+        """The strain at each count of boxes left, and some stress that has each strain."""
+        profile = self.profile
+        bearing = filter(self._bears_on_fights, profile.every_effect())
+        tests = [test for _, e in bearing for test in e.comparisons if "stress" in test.stock]
+        boxes = tuple(map(profile.boxes, TRACKS))
+        if tests and prod(boxes) > _MOST_STRESSES:
+            self.gaps.append("has too many boxes to follow an effect that turns on stress")
+        if not tests or prod(boxes) > _MOST_STRESSES:
+            return {}, [profile.artist.stress]
+        strains, found = {}, dict[tuple[bool, ...], Stress]()
+        for filled in product(*map(range, boxes)):
+            stress = profile.artist.stress
+            for track, count in zip(TRACKS, filled, strict=True):
+                stress = stress.at(track, count)
+            artist = cast(Artist, structs.replace(profile.artist, stress=stress))
+            stocks = stocks_of(profile.table, artist)
+            held = ((test, stocks.get(spelled_key(test.stock))) for test in tests)
+            met = tuple(bool(stock and test.met_by(*stock)) for test, stock in held)
+            found.setdefault(met, stress)
+            left = tuple(most - count for most, count in zip(boxes, filled, strict=True))
+            strains[left] = list(found).index(met)
+        return strains, list(found.values())
 
     def entrant(self, foes: Sequence[Artist]) -> Entrant:
-        profile = self.profile
+        profile, kit = self.profile, self.kit
         changes = [dose.name for dose in self.doses if dose.lasting] + [n for n, _ in self.upkeep]
         if len(changes) > _MOST_CHANGES:
             self.gaps.append("has too many pills and sustained techniques")
@@ -95,7 +146,11 @@ class _Sizing:
         for stage in stages.values():
             self.gaps += self._unfollowed(stage)
         bands = [
-            tuple(band for item in stages.items() for band in self._bands(*item, foe))
+            tuple(
+                band
+                for (changed, stage), strain in product(stages.items(), range(len(self.stresses)))
+                for band in self._bands(changed, stage, strain, foe)
+            )
             for foe in foes
         ]
         moves = (move for each in bands for band in each for move in band.form.moves)
@@ -115,6 +170,9 @@ class _Sizing:
             tuple(ward.name for ward in wards(profile)),
             profile.artist.name,
             guarded=tuple(tuple(ward.name for ward in wards(profile, t)) for t in TRACKS),
+            refills=kit.refills,
+            cures=kit.cures,
+            strains=tuple(self.strains.items()),
         )
         idle = (
             label
@@ -122,11 +180,17 @@ class _Sizing:
             if (source := holding(profile.sources, label)) and profile.uses_left(source)
         )
         pills = (p.name for p in profile.artist.pills if p.aspect or p.heals or p.effects)
-        known = (*spent, *limited, *fighter.wards)
+        taken = [each.name for each in (*self.doses, *kit.refills)]
+        taken += [name for cure in kit.cures for name in cure.pills]
+        spared = "uses" in self.tactic.spares
+        warding = [w for w in fighter.wards if not spared or w in self.tactic.named("negate")]
+        used = tuple(dict.fromkeys((*spent, *warding, *taken)))
+        charged = (c.name for c in profile.artist.worn if c.attack and c.charges)
         return Entrant(
             tuple(replace(fighter, bands=each) for each in bands),
             tuple(dict.fromkeys(self.gaps)),
-            tuple(name for name in dict.fromkeys((*idle, *pills)) if name not in known),
+            tuple(name for name in dict.fromkeys((*idle, *charged, *pills)) if name not in used),
+            used,
         )
 
     def _runs_out(self, name: str) -> bool:
@@ -136,15 +200,10 @@ class _Sizing:
         each_round = any(e.uses and e.uses.period == "round" for e in source.effects)
         return self.profile.uses_left(source) is not None and (source.limited or not each_round)
 
-    def _swallowed(self, artist: ArtistFields, pill: Pill) -> ArtistFields:
-        table = Table(self.profile.table.world, rules=self.profile.rules)
-        take(table, table.get(Artist, table.save(artist).name), [pill])
-        return table.fresh(artist)
-
     def _dose(self, pill: Pill) -> Dose:
         low = self.tactic.refills_with(pill.name)
         before = self.profile.at(low or 0).artist
-        after = self._swallowed(before, pill)
+        after = swallowed(self.profile, before, pill)
         anam = after.held - before.held
         if pill.heals or after.stress != before.stress or (anam and low is None):
             self.gaps.append(f"takes {pill.name}, which can change their stress")
@@ -156,13 +215,18 @@ class _Sizing:
         artist = self.profile.at(0).artist
         for name in changed:
             pill = holding(artist.pills, name)
-            artist = (
-                self._swallowed(artist, pill) if pill else artist.studying(name, sustained=False)
-            )
+            if pill:
+                artist = swallowed(self.profile, artist, pill)
+            else:
+                artist = artist.studying(name, sustained=False)
         return replace(self.profile, artist=artist)
 
-    def _bands(self, changed: frozenset[str], profile: Profile, foe: Artist) -> list[Band]:
+    def _bands(
+        self, changed: frozenset[str], profile: Profile, strain: int, foe: Artist
+    ) -> list[Band]:
         """A new band begins wherever a condition on anam makes a difference."""
+        stressed = structs.replace(profile.artist, stress=self.stresses[strain])
+        profile = replace(profile, artist=stressed)
         most = replace(profile, tested=False).anam_threshold
         tests = (t for _, e in profile.every_effect() for t in e.comparisons if t.stock == "anam")
         edges = (int(test.number * most / 100 if test.share else test.number) for test in tests)
@@ -172,8 +236,9 @@ class _Sizing:
             if _frame(now.invoking(self.extras.trait)) != _frame(self.profile):
                 self.gaps.append("has a damage threshold or boxes that change in the fight")
             form = form_of(now, self.extras, self.tactic.named("invoke"))
+            form = replace(form, moves=self.tactic.unspared(form.moves))
             if not bands or form != bands[-1].form:
-                bands.append(Band(anam, changed, form))
+                bands.append(Band(anam, changed, form, strain))
         return bands[::-1]
 
     def _unfollowed(self, profile: Profile) -> Iterator[str]:
@@ -201,18 +266,7 @@ class _Sizing:
                 yield f"is under {each.name}, which lasts {each.lasts}"
 
     def _bears_on_fights(self, borne: Bearing) -> bool:
-        effect, artist = borne.effect, self.profile.artist
-        attacks = {**self.profile.attacks, **({BARE: artist.attack} if artist.attack else {})}
-        words = [COMBAT, BARE, artist.fights_with or "fighting", *attacks]
-        words += [word for a in attacks.values() for word in (a.type, *a.aspects) if word]
-        if skill := artist.skills.get(artist.fights_with or ""):
-            words += [skill.attribute, skill.talent or GROUP_OF[skill.attribute]]
-        counts = (
-            effect.kind
-            and effect.unit not in _PEACEFUL
-            and not effect.when.endswith("when cycling")
-        )
-        return bool(counts and (not effect.on or effect.is_on(words)))
+        return bears_on_fights(self.profile, borne.effect)
 
 
 def _frame(profile: Profile) -> tuple[int, ...]:
@@ -224,9 +278,9 @@ def _varies(ward: Effect) -> bool:
 
 
 def _changes_in_a_fight(artist: ArtistFields, stock: str) -> bool:
-    """Anam does too, but bands follow that."""
+    """Anam and stress do too, but bands follow them."""
     refilled = any(counter.refills == "round" for counter in artist.counters.values())
-    return "stress" in stock or (stock != "anam" and refilled)
+    return refilled and stock != "anam" and "stress" not in stock
 
 
 _OWN = ("their anam", "their boxes")
@@ -256,7 +310,9 @@ def unfollowed_orders(corner: Corner, *, duel: bool) -> Iterator[str]:
     fighter, followed = corner.fighter, _IN_A_DUEL if duel else _IN_A_GROUP
     for order in fighter.tactic.orders:
         for subject in dict.fromkeys(map(subject_of, order.tests())):
-            if subject not in followed[order.verb]:
+            # A blow lands before the next pill is taken, and the means count it as taken.
+            early = fighter.refills and order.verb in ("negate", "yield") and "anam" in subject
+            if early or subject not in followed[order.verb]:
                 deed = f"{VERBS[order.verb]} {order.what}".strip()
                 yield f"would {deed} by {subject}"
     if duel and fighter.tactic.yields(Moment(fighter.standing(corner.health, corner.means.anam))):

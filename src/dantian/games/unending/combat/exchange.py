@@ -80,6 +80,13 @@ class Guard(NamedTuple):
         return max(margin + self.damage, 0) if margin > self.hardness else 0
 
 
+class Stance(NamedTuple):
+    """A move, and the guard that its maker has meanwhile."""
+
+    move: Move
+    guard: Guard
+
+
 class Blow(NamedTuple):
     tally: int
     box: bool = False

@@ -26,6 +26,7 @@ class Means(NamedTuple):
     uses: tuple[int, ...]
     """Of each of the fighter's `limited` things."""
     anam: int
+    """With what is in the pills that they take as they need them."""
 
 
 class Health(NamedTuple):
@@ -33,6 +34,8 @@ class Health(NamedTuple):
     """The empty boxes on each track."""
     wards: tuple[int, ...] = ()
     """The uses left of each thing that can negate a box."""
+    cures: int = 0
+    """How many of the fighter's cures are left."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,28 @@ class Band(NamedTuple):
     changed: frozenset[str]
     """The pills that have been taken, and the sustained techniques that have lapsed."""
     form: Form
+    strain: int = 0
+    """Which of the fighter's `strains` it is for."""
+
+
+class Refill(NamedTuple):
+    """A pill of anam that is taken as it is needed."""
+
+    name: str
+    stock: int
+    anam: int
+    limit: int
+    """The most anam at which one is taken."""
+
+    def taken_at(self, held: int, stock: int) -> int:
+        return min(max((self.limit - held) // self.anam + 1, 0), stock)
+
+
+class Cure(NamedTuple):
+    """Pills that are taken together when one physical box is left."""
+
+    pills: tuple[str, ...]
+    boxes: int
 
 
 class Dose(NamedTuple):
@@ -93,6 +118,26 @@ class Fighter:
     guarded: tuple[tuple[str, ...], ...] = ()
     """For each track, the wards that serve on it. If this is empty, all do."""
 
+    refills: tuple[Refill, ...] = ()
+    cures: tuple[Cure, ...] = ()
+    strains: tuple[tuple[tuple[int, ...], int], ...] = ()
+    """A number for each count of boxes left. Where it is the same, so is every test of stress."""
+
+    @cached_property
+    def _strains(self) -> dict[tuple[int, ...], int]:
+        return dict(self.strains)
+
+    def strain(self, health: Health) -> int:
+        return self._strains.get(health.left, 0)
+
+    def held(self, anam: int) -> int:
+        """How much of their means' anam is in the body. The pills go in a fixed order, each as
+        late as it can, so the sum alone tells which have been taken."""
+        held = anam - sum(refill.stock * refill.anam for refill in self.refills)
+        for refill in self.refills:
+            held += refill.taken_at(held, refill.stock) * refill.anam
+        return held
+
     @cached_property
     def moves(self) -> list[Move]:
         return [move for band in self.bands for move in band.form.moves]
@@ -104,13 +149,13 @@ class Fighter:
         taken = {d.name for d in self.doses if d.lasting and self._left(means, d.name) < d.stock}
         return taken | {name for name, _ in self.upkeep if not self._left(means, name)}
 
-    def form(self, means: Means) -> Form:
-        changed = self._changed(means)
-        return next(b.form for b in self.bands if b.anam <= means.anam and b.changed == changed)
+    def form(self, means: Means, strain: int) -> Form:
+        held, kind = self.held(means.anam), (self._changed(means), strain)
+        return next(b.form for b in self.bands if b.anam <= held and (b.changed, b.strain) == kind)
 
-    def options(self, means: Means, rules: Rules) -> Moves:
+    def options(self, means: Means, strain: int, rules: Rules) -> Moves:
         used_up = [name for name, left in zip(self.limited, means.uses, strict=True) if not left]
-        return self.form(means).options(means.anam, rules, used_up)
+        return self.form(means, strain).options(self.held(means.anam), rules, used_up)
 
     def paid(self, means: Means, move: Move) -> Means:
         return Means(self._less(means, move.spends), max(means.anam - move.cost, 0))
@@ -118,7 +163,7 @@ class Fighter:
     def kept_up(self, means: Means) -> Means:
         """Their means once a round has ended. What cannot be paid for lapses."""
         for name, cost in self.upkeep:
-            if self._left(means, name) and cost <= means.anam:
+            if self._left(means, name) and cost <= self.held(means.anam):
                 means = Means(means.uses, means.anam - cost)
             else:
                 means = Means(self._less(means, [name]), means.anam)
@@ -129,11 +174,24 @@ class Fighter:
         return self.tactic.horizon - (self._left(means, CLOCK) if CLOCK in self.limited else 0)
 
     def standing(self, health: Health | None, anam: int | None = None) -> Standing:
+        anam = anam and self.held(anam)
         if health is None:
             return Standing(self.name, anam)
         stress = tuple(n - left for n, left in zip(self.boxes, health.left, strict=True))
         taken = tuple(n - earlier for n, earlier in zip(stress, self.earlier, strict=True))
+        taken = taken[0] + self.healed(health), *taken[1:]
         return Standing(self.name, anam, stress, health.left, taken)
+
+    def healed(self, health: Health) -> int:
+        """The physical boxes that their cures have cleared."""
+        return sum(cure.boxes for cure in self.cures[: len(self.cures) - health.cures])
+
+    def cured(self, health: Health) -> Health:
+        """Their health once they have taken a cure, if one is due."""
+        if not health.cures or health.left[0] > 1:
+            return health
+        left = 1 + self.cures[-health.cures].boxes, *health.left[1:]
+        return Health(left, health.wards, health.cures - 1)
 
     def moment(self, means: Means, health: Health | None = None) -> Moment:
         """What they can tell without looking at a foe."""
@@ -170,8 +228,8 @@ class Fighter:
                 continue
             if health.wards[ward] and self.tactic.negates(name, Moment(before), last=out):
                 uses = tuple(n - (each == ward) for each, n in enumerate(health.wards))
-                return Health(health.left, uses)
-        return None if out else Health(after.left, health.wards)
+                return health._replace(wards=uses)
+        return None if out else self.cured(health._replace(left=after.left))
 
 
 @dataclass(frozen=True)
@@ -182,15 +240,21 @@ class Corner:
     tally: int = 0
     """What the foe has scored toward this fighter's next box."""
 
+    def ready(self) -> "Corner":
+        """Once any pills that are due have been taken."""
+        health = self.fighter.cured(self.health)
+        return replace(self, means=self.fighter.ready(self.means, health), health=health)
+
     def simplified(self) -> "Corner":
         """Without a tactic, anything limited, or more boxes than can always be solved for."""
         fighter = self.fighter
         bands = (
             Band(anam, changed, replace(form, moves=tuple(m for m in form.moves if not m.spends)))
-            for anam, changed, form in fighter.bands
-            if not changed
+            for anam, changed, form, strain in fighter.bands
+            if not changed and strain == fighter.strain(self.health)
         )
-        plain = Fighter(tuple(bands), min(fighter.threshold, MOST_THRESHOLD), fighter.boxes)
+        threshold = min(fighter.threshold, MOST_THRESHOLD)
+        plain = Fighter(tuple(bands), threshold, fighter.boxes, refills=fighter.refills)
         health = Health(tuple(min(left, MOST_BOXES) for left in self.health.left))
         return Corner(plain, Means((), self.means.anam), health)
 

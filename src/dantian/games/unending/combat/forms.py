@@ -9,7 +9,7 @@ from dantian.engine import Source, holding
 from dantian.engine.sheets import Scene
 from dantian.games.unending.combat.exchange import Guard, Move
 from dantian.games.unending.combat.fighter import Form
-from dantian.games.unending.effects import ON_DICE
+from dantian.games.unending.effects import COMBAT, ON_DICE, Effect
 from dantian.games.unending.rolls import (
     BARE,
     NO_EXTRAS,
@@ -23,10 +23,11 @@ from dantian.games.unending.sheets.belongings import Attack
 from dantian.games.unending.sheets.fight import Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import Stress
-from dantian.games.unending.terms import TRACKS, Track
+from dantian.games.unending.terms import GROUP_OF, TRACKS, Track
 
 T = TypeVar("T")
 
+_PEACEFUL = ("drive", "storage", "no wonder", "from materials")
 _MOST_REMEMBERED = 512
 _remembered: dict[Hashable, Any] = {}
 
@@ -109,6 +110,19 @@ def _track(profile: Profile, attack: Attack | None) -> Track:
     if attack and attack.track:
         return attack.track
     return "mental" if attack and attack.type in profile.rules.mental_types else "physical"
+
+
+def bears_on_fights(profile: Profile, effect: Effect) -> bool:
+    artist = profile.artist
+    attacks = {**profile.attacks, **({BARE: artist.attack} if artist.attack else {})}
+    words = [COMBAT, BARE, artist.fights_with or "fighting", *attacks]
+    words += [word for a in attacks.values() for word in (a.type, *a.aspects) if word]
+    if skill := artist.skills.get(artist.fights_with or ""):
+        words += [skill.attribute, skill.talent or GROUP_OF[skill.attribute]]
+    counts = (
+        effect.kind and effect.unit not in _PEACEFUL and not effect.when.endswith("when cycling")
+    )
+    return bool(counts and (not effect.on or effect.is_on(words)))
 
 
 def for_one_roll(source: Source) -> bool:

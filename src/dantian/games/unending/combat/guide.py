@@ -8,7 +8,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
 from dantian.games.unending.combat import sides
-from dantian.games.unending.combat.entrant import Entrant, corner_of, entrant, unfollowed_orders
+from dantian.games.unending.combat.entrant import (
+    Entrant,
+    anam_of,
+    corner_of,
+    entrant,
+    unfollowed_orders,
+)
 from dantian.games.unending.combat.exchange import Guard
 from dantian.games.unending.combat.fighter import Corner, Field, Position
 from dantian.games.unending.combat.forms import boxes_filled
@@ -19,13 +25,18 @@ from dantian.names import listed
 from dantian.numbers import counted
 
 if TYPE_CHECKING:
-    from dantian.games.unending.combat.odds.prices import Prices
+    from dantian.games.unending.combat.odds.team_play import Prices
 
 Matrix = list[list[float]]
 """A figure for each move of one fighter and each move of the other."""
 
 BEST: Final = "best play"
 TEAM_PLAY: Final = "team play (anam and boxes priced by each pair's duel)"
+
+
+def _cured(position: Position) -> Position:
+    first, second = (replace(c, health=c.fighter.cured(c.health)) for c in position.corners)
+    return replace(position, corners=(first, second))
 
 
 class Guide:
@@ -71,15 +82,13 @@ class Guide:
     def start(self) -> Position:
         """The duel, once any pills that are due have been taken."""
         position = self._between(*self.fight.fighters)
-        first, second = (
-            replace(c, means=c.fighter.ready(c.means, c.health)) for c in position.corners
-        )
+        first, second = (corner.ready() for corner in position.corners)
         return replace(position, corners=(first, second))
 
     @cached_property
     def field(self) -> Field:
         first, second = self.fight.first, self.fight.second
-        positions = tuple(tuple(self._between(x, y) for y in second) for x in first)
+        positions = tuple(tuple(_cured(self._between(x, y)) for y in second) for x in first)
         return Field(self.fight.fighters, positions, self.fight.whole_rounds, self.fight.clashed)
 
     def fix(self) -> None:
@@ -103,6 +112,11 @@ class Guide:
     def unused(self) -> str:
         names = list(dict.fromkeys(name for each in self.entrants.values() for name in each.unused))
         return f"no use of {listed(names, 'or')}" if names else ""
+
+    @property
+    def used(self) -> list[str]:
+        """What each fighter spends besides anam."""
+        return [f"{name}'s use of {listed(e.used)}" for name, e in self.entrants.items() if e.used]
 
     @property
     def precedence(self) -> str:
@@ -154,7 +168,11 @@ class Guide:
     def _gains(self, bout: Bout, hands: Sequence[Moves], guards: Sequence[Guard]) -> Matrix:
         names, standing = self.fight.fighters, self.table.the(Fight).fighters
         states = tuple(
-            (artist.held, corner.fighter.boxes_left(artist.stress), artist.name in standing)
+            (
+                anam_of(corner.fighter, artist),
+                corner.fighter.boxes_left(artist.stress),
+                artist.name in standing,
+            )
             for artist, corner in zip(
                 map(self.lineup.artist, names), self.field.corners, strict=True
             )
@@ -174,6 +192,6 @@ class Guide:
 
     @cached_property
     def _prices(self) -> Prices:
-        from dantian.games.unending.combat.odds.prices import prices_of
+        from dantian.games.unending.combat.odds.team_play import prices_of
 
         return prices_of(self.field)

@@ -3,17 +3,18 @@
 from dataclasses import dataclass, field, replace
 from typing import Annotated
 
-from dantian.engine import Among, Options, holding
+from dantian.engine import Among, Options, holding, knows
 from dantian.engine.sheets import Scene
 from dantian.errors import Refused
 from dantian.games.unending.combat.exchange import Guard, Move
 from dantian.games.unending.combat.fighter import Form
 from dantian.games.unending.combat.forms import boxes_taken, form_of, rested
+from dantian.games.unending.combat.medicine import Kit, kit_of
 from dantian.games.unending.combat.moment import Moment, Result, Standing
 from dantian.games.unending.combat.orders.phrasebook import Tactics
 from dantian.games.unending.combat.orders.tactics import Understood, owner_of, read_tactic
 from dantian.games.unending.combat.sides import Pair, artists_named, bout_between
-from dantian.games.unending.combat.tactic import Moves, Order, Style, Tactic
+from dantian.games.unending.combat.tactic import Moves, Order, Spared, Style, Tactic
 from dantian.games.unending.effects import Modifier
 from dantian.games.unending.invoking import call_on, wards
 from dantian.games.unending.rolls import NO_EXTRAS, Extras
@@ -22,7 +23,7 @@ from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.terms import TRACKS
-from dantian.names import match
+from dantian.names import fold, match
 
 
 def traits_in_the_fight(table: Table, given: object) -> list[str]:
@@ -45,6 +46,8 @@ class Plan(Options, frozen=True, kw_only=True):
         modifier: A labelled extra on every roll of the first side, such as "high ground=+2".
         their_trait: A trait or charm that the second side invokes.
         their_modifier: A labelled extra on every roll of the second side.
+        spend: Let everyone spend pills, charges and limited uses unasked, as the odds assume.
+        without: Leave out "pills", or charges and limited "uses", unless an order names them.
     """
 
     first: Style = "best"
@@ -54,10 +57,12 @@ class Plan(Options, frozen=True, kw_only=True):
     modifier: tuple[Modifier, ...] = ()
     their_trait: Traits = ()
     their_modifier: tuple[Modifier, ...] = ()
+    spend: bool = False
+    without: tuple[Spared, ...] = ()
 
 
 BEST_PLAY = Plan()
-_ASKED = Tactic(style="person")
+_ASKED = Tactic(style="person", spares=frozenset(["pills"]))
 
 
 @dataclass
@@ -67,6 +72,11 @@ class Lineup:
     given: dict[str, Extras] = field(default_factory=dict)
     read: dict[str, Understood] = field(default_factory=dict)
     """The orders that were written for each fighter, as they were understood."""
+    spenders: set[str] = field(default_factory=set)
+    """Those who have been told to spend what they have, and are not asked."""
+    untold: list[str] = field(default_factory=list)
+    """Those who keep their pills only because no one has said that they may take them."""
+    _kits: dict[str, Kit] = field(default_factory=dict)
     _forms: dict[tuple[str, str | None], tuple[object, Form]] = field(default_factory=dict)
 
     @staticmethod
@@ -85,9 +95,40 @@ class Lineup:
         except Refused as error:
             error.field = "tactic"
             raise
+        for name in fight.fighters:
+            artist = lineup.artist(name)
+            standing = artist.standing.get("spend") if knows(artist, "standing") else None
+            answer = "yes" if plan.spend else fold(standing or "")
+            if answer == "yes":
+                lineup.spenders.add(name)
+            lineup._spare(name, *(("pills", "uses") if answer == "no" else plan.without))
+            if styles[name] == "person":
+                lineup._spare(name, "pills")
         lineup._give(fight, fight.first, plan.trait, plan.modifier)
         lineup._give(fight, fight.second, plan.their_trait, plan.their_modifier)
         return lineup
+
+    @staticmethod
+    def to_play(table: Table, fight: Fight, plan: Plan, opening: int = 0) -> "Lineup":
+        """A trial spends pills as the odds do. A real fight spends them only when told to."""
+        lineup = Lineup.of(table, fight, plan, opening)
+        for name in fight.fighters if table.narrating else ():
+            if name not in lineup.spenders:
+                if any(kit_of(lineup.profile(name), lineup.tactic(name))):
+                    lineup.untold.append(name)
+                lineup._spare(name, "pills")
+        return lineup
+
+    def _spare(self, name: str, *what: Spared) -> None:
+        if what:
+            tactic = self.tactics[name]
+            self.tactics[name] = replace(tactic, spares=tactic.spares.union(what))
+
+    def kit(self, name: str) -> Kit:
+        """Their pills, as they had them when first asked."""
+        if name not in self._kits:
+            self._kits[name] = kit_of(self.profile(name), self.tactic(name))
+        return self._kits[name]
 
     def _give(
         self, fight: Fight, side: tuple[str, ...], traits: Traits, modifiers: tuple[Modifier, ...]

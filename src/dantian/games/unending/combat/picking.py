@@ -89,6 +89,8 @@ def _worths(choice: TurnToPick) -> dict[Move, float]:
 
 
 def _may_spend(ring: Ring, name: str, thing: str) -> bool:
+    if name in ring.lineup.spenders:
+        return True
     if (name, thing) not in ring.may_spend:
         answer = ring.table.pick(
             ring.lineup.artist(name),

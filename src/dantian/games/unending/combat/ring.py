@@ -36,7 +36,7 @@ from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import Trait
 from dantian.games.unending.stress import mark
-from dantian.games.unending.terms import NOTHING, TRACKS, Track, moved
+from dantian.games.unending.terms import NEGATE, NOTHING, TRACKS, Track, moved
 from dantian.numbers import figure
 
 _INJURIES: Mapping[Track, str] = {"physical": "Wound", "mental": "Trauma", "social": "Disgrace"}
@@ -291,6 +291,12 @@ class Ring:
         last = profile.boxes_left(track) == 1 or tactic.yields(struck)
         ordered = (ward for ward in ready if any(o[:2] == ("negate", ward) for o in tactic.orders))
         ward = next((w for w in ordered if tactic.negates(w, now, last=last)), NOTHING)
+        if (
+            ward == NOTHING
+            and name in self.lineup.spenders
+            and NEGATE not in profile.artist.standing
+        ):
+            ward = next((w for w in ready if tactic.negates(w, now, last=last)), NOTHING)
         barred = ready and not any(tactic.negates(each, now, last=True) for each in ready)
         asked = ward == NOTHING and not barred and (last or tactic.style == "person")
         policy = None if asked else Policy("a ward is saved for the last box", lambda: ward)

@@ -25,14 +25,18 @@ def play_round(ring: Ring, named: Fight, pairings: Sequence[Pairing] = ()) -> li
     """
     table, results = ring.table, []
     ring.round = table.the(Fight).round
+    _take_as_needed(ring)
     for name in named.fighters:
-        if ring.lineup.tactic(name).orders and name in table.the(Fight).awaited:
+        has_orders = ring.lineup.tactic(name).orders or ring.lineup.kit(name).tonics
+        if has_orders and name in table.the(Fight).awaited:
             _take_pill(ring, name)
             _yield(ring, name)
     for pair, pickers in pairings or _pairings(ring, named):
         if set(pair) <= set(table.the(Fight).fighters):
             results.append(clashed := ring.clash(pair, pickers))
             yield_if_due(ring, clashed, pair)
+            if not (ring.guide.is_duel or pairings):
+                _take_as_needed(ring)
     fight = table.the(Fight)
     if not fight.awaited:
         sides.end_round(table)
@@ -59,17 +63,33 @@ def _usual_foe(fight: Fight, name: str) -> str:
 
 
 def _take_pill(ring: Ring, name: str) -> None:
-    tactic, artist = ring.lineup.tactic(name), ring.lineup.artist(name)
+    tactic, artist = (
+        ring.lineup.kit(name).added_to(ring.lineup.tactic(name)),
+        ring.lineup.artist(name),
+    )
     now = ring.lineup.moment(name, _usual_foe(ring.table.the(Fight), name))
+    now = now._replace(own=now.own._replace(anam=artist.held))
     taken = (pill for who, pill in ring.taken if who == name and tactic.refills_with(pill) is None)
     working = [*taken, *(each.name for each in artist.ongoing)]
     stocked = [pill.name for pill in artist.pills]
-    due = tactic.pill(now, stocked, working)
-    if pill := holding(artist.pills, due):
+    if due := tactic.pill(now, stocked, working):
         ring.taken.add((name, due))
+        _swallow(ring, name, due)
+
+
+def _take_as_needed(ring: Ring) -> None:
+    for name in ring.table.the(Fight).fighters:
+        if any(kit := ring.lineup.kit(name)):
+            for pill in kit.due(ring.lineup.profile(name)):
+                _swallow(ring, name, pill)
+
+
+def _swallow(ring: Ring, name: str, called: str) -> None:
+    artist = ring.lineup.artist(name)
+    if pill := holding(artist.pills, called):
         ring.spent += 1
-        ring.note(name, f"takes {due}")
-        ring.table.say(f"{name} takes {due}.")
+        ring.note(name, f"takes {called}")
+        ring.table.say(f"{name} takes {called}.")
         take(ring.table, artist, [pill])
 
 
@@ -125,6 +145,12 @@ def tell_unskilled(ring: Ring) -> None:
     if names := list(ring.unskilled):
         told = f"With no anam and no skill to fight with, {listed(names)} rolled a single die."
         ring.table.book(f'{told} A sheet names that skill as "fights_with".', to=GM)
+
+
+def tell_pills_kept(ring: Ring) -> None:
+    if names := ring.lineup.untold:
+        told = f"The odds assume that {listed(names)} would take pills as needed, and here only"
+        ring.table.book(f'{told} orders did. "spend" allows it, for a fight or on a sheet.', to=GM)
 
 
 def admit_gaps(ring: Ring) -> None:

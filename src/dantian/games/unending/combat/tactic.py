@@ -20,6 +20,7 @@ from dantian.reading.condition import Compare, Condition, Joined, Not, parts_of
 
 Style = Literal["best", "greedy", "random", "person"]
 Verb = Literal["use", "invoke", "negate", "take", "yield", "target"]
+Spared = Literal["pills", "uses"]
 Moves = tuple[Move, ...]
 
 VERBS: Final[dict[Verb, str]] = {
@@ -81,6 +82,8 @@ class Tactic:
     orders: tuple[Order, ...] = ()
     """In the order in which they are heeded: by rank, and then as they were given."""
     style: Style = "best"
+    spares: frozenset[Spared] = frozenset()
+    """What is not spent unless an order names it."""
 
     def __post_init__(self) -> None:
         ranked = sorted(dict.fromkeys(self.orders), key=lambda order: order.rank)
@@ -143,8 +146,15 @@ class Tactic:
         limits = (_most_anam(order.when) for order in orders)
         return max((limit for limit in limits if limit is not None), default=None)
 
+    def unspared(self, moves: Moves) -> Moves:
+        if "uses" not in self.spares:
+            return moves
+        ordered = set(self.named("use", "invoke"))
+        return tuple(move for move in moves if ordered.issuperset(move.spends))
+
     def picks(self, moves: Moves, now: Moment, rules: Rules) -> Moves:
         """The moves that it leaves to choose from."""
+        moves = self.unspared(moves)
         if not self.narrows:
             return moves
         for name, wanted in self._due("use", now).items():
@@ -167,7 +177,7 @@ class Tactic:
 
     def negates(self, ward: str, now: Moment, *, last: bool) -> bool:
         """Whether to negate a box. Without an order it is saved for the `last`, which loses."""
-        return self._due("negate", now).get(ward, last)
+        return self._due("negate", now).get(ward, last and "uses" not in self.spares)
 
     def yields(self, now: Moment) -> bool:
         return self._due("yield", now).get("", False)

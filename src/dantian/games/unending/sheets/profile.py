@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from msgspec import structs
 
 from dantian.engine import Bearing, Effect, Sheet, Source, bearing, entry_named, holding, uses_left
 from dantian.engine.effects_in_play.counting import ongoing
+from dantian.engine.sheets import Scene
 from dantian.games.unending.effects import COMBAT
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist_fields import ArtistFields
@@ -35,6 +36,26 @@ def lasting_part(source: Source) -> tuple[str, list[Effect]]:
     """What invoking a source lays on its bearer for a time, and under what name."""
     lasting = [e for e in source.effects if e.lasts and (e.uses or source.limited)]
     return source.laid_as, lasting
+
+
+class _Steady(NamedTuple):
+    sums: dict[str, Any]
+    """Of each unit, from the effects that test no stock."""
+    tested: set[str] | None
+    """The units that a test of a stock can change, or None if it can change any."""
+    basis: tuple[object, ...]
+    """What it was worked out from. It is kept so that no other object can get the same id."""
+
+
+_STEADY: dict[tuple[object, ...], _Steady] = {}
+_MOST_STEADY = 256
+
+
+def _summed(effects: Iterable[Bearing]) -> dict[str, Any]:
+    sums: dict[str, Any] = {}
+    for _, effect in effects:
+        sums[effect.unit] = sums.get(effect.unit, 0) + effect.amount
+    return sums
 
 
 @dataclass
@@ -64,8 +85,8 @@ class Profile:
         return replace(self, artist=structs.replace(self.artist, anam={UNASPECTED: anam}))
 
     def frozen(self) -> Profile:
-        """With its bonuses worked out now, to be compared once the scene has changed."""
-        self.has("")
+        """With its boxes and anam threshold worked out now, before the scene changes."""
+        _ = self.anam_threshold, *map(self.boxes, TRACKS)
         return self
 
     def invoking(self, names: Iterable[str]) -> Profile:
@@ -145,17 +166,33 @@ class Profile:
 
     @cached_property
     def _bonuses(self) -> dict[str, Any]:
-        sums: dict[str, Any] = {}
-        for _, effect in self.standing:
-            sums[effect.unit] = sums.get(effect.unit, 0) + effect.amount
-        return sums
+        return _summed(self.standing)
+
+    @cached_property
+    def _steady(self) -> _Steady:
+        """Sheets that differ only in their stocks share the work. Plans ask at every step."""
+        artist, scene = self.artist, self.table.the(Scene).conditions
+        owned = *artist.traits, *artist.charms, artist.skills, artist.techniques, artist.ongoing
+        basis = (*owned, scene, self.foe, *self._learned)
+        if not (steady := _STEADY.get(key := (self.invoked, *map(id, basis)))):
+            if len(_STEADY) >= _MOST_STEADY:
+                _STEADY.clear()
+            tested = [effect for _, effect in self.every_effect() if effect.comparisons]
+            units = None if any(e.ignores for e in tested) else {e.unit for e in tested}
+            sums = _summed(replace(self, tested=False).standing)
+            steady = _STEADY[key] = _Steady(sums, units, basis)
+        return steady
+
+    def _sums(self, unit: str) -> dict[str, Any]:
+        sums, tested, _ = self._steady
+        return self._bonuses if tested is None or (self.tested and unit in tested) else sums
 
     def bonus(self, unit: str) -> int:
         """The sum of a unit that bears on no roll in particular, such as "hardness"."""
-        return int(self._bonuses.get(unit, 0))
+        return int(self._sums(unit).get(unit, 0))
 
     def has(self, unit: str) -> bool:
-        return unit in self._bonuses
+        return unit in self._sums(unit)
 
     # What the rules derive
 
@@ -171,7 +208,7 @@ class Profile:
 
     @property
     def drive(self) -> Fraction:
-        return max(self.artist.drive + Fraction(self._bonuses.get("drive", 0)), Fraction(0))
+        return max(self.artist.drive + Fraction(self._sums("drive").get("drive", 0)), Fraction(0))
 
     def talent(self, name: Talent) -> int:
         average = rounded(self._average(TALENTS[name]), self.rules.halves)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dantian.dice import TooWide
-from dantian.games.unending.combat.exchange import blow, tempo_after
+from dantian.games.unending.combat.exchange import Stance, blow, tempo_after
 from dantian.games.unending.combat.fighter import (
     CLOCK,
     MOST_ROUNDS,
@@ -26,9 +26,8 @@ from dantian.games.unending.combat.fighter import (
     Position,
 )
 from dantian.games.unending.combat.moment import Moment, Standing
-from dantian.games.unending.combat.odds.prices import (
+from dantian.games.unending.combat.odds.team_play import (
     Exchange,
-    Stance,
     Whole,
     boxes_code,
     prices_of,
@@ -90,12 +89,14 @@ class _Person:
         self.fighter = fighter = corner.fighter
         self.purse = corner.means.anam + sum(dose.anam * dose.stock for dose in fighter.doses) + 1
         self._means = (*(uses + 1 for uses in corner.means.uses), self.purse)
-        self._health = tuple(n + 1 for n in (*corner.health.left, *corner.health.wards))
+        left, wards, cures = corner.health
+        most = fighter.boxes if cures else left
+        self._health = tuple(n + 1 for n in (*most, *wards, cures))
         self.start = self.means_code(corner.means), self._health_code(corner.health)
         self.states, healths = math.prod(self._means), math.prod(self._health)
         tactic = fighter.tactic
-        self.fills = healths if "their boxes" in tactic.watches else 1
-        """How many healths their tactic tells apart."""
+        self.fills = healths if "their boxes" in tactic.watches or fighter.strains else 1
+        """How many healths their tactic and their effects tell apart."""
         amounts = self.purse if "their anam" in tactic.watches else 1
 
         def moment(anam: int, health: int) -> Moment:
@@ -133,10 +134,10 @@ class _Person:
 
     def health(self, code: int) -> Health:
         counts = tuple(map(int, np.unravel_index(code, self._health)))
-        return Health(counts[: len(TRACKS)], counts[len(TRACKS) :])
+        return Health(counts[: len(TRACKS)], counts[len(TRACKS) : -1], counts[-1])
 
     def _health_code(self, health: Health) -> int:
-        return int(np.ravel_multi_index((*health.left, *health.wards), self._health))
+        return int(np.ravel_multi_index((*health.left, *health.wards, health.cures), self._health))
 
 
 def _stances(fighter: Fighter) -> tuple[Stance, ...]:
@@ -156,8 +157,12 @@ class _Side:
         def allowed(code: int, health: int, against: int) -> int:
             means, pick = person.means(code), theirs[against - 1].move if against else None
             now = fighter.moment(means, person.health(health))._replace(foe=Standing(foe.name))
-            moves = fighter.tactic.picks(fighter.options(means, rules), now.picking(pick), rules)
-            guard = fighter.form(means).guard
+            strain = fighter.strain(person.health(health))
+            options, guard = (
+                fighter.options(means, strain, rules),
+                fighter.form(means, strain).guard,
+            )
+            moves = fighter.tactic.picks(options, now.picking(pick), rules)
             return sum(1 << places[Stance(move, guard)] for move in moves)
 
         def struck(tally: int, points: int) -> int:

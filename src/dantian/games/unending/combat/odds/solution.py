@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dantian.games.unending.combat.exchange import Guard, Move
+from dantian.games.unending.combat.exchange import Move, Stance
 from dantian.games.unending.combat.fighter import Fighter, Health, Means, Position
 from dantian.games.unending.combat.moment import FOE, Moment, Standing
 from dantian.games.unending.combat.odds.spending import Hand, Spending, Turn
@@ -31,7 +31,7 @@ _BARRED = 4.0
 """Set against a move that a tactic rules out, so that it is never the best."""
 
 
-class Grain(NamedTuple):
+class Resolution(NamedTuple):
     """How finely a duel is solved. With neither limit, it is exact."""
 
     levels: int | None = None
@@ -40,22 +40,50 @@ class Grain(NamedTuple):
     """Each fighter's anam is kept at multiples of this."""
 
 
-EXACT = Grain()
+EXACT = Resolution()
+
+
+class State(NamedTuple):
+    """A moment of the duel, on the solution's grid or off it."""
+
+    purse: Purse
+    healths: tuple[Health, ...]
+    tallies: tuple[int, ...]
+    """Against each of the two."""
+    tempo: int
+
+    @staticmethod
+    def of(position: Position) -> "State":
+        first, second = corners = position.corners
+        tallies = tuple(min(each.tally, each.fighter.threshold - 1) for each in corners)
+        healths = first.health, second.health
+        return State((first.means, second.means), healths, tallies, position.tempo)
+
+
+class _View(NamedTuple):
+    """What a fighter's choice turns on, of their own health or the foe's."""
+
+    standing: Standing
+    strain: int
 
 
 class Solution:
     """The values of a duel between two who start this healthy. Purses are solved on demand."""
 
     def __init__(
-        self, fighters: Sequence[Fighter], healths: Sequence[Health], grain: Grain, rules: Rules
+        self,
+        fighters: Sequence[Fighter],
+        healths: Sequence[Health],
+        resolution: Resolution,
+        rules: Rules,
     ) -> None:
-        self.fighters, self.grain, self.rules = fighters, grain, rules
+        self.fighters, self.resolution, self.rules = fighters, resolution, rules
         self.spending = [
             Spending(own, step, rules, watched=_anam_is_watched(own, foe))
-            for own, foe, step in zip(fighters, fighters[::-1], grain.steps, strict=True)
+            for own, foe, step in zip(fighters, fighters[::-1], resolution.steps, strict=True)
         ]
         self.wounds = [
-            Wounds(own, health, tracks_hit_by(foe), grain.levels or own.threshold, rules)
+            Wounds(own, health, tracks_hit_by(foe), resolution.levels or own.threshold, rules)
             for own, foe, health in zip(fighters, fighters[::-1], healths, strict=True)
         ]
         ours, theirs = self.wounds
@@ -63,22 +91,24 @@ class Solution:
         self.per_purse = 2 * math.prod(self._shape)
         self._split = len(ours.levels) * theirs.width
         self._rows = self._split + ours.width * len(theirs.levels)
-        self._type: Any = np.float64 if grain == EXACT else np.float32
+        self._type: Any = np.float64 if resolution == EXACT else np.float32
         self.bytes_per_purse = self._rows * math.prod(self._shape[2:]) * self._type().itemsize
         self.may_stall = False
         self.solved: dict[Purse, Values] = {}
         """Each purse's values, in rows such that one matrix product takes one blow."""
         self._barring: dict[Hashable, Matrices] = {}
-        self._views: dict[tuple[int, int, int], tuple[Standing, ...]] = {}
-        self._alike: dict[Hashable, Standing] = {}
+        self._views: dict[tuple[int, int, int], tuple[_View, ...]] = {}
+        self._alike: dict[Hashable, _View] = {}
         self._rooms: dict[str, Values] = {}
-        self._pairings: dict[tuple[Move, Move, Guard, Guard], Pairing] = {}
+        self._pairings: dict[tuple[Stance, Stance], Pairing] = {}
         self._matrices: dict[tuple[Hand, Hand], Matrices] = {}
+        self._steps: dict[tuple[Hand, Hand], list[Values]] = {}
+        self._narrows = any(fighter.tactic.narrows for fighter in fighters)
 
     @staticmethod
-    def of(position: Position, grain: Grain) -> "Solution":
+    def of(position: Position, resolution: Resolution) -> "Solution":
         fighters, healths = zip(*((c.fighter, c.health) for c in position.corners), strict=True)
-        return Solution(fighters, healths, grain, position.rules)
+        return Solution(fighters, healths, resolution, position.rules)
 
     def opening(self, position: Position) -> Turns:
         return self.turns((position.corners[0].means, position.corners[1].means))
@@ -87,10 +117,9 @@ class Solution:
         return self.spending[0].turn(purse[0]), self.spending[1].turn(purse[1])
 
     def pairing(self, turns: Turns, first: int, second: int) -> Pairing:
-        ours, theirs = (turn.hand for turn in turns)
-        key = ours.moves[first], theirs.moves[second], ours.guard, theirs.guard
+        key = turns[0].hand.stances[first], turns[1].hand.stances[second]
         if key not in self._pairings:
-            self._pairings[key] = Pairing(key[:2], key[2:], self.wounds, self.rules)
+            self._pairings[key] = Pairing(key, self.wounds, self.rules)
         return self._pairings[key]
 
     def unsolved(self, purses: Iterable[Purse]) -> Iterator[Purse]:
@@ -137,30 +166,67 @@ class Solution:
         pairs = zip(position.corners, self.wounds, strict=True)
         return all(corner.health in wounds.healths for corner, wounds in pairs)
 
-    def chances(self, position: Position, turns: Turns) -> Values:
+    def chances(self, state: State, turns: Turns) -> Values:
         """The first fighter's chance after each pair of moves, foreseen or not."""
-        self.reach(product(turns[0].after, turns[1].after))
-        places = list(zip(self.wounds, position.corners, strict=True))
-        ours, theirs = (wounds.healths[corner.health] for wounds, corner in places)
-        weighed = self._weigh(turns, np.s_[:, ours : ours + 1, theirs : theirs + 1])
-        first, second = (wounds.shares(corner.tally) for wounds, corner in places)
-        chances: Values = np.clip(weighed[:, :, position.tempo, :, :, 0, 0] @ second @ first, 0, 1)
+        return self.chances_from(self.within_reach(state, turns), state, turns).clip(0, 1)
+
+    def within_reach(self, state: State, turns: Turns) -> Values:
+        """For each pair of moves, the value of each state that the first's blow could lead to,
+        and then of each that the second's could."""
+        (ours, theirs), (first, second), split = turns, self.wounds, self._split
+        purses = list(product(ours.after, theirs.after))
+        at = np.s_[:, first.healths[state.healths[0]], second.healths[state.healths[1]]]
+        try:
+            rows = np.array([self.solved[purse][at] for purse in purses])
+        except KeyError:
+            self.reach(purses)
+            return self.within_reach(state, turns)
+        won = first.all_shares[state.tallies[0]] @ rows[:, :split].reshape(
+            len(rows), -1, second.width
+        )
+        lost = (
+            rows[:, split:].reshape(len(rows), first.width, -1)
+            @ second.all_shares[state.tallies[1]]
+        )
+        later = ours.shares @ np.concatenate([won, lost], axis=1).reshape(len(ours.after), -1)
+        values: Values = theirs.shares @ later.reshape(len(later), len(theirs.after), -1)
+        return values
+
+    def chances_from(self, later: Values, state: State, turns: Turns) -> Values:
+        if (hands := (turns[0].hand, turns[1].hand)) not in self._steps:
+            each = [pairing.from_any_tally for pairing in self._all_pairings(turns)]
+            self._steps[hands] = [np.stack(steps, axis=2) for steps in zip(*each, strict=True)]
+        won, lost = self._steps[hands]
+        steps = won[state.tempo, state.tallies[1]], lost[state.tempo, state.tallies[0]]
+        chances: Values = (np.concatenate(steps, axis=1).reshape(later.shape) * later).sum(axis=2)
         return chances
 
-    def open_to(self, position: Position) -> NDArray[np.bool_]:
-        """Which of the opening's pairs of moves the tactics allow, by pick and answer."""
-        hands, holder = [turn.hand.moves for turn in self.opening(position)], position.tempo
+    def _all_pairings(self, turns: Turns) -> list[Pairing]:
+        moves = (range(len(turn.hand.stances)) for turn in turns)
+        return [self.pairing(turns, *pair) for pair in product(*moves)]
 
-        def allowed(side: int, against: Move | None) -> list[bool]:
-            own, foe = position.corners[side], position.corners[1 - side]
-            seen = foe.fighter.standing(foe.health, foe.means.anam)
-            now = own.fighter.moment(own.means, own.health)._replace(foe=seen)
-            picks = own.fighter.tactic.picks(hands[side], now.picking(against), self.rules)
-            return [move in picks for move in hands[side]]
+    def open_to(self, state: State, turns: Turns) -> NDArray[np.bool_]:
+        """Which pairs of moves their stress and their tactics allow, by pick and answer."""
+        holder, fighters, healths = state.tempo, self.fighters, state.healths
 
-        answers = np.array([allowed(1 - holder, pick) for pick in hands[holder]])
-        both: NDArray[np.bool_] = answers & np.array(allowed(holder, None))[:, np.newaxis]
+        def allowed(side: int, against: Sequence[Move | None]) -> Values:
+            own, foe, hand = fighters[side], fighters[1 - side], turns[side].hand
+            strain = own.strain(healths[side])
+            if not own.tactic.narrows:
+                return hand.open[strain : strain + 1]
+            seen = foe.standing(healths[1 - side], state.purse[1 - side].anam)
+            now = own.moment(state.purse[side], healths[side])._replace(foe=seen)
+            return np.array([self._allowed(side, hand, strain, now.picking(m)) for m in against])
+
+        picks = [stance.move for stance in turns[holder].hand.stances]
+        both: NDArray[np.bool_] = allowed(1 - holder, picks) & allowed(holder, [None]).T
         return both
+
+    def _allowed(self, side: int, hand: Hand, strain: int, now: Moment) -> list[bool]:
+        offered = hand.by_strain[strain]
+        picks = self.fighters[side].tactic.picks(tuple(m for m, _ in offered), now, self.rules)
+        chosen = {stance for stance in offered if stance.move in picks}
+        return [stance in chosen for stance in hand.stances]
 
     def _room(self, use: str, *shape: int) -> Values:
         """Memory that is used again for each purse. Asking for more would take a third longer."""
@@ -188,8 +254,7 @@ class Solution:
         if not theirs.whole:
             after = self._product("theirs", theirs.shares, after)
         if (hands := (ours.hand, theirs.hand)) not in self._matrices:
-            moves = (range(len(hand.moves)) for hand in hands)
-            pairings = [self.pairing(turns, *pair).matrices for pair in product(*moves)]
+            pairings = [pairing.matrices for pairing in self._all_pairings(turns)]
             self._matrices[hands] = self._stacked(pairings)
         after = after.reshape(len(ours.shares) * len(theirs.shares), self._rows, -1)
         weighed = self._blow(self._matrices[hands], after)
@@ -208,45 +273,48 @@ class Solution:
         return weighed
 
     def _bars(self, turns: Turns) -> tuple[Values, Values] | None:
-        """What keeps each fighter to their tactic: as they lead, and as they answer."""
-        if not any(fighter.tactic.narrows for fighter in self.fighters):
+        """What keeps each fighter to their tactic and their stress: leading, and answering."""
+        if not (self._narrows or turns[0].hand.varies or turns[1].hand.varies):
             return None
         (leads, answers), (their_leads, their_answers) = (self._barred(turns, s) for s in (0, 1))
         first = their_answers - leads[:, np.newaxis]
         second = their_leads - answers.swapaxes(0, 1)
         return first[:, :, np.newaxis, np.newaxis], second[:, :, np.newaxis, np.newaxis]
 
-    def _view(self, side: int, of: int, anam: int) -> tuple[Standing, ...]:
-        """Each health of one fighter, with one standing for all that a tactic cannot tell apart."""
+    def _view(self, side: int, of: int, anam: int) -> tuple[_View, ...]:
+        """Each health of one fighter, with one view for all that a choice cannot tell apart."""
         if (key := (side, of, anam)) not in self._views:
-            tactic, whose = self.fighters[side].tactic, "" if of == side else FOE
-            each = (self.fighters[of].standing(health, anam) for health in self.wounds[of].healths)
-            self._views[key] = tuple(
-                self._alike.setdefault((side, of, tactic.glance(standing, whose)), standing)
-                for standing in each
-            )
+            tactic, fighter, views = self.fighters[side].tactic, self.fighters[of], []
+            for health in self.wounds[of].healths:
+                view = _View(
+                    fighter.standing(health, anam), fighter.strain(health) if of == side else 0
+                )
+                seen = tactic.glance(view.standing, "" if of == side else FOE), view.strain
+                views.append(self._alike.setdefault((side, of, seen), view))
+            self._views[key] = tuple(views)
         return self._views[key]
 
     def _barred(self, turns: Turns, side: int) -> tuple[Values, Values]:
         """By move and the two healths: as they lead, and then for each pick that they answer."""
-        fighter, moves = self.fighters[side], turns[side].hand.moves
+        fighter, hand = self.fighters[side], turns[side].hand
         ours, theirs = (self._view(side, of, turns[of].means.anam) for of in (side, 1 - side))
         round = fighter.round(turns[side].means)
 
         def barred(against: Move | None) -> Values:
             bars = {}
             for own, foe in product(set(ours), set(theirs)):
-                now = Moment(own, foe, round).picking(against)
-                picks = fighter.tactic.picks(moves, now, self.rules)
-                bars[own, foe] = [_BARRED * (move not in picks) for move in moves]
+                now = Moment(own.standing, foe.standing, round).picking(against)
+                allowed = self._allowed(side, hand, own.strain, now)
+                bars[own, foe] = [0 if each else _BARRED for each in allowed]
             # Unless they watch the foe's health, one column does for all of it.
             columns = theirs if len(set(theirs)) > 1 else theirs[:1]
             table = np.array([[bars[own, foe] for foe in columns] for own in ours], self._type)
             return table.transpose((2, 1, 0) if side else (2, 0, 1))
 
         if (key := (turns[0].hand, turns[1].hand, side, ours, theirs, round)) not in self._barring:
-            answers = np.array([barred(move) for move in turns[1 - side].hand.moves])
-            self._barring[key] = barred(None), answers
+            leads, picks = barred(None), turns[1 - side].hand.stances
+            answers = [barred(move) if fighter.tactic.narrows else leads for move, _ in picks]
+            self._barring[key] = leads, np.array(answers)
         return self._barring[key]
 
     def _fixed_point(self, turns: Turns, weighed: Values, bars: Matrices | None) -> Values:
@@ -260,7 +328,7 @@ class Solution:
         self.may_stall |= any(pairing.stalls for pairing in free)
         sweeps = max([_USUAL_SWEEPS, *(pairing.sweeps for pairing in free)])
         # The slower the sweeps settle, the further from the answer a small change still is.
-        settled = _EXACTLY if self.grain == EXACT else max(_NEARLY / sweeps, 1e-6)
+        settled = _EXACTLY if self.resolution == EXACT else max(_NEARLY / sweeps, 1e-6)
         rest, bounds = weighed[loops], []
         for extreme in (0, 1):
             weighed[loops] = extreme

@@ -2,12 +2,13 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from dantian.games.unending.combat.exchange import Guard
+from dantian.games.unending.combat.exchange import Guard, Stance
 from dantian.games.unending.combat.fighter import Fighter, Means
 from dantian.games.unending.combat.odds.grid import between
 from dantian.games.unending.combat.odds.wounds import Values
@@ -21,10 +22,23 @@ _CURVE = 3
 
 @dataclass(frozen=True, eq=False)
 class Hand:
-    """The moves that are open to a fighter, and their guard meanwhile."""
+    """The stances that are open to a fighter with certain means."""
 
-    moves: Moves
-    guard: Guard
+    by_strain: tuple[tuple[Stance, ...], ...]
+
+    @cached_property
+    def stances(self) -> tuple[Stance, ...]:
+        """Those that are open at any stress."""
+        return tuple(dict.fromkeys(stance for each in self.by_strain for stance in each))
+
+    @cached_property
+    def open(self) -> Values:
+        """For each strain, whether each stance is open."""
+        return np.array([[stance in each for stance in self.stances] for each in self.by_strain])
+
+    @cached_property
+    def varies(self) -> bool:
+        return not self.open.all()
 
 
 @dataclass(frozen=True)
@@ -33,6 +47,8 @@ class Turn:
 
     means: Means
     hand: Hand
+    left: list[Means]
+    """Where each move truly leaves them."""
     after: list[Means]
     shares: Values
     """For each move, the weight of each of `after`."""
@@ -73,7 +89,7 @@ class Spending:
     def __init__(self, fighter: Fighter, step: int, rules: Rules, *, watched: bool) -> None:
         self.fighter, self._step, self._rules = fighter, step, rules
         self._turns: dict[Means, Turn] = {}
-        self._hands: dict[tuple[Moves, Guard], Hand] = {}
+        self._hands: dict[Hashable, Hand] = {}
         self._grid = [0]
         telling = filter(None, [cheapest(fighter), *(band.anam for band in fighter.bands)])
         plain = not (watched or fighter.upkeep)
@@ -82,17 +98,23 @@ class Spending:
 
     def turn(self, means: Means) -> Turn:
         if means not in self._turns:
-            moves, form = self.fighter.options(means, self._rules), self.fighter.form(means)
-            self._turns[means] = self.turn_with(means, moves, form.guard)
+            fighter = self.fighter
+            strains = range(max(band.strain for band in fighter.bands) + 1)
+            moves = [fighter.options(means, strain, self._rules) for strain in strains]
+            guards = [fighter.form(means, strain).guard for strain in strains]
+            self._turns[means] = self.turn_with(means, moves, guards)
         return self._turns[means]
 
-    def turn_with(self, means: Means, moves: Moves, guard: Guard) -> Turn:
-        fighter, hand = self.fighter, self._hands.setdefault((moves, guard), Hand(moves, guard))
-        left = (fighter.ready(fighter.kept_up(fighter.paid(means, move))) for move in moves)
+    def turn_with(self, means: Means, moves: Sequence[Moves], guards: Sequence[Guard]) -> Turn:
+        """With these moves and this guard at each strain."""
+        pairs = zip(moves, guards, strict=True)
+        stances = tuple(tuple(Stance(move, guard) for move in each) for each, guard in pairs)
+        fighter, hand = self.fighter, self._hands.setdefault(stances, Hand(stances))
+        left = [fighter.ready(fighter.kept_up(fighter.paid(means, m))) for m, _ in hand.stances]
         places = [self.places(each, means.anam) for each in left]
         after = sorted({each for shared in places for each in shared})
         shares = np.array([[shared.get(each, 0) for each in after] for shared in places])
-        return Turn(means, hand, after, shares)
+        return Turn(means, hand, left, after, shares)
 
     def places(self, means: Means, before: int = 0) -> dict[Means, float]:
         """The means on the grid that stand for these. None is richer than it was `before`."""

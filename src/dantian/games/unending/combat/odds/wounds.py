@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dantian.dice import Pool
-from dantian.games.unending.combat.exchange import Guard, Move, blow, tempo_after
+from dantian.games.unending.combat.exchange import Guard, Move, Stance, blow, tempo_after
 from dantian.games.unending.combat.fighter import MOST_ROUNDS, Fighter, Health
 from dantian.games.unending.combat.odds.grid import between
 from dantian.games.unending.rules import Rules
@@ -93,9 +93,14 @@ class Wounds:
         self.levels = _levels(fighter, levels, rules)
         self.landings = len(self.levels) if rules.tally_carries else 1
         self.width = len(self.levels) + len(tracks) * self.landings
+        self._reach: dict[int, list[int]] = {}
         self.filled = [fighter.filled(health) for health in self.healths]
         self.endurance = fighter.threshold * (
-            max(self.filled) - min(self.filled) + 1 + sum(start.wards)
+            max(self.filled)
+            - min(self.filled)
+            + 1
+            + sum(start.wards)
+            + sum(c.boxes for c in fighter.cures)
         )
         """The most points that they can take before they are out."""
 
@@ -110,25 +115,35 @@ class Wounds:
         shares = between(self.levels, min(tally, self.levels[-1]), _CURVE)
         return np.array([shares.get(level, 0) for level in self.levels])
 
-    @cached_property
-    def _blows(self) -> tuple[NDArray[np.intp], Values]:
-        """For each level and margin the tally reached, counting on past the threshold if a box
-        is filled; and the shares of each tally."""
-        threshold = self.fighter.threshold
-        # A margin past twice the threshold leaves no tally that a smaller one does not.
-        blows = (
-            [blow(level, margin, threshold, self._rules) for margin in range(2 * threshold + 1)]
-            for level in self.levels
-        )
-        reached = [[each.tally + threshold * each.box for each in row] for row in blows]
-        return np.array(reached), np.array([self.shares(tally) for tally in range(threshold)])
+    def place(self, tally: int, box: Track | None) -> Values:
+        """The weight of each state in reach, in one with this tally and perhaps a box more."""
+        weights, shares = np.zeros(self.width), self.all_shares[tally]
+        at = len(self.levels) + self.tracks.index(box) * self.landings if box else 0
+        count = self.landings if box else len(self.levels)
+        weights[at : at + count] = shares[:count]
+        return weights
 
-    def matrix(self, margins: NDArray[np.intp], chances: Values, track: Track) -> Values:
-        """From each level, the weight that blows by these margins give each state in reach."""
-        (reached, shares), threshold, levels = self._blows, self.fighter.threshold, len(self.levels)
-        rows = reached[:, np.minimum(margins, 2 * threshold)]
+    @cached_property
+    def all_shares(self) -> Values:
+        return np.array([self.shares(tally) for tally in range(self.fighter.threshold)])
+
+    def _reached(self, tally: int) -> list[int]:
+        """For each margin the tally reached, counting on past the threshold if a box is filled."""
+        if tally not in self._reach:
+            threshold = self.fighter.threshold
+            # A margin past twice the threshold leaves no tally that a smaller one does not.
+            blows = (blow(tally, n, threshold, self._rules) for n in range(2 * threshold + 1))
+            self._reach[tally] = [each.tally + threshold * each.box for each in blows]
+        return self._reach[tally]
+
+    def matrix(
+        self, margins: NDArray[np.intp], chances: Values, track: Track, start: Sequence[int]
+    ) -> Values:
+        """From each tally, the weight that blows by these margins give each state in reach."""
+        shares, threshold, levels = self.all_shares, self.fighter.threshold, len(self.levels)
+        rows = np.array(list(map(self._reached, start)))[:, np.minimum(margins, 2 * threshold)]
         tallies = np.array([np.bincount(row, chances, 2 * threshold) for row in rows])
-        matrix = np.zeros((levels, self.width))
+        matrix = np.zeros((len(start), self.width))
         matrix[:, :levels] = tallies[:, :threshold] @ shares
         if track in self.tracks:
             at = levels + self.tracks.index(track) * self.landings
@@ -139,13 +154,13 @@ class Wounds:
 class Pairing:
     """What can come of one move of the first fighter meeting one of the second."""
 
-    def __init__(
-        self, moves: Sequence[Move], guards: Sequence[Guard], wounds: list[Wounds], rules: Rules
-    ) -> None:
+    def __init__(self, stances: Sequence[Stance], wounds: list[Wounds], rules: Rules) -> None:
         self._wounds, self._rules = wounds, rules
+        moves, guards = zip(*stances, strict=True)
         lead, chances = leads(moves[0], moves[1], rules)
         dealt = points(lead, guards[1]), points(-lead, guards[0])
         self._hits = [(each[each > 0], chances[each > 0]) for each in dealt]
+        self._outcomes = lead, dealt[0] + dealt[1], np.cumsum(chances)
         self._tracks = [move.track for move in moves]
         self.harmless = np.zeros((2, 2))
         """The chance that no one is hurt, by who held the tempo and who then holds it."""
@@ -153,6 +168,18 @@ class Pairing:
         for margin, chance in zip(lead[glancing], chances[glancing], strict=True):
             for holder in (0, 1):
                 self.harmless[holder, tempo_after(holder, int(margin), rules)] += chance
+
+    def roll(self, luck: float) -> tuple[int, int]:
+        """The first's lead and the points that are dealt, for a number from 0 to 1."""
+        lead, dealt, ends = self._outcomes
+        at = ends.searchsorted(luck * ends[-1])
+        return int(lead[at]), int(dealt[at])
+
+    @cached_property
+    def from_any_tally(self) -> list[Values]:
+        """Like `matrices`, but from every tally against the loser."""
+        every = (range(loser.fighter.threshold) for loser in self._wounds[::-1])
+        return [self._matrix(winner, self.harmless, start) for winner, start in enumerate(every)]
 
     @cached_property
     def sweeps(self) -> float:
@@ -193,7 +220,10 @@ class Pairing:
         going_on = (1 - idle)[:, np.newaxis, np.newaxis]
         return [self._matrix(winner, self.harmless - np.diag(idle)) / going_on for winner in (0, 1)]
 
-    def _matrix(self, winner: int, harmless: Values) -> Values:
+    def _matrix(self, winner: int, harmless: Values, start: Sequence[int] = ()) -> Values:
         loser = self._wounds[1 - winner]
-        hits = loser.matrix(*self._hits[winner], self._tracks[winner])
-        return np.stack([hits + harmless[t, winner] * np.eye(*hits.shape) for t in (0, 1)])
+        start = start or loser.levels
+        hits = loser.matrix(*self._hits[winner], self._tracks[winner], start)
+        unhurt = np.zeros(hits.shape)
+        unhurt[:, : len(loser.levels)] = loser.all_shares[start]
+        return np.stack([hits + harmless[t, winner] * unhurt for t in (0, 1)])

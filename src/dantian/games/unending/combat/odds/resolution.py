@@ -9,14 +9,14 @@ from itertools import product
 from typing import Final, NamedTuple
 
 from dantian.games.unending.combat.fighter import MOST_THRESHOLD, Corner, Position
-from dantian.games.unending.combat.odds.solution import EXACT, Grain, Purse, Solution
+from dantian.games.unending.combat.odds.solution import EXACT, Purse, Resolution, Solution
 from dantian.games.unending.combat.odds.spending import cheapest
 
 _WORTH_MORE = 1.7
 """So many more points are worth it if then no move can stay within a step, which takes sweeps."""
 _MOST_COUNTED = 40
 _MOST_BYTES = 500e6
-_PER_PURSE = 40_000
+_PER_PURSE, _PER_ROUGH_PURSE = 40_000, 120_000
 _PER_SWEEP = 20_000
 """However few the states, a pass over them costs about this many weighings."""
 _USUAL_SWEEPS, _ROUGH_SWEEPS = 60, 12
@@ -31,19 +31,24 @@ class Rung(NamedTuple):
     """The most work that is worth doing for it."""
     error: float
     """How far off it is claimed to be in an even duel. The benchmark checks this."""
+    playouts: int = 0
+    """The rounds that are played to correct it."""
+    slack: float = 0.0
+    """How far off it is then claimed to be, beyond the playouts' own margin. Their picks are only
+    as good as the solution."""
 
 
 EXACT_WORK: Final = 400e6
 QUICK_WORK: Final = 150e6
 LADDER: Final = (
     Rung(6, None, 300e6, 0.006),
-    Rung(5, None, 500e6, 0.008),
-    Rung(4, None, 1_500e6, 0.015),
-    Rung(4, 40, 2_000e6, 0.065),
-    Rung(4, 26, 2_000e6, 0.09),
-    Rung(3, 26, 2_000e6, 0.10),
-    Rung(3, 14, 2_000e6, 0.12),
-    Rung(2, 7, 2_000e6, 0.35),
+    Rung(5, None, 400e6, 0.008),
+    Rung(4, None, 400e6, 0.015, 6_000, 0.005),
+    Rung(4, 40, 450e6, 0.065, 6_000, 0.015),
+    Rung(3, 26, 450e6, 0.10, 8_000, 0.02),
+    Rung(3, 20, 1_500e6, 0.12, 14_000, 0.02),
+    Rung(3, 14, 2_000e6, 0.12, 14_000, 0.04),
+    Rung(2, 7, 2_000e6, 0.35, 14_000, 0.05),
 )
 """From the finest. The closer an answer already is, the less a closer one is worth waiting for."""
 
@@ -53,16 +58,26 @@ def finest(position: Position, most: float = math.inf) -> tuple[Solution, Rung |
     if _fits(position, EXACT, min(EXACT_WORK, most)):
         return Solution.of(position, EXACT), None
     for rung in LADDER:
-        if _fits(position, grain := grain_of(position, rung), min(rung.budget, most)):
-            # With little anam, a coarser rung comes to the same grain as a finer one.
-            alike = next(each for each in LADDER if grain_of(position, each) == grain)
-            return Solution.of(position, grain), alike
+        if _fits(position, resolution := resolution_of(position, rung), min(rung.budget, most)):
+            # With little anam, a coarser rung comes to the same resolution as a finer one.
+            alike = next(each for each in LADDER if resolution_of(position, each) == resolution)
+            return Solution.of(position, resolution), alike
     return None
 
 
-def grain_of(position: Position, rung: Rung) -> Grain:
+def coarsest(position: Position) -> tuple[Solution, Rung] | None:
+    rung = LADDER[-1]
+    resolution = resolution_of(position, rung)
+    return (
+        (Solution.of(position, resolution), rung)
+        if _fits(position, resolution, rung.budget)
+        else None
+    )
+
+
+def resolution_of(position: Position, rung: Rung) -> Resolution:
     first, second = (_step(corner, rung.points) for corner in position.corners)
-    return Grain(rung.levels, (first, second))
+    return Resolution(rung.levels, (first, second))
 
 
 def _step(corner: Corner, points: int | None) -> int:
@@ -80,13 +95,13 @@ def _step(corner: Corner, points: int | None) -> int:
     return min(steps, key=lambda step: abs(math.log(step / wanted)))
 
 
-def _fits(position: Position, grain: Grain, budget: float) -> bool:
+def _fits(position: Position, resolution: Resolution, budget: float) -> bool:
     most_boxes = max(left for corner in position.corners for left in corner.health.left)
     most_wards = max(sum(corner.health.wards) for corner in position.corners)
     threshold = max(corner.fighter.threshold for corner in position.corners)
     if threshold > MOST_THRESHOLD or max(most_boxes, most_wards) > _MOST_COUNTED:
         return False
-    return work_of(Solution.of(position, grain), position, budget) <= budget
+    return work_of(Solution.of(position, resolution), position, budget) <= budget
 
 
 def work_of(solution: Solution, position: Position, budget: float) -> float:
@@ -106,7 +121,8 @@ def work_of(solution: Solution, position: Position, budget: float) -> float:
 def _purse_work(solution: Solution, purse: Purse, each: float) -> float:
     ours, theirs = turns = solution.turns(purse)
     pairings = len(ours.shares) * len(theirs.shares)
-    work = _PER_PURSE + each * (pairings + 1) * (1 if ours.whole and theirs.whole else 1.3)
+    work: float = _PER_PURSE if solution.resolution == EXACT else _PER_ROUGH_PURSE
+    work += each * (pairings + 1) * (1 if ours.whole and theirs.whole else 1.3)
     if not (ours.loops and theirs.loops):
         return work
     loops = len(ours.loops) * len(theirs.loops)
@@ -116,6 +132,6 @@ def _purse_work(solution: Solution, purse: Purse, each: float) -> float:
     else:
         sweeps = solution.pairing(turns, i, j).sweeps
         # With a choice, sweeps begin from what the other moves are worth, and settle sooner.
-        usual = _USUAL_SWEEPS if solution.grain == EXACT else _ROUGH_SWEEPS
+        usual = _USUAL_SWEEPS if solution.resolution == EXACT else _ROUGH_SWEEPS
         sweeps = min(sweeps, usual) if pairings > 1 else sweeps
     return float(work + sweeps * (_PER_SWEEP + each * (loops + 1 + pairings * (loops > 1) / 6)))

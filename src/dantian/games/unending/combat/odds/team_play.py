@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, reduce
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dantian.games.unending.combat.exchange import Guard, Move, blow
+from dantian.games.unending.combat.exchange import Guard, Stance, blow
 from dantian.games.unending.combat.fighter import (
     MOST_BOXES,
     MOST_THRESHOLD,
@@ -23,7 +23,7 @@ from dantian.games.unending.combat.fighter import (
     Means,
     Position,
 )
-from dantian.games.unending.combat.odds.grain import Rung, grain_of, work_of
+from dantian.games.unending.combat.odds.resolution import Rung, resolution_of, work_of
 from dantian.games.unending.combat.odds.solution import Solution
 from dantian.games.unending.combat.odds.wounds import OUT, Values, Wounds, leads, points
 from dantian.games.unending.combat.tactic import Moves
@@ -53,9 +53,9 @@ class _Slopes:
     """For one pair: what a point of anam and a box on each track are worth to each of them."""
 
     def __init__(self, position: Position, budget: float) -> None:
-        solutions = (Solution.of(position, grain_of(position, rung)) for rung in _RUNGS)
+        solutions = (Solution.of(position, resolution_of(position, rung)) for rung in _RUNGS)
         fitting = (each for each in solutions if work_of(each, position, budget) <= budget)
-        solution = next(fitting, None) or Solution.of(position, grain_of(position, _RUNGS[-1]))
+        solution = next(fitting, None) or Solution.of(position, resolution_of(position, _RUNGS[-1]))
         grids = [
             spending.points(corner.means.anam)
             for spending, corner in zip(solution.spending, position.corners, strict=True)
@@ -102,13 +102,6 @@ def _numbered(wounds: Wounds) -> Whole:
 
 
 _slopes_of = lru_cache(maxsize=64)(_Slopes)
-
-
-class Stance(NamedTuple):
-    """A move, and the guard that its maker has meanwhile."""
-
-    move: Move
-    guard: Guard
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,179 @@
+"""A hero with pills, a ward and traits that turn on stress: their odds, and a foe to match."""
+
+import pytest
+
+from dantian.engine import Table
+from dantian.games.unending.combat.advice import guide_for
+from dantian.games.unending.combat.odds.outlook import outlook_by
+from dantian.games.unending.combat.odds.resolution import LADDER
+from dantian.games.unending.combat.odds.solution import EXACT, Resolution, Solution
+from dantian.games.unending.sheets import Artist
+from dantian.sheets.document import world_from
+
+
+def fighter(name, anam, move):
+    stated = {"damage_threshold": 5, "physical_boxes": 3, "anam_threshold": 12}
+    return f"""
+        [[artists]]
+        name = "{name}"
+        anam = {anam}
+        attributes = {{ constitution = 4 }}
+        techniques = {{ {move} = 1 }}
+        attack = "8d10s7"
+    """ + "".join(f'overrides.{k} = {{ value = {n}, why = "short" }}\n' for k, n in stated.items())
+
+
+def technique(name, dice):
+    return f"""
+        [[techniques]]
+        name = "{name}"
+        type = "archer"
+        grade = 3
+        aspects = {{ wood = {dice} }}
+        cost = 3
+        phases = 1
+    """
+
+
+SHEETS = 'game = "unending"' + fighter("Ai", 6, "Dart") + fighter("Bao", 12, "Bolt")
+SHEETS += technique("Dart", 14) + technique("Bolt", 14)
+PEARLS = 'pills+={ name = "Pearl", aspect = "fire", grade = 1, count = 2 }'
+SALVES = 'pills+={ name = "Salve", grade = 1, heals = 3, count = 2 }'
+
+
+@pytest.fixture
+def gm(start):
+    return start(SHEETS)
+
+
+def wins(gm, options="", method="exact"):
+    odds = gm(f"unending duel Ai Bao --odds {options}")
+    assert odds["method"] == method
+    return odds["odds"]["winner"]["distribution"]["Ai"]
+
+
+def trait(gm, effect):
+    gm("unending trait gain Ai Knack", effect)
+
+
+@pytest.mark.parametrize(
+    ("pills", "same_as"),
+    [
+        (PEARLS, "anam=16"),  # Two pills of 5 anam.
+        (SALVES, "overrides.physical_boxes.value=4"),  # 6 points clear one box of 5.
+    ],
+)
+def test_pills_are_worth_what_they_give(gm, pills, same_as):
+    plain = wins(gm)
+    gm("set Ai", pills)
+    with_pills = wins(gm)
+    assert wins(gm, "--without pills") == pytest.approx(plain)
+    gm("undo")
+    gm("set Ai", same_as)
+    assert plain + 0.05 < with_pills == pytest.approx(wins(gm), abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    "pill",
+    [
+        'name = "Boulder", aspect = "fire", grade = 3',  # 15 anam would overload a threshold of 12.
+        'name = "Dab", grade = 1, heals = 4',  # It clears no box.
+        'name = "Poison", grade = 1, effects = ["-3 dice on combat for this fight"]',
+    ],
+)
+def test_a_pill_that_would_not_help_is_left_and_named(gm, pill):
+    plain = wins(gm)
+    gm("set Ai", f"pills+={{ {pill} }}")
+    assert wins(gm) == pytest.approx(plain)
+    assert "no use of" in gm("unending duel Ai Bao --odds")["policy"]
+
+
+def test_an_effect_that_turns_on_stress_counts_just_when_it_holds(gm):
+    gm("set Ai stress.physical=1")
+    plain, values = wins(gm), {}
+    for least in (1, 2, 3):
+        trait(gm, f"+4 dice on combat while stress at least {least}")
+        values[least] = wins(gm)
+        gm("undo")
+    trait(gm, "+4 dice on combat")
+    assert values[1] == pytest.approx(wins(gm))
+    assert values[1] - 0.02 > values[2] > plain + 0.02
+    assert values[3] == pytest.approx(plain)  # The third box is the last.
+
+
+@pytest.mark.parametrize("effect", ["+9 dice once per fight", "negate 1 box once per week"])
+def test_limited_uses_can_be_left_out(gm, effect):
+    plain = wins(gm)
+    trait(gm, effect)
+    assert wins(gm) - 0.02 > plain == pytest.approx(wins(gm, "--without uses"))
+    gm("set Ai standing.spend=no")
+    assert wins(gm) == pytest.approx(plain)
+
+
+@pytest.fixture
+def hero(gm):
+    gm("set Ai", PEARLS, SALVES)
+    trait(gm, "+6 dice while stress at least 1 once per fight")
+    gm("unending trait gain Ai Hide", "-1 damage taken while anam above 50%")
+    gm("unending trait gain Ai Breath", "negate 1 box once per week")
+    gm("set Bao techniques.Bolt.aspects.wood=23 anam=21")
+    return gm
+
+
+def test_a_hero_s_odds_agree_with_the_real_rules_played_out(hero):
+    exact = wins(hero)
+    played = wins(hero, "--simulate 200 --seed 1 --workers 1", "simulated")
+    assert (0.2 < exact < 0.8, played) == (True, pytest.approx(exact, abs=0.1))
+
+
+def test_a_group_with_a_hero_agrees_with_the_real_rules_played_out(start):
+    gm = start(SHEETS + fighter("Cai", 9, "Bolt"))
+    gm("set Ai", PEARLS, SALVES)
+    trait(gm, "+4 dice on combat while stress at least 1")
+    line = "unending duel Ai --against Bao --against Cai --workers 1 --seed 1"
+    at_once, played = (
+        gm(f"{line} {more}")["odds"]["winner"]["distribution"]["Ai"]
+        for more in ("--simulate 2000", "--simulate 120 --rounds 999")
+    )
+    assert (0.2 < at_once < 0.9, played) == (True, pytest.approx(at_once, abs=0.13))
+
+
+def test_play_takes_pills_only_when_told_to(gm):
+    gm("set Ai", PEARLS)
+    line = "unending duel Ai Bao --what-if --rounds 4 --totals 0,0,0,0,0,0,0,0"
+    kept = gm.text(line)
+    assert ("takes Pearl" in kept, "would take pills as needed" in kept) == (False, True)
+    # 6 anam pays for two rounds. A pill then pays for the third, and leaves 2 for the next.
+    assert "3, 4   Ai takes Pearl" in gm.text(f"{line} --spend")
+    gm("set Ai standing.spend=yes")
+    assert "takes Pearl" in gm.text(line)
+    assert "takes Pearl" not in gm.text(f"{line} --without pills")
+
+
+def test_playouts_correct_a_coarse_solution(hero):
+    table = Table(world_from(hero.text("export")))
+    start = guide_for(table, tuple(table.all(Artist))).start
+    exact = outlook_by(start, Solution.of(start, EXACT), None).chance
+    coarse, rung = Solution.of(start, Resolution(2, (5, 7))), LADDER[-1]._replace(playouts=3_000)
+    rough, better = (outlook_by(start, coarse, rung, corrected=each) for each in (False, True))
+    assert abs(better.chance - exact) < min(abs(rough.chance - exact) / 2, better.error)
+
+
+@pytest.mark.parametrize("chance", [15, 60])
+def test_each_change_that_match_offers_gives_the_chance_that_it_says(gm, chance):
+    changes = gm.result(f"unending match Ai Bao --chance {chance}")["changes"]
+    assert len(changes) >= 2
+    for change in changes:
+        gm(change["command"])
+        assert wins(gm) == pytest.approx(change["chance"], abs=change["error"] + 1e-9)
+        assert change["chance"] == pytest.approx(chance / 100, abs=0.06)
+        gm("undo")
+
+
+def test_a_foe_can_be_matched_again(gm):
+    for chance in (10, 70):
+        changes = gm.result(f"unending match Ai Bao --chance {chance}")["changes"]
+        dice = next(change for change in changes if "dice" in change["change"])
+        gm(dice["command"])
+        assert wins(gm) == pytest.approx(dice["chance"])
+    assert "nothing need change" in gm.text(f"unending match Ai Bao --chance {100 * wins(gm):.0f}")
