@@ -85,6 +85,7 @@ def test_a_player_counts_no_secret_roll(gm):
 def test_rolls_under_a_mask_do_not_give_its_wearer_away(gm):
     gm("mask", "Gu Wen", "the Fox")
     gm('unending duel "Lan Yue" "Gu Wen" --rounds 1 --totals 0,2')
+    gm("unending stop")
     gm("mask --off", "Gu Wen")
     assert gm.result("luck Wen")["rolls"] == 1
     assert gm.result("luck Wen --as Lan")["rolls"] == 0
