@@ -25,6 +25,7 @@ class Page(HTMLParser):
         super().__init__()
         self.html, self.text, self.links, self.forms = html, "", {}, []
         self._templates, self._open, self._link = 0, None, None
+        self._ticked, self._places = None, {}
         self.feed(html)
         self.text = " ".join(self.text.split())
 
@@ -46,6 +47,11 @@ class Page(HTMLParser):
             return
         if "name" in attrs and "aria-label" in attrs:
             self.forms[-1].names[attrs["aria-label"]] = attrs["name"]
+        if "data-place" in attrs:  # The page's script sends several picks in this order.
+            places = self._places.setdefault((len(self.forms), self._ticked), {})
+            sent = self._sent(self._ticked)
+            places[sent[-1]] = int(attrs["data-place"])
+            sent.sort(key=lambda value: places.get(value, 0))
         if tag == "a":
             self._link = self.links.setdefault(attrs["href"], [])
             self._link += filter(None, [attrs.get("aria-label")])
@@ -62,6 +68,7 @@ class Page(HTMLParser):
             if picked := attrs.get("type") in ("checkbox", "radio"):
                 self.forms[-1].choices.setdefault(attrs["name"], []).append(attrs["value"])
             if not picked or "checked" in attrs:
+                self._ticked = attrs["name"]
                 self._sent(attrs["name"]).append(attrs.get("value") or "")
 
     def handle_endtag(self, tag):

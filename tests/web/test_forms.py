@@ -46,6 +46,7 @@ def test_an_editor_that_is_saved_untouched_changes_nothing(start, seats, game):
     web = seats(gm)["GM"]
     with Campaign.open(gm.path) as campaign:
         firsts = {view.section: view.id for view in reversed(campaign.seat().sheets("*records"))}
+    firsts.pop("moves", None)  # They have an editor of their own.
     for section, id in firsts.items():
         links = [url for url in Page(web.get("sheet", id=id).text).links if "/edit?" in url]
         fields = list(fields_of(load_game(game).kinds[section]).shapes)

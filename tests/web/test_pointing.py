@@ -15,7 +15,7 @@ def test_whatever_can_be_tapped_opens(start, seats, game):
     for seat in [*seats(start(game)).values()][:2]:
         links = {url.partition("?")[0]: url for url in board(seat).links if "/act/" in url}
         menus = [url for url in board(seat).links if "/menu?" in url]
-        assert len(links) > 3
+        assert links
         for url in (*links.values(), *menus[::3]):
             assert "--" not in seat.open(url).text, url
 
@@ -29,7 +29,7 @@ def test_a_node_is_a_move_there_and_a_foe_is_an_attack(start, seats):
     assert table["GM"].id("Tally Hall") in move.values["f.to"]
     menu = tinder.open(board(tinder).link("Bailiff"))
     attack = tinder.open(menu.link("Attack: Ember Dart")).form
-    tinder.post(attack.action, attack.values)
+    tinder.post(attack.action, attack.values | {"f.spend": "3"})
     assert gm("log")["entries"][0]["title"].startswith("Tinder attacks Bailiff")
 
 

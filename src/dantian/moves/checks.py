@@ -88,7 +88,7 @@ def checked(table: Table[Any], move: Move) -> Move:
     """The move with its totals and its condition spelled as they were understood."""
     if not move.outcomes:
         raise Invalid("A move needs an outcome.").within("outcomes")
-    move = _numbered(move)
+    move = numbered(move)
     outcomes, characters = [], table.all(Character)
     for number, outcome in enumerate(move.outcomes, 1):
         with _at(f"outcome {number}"):
@@ -108,7 +108,7 @@ def checked(table: Table[Any], move: Move) -> Move:
     return structs.replace(move, open=has_actor if move.open is None else move.open)
 
 
-def _numbered(move: Move) -> Move:
+def numbered(move: Move) -> Move:
     """A bare list of outcomes is a table with a row for each face, and a table needs no roll."""
     if move.outcomes[1:] and not any(outcome.on for outcome in move.outcomes):
         rows = (structs.replace(each, on=str(n)) for n, each in enumerate(move.outcomes, 1))

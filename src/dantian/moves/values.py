@@ -44,6 +44,9 @@ class Edit(NamedTuple):
         name, operator, value = assignment(text)
         return Edit(*whose(name), operator, value)
 
+    def __str__(self) -> str:
+        return f"{'target.' if self.of_target else ''}{self.name} {self.operator} {self.value}"
+
 
 def path_of(table: Table[Any], who: Character, name: str) -> str | None:
     """The path of what a short name means on a sheet: a counter, a field, or a part of one, as
@@ -67,12 +70,22 @@ def _values(table: Table[Any], who: Character) -> dict[str, Any]:
 
 def number_at(table: Table[Any], who: Character, path: str) -> int | None:
     field, *rest = steps(path)
-    if field == "counters" and rest[:1] == rest and rest[0] in who.counters:
+    if field == "counters" and len(rest) == 1 and rest[0] in who.counters:
         return who.counters[rest[0]].value
     value = value_at({field: plain(_values(table, who)[field])}, path, known=False)
     if isinstance(value, dict):
         value = next((value[part] for part in ("value", "level", "filled") if part in value), None)
     return value if type(value) is int else None
+
+
+def numbers_on(table: Table[Any], who: Character) -> Iterator[str]:
+    """The short name of each number on a sheet, its counters first."""
+    yield from who.counters
+    for field, held in _values(table, who).items():
+        parts = () if field == "counters" else by_name(plain(held)) or ()
+        for name in (field.replace("_", " "), *parts):
+            if (path := path_of(table, who, name)) and number_at(table, who, path) is not None:
+                yield name
 
 
 def no_such(name: str, characters: list[Character]) -> Unknown:

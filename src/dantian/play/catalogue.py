@@ -38,6 +38,11 @@ NO_GAME = Game("", "no game", "", __name__, (), HouseRules, {})
 GAME = NO_GAME
 
 
+def rules_of(game: Game) -> dict[str, Action[..., Any]]:
+    """The actions that play by rules: the game's own, and the one for the GM's moves."""
+    return game.actions | {"play": playing.play}
+
+
 def action_for(game: Game, id: str) -> Action[..., Any]:
     if found := COMMON.get(id) or game.actions.get(id):
         return found

@@ -17,7 +17,7 @@ from dantian.engine.sheets import key_of
 from dantian.engine.world import World
 from dantian.errors import Refused, Stale
 from dantian.games import load_game
-from dantian.play.catalogue import COMMON, action_for
+from dantian.play.catalogue import COMMON, action_for, rules_of
 from dantian.play.dice_feed import Source, Stream
 from dantian.play.permission import THE_GM, Who, discreetly, permitted
 from dantian.play.redaction import Posted, Redactor, differs_for, secret_names
@@ -243,7 +243,7 @@ class Chronicle:
         if order.seen is None:
             return
         if order.who.viewer and order.who.id:
-            acts = any(play.action in world.game.actions for play in plays)
+            acts = any(play.action in rules_of(world.game) for play in plays)
             stale = acts and self.news.touched(order.who.viewer) > order.seen
         else:
             ids = world.rows if order.script else [i for p in plays for i in _concerned(p, world)]
@@ -278,4 +278,4 @@ def _concerned(play: Play, world: World) -> Iterable[str]:
     actor = bind(action, play.args, table).values.get(str(action.by))
     keys = [key_of(actor)] if isinstance(actor, Sheet) else table.reads
     ids = [id for key in keys if (id := world.id_of(key))]
-    return ids or (world.rows if play.action in world.game.actions else ())
+    return ids or (world.rows if play.action in rules_of(world.game) else ())

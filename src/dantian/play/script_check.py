@@ -7,6 +7,7 @@ from msgspec import structs
 
 from dantian.engine.world import World
 from dantian.errors import Invalid, Refused, Unknown
+from dantian.play.catalogue import rules_of
 from dantian.play.dice_feed import DiceFeed, Source
 from dantian.play.rehearsal import rehearse
 from dantian.play.turn import Turn
@@ -48,7 +49,7 @@ def _first_fault(
                 derailed = True
                 continue
             after, waits = _tried(step, world, ids, number * len(steps) + step.line)
-            by_chance |= step.action in world.game.actions
+            by_chance |= step.action in rules_of(world.game)
             world = after if after.veiled else after.saved(lambda _: ids.sheet(public=True))
             derailed |= waits
         except Refused as error:

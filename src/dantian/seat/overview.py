@@ -7,7 +7,19 @@ from typing import Any
 
 from msgspec import Struct, to_builtins
 
-from dantian.engine import Block, Fact, Facts, Gauge, Heading, HouseRules, Line, Table, scene_lines
+from dantian.engine import (
+    Block,
+    Character,
+    Fact,
+    Facts,
+    Gauge,
+    Heading,
+    HouseRules,
+    Line,
+    Sheet,
+    Table,
+    scene_lines,
+)
 from dantian.engine.schema.plain import defaults, plain
 from dantian.engine.sheets import About, Key, Record, Scene
 from dantian.engine.veil import as_known
@@ -150,6 +162,23 @@ def rules_view(world: World) -> RulesView:
             yield Line(f"{rule.says[:1].upper()}{rule.says[1:]}. {rule.why}")
 
     return RulesView(rules=found).shown_by(blocks)
+
+
+def kept_back(world: World) -> dict[str, list[str]]:
+    found = {}
+    for id, row in world.rows.items():
+        if not (row.hidden or row.unmet or row.masked or row.aliased):
+            continue
+        if isinstance(sheet := world.get((row.section, row.name)), Sheet):
+            mask = sheet.mask if isinstance(sheet, Character) else None
+            ways = {
+                "hidden": sheet.hidden,
+                "unmet": sheet.unmet,
+                f"masked as {mask}": mask,
+                f"known as {sheet.alias}": sheet.alias and not mask,
+            }
+            found[id] = [way for way, holds in ways.items() if holds]
+    return found
 
 
 def known_export(sight: Sight) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from dantian.engine.sheets import Record
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.errors import Forbidden, Unknown
-from dantian.play.catalogue import COMMON, action_for
+from dantian.play.catalogue import COMMON, action_for, rules_of
 from dantian.play.chronicle import Chronicle, Done, Order
 from dantian.play.looking import look, only_looks
 from dantian.play.permission import Who, discreetly
@@ -46,6 +46,7 @@ from dantian.store.entry import Entry
 if TYPE_CHECKING:
     from dantian.seat.log.views import AmendedView, LogView, MovedView
     from dantian.seat.offers.moves import Listing, OffersView, Value
+    from dantian.seat.own_moves import OwnMoves
     from dantian.seat.phrasebooks import Phrasebooks
     from dantian.seat.posts.posting import Posting
     from dantian.seat.studies import Studies
@@ -270,6 +271,11 @@ class Seat:
         every = {} if self.who.role == "reader" else self.game.actions | COMMON
         return {id: action for id, action in every.items() if self.who.may_use(action)}
 
+    @property
+    def rules_in_play(self) -> dict[str, Action[..., Any]]:
+        """The game's actions and the one for the GM's moves. Any seat may ask their odds."""
+        return rules_of(self.game)
+
     def action(self, id: str) -> Action[..., Any]:
         return action_for(self.game, id)
 
@@ -280,7 +286,7 @@ class Seat:
 
         actions = self.actions
         if by and self.who.role == "reader":
-            actions = {id: action for id, action in self.game.actions.items() if action.by}
+            actions = {id: action for id, action in self.rules_in_play.items() if action.by}
         with self._moment() as (world, viewer):
             known = as_known(world, viewer)
             sheet, actor = (
@@ -313,6 +319,10 @@ class Seat:
 
         with self._moment() as moment:
             return roster(as_known(*moment))
+
+    def kept_back(self) -> dict[str, list[str]]:
+        """For the GM: by each sheet's id, the ways in which players do not know it as it is."""
+        return overview.kept_back(self._chronicle.world()) if self.who.viewer is None else {}
 
     # What it knows
 
@@ -468,6 +478,13 @@ class Seat:
 
         with self._moment() as moment:
             return Phrasebooks(as_known(*moment), self._now())
+
+    @property
+    def own_moves(self) -> OwnMoves:
+        """The moves and tables of the GM's own making."""
+        from dantian.seat.own_moves import OwnMoves
+
+        return OwnMoves(self._chronicle.world(), self._now(), self._compute)
 
     @property
     def voting(self) -> Voting:

@@ -9,6 +9,7 @@ from dantian.numbers import figure, percent
 
 _MOST_ROWS = 4
 _MOST_WORDS = 5
+_MOST_OUTCOMES = 8
 _MOST_BARS = 40
 
 
@@ -21,7 +22,11 @@ class Chance(NamedTuple):
     """For a number: the chance of each value in turn."""
 
 
-def at_a_glance(odds: Odds) -> list[Chance]:
+def at_a_glance(odds: Odds, only: str = "") -> list[Chance]:
+    """With `only`, the likeliest values of that one field."""
+    if only and len((named := odds.spreads[only]).chances) > 1:
+        likeliest = sorted(named.chances.items(), key=lambda each: -each[1])[:_MOST_OUTCOMES]
+        return [Chance(str(word), percent(float(p)), float(p)) for word, p in likeliest]
     rows: list[Chance] = []
     seen: list[Spread] = []
     first = 0

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dantian.engine import Block, Heading, Line, Network, Panels, Zones
-from dantian.engine.blocks import Folded, Roll, unfolded
+from dantian.engine.blocks import Roll, unfolded
 from dantian.mentions import as_written
 from dantian.seat import Answer, Play, Seat
 from dantian.seat.log.entries import EntryView, QuestionView
 
 _BRIEF, _LONG = 8, 30
 _BEFORE_A_QUESTION = 4
+_DRAWN = Panels | Zones | Network
 _SEARCHED = (4, 60)
 
 
@@ -54,15 +55,28 @@ def _is_prompt(block: Block) -> bool:
     return isinstance(block, Line) and block.text.startswith("Waiting for ")
 
 
-def _outcomes(blocks: Sequence[Block]) -> list[Block]:
-    told = (b for b in blocks if not isinstance(b, Panels | Zones | Network | Folded))
-    return [block for block in told if block.role == "outcome"]
+def _reports(blocks: Sequence[Block]) -> list[list[Block]]:
+    """The blocks under each heading, with that heading first."""
+    reports: list[list[Block]] = []
+    for block in blocks:
+        if isinstance(block, Heading) or not reports:
+            reports.append([])
+        reports[-1].append(block)
+    return reports
+
+
+def _in_brief(report: list[Block]) -> list[Block]:
+    """A heading with every outcome under it; or with all that it has, if none is an outcome."""
+    heading, *body = report
+    told = [block for block in body if not isinstance(block, _DRAWN)]
+    outcomes = [b for b in unfolded(told) if b.role == "outcome" and not isinstance(b, _DRAWN)]
+    return [heading, *(outcomes or (told if len(told) <= _BRIEF else ()))]
 
 
 def told(seat: Seat, view: EntryView) -> Told:
-    heading, *body = _body(view) or [Heading("Done")]
+    heading, *body = blocks = _body(view) or [Heading("Done")]
     assert isinstance(heading, Heading)
-    brief = (_outcomes(body) or body)[-_BRIEF:]
+    _, *brief = (block for report in _reports(blocks) for block in _in_brief(report))
     cited = any(isinstance(block, Line) and block.house for block in brief)
     steps = view.source.steps if seat.is_gm and view.status == "live" else ()
     titles = {report.line: as_written(report.title) for report in reversed(view.source.reports)}
@@ -103,7 +117,9 @@ def _asker(seat: Seat, question: QuestionView) -> EntryView | None:
 
 
 def _before(asker: EntryView) -> list[Block]:
-    said = [block for block in unfolded(_body(asker)) if isinstance(block, Line | Roll)]
+    """The end of the action that asks. Those before it in a script may be someone else's."""
+    *_, last = _reports(_body(asker)) or [[]]
+    said = [block for block in unfolded(last) if isinstance(block, Line | Roll)]
     recent: list[Block] = [*said[-_BEFORE_A_QUESTION:]]
     if any(isinstance(block, Roll) for block in recent):
         return recent

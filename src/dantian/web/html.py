@@ -6,6 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from dantian.engine.audience import only
+from dantian.numbers import percent
 from dantian.reading.picking import kind_of
 from dantian.render import svg, words
 from dantian.render.network import network_svg
@@ -39,6 +40,7 @@ TEMPLATES.globals |= {
     "spark_svg": lambda bars: Markup(svg.spark_svg(bars)),
     "network_svg": lambda *drawn: Markup(network_svg(*drawn)),
     "value_text": value_text,
+    "percent": percent,
     "kind_of": kind_of,
     "marked": picker.marked,
     "other": picker.OTHER,

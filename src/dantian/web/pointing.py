@@ -11,8 +11,9 @@ from dantian.engine import Block, Network, Panels, Zones
 from dantian.names import fold
 from dantian.seat.log.entries import QuestionView
 from dantian.seat.offers.moves import Listing, Offer, Opening, subject_of
+from dantian.seat.own_moves import Playable
 from dantian.web.context import Context
-from dantian.web.forms.moves import in_link
+from dantian.web.forms.moves import PLAY, in_link
 from dantian.web.html import spaced, verb
 
 Move = Offer | Opening
@@ -21,7 +22,7 @@ _MOST_CHOICES = 8
 _TWO_ROWS = 72
 _DRESSING = re.compile(r"^\W+\s|\s+\([^()]*\)$")
 """What a board may set around a name, as in "→ Oren (hidden)"."""
-_ELSEWHERE = ("roll", "note", "scene")
+_ELSEWHERE = ("roll", "note", "scene", "meet", "mask")
 
 
 class MenuItem(NamedTuple):
@@ -85,6 +86,7 @@ class Pointer:
         wanted = [self._seat.who.id, actor, *(due.id for due in map(self.sheet, turn) if due)]
         found = (sheet for id in wanted for sheet in playable if sheet.id == id)
         self.actor = next(found, None) or next(iter(playable), None)
+        self.kept_back = self._seat.kept_back()
         self.playable = [] if self._seat.who.id else playable
 
     def sheet(self, text: str) -> Listing | None:
@@ -132,40 +134,71 @@ class Pointer:
     def hand(self, moves: Iterable[Move], tapped: str = "") -> Hand:
         """The moves by action. What was `tapped` is settled, and so is no choice."""
         by_action: dict[str, list[Move]] = {}
+        own: dict[str, list[Move]] = {}
         for move in moves:
-            if move.action not in _ELSEWHERE:
+            if move.action == PLAY:
+                own.setdefault(move.args.get("move", ""), []).append(move)
+            elif move.action not in _ELSEWHERE:
                 by_action.setdefault(move.action, []).append(move)
         hand = Hand([], [], [])
         for id, action in (self._seat.game.actions | self._seat.actions).items():
             if id in by_action:
                 subject = subject_of(action, self._seat.game)
                 part = hand.own if action.by else hand.done_to if subject else hand.table
-                part.append(self._verb(by_action[id], subject, tapped))
+                part.append(self._verb(by_action[id], tapped))
+        for id, ways in own.items():
+            if (playable := self._playable.get(id)) and (playable.actor or not self._seat.is_gm):
+                hand.own.append(self._verb(ways, tapped, playable.name))
         for part in hand:
             part.sort(key=lambda each: (not each.whole, not each.urgent, not each.choices))
         return hand
 
-    def _verb(self, moves: Sequence[Move], subject: str, tapped: str) -> Verb:
+    @cached_property
+    def _playable(self) -> dict[str, Playable]:
+        return self._seat.own_moves.playable()
+
+    def own_move(self, id: str) -> dict[str, str] | None:
+        """The arguments that open one of the GM's own moves, if this seat can play it."""
+        if (move := self._playable.get(id)) is None:
+            return None
+        needed = move.actor or not self._seat.is_gm
+        return {"move": id} | ({"character": self.actor.id} if needed and self.actor else {})
+
+    @property
+    def tables(self) -> list[MenuItem]:
+        """What the GM rolls on, for no character."""
+        return [
+            MenuItem(move.name, self._context.url(f"act/{PLAY}", **in_link({"move": id})))
+            for id, move in self._playable.items()
+            if self._seat.is_gm and not move.actor
+        ]
+
+    @property
+    def unlisted(self) -> int:
+        """How many of the GM's own moves are not among the actor's just now."""
+        listed = {move.args.get("move") for move in self.moves if move.action == PLAY}
+        return sum(move.actor and id not in listed for id, move in self._playable.items())
+
+    def _verb(self, moves: Sequence[Move], tapped: str, label: str = "") -> Verb:
         first, action = moves[0], self._seat.action(moves[0].action)
-        settled = [name for name, word in first.words.items() if name == subject or word == tapped]
+        settled, label = self.settled(first, tapped), label or verb(action.name)
+        bare = self.form(first, settled)
+        if action.chore and not tapped:
+            return Verb(first.action, label, bare, [], False, whole=False, urgent=False)
         # A number, such as the dice to spend, is set on the form.
         named = (n for n in action.parameters for m in moves if type(m.args.get(n, 0)) is not int)
         name = next((name for name in named if name not in settled), "")
-        choices: dict[str, list[Move]] = {}
+        choices: dict[str, str] = {}
         for move in (move for move in moves if name in move.args):
             word = spaced(name) if move.args[name] is True else move.words[name]
-            choices.setdefault(word, []).append(move)
-        # A character's move opens ready to roll. The GM's own are rarer, and presume nothing.
-        bare = self._context.url(
-            f"act/{first.action}", **in_link({n: first.args[n] for n in settled})
-        )
-        if action.chore and not tapped:
-            return Verb(first.action, verb(action.name), bare, [], False, whole=False, urgent=False)
+            if move.action == PLAY and name == "with_":
+                word = re.sub(r"[^,=]+=", " ", word).strip()
+            choices.setdefault(word, self.form(move, [*self.settled(move, tapped), name]))
         return Verb(
             first.action,
-            verb(action.name),
-            self.form(*moves) if action.by or not choices else bare,
-            [MenuItem(word, self.form(*each)) for word, each in choices.items()][:_MOST_CHOICES],
+            label,
+            bare,
+            [MenuItem(*each) for each in choices.items()][:_MOST_CHOICES],
             more=len(choices) > _MOST_CHOICES,
             whole=isinstance(first, Offer),
             urgent=bool(action.holds),
@@ -186,14 +219,13 @@ class Pointer:
             if action.query and self._seat.who.may_use(action) and not id.endswith(".status")
         ]
 
-    def presumed(self, first: Move, *others: Move) -> dict[str, Any]:
-        """The first move's arguments. Whom it is aimed at is never guessed among several."""
-        return {
-            name: value
-            for name, value in first.args.items()
-            if self.sheet(first.words[name]) not in self.cast
-            or all(other.args.get(name, value) == value for other in others)
-        }
+    def form(self, move: Move, names: Iterable[str]) -> str:
+        """A move's form, with these of its arguments filled in."""
+        args = {name: move.args[name] for name in names}
+        return self._context.url(f"act/{move.action}", **in_link(args))
 
-    def form(self, *moves: Move) -> str:
-        return self._context.url(f"act/{moves[0].action}", **in_link(self.presumed(*moves)))
+    def settled(self, move: Move, tapped: str) -> dict[str, Any]:
+        """What a tap has chosen of a move: who acts, and the thing that was tapped."""
+        subject = subject_of(self._seat.action(move.action), self._seat.game)
+        fixed = (subject, "move") if move.action == PLAY else (subject,)
+        return {n: move.args[n] for n, word in move.words.items() if n in fixed or word == tapped}

@@ -46,9 +46,25 @@ _LABELS = {
     "choose": "Answers in advance",
     "rule": "House rules",
     "update": "Update sheets that exist",
+    "replay": "Replay what an earlier release played",
+    "secret": "Keep it from the players",
     "yes": "They may become known",
 }
 """The boxes that are not named after their option."""
+_TICKS = ("replay", "update", "yes", "secret")
+_ELSEWHERE = {
+    "set": "edit the sheet",
+    "add": "add a sheet under Sheets",
+    "answer": "answer the question that is waiting",
+    "cancel": "cancel it, under the question that is waiting",
+    "ballot": "open Post, then The vote",
+    "seal": "see Sealed dice, under Post",
+    "reveal": "press “Reveal and end the seal”, under Post",
+    "log": "open the Log",
+    "new": "open the Desk, then Other campaigns",
+    "rules.set": "open the Desk, then House rules",
+}
+"""The ways out that have no form of their name."""
 _BUTTONS = {"what_if": "What if", "odds": "Compare"}
 
 
@@ -62,8 +78,10 @@ def _label(field: Field) -> str:
 
 def _way(way: Way) -> str:
     option = f"“{_label(Field(way.option))}”" + (f" to {way.value}" if way.value else "")
-    if way.action == "set":
-        return f"To {way.to}, edit the sheet."
+    if way.action in _ELSEWHERE:
+        return f"To {way.to}, {_ELSEWHERE[way.action]}."
+    if way.option in _TICKS:
+        return f"To {way.to}, {'untick' if way.without else 'tick'} {option}."
     if way.action:
         action = f"“{spaced(way.action.split('.', 1)[-1].replace('.', ' '))}”"
         return f"To {way.to}, use {action}{f' and set {option}' if way.option else ''}."

@@ -17,7 +17,7 @@ from dantian.web.forms.controls import fixed_keys
 from dantian.web.html import spaced
 
 MARKS = ("player", "revealed", "hidden")
-_KEPT_BY_PLAY = ("standing", "formerly", "spent")
+_KEPT_BY_PLAY = ("standing", "formerly", "spent", "mask", "faces", "unseen", "name_known")
 _UNLABELLED = ("Value", "Effects", "Description")
 """Columns whose cells speak for themselves."""
 
@@ -133,7 +133,11 @@ def _part(key: str, editable: str, value: Any, shown: Shown, shape: Shape) -> Pa
     rows = {}
     if isinstance(shown, Grid):
         header = ["" if each in _UNLABELLED else each for each in shown.header[1:]]
-        rows = {row[0]: row_text(header, row[1:]) for row in shown.rows}
+        for first, *rest in shown.rows:
+            # A first cell may go on after the name, as a technique's does with its dice and cost.
+            name = max((each for each in entries if first.startswith(each)), key=len, default=first)
+            told = first.removeprefix(name).lstrip(" :,"), row_text(header, rest)
+            rows[name] = "; ".join(filter(None, told))
     cells = []
     for name, entry in entries.items():
         text = value_text(entry) if numbers or name not in rows else rows[name]

@@ -130,7 +130,7 @@ def remove_restraint(
     table.title(f"{who} works at a restraint{f' on {at.name}' if at else ''}", who, wearer)
     challenge = Challenge(table, who, ruling, "remove restraint")
     if after_combat and not table.rules.harder_restraints:
-        raise Illegal("That try belongs to the house rule harder_restraints, which is off.")
+        raise Illegal("That try belongs to the house rule for harder restraints, which is off.")
     bond = _loose_bond(wearer, element)
     try_once(table, who, "free", wearer)
     after_combat = after_combat or (bond.outlasted and table.rules.harder_restraints)

@@ -14,6 +14,7 @@ from dantian.engine.audience import both, either, only
 from dantian.engine.blocks import Folded, Role, after, unfolded
 from dantian.engine.changes import Change
 from dantian.engine.choices import Question
+from dantian.play.catalogue import rules_of
 from dantian.play.chronicle import Chronicle
 from dantian.play.permission import known_waiting
 from dantian.play.redaction import Redactor
@@ -151,13 +152,16 @@ class Narrator:
 
     def marks(self, entry: Entry) -> tuple[str, ...]:
         gm = self.viewer is None
+        # The answer to a corrected action is a part of the correction.
+        action = [*self._askers(entry, 0), entry][0] if gm and entry.rerun else entry
+        rerun = entry.rerun and (action.rerun or not action.amends)
         marks = {
             "what-if, not saved": entry.what_if,
             "undone": entry.status == "undone",
             "amended later": entry.status == "amended",
             "void": entry.void,
-            f"amends entry {entry.amends}": gm and entry.amends and not entry.rerun,
-            f"entry {entry.amends} rerun after an amendment": gm and entry.rerun,
+            f"amends entry {entry.amends}": gm and entry.amends and not rerun,
+            f"entry {entry.amends} rerun after an amendment": gm and rerun,
             "amended": self.viewer and self.viewer.hears(entry.differs),
             f"by {self.actor(entry)}": self.actor(entry),
         }
@@ -222,7 +226,7 @@ class Narrator:
         view = EntryView(**values, what_if=entry.what_if, amends=amends, by=by)
         view.question, view.source = heard[-1].question if heard else None, entry
         play, mine = entry.steps[0] if len(entry.steps) == 1 else None, self._is_own(entry)
-        if mine and isinstance(play, Play) and play.action in self.redactor.world.game.actions:
+        if mine and isinstance(play, Play) and play.action in rules_of(self.redactor.world.game):
             view.repeatable = play.action
         return view.shown_by(lambda: self.blocks(entry, **showing))
 

@@ -85,6 +85,10 @@ class Search:
             return [Candidate(label, [given], (held,)) for label, given, held in found]
         except Forbidden:
             return None
+        except KeyError as error:
+            if error.args[0] in self.action.parameters.keys() - chosen.keys():
+                return None  # They are read off a sheet that is still to be chosen.
+            raise
 
     def _listed(self, parameter: Parameter, held: dict[str, Any]) -> list[Candidate] | None:
         item, world = parameter.item, self.table.world

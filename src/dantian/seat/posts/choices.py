@@ -8,6 +8,7 @@ from msgspec import Struct, json
 from dantian.engine import Game
 from dantian.errors import Unknown
 from dantian.names import match
+from dantian.play.catalogue import rules_of
 from dantian.play.chronicle import Chronicle
 from dantian.store.entry import Entry, Report
 
@@ -57,7 +58,7 @@ def kind_of(game: Game, action: str) -> str:
 
 
 def kinds_in(game: Game) -> list[str]:
-    own = (kind_of(game, id) for id, action in game.actions.items() if not action.query)
+    own = (kind_of(game, id) for id, action in rules_of(game).items() if not action.query)
     return list(dict.fromkeys((*_COMMON, *own, UNDONE, CANCELLED, *PARTS)))
 
 

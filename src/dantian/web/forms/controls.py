@@ -36,7 +36,9 @@ SHORT = "_"
 """In a value that is either a number or a table, the name of the number's box."""
 _LONG_TEXT = ("notes", "description", "text")
 
-Kind = Literal["text", "number", "area", "lines", "toggle", "one", "several", "group", "rows"]
+Kind = Literal[
+    "hidden", "text", "number", "area", "lines", "toggle", "one", "several", "group", "rows"
+]
 
 
 @dataclass
@@ -60,6 +62,8 @@ class Control:
     most: int | None = None
     picker: str = ""
     """The path that reads it back as it is typed, and builds it from lists."""
+    sections: Sequence[str] = ()
+    """The kinds of sheet that it lists."""
 
     def pick(self, options: Sequence[Value], *, other: bool = False) -> None:
         """Become a pick-list. A value that is not on it is kept only if it takes typing."""
@@ -68,13 +72,6 @@ class Control:
         self.options, self.other = options, other
         self.picked = [spelled[word] for each in given if (word := fold(str(each))) in spelled]
         self.value = ", ".join(str(e) for e in given if other and fold(str(e)) not in spelled)
-
-    def in_order(self) -> list[Value]:
-        """The options. Several that are picked keep their order, as it may matter."""
-        by_value = {str(option.value): option for option in self.options}
-        places = [n for n, value in enumerate(by_value) if value in self.picked]
-        picked = dict(zip(places, dict.fromkeys(self.picked), strict=True))
-        return [by_value[picked.get(n, value)] for n, value in enumerate(by_value)]
 
 
 def listed_value(value: Any) -> list[Any]:
@@ -148,7 +145,7 @@ class Builder:
             case Either() if not sections_of(shape):
                 made.options = self.options(shape)
             case _ if sections_of(shape) or isinstance(shape, Choice):
-                made.kind = "one"
+                made.kind, made.sections = "one", self.game.sections(sections_of(shape))
                 made.pick(self.options(shape), other=takes_typing(shape))
             case Number() if shape.whole:
                 made.kind = "number"
@@ -186,7 +183,7 @@ class Builder:
     def _several(self, made: Control, item: Shape) -> None:
         repeats = len(set(map(str, made.value))) < len(made.value)
         if (sections_of(item) or isinstance(item, Choice)) and not repeats:
-            made.kind = "several"
+            made.kind, made.sections = "several", self.game.sections(sections_of(item))
             made.pick(self.options(item), other=takes_typing(item))
         elif is_word(item):
             made.value, made.placeholder = ", ".join(map(str, made.value)), "with commas between"

@@ -9,15 +9,18 @@ from typing import Any, ClassVar
 from dantian.engine import Action
 from dantian.engine.action import Parameter
 from dantian.engine.binding import THE_PARTY
-from dantian.engine.schema.shapes import Choice, Fields, Flag
+from dantian.engine.schema.shapes import Choice, Fields, Flag, Text
 from dantian.errors import Refused
 from dantian.names import ID, fold
 from dantian.seat import Seat
 from dantian.seat.offers.moves import Value, subject_of
 from dantian.seat.offers.probing import sections_of
+from dantian.seat.own_moves import Playable
 from dantian.web.forms import filled
 from dantian.web.forms.controls import PREFIX, Builder, Control, listed_value, takes_typing
 
+PLAY = "play"
+"""The action that plays any of the GM's own moves."""
 _FEW = 3
 _MANY = 16
 _MOST_TRIED = 30
@@ -29,7 +32,7 @@ def arguments(action: Action[..., Any], given: Mapping[str, Any]) -> dict[str, A
     args = {}
     for name, parameter in action.parameters.items():
         try:
-            value = filled.read(parameter.shape, given.get(name))
+            value = filled.read(parameter.shape, _as_pairs(parameter, given.get(name)))
         except Refused as error:
             raise error.within(parameter.field) from None
         if isinstance(parameter.item, Flag) and value == parameter.default:
@@ -37,6 +40,13 @@ def arguments(action: Action[..., Any], given: Mapping[str, Any]) -> dict[str, A
         if value not in (None, [], {}):
             args[name] = value
     return args
+
+
+def _as_pairs(parameter: Parameter, given: Any) -> Any:
+    """A list of NAME=VALUE may have a box for each name, as a move's blanks do."""
+    if isinstance(given, dict) and parameter.among and isinstance(parameter.item, Text):
+        return [f"{name}={text}" for name, texts in given.items() for text in texts]
+    return given
 
 
 def in_link(args: Mapping[str, Any]) -> dict[str, Any]:
@@ -81,12 +91,13 @@ class MoveForm:
         self.folds[self.MORE] = self.folds.pop(self.MORE, [])
 
     @property
-    def lacking(self) -> list[str]:
-        """The kinds of sheet that it needs, and of which the campaign has none."""
-        held = {sheet.section for sheet in self._builder.roster}
-        needed = (p for p in self.action.parameters.values() if p.required and sections_of(p.item))
-        kinds = (self.seat.game.sections(sections_of(p.item)) for p in needed)
-        return [*dict.fromkeys(each for kind in kinds if held.isdisjoint(kind) for each in kind)]
+    def title(self) -> str:
+        """Blank if it goes by its action's name."""
+        return ""
+
+    @property
+    def summary(self) -> str:
+        return self.action.summary
 
     def is_set(self, controls: list[Control]) -> bool:
         return any(control.key in self.given for control in controls)
@@ -166,6 +177,51 @@ class MoveForm:
 
     def _label(self, text: str) -> str:
         return (ID.fullmatch(text) and self.seat.label(text)) or text
+
+
+@dataclass
+class OwnMoveForm(MoveForm):
+    """For one of the GM's own moves: under its own name, with a list for each blank."""
+
+    move: Playable = field(kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        every = {c.key: c for part in (self.main, *self.folds.values()) for c in part}
+        self.main = [Control("hidden", f"{PREFIX}.move", "move", self.move.id)]
+        if self.move.target and (against := every.get("against")):
+            against.required, against.help = True, ""
+            self.main.append(against)
+        typed = ",".join(listed_value(self.given.get("with_"))).split(",")
+        given = {fold(k.strip()): v.strip() for k, _, v in (t.rpartition("=") for t in typed)}
+        for name, choices in self.move.blanks.items():
+            value = given.get(name) or given.get("")
+            blank = Control("number", f"{PREFIX}.with_.{name}", name, value)
+            if choices:
+                blank.kind, blank.required = "one", True
+                blank.pick([Value(choice, choice) for choice in choices])
+            if choices or self.seat.is_gm:
+                self.main.append(blank)
+        self.folds = {self.MORE: [every["invoke"]] if self.move.actor and "invoke" in every else []}
+        if self.subject:
+            self.subject.required = self.move.actor or not self.seat.is_gm
+            if not (self.subject.required or self.subject.picked):
+                self.subject = None
+
+    @property
+    def title(self) -> str:
+        return self.move.name
+
+    @property
+    def summary(self) -> str:
+        return ""
+
+
+def form_of(seat: Seat, id: str, given: Mapping[str, Any], *, now: bool = True) -> MoveForm:
+    for move in seat.own_moves.playable().values() if id == PLAY else ():
+        if _means(str(given.get("move")), Value(move.name, move.id)):
+            return OwnMoveForm(seat, id, given, now, move=move)
+    return MoveForm(seat, id, given, now)
 
 
 def _has_shorthand(parameter: Parameter) -> bool:

@@ -11,7 +11,7 @@ from starlette.responses import PlainTextResponse, Response
 from dantian.chance.odds_text import odds_blocks
 from dantian.chance.spread import Odds
 from dantian.commands.grammar import spelled_whole
-from dantian.engine import Action, Block, Line
+from dantian.engine import Action, Block, Drawing, Line
 from dantian.errors import Forbidden, Invalid, Refused
 from dantian.names import match
 from dantian.seat import WHOLE_SHEETS, Amend, Answer, Cancel, Play, Redo, Script, Step, Undo
@@ -20,7 +20,7 @@ from dantian.web import feed
 from dantian.web.chances import at_a_glance
 from dantian.web.context import Context
 from dantian.web.forms import filled
-from dantian.web.forms.moves import MoveForm, arguments
+from dantian.web.forms.moves import PLAY, arguments, form_of
 from dantian.web.routing import route
 
 _PREVIEW_TRIALS = 400
@@ -28,7 +28,7 @@ _PREVIEW_TRIALS = 400
 
 def usable(context: Context) -> dict[str, Action[..., Any]]:
     """The actions that have a form. Any seat may ask about the game's own, or plan with them."""
-    every = context.seat.game.actions | context.seat.actions
+    every = context.seat.rules_in_play | context.seat.actions
     return {id: action for id, action in every.items() if id not in WHOLE_SHEETS}
 
 
@@ -61,7 +61,7 @@ def _sequels(context: Context, query: Action[..., Any]) -> dict[str, Action[...,
 def _form(
     context: Context, play: Play, amending: int | None = None, about: Listing | None = None
 ) -> Response:
-    made = MoveForm(context.seat, play.action, play.args, now=not amending)
+    made = form_of(context.seat, play.action, play.args, now=not amending)
     return context.fragment(
         "move.html",
         form=made,
@@ -108,8 +108,17 @@ def played(context: Context, request: Step | Script, *, fresh: bool = True) -> R
     return context.saved("saved.html", told=feed.told(context.seat, view))
 
 
-def act(context: Context) -> Response:
+def _whole(context: Context) -> Play:
+    """The form's move, once each box that it needs is filled."""
     play = _play(context)
+    for name, parameter in context.seat.action(play.action).parameters.items():
+        if parameter.required and name not in play.args:
+            raise Invalid("This is still blank.").within(parameter.field)
+    return play
+
+
+def act(context: Context) -> Response:
+    play = _whole(context)
     if (number := context.number("amend")) is None:
         return played(context, play)
     context.seat.who.require_gm("amend an entry")
@@ -118,16 +127,18 @@ def act(context: Context) -> Response:
         raise Invalid(f"Entry {number} is another action.")
     told = play.rules, play.note, play.secret
     amend = Amend(number, play.args, (), *told, whole=True, line=line, **_given(context))
-    amend = structs.replace(amend, because=context["because"])
+    amend = structs.replace(amend, because=context["because"], replay=bool(context["replay"]))
     blocks = context.seat.request(amend, what_if=bool(context["what_if"])).blocks()
     return (context.fragment if context["what_if"] else context.saved)("report.html", blocks=blocks)
 
 
 def odds(context: Context) -> Response:
-    play = structs.replace(_play(context), dice=None, totals=None)
+    play = structs.replace(_whole(context), dice=None, totals=None)
     action, caveat = context.seat.action(play.action), ""
     if action.query or action.edit:
-        return context.show(context.seat.request(play, what_if=True).blocks())
+        told = context.seat.request(play, what_if=True).blocks()
+        # A picture goes last, since only the top of a long answer is in sight.
+        return context.show(sorted(told, key=lambda block: isinstance(block, Drawing)))
     try:
         found = context.seat.studies.odds(play, otherwise=_PREVIEW_TRIALS)
     except Forbidden as error:
@@ -137,7 +148,7 @@ def odds(context: Context) -> Response:
             raise
         found, caveat = dice, f"{error.cause} These are for the dice alone."
     blocks = list(odds_blocks(found))[1:]
-    glance = at_a_glance(found)
+    glance = at_a_glance(found, only="outcome" if play.action == PLAY else "")
     return context.fragment("odds.html", odds=found, glance=glance, blocks=blocks, caveat=caveat)
 
 

@@ -1,5 +1,6 @@
 """The GM's desk: links, scripts, and files in and out."""
 
+from datetime import date
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -17,6 +18,7 @@ from dantian.seat import Script
 from dantian.seat.transfer import ExportForm, exported
 from dantian.web.context import Context, download
 from dantian.web.pages.actions import played
+from dantian.web.pages.start import stem_of
 from dantian.web.routing import route
 
 
@@ -59,10 +61,9 @@ def site(context: Context) -> Response:
 def backup(context: Context) -> Response:
     folder = TemporaryDirectory()
     context.campaign.backup(copy := Path(folder.name) / "backup.dantian")
+    name = f"{stem_of(context.seat.title)}-{date.today()}.dantian"
     tidy = BackgroundTask(folder.cleanup)
-    return FileResponse(
-        copy, media_type="application/vnd.sqlite3", filename=copy.name, background=tidy
-    )
+    return FileResponse(copy, media_type="application/vnd.sqlite3", filename=name, background=tidy)
 
 
 ROUTES = [

@@ -11,7 +11,7 @@ from dantian.dice.language import parse
 from dantian.errors import Refused
 from dantian.names import fold
 from dantian.web.context import Context
-from dantian.web.forms.moves import in_link
+from dantian.web.forms.moves import PLAY, in_link
 from dantian.web.html import spaced, verb
 from dantian.web.pages.actions import usable
 from dantian.web.pointing import Pointer
@@ -39,7 +39,10 @@ def _things(context: Context, pointer: Pointer) -> Iterator[Found]:
         yield Found(sheet.name, spaced(game.noun(sheet.section)), url)
     for section in game.sheets if context.seat.is_gm else ():
         yield Found(f"New {game.noun(section)}", "", context.url("new", section=section))
-    yield from (Found(m.label, "", pointer.form(m)) for m in pointer.moves if m.words)
+    if context.seat.is_gm:
+        yield Found("New table", "", context.url("move", table=1))
+    offered = (move for move in pointer.moves if move.words and move.action != PLAY)
+    yield from (Found(move.label, "", pointer.form(move, move.args)) for move in offered)
 
 
 def _typed(context: Context, text: str) -> tuple[list[Found], list[Found]]:

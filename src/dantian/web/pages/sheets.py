@@ -6,6 +6,7 @@ from msgspec import DecodeError, json
 from starlette.responses import Response
 
 from dantian.engine import Character, HouseRules, Sheet
+from dantian.engine.move import Move
 from dantian.engine.schema.docs import field_docs
 from dantian.engine.schema.plain import defaults
 from dantian.engine.schema.shapes import Keyed, Many, Named, Shape, bare, fields_of
@@ -16,6 +17,7 @@ from dantian.seat.overview import SheetView
 from dantian.web.context import Context
 from dantian.web.forms import filled
 from dantian.web.forms.controls import PREFIX, Builder, Control, listed_value
+from dantian.web.pages import moves
 from dantian.web.pages.actions import played
 from dantian.web.pointing import Pointer
 from dantian.web.routing import route
@@ -27,13 +29,21 @@ def sheets(context: Context) -> Response:
     for view in context.seat.sheets(*sections):
         sections[view.section].append(view)
     ruleless = len(context.seat.wording.ruleless().texts) if context.seat.is_gm else 0
-    return context.page("sheets.html", sections=sections, ruleless=ruleless)
+    return context.page(
+        "sheets.html",
+        sections=sections,
+        ruleless=ruleless,
+        kept_back=context.seat.kept_back(),
+        move_in_brief=moves.in_brief,
+    )
 
 
 def sheet(context: Context) -> Response:
     seat = context.seat
     view = seat.sheet(context["id"])
     pointer = Pointer(context, view.id)
+    if view.section == Move.section and seat.game.kinds[view.section] is Move:
+        return moves.sheet(context, view, pointer)
     acts = pointer.actor is not None and pointer.actor.id == view.id
     return context.page(
         "sheet.html",
@@ -41,6 +51,7 @@ def sheet(context: Context) -> Response:
         card=card_of(seat, view),
         remarks=view.sight.remarks((view.section, view.name)),
         marks={mark: view.values[mark] for mark in MARKS if mark in view.values},
+        unseen=seat.stated(view.id).get("unseen", ()) if seat.is_gm else (),
         pointer=pointer,
         hand=pointer.hand(pointer.moves) if acts else None,
     )
@@ -142,6 +153,16 @@ def nudge(context: Context) -> Response:
     return played(context, Play("set", {"name": context["id"], "fields": [change]}), fresh=False)
 
 
+def show(context: Context) -> Response:
+    """Let the players see an entry that was laid in secret."""
+    view = context.seat.sheet(context["id"])
+    before = context.seat.stated(view.id)
+    if context["entry"] not in before.get("unseen", ()):
+        raise Invalid("The players can see that already.")
+    after = before | {"unseen": [name for name in before["unseen"] if name != context["entry"]]}
+    return played(context, context.seat.edit(view.id, before, after), fresh=False)
+
+
 def _kind(context: Context) -> type[Sheet]:
     kinds = context.seat.game.sheets
     return kinds[match(context["section"], kinds, "kind of sheet", prefix=False)]
@@ -150,6 +171,8 @@ def _kind(context: Context) -> type[Sheet]:
 def blank(context: Context) -> Response:
     """A new sheet is asked for only what it cannot do without."""
     kind, builder = _kind(context), _builder(context)
+    if kind is Move:
+        return moves.opened(context)
     controls = builder.fields(fields_of(kind), PREFIX, {})
     asked = [c for c in controls if c.required or c.key in ("player", "hidden")]
     asked.sort(key=lambda control: not control.required)
@@ -158,7 +181,10 @@ def blank(context: Context) -> Response:
     if issubclass(kind, Character) and fields_of(kind).required == ["name"]:
         like.pick(builder.options(Named((kind.section,))))
     return context.fragment(
-        "new.html", kind=kind, controls=asked + ([like] if like.options else [])
+        "new.html",
+        kind=kind,
+        stay=context["stay"],
+        controls=asked + ([like] if like.options else []),
     )
 
 
@@ -173,6 +199,8 @@ def add(context: Context) -> Response:
         if "name" not in values and (name := kind.unnamed(_by_name(context, values))):
             values["name"] = name
         play = Play("write", {"section": kind.section, "values": values})
+    if context["stay"]:  # Another form is waiting for this sheet.
+        return played(context, play, fresh=False)
     had = {sheet.id for sheet in seat.roster()}
     seat.request(play, ticket=context["ticket"] or None)
     added = [sheet.id for sheet in seat.roster() if sheet.id not in had]
@@ -195,6 +223,7 @@ ROUTES = [
     route("/edit", editor, gm=True),
     route("/edit", save, "POST", gm=True),
     route("/nudge", nudge, "POST", gm=True),
+    route("/show", show, "POST", gm=True),
     route("/new", blank, gm=True),
     route("/new", add, "POST", gm=True),
     route("/remove", remove, "POST", gm=True),

@@ -60,11 +60,16 @@ def _restore(context: Context) -> Response:
     return _enter(context, path)
 
 
+def stem_of(title: str) -> str:
+    """A campaign's title as the name of a file."""
+    return re.sub(r"\W+", "-", fold(title))[:40].strip("-") or "campaign"
+
+
 def _free_path(host: Host, campaign: Campaign) -> Path:
     """A name for a campaign that no file has."""
     if host.named and not host.named.exists():
         return host.named
-    stem = re.sub(r"\W+", "-", fold(campaign.seat().title))[:40].strip("-") or "campaign"
+    stem = stem_of(campaign.seat().title)
     paths = (Path(f"{stem}-{n}.dantian" if n > 1 else f"{stem}.dantian") for n in count(1))
     return next(path for path in paths if not path.exists())
 

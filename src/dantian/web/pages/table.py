@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from starlette.responses import Response
 
 from dantian.engine import Block, Grid, Network, Panels, Zones
+from dantian.engine.move import Move
 from dantian.errors import Unknown
 from dantian.seat.offers.moves import Offer
 from dantian.web import feed
 from dantian.web.context import Context
+from dantian.web.forms.moves import PLAY
 from dantian.web.pages import actions, start
 from dantian.web.pointing import Pointer, whose_turn
 from dantian.web.routing import route
@@ -48,6 +50,7 @@ def table(context: Context) -> Response:
     board = seat.board(scene=False)  # The page shows the scene as toggles.
     pointer = Pointer(context, context["by"], whose_turn(board))
     placed = {*map(pointer.sheet, _texts_on(board))}
+    actor = pointer.actor
     offered = {word for move in pointer.moves for word in move.words.values()}
     around = {
         section: [
@@ -55,6 +58,7 @@ def table(context: Context) -> Response:
             for sheet in pointer.roster
             if sheet.section == section
             and sheet not in placed
+            and section != Move.section
             and (sheet.name in offered or section in seat.game.characters)
         ]
         for section in sorted(seat.game.sheets, key=lambda each: each not in seat.game.characters)
@@ -66,6 +70,8 @@ def table(context: Context) -> Response:
         hand=pointer.hand(pointer.moves),
         scene=_toggles(context, pointer),
         around={section: sheets for section, sheets in around.items() if sheets},
+        unseen=seat.sheet("scene").values.get("unseen", ()) if seat.is_gm else (),
+        glance=seat.sheet(actor.id).glance() if actor and actor not in placed else "",
         most=_MOST_OF_A_KIND,
         entries=feed.newest_first(seat, seat.log(_RECENT).entries),
     )
@@ -77,6 +83,8 @@ def menu(context: Context) -> Response:
     sheet = next((each for each in pointer.roster if each.id == context["about"]), None)
     if context["about"] and not sheet:
         raise Unknown("That is no longer here.")
+    if sheet and (args := pointer.own_move(sheet.id)):
+        return actions.opened(context, PLAY, args, about=sheet)
     theirs = None
     if sheet and sheet != pointer.actor:
         word, moves = sheet.name, pointer.moves_about(sheet.id)
@@ -91,9 +99,10 @@ def menu(context: Context) -> Response:
     hand = pointer.hand(moves, word)
     verbs = [verb for part in hand for verb in part]
     barred = pointer.barred(sheet) if sheet and sheet not in pointer.cast and not hand.own else {}
-    if word and sheet not in pointer.cast and len(verbs) == 1 and not barred:
-        args = pointer.presumed(*(move for move in moves if move.action == verbs[0].action))
-        return actions.opened(context, verbs[0].action, args, about=sheet)
+    has_more = barred or (sheet and sheet.id in pointer.kept_back)
+    if word and sheet not in pointer.cast and len(verbs) == 1 and not has_more:
+        move = next(move for move in moves if move.action == verbs[0].action)
+        return actions.opened(context, move.action, pointer.settled(move, word), about=sheet)
     return context.fragment(
         "menu.html",
         sheet=sheet,

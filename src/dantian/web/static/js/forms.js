@@ -1,7 +1,9 @@
 // Forms post in place. A mistake is shown at its field, and what was typed stays.
 import { ask, parsed } from "./ask.js";
-import { dialog, open } from "./dialog.js";
+import { closeFinished, dialog, open } from "./dialog.js";
+import { forget } from "./drafts.js";
 import { refresh } from "./live.js";
+import { redraw, stepsTaken } from "./move_editor.js";
 import { picksWritten } from "./picker.js";
 import { focusQuestion, holdAnswers, settling } from "./questions.js";
 import { forgetReview, showReview } from "./review.js";
@@ -14,6 +16,11 @@ const newTicket = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 function show(form, html) {
   const told = parsed(html);
+  if (told.querySelector("form[data-redrawn]")) {
+    redraw(form, html);
+    form.querySelector(".refusal")?.scrollIntoView({ block: "center" });
+    return;
+  }
   const refusal = told.querySelector(".refusal");
   const keys = JSON.parse(refusal?.dataset.fields ?? "[]");
   const fields = [...form.querySelectorAll("[data-key]:not(.who)")];
@@ -25,26 +32,30 @@ function show(form, html) {
     for (const fold of form.querySelectorAll("details")) fold.open ||= fold.contains(field);
     field.querySelector("input:not([type=hidden]), select, textarea")?.focus();
   } else if (output) output.replaceChildren(told);
+  else if (dialog?.contains(form)) form.append(told);
   else toast(html);
   (refusal?.isConnected ? refusal : output)?.scrollIntoView({ block: "nearest" });
 }
 
 const collector = () => document.getElementById(dialog.dataset.collect);
 
-function collect(lines) {
+function collect(form, lines) {
   const script = collector();
   script.value = `${script.matches("textarea") ? script.value.trimEnd() : ""}\n${lines}`.trimStart();
   script.dispatchEvent(new Event("input", { bubbles: true }));
   script.scrollTop = script.scrollHeight;
-  dialog.close();
+  closeFinished(form);
 }
 
 async function finish(form, html) {
-  if (dialog.contains(form)) {
-    dialog.close();
-    holdAnswers();
+  if (dialog.contains(form)) holdAnswers();
+  closeFinished(form);
+  if ("clear" in form.dataset) {
+    form.reset();
+    if ("draft" in form.dataset) forget(form);
   }
-  if ("clear" in form.dataset) form.reset();
+  // Faces that were rolled elsewhere serve once.
+  for (const faces of form.querySelectorAll("input[name=dice], input[name=totals]")) faces.value = "";
   toast(html);
   await refresh();
   focusQuestion();
@@ -52,6 +63,7 @@ async function finish(form, html) {
 
 async function send(form, button, url) {
   await picksWritten(form);
+  await stepsTaken();
   const body = new FormData(form, button);
   if (!tickets.has(form) || "repeat" in form.dataset) tickets.set(form, newTicket());
   body.set("ticket", tickets.get(form));
@@ -61,10 +73,11 @@ async function send(form, button, url) {
   for (const old of form.querySelectorAll(".refusal[role]")) old.remove();
   if (next) {
     forgetReview();
+    closeFinished(form);
     location.assign(next);
   } else if (ok && "reviews" in form.dataset) showReview(html);
   else if (saved) await finish(form, html);
-  else if (ok && button?.matches(".collects")) collect(html);
+  else if (ok && button?.matches(".collects")) collect(form, html);
   else show(form, html);
   // It may have been refused because this page was behind.
   if (reached && !ok) refresh();

@@ -1,6 +1,5 @@
 // What has just happened, shown for a while wherever the page is scrolled to.
 const SHOWN = 12000;
-const LINES = 5;
 let timer;
 
 export function toast(html) {
@@ -13,9 +12,16 @@ export function toast(html) {
 
 /** A new entry of the log, which on a phone is far below the board. */
 export function announce(entry) {
-  const [title, ...rest] = [...entry.children].filter((each) => !each.matches("details, .tools"));
-  const told = [title, ...rest.slice(-LINES)];
-  if (rest.length) toast(`<div class="report result">${told.map((each) => each.outerHTML).join("")}</div>`);
+  const told = [...entry.children].filter((each) => !each.matches("details, .tools"));
+  if (told.length > 1) toast(`<div class="report result">${told.map((each) => each.outerHTML).join("")}</div>`);
 }
 
 document.getElementById("toast")?.addEventListener("click", () => toast(""));
+
+// A result needs no toast while the head of the latest entries is on the screen.
+const latest = document.getElementById("latest-title");
+if (latest) {
+  new IntersectionObserver((seen) => {
+    document.body.classList.toggle("latest-in-view", seen.at(-1).isIntersecting);
+  }).observe(latest);
+}
