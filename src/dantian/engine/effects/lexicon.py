@@ -103,8 +103,9 @@ _EVERYDAY: Final[dict[tuple[Part, Any], str]] = {
         |(has|gives|grants)? no (effect|bonus|penalty)|unless|(is|are)? (exempt|excluded) from"""
     ),
     (Part.STEP, None): (
-        """
-        |(which|that)? (rising|rises|increasing|increases|increased|improving|improves|growing|grows|climbing|climbs|worsening|worsens|dropping|drops|falling|falls|jumping|jumps|upgraded|upgrades|raised|bumped|goes up|going up) to
+        """(which|that)? (rising|rises|increasing|increases|increased|improving|improves|growing
+        |grows|climbing|climbs|worsening|worsens|dropping|drops|falling|falls|jumping|jumps
+        |upgraded|upgrades|raised|bumped|goes up|going up) to
         |becomes|becoming|instead"""
     ),
     (Part.DOUBLE, None): ("doubled|doubles|doubling"),
@@ -133,7 +134,8 @@ _EVERYDAY: Final[dict[tuple[Part, Any], str]] = {
         |normally|usually|ordinarily|generally|basically|(throw|throws|toss) in|than listed
         |for (the purposes|purposes) of|as (though|if) it (were|was)|okay|ok|having|please|then
         |anymore|ea|(condition|skill|applies to) :
-        |than (normal|usual|normally|before|it (actually|really|otherwise)? (is|would otherwise? be?))
+        |than (normal|usual|normally|before
+        |it (actually|really|otherwise)? (is|would otherwise? be?))
         |(this|the) (trait|charm|technique|ability|pill|item)
         |(effect|passive|mechanics|mechanically|rule) :?|must|let|alike|forever|shall
         |in addition|additionally|(choose|chooses) to|throw|throws|.|!|*|_"""

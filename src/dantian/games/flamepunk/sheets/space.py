@@ -19,7 +19,9 @@ class Space:
         self.exits: defaultdict[str, dict[str, str]] = defaultdict(dict)
         """For each node, the pathway to each of its neighbours."""
         nodes = {node.name for node in every("nodes") if not node.hidden}
-        ways = [way for way in every("pathways") if not way.hidden and {*way.between} <= nodes]
+        # To a player, a pathway from a node that they do not know has no ends.
+        known = (way for way in every("pathways") if not way.hidden and knows(way, "between"))
+        ways = [way for way in known if {*way.between} <= nodes]
         for way in ways:
             # Of two pathways between the same nodes, anyone would take the easier.
             start, end = way.between
