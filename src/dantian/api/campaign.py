@@ -161,12 +161,19 @@ class Campaign(Seat):
             seat.posting.check_secrets(update.blocks(), title, sure=yes)
             posts = as_posts(update.blocks(), format, full=full)
         else:
-            parts = seat.posting.parts(update, places_in(into))
+            parts = seat.posting.parts(update, places_in(into), format)
             seat.posting.check_secrets(into, title, parts, sure=yes)
             posts = [filled(into, format, *parts, full=full)]
         if not draft:
             seat.posting.mark_posted(update.mark, Chapter(into or "", format, title))
         return posts
+
+    def as_pasted(self, name: str, *, yes: bool = False) -> str:
+        """The page that a character was imported from, with today's values and no secrets.
+
+        If a secret name is left in it, it is refused unless you say `yes`.
+        """
+        return self._seat.posting.checked_page(name, sure=yes).text
 
     def publish(self, folder: str | Path, *, yes: bool = False) -> None:
         """Write the readers' site into a folder."""

@@ -9,10 +9,11 @@ import click
 from msgspec import to_builtins
 
 from dantian.cli.actions import common_command, play
-from dantian.cli.context import Context, command
+from dantian.cli.context import Context, command, remark
 from dantian.engine import Fact, Facts, Line
 from dantian.errors import Invalid, Refused
 from dantian.games import load_game
+from dantian.render.words import printable
 from dantian.seat import Campaign
 from dantian.seat.transfer import ExportForm, exported, importing
 from dantian.sheets import document
@@ -101,13 +102,35 @@ def example(context: Context, game: str) -> None:
 
 
 @command(
-    "show", click.Argument(["name"], required=False), examples=["", '"Zi Chen" --format bbcode']
+    "show",
+    click.Argument(["name"], required=False),
+    click.Option(
+        ["--as-pasted"],
+        is_flag=True,
+        help="Give the page that the sheet was imported from, with today's values and no secrets.",
+    ),
+    click.Option(["--yes"], is_flag=True, help="Give that page though it may name a secret."),
+    examples=["", '"Zi Chen" --format bbcode'],
 )
-def show(context: Context, name: str | None) -> None:
+def show(context: Context, name: str | None, as_pasted: bool, yes: bool) -> None:
     """Show the campaign at a glance, or one sheet with its derived values."""
     with context.campaign() as campaign:
+        if as_pasted:
+            return _show_as_pasted(context, campaign, name, sure=yes)
         seat = context.seat(campaign)
-        context.show(seat.overview() if name is None else seat.sheet(name))
+        return context.show(seat.overview() if name is None else seat.sheet(name))
+
+
+def _show_as_pasted(context: Context, campaign: Campaign, name: str | None, *, sure: bool) -> None:
+    if name is None:
+        raise Invalid('Say whose page, as in: show "Zi Chen" --as-pasted', field="name")
+    page = campaign.seat().posting.checked_page(name, sure=sure)
+    if context.format == "json":
+        return context.write(json.dumps(page._asdict()))
+    context.write_exactly(page.text)
+    for told in page.remarks:
+        remark(printable(told))
+    return None
 
 
 @command("offers", click.Argument(["name"], required=False), examples=["", '"Zi Chen"'])

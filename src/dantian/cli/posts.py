@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from dantian.cli.context import POSTS, Context, command, interactive, remark
-from dantian.engine import Block, Grid, Line
+from dantian.engine import Grid, Line
 from dantian.errors import Illegal, Invalid
 from dantian.names import listed
 from dantian.numbers import counted
@@ -18,6 +18,7 @@ from dantian.render.words import printable
 from dantian.seat import Campaign, Seal, Seat
 from dantian.seat.posts.chapters import Chapter
 from dantian.seat.posts.choices import PARTS, Fate
+from dantian.seat.posts.posting import Parts
 from dantian.seat.posts.update import PostView
 from dantian.seat.seals import proof as proofs
 from dantian.sheets.document import read_text
@@ -106,7 +107,9 @@ def post(
         if listing:
             rows = _contents(update)
             return context.print(lambda: [Grid(_COLUMNS, rows)], lambda: {"contents": rows})
-        parts = seat.posting.parts(update, places_in(chapter.text)) if into else None
+        parts = (
+            seat.posting.parts(update, places_in(chapter.text), chapter.format) if into else None
+        )
         if for_readers:
             content = (chapter.text, parts) if parts else update.blocks()
             seat.posting.check_secrets(content, chapter.title, sure=yes)
@@ -166,7 +169,7 @@ def _chapter(context: Context, path: Path | None, title: str) -> Chapter:
         raise Invalid(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
 
 
-def _write_chapter(context: Context, chapter: Chapter, parts: Sequence[Sequence[Block]]) -> None:
+def _write_chapter(context: Context, chapter: Chapter, parts: Parts) -> None:
     text = filled(chapter.text, chapter.format, *parts, full=context.values["full"])
     context.write_exactly(text)
     if (title := chapter.headed()[0]) != chapter.title:

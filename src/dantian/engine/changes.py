@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from dantian.engine.audience import EVERYONE, GM, Audience, both
 from dantian.engine.house import HouseRules
 from dantian.engine.prose import reworded
-from dantian.engine.schema.plain import differences, plain
+from dantian.engine.schema.plain import differences, listed_fields, plain
 from dantian.engine.sheets import Character, Record, Scene, Sheet, State, known_to
 from dantian.engine.table import Table
 from dantian.engine.unseen import without
@@ -40,7 +40,7 @@ def linked_change(change: Change, link: Callable[[str], str]) -> Change:
 
 def _values_of(table: Table[Any], record: Record) -> dict[str, Any]:
     """A record's fields with its derived values laid over them."""
-    fields = {field: held for field, held in structs.asdict(record).items() if held is not VEILED}
+    fields = {field: held for field, held in listed_fields(record).items() if held is not VEILED}
     return {**fields, **record.derived(table)}
 
 

@@ -144,10 +144,26 @@ class Sheet(Record, frozen=True, kw_only=True):
         return self
 
 
+class PastedPage(Struct, frozen=True):
+    """The page that a character was imported from."""
+
+    template: str
+    renamed: tuple[tuple[str, str], ...] = ()
+    """The old and new names of the sheets on it that have been renamed since, in order."""
+
+    def following(self, old: str, new: str) -> PastedPage:
+        # The template is JSON, in which a name's quotes have been escaped.
+        named = old.split('"')[0].lower() in self.template.lower()
+        if named or any(old == name for _, name in self.renamed):
+            return PastedPage(self.template, (*self.renamed, (old, new)))
+        return self
+
+
 class Character(Sheet, frozen=True, kw_only=True):
     """Someone who can act, be asked and know things. Only a player's sheet is open to players."""
 
     section: ClassVar[str] = "*characters"
+    unlisted: ClassVar[tuple[str, ...]] = ("pasted_page",)
     player: bool = False
     """A player's character has a link at the web table, and its sheet is open to the players."""
     revealed: bool = False
@@ -164,6 +180,7 @@ class Character(Sheet, frozen=True, kw_only=True):
     """Effects that lie on them for now, such as a blessing or a pill."""
     spent: tuple[Spent, ...] = ()
     """The uses of limited effects that have gone."""
+    pasted_page: PastedPage | None = None
 
     @property
     def privy(self) -> Audience:
@@ -236,6 +253,7 @@ GMS_OWN: Final[Mapping[str, object]] = {
     "notes": "",
     "alias": None,
     "mask": None,
+    "pasted_page": None,
 }
 """The fields of a sheet that only the GM knows, and what stands in for each."""
 

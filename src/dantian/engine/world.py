@@ -160,6 +160,8 @@ class World:
         self.put((section, name), structs.replace(sheet, name=name))
         self.renamed = self.renamed | {(section, name): self.renamed.get(key, key)}
         for each in list(self.every_key()):
+            if isinstance(holder := self.get(each), Character) and (page := holder.pasted_page):
+                self.put(each, structs.replace(holder, pasted_page=page.following(old, name)))
             if REFERENCES.holds(shape := fields_of(self.game.kinds[each[0]])):
                 record = self.get(each)
                 if (followed := REFERENCES.respelled(shape, record, follow)) != record:

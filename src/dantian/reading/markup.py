@@ -34,7 +34,7 @@ _MARKS = {
     "ispoiler": COVERED, "||": COVERED, "'''": BOLD, "''": ITALIC,
 }  # fmt: skip
 _MARKS |= dict.fromkeys(("size", "heading", "center", "h1", "h2", "h3", "h4", "h5", "h6"), LARGE)
-_TAGS = (
+TAGS = (
     "b|i|u|s|strike|del|colou?r|size|font|center|left|right|justify|align|indent|quote|icode|code"
     "|url|user|heading|h[1-6r]|sub|sup|i?spoiler|table|tr|td|th|tabs?|slide|accordion|article|box"
     "|border|fieldset|list|ul|ol|li|highlight"
@@ -46,7 +46,7 @@ _MARKUP = re.compile(
       | (?P<nothing>\[(?P<media>img|media|attach)\b[^\[\]\n]*\][^\[\n]*\[/(?P=media)\]
           | !\[[^\[\]\n]*\]\([^()\n]*\) | [\u200b\ufeff] | </?(?:u|b|i|em|strong)> )
       | \[(?P<linked>[^\[\]\n]+)\]\(https?:[^()\s]*\)
-      | \[(?P<closing>/)?(?P<tag>{_TAGS})(?:[=\ ](?P<value>[^\[\]\n]*))?\]
+      | \[(?P<closing>/)?(?P<tag>{TAGS})(?:[=\ ](?P<value>[^\[\]\n]*))?\]
       | <details>\s?<summary>(?P<summary>[^<\n]*)</summary> | (?P<details></details>)
       | (?P<item>\[\*\]) | (?P<pair>\*+|_+|~~+|\|\|+|''+)
       | \[\[(?:[^\[\]|\n]+\|)?(?P<page>[^\[\]|\n]+)\]\] """,

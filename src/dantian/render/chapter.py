@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import groupby
+from typing import Any
 
 from dantian.engine.blocks import Block
 from dantian.errors import Illegal, Invalid, Way
@@ -55,7 +57,7 @@ def filled(
     chapter: str,
     format: str,
     update: Sequence[Block],
-    sheets: Sequence[Block] = (),
+    sheets: Sequence[Block | str] = (),
     ballot: Sequence[Block] = (),
     *,
     full: bool = False,
@@ -69,9 +71,18 @@ def filled(
     if "ballot" in places_in(chapter) and not ballot:
         cause = "The chapter has a place for the next ballot, and there is none yet."
         raise Illegal(cause, Way("write one", action="ballot"), field="into")
-    parts = {
+    parts: dict[str, Sequence[Block | str]] = {
         "update": update if full or outcomes(update) else (),
         "sheets": sheets,
         "ballot": ballot,
     }
-    return with_places(chapter, cache(lambda place: as_markup(parts[place], format, full=full)))
+    return with_places(chapter, cache(lambda place: _written(parts[place], format, full)))
+
+
+def _written(part: Sequence[Block | str], format: str, full: bool) -> str:
+    """Text among the blocks is the GM's own markup, and stands as it is."""
+    texts = list[str]()
+    for is_text, run in groupby(part, lambda each: isinstance(each, str)):
+        pieces: list[Any] = [*run]
+        texts += pieces if is_text else [as_markup(pieces, format, full=full)]
+    return "\n\n".join(texts)

@@ -43,6 +43,13 @@ class SheetView(View, kw_only=True):
     def json(self) -> Any:
         return self.values
 
+    @property
+    def has_page(self) -> bool:
+        """Whether it was imported from a pasted page that readers could be given."""
+        sheet = self.sight.record((self.section, self.name))
+        shown = isinstance(sheet, Character) and not (sheet.hidden or sheet.mask)
+        return shown and bool(getattr(sheet, "pasted_page", None))
+
     def glance(self) -> str:
         return self.sight.glance((self.section, self.name))
 

@@ -12,7 +12,7 @@ from msgspec import json, structs
 import dantian.seat.overview as overview
 from dantian.engine import Action, Block, Character, Game, Sheet, Table
 from dantian.engine.audience import Viewer
-from dantian.engine.schema.plain import plain
+from dantian.engine.schema.plain import listed_fields, plain
 from dantian.engine.sheets import Record
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
@@ -378,7 +378,9 @@ class Seat:
         """A sheet's keys as a sheets file or an editor has them."""
         self.who.require_gm("edit a sheet")
         world = self._chronicle.world()
-        return dict(plain(world.get(world.locate([Record.section], id)), exact=True))
+        record = world.get(world.locate([Record.section], id))
+        assert record
+        return dict(plain(listed_fields(record), exact=True))
 
     def export(self) -> dict[str, Any]:
         """The present state as the data of a sheets file."""

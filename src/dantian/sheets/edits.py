@@ -117,6 +117,7 @@ def _pattern(table: Table[Any], sheet: Sheet) -> Sheet:
     own: dict[str, Any] = {"alias": None, "name_known": False}
     if isinstance(sheet, Character):
         own |= {"player": False, "formerly": (), "spent": (), "mask": None, "faces": ()}
+        own |= {"pasted_page": None}
     return structs.replace(sheet.as_pattern(table), **own)
 
 

@@ -5,8 +5,6 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from msgspec import structs
-
 from dantian.engine import Block, Fact, Facts, Gauge, Grid, Heading, Sheet, Shown, Table
 from dantian.engine.audience import Viewer
 from dantian.engine.changes import Change
@@ -14,7 +12,7 @@ from dantian.engine.effects.effect import Effect, effects_text
 from dantian.engine.effects.units import WORDS
 from dantian.engine.effects_in_play.entering import Remark, remarks_on
 from dantian.engine.effects_in_play.holding import with_effects
-from dantian.engine.schema.plain import by_name, defaults, plain
+from dantian.engine.schema.plain import by_name, defaults, listed_fields, plain
 from dantian.engine.schema.shapes import fields_of
 from dantian.engine.sheets import Key, Record, Scene, field_audience
 from dantian.engine.veil import VEILED, VeiledWorld
@@ -51,7 +49,7 @@ class Sight:
         record = self.record(key)
         values: dict[str, Any] = {"name": key[1]} if key[1] else {}
         values |= {
-            field: held for field, held in structs.asdict(record).items() if held is not VEILED
+            field: held for field, held in listed_fields(record).items() if held is not VEILED
         }
         # A value that hangs on a hidden sheet cannot be worked out without it.
         with suppress(*([Refused] if self.viewer else [])):

@@ -15,6 +15,7 @@ def plain(value: object, *, exact: bool = False, terse: bool = False) -> Any:
 
     `exact` writes a fraction that no decimal equals as text, so that it reads back the same.
     `terse` leaves out the fields that are at their defaults.
+    A struct's `unlisted` fields are there only if it is exact and not terse, as when it is saved.
     """
     if value is None or type(value) is int or isinstance(value, (str, bool, float)):
         return value
@@ -26,9 +27,10 @@ def plain(value: object, *, exact: bool = False, terse: bool = False) -> Any:
         return value.spelling
     if isinstance(value, Struct):
         usual = defaults(type(value)) if terse else {}
+        fields = structs.asdict(value) if exact and not terse else listed_fields(value)
         return {
             field: plain(held, exact=exact, terse=terse)
-            for field, held in structs.asdict(value).items()
+            for field, held in fields.items()
             if field not in usual or held != usual[field]
         }
     if isinstance(value, Mapping):
@@ -37,6 +39,14 @@ def plain(value: object, *, exact: bool = False, terse: bool = False) -> Any:
         return [plain(held, exact=exact, terse=terse) for held in value]
     # Formatting a veiled value raises the refusal that a player should get.
     raise TypeError(f"{value} has no plain form.")
+
+
+def listed_fields(struct: Struct) -> dict[str, Any]:
+    """Its fields, less those that it calls `unlisted`: they are saved, and never shown or typed."""
+    fields = structs.asdict(struct)
+    for field in getattr(struct, "unlisted", ()):
+        del fields[field]
+    return fields
 
 
 @cache

@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Protocol, Union, get_args, get_origin
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct, ValidationError, convert, structs
 
 from dantian.engine.schema.marks import From, Notation, Ref, Shorthand, Spelling
 from dantian.errors import Ambiguous, Invalid, Refused, Several, Unknown
@@ -225,7 +225,14 @@ class Fields(Shape, frozen=True, dict=True):
             if field.name == "name" and field.type is str and field.required
             else shape_of(field.type)
             for field in structs.fields(self.struct)
+            if field.name not in self._unlisted
         }
+
+    @cached_property
+    def _unlisted(self) -> dict[str, Any]:
+        """The types of the fields that are saved, and never shown or typed."""
+        names = getattr(self.struct, "unlisted", ())
+        return {f.name: f.type for f in structs.fields(self.struct) if f.name in names}
 
     @cached_property
     def required(self) -> list[str]:
@@ -244,7 +251,12 @@ class Fields(Shape, frozen=True, dict=True):
         values, faults, meant = {}, list[Refused](), set[str | None]()
         for key, value in raw.items():
             try:
+                if key in self._unlisted:
+                    values[key] = convert(value, self._unlisted[key])
+                    continue
                 field = self.field(key)
+            except ValidationError:
+                raise Invalid(f'The key "{key}" cannot be given.') from None
             except Unknown as error:
                 faults.append(error)
                 meant.add(error.nearest)

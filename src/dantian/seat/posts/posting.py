@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import TYPE_CHECKING
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from dantian.engine import Block
+from dantian.engine.sheets import Record, key_of
 from dantian.errors import Illegal, Way
 from dantian.play import sealing
 from dantian.play.chronicle import Chronicle
@@ -18,6 +19,7 @@ from dantian.play.vote import VOTE
 from dantian.seat.log.narrator import Narrator
 from dantian.seat.posts.chapters import Chapter, keep
 from dantian.seat.posts.choices import Fate, choices_of, choose
+from dantian.seat.posts.front_page import front_page
 from dantian.seat.posts.marks import Mark, mark_posted, marks_of
 from dantian.seat.posts.reasons import give_reason
 from dantian.seat.posts.spoilers import Spoiler, let_pass, refusal, spoilers_in
@@ -25,10 +27,14 @@ from dantian.seat.posts.update import PostView, gather
 from dantian.seat.seals import sealed
 from dantian.seat.seals.proof import Proof
 from dantian.seat.view import View
+from dantian.sheets.layout import Sight
 from dantian.store.ballot import written_after
 
 if TYPE_CHECKING:
+    from dantian.seat.posts.as_pasted import AsPasted
     from dantian.seat.posts.site import Site
+
+Parts = tuple[list[Block], list[Block | str], list[Block]]
 
 
 @dataclass(frozen=True)
@@ -61,12 +67,31 @@ class Posting:
         with self._chronicle.store.reading():
             return bool(marks_of(self._chronicle))
 
-    def parts(self, update: PostView, places: Collection[str]) -> list[list[Block]]:
+    def parts(self, update: PostView, places: Collection[str], format: str) -> Parts:
         """What fills a chapter's places: the update, the sheets, and the ballot unless its vote
         has been played."""
         ballot = self._ballot() if "ballot" in places and not self._has_voted() else None
-        sheets = update.front_page if "sheets" in places else []
-        return [update.update, sheets, ballot.blocks() if ballot else []]
+        sight = update.sight if "sheets" in places else None
+        sheets = _sheets(sight, format) if sight else []
+        return update.update, sheets, ballot.blocks() if ballot else []
+
+    def as_pasted(self, name: str) -> tuple[AsPasted, list[Spoiler]]:
+        """The page that a character was imported from, as readers may have it today, and the
+        secret names that are still on it."""
+        from dantian.seat.posts.as_pasted import as_pasted, opened
+
+        self._who.require_gm("see a page as it was pasted")
+        with self._chronicle.store.reading():
+            world = self._chronicle.world()
+            world = opened(world, key := world.locate([Record.section], name))
+            page = as_pasted(world, key)
+            return page, spoilers_in(self._chronicle, page.text, world)
+
+    def checked_page(self, name: str, *, sure: bool = False) -> AsPasted:
+        """The same page, refused like any post if it has a secret name in it."""
+        page, found = self.as_pasted(name)
+        self._let_out(found, sure=sure)
+        return page
 
     def _has_voted(self) -> bool:
         with self._chronicle.store.reading():
@@ -102,7 +127,10 @@ class Posting:
 
     def check_secrets(self, *content: object, sure: bool = False) -> None:
         """Refuse what has a secret name in it. If the GM is `sure`, do not ask of it again."""
-        if found := self.spoilers(*content):
+        self._let_out(self.spoilers(*content), sure=sure)
+
+    def _let_out(self, found: Sequence[Spoiler], *, sure: bool) -> None:
+        if found:
             if not sure:
                 raise refusal(found)
             let_pass(self._chronicle, found)
@@ -136,3 +164,20 @@ class Posting:
         """The proof of a seal that has been opened; the last, if no number is given."""
         with self._chronicle.store.reading():
             return sealed.proof(self._chronicle, seal)
+
+
+def _sheets(sight: Sight, format: str) -> list[Block | str]:
+    """Each player's sheet: on the GM's own page, if it has one that this format can hold."""
+    written, done = list[Block | str](), set[str]()
+    for sheet in sight.world.players():
+        page = None
+        if sheet.pasted_page and sheet.known_as not in done:
+            from dantian.seat.posts.as_pasted import page_in
+
+            page = page_in(sight, key_of(sheet), format)
+        if page:
+            written.append(page.text.replace("\r\n", "\n").strip("\n"))
+            done.update(page.sheets)
+        elif sheet.known_as not in done:
+            written += front_page(sight, key_of(sheet))
+    return written

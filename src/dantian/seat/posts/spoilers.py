@@ -48,9 +48,9 @@ class Spoiler(Struct, frozen=True):
         return f'"{self.where}" may name {self.name}, {self.why}.'
 
 
-def spoilers_in(chronicle: Chronicle, content: object) -> list[Spoiler]:
+def spoilers_in(chronicle: Chronicle, content: object, world: World | None = None) -> list[Spoiler]:
     """Each secret name, whole or in part, in some blocks and texts, unless the GM has passed it."""
-    world = chronicle.world()
+    world = world or chronicle.world()
     if not any(r.hidden or r.aliased or r.unmet or r.has_unseen for r in world.rows.values()):
         return []
     known = VeiledWorld(world, world.readers())

@@ -65,7 +65,8 @@ class PostView(View, kw_only=True):
     """The kinds of its other parts, such as "changes"."""
     choices = Beside[Choices]()
     corrected = Beside[list[Correction]]()
-    front_page = Beside[list[Block]]()
+    sight = Beside[Sight | None](None)
+    """What its sheets are drawn from, unless they were left out."""
     missed = Beside[bool](False)
     """In a player's view: the last post's stretch held things for them that it could not print."""
 
@@ -124,7 +125,7 @@ def gather(
     post.update += (block for passage in passages(items) for block in passage.blocks())
     post.update += (b for k in (CHANGES, SEALED) for b in as_chosen(parts[k], choices.fate(k)))
     pages = [list(front_page(sight, key)) for key in ours]
-    post.front_page = [block for page in pages for block in page]
+    post.sight = sight if ours else None
     opening: list[Block] = [Heading(post.title, ("update",))]
     opening += [Line("Nothing has happened since the last post.")] if post.empty else []
     closing = [block for page in pages for block in as_chosen(page, choices.fate(SHEETS))]

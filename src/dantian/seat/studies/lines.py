@@ -15,6 +15,7 @@ from dantian.commands.grammar import spelled
 from dantian.engine import Table
 from dantian.engine.binding import Bound, bind
 from dantian.engine.prose import reworded
+from dantian.engine.schema.plain import listed_fields
 from dantian.engine.sheets import Character, Key, key_of
 from dantian.engine.tape import Tape
 from dantian.engine.world import World
@@ -203,4 +204,4 @@ class Stage:
 
 
 def _veiled(character: Character) -> bool:
-    return len(known_fields(character)) < len(character.__struct_fields__)
+    return len(known_fields(character)) < len(listed_fields(character))

@@ -8,13 +8,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from msgspec import structs
-
 from dantian.chance.simulate import Sample
 from dantian.chance.spread import Outcome, outcome_of, worded
 from dantian.engine import HouseRules, Table
 from dantian.engine.schema.fields import steps, value_at
-from dantian.engine.schema.plain import by_name, plain
+from dantian.engine.schema.plain import by_name, listed_fields, plain
 from dantian.engine.schema.shapes import spelled_key
 from dantian.engine.sheets import Character, Key, Record, Sheet, key_of
 from dantian.engine.table import ANY_NAME
@@ -29,7 +27,7 @@ _MOST_REMEMBERED = 4_000
 
 
 def known_fields(record: Record | None) -> dict[str, Any]:
-    held = structs.asdict(record) if record else {}
+    held = listed_fields(record) if record else {}
     return {field: value for field, value in held.items() if value is not VEILED}
 
 

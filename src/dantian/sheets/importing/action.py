@@ -58,6 +58,9 @@ def import_(
     if not update:
         _check_only_new(before, table.world)
     settle_edit(table, before, keys)
+    if paged := arrival.save_pages(table):
+        way = f'show "{paged[0].name}" --as-pasted'
+        table.book(f"The page is kept. To get it with today's values, use: {way}", to=GM)
     table.show(*account(lines := arrival.account(table.world)))
     unclaimed = [k[1] for k in keys if k[0] in before.game.characters and not before.get(k)]
     if arrival.form == "post" and unclaimed and not corrections and not table.world.players():

@@ -124,6 +124,8 @@ class Corrected:
         self.left_out: list[Key] = []
         self.passages: dict[Claim, Passage] = {}
         self.meant: dict[Claim, Meaning] = {}
+        self.as_read: World | None = None
+        """The campaign with the source's own values, if the GM has changed any."""
 
     def make_players(self, names: Sequence[str]) -> None:
         """Mark some of the characters that arrive as a player's."""
@@ -149,7 +151,7 @@ class Corrected:
         self._give_meanings()
         if self.meant:
             self._load_exactly(as_read := Table[Any](intake.world), intake.document(), ())
-        sheets = intake.document()
+        self.as_read, sheets = as_read.world, intake.document()
         records = dict(_records(intake, sheets))
         spelled_out = set[tuple[Key, str]]()
         # An entry's parts are changed before the entry is removed.
@@ -204,6 +206,7 @@ class Corrected:
         """A fresh claim in an old one's place."""
         _withdraw(old := self.intake.claims[number])
         self.intake.claims[number] = new = Claim(old.origin, old.keeper, old.label)
+        new.words = old.words
         self.passages[new], self.meant[new] = self.passages.get(old, meaning.passage), meaning
         return new
 

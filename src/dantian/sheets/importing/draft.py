@@ -11,6 +11,7 @@ from dantian.engine.schema.plain import plain
 from dantian.engine.schema.shapes import Choice, Either, Fields, Keyed, Many, Number, Shape, bare
 from dantian.errors import Invalid
 from dantian.names import fold, same, tidy
+from dantian.reading.markup import Plain
 from dantian.sheets.account import Origin
 from dantian.sheets.document import Placed
 from dantian.sheets.importing import cells
@@ -21,6 +22,7 @@ _PRIVATE = re.compile(
     r"|(true|real|actual) (name|identity|self|form|nature|motive|goal|allegiance|loyalty|agenda)s?"
     r"|behind the screen|(do not|don['’]t) (show|share|tell|post|reveal))\b"
 )
+_NO_WORDS = Plain()
 _JUST_NOTES = re.compile(r"([gqd]m('s)?|private|secret) (notes?|only)")
 
 
@@ -52,6 +54,18 @@ class Claim:
     """Why it is listed, though it stands."""
     as_it_is: bool = False
     """It says what the campaign has already."""
+    # The rest is for keeping a pasted page up to date.
+    words: Plain = _NO_WORDS
+    private: bool = False
+    """It is marked as the GM's."""
+    echoes: list[Write] = dataclasses.field(default_factory=list)
+    """The values that it gives of a sheet which has them already."""
+    worked_out: list[tuple[str, str]] = dataclasses.field(default_factory=list)
+    """The figures on it that follow from the rest, as a `Reprint` has them."""
+    remarks: list[str] = dataclasses.field(default_factory=list)
+    """Its words that gave no value."""
+    empty_list: str = ""
+    """The list that it says is empty."""
 
 
 class Write(NamedTuple):
@@ -75,7 +89,8 @@ class Draft:
 
     def __init__(self, labels: Labels, name: str, old: Any, place: str) -> None:
         self.section = labels.section
-        self.name = name
+        self.name = self.first_name = name
+        """The GM may rename it in the review."""
         self.labels = labels
         self.old = old
         self.place = place
@@ -167,6 +182,7 @@ class Draft:
         """Keep what the rules have no place for, and say where."""
         label, gauge = tidy(label), cells.GAUGE.fullmatch(text)
         if is_private(f"{heading} {label}"):
+            claim.private = True
             self.add_note(claim, text if _JUST_NOTES.fullmatch(fold(label)) else f"{label}: {text}")
             return "notes"
         if gauge and int(gauge[1]) <= int(gauge[2]):

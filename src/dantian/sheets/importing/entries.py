@@ -13,7 +13,7 @@ from dantian.reading.markup import BOLD, Plain
 from dantian.reading.spans import Span
 from dantian.reading.words import Words
 from dantian.sheets.importing import cells
-from dantian.sheets.importing.draft import Claim, Draft
+from dantian.sheets.importing.draft import Claim, Draft, Write
 from dantian.sheets.importing.forms import Fact, Form, Said, flat_shapes
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Spot
@@ -175,6 +175,7 @@ class Entry:
         """Write it all down."""
         if self.claim.doubt:
             for claim in self.claim.followers:
+                claim.private |= self.claim.private
                 self.intake.doubt(claim, self.claim.doubt)
             return
         try:
@@ -208,6 +209,7 @@ class Entry:
         for claim, text in dict.fromkeys((each.claim, each.text) for each in self.remarks):
             if keeper and not claim.doubt:
                 claim.understood = False
+                claim.remarks.append(text)
                 words = text if len(text) > 1 else claim.origin.text
                 named = self.holder and self.name not in words
                 keeper.add_note(claim, f"{self.name}: {words}" if named else words)
@@ -299,6 +301,8 @@ class Entry:
         fact = self._as_listed(key, fact)
         if not self._known:
             return self._put(sheet, key.split("."), fact)
+        echo = Write(fact.claim, sheet, tuple(key.split(".")), fact.value, span=fact.span)
+        fact.claim.echoes.append(echo)
         if _OWN + key in facts or self._agrees(sheet, key, fact.value):
             fact.claim.as_it_is = True
             return None

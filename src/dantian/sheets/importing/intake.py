@@ -36,6 +36,10 @@ class Intake:
         self.heading: dict[str, Any] = {}
         """The keys that stand above the sheets, such as the game."""
         self.claims: list[Claim] = []
+        self.parts: list[tuple[int, Draft | None]] = []
+        """The first line of each part of a page, with the sheet that it is about."""
+        self.private_lines: set[int] = set()
+        """The lines of a page that are marked as the GM's."""
         self._sheets: dict[tuple[str, str], Draft] = {}
         self._kept: dict[Claim, Draft] = {}
         self._names = cache(lambda section: {fold(name): name for name in world.names(section)})
@@ -77,9 +81,10 @@ class Intake:
             raise Invalid("This campaign has no game, and so no sheets.")
         return max(self.game.sheets, key=likeness)
 
-    def note(self, origin: Origin, read_as: object, *, understood: bool = True) -> None:
+    def note(self, origin: Origin, read_as: object, *, understood: bool = True) -> Claim:
         """Account for words that give no value, such as a heading."""
-        self.claims.append(Claim(origin, read_as=str(read_as), understood=understood))
+        self.claims.append(claim := Claim(origin, read_as=str(read_as), understood=understood))
+        return claim
 
     @contextmanager
     def claim(self, origin: Origin, keeper: Draft | None, label: str = "") -> Iterator[Claim]:
@@ -99,6 +104,7 @@ class Intake:
             draft.replay()
         self._keep_words(claim)
         for follower in claim.followers:
+            follower.private |= claim.private
             self.doubt(follower, why)
 
     def drop(self, draft: Draft, why: str) -> None:

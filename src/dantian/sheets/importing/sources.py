@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import ValidationError, convert, json
 
-from dantian.engine import Game, Table
+from dantian.engine import Character, Game, Table
 from dantian.engine.move import Move
 from dantian.engine.sheets import Key
 from dantian.engine.world import World
@@ -21,6 +21,7 @@ from dantian.sheets import document
 from dantian.sheets.account import AccountLine, Form, Origin
 from dantian.sheets.importing import checking
 from dantian.sheets.importing.corrections import Corrected, Corrections
+from dantian.sheets.importing.front_page.saving import save_pages
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import section_named
 from dantian.sheets.importing.pasted.outline import has_a_sheets_headings, opens_a_sheet
@@ -88,6 +89,7 @@ def founding(
     before = document.blank(game_for(source, form, game))
     arrival, table = Arrival(before, source, form, kind, corrections), Table[Any](before)
     arrival.load(table)
+    arrival.save_pages(table)
     return document.founded(table, arrival.heading), arrival.account(table.world)
 
 
@@ -116,10 +118,11 @@ class Arrival:
         self._intake = intake = Intake(world)
         self.corrected = Corrected(intake, Corrections.read(corrections))
         game, form = world.game, form or form_of(source, world.game)
-        self.form = form
+        self.form, self._source = form, source
         kind = Move.section if kind and fold(kind) in ("table", "tables") else kind
         if kind and (kind := section_named(game, kind) or kind) not in game.sheets:
             kind = match(kind, game.sheets, "kind of sheet")
+        self._kind = kind
         if form != "roster" and not isinstance(source, str):
             raise Invalid("A workbook can only be read as a roster.", field="form")
         if isinstance(source, str) and form != "post":
@@ -156,6 +159,12 @@ class Arrival:
         if self._strangers:
             leave_unmet(table, before, keys)
         return keys
+
+    def save_pages(self, table: Table[Any]) -> list[Character]:
+        """Once it is loaded, keep a pasted page on its characters, and give those."""
+        if self.form != "post":
+            return []
+        return [*save_pages(table, self.corrected, str(self._source), self._kind)]
 
     def account(self, after: World) -> list[AccountLine]:
         return self._intake.account(after)

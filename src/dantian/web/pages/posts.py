@@ -24,7 +24,7 @@ from dantian.seat.posts.update import PostView
 from dantian.web.context import Context, download, scripted
 from dantian.web.routing import route
 
-_QUERY = ("entry", "id", "ballot", "gm", "again", "full", "format")
+_QUERY = ("entry", "id", "ballot", "gm", "again", "full", "format", "pasted")
 _FATES: dict[str, Fate] = {fate: fate for fate in get_args(Fate)}
 
 
@@ -78,12 +78,20 @@ def _one_thing(context: Context, seat: Seat, text: _Text) -> list[Block]:
     return blocks
 
 
+def _as_pasted(context: Context) -> _Text:
+    posting = context.seat.posting
+    if context.form.get("yes"):
+        posting.checked_page(context["id"], sure=True)
+    page, spoilers = posting.as_pasted(context["id"])
+    return _Text(page.markup or "bbcode", [page.text], [*page.remarks], spoilers)
+
+
 def _update(context: Context, seat: Seat, update: PostView, text: _Text) -> object:
     chapter, full = context["chapter"], bool(context["full"])
     if not chapter:
         text.posts = as_posts(blocks := update.blocks(), text.format, full=full)
         return blocks, context["title"]
-    parts = seat.posting.parts(update, places_in(chapter))
+    parts = seat.posting.parts(update, places_in(chapter), text.format)
     text.posts, text.remarks = (
         [filled(chapter, text.format, *parts, full=full)],
         remarks_on(chapter),
@@ -110,6 +118,8 @@ def page(context: Context) -> Response:
     own = context.seat
     seat = own.looking_as() if own.is_gm and not context["gm"] else own
     query = {key: context[key] for key in _QUERY} | {"format": _format(context)}
+    if context["pasted"]:
+        return context.page("post.html", text=_as_pasted(context), query=query, update=None)
     if context["entry"] or context["id"] or context["ballot"]:
         text = _written(context, lambda text: _one_thing(context, seat, text))
         return context.page("post.html", text=text, formats=DIALECTS, query=query, update=None)

@@ -35,7 +35,7 @@ def add_entries(page: Page, line: Line, words: Plain, form: Form, *, inline: boo
     for piece in pieces:
         head = head_of(piece, form)
         if piece.text in looks.NOTHING:
-            page.note(replace(line, words=piece), "nothing")
+            page.note_empty(replace(line, words=piece))
         elif looks.is_name(head.name, 4):
             add_entry(page, line, piece, head)
         else:

@@ -22,6 +22,7 @@ from dantian.sheets.importing.pasted import looks
 from dantian.sheets.importing.pasted.reprint import Leftover, Reprint
 from dantian.sheets.importing.values import CLOSING, OPENING, at_stop
 from dantian.sheets.importing.vocabulary import Topic, Vocabulary, entry_struct, vocabulary
+from dantian.sheets.layout import Sight
 
 _APART = ("|", "·", "•", ";")
 _NO_ONES = phrases("npc|gm|qm|dm|the gm|none|nobody|no one|-")
@@ -91,7 +92,7 @@ class SheetFacts:
     def __init__(self, intake: Intake, sheet: Draft, leftovers: list[Leftover]) -> None:
         self._intake, self._sheet, self._leftovers = intake, sheet, leftovers
         self._kind = vocabulary(intake.game, sheet.section)
-        self.before = Reprint(intake.world, sheet.old)
+        self.before = Reprint(Sight(intake.world), sheet.old)
         """The sheet's page as it is, since a line that is the same changes nothing."""
         self._prose: tuple[str, ...] | None = None
         self._last: Spot | None = None

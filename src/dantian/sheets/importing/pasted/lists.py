@@ -65,7 +65,7 @@ def take_listed(page: Page, line: Line) -> bool:
     ):
         return _leave_list(page, line)
     if line.text in looks.NOTHING:
-        page.note(line, "nothing")
+        page.note_empty(line)
     elif (entry and _belongs(page, line, head, under)) or (entry and own_label):
         _more(page, entry, line)
     elif here.inline and not _is_set_under(page, line, head):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from dantian.engine import Game
 from dantian.engine.schema.shapes import Number, bare
 from dantian.names import fold
-from dantian.reading.markup import END, SPOILER, Line, lines_of
+from dantian.reading.markup import END, ITALIC, SPOILER, Line, lines_of
 from dantian.reading.words import Words, keys_of
 from dantian.sheets.importing.draft import is_private
 from dantian.sheets.importing.entries import head_of
@@ -34,6 +34,8 @@ class Part:
     rest: int = 0
     """Where the title goes on after the name."""
     section: str | None = None
+    rivals: Sequence[str] = ()
+    """What else near the title could have been the name."""
 
 
 def page_lines(game: Game, text: str) -> list[Line]:
@@ -284,20 +286,32 @@ class _Outline:
     def _name_above(self, at: int, last: int) -> tuple[int, Part] | None:
         """The likeliest name above a line that must belong to a new sheet."""
         found: list[tuple[int, int, Part]] = []
+        further = list[Part]()
+        settled = False
         for above in range(at - 1, max(at - _REACH, last + 1) - 1, -1):
             line = self.lines[above]
             opens = line.apart or not above or self.lines[above - 1].style not in ("", "bold")
             set_off = bool(line.style) or line.lead[:1].isdigit() or looks.look(line)[2] == "bold"
             if (opens or set_off or not self.listed[above]) and (part := self._titled(above)):
+                # A line in italics is a motto or an epithet, however large it is.
+                motto = bool(line.words.all_marked() & ITALIC) and "bold" not in line.style
                 large = line.style.startswith(("#", "size", "over"))
-                found.append((2 * large + set_off, -above, part))
-            if found and (self.keys[above] or (opens and (last >= 0 or found[-1][0]))):
+                if settled:
+                    further.append(part)
+                else:
+                    found.append((-1 if motto else 2 * large + set_off, -above, part))
+            if found and self.keys[above]:
                 break
-            if found and opens and last < 0 and above and not self.lines[above - 1].style:
+            if found and opens and found[-1][0] >= 0 and not settled:
+                plain_above = above and not self.lines[above - 1].style
+                settled = bool(last >= 0 or found[-1][0] or plain_above)
+            if settled and (last >= 0 or line.apart):
                 break
         if not found:
             return None
-        _, above, part = max(found, key=lambda each: each[:2])
+        rank, above, part = max(found, key=lambda each: each[:2])
+        rivals = [*(other for each, _, other in found if each >= rank), *further]
+        part.rivals = [other.name for other in rivals if other is not part]
         return -above, part
 
 

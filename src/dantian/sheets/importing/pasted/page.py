@@ -79,6 +79,7 @@ class Page:
         origin = origin_of(line, words or line.words)
         keeper = self.sheet or next(reversed(self.intake.drafts), None)
         with self.intake.claim(origin, keeper) as claim:
+            claim.words, claim.private = words or line.words, self.secret
             yield claim
             if self.secret and not (self.entry and self.entry.hidden):
                 claim.read_as = ""
@@ -90,7 +91,13 @@ class Page:
 
     def note(self, line: Line, read_as: str, *, understood: bool = True) -> None:
         origin = origin_of(line, line.words)
-        self.intake.note(origin, read_as, understood=understood)
+        self.intake.note(origin, read_as, understood=understood).words = line.words
+
+    def note_empty(self, line: Line) -> None:
+        """Account for a line that says that the open list has nothing in it."""
+        self.note(line, "nothing")
+        if isinstance(self.here.topic, Spot):
+            self.intake.claims[-1].empty_list = self.here.topic.path[0]
 
     def open(self, line: Line, **more: Any) -> None:
         self.close_entry()

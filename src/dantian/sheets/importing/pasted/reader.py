@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from dantian.errors import Invalid
+from dantian.names import listed
 from dantian.reading.markup import END, Line, Plain
 from dantian.reading.words import Words, keys_of
 from dantian.sheets.importing.entries import pieces_of
@@ -34,9 +35,10 @@ def read(intake: Intake, text: str, kind: str | None) -> list[Leftover]:
     leftovers, above = list[Leftover](), list[Section]()
     for part in parts_of(intake, page_lines(game, text), kind):
         page = Page(intake, part, leftovers, above)
-        listed = None if part.title or intake.drafts else kind or listed_kind(game, part.lines)
-        if listed and listed not in game.characters:
-            page.here.topic = Sheets(listed)
+        intake.parts.append((part.lines[0].number, page.sheet))
+        kept = None if part.title or intake.drafts else kind or listed_kind(game, part.lines)
+        if kept and kept not in game.characters:
+            page.here.topic = Sheets(kept)
         above = _read_part(page)
     if not intake.drafts:
         raise Invalid('No sheet was found. Begin one with a line such as "Name: Lan Yue".')
@@ -57,6 +59,8 @@ def _read_part(page: Page) -> list[Section]:
             page.end_fold()
         elif line.text or line.style in looks.FOLDS:
             _take_line(page, line, below)
+            if page.secret or page.here.private:
+                page.intake.private_lines.add(line.number)
     page.close_entry()
     return page.sections[1:]
 
@@ -70,6 +74,9 @@ def _take_title(page: Page, line: Line) -> None:
     page.begun, page.secret = True, False
     with page.claim(line, line.words[: page.part.rest]) as claim:
         page.facts.name(claim, hidden=concealed)
+        if page.part.rivals and not claim.why:
+            rivals = listed((f'"{name}"' for name in page.part.rivals), "or")
+            claim.understood, claim.why = False, f"The name could also be {rivals}."
     page.sections.append(Section(line))
     page.secret = looks.is_secret(line)
     rest = line.words[page.part.rest :]

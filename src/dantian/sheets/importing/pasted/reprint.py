@@ -33,10 +33,11 @@ class Leftover(NamedTuple):
 class Reprint:
     """All that a sheet's page says."""
 
-    def __init__(self, world: World, sheet: Sheet | None) -> None:
-        sight = Sight(world)
+    def __init__(self, sight: Sight, sheet: Sheet | None) -> None:
         blocks = [*unfolded(sight.blocks(key_of(sheet)))] if sheet else []
         self._said = {(fold(e), _alike(label, text)) for b in blocks for e, label, text in _said(b)}
+        lists = (block.facts for block in blocks if isinstance(block, Facts))
+        self.facts = {fact.label: fact.text for facts in lists for fact in facts}
         gauges = (gauge for block in blocks if isinstance(block, Facts) for gauge in block.gauges)
         self._maxima = {words_of(gauge.label): str(gauge.maximum) for gauge in gauges}
         values = sight.values(key_of(sheet)) if sheet else {}
@@ -90,7 +91,7 @@ def account_for(leftovers: Sequence[Leftover], intake: Intake, after: World) -> 
     @cache
     def reprint(draft: Draft) -> Reprint:
         sheet = after.get((draft.section, same(draft.name, after.names(draft.section)) or ""))
-        return Reprint(after, sheet if isinstance(sheet, Sheet) else None)
+        return Reprint(Sight(after), sheet if isinstance(sheet, Sheet) else None)
 
     for left in leftovers:
         if left.claim.doubt:
@@ -104,6 +105,7 @@ def account_for(leftovers: Sequence[Leftover], intake: Intake, after: World) -> 
 def _account_for(left: Leftover, page: Reprint) -> None:
     draft, claim = left.draft, left.claim
     if left.maximum:
+        claim.worked_out.append(("maxima", left.label))
         if (most := page.maximum(left.label)) != left.text:
             claim.understood = False
             claim.why = f"The rules make its maximum {most}." if most else "It has no maximum."
@@ -111,11 +113,12 @@ def _account_for(left: Leftover, page: Reprint) -> None:
         return
     words = re.sub(r"(?i)\bdmg\b", "damage", f"{left.label} {left.text}")
     figure, label = re.findall(r"\d+", words), re.sub(r"\d+", "", words)
-    worked_out = page.figures.get(words_of(label)) or page.figures.get(
-        words_of(f"{left.heading} {label}")
-    )
+    called = words_of(label if words_of(label) in page.figures else f"{left.heading} {label}")
+    worked_out = page.figures.get(called)
     if page.has(left.label, left.text) or figure == [worked_out]:
         claim.read_as = "worked out from the rest"
+        figured = figure == [worked_out]
+        claim.worked_out.append(("figures", called) if figured else ("facts", left.label))
         return
     claim.understood = False
     if worked_out:
