@@ -12,7 +12,7 @@ PAGE = """[CENTER][SIZE=6][B]Wei Lan[/B][/SIZE]
 [I]Keeper of the East Gate[/I][/CENTER]
 
 [B]Drive:[/B] 1.2
-[B]Anam:[/B] 20/36
+[B]Anam:[/B] 20/24
 [B]Spirit Stones:[/B] 1,250
 Strength: 3 | Constitution: 4 | Resolve: 4
 
@@ -114,7 +114,7 @@ def test_so_it_is_in_every_markup(pasted, style):
     ("change", "old", "new"),
     [
         ("drive=1.5", "[/B] 1.2", "[/B] 1.5"),
-        ("anam=7", "20/36", "7/36"),
+        ("anam=7", "20/24", "7/24"),
         ("money+=1000", "1,250", "2,250"),
         ("attributes.strength=4", "Strength: 3 |", "Strength: 4 |"),
         ("stress.physical.filled=3", "[X][ ][ ][ ]", "[X][X][X][ ]"),
@@ -126,7 +126,7 @@ def test_so_it_is_in_every_markup(pasted, style):
         ("inventory-=Rope", "Rope x2, ", ""),
         ("inventory-=Chalk", ", Chalk", ""),
         ("inventory+=Map", "Chalk", "Chalk, Map"),
-        ("skills-=Climb", "Climb 6\n", ""),
+        ("skills.Climb=none", "Climb 6\n", ""),
         ("'skills.Haul={level=2, attribute=\"strength\"}'", "Spear 9\n", "Spear 9\nHaul 2\n"),
         (
             "'skills.Dance={level=1, attribute=\"wits\"}'",
@@ -134,7 +134,7 @@ def test_so_it_is_in_every_markup(pasted, style):
             "Cycling 12\n[B]Wits[/B]\nDance 1\n",
         ),
         ("'relationships.Ma=-2'", "(Friend)\n", "(Friend)\nMa: -2 (Rival)\n"),
-        ("charms+=Cord", "[/B] none", "[/B] Cord"),
+        ("'charms+={name=\"Cord\"}'", "[/B] none", "[/B] Cord"),
         ("unseen=Marked", "[*][B]Marked:[/B] +1 die on Spear\n", ""),
         ("'name=Wei Yun'", "Wei Lan", "Wei Yun"),
         ("'alias=The Keeper'", "Wei Lan", "The Keeper"),
@@ -152,7 +152,7 @@ def test_what_the_rules_work_out_is_todays(pasted):
     gm = pasted(PAGE)
     gm("set Wei attributes.constitution=7")
     assert f"20/{gm.show('Wei Lan')['anam_threshold']}\n" in page_of(gm)
-    assert "20/36" not in page_of(gm)
+    assert "20/24" not in page_of(gm)
 
 
 def test_a_new_entry_has_its_neighbours_manner_and_none_of_its_words(pasted):
@@ -167,7 +167,7 @@ def test_a_new_entry_has_its_neighbours_manner_and_none_of_its_words(pasted):
 
 def test_a_table_gains_and_loses_rows(pasted):
     gm = pasted(TABLES)
-    gm("set Wei skills-=Climb skills.Spear.level=3 'skills.Haul={level=1, attribute=\"wits\"}'")
+    gm("set Wei skills.Climb=none skills.Spear.level=3 'skills.Haul={level=1, attribute=\"wits\"}'")
     rows = "|---|---|---|\n| Spear | Dexterity | 3 |\n| Haul | Wits | 1 |\n\n"
     assert rows in page_of(gm)
 
@@ -231,7 +231,7 @@ def test_a_chapter_has_the_page_if_it_is_in_the_same_markup(pasted):
 def test_the_page_is_in_no_export_sheet_or_copy(pasted):
     gm = pasted(PAGE)
     gm("copies Wei 1")
-    for line in ("export", "export --as Wei", "show Wei", "show Wei --json", "log 1 --json"):
+    for line in ("export", "export --as 'Wei Lan'", "show 'Wei Lan' --json", "log --count 1 --json"):
         assert not re.search("pasted.page|SPOILER", gm.text(line)), line
     assert "not imported from a pasted page" in gm.refused("show 'Wei Lan 2' --as-pasted")
 

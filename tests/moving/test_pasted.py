@@ -221,7 +221,7 @@ def test_lines_that_could_be_taken_for_something_else(quest, written):
     assert (wei["player"], wei["about"]["Played by"], wei["notes"]) == (
         True,
         "Tom",
-        "A spy\nCooking (Wits): 4 (3/15)",
+        "A spy",
     )
     assert (wei["skills"]["Cooking"]["level"], wei["skills"]["Cooking"]["effects"]) == (4, [])
     assert [trait["name"] for trait in wei["traits"]] == ["Iron Gut", "Slow to Anger"]
@@ -313,7 +313,7 @@ The Stranger: ???
     assert [(m["aspects"], m["grade"]) for m in hua["materials"]] == [(["iron", "death"], 6)]
     assert [thing["name"] for thing in hua["inventory"]] == ["String"]
     assert hua["relationships"] == {"Uncle Gou": -2}
-    assert {"Craft (Kites) 9 (2/10)", "The Stranger: ???"} <= set(listed)
+    assert "The Stranger: ???" in listed
     assert "The Stranger: ???" in hua["notes"]
 
 

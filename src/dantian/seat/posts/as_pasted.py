@@ -12,7 +12,6 @@ from dantian.engine.veil import VeiledWorld
 from dantian.engine.world import World
 from dantian.errors import Illegal, Way
 from dantian.mentions import finder
-from dantian.render.dialects import DIALECTS
 from dantian.sheets.importing.front_page import tags
 from dantian.sheets.importing.front_page.refilling import Refill
 from dantian.sheets.importing.front_page.template import Template
@@ -81,16 +80,10 @@ def _refill(sight: Sight, world: World, sheet: Character, template: Template) ->
         called = {old: new} | {was: new if now == old else now for was, now in called.items()}
     aliases = {each.name: each.alias or "" for each in world.aliased() if not each.name_known}
     called = aliases | {was: aliases.get(now, now) for was, now in called.items()}
-    dialect = DIALECTS.get(template.markup)
-
-    def escape(text: str) -> str:
-        lines = text.splitlines()
-        return "\n".join(map(dialect.text, lines) if dialect else lines)
-
     key = sheet.section, sight.world.label(key_of(sheet)) or sheet.name
     called |= {template.name: key[1]} if template.name != key[1] else {}
     called |= {old.upper(): new.upper() for old, new in called.items() if old.upper() not in called}
-    return Refill(template, sight, key, called, escape)
+    return Refill(template, sight, key, called)
 
 
 def _without_secrets(text: str, world: World, sheet: Character, remarks: list[str]) -> str:

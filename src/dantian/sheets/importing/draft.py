@@ -4,13 +4,23 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from dantian.engine.schema.plain import plain
-from dantian.engine.schema.shapes import Choice, Either, Fields, Keyed, Many, Number, Shape, bare
+from dantian.engine.schema.shapes import (
+    MOST_CHARACTERS,
+    Choice,
+    Either,
+    Fields,
+    Keyed,
+    Many,
+    Number,
+    Shape,
+    bare,
+)
 from dantian.errors import Invalid
-from dantian.names import fold, same, tidy
+from dantian.names import fold, tidy
 from dantian.reading.markup import Plain
 from dantian.sheets.account import Origin
 from dantian.sheets.document import Placed
@@ -23,6 +33,7 @@ _PRIVATE = re.compile(
     r"|behind the screen|(do not|don['’]t) (show|share|tell|post|reveal))\b"
 )
 _NO_WORDS = Plain()
+_OVERFLOW = "...\nThe rest is in the log, in the account of this import."
 _JUST_NOTES = re.compile(r"([gqd]m('s)?|private|secret) (notes?|only)")
 
 
@@ -100,7 +111,7 @@ class Draft:
         self.concealed = False
         self.made_by: Claim | None = None
         """The line of someone's list that it came from, and falls with."""
-        self.replay()
+        self._apply_all()
 
     @property
     def saved_name(self) -> str:
@@ -110,13 +121,30 @@ class Draft:
     def is_void(self) -> bool:
         return bool(self.dropped or (self.made_by and self.made_by.doubt))
 
-    def replay(self, without: Container[Claim] = ()) -> None:
-        """Start again, and leave out whatever is in doubt."""
-        self.values = Placed({"name": self.name} if self.name else {}, self.place)
+    def replay(self) -> None:
+        """Start again, and leave out whatever is in doubt. It is done when it is next needed."""
+        self._stale = True
+
+    @property
+    def values(self) -> Placed:
+        if self._stale:
+            self._apply_all()
+        return self._values
+
+    def _apply_all(self) -> None:
+        self._values = Placed({"name": self.name} if self.name else {}, self.place)
         self._given: dict[tuple[str, ...], Any] = {}
+        self._stale = False
         for write in self.writes:
-            if not (write.claim.doubt or write.claim in without):
+            if not write.claim.doubt:
                 self._apply(write)
+
+    def with_only(self, writes: Iterable[Write]) -> Draft:
+        """The sheet as it would be with just these."""
+        trial = Draft(self.labels, self.name, self.old, self.place)
+        trial.writes, trial.concealed = [*writes], self.concealed
+        trial.replay()
+        return trial
 
     def take(self, claim: Claim, spot: Spot, text: str, *, adding: bool = False) -> list[str]:
         """Read a value into its spot, and give the words that were no part of it."""
@@ -161,9 +189,13 @@ class Draft:
         self._write(Write(claim, self, tuple(path), more, between=between))
 
     def _write(self, write: Write) -> None:
+        # More of a text cannot be refused, so it can wait.
+        if self._stale and not write.between:
+            self._apply_all()
         write.claim.writes.append(write)
         self.writes.append(write)
-        self._apply(write)
+        if not self._stale:
+            self._apply(write)
 
     def _apply(self, write: Write) -> None:
         path, value = write.path, write.value
@@ -200,6 +232,8 @@ class Draft:
     def finished(self) -> Placed:
         """An entry that leaves out a needed choice has it as other sheets have that entry."""
         values = Placed(self.values | ({"hidden": True} if self.concealed else {}), self.place)
+        if len(notes := str(values.get("notes", ""))) > MOST_CHARACTERS:
+            values["notes"] = notes[: MOST_CHARACTERS - len(_OVERFLOW)] + _OVERFLOW
         for field, table in self.values.items():
             shape = self.labels.shape.shapes[field]
             if _is_bare_name(bare(shape), table):
@@ -208,11 +242,12 @@ class Draft:
             if not (isinstance(entry, Fields) and isinstance(table, dict)):
                 continue
             choices = [f for f in entry.required if isinstance(bare(entry.shapes[f]), Choice)]
+            values[field] = dict(table)
             for key, held in table.items():
                 for choice in (f for f in choices if isinstance(held, dict) and f not in held):
                     _, usual = self.labels.entries.get(field, {}).get(fold(key), (key, None))
                     if usual:
-                        values[field] = values[field] | {key: held | {choice: usual[choice]}}
+                        values[field][key] = held | {choice: usual[choice]}
         return values
 
 
@@ -229,6 +264,14 @@ class _Entries(list[Any]):
         self.places = {fold(name): at for at, name in enumerate(cells.entry_names(self))}
 
 
+class _Table(dict[str, Any]):
+    """The same for a table."""
+
+    def __init__(self, held: dict[str, Any]) -> None:
+        super().__init__(held)
+        self.spellings = {fold(key): key for key in held}
+
+
 def _placed(shape: Shape, old: Any, path: Sequence[str], value: Any, adding: bool) -> Any:
     """The old plain value with a new one at some path inside it."""
     shape = bare(shape)
@@ -241,8 +284,8 @@ def _placed(shape: Shape, old: Any, path: Sequence[str], value: Any, adding: boo
         entries[at : at + 1] = [_placed(shape.item, entry, path[1:], value, adding)]
         return entries
     if path and isinstance(shape, Fields | Keyed):
-        table = dict(old) if isinstance(old, dict) else {}
-        key = (path[0] if path[0] in table else same(path[0], table)) or (
+        table = old if isinstance(old, _Table) else _Table(old if isinstance(old, dict) else {})
+        key = table.spellings.get(fold(path[0])) or (
             shape.field(path[0]) if isinstance(shape, Fields) else path[0]
         )
         inner = shape.shapes[key] if isinstance(shape, Fields) else shape.value
@@ -254,6 +297,7 @@ def _placed(shape: Shape, old: Any, path: Sequence[str], value: Any, adding: boo
             value,
             adding and (bool(path[1:]) or isinstance(shape, Keyed)),
         )
+        table.spellings[fold(key)] = key
         return table
     if isinstance(value, dict) and (
         isinstance(shape, Fields) or (adding and isinstance(shape, Keyed))

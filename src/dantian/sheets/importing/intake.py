@@ -107,24 +107,30 @@ class Intake:
             follower.private |= claim.private
             self.doubt(follower, why)
 
-    def drop(self, draft: Draft, why: str) -> None:
-        """Give up a sheet that cannot be made."""
-        draft.dropped = why
-        for claim in {write.claim: None for write in draft.writes}:
-            claim.doubt = claim.doubt or why
-        fallen = [c for c in self.claims if c.keeper is draft or _wrote_on(c, draft)]
-        namesakes = (d for d in self.drafts if not d.dropped and fold(d.name) == fold(draft.name))
-        heir = next(namesakes, None)
-        for claim in fallen:
-            claim.doubt = claim.doubt or why
-            claim.keeper = heir if claim.keeper is draft else claim.keeper
-            for other in {write.draft for write in claim.writes} - {draft}:
-                other.replay()
-            self._keep_words(claim)
-            for follower in claim.followers:
-                self.doubt(follower, why)
-        if not fallen:
-            self.note(Origin(draft.place, draft.name), f"left out. {why}", understood=False)
+    def drop(self, causes: Mapping[Draft, str]) -> None:
+        """Give up the sheets that cannot be made."""
+        fallen = {draft: list[Claim]() for draft in causes}
+        for draft, why in causes.items():
+            draft.dropped = why
+            for write in draft.writes:
+                write.claim.doubt = write.claim.doubt or why
+        for claim in self.claims if causes else ():
+            for each in {claim.keeper, *(write.draft for write in claim.writes)}:
+                if each in fallen:
+                    fallen[each].append(claim)
+        heirs = {fold(draft.name): draft for draft in reversed(self.drafts) if not draft.dropped}
+        for draft, why in causes.items():
+            for claim in fallen[draft]:
+                claim.doubt = claim.doubt or why
+                if claim.keeper is draft:
+                    claim.keeper = heirs.get(fold(draft.name))
+                for write in claim.writes:
+                    write.draft.replay()
+                self._keep_words(claim)
+                for follower in claim.followers:
+                    self.doubt(follower, why)
+            if not fallen[draft]:
+                self.note(Origin(draft.place, draft.name), f"left out. {why}", understood=False)
 
     def _keep_words(self, claim: Claim) -> None:
         keeper = claim.keeper
@@ -218,10 +224,6 @@ def _goes_without_saying(claim: Claim) -> bool:
     """Far down a long roster, a column speaks for the cells that were read as it says."""
     plain = claim.understood and not claim.doubt and not claim.read_as
     return plain and bool(claim.origin.column) and claim.origin.line > _ROWS_READ_BACK
-
-
-def _wrote_on(claim: Claim, draft: Draft) -> bool:
-    return any(write.draft is draft for write in claim.writes)
 
 
 def _told(taken: Taken, keeper: Draft | None) -> str:

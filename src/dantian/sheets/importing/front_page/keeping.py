@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 from zlib import crc32
@@ -34,7 +34,9 @@ class _Thing:
     field: str
     name: str
     section: str
-    claims: list[Claim] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.claims: list[Claim] = []
 
 
 def templates(

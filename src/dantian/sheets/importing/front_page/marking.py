@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 from dantian.names import fold
 from dantian.reading.markup import Plain
-from dantian.sheets.importing.front_page.holdings import COUNT, Path, leaves
+from dantian.sheets.importing.front_page.holdings import COUNT, WORKED_OUT, Path, leaves
 from dantian.sheets.importing.front_page.respelling import BOXES, NUMERAL, is_number, number_in
 from dantian.sheets.importing.front_page.tags import Span
 from dantian.sheets.importing.front_page.template import Slot
 from dantian.sheets.layout import value_text
 
 _NOWHERE = (0, 0)
+_UNDER = re.compile(r"(?:(?<=/)|(?<=/ )|(?<=of ))\d+")
 
 
 class Given(NamedTuple):
@@ -90,7 +91,9 @@ class Marks:
         if most and left and not boxed and "/" in text:
             self._take(equals(most.value - given.value)[0], given, most)
             return
-        any(self._take(span, given) for span in equals(given.value))
+        # A maximum that the rules do not agree with stays as it is only until theirs changes.
+        under = self._found(_UNDER, given) if given.path[:2] == (WORKED_OUT, "maxima") else []
+        any(self._take(span, given) for span in (*equals(given.value), *under))
         if text and not first and not BOXES.search(text):
             self._take(given.span, given)  # It is in words, as "Good Friend" is.
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from msgspec import structs
@@ -12,7 +13,7 @@ from dantian.mentions import relabelling
 from dantian.reading.wording import Wording
 from dantian.sheets.importing.front_page import tags
 from dantian.sheets.importing.front_page.holdings import WORKED_OUT, Holdings, at
-from dantian.sheets.importing.front_page.respelling import Escape, respelled
+from dantian.sheets.importing.front_page.respelling import respelled
 from dantian.sheets.importing.front_page.template import Blank, Entry, Slot, Template
 from dantian.sheets.importing.front_page.writing import Values, Writer, label_of, unmarked
 from dantian.sheets.layout import Sight, value_text
@@ -25,8 +26,9 @@ class Refill:
     """`called` gives what readers now call each sheet that the page has under another name."""
 
     def __init__(
-        self, template: Template, sight: Sight, key: Key, called: Mapping[str, str], escape: Escape
+        self, template: Template, sight: Sight, key: Key, called: Mapping[str, str]
     ) -> None:
+        escape = partial(tags.escaped, markup=template.markup)
         self.template, self.own, self.called = template, Holdings(sight, key), called
         literal = "".join(piece for piece in template.pieces if isinstance(piece, str))
         self.newline = "\r\n" if "\r\n" in literal else "\n"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 from dantian.names import fold, same
 from dantian.sheets.importing.front_page import tags
@@ -16,7 +16,7 @@ BOXES = re.compile(
 )
 
 _BOX = re.compile(r"\[.?\]|\S")
-_PAIRS = ("■□", "☒☐", "☑☐", "●○", "◼◻", "⬛⬜", "▣▢", "█░", "✖☐", "✗☐", "✘☐", ("[X]", "[ ]"))
+_PAIRS = [*zip("■☒☑●◼⬛▣█✖✗✘", "□☐☐○◻⬜▢░☐☐☐", strict=True), ("[X]", "[ ]")]
 _EMPTY = ("□", "☐", "○", "◻", "⬜", "▢", "░", "[ ]", "[]", "[_]")
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
 _ANSWERS = (("no", "yes"), ("n", "y"), ("false", "true"))
@@ -25,7 +25,7 @@ _JOINT = re.compile(r" ?[/+&] ?|[,;] ")
 Escape = Callable[[str], str]
 
 
-def is_number(value: object) -> bool:
+def is_number(value: object) -> TypeGuard[Any]:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 

@@ -24,6 +24,13 @@ def has_words(text: str) -> bool:
     return any(map(str.isalnum, _MARKUP.sub("", text)))
 
 
+def escaped(text: str, markup: str) -> str:
+    """A new value, which stays text on the page. A space of no width spoils a tag or a mention."""
+    if markup == "markdown":
+        text = re.sub(r"[\\`*_\[\]<>|~#]", r"\\\g<0>", text)
+    return re.sub(r"@|(?<!\\)\[(?=[^\d ])", "\\g<0>\u200b", text)
+
+
 def _name(tag: re.Match[str]) -> str:
     return (tag[2] or tag[4]).lower()
 

@@ -68,8 +68,10 @@ class Template(Struct, frozen=True):
 
     @staticmethod
     def on(sheet: Character) -> "Template | None":
+        if sheet.pasted_page is None:
+            return None
         try:
-            return sheet.pasted_page and json.decode(sheet.pasted_page.template, type=Template)
+            return json.decode(sheet.pasted_page.template, type=Template)
         except DecodeError:
             raise Invalid(f"The page of {sheet.name} is damaged. Import it again.") from None
 

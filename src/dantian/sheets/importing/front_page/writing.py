@@ -112,6 +112,8 @@ class Writer:
         """How well an entry would do as the pattern for another."""
         paths = [piece.path for piece in entry.pieces if isinstance(piece, Slot)]
         filled = sum(not _is_blank(at(now, path)) for path in paths)
+        # One that says "x2" is no pattern for a single thing, where others say nothing.
+        filled -= ("count",) in paths and now.get("count") == 1
         return ("name",) in paths, not entry.remarks, 3 * filled - 2 * len(paths)
 
     def like(self, entry: Entry, now: Values, stated: set[str], wording: Wording) -> str:
@@ -136,7 +138,9 @@ class Writer:
         # What all its neighbours have without saying so, as the arts of one kind do, goes unsaid.
         usual = {key: held for key, held in entry.was.items() if key not in marked}
         news = {k: v for k, v in unmarked(usual, now, used).items() if k in stated}
-        return self._with("\n".join(lines).rstrip("\r"), entry, news)
+        news = {key: held for key, held in news.items() if (key, held) != ("count", 1)}
+        text = "\n".join(lines).rstrip("\r")
+        return self._with(text, entry, news)
 
     def _line_like(
         self, line: Sequence[str | Slot], now: Values, remarks: Sequence[str], wording: Wording
