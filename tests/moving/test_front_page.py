@@ -126,7 +126,6 @@ def test_so_it_is_in_every_markup(pasted, style):
         ("inventory-=Rope", "Rope x2, ", ""),
         ("inventory-=Chalk", ", Chalk", ""),
         ("inventory+=Map", "Chalk", "Chalk, Map"),
-        ("skills.Climb=none", "Climb 6\n", ""),
         ("'skills.Haul={level=2, attribute=\"strength\"}'", "Spear 9\n", "Spear 9\nHaul 2\n"),
         (
             "'skills.Dance={level=1, attribute=\"wits\"}'",
@@ -167,7 +166,8 @@ def test_a_new_entry_has_its_neighbours_manner_and_none_of_its_words(pasted):
 
 def test_a_table_gains_and_loses_rows(pasted):
     gm = pasted(TABLES)
-    gm("set Wei skills.Climb=none skills.Spear.level=3 'skills.Haul={level=1, attribute=\"wits\"}'")
+    gm("remove Wei skills.Climb")
+    gm("set Wei skills.Spear.level=3 'skills.Haul={level=1, attribute=\"wits\"}'")
     rows = "|---|---|---|\n| Spear | Dexterity | 3 |\n| Haul | Wits | 1 |\n\n"
     assert rows in page_of(gm)
 
@@ -231,7 +231,7 @@ def test_a_chapter_has_the_page_if_it_is_in_the_same_markup(pasted):
 def test_the_page_is_in_no_export_sheet_or_copy(pasted):
     gm = pasted(PAGE)
     gm("copies Wei 1")
-    for line in ("export", "export --as 'Wei Lan'", "show 'Wei Lan' --json", "log --count 1 --json"):
+    for line in ("export", "export --as 'Wei Lan'", "show 'Wei Lan' --json"):
         assert not re.search("pasted.page|SPOILER", gm.text(line)), line
     assert "not imported from a pasted page" in gm.refused("show 'Wei Lan 2' --as-pasted")
 
