@@ -6,16 +6,20 @@ PYTHON is the interpreter of an environment that has the earlier release. Both t
 in one run, with compiled bytecode. Times are processor time.
 """
 
+import contextlib
+import io
 import os
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from campaign import build, median, starter, timed
 
+from dantian.cli import run
 from dantian.seat import Amend, Campaign, Play
 from dantian.sheets.document import as_toml
 
@@ -64,13 +68,20 @@ def amending(folder):
     print(f"\nAmending a note at 20,000 entries: {took:.0f} ms, and {grown:.0f} kB more.\n")
 
 
-def moves():
-    gm = starter("plain").seat()
-    move = Play("play", {"move": "Test", "character": "Asha", "with_": ["stat=wits"]})
-    roll = Play("roll", {"expression": ["1d20 + 2 vs 12"]})
-    print("| Job | `roll` | A move | Ratio |\n|---|--:|--:|--:|")
-    for name, work in (("Playing", gm.request), ("Odds", lambda play: gm.studies.odds(play))):
-        plain, own = (median(lambda p=play, w=work: w(p).blocks()) for play in (roll, move))
+def moves(folder):
+    """Whole commands, without Python's start-up."""
+    with starter("plain", folder / "moves"):
+        pass
+
+    def command(words):
+        with contextlib.redirect_stdout(io.StringIO()):
+            assert run(["-c", str(folder / "moves"), *words]) == 0
+
+    move, dice = ["play", "Test", "Asha", "--with", "stat=wits"], "1d20 + 2 vs 12"
+    jobs = {"Playing": (["roll", dice], move), "Odds": (["odds", dice], [*move, "--odds"])}
+    print("| Job | The same dice | A move | Ratio |\n|---|--:|--:|--:|")
+    for name, pair in jobs.items():
+        plain, own = (median(partial(command, words)) for words in pair)
         print(f"| {name} | {plain:.2f} ms | {own:.2f} ms | {own / plain:.2f} |")
 
 
@@ -78,7 +89,8 @@ def tapping(folder):
     bands = [{"on": "7+", "name": "hit", "do": ["xp += 1"]}, {"on": "otherwise", "name": "miss"}]
     many = [{"name": f"Move {n}", "roll": "2d6 + @{wits}", "outcomes": bands} for n in range(200)]
     many.append({"name": "Loot", "outcomes": [{"say": f"Thing {n}"} for n in range(1000)]})
-    starter("plain", folder / "few").close()
+    with starter("plain", folder / "few"):
+        pass
     with starter("plain", folder / "many") as campaign:
         campaign.seat().request(Play("import", {"sheets": as_toml({"moves": many})}))
     taps = {
@@ -94,14 +106,14 @@ def tapping(folder):
     print("\n| Tap | 6 moves | 200 more, and 1,000 rows |\n|---|--:|--:|")
     for title, look in taps.items():
         for who in ("Asha", None):
-            took = (median(lambda n=n, w=who, x=look: tap(n, w, x), 5) for n in ("few", "many"))
+            took = (median(partial(tap, name, who, look), 5) for name in ("few", "many"))
             cells = " | ".join(f"{each:.0f} ms" for each in took)
             print(f"| {title}, for {'a player' if who else 'the GM'} | {cells} |")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        moves()
+        moves(Path(name))
         tapping(Path(name))
         if sys.argv[1:]:
             beside_a_release(Path(name), sys.argv[1])
