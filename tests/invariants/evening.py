@@ -19,7 +19,7 @@ from dantian.seat import Amend, Answer, Campaign, Cancel, Play, Redo, Seal, Undo
 from dantian.sheets.document import as_toml
 from tests.tours import TOURS
 
-NAMES = ("Will", "Guard", "Guard captain", "Rose", "林月", "Pearl", "O'Neil", "Week", "Total")
+NAMES = ("Total", "Pearl", "Guard", "Guard captain", "Will", "林月", "Rose", "O'Neil", "Week")
 """Names that are also words of the rules, parts of each other, or hard to find in a text."""
 OWN_MOVES = {
     "Omen": 'outcomes=[{say="A crow"}, {say="A toad", do=["inventory += Toad"]}]',

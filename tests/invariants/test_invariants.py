@@ -203,7 +203,7 @@ def a_true_name_changes_nothing(game, seed):
     other. A name that leaks shows as a difference, and so does a word that is taken for a name."""
     evening = Evening(game, seed)
     table, twin = evening.table, evening.twin()
-    translated = relabelling(_with_strangers(evening, twin))
+    translated = relabelling(_with_strangers(evening.table, twin, seed))
     without = ["rename", "disguise", "mask", "meet", "move_in", "vote", "undo", "redo", "amend"]
     for number, move in enumerate(evening.moves(MOVES, without)):
         if isinstance(move.request, Play) and move.request.action.endswith("copies"):
@@ -221,15 +221,15 @@ def a_true_name_changes_nothing(game, seed):
                 assert not MARKS.search(seen[1])
 
 
-def _with_strangers(evening, twin):
+def _with_strangers(table, twin, seed):
     """Put aliases and masks on the GM's characters. Gives each true name, with the twin's."""
-    table, names = evening.table, {}
+    names = {}
     for each in (table, twin):
         each.gm.request(Play("add", {"kind": table.gm.game.characters[0], "name": "Passer-by"}))
     friends = " ".join(table.world.rows[id].body for id in table.players())
     cast = [s for s in table.gm.sheets("*characters") if not s.values["player"]]
     cast = [sheet for sheet in cast if f'"{sheet.id}"' not in friends]
-    true_names = evening.random.sample(NAMES, 4)
+    true_names = (NAMES * 2)[seed % len(NAMES) :][:4]
     for number, (sheet, name) in enumerate(zip(cast, true_names, strict=False)):
         letter = "WXYZ"[number]
         names |= {(nonsense := f"Zq{letter.lower()}vb"): name, nonsense.upper(): name.upper()}

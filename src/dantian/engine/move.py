@@ -49,3 +49,10 @@ class Move(Sheet, frozen=True, kw_only=True):
 
     def audience(self, table: Any, field: str) -> Audience:
         return EVERYONE if self.open or field == "open" else GM
+
+
+class Played(Struct, frozen=True):
+    total: int
+    outcome: str
+    leads_to: str | None = None
+    """The last outcome, if other moves followed."""

@@ -1,20 +1,30 @@
 """Conditions and effects that the GM lays: on the whole scene, or on one character."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any
 
 from dantian.engine import EVERYONE, GM, Among, Character, From, Name, Table, action, entered, lay
 from dantian.engine.effects_in_play.holding import effects_in
-from dantian.engine.effects_in_play.phrasebook import EffectTexts
 from dantian.engine.homebrew import Ongoing
 from dantian.engine.lists import entry_named, without_entry
+from dantian.engine.schema.marks import Worded
 from dantian.engine.sheets import Record, Scene
 from dantian.errors import Invalid, Unknown, Way
 from dantian.names import listed, slip_for
 from dantian.reading.scenes import scene_word
 from dantian.sheets.settling import understood
 from dantian.store.suspended import all_waiting
+
+
+def _phrasebook(table: Table[Any], sheets: Mapping[str, Sequence[Any]]) -> Any:
+    from dantian.engine.effects_in_play.phrasebook import argument_book
+
+    return argument_book(table, sheets)
+
+
+EffectTexts = Annotated[tuple[str, ...], Worded(_phrasebook)]
+"""An argument of effects that the action reads for itself."""
 
 
 def awaited(table: Table[Any], given: object = None) -> list[str]:

@@ -9,16 +9,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, ClassVar, Final, Self, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Final, Self, cast
 
 from dantian.engine.effects.rule import Rule
-from dantian.engine.effects.sentences import Sentence, read_sentences
 from dantian.engine.effects.spelling import fields_spelled, without_limits
 from dantian.engine.effects.units import WORDS, Periods
 from dantian.engine.effects.vocabulary import Names, Vocabulary, read_periods
 from dantian.engine.schema.marks import Notation
 from dantian.errors import Invalid
 from dantian.names import tidy
+
+if TYPE_CHECKING:
+    from dantian.engine.effects.sentences import Sentence
 
 ARROW: Final = " => "
 NO_RULE: Final = "no rule"
@@ -52,6 +54,8 @@ class Effect(Rule, Notation):
     @classmethod
     def sentences(cls, text: str, vocabulary: Vocabulary) -> list[Sentence]:
         """Read someone's own words."""
+        from dantian.engine.effects.sentences import read_sentences
+
         return read_sentences(text, vocabulary)
 
     @classmethod

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from dantian.engine.audience import GM
 from dantian.engine.blocks import Line
 from dantian.engine.effects.conditions import Against
 from dantian.engine.effects.effect import ARROW, NO_RULE, Effect
-from dantian.engine.effects.lexicon import Part, lexicon
 from dantian.engine.effects.rule import Rule
-from dantian.engine.effects.sentences import Sentence
 from dantian.engine.effects.units import WORDS
 from dantian.engine.effects.vocabulary import Names, Vocabulary
 from dantian.engine.effects_in_play.holding import effects_in, holders
@@ -27,6 +25,9 @@ from dantian.reading.names import GRAMMAR, singular
 from dantian.reading.scenes import USUAL_SCENES, scene_words
 from dantian.reading.spans import quoted
 from dantian.reading.words import keys_of
+
+if TYPE_CHECKING:
+    from dantian.engine.effects.sentences import Sentence
 
 E = TypeVar("E", bound=Effect)
 
@@ -209,6 +210,8 @@ def _faults(sentences: Iterable[Sentence], vocabulary: Vocabulary) -> tuple[str,
 
 def _never_counts(rule: Rule, vocabulary: Vocabulary) -> str:
     """Why a saved rule could never count, if that is so."""
+    from dantian.engine.effects.lexicon import Part, lexicon
+
     names = vocabulary.names
     unknown = [name for name in rule.on if not names.has_roll(name)]
     unknown += [word for word in rule.scenes if word not in names.scenes]

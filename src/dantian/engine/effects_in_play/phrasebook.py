@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Any
 
 from dantian.engine.effects.conditions import Against
 from dantian.engine.effects.effect import ARROW, Effect
@@ -13,7 +13,6 @@ from dantian.engine.effects.rule import Rule
 from dantian.engine.effects.units import EVERY_ROLL, IGNORE, ROLL, Periods, Unit
 from dantian.engine.effects_in_play.entering import Remark, read_effects, remarks, vocabulary_of
 from dantian.engine.effects_in_play.holding import effects_in
-from dantian.engine.schema.marks import Worded
 from dantian.engine.sheets import Character, Record
 from dantian.engine.table import Table
 from dantian.errors import Invalid, Refused
@@ -231,7 +230,3 @@ def argument_book(table: Table[Any], sheets: Mapping[str, Sequence[Any]]) -> Eff
     """For an action's effects, whose bearer is the first character that it names."""
     named_sheets = (sheet for held in sheets.values() for sheet in held)
     return EffectBook(table, next((s for s in named_sheets if isinstance(s, Character)), None))
-
-
-EffectTexts = Annotated[tuple[str, ...], Worded(argument_book)]
-"""An argument of effects that the action reads for itself."""

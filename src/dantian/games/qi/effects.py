@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Final, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
 
 from dantian import engine
 from dantian.engine import Unit
 from dantian.engine.effects.rule import Rule
-from dantian.engine.effects.sentences import Sentence
 from dantian.engine.effects.units import WORDS
 from dantian.engine.effects.vocabulary import Vocabulary
 from dantian.games.qi.terms import (
@@ -21,6 +20,9 @@ from dantian.games.qi.terms import (
     read_size,
     scope_word,
 )
+
+if TYPE_CHECKING:
+    from dantian.engine.effects.sentences import Sentence
 
 MODIFIER: Final = "modifier"
 CYCLED: Final = "cycled"
@@ -71,7 +73,7 @@ class Effect(engine.Effect):
         return effect and replace(effect, **own)
 
     @classmethod
-    def sentences(cls, text: str, vocabulary: Vocabulary) -> list[Sentence]:
+    def sentences(cls, text: str, vocabulary: Vocabulary) -> list["Sentence"]:
         rest, own = _without_own_parts(_SIZE.sub(_in_figures, text))
 
         def whole(rule: Rule) -> Rule:

@@ -1,0 +1,332 @@
+"""One play of a move: its blanks, its cost, its roll and what its outcome changes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec import structs
+
+from dantian import engine
+from dantian.dice.language import parse
+from dantian.engine import EVERYONE, GM, Bearing, Character, Effect, Table
+from dantian.engine.effects.units import WORDS
+from dantian.engine.effects_in_play.counting import holds, ongoing, stocks_of
+from dantian.engine.homebrew import Counter, Ongoing, Thing
+from dantian.engine.lists import entry_named, holding
+from dantian.engine.move import Move, Outcome, Played
+from dantian.engine.schema.fields import edited, steps
+from dantian.engine.schema.shapes import spelled_key
+from dantian.engine.sheets import key_of, known_to
+from dantian.errors import Forbidden, Illegal, Invalid, Refused, Way
+from dantian.moves.bands import Lookup
+from dantian.moves.checks import Needs, chain, needs
+from dantian.moves.values import (
+    TOTAL,
+    Edit,
+    filled,
+    meanings,
+    no_such,
+    number_at,
+    path_of,
+    sheet_values,
+    whose,
+)
+from dantian.names import fold, listed, match
+from dantian.numbers import signed
+from dantian.sheets.settling import settle_edit
+
+_FIRST_DICE = re.compile(r"(?<![\w)])(\d*)(?=d[\d%F])", re.IGNORECASE)
+_MOST_KNOWN = 1000
+
+
+@dataclass
+class Facts:
+    """What is worked out once for a move, since its odds play it many times."""
+
+    moves: list[Move]
+    needs: Needs
+    blanks: dict[str, tuple[str, ...]]
+    values: list[tuple[bool, str]]
+    lookup: Lookup
+
+
+_known: dict[int, Facts] = {}
+
+
+def facts_of(table: Table[Any], move: Move) -> Facts:
+    """Records never change, so what is known holds for as long as they are the same ones."""
+    known = _known.get(id(move))
+    if known and known.moves[0] is move and all(table.fresh(m) is m for m in known.moves[1:]):
+        return known
+    if len(_known) > _MOST_KNOWN:
+        _known.clear()
+    moves = list(chain(table, move))
+    each = [needs(move) for move in moves]
+    _known[id(move)] = Facts(
+        moves,
+        Needs(any(n.actor for n in each), any(n.target for n in each)),
+        {name: choices for each in moves[::-1] for name, choices in each.blanks.items()},
+        list(
+            dict.fromkeys(
+                value for each in moves for value in sheet_values(structs.replace(each, blanks={}))
+            )
+        ),
+        Lookup([outcome.on for outcome in move.outcomes]),
+    )
+    return _known[id(move)]
+
+
+def filled_blanks(
+    table: Table[Any], blanks: Mapping[str, tuple[str, ...]], texts: Iterable[str]
+) -> dict[str, str]:
+    given: dict[str, str] = {}
+    try:
+        for text in (part for each in texts for part in each.split(",")):
+            name, _, value = (part.strip() for part in text.rpartition("="))
+            if not name and len(blanks) != 1:
+                raise Invalid(f'Write "{text}" as BLANK=VALUE. Its blanks are: {listed(blanks)}.')
+            name = match(name or next(iter(blanks)), blanks, "blank")
+            if name in given:
+                raise Invalid(f"{name} is given twice.")
+            if not blanks[name] and table.by_player:
+                raise Forbidden(f"The GM gives the {name}.")
+            if not (blanks[name] or re.fullmatch(r"[+-]?\d{1,9}", value)):
+                raise Invalid(f'{name} takes a whole number, not "{value}".')
+            given[name] = match(value, blanks[name], name) if blanks[name] else value
+        for name, choices in blanks.items():
+            if choices and name not in given:
+                raise Invalid(f"Choose the {name}: {listed(choices, 'or')}.", Way("do so", "with_"))
+    except Refused as error:
+        error.field = "with_"
+        raise
+    return dict.fromkeys(blanks, "") | given
+
+
+@dataclass
+class Playing:
+    table: Table[Any]
+    actor: Character | None
+    target: Character | None
+    blanks: dict[str, str]
+    total: int = 0
+    read: dict[str, int] = field(default_factory=dict)
+    """The numbers that this roll has read and that everyone may know."""
+
+    def check(self, values: Iterable[tuple[bool, str]]) -> None:
+        """Refuse before any die what could not be finished."""
+        chosen = {blank: (value or "0",) for blank, value in self.blanks.items()}
+        for of_target, cited in values:
+            for _, name in meanings(cited, chosen):
+                if not path_of(self.table, who := self._who(of_target), name):
+                    raise no_such(name, [who])
+
+    def _who(self, of_target: bool) -> Character:
+        who = self.target if of_target else self.actor
+        assert who
+        return self.table.fresh(who)
+
+    def _named(self, name: str) -> str:
+        """What a name stands for, if it is a blank."""
+        if (blank := fold(name)) not in self.blanks:
+            return name
+        if not self.blanks[blank]:
+            self.blanks[blank] = str(self.table.number(None, f"What is the {blank}?", -(10**6)))
+        return self.blanks[blank]
+
+    def _number(self, cited: str) -> int:
+        of_target, typed = whose(cited)
+        if fold(name := self._named(typed)) == TOTAL:
+            return self.total
+        if re.fullmatch(r"[+-]?\d+", name):
+            self.read[typed] = int(name)
+            return int(name)
+        who = self._who(of_target)
+        path = path_of(self.table, who, name)
+        if path is None or (value := number_at(self.table, who, path)) is None:
+            raise no_such(name, [who])
+        if self.table.narrating and (to := known_to(self.table, who, steps(path)[0])) != EVERYONE:
+            self.table.work(f"{who}'s {name}: {value}.", to=to)
+        else:
+            self.read[f"{who}'s {name}" if of_target else name] = value
+        return value
+
+    def _rolled(self, text: str, label: str) -> int:
+        expression = parse(filled(text, self._number))
+        return int(expression.root.value(lambda draw, own: self.table.roll(draw, own or label)))
+
+    def play(self, move: Move, invoke: Iterable[str] = ()) -> Played:
+        table = self.table
+        if why := self._barred(move):
+            raise Illegal(why)
+        counting = self._effects(move, invoke)
+        for edit in map(Edit.read, move.cost):
+            self._change(edit)
+        self.read = {}
+        total, decider = self._roll(move, counting)
+        outcome = move.outcomes[facts_of(table, move).lookup(decider)]
+        self.total = total
+        if table.narrating:
+            table.say(_told(move, total, decider, outcome, self.read))
+        for edit in map(Edit.read, outcome.do):
+            self._change(edit)
+        if outcome.then is None:
+            return Played(total, outcome.called)
+        following = table.get(Move, outcome.then)
+        if why := self._barred(following):
+            table.say(why)
+            return Played(total, outcome.called)
+        last = self.play(following)
+        return Played(total, outcome.called, last.leads_to or last.outcome)
+
+    def _barred(self, move: Move) -> str:
+        actor = self.actor and self._who(False)
+        if not holds(self.table, actor, Effect(WORDS, when=move.when), against=self.target):
+            return f"{move.name} can be played only {move.when}."
+        for edit in map(Edit.read, move.cost):
+            who, name = self._who(edit.of_target), self._named(edit.name)
+            path = path_of(self.table, who, name) or ""
+            if (held := number_at(self.table, who, path)) is None:
+                entry = holding(getattr(who, path, ()), edit.value)
+                if entry is None or getattr(entry, "count", None) == 0:
+                    return f"{move.name} takes {edit.value}, and {who.name} has none."
+            elif held < (price := int(parse(filled(edit.value, self._quietly)).root.span.high)):
+                return f"{move.name} takes {price} {name}, and {who.name} has {held}."
+        return ""
+
+    def _quietly(self, cited: str) -> int:
+        told = len(self.table.blocks)
+        number = self._number(cited)
+        del self.table.blocks[told:]
+        return number
+
+    def _effects(self, move: Move, names: Iterable[str]) -> list[Bearing]:
+        """Those that name the move; and for someone's move, those that are on any roll."""
+        table, actor = self.table, self.actor and self._who(False)
+        sources = list(actor.effect_sources(table)) if actor else []
+        for name in names:
+            if actor is None:
+                raise Invalid("No one makes this move, so nothing can be invoked.", field="invoke")
+            held = entry_named([*sources, *ongoing(table, actor)], name, "trait or effect")
+            source = engine.invoke(table, actor, held)
+            sources = [*(each for each in sources if each.name != source.name), source]
+        found = engine.bearing(table, actor, [move.name], sources, against=self.target)
+        named = {fold(move.name)}
+        return [
+            each
+            for each in dict.fromkeys(found)
+            if each.effect.kind.rolls and (not each.effect.on or each.effect.is_on([move.name]))
+            if actor or not named.isdisjoint(map(fold, each.effect.on))
+        ]
+
+    def _roll(self, move: Move, counting: list[Bearing]) -> tuple[int, int]:
+        """The total, and the number that the outcomes go by."""
+        table, text, bonus = self.table, filled(move.roll or "0", self._number), 0
+        for label, effect in counting if move.roll else ():
+            adds, amount = effect.kind.in_moves, int(effect.amount)
+            if "dice" in (adds, effect.unit) and _FIRST_DICE.search(text):
+                text = _with_dice(text, amount)
+            elif adds == "total":
+                bonus += amount
+            else:
+                table.say(f"{label} ({effect.worth}) has no meaning for this roll.", to=GM)
+                continue
+            table.say(f"{label}: {effect.worth}.", to=self.actor.privy if self.actor else GM)
+        expression = parse(text)
+
+        def throw(draw: Any, label: str) -> int:
+            return int(table.roll(draw, label or move.name))
+
+        total = int(expression.root.value(throw)) + bonus
+        if self.actor:
+            engine.use_up(table, self.actor, counting)
+        if expression.target:
+            return total, total - int(expression.target.value(throw))
+        if move.beats:
+            return total, sum(total > self._rolled(each, "To beat") for each in move.beats)
+        return total, total
+
+    def _change(self, edit: Edit) -> None:
+        table, who, name = self.table, self._who(edit.of_target), self._named(edit.name)
+        path = path_of(table, who, name)
+        assert path
+        top, *rest = steps(path)
+        if (was := number_at(table, who, path)) is not None:
+            amount = self._rolled(edit.value, name.capitalize())
+            now = {"=": amount, "+=": was + amount, "-=": was - amount}[edit.operator]
+            if top == "counters":
+                counter = who.counters[rest[0]]
+                now = _within(now, counter)
+                table.update(
+                    who, counters=who.counters | {rest[0]: structs.replace(counter, value=now)}
+                )
+            else:
+                most = stocks_of(table, who).get(spelled_key(name), (0, None))[1]
+                now = max(now if most is None else min(now, max(most, was)), 0)
+                if not self._edit(who, f"{path}={now}"):
+                    return
+            told = f"{who}: {name} {now} ({signed(now - was)})."
+        elif top == "inventory":
+            told = self._carry(who, edit)
+        elif top == "ongoing" and edit.operator == "+=":
+            laid = Ongoing(**Ongoing.shorthand(edit.value))
+            effects = engine.entered(table, laid.effects, who, laid.name)
+            with table.world.game.shifting(table, [who]):
+                engine.lay(table, who, laid.name.strip(), effects)
+            return
+        elif self._edit(who, f"{path}{edit.operator}{edit.value}"):
+            verb = {"=": "now has", "+=": "gains", "-=": "loses"}[edit.operator]
+            told = f"{who} {verb} {edit.value}."
+        else:
+            return
+        table.say(told, to=known_to(table, who, top))
+
+    def _carry(self, who: Character, edit: Edit) -> str:
+        old = holding(who.inventory, edit.value) or Thing(name=edit.value, count=0)
+        if edit.operator != "-=":
+            self.table.put(who, Character.inventory, structs.replace(old, count=old.count + 1))
+            return f"{who} gains {old.name}."
+        if old.count > 1:
+            self.table.put(who, Character.inventory, structs.replace(old, count=old.count - 1))
+        else:
+            self.table.drop(who, Character.inventory, old)
+        return f"{who} loses {old.name}." if old.count else f"{who} has no {old.name} to lose."
+
+    def _edit(self, who: Character, assignment: str) -> bool:
+        """Change a game's own field as the GM would. The dice are rolled, so nothing is refused."""
+        table, before = self.table, self.table.world.fork()
+        try:
+            table.save(edited(who, (assignment,), table.world.lookup))
+            settle_edit(table, before, [key_of(who)])
+        except Refused as error:
+            table.world = before
+            table.say(f"Not changed: {error}", to=GM)
+            return False
+        return True
+
+
+def _with_dice(expression: str, more: int) -> str:
+    """With more or fewer of its first dice, down to one."""
+    return _FIRST_DICE.sub(lambda n: str(max(int(n[1] or 1) + more, 1)), expression, count=1)
+
+
+def _within(value: int, counter: Counter) -> int:
+    """A counter with a maximum runs from 0 to that. Any other can be anything."""
+    return value if counter.max is None else min(max(value, min(counter.value, 0)), counter.max)
+
+
+def _told(move: Move, total: int, decider: int, outcome: Outcome, read: Mapping[str, int]) -> str:
+    what = ". ".join(filter(None, (outcome.name[:1].upper() + outcome.name[1:], outcome.say)))
+    how = f"{total}"
+    if move.beats:
+        how += f", which beats {decider} of {len(move.beats)}"
+    elif decider != total:
+        how += f" against {total - decider}"
+    if read:
+        how += f", with {listed(f'{name} {value}' for name, value in read.items())}"
+    told = f"Total {how}. {what or outcome.on}" if move.roll else what or f"{move}"
+    if not (read or move.beats or decider != total) and move.roll.isalnum():
+        told = what or told
+    return told if told[-1] in '.!?"”' else f"{told}."
