@@ -63,3 +63,13 @@ def test_the_watched_are_told_in_one_line(gm):
 def test_a_quick_foe_cannot_take_a_name_that_is_an_alias(gm):
     gm("set Zb alias=Stranger")
     assert "Stranger" in gm.refused("seln npc stranger 2d8")
+
+
+def test_the_referees_free_move_never_overrides_an_order_to_stay(start):
+    gm = start("seln")
+    gm("seln soccer start Kingfishers Millstones --coach Millstones")
+    gm("set match home.favor=99")
+    orders = [f"--order={name}: stay" for name in ("Ilse", "Oren", "Pip", "Lark", "Wren")]
+    told = [gm.text(f"seln soccer round --seed {seed} --what-if", *orders) for seed in range(10)]
+    assert any("Kingfishers pass up a free move" in each for each in told)
+    assert not any("waved through" in each for each in told)

@@ -4,6 +4,8 @@ from collections import Counter
 
 import pytest
 
+from dantian.seat import Campaign, Play
+
 
 @pytest.fixture
 def gm(start):
@@ -88,3 +90,13 @@ def test_a_duel_that_gets_nowhere_pauses_for_the_gm(gm):
 
 def test_the_starters_rivals_fight_to_an_end(gm):
     assert gm.result("unending duel Lan Gu --seed 3")["winner"]
+
+
+def test_a_players_second_attack_in_a_round_is_put_to_the_gm(gm):
+    gm("unending fight Lan 'Bo Shan' --against Gu --against Mire")
+    gm("unending attack Lan Reed --at Mire --totals 0,0")
+    again = {"artist": "Lan Yue", "technique": "Reed", "at": "Mire Boar"}
+    with Campaign.open(gm.path) as campaign:
+        campaign.seat("Lan Yue").request(Play("unending.attack", again))
+    assert gm("answer refuse")["rolls"] == []
+    assert gm.show("Lan Yue")["anam"] == 20 - 3
