@@ -52,8 +52,9 @@ class Table:
     """A campaign in memory. Its dice are sealed, so that each has a number and twins roll alike."""
 
     def __init__(self, sheets):
+        sheets = with_own_moves(sheets)
         with mock.patch("os.urandom", Random(0).randbytes):
-            self.campaign = Campaign.create(None, with_own_moves(sheets))
+            self.campaign = Campaign.create(None, sheets)
         self.chronicle = self.campaign._chronicle
         self.gm = self.campaign.seat()
         with mock.patch("secrets.token_hex", return_value="5e" * 32):

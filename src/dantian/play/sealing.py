@@ -1,9 +1,7 @@
 """The life of a seal: commit to a secret, take the players' phrase, and reveal."""
 
-import secrets
 from collections.abc import Sequence
 
-from dantian.dice.sealed import commitment
 from dantian.engine import Line
 from dantian.engine.schema.shapes import Text, trusting
 from dantian.errors import Illegal, Invalid, Way
@@ -20,6 +18,10 @@ def _announce(chronicle: Chronicle, title: str, lines: list[str], **result: obje
 
 def seal(chronicle: Chronicle) -> Entry:
     """Make a secret, and announce the commitment to it."""
+    import secrets
+
+    from dantian.dice.sealed import commitment
+
     with chronicle.writing():
         if active := chronicle.seals.active():
             raise Illegal(
