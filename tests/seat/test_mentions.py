@@ -288,3 +288,12 @@ def test_the_log_does_not_name_someone_who_has_become_unmet(gm):
     assert "Moth" not in known(gm)
     gm("remove Moth")
     assert "Moth" not in known(gm)
+
+
+def test_a_stranger_who_is_removed_before_a_post_keeps_the_alias(gm):
+    gm("add artist Moth alias=Stranger")
+    gm("note", "Moth bows.")
+    gm("remove Moth")
+    gm("post")
+    assert "Stranger bows." in (told := known(gm))
+    assert "Moth" not in told

@@ -106,7 +106,9 @@ class Chronicle:
 
     def keep_names(self, last: int, world: World) -> None:
         """From now on, the entries up to this one keep the names that readers know today."""
-        posts, secrets = self._posted(), secret_names(world)
+        gone = self.records.gone_in_secret().items()
+        secrets = {id: shown for id, shown in gone if id not in world.rows} | secret_names(world)
+        posts = self._posted()
         earlier = posts[:-1] if posts and posts[-1].secrets == secrets else posts
         self.store["posted names"] = json.encode([*earlier, Posted(last, secrets)]).decode()
 

@@ -38,6 +38,10 @@ class Records:
             row = self._db.execute("SELECT * FROM gone WHERE id = ?", (id,)).fetchone()
         return row and Gone(*row[1:])
 
+    def gone_in_secret(self) -> dict[str, str | None]:
+        """What players knew of each sheet that left with its name still a secret."""
+        return dict(self._db.execute("SELECT id, shown FROM gone WHERE shown IS NOT name"))
+
     def revision_of(self, id: str) -> int:
         return int(self._store.one("SELECT revision FROM records WHERE id = ?", id) or 0)
 
