@@ -26,6 +26,7 @@ from dantian.sheets.account import Origin
 from dantian.sheets.document import Placed
 from dantian.sheets.importing import cells
 from dantian.sheets.importing.labels import Labels, Spot, field_of
+from dantian.sheets.importing.tallies import counter_of
 
 _PRIVATE = re.compile(
     r"\b(gm|qm|dm|secrets?|secretly|private|hidden|spoilers?|twists?|truth|really|actually"
@@ -203,12 +204,22 @@ class Draft:
         if write.between:
             earlier = self._given.get(key) or (key == ("notes",) and getattr(self.old, field, ""))
             value = self._given[key] = f"{earlier}{write.between}{value}" if earlier else value
-        elif not isinstance(value, dict | list) and self._given.setdefault(key, value) != value:
-            raise Invalid(f"{'.'.join(path)} is given twice: {self._given[key]} and {value}.")
+        else:
+            self._check_once(path, value)
         if field not in self.values and self.old:
             self.values[field] = plain(getattr(self.old, field), exact=True)
         shape = self.labels.shape.shapes[field]
         self.values[field] = _placed(shape, self.values.get(field), path[1:], value, write.adding)
+
+    def _check_once(self, path: tuple[str, ...], value: Any) -> None:
+        """No value may take another's place in silence, however deep in a table it is."""
+        if isinstance(value, dict):
+            for key, held in value.items():
+                self._check_once((*path, key), held)
+        elif not isinstance(value, list):
+            first = self._given.setdefault(tuple(map(fold, path)), value)
+            if first != value and fold(str(first)) != fold(str(value)):
+                raise Invalid(f"{'.'.join(path)} is given twice: {first} and {value}.")
 
     def keep(self, claim: Claim, label: str, text: str, heading: str = "") -> str:
         """Keep what the rules have no place for, and say where."""
@@ -217,6 +228,9 @@ class Draft:
             claim.private = True
             self.add_note(claim, text if _JUST_NOTES.fullmatch(fold(label)) else f"{label}: {text}")
             return "notes"
+        if self.labels.only_counters and (counter := counter_of(text)):
+            self.put(claim, ("counters", label), counter)
+            return f"counters.{label}"
         if gauge and int(gauge[1]) <= int(gauge[2]):
             self.put(claim, ("counters", label), {"value": gauge[1], "max": gauge[2]})
             return f"counters.{label}"

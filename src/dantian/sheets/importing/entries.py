@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from dantian.engine.schema.plain import plain
@@ -36,6 +37,7 @@ class Head(NamedTuple):
     """It has only the name."""
 
 
+@lru_cache(maxsize=32)
 def head_of(words: Plain, form: Form) -> Head:
     """Part the name from the details: "3x Green Sap Pill (Grade 2, Wood)"."""
     text = words.text
@@ -151,6 +153,9 @@ class Entry:
         self.form.check_agrees(said)
         self._exact |= exact
         usual = prose_key(self.form.shapes, self.form.wording) or _ABOUT
+        # Where two lines give one value, as a rank and its score do, neither is lost.
+        for key in said.facts.keys() & self.facts.keys():
+            self.facts[key].claim.as_it_is |= self.facts[key].claim is not claim
         self.facts |= {key: heard(fact.value, fact.span) for key, fact in said.facts.items()}
         for span in said.prose:
             loose = not span.field or (span.field == "description" and not exact)

@@ -4,7 +4,7 @@ A reader makes a `claim` for each line or cell, and writes on drafts in its name
 refused, now or when its sheet is checked, costs only itself.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, partial
 from typing import Any
@@ -16,7 +16,7 @@ from dantian.engine.effects_in_play.entering import names_in, remarks_on
 from dantian.engine.schema.plain import plain
 from dantian.engine.schema.shapes import each_fault
 from dantian.engine.world import World
-from dantian.errors import Invalid, Refused
+from dantian.errors import Refused
 from dantian.names import fold
 from dantian.sheets.account import AccountLine, Origin, Taken
 from dantian.sheets.importing.draft import Claim, Draft
@@ -68,18 +68,6 @@ class Intake:
     def existing(self, section: str, name: str) -> Any:
         known = self._names(section).get(fold(name)) if section in self.game.sheets else ""
         return None if known is None else self.world.get((section, known))
-
-    def likeliest(self, columns: Mapping[str, Sequence[str]], names: Sequence[str]) -> str:
-        """The kind of sheet that has most of these labels. In doubt it is a character."""
-
-        def likeness(section: str) -> tuple[int, int, bool]:
-            known = sum(self.labels(section).knows(*column) for column in columns.items())
-            met = sum(fold(name) in self._names(section) for name in names)
-            return known, met, section in self.game.characters
-
-        if not self.game.sheets:
-            raise Invalid("This campaign has no game, and so no sheets.")
-        return max(self.game.sheets, key=likeness)
 
     def note(self, origin: Origin, read_as: object, *, understood: bool = True) -> Claim:
         """Account for words that give no value, such as a heading."""

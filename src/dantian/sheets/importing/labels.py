@@ -7,7 +7,8 @@ from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from dantian.engine import Game
+from dantian.engine import Character, Game
+from dantian.engine.move import Move
 from dantian.engine.schema.fields import steps
 from dantian.engine.schema.plain import plain
 from dantian.engine.schema.shapes import (
@@ -65,6 +66,16 @@ def words_of(label: str) -> str:
     return " ".join(sorted(re.sub("ense$", "ence", word) for word in words))
 
 
+def described(game: Game) -> list[str]:
+    """The kinds of sheet that a page or a roster can be taken to hold. "Moves" there are a
+    character's, so the campaign's own moves come in only when they are asked for."""
+    return [section for section in game.sheets if section != Move.section]
+
+
+def has_only_counters(shape: Fields) -> bool:
+    return set(shape.struct.__struct_fields__) == set(Character.__struct_fields__)
+
+
 def section_named(game: Game, label: str) -> str | None:
     wanted = words_of(label)
     return next((s for s in game.kinds if wanted in (words_of(s), words_of(game.noun(s)))), None)
@@ -74,7 +85,7 @@ def means_name(game: Game | None, label: str) -> bool:
     """Whether this heads a column of names: "Name", "Character" or "Wonder name"."""
     words = words_of(label[:80]).split()
     rest = " ".join(word for word in words if word != "name")
-    noun = game is not None and section_named(game, rest) in game.sheets
+    noun = game is not None and section_named(game, rest) in described(game)
     return bool(words) and (rest in _CALLED or noun)
 
 
@@ -163,6 +174,11 @@ class Labels:
         self.shape = fields_of(world.game.kinds[section])
         self._world = world
 
+    @cached_property
+    def only_counters(self) -> bool:
+        """Whether it is a character with no keys of a game's, whose numbers are all counters."""
+        return has_only_counters(self.shape)
+
     def spot(self, label: str, texts: Sequence[str] = ()) -> Spot | None:
         """None if the label is the GM's own. One that looks like a slip is refused."""
         label = tidy(normalize("NFKC", label)).strip(":* ")
@@ -175,9 +191,9 @@ class Labels:
             or _in_full(self.shape, label, texts)
             or self._by_path(label)
             or self._entry(label)
-            or _abbreviated(self.shape, label, texts)
+            or (None if self.only_counters else _abbreviated(self.shape, label, texts))
         )
-        if spot is None:
+        if spot is None and not self.only_counters:
             self._refuse_slip(label, texts)
         return spot
 

@@ -24,6 +24,7 @@ from dantian.sheets.importing.corrections import Corrected, Corrections
 from dantian.sheets.importing.front_page.saving import save_pages
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import section_named
+from dantian.sheets.importing.pasted.audit import audit
 from dantian.sheets.importing.pasted.outline import has_a_sheets_headings, opens_a_sheet
 from dantian.sheets.importing.pasted.reader import read as read_page
 from dantian.sheets.importing.pasted.reprint import account_for
@@ -76,9 +77,18 @@ def form_of(source: object, game: Game | None) -> Form:
     for line in text[:_SEARCHED].splitlines():
         row = [cell.strip('" ') for cell in re.split("[,;\t|]", line)]
         if len([*filter(None, row)]) > 1 and is_header(game, row):
-            return "post" if game and opens_a_sheet(game, above) else "roster"
+            page = not _is_mostly_rows(text) or (game and opens_a_sheet(game, above))
+            return "post" if page else "roster"
         above += line + "\n"
     return "post"
+
+
+def _is_mostly_rows(text: str) -> bool:
+    """A page may have a table with a column of names, but a roster has little else."""
+    lines = [line for line in text[:_SEARCHED].splitlines() if line.strip()]
+    rows = max(sum(mark in line for line in lines) for mark in ",;\t|")
+    # A cell in quotes may have any number of lines.
+    return 2 * rows >= len(lines) - 2 or bool(re.search(r'[,;\t]"[^"]*\n', text[:_SEARCHED]))
 
 
 def founding(
@@ -147,7 +157,8 @@ class Arrival:
         if leftovers:
             checking.load(intake, trial := Table[Any](world))
             account_for(leftovers, intake, trial.world)
-        if form == "post":
+        if form == "post" and kind != Move.section:
+            audit(intake, str(source))
             intake.claims.sort(key=lambda claim: claim.origin.line)
         self.heading = intake.heading
         """What stands outside the drafts: a roster's title, or the whole of a sheets file."""

@@ -26,11 +26,11 @@ from dantian.reading.wording import Wording
 from dantian.reading.words import Phrases, Words, phrases
 from dantian.sheets.importing import cells
 from dantian.sheets.importing.forms import Form, flat_shapes, is_prose, spellings
-from dantian.sheets.importing.labels import Spot
+from dantian.sheets.importing.labels import Spot, described, has_only_counters
 from dantian.sheets.importing.values import choices
 
 _ALL_SHEETS = {
-    "stores|storage|stash|kit|things": "inventory",
+    "stores|storage|stash|kit|things|stuff": "inventory",
     "equipment|gear|item|items|belongings|possessions|loot|bag|pack|carrying": "inventory",
 }
 _COMMON: Mapping[type, Wording] = {
@@ -107,6 +107,7 @@ class Vocabulary:
         self.kind = game.sheets[section]
         self.shape = fields_of(self.kind)
         self.wording = self.kind.wording.get("", _PLAIN)
+        self.only_counters = has_only_counters(self.shape)
         self.within = cache(self._within)
         self.entry_form = cache(self._entry_form)
         self.value_form = cache(self._value_form)
@@ -166,7 +167,7 @@ class Vocabulary:
     def labels(self) -> Phrases[Topic]:
         game, fields = self.game, [f for f in self.shape.shapes if f != "name"]
         names: dict[str, Topic] = {}
-        for section in game.sheets if self.section in game.characters else ():
+        for section in described(game) if self.section in game.characters else ():
             names |= {section.replace("_", " "): Sheets(section)}
         holders: dict[str, list[Spot]] = {}
         for field in fields:

@@ -18,6 +18,14 @@ _GRADE = "tier | rank | quality | g"
 _ASPECTS = "aspect | element | elements"
 
 
+def _skill(facts: Facts) -> Facts:
+    """With no other figure, "Spade 18/25" is a level and its cap, and no progress."""
+    if "level" in facts or not {"progress", "next_level"} <= facts.keys():
+        return facts
+    rest = {key: held for key, held in facts.items() if key not in ("progress", "next_level")}
+    return rest | {"level": facts["progress"], "cap": facts["next_level"]}
+
+
 def _boxes(facts: Facts) -> Facts:
     """Boxes may be counted as those that are left."""
     if facts.pop("left", False):
@@ -86,7 +94,9 @@ _CHARM = Wording(
         "for? {attack.cost} anam": {},
         "{charges} (charge|charges) " + _LEFT_OF + " {max_charges}": {},
         "(equipped|worn|in use)": {"stowed": False},
-        "(unequipped|stored|stashed|in storage|not equipped|not worn|put away)": {"stowed": True},
+        "(unequipped|stored|stashed|in storage|not currently? equipped|not currently? worn|put away)": {
+            "stowed": True
+        },
         f"{_REFILLS} (weekly|each week|every week|per week)": {"refills": "week"},
         f"{_REFILLS} (each|every|per|after each|after a) fight": {"refills": "fight"},
         f"{_REFILLS} (for|at|costs|:)? {{recharge}} anam (each|per charge)?": {},
@@ -159,6 +169,7 @@ ARTIST: Final = {
         forms={"(progress|xp|exp)? :? {progress/next_level} (xp|exp)?": {}},
         maxima={"progress": "next_level"},
         filler="skill | based",
+        finish=_skill,
     ),
     "attack": Wording(
         forms={"{dice} d 10 s {target}": {}, "for? {cost} anam": {}},

@@ -118,7 +118,8 @@ def _rather(page: Page, spot: Spot, words: Plain, head: Head) -> tuple[Spot, Hea
         needed = set(struct.required if struct else ()) - {"name"}
         told = {*theirs.said.facts, *(key for each in under for key in form.read(each).facts)}
         told -= {"count"}
-        if told and needed <= told and (under or theirs.said.labelled or len(told) > 1):
+        figured = len(told) > 1 and any(map(str.isdigit, words.text))
+        if told and needed <= told and (under or theirs.said.labelled or figured):
             called = any(
                 page.kind.heading(key) == [other] for key in keys_of(" ".join([words.text, *under]))
             )
@@ -144,6 +145,9 @@ def opens_with_detail(form: Form, line: Line, known: Mapping[str, Any] | None = 
 
 
 def is_entry(page: Page, head: Head, line: Line, small: int = 2) -> bool:
+    # Whatever stands before several details is their name, in capitals or not.
+    if head.said.opens and len({fact.span for fact in head.said.facts.values()}) > 1:
+        small = max(small, 4)
     sentence = head.bare or not (head.said.facts or head.said.prose or head.said.remarks)
     if (sentence and line.text[-1] in ".!") or line.text[len(head.name) :].startswith(". "):
         small = 0

@@ -65,6 +65,8 @@ def segments_of(words: Plain, kind: Vocabulary, under: Topic | None) -> Iterator
             valued = cursor.key() in (":", "=", "?", "[") or bool(
                 re.match(r"[+-]?\d|[iv]+$", cursor.key())
             )
+            # After a bar, a label needs no colon or figure to be one.
+            valued |= last.key in ("|", "·", "•") and not cursor.done
             colon = cursor.key() == ":" and found
             cursor.back(at)
             spaced = text[before_end:begin] not in ("", " ", "-")
@@ -276,7 +278,7 @@ class SheetFacts:
     def _own(self, claim: Claim, label: str, text: str, under: Under, tally: bool) -> None:
         self._prose = None
         if tally and "/" not in text:
-            claim.understood = False
+            claim.understood = self._kind.only_counters
             self._sheet.put(claim, ("counters", label), {"value": text.replace(",", "")})
         else:
             self._leftovers.append(Leftover(self._sheet, claim, under.title, label, text))

@@ -9,7 +9,7 @@ from dantian.reading.markup import SPOILER, Line
 from dantian.reading.words import keys_of
 from dantian.sheets.importing.draft import is_private
 from dantian.sheets.importing.entries import head_of
-from dantian.sheets.importing.labels import Spot
+from dantian.sheets.importing.labels import Spot, described
 from dantian.sheets.importing.pasted import looks, rows
 from dantian.sheets.importing.pasted.adding import (
     add_entry,
@@ -148,7 +148,7 @@ def _are_things(page: Page, topics: Sequence[Topic]) -> bool:
 
 def _sheets_heading(page: Page, line: Line) -> str | None:
     set_off = line.style or (not page.form(page.here) and not line.text.endswith("."))
-    if set_off and page.sheet is None and fold(line.text) in page.game.sheets:
+    if set_off and page.sheet is None and fold(line.text) in described(page.game):
         return fold(line.text)
     if not set_off or (page.form(page.here) and looks.look(line) == page.here.look):
         return None

@@ -20,6 +20,7 @@ from dantian.sheets.importing.pasted.adding import (
 )
 from dantian.sheets.importing.pasted.page import Page
 from dantian.sheets.importing.pasted.sheet_lines import take_sheet_line
+from dantian.sheets.importing.tallies import tallies_in
 
 
 def take_listed(page: Page, line: Line) -> bool:
@@ -43,6 +44,8 @@ def take_listed(page: Page, line: Line) -> bool:
     if entry and sheets_own and here.blocks and not outer and entry.lacks_keys:
         _more(page, entry, line)
         return True
+    if page.kind.only_counters and line.apart and not line.lead and tallies_in(line.words):
+        return _leave_list(page, line)
     if _inline_group(page, line):
         return True
     head = _head(page, line, form)

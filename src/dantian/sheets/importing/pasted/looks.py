@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from dantian.names import fold
-from dantian.reading.markup import BOLD, COVERED, END, SPOILER, Line
+from dantian.reading.markup import BOLD, COVERED, END, SPOILER, Line, Plain
 from dantian.reading.names import GRAMMAR
 from dantian.reading.words import keys_of, phrases
 from dantian.sheets.importing.draft import is_private
@@ -13,7 +13,10 @@ SHOWN_SPOILER = "shown spoiler"
 """The style of a spoiler's title as a browser shows it. Nothing marks where it ends."""
 COLON = ":"
 FOLDS = (SPOILER, SHOWN_SPOILER)
-OTHER = ("other", "others", "misc", "miscellaneous", "sundries", "mundane", "other items")
+OTHER = (
+    *("other", "others", "misc", "miscellaneous", "sundries", "mundane", "other items"),
+    *("everything else", "the rest", "odds and ends", "junk", "key items", "keepsakes"),
+)
 """Headings for the rest of an inventory."""
 
 LABELLED = re.compile(
@@ -66,6 +69,7 @@ _DECORATION = re.compile(r"[^\w\"'“‘(\[{+\-−?¿<■□☐☒●○]+|[\[<]
 _NUMBERED = re.compile(r"(?:§ ?)?(?:\d\d?(?:\.\d\d?)+\.?|(?:\d\d?|[IVX]+|[A-H])[.)]) +(?=\w)")
 _IN_NAMES = ("a", "an", "the", "of", "and", "in", "from", "his", "her", "one", "two", "three")
 _MOST_WORDS = 9
+_DATES = ("chapter", "session", "week", "turn", "part", "book", "arc", "page", "update", "post")
 
 
 def prepared(line: Line) -> Line:
@@ -130,6 +134,27 @@ def is_someones_name(text: str) -> bool:
     if text.islower():
         return is_name(text, 3) and not general and len(text.split()) < 4
     return is_name(text, 1) and not general and not text[0].islower() and text[-1] not in ".!"
+
+
+def unwrapped(words: Plain) -> Plain:
+    text = words.text
+    start = len(text) - len(text.lstrip(" ,:|·-–—"))
+    words = words[start:].strip()
+    if re.fullmatch(r"[(\[]?[^()\[\]]*[)\]]", words.text):
+        return words[int(words.text[0] in "([") : -1].strip()
+    return words
+
+
+def after_label(words: Plain) -> Plain:
+    """What follows a short label and its colon, or nothing if there is none."""
+    fact = LABELLED.fullmatch(words.text)
+    short = fact and len(fact[1].split()) < 4 and not re.search(r"\d", fact[1])
+    return words[fact.start(2) :] if fact and short else Plain()
+
+
+def is_date_label(label: str) -> bool:
+    """Whether a number after it says where in the story a page stands."""
+    return any(key in _DATES for key in keys_of(label))
 
 
 def without_aside(text: str) -> tuple[str, str]:

@@ -7,15 +7,16 @@ from dataclasses import dataclass, field, replace
 from dantian.engine import Game
 from dantian.engine.schema.shapes import Number, bare
 from dantian.names import fold
-from dantian.reading.markup import END, ITALIC, SPOILER, Line, lines_of
+from dantian.reading.markup import END, ITALIC, SPOILER, Line, Plain, lines_of
 from dantian.reading.words import Words, keys_of
 from dantian.sheets.importing.draft import is_private
 from dantian.sheets.importing.entries import head_of
 from dantian.sheets.importing.forms import Form, is_prose
 from dantian.sheets.importing.intake import Intake
-from dantian.sheets.importing.labels import Spot, means_name, section_named
+from dantian.sheets.importing.labels import Spot, described, means_name, section_named
 from dantian.sheets.importing.pasted import looks, rows
 from dantian.sheets.importing.pasted.facts import segments_of
+from dantian.sheets.importing.tallies import tallies_in
 from dantian.sheets.importing.values import at_stop
 from dantian.sheets.importing.vocabulary import Across, Topic, Vocabulary, vocabulary
 
@@ -39,7 +40,7 @@ class Part:
 
 
 def page_lines(game: Game, text: str) -> list[Line]:
-    kinds = [vocabulary(game, section) for section in game.sheets]
+    kinds = [vocabulary(game, section) for section in described(game)]
 
     def is_label(cell: str) -> bool:
         return any(kind.heading(cell) for kind in kinds)
@@ -78,7 +79,7 @@ def has_a_sheets_headings(game: Game, text: str) -> bool:
     """Whether some heading is one that only a character's page has, as "## Skills" is."""
     kinds = [vocabulary(game, section) for section in game.characters]
     return any(
-        isinstance(topic, Spot) and kind.has_rows(topic) and topic.path[0] not in game.sheets
+        isinstance(topic, Spot) and kind.has_rows(topic) and topic.path[0] not in described(game)
         for line in (lines_of(text) if re.search(r"(?m)^#+ |\[/\w+\]|\*\*", text) else ())
         if line.style
         for kind in kinds
@@ -92,7 +93,7 @@ def sheets_headed(game: Game, line: Line) -> str | None:
     if len(keys) > 8 or looks.LABELLED.fullmatch(line.text) or re.search(r"\d", line.text):
         return None
     words = f" {' '.join(keys)} "
-    return next((s for s in game.sheets if f" {s.replace('_', ' ')} " in words), None)
+    return next((s for s in described(game) if f" {s.replace('_', ' ')} " in words), None)
 
 
 def _named(game: Game, line: Line) -> Part | None:
@@ -102,7 +103,7 @@ def _named(game: Game, line: Line) -> Part | None:
     if marked := _MARKED.fullmatch(line.text):
         noun = marked[2].split(",")[0]
         section = section_named(game, noun)
-        if section in game.sheets and noun == game.noun(section) and not line.lead:
+        if section in described(game) and noun == game.noun(section) and not line.lead:
             return Part([], line, marked[1], marked.start(2) + len(noun), section)
     fact = looks.LABELLED.fullmatch(line.text) or re.fullmatch(r"(?i)(name) [-–—] (.+)", line.text)
     if not (fact and fact[2] and means_name(game, fact[1])):
@@ -137,6 +138,12 @@ def _key(kind: Vocabulary, line: Line) -> str | None:
     return ".".join(topic.path) if valued and plain else None
 
 
+def _counted(words: Plain) -> set[str]:
+    """The counters that a line gives. "Chapter 3" is none."""
+    tallies = tallies_in(words) or tallies_in(looks.after_label(words))
+    return {fold(each.label) for each in tallies if not looks.is_date_label(each.label)}
+
+
 class _Outline:
     def __init__(self, game: Game, lines: Sequence[Line], kind: str | None) -> None:
         self.game, self.lines = game, lines
@@ -159,6 +166,8 @@ class _Outline:
             opens = any(isinstance(_topic(kind, line)[0], Across) for kind in self.kinds)
             across = opens or (across and not line.apart and not _named(self.game, line))
             self.keys.append(set() if detail or across else self._keys_of(line))
+            if self.kinds[0].only_counters and (form is None or line.apart):
+                self.keys[-1] |= _counted(line.words)
             self.listed.append(form is not None)
             if not detail:
                 form = self._list_after(line, form, bool(self.keys[-1]))
@@ -201,6 +210,8 @@ class _Outline:
 
     def _keys_in_title(self, part: Part) -> set[str]:
         text = part.title.text if part.title else ""
+        if part.title and self.kinds[0].only_counters:
+            return _counted(looks.unwrapped(part.title.words[part.rest :]))
         return {key for kind in self.kinds for key in kind.form.read(text, part.rest).facts}
 
     def _outright(self, at: int) -> Part | None:
@@ -221,7 +232,12 @@ class _Outline:
 
     def _titled(self, at: int) -> Part | None:
         line = self.lines[at]
-        if self.keys[at] or looks.is_furniture(line) or line.style in (rows.HEADER, rows.CELL):
+        one_line = self.kinds[0].only_counters and not tallies_in(line.words)
+        if (
+            (self.keys[at] and not one_line)
+            or looks.is_furniture(line)
+            or line.style in (rows.HEADER, rows.CELL)
+        ):
             return None
         text = line.text
         prefix = re.match(
@@ -252,6 +268,8 @@ class _Outline:
         return Part([], line, name, rest)
 
     def _facts_after(self, line: Line, rest: int) -> int:
+        if self.kinds[0].only_counters:
+            return len(_counted(looks.unwrapped(line.words[rest:])))
         read = (kind.form.read(line.text, rest, guessing=False).facts for kind in self.kinds)
         return max(len({f.span for f in facts.values() if f.labelled}) for facts in read)
 
@@ -259,6 +277,8 @@ class _Outline:
         """A whole sheet on a line: "Bandit - STR 5, CON 4"."""
         line = self.lines[at]
         if len(re.findall(r"\d+", line.text)) < 2 or any(_topic(k, line)[0] for k in self.kinds):
+            return None
+        if self.kinds[0].only_counters and (tallies_in(line.words) and ":" not in line.text):
             return None
         if self.listed[at] and not line.apart and at - 1 not in self.starts:
             return None
@@ -372,7 +392,7 @@ def _likeliest(intake: Intake, part: Part) -> str:
             smallest,
         )
 
-    return max(game.sheets, key=likeness)
+    return max(described(game), key=likeness)
 
 
 def _own(kind: Vocabulary, line: Line) -> object:
@@ -402,5 +422,7 @@ def listed_kind(game: Game, lines: Sequence[Line]) -> str | None:
     kinds = [vocabulary(game, section) for section in game.characters]
     if sum(any(_key(kind, line) for kind in kinds) for line in lines) > 1:
         return None
-    counts = {section: facts(section) for section in game.sheets if section not in game.characters}
+    counts = {
+        section: facts(section) for section in described(game) if section not in game.characters
+    }
     return max(counts, key=counts.__getitem__) if any(counts.values()) else None

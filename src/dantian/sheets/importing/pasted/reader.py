@@ -1,11 +1,10 @@
 """Reading a page from top to bottom, one sheet at a time."""
 
-import re
 from dataclasses import replace
 
 from dantian.errors import Invalid
 from dantian.names import listed
-from dantian.reading.markup import END, Line, Plain
+from dantian.reading.markup import END, Line
 from dantian.reading.words import Words, keys_of
 from dantian.sheets.importing.entries import pieces_of
 from dantian.sheets.importing.intake import Intake
@@ -80,12 +79,12 @@ def _take_title(page: Page, line: Line) -> None:
     page.sections.append(Section(line))
     page.secret = looks.is_secret(line)
     rest = line.words[page.part.rest :]
-    for mark in pieces_of(_unwrapped(rest), ",") if _only_marks(rest.text) else ():
+    for mark in pieces_of(looks.unwrapped(rest), ",") if _only_marks(rest.text) else ():
         page.secret = False
         with page.claim(line, mark) as claim:
             page.facts.mark(claim, mark.text)
     if not _only_marks(rest.text):
-        take_sheet_line(page, replace(line, words=_unwrapped(rest), style=""))
+        take_sheet_line(page, replace(line, words=looks.unwrapped(rest), style=""))
 
 
 def _take_line(page: Page, line: Line, below: Line) -> None:
@@ -125,15 +124,6 @@ def _is_row_of_sheet(page: Page, line: Line) -> bool:
         return False
     words = Words(line.text)
     return bool(page.sheet and page.kind.take_label(words, page.here.topic) and words.done)
-
-
-def _unwrapped(words: Plain) -> Plain:
-    text = words.text
-    start = len(text) - len(text.lstrip(" ,:|·-–—"))
-    words = words[start:].strip()
-    if re.fullmatch(r"[(\[]?[^()\[\]]*[)\]]", words.text):
-        return words[int(words.text[0] in "([") : -1].strip()
-    return words
 
 
 def _only_marks(text: str) -> bool:

@@ -125,6 +125,7 @@ def _account_for(left: Leftover, page: Reprint) -> None:
         claim.why = f"The rules work out {worked_out}."
         draft.keep(claim, f"{left.label or label.strip()} (as pasted)", left.text, left.heading)
     elif left.label or left.heading:
-        draft.keep(claim, left.label or left.heading, left.text, left.heading)
+        kept = draft.keep(claim, left.label or left.heading, left.text, left.heading)
+        claim.understood = draft.labels.only_counters and kept.startswith("counters.")
     else:
         draft.add_note(claim, left.text)

@@ -199,7 +199,9 @@ def _lines(table: _Table, known: Known) -> Iterator[Line]:
     else:
         unlabelled = not texts[0] or not _has_own_labels(body)
         listing = not pair and unlabelled and (marked or not known.is_label(texts[0]))
-    if len(body) == 1 and _FIGURE.search(body[0][1][0].text) and 2 * labels > len(texts):
+    figures = all(_FIGURE.search(cell.text) for cell in body[0][1])
+    across = _FIGURE.search(body[0][1][0].text) and (figures or 2 * labels > len(texts))
+    if len(body) == 1 and across:
         for label, cell in zip(head, body[0][1], strict=False):
             yield _line(body[0][0], label + ": " + cell)
     elif listing:

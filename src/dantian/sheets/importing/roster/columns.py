@@ -11,7 +11,7 @@ from dantian.names import fold
 from dantian.sheets.importing import cells
 from dantian.sheets.importing.draft import is_private
 from dantian.sheets.importing.intake import Intake
-from dantian.sheets.importing.labels import Labels, Spot, field_of, words_of
+from dantian.sheets.importing.labels import Labels, Spot, described, field_of, words_of
 from dantian.sheets.importing.roster.headings import Column, Headed
 from dantian.sheets.importing.roster.values import is_nothing
 from dantian.sheets.importing.vocabulary import Vocabulary, vocabulary
@@ -19,7 +19,11 @@ from dantian.sheets.importing.vocabulary import Vocabulary, vocabulary
 Samples = Mapping[int, Sequence[str]]
 """The first few values of each column that has any."""
 
-SORTS = {*map(words_of, ("Type", "Kind", "Class", "Role", "Category", "Species", "Creature type"))}
+SORTS = {
+    *map(
+        words_of, ("Type", "Kind", "Class", "Role", "Category", "Species", "Creature type", "What")
+    )
+}
 _SAMPLE = 20
 _OWN_TABLES = ("about", "counters")
 _SYNONYMS = {
@@ -184,4 +188,4 @@ def likeliest(intake: Intake, headed: Headed, samples: Samples) -> str:
 
     if not intake.game.sheets:
         raise Invalid("This campaign has no game, and so no sheets.")
-    return max(intake.game.sheets, key=likeness)
+    return max(described(intake.game), key=likeness)

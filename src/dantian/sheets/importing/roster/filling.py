@@ -99,6 +99,8 @@ class Filler:
         self._intake, self._drafts, self._found, self._table = intake, drafts, found, found.table
         self._kept: dict[int, dict[str, None]] = {}
         """Where the cells of each column went, if to no key of the rules."""
+        self._counted: set[int] = set()
+        """The columns that gave counters, in a game that has no other numbers."""
         labels = Counter(fold(column.label) for column in found.columns)
         self._labels = {
             column.index: (str(column) if labels[fold(column.label)] > 1 else column.label)
@@ -232,7 +234,10 @@ class Filler:
         if private and not is_private(label):
             draft.add_note(claim, f"{label}: {text}")
             return "notes"
-        return draft.keep(claim, label, text)
+        kept = draft.keep(claim, label, text)
+        if draft.labels.only_counters and kept.startswith("counters."):
+            self._counted.add(index)
+        return kept
 
     def account_for_columns(self, kinds: Sequence[Sequence[Meaning]]) -> None:
         """Say how each column was read, by the first kind of sheet that has a key for it."""
@@ -249,7 +254,8 @@ class Filler:
                 self._intake.note(origin, f"kept in notes. {meaning.doubt}", understood=False)
             elif kept and not (meaning.spot and meaning.spot.path[0] != "about"):
                 told = f"kept as {' or '.join(kept)}"
-                self._intake.note(origin, told, understood=[*kept] == ["notes"])
+                meant = [*kept] == ["notes"] or (index in self._counted and len(kept) == 1)
+                self._intake.note(origin, told, understood=meant)
             elif meaning.column.label:
                 self._intake.note(origin, meaning.spot or "empty")
         if -1 in self._kept:

@@ -10,7 +10,7 @@ from dantian.engine import Game
 from dantian.names import fold, tidy
 from dantian.sheets.account import Origin
 from dantian.sheets.importing.intake import Intake
-from dantian.sheets.importing.labels import means_name, section_named, words_of
+from dantian.sheets.importing.labels import described, means_name, section_named, words_of
 from dantian.sheets.importing.roster.worksheet import Worksheet, column_letters
 
 _SEARCHED = 20
@@ -229,7 +229,7 @@ def _first_words(row: Row, below: Sequence[Row]) -> int | None:
 
 def _heads_keys(intake: Intake, row: Row, names: int) -> bool:
     """Whether the game knows two or more of a row's words as keys, but not that over the names."""
-    kinds = [intake.labels(section) for section in intake.game.sheets]
+    kinds = [intake.labels(section) for section in described(intake.game)]
     labels = [label for label in row.filled[: 2 * _SEARCHED] if not _NO_HEADING.fullmatch(label)]
     known = any(sum(map(kind.knows, labels)) > 1 for kind in kinds)
     return known and not any(kind.knows(row[names]) for kind in kinds)
@@ -268,7 +268,7 @@ def _columns(table: Table, header: Sequence[Row], width: int, named: int) -> Ite
 
 def _is_sideways(intake: Intake, section: str | None, rows: Sequence[Row]) -> bool:
     """Whether the keys run down the first column, with a column for each sheet."""
-    kinds = [intake.labels(each) for each in ([section] if section else intake.game.sheets)]
+    kinds = [intake.labels(each) for each in ([section] if section else described(intake.game))]
     if any(labels.knows(label) for labels in kinds for label in rows[0].cells[1:]):
         return False
     names = {fold(name) for _, name in intake.world.every_key()}
