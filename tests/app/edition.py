@@ -8,7 +8,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 PATH = "/some%20one/quest.tools/"
-PATIENCE = 120_000
+PATIENCE = 60_000
 
 
 def chromium():
@@ -60,7 +60,8 @@ class Tab:
         return getattr(self.shell.locator("iframe").element_handle().content_frame(), name)
 
     def opened(self):
-        self.shell.locator("iframe").wait_for()
+        self.shell.locator("iframe:visible, #way-in:visible:text('Try again')").wait_for()
+        assert self.shell.locator("iframe").count(), self.shell.inner_text("#told")
         return self
 
     def tap(self, name):
