@@ -103,7 +103,7 @@ addEventListener("activate", (event) => event.waitUntil(dropOtherVersions()));
 
 addEventListener("fetch", (event) => {
   const { request } = event;
-  if (!request.url.startsWith(scope)) return;
+  if (!request.url.startsWith(scope) || request.url.endsWith("?as-hosted")) return;
   const address = request.url.slice(scope.length).split("#")[0];
   const path = address.split("?")[0] || "index.html";
   if (Object.hasOwn(FILES, path)) event.respondWith(file(path));

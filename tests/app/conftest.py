@@ -31,7 +31,7 @@ def host(built):
 
 @pytest.fixture
 def profile(tmp_path):
-    """A browser with storage on disk. A script error or a request to another site fails the test."""
+    """A browser with storage on disk. A script error, or a request to another site, fails."""
     faults = []
     with sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(

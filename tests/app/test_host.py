@@ -4,6 +4,7 @@ import asyncio
 import html
 import re
 import shutil
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
 
@@ -40,7 +41,7 @@ def seated(start):
 
     def seat(sheets):
         gm = GM(shutil.copy(start(sheets).path, "quest.dantian"))
-        table = Table(f"https://example.org{UNDER[:-1]}")
+        table = Table(f"https://example.org{UNDER[:-1]}", lambda name: None)
         return table, table.page_of("quest.dantian")[0], gm
 
     return seat
@@ -117,3 +118,10 @@ def test_a_handler_that_saves_and_then_asks_runs_once(seated, monkeypatch):
     table, home, gm = seated("qi")
     assert float(reply_to(table.exchange("POST", f"{home}both", FORM, b""))["body"]) == 4.5
     assert len(gm("log --all")["entries"]) == 1
+
+
+def test_the_edition_carries_every_library_that_dantian_needs():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    needed = {re.match(r"[\w-]+", each)[0] for each in project["dependencies"]}
+    pinned = re.findall(r"^([\w-]+)==", (ROOT / "app/libraries.txt").read_text("utf-8"), re.M)
+    assert needed - {*pinned} == {"uvicorn"}, "Pin it in app/libraries.txt."

@@ -21,6 +21,12 @@ export function closed(text, way) {
   return new Promise((resolve) => { button.onclick = resolve; });
 }
 
+export async function failed(error) {
+  console.error(error);
+  await closed(`The table could not open. ${error.message}`, "Try again");
+  location.reload();
+}
+
 export function opened() {
   door.hidden = true;
   document.getElementById("bar").hidden = false;

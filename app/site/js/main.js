@@ -85,11 +85,10 @@ async function keepForOffline() {
 }
 
 async function start() {
-  if (!navigator.serviceWorker) throw new Error("It needs an address that starts with https, and a window that is not private.");
   door.waiting("Opening the table…");
+  const registration = await versions.register();
   serve(tracked);
   await own({ steal: false });
-  const registration = await versions.register();
   if (registration.waiting) return versions.takeOver(registration);
   versions.watch(registration, () => offerUpdate(registration));
   await versions.keepFirst((share) => door.waiting("Fetching the table. After this it works offline.", share));
@@ -105,8 +104,4 @@ async function start() {
   frame.addEventListener("load", keepForOffline, { once: true });
 }
 
-start().catch(async (error) => {
-  console.error(error);
-  await door.closed(`The table could not open. ${error.message}`, "Try again");
-  location.reload();
-});
+start().catch(door.failed);

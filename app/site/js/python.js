@@ -46,7 +46,7 @@ sys.meta_path.insert(0, FetchOnImport())
 const address = (name) => new URL(`../python/${name}`, import.meta.url).href;
 
 /** An import cannot wait for a promise. */
-function fetchNow(url) {
+export function fetchNow(url) {
   const request = new XMLHttpRequest();
   request.open("GET", url, false);
   request.responseType = "arraybuffer";

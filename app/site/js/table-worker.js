@@ -2,33 +2,14 @@
 import { connect, queue } from "./calls.js";
 import { commitsOf, Folder } from "./folder.js";
 import { bytesOf, PickedFiles } from "./picked.js";
-import { startPython, taken } from "./python.js";
+import { startPython } from "./python.js";
 import { Store } from "./store.js";
+import { Table } from "./table.js";
 
 const inTurn = queue();
-let pyodide, table, folder, picked;
+let table, folder, picked;
 /** The name of the campaign on show. */
 let shown = "";
-
-const SETUP = `
-import os
-from dantian.web.in_browser import Table, adapt
-
-os.mkdir("/campaigns")
-os.chdir("/campaigns")
-adapt("/packs/dantian.zip/templates")
-Table
-`;
-
-/** Use an array of bytes as Python's. */
-function lent(array, use) {
-  const bytes = pyodide.toPy(array);
-  try {
-    return use(bytes);
-  } finally {
-    bytes.destroy();
-  }
-}
 
 function notStored(error) {
   const why = error.name === "QuotaExceededError"
@@ -60,37 +41,19 @@ const withFile = (task) =>
   });
 
 async function attempt(exchange, { opens }) {
-  const reply = taken(await exchange.attempt());
+  const reply = await exchange.attempt();
   try {
     await folder.save();
   } catch (error) {
-    return taken(await exchange.refuse(notStored(error)));
+    return exchange.refuse(notStored(error));
   }
   if (opens && !reply.question) shown = reply.campaign;
   return reply;
 }
 
-async function respond(request) {
-  const { method, address, headers, body } = request;
-  const exchange = lent(new Uint8Array(body), (bytes) => table.exchange(method, address, headers, bytes));
-  try {
-    for (;;) {
-      const reply = await withFile(() => attempt(exchange, request));
-      if (!reply.question) return reply;
-      try {
-        lent(await page("answer", reply.question), (bytes) => exchange.learn(bytes));
-      } catch (error) {
-        return taken(await exchange.refuse(error.message));
-      }
-    }
-  } finally {
-    exchange.destroy();
-  }
-}
-
 /** The GM's first page in a campaign, which may be one that has just been placed in the folder. */
 async function pageOf(name) {
-  const [address, refusal] = taken(table.page_of(name));
+  const [address, refusal] = table.pageOf(name);
   if (refusal) {
     folder.revert();
     throw new Error(refusal);
@@ -114,14 +77,13 @@ async function openFile(handle) {
 }
 
 async function start(root, storeName) {
-  let store;
-  [pyodide, store] = await Promise.all([
+  const [pyodide, store] = await Promise.all([
     startPython(),
     Store.open(storeName).catch((error) => {
       throw new Error(`This browser will not let the page store anything (${error.message}), so a campaign would be lost. Allow this site to keep data.`);
     }),
   ]);
-  table = pyodide.runPython(SETUP)(root);
+  table = new Table(pyodide, root);
   folder = new Folder(pyodide.FS, store);
   picked = new PickedFiles(folder, inTurn, report);
   await folder.load();
@@ -129,8 +91,8 @@ async function start(root, storeName) {
 
 const page = connect(self, {
   start,
-  respond,
-  startPage: () => table.start_page(),
+  respond: (request) => table.respond(request, page, (exchange) => withFile(() => attempt(exchange, request))),
+  startPage: () => table.startPage(),
   follow: () => withFile(() => {}),
   settled: () => inTurn(() => {}),
   openFile: (handle) => inTurn(() => openFile(handle)),

@@ -18,6 +18,7 @@ const changed = () => new Promise((resolve) => serviceWorker.addEventListener("c
 
 /** Resolves once this page's requests go through the service worker. */
 export async function register() {
+  if (!serviceWorker) throw new Error("It needs an address that starts with https, and a window that is not private.");
   if (!(await serviceWorker.getRegistration("."))?.scope.endsWith(new URL(".", location).pathname)) {
     await serviceWorker.register("service-worker.js", { updateViaCache: "none" });
   }
@@ -46,6 +47,14 @@ export function watch(registration, ready) {
   follow();
   look();
   check();
+}
+
+/** Look for a newer version, and wait until it is here. */
+export async function isBehind(registration) {
+  await registration.update().catch(() => {});
+  const coming = registration.installing;
+  if (coming) await new Promise((resolve) => coming.addEventListener("statechange", resolve, { once: true }));
+  return coming?.state === "installed" || Boolean(registration.waiting);
 }
 
 export async function takeOver({ waiting }) {

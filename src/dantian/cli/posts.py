@@ -183,25 +183,39 @@ def _write_chapter(context: Context, chapter: Chapter, parts: Parts) -> None:
 @command(
     "publish",
     click.Argument(["folder"], type=click.Path(path_type=Path)),
+    click.Option(
+        ["--odds-from"],
+        type=click.Path(path_type=Path),
+        metavar="FOLDER",
+        help="The built browser edition. With it, readers can ask for odds on the site.",
+    ),
     _YES,
     examples=["site"],
     formats=("text", "json"),
 )
-def publish(context: Context, folder: Path, yes: bool) -> None:
+def publish(context: Context, folder: Path, odds_from: Path | None, yes: bool) -> None:
     """Write a site for readers into a folder, which any free host can serve.
 
     It has the front page, each chapter with all its dice, the cast, a log to search, charts of
     progress and the proofs of sealed dice. It holds only what has been posted.
     """
     from dantian.render.site import site_files
+    from dantian.render.site.engine import engine_files
     from dantian.render.site.folder import write_site
 
     if context.values["gm"] or context.values["as_"]:
         raise Invalid("A site is always the readers' version.")
+    if odds_from and not (odds_from / "files.js").is_file():
+        cause = f"{odds_from} is not the browser edition, which `tasks.py app` builds in dist/app."
+        raise Invalid(cause, field="odds_from")
     with context.campaign() as campaign:
-        files = site_files(site := campaign.reader().posting.site())
-        campaign.seat().posting.check_secrets(site, sure=yes)
+        site = campaign.reader().posting.site()
+        known = campaign.reader().posting.known() if odds_from else ""
+        campaign.seat().posting.check_secrets(site, known, sure=yes)
         unposted = campaign.seat().looking_as().posting.post(sheets=False)
+    files: dict[str, str | bytes] = {**site_files(site, odds=bool(odds_from))}
+    if odds_from:
+        files |= engine_files(lambda name: (odds_from / name).read_bytes(), known)
     write_site(folder, files)
     if unposted.items or unposted.parts:
         remark("What you have played since the last post is not on the site. Post it first.")

@@ -102,6 +102,8 @@ class VeiledWorld(World):
         return self._labels[key]
 
     def _knows_of(self, sheet: Sheet) -> bool:
+        if self.real.only_known:
+            return True
         if sheet.unmet or not self.viewer.hears(sheet.seen_by(Table(self.real))):
             return False
         return not self._unmet or isinstance(sheet, Character) or not self._needs_unmet(sheet)
@@ -176,6 +178,8 @@ class VeiledWorld(World):
     def _load(self, key: Key) -> Record | None:
         if (real := self.real_key(key)) is None or (record := self.real.get(real)) is None:
             return None
+        if self.real.only_known:
+            return record
         if self.veiled and isinstance(record, Sheet | Scene) and record.unseen:
             record = as_seen(record)
         changed: dict[str, Any] = {}
@@ -195,10 +199,7 @@ class VeiledWorld(World):
         table: Table[Any] = Table(self.real)
         for field in record.__struct_fields__ if self._depth == "fields" else ():
             if not self.viewer.hears(field_audience(table, record, field)):
-                # No rule turns on the GM's own fields, and the engine reads them of everyone.
-                changed[field] = (
-                    _BLANK.get(field, VEILED) if key[1] or field == "unseen" else VEILED
-                )
+                changed[field] = unknown_value(key, field)
         return structs.replace(record, **changed)
 
     def _disguised(self, record: Record, changed: dict[str, Any]) -> dict[str, Any]:
@@ -237,6 +238,12 @@ class VeiledWorld(World):
                     raise Gone
                 return label
         return name
+
+
+def unknown_value(key: Key, field: str) -> Any:
+    """What stands in for a field that the viewer does not know."""
+    # No rule turns on the GM's own fields, and the engine reads them of everyone.
+    return _BLANK.get(field, VEILED) if key[1] or field == "unseen" else VEILED
 
 
 def _in_sight(world: World, sheet: Character) -> bool:

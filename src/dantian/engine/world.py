@@ -81,6 +81,8 @@ class World:
     """Saved records, decoded only when read, under a layer of unsaved changes."""
 
     veiled = False
+    only_known = False
+    """Whether it holds no secret at all, as the world on the readers' site does."""
 
     def __init__(self, game: Game, rows: Rows | None = None) -> None:
         self.game = game

@@ -66,6 +66,7 @@ class Chronicle:
         with store.reading():
             self.game = world.game if world else load_game(store["game"])
             outdated = store.format < FORMAT
+        self._kind_of_world = type(world) if world else World
         self._world: tuple[int, World] | None = None
         if outdated:
             from dantian.store.migrations import migrate
@@ -94,7 +95,8 @@ class Chronicle:
     def world(self) -> World:
         with self.store.reading():
             if self._world is None or self._world[0] != self.store["revision"]:
-                self._world = self.store["revision"], World(self.game, self.records.rows())
+                world = self._kind_of_world(self.game, self.records.rows())
+                self._world = self.store["revision"], world
             return self._world[1]
 
     def redactor(self, viewer: Viewer | None, world: World | None = None) -> Redactor:

@@ -73,6 +73,13 @@ class Campaign:
     def blank(cls, path: Path | None = None, game: Game = NO_GAME) -> Self:
         return cls(Chronicle.create(path, document.blank(game)))
 
+    @classmethod
+    def as_readers_know_it(cls, path: Path, known: str) -> Self:
+        """A campaign that only answers questions, from the text of `Posting.known`."""
+        from dantian.seat.posts.known import known_world
+
+        return cls(Chronicle.create(path, known_world(known)))
+
     def __enter__(self) -> Self:
         return self
 

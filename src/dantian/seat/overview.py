@@ -188,6 +188,13 @@ def kept_back(world: World) -> dict[str, list[str]]:
     return found
 
 
+def known_fields(sight: Sight, key: Key) -> dict[str, Any]:
+    """Those of a record's fields that a viewer knows, as they are written in a sheets file."""
+    record = sight.record(key)
+    fields = (field for field in sight.values(key) if field in record.__struct_fields__)
+    return {field: plain(getattr(record, field), exact=True, terse=True) for field in fields}
+
+
 def known_export(sight: Sight) -> dict[str, Any]:
     """The sheets as far as a viewer knows them."""
     game = sight.world.game
@@ -196,12 +203,8 @@ def known_export(sight: Sight) -> dict[str, Any]:
     for kind in kinds:
         known = []
         for key in sight.world.every_key([kind.section]):
-            record, values = sight.record(key), sight.values(key)
-            usual = plain(defaults(type(record)), exact=True, terse=True)
-            fields = (field for field in values if field in record.__struct_fields__)
-            stated = {
-                field: plain(getattr(record, field), exact=True, terse=True) for field in fields
-            }
+            usual = plain(defaults(type(sight.record(key))), exact=True, terse=True)
+            stated = known_fields(sight, key)
             known.append(
                 {f: held for f, held in stated.items() if f not in usual or held != usual[f]}
             )

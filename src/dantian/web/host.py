@@ -28,13 +28,15 @@ class Host:
         campaigns: Callable[[], list[Path]] = list,
         *,
         workers: Answering | None = None,
-        served: bool = True,
+        edition: Callable[[str], bytes] | None = None,
     ) -> None:
         self.named = named
         """The campaign that the GM asked for. If there is no such file, the first new one is it."""
         self.url = url
-        self.served = served
-        """False inside a browser, where no one else can reach the table."""
+        self.edition = edition
+        """If the table runs inside a browser, this reads the files that it came in."""
+        self.served = edition is None
+        """Whether other browsers can reach the table."""
         self._listed = campaigns
         self.folder = Folder(self._paths)
         self.start_token = secrets.token_urlsafe(24)

@@ -6,7 +6,8 @@ carry each request here, and store the folder's files before its reply is shown.
 
 import pickle
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 from urllib.parse import unquote
@@ -20,6 +21,7 @@ from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Message
 
 from dantian.errors import Refused, StorageFault
+from dantian.seat import Campaign, Seat
 from dantian.web import site_map
 from dantian.web.host import Host
 from dantian.web.html import TEMPLATES
@@ -85,11 +87,34 @@ class _Answers:
         return cast(T, found)
 
 
-class Table:
-    """Serves the campaigns in the current folder, at `url`."""
+class _ReadersHost(Host):
+    """On the readers' site there is one seat, at a campaign that holds only what they know."""
 
-    def __init__(self, url: str) -> None:
-        self.host = Host(None, url, _campaigns, workers=_Answers(), served=False)
+    def __init__(self, url: str, edition: Callable[[str], bytes], known: str) -> None:
+        super().__init__(None, url, workers=_Answers(), edition=edition)
+        self._known = known
+
+    @contextmanager
+    def seated(self, token: str) -> Iterator[tuple[Campaign, Seat]]:
+        (path := Path("known")).unlink(missing_ok=True)
+        with Campaign.as_readers_know_it(path, self._known) as campaign:
+            yield campaign, campaign.reader()
+
+
+class Table:
+    """Serves the current folder's campaigns at `url`; or, to readers, only what is `known`.
+    `fetch` gives one of the edition's own files, or None."""
+
+    def __init__(self, url: str, fetch: Callable[[str], bytes | None], known: str = "") -> None:
+        def edition(name: str) -> bytes:
+            if (data := fetch(name)) is None:
+                raise Refused("That needs a connection, to fetch the files that go with the site.")
+            return data
+
+        if known:
+            self.host: Host = _ReadersHost(url, edition, known)
+        else:
+            self.host = Host(None, url, _campaigns, workers=_Answers(), edition=edition)
         live = [
             # No one else can change a campaign, so there is no stream. This ends the asking.
             Route("/events", Response(status_code=204)),

@@ -11,6 +11,7 @@ from dantian.render.brief import brief
 from dantian.render.chapter import with_places
 from dantian.render.markup import as_page
 from dantian.render.site.blocks import as_html, text
+from dantian.render.site.engine import FOLDER
 
 _PLAY = "{{update}}"
 _POLICY = "default-src 'none'; style-src 'self' file:; script-src 'self' file:"
@@ -62,8 +63,8 @@ class Site(Protocol):
     def known(self) -> Mapping[str, Sequence[_Known]]: ...
 
 
-def site_files(site: Site) -> dict[str, str]:
-    """Each file of the site by its name."""
+def site_files(site: Site, *, odds: bool = False) -> dict[str, str]:
+    """Each file of the site by its name. With `odds`, its pages link to the `engine_files`."""
     tabs = {
         "index.html": ("Front page", _front(site)),
         "updates.html": ("Chapters", _updates(site)),
@@ -82,6 +83,8 @@ def site_files(site: Site) -> dict[str, str]:
     def page(name: str, title: str, body: Iterator[str]) -> str:
         here = {name: ' aria-current="page"'}
         links = "".join(f'<a href="{to}"{here.get(to, "")}>{text(tabs[to][0])}</a>' for to in tabs)
+        if odds:
+            links += f'<a href="{FOLDER}/index.html">Odds</a>'
         main = "\n".join(body)
         return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">

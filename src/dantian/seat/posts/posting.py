@@ -142,6 +142,13 @@ class Posting:
         with self._chronicle.store.reading():
             return gather_site(self._chronicle)
 
+    def known(self) -> str:
+        """What readers knew at the last post, as a file from which their site works out odds."""
+        from dantian.seat.posts.site import gather_known
+
+        with self._chronicle.store.reading():
+            return gather_known(self._chronicle)
+
     def seals(self) -> list[sealed.SealView]:
         with self._chronicle.store.reading():
             return sealed.seal_views(self._chronicle)

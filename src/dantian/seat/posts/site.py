@@ -26,6 +26,7 @@ from dantian.seat.posts.corrections import corrections
 from dantian.seat.posts.figures import figures_of, in_the_open, title_of_field
 from dantian.seat.posts.front_page import front_page
 from dantian.seat.posts.items import items_of, passages
+from dantian.seat.posts.known import known_text
 from dantian.seat.posts.marks import Mark, marks_of
 from dantian.seat.posts.reasons import reasons_after
 from dantian.seat.posts.update import as_chosen, news, section
@@ -94,6 +95,11 @@ def gather_site(chronicle: Chronicle) -> Site:
         list(_seals(chronicle, marks[-1])),
         _known(sight, players, pages, updates),
     )
+
+
+def gather_known(chronicle: Chronicle) -> str:
+    """What readers knew at the last post, for the odds on their site."""
+    return known_text(_as_last_posted(chronicle, [Mark(0, 0), *marks_of(chronicle)][-1]))
 
 
 def _as_last_posted(chronicle: Chronicle, mark: Mark) -> World:

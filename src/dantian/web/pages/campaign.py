@@ -7,13 +7,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
 from urllib.parse import urlsplit
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse, Response
 
 from dantian.errors import Invalid
 from dantian.render.site import site_files
+from dantian.render.site.engine import engine_files
 from dantian.seat import Script
 from dantian.seat.transfer import ExportForm, exported
 from dantian.web.context import Context, download
@@ -47,14 +48,18 @@ def export(context: Context, form: ExportForm) -> Response:
 
 def site(context: Context) -> Response:
     posting, archive = context.seat.posting, BytesIO()
-    site = posting.site()
+    site, edition = posting.site(), context.host.edition if context["odds"] else None
+    known = posting.known() if edition else ""
     if context.form.get("yes"):
-        posting.check_secrets(site, sure=True)
-    elif spoilers := posting.spoilers(site):
-        return context.page("site.html", spoilers=spoilers)
+        posting.check_secrets(site, known, sure=True)
+    elif spoilers := posting.spoilers(site, known):
+        return context.page("site.html", spoilers=spoilers, odds=context["odds"])
+    engine = engine_files(edition, known) if edition else {}
     with ZipFile(archive, "w", ZIP_DEFLATED) as folder:
-        for name, text in site_files(site).items():
+        for name, text in site_files(site, odds=bool(engine)).items():
             folder.writestr(name, text)
+        for name, data in engine.items():
+            folder.writestr(name, data, ZIP_STORED)
     return download(archive.getvalue(), "site.zip", "application/zip")
 
 
