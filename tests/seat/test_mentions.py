@@ -54,6 +54,12 @@ def test_an_alias_holds_however_the_name_is_written(gm, name, text):
     assert line.strip("_").startswith("Stranger")
 
 
+def test_each_spelling_of_a_name_in_one_note_is_linked(gm):
+    gm("add artist Moth alias=Stranger")
+    gm("note", "Moth calls out: MOTH!")
+    assert "Stranger calls out: Stranger!" in known(gm)
+
+
 def test_an_ordinary_word_is_left_and_a_link_can_be_undone(gm):
     gm("add artist Will alias=Stranger")
     gm("note", "She will ask Will. \\Will he come?")

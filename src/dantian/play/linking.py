@@ -48,14 +48,15 @@ class Spoken:
     def doubtful(self, prose: Any) -> set[str]:
         """The secret names of one word that a rule may be using as ordinary words. Those that the
         GM typed, or that a sheet has as text, are meant."""
-        secret = (name for name, id in self.ids.items() if id and self._rows[id].secretive)
+        rows = ((name, self._rows[id]) for name, id in self.ids.items() if id)
+        secret = (name for name, row in rows if row.secretive and name == row.name)
         if not (names := [name for name in secret if " " not in name]):
             return set()
         found = {*finder(names).findall(without_named("\n".join(texts_in(prose))))}
         # An argument that names a sheet is logged as an id, so this leaves the GM's own prose.
         run = self._run
         typed = "\n".join(texts_in((run.play.note, run.bound.logged(Table(run.start)))))
-        found -= {*spellings(typed, found).values()}
+        found = {name for name in found if not spellings(typed, [name], any_case=True)}
         return {name for name in found if not any(self._is_on(id, name) for id in self._held)}
 
     def _in_hand(self) -> set[str]:
