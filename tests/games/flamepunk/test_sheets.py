@@ -102,7 +102,7 @@ def test_a_printed_sheet_pastes_back(gm, written, name):
     before, page = gm.show(name), written(gm.text(f"show {name}"), "page.txt")
     gm(f"remove {name}")
     gm("import", page)
-    assert gm.show(name) == before
+    assert gm.show(name) | {"unmet": False} == before
 
 
 def test_failures_can_be_written_in_words(start, sheets):

@@ -156,7 +156,7 @@ def test_only_a_side_that_can_act_sheds_its_restraints(gm):
 def test_harder_restraints(gm):
     bind(gm, "Bo", "air", "earth")
     line = "seln remove-restraint Ada --at Bo --after-combat --totals 4 --element"
-    assert "harder_restraints" in gm.refused(line, "air")
+    assert "harder restraints" in gm.refused(line, "air")
     gm("rules set harder_restraints true")
     gm("seln next scene")
     assert gm.result(line, "air")["total"] == 20

@@ -410,6 +410,8 @@ class Cultivator(Character, frozen=True, kw_only=True):
 
     @classmethod
     def read_card(cls, label: str, text: str, within: str = "") -> Mapping[str, Any] | None:
+        if within == "arts" and same(label, ["lays"]):
+            return {"lays": text}  # Its own colon would be taken for the end of the value.
         field = same(label, ("bloodline", "cycling"))
         if within or not field or not (keys := read_line(text)):
             return None
