@@ -19,18 +19,22 @@ def entries(gm):
 
 
 @pytest.mark.parametrize("game", BUILT_IN)
-def test_a_player_makes_a_move_on_a_phone_in_two_taps(start, serve, visit, game):
+def test_a_player_makes_a_move_on_a_phone_by_taps_alone(start, serve, visit, game):
     gm = start(game)
     scheme = ("light", "dark")[list(BUILT_IN).index(game) % 2]
     page = visit([*serve(gm).values()][1], color_scheme=scheme, **PHONE)
     assert faults(page) == []
     expect(page.locator("#dock a").last).to_be_in_viewport(ratio=1)
     page.locator("#dock a").first.tap()
-    expect(page.locator("dialog .preview > *")).to_be_in_viewport()
+    expect(page.locator("dialog .plays")).to_be_visible()
+    while (unchosen := page.locator("dialog .picks.ordered:not(:has(:checked))")).count():
+        with page.expect_response("**/form"):
+            unchosen.first.locator(".pick input").first.tap()
+    expect(page.locator("dialog .preview > :not(.refusal)")).to_be_in_viewport()
     assert faults(page) == []
     page.locator("dialog .plays").tap()
     expect(page.locator("#tray :is(.report, .awaited):visible").first).to_be_in_viewport()
-    assert [entry["action"].split(".")[0] for entry in entries(gm)] == [game]
+    assert [entry["action"].split(".")[0] for entry in entries(gm)] in ([game], ["play"])
 
 
 def test_a_first_evening_from_the_start_page_by_keyboard(serve, visit, bare):

@@ -7,8 +7,11 @@ from msgspec import structs
 
 from dantian.commands.script import read_play
 from dantian.engine.schema.shapes import fields_of
+from dantian.errors import Illegal, Way
 from dantian.games import BUILT_IN, load_game
+from dantian.play import chronicle
 from dantian.seat import Campaign, Play, Undo
+from dantian.web.refusals import refusal_of
 from tests.sheets import CYCLE
 from tests.tours import TOURS
 from tests.web.pages import Page
@@ -188,3 +191,20 @@ def test_a_mark_on_a_sheet_is_one_tap(gm, quest):
 def test_a_refusal_names_no_button_that_is_not_there(vault, seats):
     vault("add entity Zed focus=3")
     assert "edit the sheet" in seats(vault)["GM"].post("act/flamepunk.enter", {"f.who": "Zed"}).text
+
+
+def test_an_earlier_releases_entries_are_replayed_only_with_the_tick(gm, quest, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(chronicle, "RELEASE", "0.0.1")
+        quest("effect Mei Keen '+2 dice'")
+        quest("unending check Mei Stealth --seed 1")
+    form = gm.open("amend", entry=1).form
+    keener = form.values | {"f.effects": "+5 dice"}
+    assert "replay" in form.choices
+    assert "Their results stand" in gm.post(form.action, keener | {"what_if": "1"}).text
+    assert "rerun" in gm.post(form.action, keener | {"replay": "1"}).text
+
+
+def test_a_refusal_to_replay_points_at_its_tick():
+    refusal = refusal_of(Illegal("No.", Way("go on", "replay")))
+    assert refusal.error == "No. To go on, tick “Replay what an earlier release played”."

@@ -1,6 +1,8 @@
 """Writing, reading and playing the GM's own moves in the browser."""
 
 import re
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
@@ -151,3 +153,40 @@ def test_a_move_is_written_by_pointing_on_a_phone(ferry, serve, visit):
     expect(page.locator("#moves-list")).to_contain_text("Haggle")
     ferry("play Haggle Asha --dice 4,4")
     assert "Map" in [thing["name"] for thing in ferry.show("Asha")["inventory"]]
+
+
+def test_moves_are_planned_and_swept(gm):
+    sweep = {"command": "play Forage Asha", "vary": "Asha.counters.wits=0..2"}
+    assert "41.67%" in gm.post("sweep", sweep).text
+    assert "Asha: supply" in gm.post("plan", {"A": "play Forage Asha\nplain week"}).text
+
+
+def test_a_quest_on_its_own_rules_from_the_start_page_to_the_site(serve, visit):
+    page = visit(serve()["GM"])
+
+    def tap(name):
+        role = page.get_by_role
+        expect(page.locator("form[aria-busy=true]")).to_have_count(0)
+        role("link", name=name, exact=True).or_(role("button", name=name, exact=True)).last.click()
+
+    tap("Starter sheets for Your own rules")
+    tap("Desk")
+    page.get_by_label("Or paste cells").fill("Name\tPlayer\nBo\tyes")
+    tap("Read it")
+    tap("Save")
+    expect(page.get_by_role("link", name="Bo", exact=True).first).to_be_visible()
+    tap("Post")
+    tap("The vote")
+    tap("Open the vote")
+    expect(page.locator("#post-1")).to_have_value(re.compile(r"Asha: Test \(stat wits\)"))
+    tap("The vote")
+    page.get_by_label("The whole tally").fill("[X] Asha: Make Camp\nNo. of Votes: 3")
+    tap("Play it")
+    expect(page.locator("#toast")).to_contain_text("Rested")
+    tap("Post")
+    expect(page.locator("#post-1")).to_have_value(re.compile("Make Camp"))
+    with page.expect_response("**/posted"):
+        tap("Mark as posted")
+    site = page.request.get(page.url.rpartition("/")[0] + "/site.zip").body()
+    with ZipFile(BytesIO(site)) as files:
+        assert any(b"Make Camp" in files.read(name) for name in files.namelist())

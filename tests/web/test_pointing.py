@@ -77,3 +77,29 @@ def test_a_quick_foe_is_fought_and_the_long_report_is_a_tap_away(quest, seats):
 def test_housekeeping_takes_one_button_each(start, seats):
     links = board(seats(start("unending"))["Bo Shan"]).links
     assert [list(labels) for url, labels in links.items() if "unending.give" in url] == [["Give"]]
+
+
+def test_a_blank_campaign_is_named_and_its_backup_too(start, seats):
+    gm = seats(start('game = "unending"'))["GM"]
+    form = next(form for form in Page(gm.get("").text).forms if "f.title" in form.values)
+    gm.post(form.action, {"f.title": "Red Dust"})
+    assert 'filename="red-dust-' in gm.get("backup.dantian").headers["content-disposition"]
+
+
+def test_a_list_with_nothing_in_it_offers_to_make_something(start, seats):
+    gm = seats(start('game = "unending"\n[[artists]]\nname = "Mei"'))["GM"]
+    assert gm.open("edit", id=gm.id("Mei"), field="techniques", add=1).link("+ New technique")
+
+
+def test_a_sheet_gives_a_techniques_type_and_cost(start, seats):
+    gm = seats(start("unending"))["GM"]
+    told = Page(gm.get("sheet", id=gm.id("Lan Yue")).text).text
+    assert all(words in told for words in ("Archer Technique", "Cost: 3 Anam"))
+
+
+def test_the_answer_to_a_corrected_action_is_tagged_as_corrected(vault, seats):
+    vault.pending("flamepunk attack Ash Brand Dart --spend 2 --dice 5,5")
+    vault("answer none")
+    vault("amend 1 --dice 6,6")
+    log = seats(vault)["GM"].get("log").text
+    assert ("amends entry 2" in log, "rerun" in log) == (True, False)

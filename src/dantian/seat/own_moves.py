@@ -74,7 +74,7 @@ class OwnMoves:
     def playable(self) -> dict[str, Playable]:
         """By id: every move for the GM, and the open ones for anyone else."""
         table, found = Table[Any](self._world), {}
-        moves = [m for m in table.all(Move) if self._who.role == "gm" or (m.open and not m.hidden)]
+        moves = [m for m in table.all(Move) if self._who.role == "gm" or _is_public(m)]
         followers = {outcome.then for move in moves for outcome in move.outcomes}
         for move in moves:
             every, id = [*chain(table, move)], self._world.id_of(key_of(move)) or ""
@@ -105,6 +105,10 @@ class OwnMoves:
         asked = partial(_try_out, self._world, write, character, against, dict(blanks))
         tryout: Tryout = self._compute(asked)
         return tryout
+
+
+def _is_public(move: Move) -> bool:
+    return bool(move.open) and not (move.hidden or move.unmet)
 
 
 def _try_out(
