@@ -172,6 +172,21 @@ def test_a_table_gains_and_loses_rows(pasted):
     assert rows in page_of(gm)
 
 
+def test_a_new_entry_has_none_of_its_neighbours_remarks(pasted):
+    page = "Name: Wei Lan\n\nRelationships\n- Old Fen: 2, who owes her money\n"
+    gm = pasted(page)
+    gm("set Wei relationships.Ma=1")
+    assert page_of(gm) == page + "- Ma: 1\n"
+
+
+def test_skills_with_set_names_come_and_go(start, written):
+    gm = start('game = "qi"')
+    gm("import --player Lu", written("Name: Lu\nSkills: Staff II, Guard I\n", "page.txt"))
+    gm("remove Lu skills.staff")
+    gm("set Lu skills.sword=3")
+    assert page_of(gm, "Lu") == "Name: Lu\nSkills: Guard I, Sword III\n"
+
+
 def test_a_new_name_is_text_and_no_markup(pasted):
     gm = pasted(PAGE)
     gm("set Wei 'inventory+=A [/SPOILER] trick'")

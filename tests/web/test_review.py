@@ -225,3 +225,26 @@ def test_a_hero_and_a_roster_move_in_at_one_sitting(serve, visit, bare):
     expect(page.locator("#artists-list li a")).to_have_text(["Wen Bo", "Thug", "Cutpurse"])
     hero = bare("show -c bell-hill.dantian", "Wen Bo")
     assert (hero["player"], hero["money"], hero["attributes"]["wits"]) == (True, 12, 5)
+
+
+def test_a_corrected_page_is_given_back_with_its_corrections(review, quest, seats):
+    shown = review(HERO)
+    shown["Wen Bo: attributes / wits"] = "5"
+    shown["Wen Bo: name"] = "Wen Bao"
+    shown["Wen Bo: A player's"] = "yes"
+    shown.read_again()
+    shown.save()
+    gm = seats(quest)["GM"]
+    page = gm.open(gm.open("sheet", id=gm.id("Wen Bao")).link("Copy your own page"))
+    assert "Name: Wen Bao" in page.text
+    assert "Wits: 5" in page.text
+
+
+def test_a_table_is_one_of_the_kinds_on_offer(review, quest):
+    shown = review(HERO)
+    assert "moves" in shown.form.choices["kind"]
+    shown.form.values["paste"] = ["Omens (d6)\n1-3: Crows\n4-6: A red moon\n"]
+    shown.form.values["kind"] = ["moves"]
+    shown.read_again()
+    assert shown.save().status_code == 204
+    assert "red moon" in quest.text("play Omens --dice 5")

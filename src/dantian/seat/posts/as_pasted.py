@@ -57,6 +57,8 @@ def as_pasted(world: World, key: Key) -> AsPasted:
     page = sheets[key][1]
     assert page
     known = VeiledWorld(world, world.readers())
+    if not known.label(key):
+        raise Illegal(f"Not every reader knows of {key[1]} just now, and a page is for them all.")
     together = [
         (sheet, template)
         for each, (sheet, template) in sheets.items()
@@ -111,7 +113,7 @@ def page_in(sight: Sight, key: Key, format: str) -> AsPasted | None:
     world = sight.world
     if isinstance(world, VeiledWorld):
         key, world = world.real_key(key) or key, world.real
-    if not (isinstance(sheet := world.get(key), Character) and not sheet.hidden):
+    if not VeiledWorld(world, world.readers()).label(key):
         return None
     page = as_pasted(opened(world, key), key)
     return page if page.markup in ("", _MARKUP[format]) else None

@@ -74,8 +74,10 @@ class Claim:
     """The values that it gives of a sheet which has them already."""
     worked_out: list[tuple[str, str]] = dataclasses.field(default_factory=list)
     """The figures on it that follow from the rest, as a `Reprint` has them."""
-    remarks: list[str] = dataclasses.field(default_factory=list)
-    """Its words that gave no value."""
+    remarks: list[tuple[int, int]] = dataclasses.field(default_factory=list)
+    """Where it has words that gave no value."""
+    begins: tuple[str, str] | None = None
+    """The list and the name of the entry that it is the first line of."""
     empty_list: str = ""
     """The list that it says is empty."""
 

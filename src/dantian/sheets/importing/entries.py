@@ -194,6 +194,7 @@ class Entry:
             facts = {key: fact for key, fact in facts.items() if fact.claim is not self.claim}
             self.claim.as_it_is, self.claim.understood = True, True
         sheet = self._sheet()
+        self.claim.begins = (self.spot.path[0], self.name) if self.spot else None
         if self.holder and self.spot and not self.unchanged:
             self._list(self.holder, self.spot, facts)
         own = self._own_keys()
@@ -211,10 +212,11 @@ class Entry:
             elif not key.startswith(_OWN):
                 self.remarks.append(fact._replace(text=fact.claim.origin.text))
         keeper = self.holder or sheet
+        for each in self.remarks:
+            each.claim.remarks.append(each.span)
         for claim, text in dict.fromkeys((each.claim, each.text) for each in self.remarks):
             if keeper and not claim.doubt:
                 claim.understood = False
-                claim.remarks.append(text)
                 words = text if len(text) > 1 else claim.origin.text
                 named = self.holder and self.name not in words
                 keeper.add_note(claim, f"{self.name}: {words}" if named else words)

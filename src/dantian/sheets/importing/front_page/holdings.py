@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from dantian.engine import Sheet
 from dantian.engine.schema.plain import plain
+from dantian.engine.schema.shapes import Choice, Keyed, bare
 from dantian.engine.sheets import GMS_OWN, Key
 from dantian.names import same
 from dantian.sheets.importing.pasted.reprint import Reprint
@@ -16,8 +17,11 @@ Path = tuple[str, ...]
 
 WORKED_OUT: Final = "="
 """Begins the path of what the rules work out: "figures", "maxima", "facts" or "values"."""
+REMARK: Final = ("",)
+"""The path of words that gave no value."""
 COUNT: Final = "#"
 """Ends the path of the length of a list."""
+_MOST_IN_A_GROUP = 9
 _UNPOSTED = (*GMS_OWN, "player", "revealed", "standing", "spent")
 
 
@@ -85,7 +89,13 @@ class Holdings:
         """Whether it holds any number of things, each with a name."""
         held = getattr(self._record, field, None)
         many = isinstance(held, tuple | dict) and field in self.kind.shape.shapes
-        return many and (field == "about" or self.kind.is_list(self.kind.spot(field)))
+        if not many:
+            return False
+        # Of a long list of set names, as Qi's skills are, a sheet has only some.
+        spot = self.kind.spot(field)
+        keys = bare(table.key) if isinstance(table := bare(spot.shape), Keyed) else None
+        some = isinstance(keys, Choice) and len(keys.words) > _MOST_IN_A_GROUP
+        return field == "about" or some or self.kind.is_list(spot)
 
     def section_of(self, field: str) -> str:
         return referred(self.sight.world.game, self.kind.shape.shapes[field]) or ""

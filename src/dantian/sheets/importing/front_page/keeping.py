@@ -166,6 +166,8 @@ class _Page:
 
     def _thing(self, own: Holdings, holder: Draft, claim: Claim) -> _Thing | None:
         """The entry that a claim begins, if it begins one."""
+        if claim.begins and own.is_list(claim.begins[0]) and not claim.doubt:
+            return _Thing(*claim.begins, own.section_of(claim.begins[0]))
         writes = [w for w in claim.writes if w.path[0] not in GMS_OWN and not claim.doubt]
         for write in (write for write in writes if write.draft is holder):
             names = write.path[1:2] or cells.entry_names(write.value)
@@ -207,7 +209,10 @@ class _Page:
         slots |= self.marks.mark(given)
         marked = {slot.path[0] for slot in slots.values()}
         unmarked = [each for each in given if each.path[0] not in marked]
-        remarks = tuple(remark for claim in thing.claims for remark in claim.remarks)
+        unread = [span for claim in thing.claims for span in claim.remarks]
+        unread += (self.words[claim].source_span() for claim in thing.claims if claim.doubt)
+        slots |= self.marks.mark_remarks(unread)
+        remarks = tuple(self.source[slice(*span)] for span in unread)
         pieces: Any = self._laid(span, slots)
         heading = self._heading(unmarked, headings, thing.claims[0].origin.line)
         return {
@@ -219,6 +224,8 @@ class _Page:
     ) -> Iterator[Given]:
         for claim in (claim for claim in thing.claims if not claim.doubt):
             words = self.words[claim]
+            if claim.as_it_is and not claim.writes and "value" in was:
+                yield Given(("value",), was["value"], _NOWHERE, words)
             for write in (*claim.writes, *claim.echoes):
                 path = write.path
                 if write.draft is holder and (path[0] != thing.field or not path[1:]):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from dantian.names import fold
 from dantian.reading.markup import Plain
-from dantian.sheets.importing.front_page.holdings import COUNT, WORKED_OUT, Path, leaves
+from dantian.sheets.importing.front_page.holdings import COUNT, REMARK, WORKED_OUT, Path, leaves
 from dantian.sheets.importing.front_page.respelling import BOXES, NUMERAL, is_number, number_in
 from dantian.sheets.importing.front_page.tags import Span
 from dantian.sheets.importing.front_page.template import Slot
@@ -45,6 +45,12 @@ class Marks:
                 self._number(given, every)
             else:
                 self._words(given)
+        return self.slots
+
+    def mark_remarks(self, spans: Iterable[Span]) -> dict[Span, Slot]:
+        self.slots = {}
+        for span in spans:
+            self._take(span, Given(REMARK, None, span, Plain()))
         return self.slots
 
     def _parts(self, given: Given) -> Iterator[Given]:

@@ -95,9 +95,9 @@ class Refill:
                 own = [self._relabel(p) if isinstance(p, str) else p for p in entry.pieces]
                 text = self.writer.entry(structs.replace(entry, pieces=own), values, wording)
                 self._written[number] = text
-                if entry.remarks and values != entry.was:
-                    stale = f'the page still says "{entry.remarks[0]}"'
-                    self.remarks.append(f"{names[number]} has changed, and {stale}.")
+                if entry.remarks and values != entry.was | {"name": names[number]}:
+                    told = "its line has words that were not read. See if they still hold"
+                    self.remarks.append(f"{names[number]} has changed, and {told}.")
         if entries or not new:
             self._add(field, new)
             return []
@@ -199,7 +199,8 @@ def _head(entry: Entry) -> Slot | None:
 
 def _renamed(entry: Entry, new: Mapping[str, Values]) -> str | None:
     """A new entry that differs from a lost one only in its name, and says enough to tell."""
-    if entry.remarks or sum(map(bool, entry.was.values())) < 2:
+    named = any(isinstance(piece, Slot) and piece.path == ("name",) for piece in entry.pieces)
+    if entry.remarks or not named or sum(map(bool, entry.was.values())) < 2:
         return None
     return next((name for name, now in new.items() if entry.was | {"name": name} == now), None)
 

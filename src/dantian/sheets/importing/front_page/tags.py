@@ -145,6 +145,7 @@ def healed(text: str) -> str:
     joint = r"(?: ?[,;|•·/]| and)"
     text = re.sub(f"(?:{CUT_IN_LINE}{joint} *)+", "", text)
     text = re.sub(f"{joint} *{CUT_IN_LINE}", "", text).replace(CUT_IN_LINE, "none")
+    text = re.sub(rf"(?m)^((?:\[[^/\[\]]+\])+)(?:{CUT}+\r?\n)+", r"\1", text)
     lines = f"(?:{CUT}+{_ENDING})+"
     text = re.sub(rf"(?m)(?:(?<=\n\n)|(?<=\n\r\n)|\A)(?:{lines}(?:\r?\n|\Z))+", "", text)
     return re.sub(f"(?m)^{lines}", "", text).replace(CUT, "")

@@ -89,7 +89,7 @@ class Writer:
         )
         slots = [piece for piece in entry.pieces if isinstance(piece, Slot)]
         news = unmarked(entry.was, now, [slot.path for slot in slots])
-        return self._with(text, entry, news)
+        return self._with(text, entry, {k: v for k, v in news.items() if k != "name"})
 
     def _with(self, text: str, entry: Entry, news: Values) -> str:
         """Add what there is no slot for: on lines of its own if the entry has several."""
@@ -148,8 +148,7 @@ class Writer:
         written, gone = "", False
         for piece in line:
             if isinstance(piece, str):
-                for remark in remarks:
-                    piece = piece.replace(remark, "")
+                piece = re.sub(r"^/\d+", "", piece) if remarks else piece
                 piece = re.sub(r"(?i)\[s\].*?\[/s\] ?|~~.*?~~ ?| ?\([^()\[\]]*\)", "", piece)
                 piece = re.sub(r"^[/\w]+", "", piece) if gone else piece
                 written, gone = written + piece, False
