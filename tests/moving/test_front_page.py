@@ -6,6 +6,7 @@ import re
 import pytest
 
 import dantian
+from dantian.games.unending import Artist
 from tests.moving.test_pasted import PASTED_AS
 
 PAGE = """[CENTER][SIZE=6][B]Wei Lan[/B][/SIZE]
@@ -212,6 +213,20 @@ def test_what_is_hidden_goes_whole_and_its_spoiler_still_closes(pasted):
 def test_the_gms_own_lines_are_never_on_it(pasted, secret):
     gm = pasted(PAGE.replace("[B]Stress", secret + "[B]Stress"))
     assert page_of(gm) == PAGE
+
+
+def test_an_entry_that_is_the_gms_goes_with_all_its_lines(pasted):
+    secret = "[B]Last Breath[/B] (GM only)\nSage Technique 5 (Death 30)\nCost: 9 Anam\n\n"
+    page = PAGE.replace("[B]Gate Bar", secret + "[B]Gate Bar")
+    assert (
+        page_of(pasted(page.replace("Spear 9\n", "Spear 9\nAxe [ISPOILER]4[/ISPOILER]\n"))) == PAGE
+    )
+
+
+def test_a_player_cannot_read_the_saved_page(pasted):
+    campaign = dantian.Campaign.open(pasted(PAGE).path)
+    assert campaign.sheet(Artist, "Wei Lan").pasted_page
+    assert campaign.seat("Wei Lan").sheet(Artist, "Wei Lan").pasted_page is None
 
 
 def test_a_foes_stretch_of_the_page_is_left_out(pasted):
