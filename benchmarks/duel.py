@@ -342,18 +342,18 @@ def random_duel(seed):
 
 
 def close_duels(first_seed):
-    """Random duels that are no foregone conclusion, each with its exact answer."""
+    """Random duels that either could win, each with its exact answer."""
     from dantian.games.unending.combat.odds.resolution import work_of
     from dantian.games.unending.combat.odds.solution import EXACT, Resolution, Solution
 
     for position in (position_of(*random_duel(seed)) for seed in count(first_seed)):
         small = work_of(Solution.of(position, EXACT), position, 700e6) < math.inf
-        if small and 0.05 < chance_at(position, Resolution(2, (4, 4))) < 0.95:
+        if small and 0.001 < chance_at(position, Resolution(2, (4, 4), 2)) < 0.999:
             yield position, chance_at(position, EXACT)
 
 
 def errors(duels=30, first_seed=10_000):
-    """The claims were set on duels from seed 0, so these are others."""
+    """The claims were set on duels from seeds 0 and 1,000, so these are others."""
     from dantian.games.unending.combat.odds.outlook import outlook_by
     from dantian.games.unending.combat.odds.resolution import LADDER, resolution_of
     from dantian.games.unending.combat.odds.solution import Solution
@@ -361,9 +361,12 @@ def errors(duels=30, first_seed=10_000):
     seen = {rung: [] for rung in LADDER}
     for position, true in islice(close_duels(first_seed), duels):
         for rung, found in seen.items():
-            solution = Solution.of(position, resolution_of(position, rung))
-            rough = outlook_by(position, solution, rung)
-            final = outlook_by(position, solution, rung, corrected=True)
+            rough = final = outlook_by(
+                position, Solution.of(position, resolution_of(position, rung)), rung
+            )
+            if rung.playouts:
+                solution = Solution.of(position, resolution_of(position, rung, to_play=True))
+                final = outlook_by(position, solution, rung, corrected=True)
             found.append([(abs(each.chance - true), each.error) for each in (rough, final)])
     print(f"Points of error in {duels} duels")
     print("levels  anam  playouts  mean claim   mean  worst  past claim")

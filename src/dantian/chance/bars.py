@@ -1,7 +1,8 @@
-"""The bars of a chart of odds: which values each holds, and what it is called."""
+"""The bars of a chart of odds: which values each holds, and what they and it are called."""
 
 import math
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -11,6 +12,8 @@ from dantian.numbers import figure
 _MOST_BARS = 30
 _TRIMMED = 0.0005
 _YES_OR_NO = {"true": "yes", "false": "no"}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_DOT = re.compile(r"\.(?! )")
 
 
 def label(value: Any) -> str:
@@ -89,3 +92,20 @@ def _bands(values: Sequence[Any]) -> dict[str, list[Any]]:
         held[(int(value) - low) // width].append(value)
     starts = range(low, high + 1, width)
     return {named(n, min(n + width - 1, high)): band for n, band in zip(starts, held, strict=True)}
+
+
+def field_words(field: str, among: Collection[str] = ()) -> str:
+    """A result's or a sheet's value as a GM would call it.
+
+    >>> field_words("successes.1"), field_words("Lan Yue.counters.sect points.value")
+    ('Successes, second', 'Lan Yue: sect points')
+    """
+    head, *parts = (part.replace("_", " ").strip('"') for part in _DOT.split(field))
+    if parts[:1] == ["counters"] and parts[-1] == "value":
+        parts = parts[1:-1]
+    if parts and parts[0].isdecimal():
+        place, *rest = parts
+        only = place == "0" and not any(f.startswith(f"{field.partition('.')[0]}.1") for f in among)
+        nth = _ORDINALS[int(place)] if int(place) < len(_ORDINALS) else f"number {int(place) + 1}"
+        head, parts = head if only else f"{head}, {nth}", rest
+    return head[:1].upper() + head[1:] + (f": {' '.join(parts)}" if parts else "")

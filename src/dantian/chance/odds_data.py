@@ -7,12 +7,15 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType, to_builtins
 
 from dantian.chance.spread import QUANTILES, Method, Odds, Spread
+from dantian.chance.summary import summary_of
 
 
 class OddsView(Struct, kw_only=True, omit_defaults=True):
     """The chance of every result. `odds` has each field's distribution, mean and quantiles."""
 
     title: str
+    summary: str = ""
+    """The answer in one sentence."""
     method: Method
     error: float = 0.0
     """How far an approximate chance may be from the truth."""
@@ -33,6 +36,7 @@ class OddsView(Struct, kw_only=True, omit_defaults=True):
 def odds_json(odds: Odds) -> dict[str, Any]:
     view = OddsView(
         title=odds.title,
+        summary=summary_of(odds),
         method=odds.method,
         error=odds.error,
         trials=odds.trials,

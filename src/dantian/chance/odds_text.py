@@ -1,21 +1,17 @@
 """Odds as blocks, for people to read."""
 
-import math
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from dantian.chance.bars import bars_of, label, value_words
+from dantian.chance.bars import bars_of, field_words, label, value_words
 from dantian.chance.spread import NOT_REACHED, QUANTILES, Odds, Skip, Spread
+from dantian.chance.summary import summary_of
 from dantian.engine.blocks import Block, Chart, Grid, Heading, Line, Series
 from dantian.names import listed
 from dantian.numbers import figure, percent
 
 _MOST_SKIPS = 6
-_NEARLY_ALWAYS = 0.95
 _SURELY = {"exact": "Always", "approximate": "All but certain", "simulated": "In every trial"}
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
-_DOT = re.compile(r"\.(?! )")
 
 
 def method_of(odds: Odds) -> str:
@@ -34,30 +30,14 @@ def method_of(odds: Odds) -> str:
     return told + (f" This is not a fresh start: {odds.start}." if odds.start else "")
 
 
-def field_words(field: str, among: Collection[str] = ()) -> str:
-    """A result's or a sheet's value as a GM would call it.
-
-    >>> field_words("successes.1"), field_words("Lan Yue.counters.sect points.value")
-    ('Successes, second', 'Lan Yue: sect points')
-    """
-    head, *parts = (part.replace("_", " ").strip('"') for part in _DOT.split(field))
-    if parts[:1] == ["counters"] and parts[-1] == "value":
-        parts = parts[1:-1]
-    if parts and parts[0].isdecimal():
-        place, *rest = parts
-        only = place == "0" and not any(f.startswith(f"{field.partition('.')[0]}.1") for f in among)
-        nth = _ORDINALS[int(place)] if int(place) < len(_ORDINALS) else f"number {int(place) + 1}"
-        head, parts = head if only else f"{head}, {nth}", rest
-    return head[:1].upper() + head[1:] + (f": {' '.join(parts)}" if parts else "")
-
-
 def odds_blocks(*compared: Odds) -> Iterator[Block]:
     """One set of odds, or several side by side."""
     yield Heading(" | ".join(odds.title for odds in compared), ("odds",))
+    if summary := summary_of(*compared):
+        yield Line(summary)
     yield from (Line(f"Read as: {odds.reading}") for odds in compared if odds.reading)
     yield from [Line(f"Goal: {compared[0].goal}.")] if compared[0].goal else []
     yield from _by_title(compared, lambda odds: [method_of(odds)])
-    yield from _quickest(compared)
     yield from notes_blocks(compared)
     yield from field_blocks(compared)
 
@@ -69,37 +49,6 @@ def _by_title(compared: Sequence[Odds], told: Callable[[Odds], Sequence[str]]) -
     yield from map(Line, common)
     for title, own in each.items():
         yield from (Line(f"{title}: {text}") for text in own if text not in common)
-
-
-def _quickest(compared: Sequence[Odds]) -> Iterator[Line]:
-    """Which of several plans reaches its goal soonest, among those that nearly always do."""
-    if not compared[1:] or not compared[0].goal:
-        return
-    reached = {odds.title: float(odds["reached"].probability(True)) for odds in compared}
-    if max(reached.values()) < _NEARLY_ALWAYS:
-        if likeliest := [t for t, p in reached.items() if p and p == max(reached.values())]:
-            yield Line(
-                f"Likeliest to get there: {listed(likeliest)}, {percent(max(reached.values()))}."
-            )
-        return
-    times = {
-        o.title: o["repeats"].among_numbers()
-        for o in compared
-        if reached[o.title] >= _NEARLY_ALWAYS
-    }
-    first, *others = sorted(times, key=lambda title: times[title].mean)
-    level = [
-        title
-        for title in others
-        if times[title].mean - times[first].mean
-        <= math.hypot(_margin(times[title]), _margin(times[first])) + 1e-9
-    ]
-    told = f"Quickest: {first}, in {times[first].mean:.2f} {compared[0].unit}s on average."
-    yield Line(told + (f" Too close to call: {listed(level)}." if level else ""))
-
-
-def _margin(spread: Spread) -> float:
-    return spread.mean_interval()[1] - spread.mean if spread.trials else 0.0
 
 
 def notes_blocks(compared: Sequence[Odds]) -> Iterator[Block]:
@@ -147,7 +96,11 @@ def field_blocks(compared: Sequence[Odds]) -> Iterator[Block]:
             yield from _field_blocks(name, spreads)
         elif values != {NOT_REACHED} and (values != {"none"} or len(fields) == 1):
             certain.append(f"{name if ':' in name else name.lower()} {value_words(values.pop())}")
-    yield from (_flags_chart(group, names, compared) for group, names in flags.items())
+    for chart in (_flags_chart(group, names, compared) for group, names in flags.items()):
+        if any(any(series.values) for series in chart.series):
+            yield chart
+        else:
+            certain.append(f"{chart.caption.lower()} none")
     yield from numbers
     if lesser:
         titles = [odds.title for odds in compared] if compared[1:] else ["Comes to"]

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
 import random
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from dantian.chance.spread import Odds, Outcome, Tally
+from dantian.chance.steps import Steps
 from dantian.dice import Draw, TooWide
 from dantian.dice.sources import seeded_dice
 from dantian.engine.audience import EVERYONE, Audience
@@ -22,6 +25,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 U = TypeVar("U")
+Needs = Callable[[Tally[T]], int]
+"""How many trials an answer needs, going by the first."""
 
 MOST_TRIALS = 10_000_000
 USUAL_TRIALS = 10_000
@@ -30,6 +35,8 @@ _PILOT = 10
 _WORK = 4_000_000
 _DRAW_WORK = 20
 _BATCHES = 64
+_SURVEY = 100
+"""After so many trials it is known how many the answer needs."""
 
 
 class Sample(Tape):
@@ -74,6 +81,8 @@ class Workers:
 
     executor: Executor | None = None
     progress: Callable[[int, int], None] | None = None
+    steps: Steps | None = None
+    """With these, work stops after a moment, and goes on when the question is next asked."""
 
     def map(self, work: Callable[[T], U], jobs: Iterable[T]) -> Iterator[U]:
         jobs = list(jobs)
@@ -86,6 +95,19 @@ class Workers:
             if self.progress:
                 self.progress(done, len(jobs))
             yield result
+
+    def so_far(self, work: Callable[[T], U], jobs: Iterable[T]) -> list[U]:
+        """The results of all the jobs or, in steps, of as many of the first as are done."""
+        if self.steps is None:
+            return list(self.map(work, jobs))
+        jobs, end = list(jobs), time.monotonic() + self.steps.seconds
+        found: list[U] = self.steps.recall() or []
+        for job in jobs[len(found) :]:
+            found.append(work(job))
+            if time.monotonic() > end:
+                break
+        self.steps.keep(found, finished=len(found) == len(jobs))
+        return found
 
 
 HERE = Workers()
@@ -110,31 +132,83 @@ def check_trials(trials: int | None) -> None:
         raise Invalid(f"A simulation takes 1 to {MOST_TRIALS:,} trials.")
 
 
-def _sampled(
-    trial: Callable[[Tape], T], trials: int | None, seed: int | None, workers: Workers
-) -> Tally[T]:
-    """Run `trials` trials, or as many as the work budget allows if that is None."""
-    check_trials(trials)
-    seed = random.SystemRandom().getrandbits(64) if seed is None else seed
-    # The first trials run here: they raise any refusal, and measure the work.
-    pilot = min(trials or _PILOT, _PILOT)
-    outcomes, policies, work = _batch(trial, seed, range(pilot))
-    if trials is None:
+@dataclass
+class _Simulation(Generic[T]):
+    seed: int
+    wanted: int
+    fixed: bool
+    """Whether no fewer will do."""
+    why: str = ""
+    done: int = 0
+    outcomes: Counter[T] = field(default_factory=Counter)
+    policies: set[str] = field(default_factory=set)
+    pace: float = 0.0
+    """Seconds a trial, lately."""
+
+    @staticmethod
+    def begun(
+        trial: Callable[[Tape], T], trials: int | None, seed: int | None, why: str = ""
+    ) -> _Simulation[T]:
+        """It is to run `trials` trials, or as many as the work budget allows if that is None."""
+        check_trials(trials)
+        seed = random.SystemRandom().getrandbits(64) if seed is None else seed
+        # The first trials run here: they raise any refusal, and measure the work.
+        pilot, start = min(trials or _PILOT, _PILOT), time.monotonic()
+        outcomes, policies, work = _batch(trial, seed, range(pilot))
         affordable = round(_WORK * pilot / max(work, 1))
         affordable = round(affordable, -2 if affordable > 100 else -1)
-        trials = int(min(max(affordable, _LEAST_TRIALS), USUAL_TRIALS))
-    size = min(max((trials - pilot) // _BATCHES, 5), 5_000)
-    batches = [range(start, min(start + size, trials)) for start in range(pilot, trials, size)]
-    for more, assumed, _ in workers.map(partial(_batch, trial, seed), batches):
-        outcomes += more
-        policies |= assumed
-    return Tally(outcomes, trials, policies=tuple(sorted(policies)))
+        wanted = trials or int(min(max(affordable, _LEAST_TRIALS), USUAL_TRIALS))
+        pace = (time.monotonic() - start) / pilot
+        return _Simulation(seed, wanted, bool(trials), why, pilot, outcomes, policies, pace)
+
+    def go_on(self, trial: Callable[[Tape], T], workers: Workers, needs: Needs[T] | None) -> None:
+        seconds = workers.steps.seconds if workers.steps else math.inf
+        last = self.done + max(int(min(seconds / max(self.pace, 1e-6), MOST_TRIALS)), 1)
+        if needs and not self.fixed and self.wanted > _SURVEY:
+            self._run(trial, min(last, _SURVEY), replace(workers, progress=None))
+            if self.done == _SURVEY:
+                # Trials that cost little are run anyway, for the sake of the lesser chances.
+                enough = max(needs(self.tally()), self.wanted // 8, _SURVEY)
+                self.wanted, self.fixed = min(self.wanted, 10 * math.ceil(enough / 10)), True
+        self._run(trial, min(last, self.wanted), workers)
+
+    def _run(self, trial: Callable[[Tape], T], last: int, workers: Workers) -> None:
+        if (count := last - self.done) <= 0:
+            return
+        size, start = min(max(count // _BATCHES, 5), 5_000), time.monotonic()
+        batches = [range(first, min(first + size, last)) for first in range(self.done, last, size)]
+        for outcomes, policies, _ in workers.map(partial(_batch, trial, self.seed), batches):
+            self.outcomes += outcomes
+            self.policies |= policies
+        self.done, self.pace = last, (time.monotonic() - start) / count
+
+    def tally(self) -> Tally[T]:
+        policies = tuple(sorted(self.policies))
+        return Tally(dict(self.outcomes), self.done, policies=policies, why=self.why)
+
+
+def _answered(
+    begin: Callable[[], U | _Simulation[T]],
+    trial: Callable[[Tape], T],
+    workers: Workers,
+    needs: Needs[T] | None = None,
+) -> U | Tally[T]:
+    found: U | _Simulation[T] = (workers.steps and workers.steps.recall()) or begin()
+    if isinstance(found, _Simulation):
+        found.go_on(trial, workers, needs)
+    if workers.steps:
+        finished = not isinstance(found, _Simulation) or found.done == found.wanted
+        workers.steps.keep(found, finished=finished)
+    return found.tally() if isinstance(found, _Simulation) else found
 
 
 def simulate(
     trial: Callable[[Tape], Outcome], trials: int | None, seed: int | None, workers: Workers
 ) -> Odds:
-    return _sampled(trial, trials, seed, workers).odds(tuple)
+    tally: Tally[Outcome] = _answered(
+        lambda: _Simulation.begun(trial, trials, seed), trial, workers
+    )
+    return tally.odds(tuple)
 
 
 def exact_or_simulated(
@@ -144,15 +218,21 @@ def exact_or_simulated(
     seed: int | None,
     workers: Workers,
     otherwise: int | None = None,
+    needs: Needs[T] | None = None,
 ) -> U | Tally[T]:
     """The odds from `trials` trials if that is given, and else exact ones.
 
-    Past the work budget they are simulated after all, with `otherwise` trials or what it allows.
+    Past the work budget they are simulated after all: with `otherwise` trials, or what the budget
+    allows, or what the answer `needs` if that is less.
     """
-    if trials is not None:
-        return _sampled(trial, trials, seed, workers)
-    try:
-        return exact()
-    except TooWide as wide:
-        why = str(wide) or "exact odds would take too long"
-    return replace(_sampled(trial, otherwise, seed, workers), why=why)
+
+    def begin() -> U | _Simulation[T]:
+        if trials is not None:
+            return _Simulation.begun(trial, trials, seed)
+        try:
+            return exact()
+        except TooWide as wide:
+            why = str(wide) or "exact odds would take too long"
+        return _Simulation.begun(trial, otherwise, seed, why)
+
+    return _answered(begin, trial, workers, needs)

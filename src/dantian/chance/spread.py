@@ -167,6 +167,8 @@ class Odds:
     skips: tuple[Skip, ...] = ()
     minor: frozenset[str] = frozenset()
     """The fields that get a line of a table, and no chart."""
+    whose: str = ""
+    """The character whose chances they are."""
 
     @property
     def method(self) -> Method:

@@ -11,7 +11,7 @@ import click
 from dantian.cli import WAITING, worded
 from dantian.cli.chapters import Chapters
 from dantian.cli.context import Context, interactive, output_options, remark
-from dantian.cli.odds import ODDS_FORMATS, show_odds, simulation_options
+from dantian.cli.odds import ODDS_FORMATS, refined, show_odds, simulation_options
 from dantian.commands import grammar
 from dantian.engine import Action, Game
 from dantian.engine.action import Parameter
@@ -62,8 +62,9 @@ def _play_action(game: Game, id: str, action: Action[..., Any], /, **values: Any
     from dantian.cli.workers import workers
 
     with workers(values["workers"]) as pool, context.offering_gm():
-        odds = studies.odds(request, trials=values["simulate"], workers=pool)
-    show_odds(context, [odds])
+        how = {"trials": values["simulate"], "workers": pool}
+        found = refined(studies, lambda each: [each.odds(request, **how)])
+    show_odds(context, found)
     return 0
 
 

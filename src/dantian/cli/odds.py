@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -11,6 +15,7 @@ from dantian.cli.context import FORMATS, Context
 
 if TYPE_CHECKING:
     from dantian.chance.spread import Odds
+    from dantian.seat.studies import Studies
 
 ODDS_FORMATS = (*FORMATS, "csv", "svg")
 
@@ -29,6 +34,27 @@ def simulation_options() -> list[click.Parameter]:
             help="Processes; all cores if not given.",
         ),
     ]
+
+
+def refined(studies: Studies, ask: Callable[[Studies], list[Odds]]) -> list[Odds]:
+    """At a terminal, show the answer so far while it is refined. Ctrl-C settles for that."""
+    from dantian.chance.steps import Steps
+    from dantian.chance.summary import summary_of
+    from dantian.render.words import printable
+
+    if not sys.stderr.isatty():
+        return ask(studies)
+    steps, width = Steps(), shutil.get_terminal_size().columns - 1
+    found = ask(studies.in_steps(steps))
+    if steps.done:
+        return found
+    click.echo("Refining. Ctrl-C settles for the answer so far.", err=True)
+    with suppress(KeyboardInterrupt):
+        while not steps.done:
+            told = f"{min(odds.trials for odds in found):,} trials: {summary_of(*found)}"
+            click.echo(textwrap.fill(printable(told), width, subsequent_indent="  "), err=True)
+            found = ask(studies.in_steps(steps))
+    return found
 
 
 def show_odds(context: Context, compared: Sequence[Odds], *, fractions: bool = False) -> None:

@@ -8,7 +8,7 @@ import click
 from msgspec import structs
 
 from dantian.cli.context import Context, command
-from dantian.cli.odds import ODDS_FORMATS, show_odds, simulation_options, trial_seed_option
+from dantian.cli.odds import ODDS_FORMATS, refined, show_odds, simulation_options, trial_seed_option
 from dantian.errors import Invalid
 from dantian.seat import Campaign, Play, Seat, Step
 from dantian.sheets.document import read_text
@@ -20,8 +20,8 @@ def show_plans(
     from dantian.cli.workers import workers
 
     with workers(context.values["workers"]) as pool, context.offering_gm():
-        trials = context.values["simulate"]
-        show_odds(context, seat.studies.plans(scripts, trials=trials, workers=pool, **how))
+        how |= {"trials": context.values["simulate"], "workers": pool}
+        show_odds(context, refined(seat.studies, lambda studies: studies.plans(scripts, **how)))
 
 
 @command(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dantian.chance.odds_text import field_words
+from dantian.chance.bars import field_words
 from dantian.chance.spread import Odds, Spread
 from dantian.numbers import figure, percent
 

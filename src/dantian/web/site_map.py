@@ -1,5 +1,6 @@
 """Every page of the table. Both hosts serve these, and a page need not know which it is on."""
 
+from dantian.web import refining
 from dantian.web.pages import (
     actions,
     campaign,
@@ -34,4 +35,4 @@ _PAGES = (
     words,
 )
 
-ROUTES = [route for page in _PAGES for route in page.ROUTES]
+ROUTES = [route for page in (*_PAGES, refining) for route in page.ROUTES]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from dantian.chance.simulate import HERE, Workers
 from dantian.chance.spread import Odds
+from dantian.chance.steps import Steps
 from dantian.engine.world import World
 from dantian.play.permission import Who
 from dantian.seat.studies.forecast import forecast
@@ -19,13 +20,30 @@ if TYPE_CHECKING:
     from dantian.seat.studies.sweep import Sweep
 
 
+def _step(question: partial[Any], steps: Steps) -> tuple[Any, Steps]:
+    steps.begin()
+    workers = replace(question.keywords.get("workers", HERE), steps=steps, progress=None)
+    return question(workers=workers), steps
+
+
 @dataclass(frozen=True)
 class Studies:
     """A seat's questions, each worked out from only what that seat knows."""
 
     _world: World
     _who: Who
-    _compute: Callable[[Callable[[], Any]], Any]
+    _compute: Callable[[partial[Any]], Any]
+
+    def in_steps(self, steps: Steps) -> Studies:
+        """Odds, plans and sweeps that answer in a moment. Ask again until the steps are done."""
+
+        def compute(question: partial[Any]) -> Any:
+            # Another process gives back a copy.
+            answer, after = self._compute(partial(_step, question, steps))
+            vars(steps).update(vars(after))
+            return answer
+
+        return replace(self, _compute=compute)
 
     def odds(
         self,

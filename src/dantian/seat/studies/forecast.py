@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from operator import itemgetter
 from typing import Any
 
@@ -15,7 +15,7 @@ from dantian.chance.exact import Walk
 from dantian.chance.simulate import HERE, Sample, Workers, check_trials, exact_or_simulated
 from dantian.chance.spread import Odds, Outcome, Spread, Tally, outcome_of, worded
 from dantian.dice import TooWide
-from dantian.engine import Action, Solved, Table
+from dantian.engine import Action, Character, Solved, Table
 from dantian.engine.audience import Viewer
 from dantian.engine.binding import Bound, bind
 from dantian.engine.choices import Pause, Question
@@ -34,6 +34,7 @@ from dantian.sheets.rolling import expression_of
 from dantian.store.steps import Play, Step
 
 _SHORT_WALK = 10_000
+_FIRST_TRIALS = 400
 
 Ending = tuple[Outcome, Moves]
 
@@ -62,6 +63,11 @@ class _Trial:
     @cached_property
     def bound(self) -> Bound:
         return bind(self.action, self.call.args, self.start)
+
+    @property
+    def actor(self) -> str:
+        actor = self.bound.arguments.get(self.action.by or "")
+        return actor.name if isinstance(actor, Character) else ""
 
     @cached_property
     def _eye(self) -> Eye:
@@ -132,7 +138,8 @@ def forecast(
     """An action's odds as a seat may know them. The trials are as for `exact_or_simulated`."""
     known, call = as_known(world, who.viewer), allowed(world, call, who)
     title, found = prospect(known, call, who.viewer, None, trials, workers, otherwise)
-    return replace(found if isinstance(found, Odds) else found.odds(itemgetter(0)), title=title)
+    odds = found if isinstance(found, Odds) else found.odds(itemgetter(0))
+    return replace(odds, title=title, whose=_Trial(known, call, who.viewer, None).actor)
 
 
 def prospect(
@@ -157,10 +164,14 @@ def prospect(
     # One run first: it raises any refusal, and titles the odds.
     table, _ = trial.run(Sample(""))
 
-    if trials is not None and (simulate := trial.action.simulate):
-        check_trials(trials)
-        if own := _solved(trial, lambda table, **args: simulate(table, trials, call.seed, **args)):
-            return table.heading or trial.action.name, own
+    check_trials(trials)
+    # A game's own simulator cannot stop part-way, so it is first asked for a few trials.
+    steps, simulate = workers.steps, trial.action.simulate
+    count = trials or (_FIRST_TRIALS if steps and steps.taken == 1 else 0)
+    if count and simulate and (own := _solved(trial, partial(_run, simulate, count, call.seed))):
+        if steps and not trials:
+            steps.keep(None, finished=False)
+        return table.heading or trial.action.name, own
 
     def exact() -> Odds | Tally[Ending]:
         if watches is not None and trial.action.solve:
@@ -173,6 +184,10 @@ def prospect(
 
     found = exact_or_simulated(exact, trial, trials, call.seed, workers, otherwise)
     return table.heading or trial.action.name, found
+
+
+def _run(simulate: Any, trials: int, seed: int | None, table: Table[Any], /, **args: Any) -> Any:
+    return simulate(table, trials, seed, **args)
 
 
 def _solved(trial: _Trial, solve: Callable[..., Solved | None] | None) -> Odds | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, get_args
 
-from dantian.chance.odds_text import field_words
+from dantian.chance.bars import field_words
 from dantian.engine import Character, HouseRules
 from dantian.engine.schema.plain import by_name, plain
 from dantian.engine.sheets import Key

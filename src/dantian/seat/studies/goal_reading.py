@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from dantian.chance.odds_text import field_words
+from dantian.chance.bars import field_words
 from dantian.engine.schema.plain import by_name, plain
 from dantian.engine.sheets import Character, Key
 from dantian.engine.world import World

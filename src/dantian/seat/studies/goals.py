@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from dantian.chance.odds_text import field_words
+from dantian.chance.bars import field_words
 from dantian.chance.spread import worded
 from dantian.engine.schema.plain import by_name
 from dantian.engine.world import World

@@ -10,8 +10,16 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from dantian.chance.exact import Walk, advance
-from dantian.chance.simulate import HERE, Sample, Workers, exact_or_simulated
-from dantian.chance.spread import NOT_REACHED, Odds, Outcome, Skip, Tally, outcome_of
+from dantian.chance.simulate import HERE, USUAL_TRIALS, Sample, Workers, exact_or_simulated
+from dantian.chance.spread import (
+    NOT_REACHED,
+    Odds,
+    Outcome,
+    Skip,
+    Tally,
+    margin_of_mean,
+    outcome_of,
+)
 from dantian.commands.script import steps_of
 from dantian.engine.sheets import Key
 from dantian.engine.tape import Tape
@@ -41,6 +49,8 @@ USUAL_CAP = 100
 MOST_CAP = 10_000
 _BUDGET = 30_000
 _LEEWAY = 2
+_CLOSE_ENOUGH = 0.02
+"""Of the mean time to a goal."""
 _MOST_CHARTED = 4
 _CONDITION = re.compile(r"\s*(if|when|while|unless)\s+(.+?):\s+", re.IGNORECASE)
 
@@ -251,12 +261,23 @@ def compare(
     for name, script in read.items():
         names = {play.line: stage.command(play) for play in script.plays}
         plans[name] = Plan(stage, script.guard(lines[name], reader), names, goal, cap, watches)
+    needs = _needs if goal else None
     tallies = [
-        exact_or_simulated(plan.chained, plan, trials, seed, workers) for plan in plans.values()
+        exact_or_simulated(plan.chained, plan, trials, seed, workers, needs=needs)
+        for plan in plans.values()
     ]
     if len(plans) == 1:
         _check_playable(next(iter(plans.values())), tallies[0].weights)
     return reported(plans, tallies)
+
+
+def _needs(tally: Tally[End]) -> int:
+    """The trials that put the mean time to a goal within its margin, with some to spare."""
+    if not all(end.reached for end in tally.weights):
+        return USUAL_TRIALS
+    times = tally.odds(lambda end: (("repeats", end.repeats),))["repeats"]
+    margin = margin_of_mean(times.deviation, tally.trials) / (times.mean or 1)
+    return round(1.2 * tally.trials * (margin / _CLOSE_ENOUGH) ** 2)
 
 
 def _check_playable(plan: Plan, ends: Iterable[End]) -> None:

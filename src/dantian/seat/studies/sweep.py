@@ -10,8 +10,8 @@ from typing import Any
 
 from msgspec import structs
 
-from dantian.chance.bars import label, value_words
-from dantian.chance.odds_text import field_words, method_of
+from dantian.chance.bars import field_words, label, value_words
+from dantian.chance.odds_text import method_of
 from dantian.chance.simulate import HERE, Sample, Workers
 from dantian.chance.spread import Odds, Spread, Tally
 from dantian.engine import Block, Chart, Heading, Line, Series, Sheet, Table
@@ -205,12 +205,12 @@ def sweep(
     if watch:
         stage = Stage(varied, who)
         watches = [*map(stage.reader([[stage.line(play, 1)]]).watch, watch)]
-    found = list(workers.map(partial(_point, trials, who, watches), settings.values()))
+    found = workers.so_far(partial(_point, trials, who, watches), settings.values())
     tallies = [each for _, each in found if isinstance(each, Tally)]
     changes = worth_watching(ending[1] for tally in tallies for ending in tally.weights)
     points = [
         (values, replace(_odds(each, changes, settings[values][0]), title=", ".join(values)))
-        for values, (_, each) in zip(settings, found, strict=True)
+        for values, (_, each) in zip(settings, found, strict=False)
     ]
     chosen = _chosen([odds for _, odds in points], fields, watches, changes)
     return Sweep(found[0][0], dials, points, chosen)

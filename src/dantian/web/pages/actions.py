@@ -10,6 +10,7 @@ from starlette.responses import PlainTextResponse, Response
 
 from dantian.chance.odds_text import odds_blocks
 from dantian.chance.spread import Odds
+from dantian.chance.summary import summary_of
 from dantian.commands.grammar import spelled_whole
 from dantian.engine import Action, Block, Drawing, Line
 from dantian.errors import Forbidden, Invalid, Refused
@@ -21,9 +22,10 @@ from dantian.web.chances import at_a_glance
 from dantian.web.context import Context
 from dantian.web.forms import filled
 from dantian.web.forms.moves import PLAY, arguments, form_of
+from dantian.web.refining import Drawn, refined
 from dantian.web.routing import route
 
-_PREVIEW_TRIALS = 400
+_PREVIEW_TRIALS = 2_000
 
 
 def usable(context: Context) -> dict[str, Action[..., Any]]:
@@ -134,22 +136,27 @@ def act(context: Context) -> Response:
 
 def odds(context: Context) -> Response:
     play = structs.replace(_whole(context), dice=None, totals=None)
-    action, caveat = context.seat.action(play.action), ""
+    action = context.seat.action(play.action)
     if action.query or action.edit:
         told = context.seat.request(play, what_if=True).blocks()
         # A picture goes last, since only the top of a long answer is in sight.
         return context.show(sorted(told, key=lambda block: isinstance(block, Drawing)))
     try:
-        found = context.seat.studies.odds(play, otherwise=_PREVIEW_TRIALS)
+        return refined(context, lambda s: _drawn(play, s.odds(play, otherwise=_PREVIEW_TRIALS)))
     except Forbidden as error:
         if advice := _advice(context, play, error):
             return context.show([Line(error.cause), *advice])
         if (dice := _odds_of_the_dice(context, play)) is None:
             raise
-        found, caveat = dice, f"{error.cause} These are for the dice alone."
-    blocks = list(odds_blocks(found))[1:]
-    glance = at_a_glance(found, only="outcome" if play.action == PLAY else "")
-    return context.fragment("odds.html", odds=found, glance=glance, blocks=blocks, caveat=caveat)
+        template, values = _drawn(play, dice, f"{error.cause} These are for the dice alone.")
+        return context.fragment(template, **values)
+
+
+def _drawn(play: Play, odds: Odds, caveat: str = "") -> Drawn:
+    values = {"odds": odds, "summary": summary_of(odds), "caveat": caveat}
+    blocks = list(odds_blocks(odds))[2 if values["summary"] else 1 :]
+    glance = at_a_glance(odds, only="outcome" if play.action == PLAY else "")
+    return "odds.html", values | {"glance": glance, "blocks": blocks}
 
 
 def _advice(context: Context, play: Play, error: Refused) -> list[Block]:
@@ -168,7 +175,9 @@ def _odds_of_the_dice(context: Context, play: Play) -> Odds | None:
         if roll := context.seat.first_roll(play):
             label, dice = roll
             odds = context.seat.studies.odds(Play("roll", {"expression": [dice]}))
-            return replace(odds, spreads={f"{label} {dice}".strip(): odds["total"]})
+            return replace(
+                odds, whose=context.seat.name, spreads={f"{label} {dice}".strip(): odds["total"]}
+            )
     return None
 
 

@@ -11,6 +11,7 @@ from dantian.engine.schema.plain import by_name
 from dantian.errors import Invalid
 from dantian.seat.overview import SheetView
 from dantian.web.context import Context
+from dantian.web.refining import refined, report
 from dantian.web.routing import route
 
 _MOST_SUGGESTED = 8
@@ -43,7 +44,9 @@ def compare(context: Context) -> Response:
     if not scripts:
         raise Invalid("Write at least one plan.", field="A")
     until, watch = context["until"] or None, context.lines("watch")
-    return context.show(odds_blocks(*context.seat.studies.plans(scripts, until=until, watch=watch)))
+    return refined(
+        context, lambda s: report([*odds_blocks(*s.plans(scripts, until=until, watch=watch))])
+    )
 
 
 def best(context: Context) -> Response:
@@ -53,8 +56,8 @@ def best(context: Context) -> Response:
 
 def sweep(context: Context) -> Response:
     play = read_play(context["command"], context.seat.game, whole=False)
-    swept = context.seat.studies.sweep(play, context.lines("vary"), trials=context.number("trials"))
-    return context.show(swept.blocks())
+    vary, trials = context.lines("vary"), context.number("trials")
+    return refined(context, lambda s: report([*s.sweep(play, vary, trials=trials).blocks()]))
 
 
 def luck(context: Context) -> Response:

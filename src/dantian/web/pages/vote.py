@@ -12,6 +12,7 @@ from dantian.seat.voting.outline import Item, text_of
 from dantian.web.context import Context
 from dantian.web.forms import ballot as forms
 from dantian.web.pages.actions import played
+from dantian.web.refining import refined, report
 from dantian.web.routing import route
 
 
@@ -100,7 +101,7 @@ def reviewed(context: Context) -> Response:
 
 def compare(context: Context) -> Response:
     plans = {plan.title: plan.steps for plan in context.seat.voting.plans(context["paste"])}
-    return context.show(odds_blocks(*context.seat.studies.plans(plans)))
+    return refined(context, lambda studies: report([*odds_blocks(*studies.plans(plans))]))
 
 
 def play(context: Context) -> Response:

@@ -3,6 +3,7 @@ import "./copy.js";
 import "./dialog.js";
 import "./drafts.js";
 import "./forms.js";
+import "./refine.js";
 import "./rows.js";
 import "./search.js";
 import "./update.js";

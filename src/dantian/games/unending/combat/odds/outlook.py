@@ -43,7 +43,7 @@ class Outlook:
 def _solution(position: Position) -> tuple[Solution, Rung | None] | None:
     # The last solution goes before the next is built, so that two are never in memory.
     _solution.cache_clear()
-    return finest(position)
+    return finest(position, to_play=True)
 
 
 @lru_cache(maxsize=256)
@@ -60,7 +60,8 @@ def outlook(position: Position, *, quick: bool = False) -> Outlook:
 @lru_cache(maxsize=256)
 def estimate(position: Position, *, corrected: bool) -> Outlook:
     """A rough `outlook` for a search, which must ask many times."""
-    found = finest(position, QUICK_WORK if corrected else _GLANCE_WORK) or coarsest(position)
+    found = finest(position, QUICK_WORK if corrected else _GLANCE_WORK, to_play=corrected)
+    found = found or coarsest(position, to_play=corrected)
     if not found:
         raise TooWide(_TOO_MANY)
     solution, rung = found

@@ -53,31 +53,33 @@ LADDER: Final = (
 """From the finest. The closer an answer already is, the less a closer one is worth waiting for."""
 
 
-def finest(position: Position, most: float = math.inf) -> tuple[Solution, Rung | None] | None:
-    """The finest solution that is worth its work, yet to be solved, with its rung unless exact."""
+def finest(
+    position: Position, most: float = math.inf, *, to_play: bool = False
+) -> tuple[Solution, Rung | None] | None:
+    """The finest solution that is worth its work, yet to be solved, with its rung unless exact.
+
+    One `to_play` from has good picks, but its values need the playouts.
+    """
     if _fits(position, EXACT, min(EXACT_WORK, most)):
         return Solution.of(position, EXACT), None
-    for rung in LADDER:
-        if _fits(position, resolution := resolution_of(position, rung), min(rung.budget, most)):
+    resolutions = [resolution_of(position, rung, to_play=to_play) for rung in LADDER]
+    for rung, resolution in zip(LADDER, resolutions, strict=True):
+        if _fits(position, resolution, min(rung.budget, most)):
             # With little anam, a coarser rung comes to the same resolution as a finer one.
-            alike = next(each for each in LADDER if resolution_of(position, each) == resolution)
-            return Solution.of(position, resolution), alike
+            return Solution.of(position, resolution), LADDER[resolutions.index(resolution)]
     return None
 
 
-def coarsest(position: Position) -> tuple[Solution, Rung] | None:
+def coarsest(position: Position, *, to_play: bool) -> tuple[Solution, Rung] | None:
     rung = LADDER[-1]
-    resolution = resolution_of(position, rung)
-    return (
-        (Solution.of(position, resolution), rung)
-        if _fits(position, resolution, rung.budget)
-        else None
-    )
+    resolution = resolution_of(position, rung, to_play=to_play)
+    fits = _fits(position, resolution, rung.budget)
+    return (Solution.of(position, resolution), rung) if fits else None
 
 
-def resolution_of(position: Position, rung: Rung) -> Resolution:
+def resolution_of(position: Position, rung: Rung, *, to_play: bool = False) -> Resolution:
     first, second = (_step(corner, rung.points) for corner in position.corners)
-    return Resolution(rung.levels, (first, second))
+    return Resolution(rung.levels, (first, second), 2 if to_play else 3)
 
 
 def _step(corner: Corner, points: int | None) -> int:

@@ -38,6 +38,9 @@ class Resolution(NamedTuple):
     """The levels of each tally at which values are kept."""
     steps: tuple[int, int] = (1, 1)
     """Each fighter's anam is kept at multiples of this."""
+    curve: int = 3
+    """Anam in between is read from this many of those. Three give the closer values. Two give the
+    better picks, since a curve can overshoot, and then a sure winner sees no harm in waste."""
 
 
 EXACT = Resolution()
@@ -79,7 +82,7 @@ class Solution:
     ) -> None:
         self.fighters, self.resolution, self.rules = fighters, resolution, rules
         self.spending = [
-            Spending(own, step, rules, watched=_anam_is_watched(own, foe))
+            Spending(own, step, resolution.curve, rules, watched=_anam_is_watched(own, foe))
             for own, foe, step in zip(fighters, fighters[::-1], resolution.steps, strict=True)
         ]
         self.wounds = [

@@ -17,7 +17,6 @@ from dantian.games.unending.rules import Rules
 
 _FINE = 3
 """A step is at most this part of the anam below it, since values bend most near the end."""
-_CURVE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +85,10 @@ class Spending:
     Their anam is `watched` if an order of either fighter's tests it.
     """
 
-    def __init__(self, fighter: Fighter, step: int, rules: Rules, *, watched: bool) -> None:
-        self.fighter, self._step, self._rules = fighter, step, rules
+    def __init__(
+        self, fighter: Fighter, step: int, curve: int, rules: Rules, *, watched: bool
+    ) -> None:
+        self.fighter, self._step, self._curve, self._rules = fighter, step, curve, rules
         self._turns: dict[Means, Turn] = {}
         self._hands: dict[Hashable, Hand] = {}
         self._grid = [0]
@@ -125,7 +126,9 @@ class Spending:
             fine = min(cheapest(self.fighter) or self._step, self._step)
             grid.append(grid[-1] + min(fine * max(grid[-1] // (_FINE * fine), 1), self._step))
         known = grid[: bisect_left(grid, max(anam, before)) + 1]
-        return {Means(means.uses, at): share for at, share in between(known, anam, _CURVE).items()}
+        return {
+            Means(means.uses, at): share for at, share in between(known, anam, self._curve).items()
+        }
 
     def points(self, most: int) -> list[int]:
         """The amounts of anam at which values are kept, up to this much."""

@@ -1,0 +1,62 @@
+"""Long answers, shown at once and then refined. The page asks for each next step, or stops."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from starlette.responses import Response
+
+from dantian.chance.steps import Steps
+from dantian.engine import Block
+from dantian.errors import Invalid
+from dantian.seat.studies import Studies
+from dantian.web.context import Context, token_of
+from dantian.web.routing import route
+
+Drawn = tuple[str, dict[str, Any]]
+"""A template and its values."""
+
+_MOST_KEPT = 32
+
+
+@dataclass(frozen=True)
+class _Question:
+    studies: Studies
+    """As things stood when it was asked."""
+    steps: Steps
+    answer: Callable[[Studies], Drawn]
+
+
+_unfinished: dict[tuple[str, str], _Question] = {}
+"""By the link of the seat that asked, and an id."""
+
+
+def report(blocks: list[Block]) -> Drawn:
+    return "report.html", {"blocks": blocks}
+
+
+def refined(context: Context, answer: Callable[[Studies], Drawn]) -> Response:
+    """The first step of an answer."""
+    return _step(context, _Question(context.seat.studies, Steps(), answer))
+
+
+def _step(context: Context, question: _Question) -> Response:
+    template, values = question.answer(question.studies.in_steps(question.steps))
+    if question.steps.done:
+        return context.fragment(template, **values)
+    id = secrets.token_urlsafe(12)
+    _unfinished[token_of(context.request), id] = question
+    for stale in list(_unfinished)[:-_MOST_KEPT]:
+        _unfinished.pop(stale, None)
+    more = context.url("refine", id=id)
+    return context.fragment("refining.html", so_far=template, more=more, **values)
+
+
+def refine(context: Context) -> Response:
+    if not (question := _unfinished.pop((token_of(context.request), context["id"]), None)):
+        raise Invalid("That answer is no longer being worked on. Ask again.")
+    return _step(context, question)
+
+
+ROUTES = [route("/refine", refine)]
