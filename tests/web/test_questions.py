@@ -1,0 +1,37 @@
+"""Questions in real Chromium: an answer that is refined, luck, and a foe made to measure."""
+
+from playwright.sync_api import expect
+
+from tests.web.looks import faults
+
+PATIENT = {"timeout": 60_000}
+
+
+def test_a_plan_s_first_answer_is_refined_until_it_is_stopped(start, serve, visit):
+    gm = start("unending")
+    gm("unending check Lan Survival --totals 9")
+    page = visit(serve(gm)["GM"] + "plans")
+    form = page.locator("form", has_text="Compare plans")
+    form.locator("[name=A]").fill("unending cycle Lan --at Heron --aspect water\n" * 6)
+    form.get_by_role("button", name="Compare", exact=True).click()
+    method = form.get_by_text("Simulated with")
+    expect(form.get_by_text("being refined")).to_be_visible(**PATIENT)
+    expect(method).not_to_have_text(method.inner_text(), **PATIENT)
+    assert faults(page) == []
+    form.get_by_role("button", name="Stop here").click()
+    expect(form.get_by_text("being refined")).to_have_count(0)
+    expect(method).to_be_visible()
+    page.get_by_role("button", name="Weigh their luck").click()
+    expect(page.get_by_text("Lan Yue's dice have run very well")).to_be_visible()
+
+
+def test_one_tap_makes_a_change_that_match_found(start, serve, visit):
+    gm = start("unending")
+    for name in ("Lan Yue", "Gu Wen"):
+        gm("set", name, "anam=0", "attack=20d10s7", "stress.physical=2", "standing.spend=no")
+    found = gm.result('unending match "Lan Yue" "Gu Wen" --chance 20')["changes"][0]
+    page = visit(serve(gm)["GM"] + "act/unending.match?f.hero=Lan+Yue&f.foe=Gu+Wen&f.chance=20")
+    page.get_by_role("button", name="Make this change").first.click(**PATIENT)
+    expect(page.locator("#toast")).to_contain_text("Gu Wen")
+    wins = gm.odds('unending duel "Lan Yue" "Gu Wen"')["winner"]["distribution"]["Lan Yue"]
+    assert abs(wins - found["chance"]) <= found["error"] + 1e-9
