@@ -1,6 +1,6 @@
 """Measures the odds of fights: their speed beside baselines, and their error against exact answers.
 
-    python benchmarks/duel.py [exact] [groups] [long] [errors]
+    python benchmarks/duel.py [exact] [hero] [groups] [long] [errors]
 
 Each timing is the CPU time of a fresh process on one thread, and memory is its peak.
 """
@@ -296,6 +296,40 @@ def long():
         print(f"{name:10}{way:32}{time.process_time() - start:7.1f}{'':9}  {wins:.3%}", flush=True)
 
 
+# A hero with pills, a ward, a charged charm and traits that turn on anam and stress
+
+# fmt: off
+HERO = Artist(
+    40, 17, 4,
+    [("archer", 4, 34, 6), ("archer", 3, 18, 3), ("warrior", 2, 26, 3), ("defender", 3, 24, 4),
+     ("scholar", 3, 18, 3), ("monk", 1, 20, 2), ("traveller", 2, 22, 3)],
+    (9, 4), 4, belongings="""
+    pills = [{ name = "Pearl", aspect = "fire", grade = 2, count = 4 },
+             { name = "Salve", grade = 1, heals = 10, count = 2 }]
+    traits = [{ name = "Hide", effects = ["-2 damage taken while anam above 50%"] },
+              { name = "Grudge", effects = ["+5 dice while stress at least 2 once per fight"] },
+              { name = "Breath", effects = ["negate 1 box once per week"] }]
+    charms = [{ name = "Gong", charges = 1, attack = { type = "warrior", dice = 28, grade = 4 } }]
+    """,
+)
+RIVAL = Artist(60, 18, 4, [("archer", 3, 38, 3), ("defender", 3, 32, 2), ("scholar", 4, 34, 5)],
+               (11, 4), 6)
+# fmt: on
+
+
+def hero():
+    artists = {"A": HERO, "B": RIVAL}
+    for way, more in (("solved", ()), ("by the real rules", ("--simulate", "400", "--seed", "1"))):
+        odds, seconds, megabytes = command(artists, "A", "B", *more, "--workers", "1")
+        wins, error = odds["odds"]["winner"]["distribution"]["A"], odds.get("error", 0)
+        print(
+            f"{way:18}{wins:.1%} within {error:.1%}{seconds:7.1f} s{megabytes:6.0f} MB", flush=True
+        )
+    from dantian.games.unending.combat.odds.solution import Resolution
+
+    print(f"4 levels, all anam {chance_at(position_of(HERO, RIVAL), Resolution(4)):.1%}")
+
+
 # The error that each rung claims, against exact answers
 
 
@@ -409,7 +443,7 @@ def groups():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (exact, groups, long, errors)}
+    parts = {part.__name__: part for part in (exact, hero, groups, long, errors)}
     if sys.argv[1:2] == ["--once"]:
         solve_once(*sys.argv[2:])
     else:

@@ -35,6 +35,7 @@ _PILOT = 10
 _WORK = 4_000_000
 _DRAW_WORK = 20
 _BATCHES = 64
+_HURRY = 60
 _SURVEY = 100
 """After so many trials it is known how many the answer needs."""
 
@@ -96,6 +97,15 @@ class Workers:
                 self.progress(done, len(jobs))
             yield result
 
+    @property
+    def hurried(self) -> bool:
+        """Whether this is a first step, which has little time to look for an exact answer."""
+        return self.steps is not None and self.steps.taken == 1
+
+    def budget(self, usual: int) -> int:
+        """The work that an exact answer may take just now."""
+        return usual // _HURRY if self.hurried else usual
+
     def so_far(self, work: Callable[[T], U], jobs: Iterable[T]) -> list[U]:
         """The results of all the jobs or, in steps, of as many of the first as are done."""
         if self.steps is None:
@@ -144,6 +154,8 @@ class _Simulation(Generic[T]):
     policies: set[str] = field(default_factory=set)
     pace: float = 0.0
     """Seconds a trial, lately."""
+    stopgap: bool = False
+    """It stands in while an exact answer is looked for."""
 
     @staticmethod
     def begun(
@@ -196,7 +208,9 @@ def _answered(
     found: U | _Simulation[T] = (workers.steps and workers.steps.recall()) or begin()
     if isinstance(found, _Simulation):
         found.go_on(trial, workers, needs)
-    if workers.steps:
+    if workers.steps and isinstance(found, _Simulation) and found.stopgap:
+        workers.steps.keep(None, finished=False)
+    elif workers.steps:
         finished = not isinstance(found, _Simulation) or found.done == found.wanted
         workers.steps.keep(found, finished=finished)
     return found.tally() if isinstance(found, _Simulation) else found
@@ -233,6 +247,8 @@ def exact_or_simulated(
             return exact()
         except TooWide as wide:
             why = str(wide) or "exact odds would take too long"
-        return _Simulation.begun(trial, otherwise, seed, why)
+        simulation = _Simulation.begun(trial, otherwise, seed, why)
+        simulation.stopgap = workers.hurried
+        return simulation
 
     return _answered(begin, trial, workers, needs)

@@ -98,7 +98,9 @@ class Workers:
                 while not ours.poll(_GLANCE):
                     if time.monotonic() > deadline or self._closing.is_set():
                         limit = f"{self._seconds:g} seconds"
-                        raise Invalid(f"That takes more than the table's {limit}. Ask for less.")
+                        raise Invalid(
+                            f"That takes more than the table's {limit}. A terminal has no limit."
+                        )
                 return ours.recv()
             finally:
                 process.kill()

@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import structs
 
-from dantian.chance.exact import Walk
+from dantian.chance.exact import BUDGET, Walk
 from dantian.chance.simulate import HERE, Sample, Workers, check_trials, exact_or_simulated
 from dantian.chance.spread import Odds, Outcome, Spread, Tally, outcome_of, worded
 from dantian.dice import TooWide
@@ -167,7 +167,7 @@ def prospect(
     check_trials(trials)
     # A game's own simulator cannot stop part-way, so it is first asked for a few trials.
     steps, simulate = workers.steps, trial.action.simulate
-    count = trials or (_FIRST_TRIALS if steps and steps.taken == 1 else 0)
+    count = trials or (_FIRST_TRIALS if workers.hurried else 0)
     if count and simulate and (own := _solved(trial, partial(_run, simulate, count, call.seed))):
         if steps and not trials:
             steps.keep(None, finished=False)
@@ -179,7 +179,7 @@ def prospect(
             with suppress(TooWide):
                 walk = Walk(_SHORT_WALK)
                 return walk.tally(walk.each(trial))
-        walk = Walk()
+        walk = Walk(workers.budget(BUDGET))
         return _solved(trial, trial.action.solve) or walk.tally(walk.each(trial))
 
     found = exact_or_simulated(exact, trial, trials, call.seed, workers, otherwise)

@@ -107,9 +107,9 @@ class Plan:
             repeats += 1
         return end
 
-    def chained(self) -> Tally[End]:
+    def chained(self, budget: int = _BUDGET) -> Tally[End]:
         """Exact odds, a line at a time, with equal states merged."""
-        walk = Walk(_BUDGET)
+        walk = Walk(budget)
         return walk.tally(self._endings(walk))
 
     def _endings(self, walk: Walk) -> Iterator[tuple[End, float]]:
@@ -261,9 +261,9 @@ def compare(
     for name, script in read.items():
         names = {play.line: stage.command(play) for play in script.plays}
         plans[name] = Plan(stage, script.guard(lines[name], reader), names, goal, cap, watches)
-    needs = _needs if goal else None
+    needs, budget = _needs if goal else None, workers.budget(_BUDGET)
     tallies = [
-        exact_or_simulated(plan.chained, plan, trials, seed, workers, needs=needs)
+        exact_or_simulated(partial(plan.chained, budget), plan, trials, seed, workers, needs=needs)
         for plan in plans.values()
     ]
     if len(plans) == 1:
