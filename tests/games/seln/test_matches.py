@@ -7,7 +7,7 @@ import pytest
 from dantian.chance.simulate import Sample
 from dantian.dice.sources import seeded_dice
 from dantian.games.seln.sheets import Cultivator, Match
-from dantian.play.dice_feed import Source, Supply
+from dantian.play.dice_feed import DiceFeed, Source
 from dantian.play.live import Live
 from dantian.play.run import run
 from dantian.seat import Campaign, Play
@@ -144,7 +144,7 @@ def test_the_board_is_true_at_every_question_and_no_prompt_draws_it(start):
 
 def test_a_whole_match_is_told_by_its_turning_points():
     for seed in range(3):
-        played = match(START, Live(Supply(Source.seeded(seed)), ()))
+        played = match(START, Live(DiceFeed(Source.seeded(seed)), ()))
         told = [block for block in played.table.blocks if block.role == "outcome"]
         whistle, points, ending = told
         assert (whistle.text, len(points.rows) < 15) == ("The whistle blows.", True)

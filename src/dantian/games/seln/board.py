@@ -24,7 +24,7 @@ from dantian.engine import (
 )
 from dantian.games.seln.rules import Table
 from dantian.games.seln.sheets import Clock, Cultivator, LeyLine, Match, Trap
-from dantian.games.seln.soccer.picture import match_blocks, score_line
+from dantian.games.seln.soccer.picture import match_blocks, orders_in, score_line
 from dantian.games.seln.terms import ELEMENTS, zone_key
 from dantian.names import listed
 from dantian.numbers import counted
@@ -38,6 +38,8 @@ def board(table: Table) -> Iterator[Block]:
     yield Line(f"{table.the(Clock).time(table)}.")
     match = table.the(Match)
     if match.running:
+        if not match.step:
+            yield from orders_in(table, match)
         yield from match_blocks(table)
         return
     if match.winner:

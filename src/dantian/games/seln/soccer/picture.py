@@ -28,8 +28,6 @@ _BOONS = {"no costs": "no upkeep or movement cost", "bonus ki": "a Bonus Ki on e
 def match_blocks(table: Table) -> Iterator[Block]:
     match = table.the(Match)
     yield score_line(match)
-    if match.running and not match.step:
-        yield from _orders_in(table, match)
     yield Zones(tuple(_place(match, number) for number in range(len(ZONES))))
     if match.claim and match.claim.called_to:
         yield Line(f"The referee is called to {_zone_name(match, match.claim.called_to)}.")
@@ -39,7 +37,7 @@ def match_blocks(table: Table) -> Iterator[Block]:
     yield Panels(tuple(_panel(table, squad, arrow, tone) for squad, (arrow, tone) in teams))
 
 
-def _orders_in(table: Table, match: Match) -> Iterator[Block]:
+def orders_in(table: Table, match: Match) -> Iterator[Block]:
     """Of the players' characters whose orders the viewer may know."""
     playing = (p.name for squad in match.squads for p in squad.players if not p.out)
     sheets = filter(None, (table.maybe(Cultivator, name) for name in playing))
