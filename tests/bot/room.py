@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from functools import wraps
 
 import simcord
+from discord import PermissionOverwrite
 
 from dantian.bot import make_bot
 from dantian.bot.courier import LOOK_EVERY
@@ -48,8 +49,24 @@ class Room:
         """Give a command, and get the text of its private reply."""
         return said(await who.slash(self.channel, command, **options))
 
-    async def suggested(self, who, typed, command="do", option="action"):
-        return [c["value"] for c in await who.autocomplete(self.channel, command, option, typed)]
+    async def suggested(self, who, typed, command="do", option="action", **filled):
+        choices = await who.autocomplete(self.channel, command, option, typed, **filled)
+        return [choice["value"] for choice in choices]
+
+    def thread(self, parent=None, *, private=False, members=()):
+        """A new thread, under the game's channel unless another is given."""
+        parent, kind = parent or self.channel, 12 if private else 11
+        made = self.env.backend.create_thread(parent.id, "aside", self.gm.id, type=kind)
+        made.thread_members |= dict.fromkeys(
+            (who.id for who in members), self.env.backend.now_iso()
+        )
+        return parent.threads[-1]
+
+    def closed_channel(self, *members):
+        """A new channel that only these members and the bot can see."""
+        rules = dict.fromkeys([*members, self.env.bot.user], PermissionOverwrite(view_channel=True))
+        rules[self.guild.default_role] = PermissionOverwrite(view_channel=False)
+        return self.guild.create_text_channel("closed", overwrites=rules)
 
     async def wait(self, looks=1):
         await self.env.advance_time(LOOK_EVERY * looks)
@@ -57,8 +74,9 @@ class Room:
     async def restart(self):
         await self.env.restart_bot(bot_for(self.path))
 
-    def public(self):
-        return self.channel.history(viewer=self.guild.owner)
+    def public(self, place=None):
+        history = (place or self.channel).history(viewer=self.guild.owner)
+        return [message for message in history if not message.is_system()]
 
     def inbox(self, who):
         return who.user.dm_channel.history()

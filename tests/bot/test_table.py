@@ -34,7 +34,9 @@ async def test_only_the_code_makes_a_gm_and_only_once(gm):
     async with room(gm.path, seated=False) as r:
         code = r.env.bot.code
         assert "not the code" in await r.slash(r.stranger, "seat claim", code="é123")
-        assert "Only the GM" in await r.slash(r.ann, "seat give", character="Lan", member=r.ann)
+        assert "no GM yet" in await r.slash(r.ann, "seat give", character="Lan", member=r.ann)
+        assert "no GM yet" in await r.slash(r.stranger, "sheet", name="Lan")
+        assert await r.suggested(r.stranger, "", "sheet", "name") == []
         assert "Lan Yue: the GM" in await r.slash(r.gm, "seat claim", code=f" {code.upper()}")
         assert "not the code" in await r.slash(r.stranger, "seat claim", code=code)
         await r.wait()
@@ -49,7 +51,7 @@ async def test_a_reader_changes_nothing_and_a_player_only_their_own(gm):
         assert "reader" in await r.slash(r.stranger, "note", text="I win.")
         assert "only for Lan Yue" in await r.slash(r.ann, "do", action="check 'Bo Tiexin'")
         for who in (r.ann, r.stranger):
-            for name in ("undo", "post", "seat here", "seat list"):
+            for name in ("undo", "redo", "post", "seat here", "seat list"):
                 assert "Only the GM" in await r.slash(who, name)
             assert "Only the GM" in await r.slash(who, "seat take", character="Bo")
         assert "Only the GM" in await r.slash(r.ann, "do", action="roll d20 --dice 20")
@@ -261,7 +263,7 @@ async def test_a_refusal_says_how_to_go_on(start):
         assert "Type it as" not in await r.slash(r.ann, "do", action="check Lan Survivle")
         assert (await r.slash(r.ann, "roll", expression="d6 + `")).endswith("d6 + '\n     ^\n```")
         assert "can give you a character" in await r.slash(r.stranger, "note", text="Hello.")
-        assert "secret" in await r.slash(r.ann, "roll", expression="d6", secret=True)
+        assert "Only the GM" in await r.slash(r.ann, "do", action="check Lan Survival --secret")
         assert "can give you" not in await r.slash(r.ann, "undo")
 
 

@@ -1,6 +1,8 @@
 """`post --webhook`, against a server on this machine that accepts, limits, fails and hangs."""
 
 import json
+import re
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -18,6 +20,7 @@ class Handler(BaseHTTPRequestHandler):
         server = self.server
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         server.paths.append(self.path)
+        server.agent = self.headers["User-Agent"]
         answer = server.answers.pop(0) if server.answers else (200, {})
         if answer == HANG:
             server.released.wait()
@@ -28,6 +31,7 @@ class Handler(BaseHTTPRequestHandler):
         for header in answer[1].items():
             self.send_header(*header)
         self.end_headers()
+        self.wfile.write(b"".join(answer[2:]))
 
     def log_message(self, *_):
         pass
@@ -65,6 +69,7 @@ def test_a_post_arrives_in_order_and_is_then_marked(gm, server):
     assert "prince" not in "".join(texts)
     assert all(body["allowed_mentions"] == {"parse": []} for body in server.saved)
     assert set(server.paths) == {f"/api/webhooks/1/{KEY}?thread_id=7&wait=true"}
+    assert re.fullmatch(r"DiscordBot \(https://\S+, [\d.]+\)", server.agent)
     assert KEY.encode() not in gm.path.read_bytes()
     assert "nothing new" in gm.text("post --webhook")
     assert len(server.saved) == 3
@@ -83,6 +88,10 @@ def test_it_keeps_the_pauses_that_are_asked_for(gm, server):
     [
         ([(500, {})], "error 500"),
         ([(404, {})], "no such webhook"),
+        ([(400, {}, b'{"code": 220001, "message": "Needs a thread"}')], "?thread_id=NUMBER"),
+        ([(404, {}, b'{"code": 10003, "message": "Unknown Channel"}')], "Check the thread_id"),
+        ([(400, {}, b'{"message": "Blocked by %s"}' % KEY.encode())], "400: Blocked by"),
+        ([(502, {}, b"<html>\xff")], "error 502."),
         ([(302, {"Location": "/elsewhere"})], "error 302"),
         ([(429, {"Retry-After": "3600"})], "3600 seconds"),
         ([(429, {})] * 6, "keeps asking"),
@@ -136,6 +145,23 @@ def test_a_bad_address_is_refused_and_not_repeated(gm, address):
     refusal = gm.refused("post --webhook", address)
     assert "not a webhook's address" in refusal
     assert KEY not in refusal
+
+
+def test_a_certificate_that_fails_is_named(gm, server, monkeypatch):
+    def connect(_):
+        raise ssl.SSLCertVerificationError
+
+    monkeypatch.setattr(webhook.HTTPSConnection, "connect", connect)
+    assert "certificate" in gm.refused("post --webhook", server.address.replace("http", "https"))
+
+
+def test_a_secret_name_is_put_to_the_gm_first(gm, server):
+    gm("add artist 'Mo Yan' 'alias=A swordsman'")
+    gm("note", "Old Yan smiles.")
+    assert "may name Mo Yan" in gm.refused("post --webhook")
+    assert server.paths == []
+    gm("post --no-sheets --yes --webhook")
+    assert "Old Yan smiles." in server.saved[-1]["content"]
 
 
 def test_it_says_where_the_address_goes(gm, monkeypatch):

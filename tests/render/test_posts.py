@@ -83,9 +83,23 @@ def test_discord(text):
     (post,) = as_posts(report(text)[:5], "discord")
     tokens = MarkdownIt("commonmark").enable("strikethrough").parse(post)
     inline = [child for token in tokens if token.type == "inline" for child in token.children]
-    assert {t.type.split("_")[0] for t in inline} <= {"text", "strong", "em", "softbreak"}
+    assert {t.type.split("_")[0] for t in inline} <= {"text", "strong", "em", "softbreak", "link"}
+    assert {t.markup for t in inline if t.type == "link_open"} <= {"autolink"}
     assert not re.search(r"@\w|<@|<#", post)
     assert post.count("```") in (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("typed", "sent"),
+    [
+        ("See https://a.example/x_y?b=1&c#2.", "See <https://a.example/x_y?b=1&c#2>."),
+        ("(https://a.example/Qi_(game)) *so*", r"(<https://a.example/Qi_(game)>) \*so\*"),
+        ("https://a.example/@everyone||x", "<https://a.example/%40everyone%7C%7Cx>"),
+        ("[safe](https://a.example)", r"\[safe\](<https://a.example>)"),
+    ],
+)
+def test_an_address_in_discord_is_a_link_that_shows_where_it_leads(typed, sent):
+    assert as_posts([Line(typed)], "discord") == [sent]
 
 
 @settings(max_examples=150)

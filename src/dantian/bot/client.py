@@ -2,28 +2,49 @@
 
 import secrets
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 from discord import app_commands
 from discord.ext import tasks
+from msgspec import structs
 
-from dantian.bot import controls
+from dantian.bot import controls, places
 from dantian.bot.courier import LOOK_EVERY, Courier, log
 from dantian.bot.host import Host
 from dantian.bot.reply import OUTAGE, Reply, trouble
-from dantian.engine import Block
-from dantian.errors import Forbidden, Refused, StorageFault
-from dantian.seat import Answer, Seat, Step
+from dantian.engine import ANYONE, Block
+from dantian.errors import Forbidden, Illegal, Refused, StorageFault
+from dantian.seat import Answer, Play, Seat, Step
 from dantian.seat.chat.room import Chat
 from dantian.seat.overview import WaitingView
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
 )
+
+
+def _in_private(step: Step, seat: Seat) -> Step:
+    """What is typed in a private place stays there. An answer goes wherever its action went."""
+    if not isinstance(step, Play) or seat.who.role == "reader":
+        return step
+    action = seat.action(step.action)
+    if action.query or not seat.who.may_use(action):
+        return step
+    if not (seat.is_gm or action.by == ANYONE):
+        raise Illegal(
+            "The other players would see that, so it was not played. Type it in the game's channel."
+            " Here you can /roll or /note for the GM alone."
+        )
+    return structs.replace(step, secret=True)
+
+
+class Admitted(NamedTuple):
+    role: str
+    at_table: bool
 
 
 class Bot(discord.Client):
@@ -56,12 +77,23 @@ class Bot(discord.Client):
         except Exception:
             log.exception("The campaign's news could not be gathered.")
 
-    def admit(self, chat: Chat, interaction: discord.Interaction) -> Seat:
-        """The sender's seat. Readers are the members of the server in which the game is played."""
-        seat = chat.seat(interaction.user.id)
-        if seat.who.role == "reader" and chat.room.server not in (0, interaction.guild_id):
+    async def admit(self, interaction: discord.Interaction) -> Admitted:
+        """Let in the GM, and whoever can see the game's channel."""
+        member = interaction.user.id
+        room, role = await self.host.chat(lambda chat: (chat.room, chat.seat(member).who.role))
+        if not room.channel:
+            raise Forbidden("This game has no GM yet. Whoever runs the bot must /seat claim it.")
+        if interaction.channel_id == room.channel:
+            return Admitted(role, at_table=True)
+        if role == "reader" and interaction.guild_id != room.server:
             raise Forbidden("Ask in the server where this game is played.")
-        return seat
+        table = await places.find(self, room.channel)
+        if role != "gm" and not (table and await places.can_see(interaction.user, table)):
+            raise Forbidden("Only those who can see the game's channel can read or play it.")
+        # A command comes with only a part of its channel, which may leave out who can see it.
+        id = interaction.channel_id if interaction.guild_id == room.server else None
+        here = await places.find(self, id) if id else None
+        return Admitted(role, at_table=bool(here and table and places.same_audience(here, table)))
 
     async def serve(
         self,
@@ -93,13 +125,12 @@ class Bot(discord.Client):
         interaction, seatless = reply.interaction, False
         try:
             if not from_anywhere:
-                who = await self.host.chat(lambda chat: self.admit(chat, interaction).who)
-                seatless = who.role == "reader"
+                role, reply.at_table = await self.admit(interaction)
+                seatless = role == "reader"
             try:
                 await work(reply)
             finally:
                 arrived = await self.courier.deliver()
-            room = await self.host.chat(lambda chat: chat.room)
         except Refused as error:
             if seatless and isinstance(error, Forbidden):
                 return await reply.say(f"{error.cause} The GM can give you a character to play.")
@@ -109,22 +140,41 @@ class Bot(discord.Client):
             saved = "It is saved, and will be shown later." if reply.result else ""
             return await reply.say(f"The campaign file cannot be used just now. {saved}")
         if reply.result and not reply.said:
-            if not arrived or interaction.channel_id != room.channel:
+            if arrived and reply.at_table:
+                await reply.dismiss()
+            else:
                 await reply.show(reply.result, full=False)
-            elif interaction.type is discord.InteractionType.application_command:
-                await interaction.delete_original_response()
+        if reply.remark:
+            await reply.say(reply.remark)
         if reply.result and not arrived:
             await reply.say("It is saved. The channel will be told as soon as Discord allows.")
         return None
 
     async def play(self, reply: Reply, step: Callable[[Seat], Step]) -> None:
         """Take a step from the sender's seat. Sent again, the same interaction rolls nothing."""
+        channel = await self.host.chat(lambda chat: chat.room.channel)
+        here = reply.interaction.channel_id
+        thread = here if reply.at_table and here != channel else None
 
-        def played(seat: Seat) -> tuple[bool, list[Block]]:
-            view = self.host.thinking(seat).request(step(seat), ticket=str(reply.interaction.id))
+        def played(chat: Chat) -> tuple[bool, list[Block]]:
+            seat = chat.seat(reply.member)
+            asked = step(seat)
+            taken = asked if reply.at_table else _in_private(asked, seat)
+            view = self.host.thinking(seat).request(taken, ticket=str(reply.interaction.id))
+            if view.entry and thread:
+                chat.played_in(thread, view.source.id)
+            if view.entry and isinstance(taken, Play) and taken.secret and not seat.is_gm:
+                reply.remark = "Only you and the GM see this."
+            elif view.entry and taken != asked:
+                reply.remark = "This was not typed in the game's channel, so it is a secret."
+            elif view.entry and not reply.at_table and isinstance(taken, Answer):
+                public = "That question was asked in the open, so the game's channel is told."
+                reply.remark = public if seat.as_posted(view) else ""
             return bool(view.entry), view.blocks()
 
-        logged, blocks = await self.host.seat(reply.member, played)
+        # Where it was played must be known before its news goes out.
+        async with self.courier.paused() if thread else nullcontext():
+            logged, blocks = await self.host.chat(played)
         if logged:
             reply.result = blocks
         else:

@@ -23,6 +23,16 @@ Send = Callable[..., Awaitable[discord.Message]]
 log = logging.getLogger("dantian")
 
 
+@contextmanager
+def _unless_final() -> Iterator[None]:
+    """Pass over a refusal that no later try would change, as in an archived thread."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.status not in (400, 403, 404):
+            raise
+
+
 class Courier:
     def __init__(self, client: discord.Client, host: Host) -> None:
         self._client, self._host = client, host
@@ -39,6 +49,10 @@ class Courier:
             yield
         finally:
             self._replies.remove(reply)
+
+    def paused(self) -> asyncio.Lock:
+        """While this is held, nothing is put into letters."""
+        return self._busy
 
     async def look(self) -> None:
         """Deliver if anything has changed, and now and then try again what has failed."""
@@ -70,8 +84,8 @@ class Courier:
                     self._failing.add(seat)
                 else:
                     self._failing.discard(seat)
-            with suppress(*OUTAGE):  # They are tried again with the next news.
-                for asked in mail.room.over:
+            for asked in mail.room.over:
+                with suppress(*OUTAGE):  # It is tried again with the next news.
                     await self._close(asked)
             return READERS_SEAT not in self._failing
 
@@ -84,9 +98,20 @@ class Courier:
         else:
             send = (await self._client.create_dm(discord.Object(mail.room.members[seat]))).send
         for letter in (letter for letter in mail.letters if letter.seat == seat):
-            await self._carry(letter, send if reply else partial(send, nonce=letter.nonce))
+            there = self._in_thread(letter.thread, send)
+            await self._carry(letter, there if reply else partial(there, nonce=letter.nonce))
         for asking in (asking for asking in mail.questions if asking.seat == seat):
-            await self._ask(asking, send, lasting=reply is None)
+            await self._ask(asking, self._in_thread(asking.thread, send), lasting=reply is None)
+
+    def _in_thread(self, thread: int, otherwise: Send) -> Send:
+        """A thread that is gone or locked must not hold up the game."""
+
+        async def send(*args: Any, **parts: Any) -> discord.Message:
+            with _unless_final():
+                return await self._client.get_partial_messageable(thread).send(*args, **parts)
+            return await otherwise(*args, **parts)
+
+        return send if thread else otherwise
 
     async def _carry(self, letter: Letter, send: Send) -> None:
         parts: dict[str, Any] = {"view": controls.workings()} if letter.entries else {}
@@ -103,6 +128,6 @@ class Courier:
 
     async def _close(self, asked: Asked) -> None:
         channel = self._client.get_partial_messageable(asked.channel)
-        with suppress(discord.NotFound, discord.Forbidden):
+        with _unless_final():
             await channel.get_partial_message(asked.message).edit(view=None)
         await self._host.chat(partial(Chat.closed, asked=asked))

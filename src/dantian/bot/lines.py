@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 
 from dantian.commands.grammar import RESUMING, joined, spelled, spelling
 from dantian.commands.script import read_command, split
-from dantian.engine import Game
+from dantian.engine import ANYONE, Game
 from dantian.engine.schema.shapes import Flag
 from dantian.errors import Invalid, Refused
 from dantian.names import fold, match
@@ -72,13 +72,13 @@ def matching(typed: str, candidates: Iterable[str]) -> list[str]:
     return [*found]
 
 
-def suggestions(seat: Seat, typed: str) -> list[str]:
+def suggestions(seat: Seat, typed: str) -> Iterable[str]:
     """Lines that go on from what is typed: by its next word, or as whole legal moves."""
     following: list[str] = []
     with suppress(Refused):
         following = list(_continuations(seat, typed))
     values = [line for line in following if not line.rpartition(" ")[2].startswith("--")]
-    return matching(typed, chain(values, _answers(seat), _moves(seat), following))
+    return chain(values, _answers(seat), _moves(seat), following)
 
 
 def _answers(seat: Seat) -> Iterator[str]:
@@ -141,5 +141,6 @@ def _continuations(seat: Seat, typed: str) -> Iterator[str]:
         yield from (joined([*words, value.label]) for value in values)
     if not flag:
         options = [spelling(p.field) for p in unset if not p.positional]
-        options += ["--note", *(["--secret", "--dice"] if seat.is_gm else [])]
+        options += ["--note", *(["--secret"] if seat.is_gm or action.by == ANYONE else [])]
+        options += ["--dice"] if seat.is_gm else []
         yield from (joined([*words, option]) for option in options)

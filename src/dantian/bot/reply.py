@@ -1,5 +1,6 @@
 """The answer to one command or press, which only its sender sees."""
 
+import asyncio
 import io
 import re
 from collections.abc import Sequence
@@ -10,16 +11,18 @@ import discord
 
 from dantian.commands.grammar import spelling
 from dantian.engine import Block, Line
-from dantian.errors import Field, Refused, Way
+from dantian.errors import Field, Illegal, Refused, Way
 from dantian.render.dialects import DIALECTS
 from dantian.render.posts import as_posts, length
 from dantian.render.text import Terminal
+from dantian.seat.chat.room import UNTRUSTED
 
 OUTAGE = (discord.HTTPException, aiohttp.ClientError, OSError)
 """Discord said no, or could not be reached."""
 
 _MOST_MESSAGES = 5
-_AT_THE_KEYBOARD = {"amend", "export", "import", "log", "new", "redo", "reveal", "run", "seal"}
+_AT_THE_KEYBOARD = {"amend", "export", "import", "new", "reveal", "run", "seal"}
+_COMMANDS = {"undo": "/undo", "redo": "/redo", "log": "/log", "post": "/post", "show": "/sheet"}
 _POINTED_AT = re.compile(r"\n  (.*)\n  ( *\^)\Z")
 
 
@@ -39,6 +42,8 @@ def trouble(error: BaseException) -> str:
     """What went wrong, without the address, which may hold a token."""
     if isinstance(error, discord.HTTPException):
         return f"Discord answered {error.status}, {error.text or 'with no reason'}"
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        return UNTRUSTED
     return "Discord could not be reached"
 
 
@@ -49,23 +54,52 @@ def _way(way: Way) -> str:
     words = way.action.split(".")
     if words[0] in _AT_THE_KEYBOARD:
         return f"To {way.to}, the GM can run dantian {' '.join(words)} {option}".rstrip() + "."
-    command = {"undo": "/undo", "post": "/post", "show": "/sheet"}.get(way.action)
+    command = _COMMANDS.get(way.action)
     return f"To {way.to}, use {command or '/do ' + ' '.join(words)} {option}".rstrip() + "."
 
 
 class Reply:
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction, self.member = interaction, interaction.user.id
-        self.said = False
+        self.said, self._turn = False, asyncio.Lock()
+        self.at_table = False
+        """Whether it was typed where the game is played, and not in a private place."""
         self.result: Sequence[Block] = ()
         """What was played, for a sender who cannot read it in the channel."""
+        self.remark = ""
+        """Said last: who will see the result, where the sender might not expect it."""
 
     async def send(self, content: str, **parts: Any) -> discord.Message:
-        message: discord.WebhookMessage = await self.interaction.followup.send(
-            content, ephemeral=True, wait=True, **parts
-        )
-        self.said = True
+        async with self._turn:
+            message: discord.WebhookMessage = await self.interaction.followup.send(
+                content, ephemeral=True, wait=True, **parts
+            )
+            self.said = True
         return message
+
+    async def dismiss(self) -> None:
+        """Take away "thinking…", unless a message has taken its place."""
+        async with self._turn:
+            if (
+                not self.said
+                and self.interaction.type is discord.InteractionType.application_command
+            ):
+                await self.interaction.delete_original_response()
+
+    def here(self) -> discord.PartialMessageable:
+        """The channel that the command was typed in."""
+        interaction = self.interaction
+        if not (interaction.guild_id and interaction.channel_id):
+            raise Illegal("No one else reads this. Use the command in a channel.")
+        return interaction.client.get_partial_messageable(interaction.channel_id)
+
+    async def send_here(self, texts: Sequence[str]) -> None:
+        """Write for all in that channel to read."""
+        try:
+            for text in texts:
+                await self.here().send(text)
+        except OUTAGE as error:
+            raise Refused(f"The bot could not write in this channel: {trouble(error)}.") from None
 
     async def say(self, text: str) -> None:
         await self.show([Line(text)])

@@ -59,7 +59,7 @@ def discord(campaign: str | None) -> None:
             f" at {_PORTAL}, and use the new one."
         ) from None
     except OUTAGE as error:
-        raise Invalid(f"{trouble(error)}. Check the connection, then try again.") from None
+        raise Invalid(f"{trouble(error)}. Try again when that is put right.") from None
 
 
 COMMANDS = [Command("discord", params=[campaign_option()], callback=discord, help=discord.__doc__)]

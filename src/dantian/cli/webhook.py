@@ -3,11 +3,15 @@
 import json
 import os
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from importlib.metadata import version
+from ssl import SSLCertVerificationError
 from time import sleep
 from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import msgspec
 
 from dantian.cli.context import Context
 from dantian.engine import Line
@@ -15,7 +19,8 @@ from dantian.errors import Invalid, Refused
 from dantian.numbers import counted
 from dantian.render.dialects import DIALECTS
 from dantian.render.posts import as_posts
-from dantian.seat.chat.room import Chat, cut_short
+from dantian.render.words import one_line
+from dantian.seat.chat.room import UNTRUSTED, Chat, cut_short
 from dantian.seat.posts.update import PostView
 
 ADDRESS = "DANTIAN_WEBHOOK"
@@ -23,11 +28,23 @@ PATIENCE = 20
 """Seconds to wait for an answer."""
 _LONGEST_PAUSE, _MOST_TRIES = 60, 6
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
-_HEADERS = {"Content-Type": "application/json", "User-Agent": "dantian"}
+# Discord requires this form, with an address. dantian has none, so it gives a reserved one.
+_AGENT = f"DiscordBot (https://dantian.invalid, {version('dantian')})"
+_HEADERS = {"Content-Type": "application/json", "User-Agent": _AGENT}
+_NEEDS_THREAD, _NO_THREAD = 220001, 10003
+"""Discord's codes for a forum's webhook with no thread, and with an unknown one."""
+_MOST_READ = 10_000
 
 
 class Undelivered(Refused):
     pass
+
+
+class _Reason(msgspec.Struct):
+    """Why Discord refused."""
+
+    code: int = 0
+    message: str = ""
 
 
 def send_update(context: Context, chat: Chat, update: PostView, address: str) -> None:
@@ -77,6 +94,7 @@ class Webhook:
             raise wrong
         # Without `wait`, Discord says yes before it has saved the message.
         self._path = f"{parts.path}?{urlencode(dict(parse_qsl(parts.query), wait='true'))}"
+        self._key = parts.path.rstrip("/").rpartition("/")[2] or address
         self.address, self._pause = address, 0.0
 
     def send(self, message: str) -> None:
@@ -86,27 +104,46 @@ class Webhook:
             if pause > _LONGEST_PAUSE:
                 raise Undelivered(f"Discord asks for a pause of {pause:.0f} seconds.")
             sleep(pause)
-            status, headers = self._request(message)
+            status, headers, body = self._request(message)
             if 200 <= status < 300:
                 spent = headers.get("x-ratelimit-remaining") == "0"
                 self._pause = _seconds(headers.get("x-ratelimit-reset-after")) if spent else 0
                 return
-            if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
-                raise Undelivered("Discord knows no such webhook. Copy its address again.")
             # Any other failure may have come after the message was saved, so it is not repeated.
             if status != HTTPStatus.TOO_MANY_REQUESTS:
-                raise Undelivered(f"Discord answered with error {status}.")
+                raise Undelivered(self._refusal(status, body))
             pause = _seconds(headers.get("retry-after"))
         raise Undelivered("Discord keeps asking for a pause.")
 
-    def _request(self, message: str) -> tuple[int, Mapping[str, str]]:
+    def _refusal(self, status: int, body: bytes) -> str:
+        reason = _Reason()
+        with suppress(msgspec.DecodeError, UnicodeError):
+            reason = msgspec.json.decode(body, type=_Reason)
+        words = one_line(reason.message.replace(self._key, "…"))[:200].strip(". ")
+        told = f"Discord answered with error {status}" + (f": {words}." if words else ".")
+        if reason.code == _NEEDS_THREAD:
+            return (
+                f"{told} Open the forum's post that the update belongs in, copy its link, and put"
+                " the link's last number at the end of the webhook's address, as ?thread_id=NUMBER."
+            )
+        if reason.code == _NO_THREAD:
+            return f"{told} Check the thread_id in the webhook's address."
+        if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
+            return "Discord knows no such webhook. Copy its address again."
+        return told
+
+    def _request(self, message: str) -> tuple[int, Mapping[str, str], bytes]:
         body = json.dumps({"content": message, "allowed_mentions": {"parse": []}})
         kind = HTTPSConnection if self._secure else HTTPConnection
         try:
             with closing(kind(self._host, self._port, timeout=PATIENCE)) as connection:
                 connection.request("POST", self._path, body.encode(), _HEADERS)
                 response = connection.getresponse()
-                return response.status, {k.lower(): v for k, v in response.getheaders()}
+                headers = {name.lower(): value for name, value in response.getheaders()}
+                why = response.read(_MOST_READ) if response.status >= 400 else b""
+                return response.status, headers, why
+        except SSLCertVerificationError:
+            raise Undelivered(f"{UNTRUSTED}.") from None
         except TimeoutError:
             raise Undelivered("Discord did not answer, and may have one message more.") from None
         except (OSError, HTTPException, UnicodeError):

@@ -21,12 +21,12 @@ WHISPER: Final = "*whisper"
 
 
 def both(first: Audience, second: Audience) -> Audience:
-    """Those who are in both audiences."""
+    """Those who are in both audiences. If the first is a whisper, it stays one."""
     if first == EVERYONE:
         return second
     if second == EVERYONE:
         return first
-    return tuple(filter(set(second).__contains__, first))
+    return tuple(filter({*second, WHISPER}.__contains__, first))
 
 
 def either(*audiences: Audience) -> Audience:

@@ -83,13 +83,13 @@ def permitted(who: Who, step: Step, redactor: Redactor, *, saving: bool = True) 
     if isinstance(step, Answer) and step == Answer(step.value, step.id):
         return _own_answer(who, step, redactor)
     if not isinstance(step, Play) or step != Play(
-        step.action, step.args, note=step.note, line=step.line
+        step.action, step.args, note=step.note, secret=step.secret, line=step.line
     ):
-        who.require_gm(
-            "type or seed dice, answer in advance, cancel, keep a secret, or set a house rule"
-        )
+        who.require_gm("type or seed dice, answer in advance, cancel, or set a house rule")
     assert isinstance(step, Play)
     action = action_for(redactor.world.game, step.action)
+    if step.secret and not (who.id and action.by == ANYONE):
+        who.require_gm("keep a secret, other than a player's own roll or note")
     if saving and not who.may_use(action):
         who.require_gm(f"use {action.name}")
     known: Table[Any] = Table(veiled := VeiledWorld(redactor.world, who.viewer))
@@ -101,7 +101,8 @@ def permitted(who: Who, step: Step, redactor: Redactor, *, saving: bool = True) 
             who.require_gm(f'set "{action.parameters[name].field}"')
     if saving and action.by != ANYONE and args.get(str(action.by)) != who.id:
         raise Forbidden(f"You can act only for {who.viewer}.", field=str(action.by))
-    return structs.replace(step, args=args, by_player=bool(who.id))
+    confider = who.id if step.secret else ""
+    return structs.replace(step, args=args, by_player=bool(who.id), confider=confider)
 
 
 def _own_answer(who: Who, answer: Answer, redactor: Redactor) -> Answer:

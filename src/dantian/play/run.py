@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dantian.engine import GM, Action, HouseRules, Table
+from dantian.engine.audience import WHISPER
 from dantian.engine.binding import Bound, bind
 from dantian.engine.choices import Pause, Question
 from dantian.engine.rounds import Disallowed
@@ -44,7 +45,9 @@ class Run:
 
     def go(self) -> Run:
         table = self.table
-        if self.play.secret:
+        if self.play.secret and (confider := table.world.key_with(self.play.confider)):
+            table.confide((confider[1], WHISPER))
+        elif self.play.secret:
             table.secret = True
             table.confide(GM)
         self.bound = bind(self.action, self.play.args, table)

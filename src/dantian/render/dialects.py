@@ -167,9 +167,25 @@ class Discord(Markdown):
     between = "\n"
     nests = False
     most_faces = 120
+    # One that ends in punctuation leaves it to the sentence, but for a bracket that it opened.
+    _ADDRESS = re.compile(
+        r"""(https?://\w(?:[^\s<>"()]|\([^\s<>"()]*\))*(?<![.,;:!?'’”*\]]))""", re.I
+    )
 
     def text(self, text: str) -> str:
-        return super().text(text.replace("<", f"<{_BREAK}"))
+        """A web address is a link that shows where it leads. The rest is plain."""
+        parts = self._ADDRESS.split(one_line(text).strip())
+        return "".join(
+            self._link(part) if place % 2 else self._plain(part) for place, part in enumerate(parts)
+        )
+
+    def _link(self, address: str) -> str:
+        # Between angle brackets nothing is markup, but these could still ping or end a spoiler.
+        return "<" + re.sub(r"[@`|*\\]", lambda found: f"%{ord(found[0]):X}", address) + ">"
+
+    def _plain(self, text: str) -> str:
+        words = text.strip()
+        return text.replace(words, super().text(words.replace("<", f"<{_BREAK}")), 1)
 
     def heading(self, markup: str) -> str:
         return "\n" + markup

@@ -446,14 +446,13 @@ class Seat:
             history = self._chronicle.history
             if self.is_gm:
                 entry = entry_to_amend(history, number)
-                return entry.id, structs.replace(play_at(entry, line), by_player=False)
+                return entry.id, play_at(entry, line).as_asked()
             latest = [view.source for view in self.log(1).entries]
             entry = latest[0] if latest and not number else self._entry(number or 1)
             entry = entry_to_amend(history, entry.id) if entry.status == "live" else entry
             if not entry.by or entry.by != self.who.id:
                 raise Forbidden("That entry is not yours.")
-            play = structs.replace(play_at(entry, line), by_player=False)
-            return self._narrator().number(entry), play
+            return self._narrator().number(entry), play_at(entry, line).as_asked()
 
     def label(self, id: str) -> str | None:
         """What this seat calls the sheet with an id, even one that is gone."""

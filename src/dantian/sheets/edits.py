@@ -39,6 +39,8 @@ def note(table: Table[Any], text: Words, *, to: Character | None = None) -> None
     """
     if not (told := Text().read(" ".join(text), trusting)):
         raise Invalid("The note is empty.")
+    if WHISPER in table.to:
+        table.title("Whispered to the GM")
     table.title(f"Whispered to {to.name}" if to else "Note")
     if to:
         # A whisper is a secret already, and still reaches the one that it is for.

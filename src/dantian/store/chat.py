@@ -40,6 +40,8 @@ class Room(Struct):
     head: int = 0
     """With `last`: where the log stood when its news was last put into letters."""
     backlogs: dict[str, Backlog] = {}
+    threads: dict[int, int] = {}
+    """Of recent entries that were played beside the channel, as in a thread: where."""
     asked: list[Asked] = []
     over: list[Asked] = []
     """Questions that are settled or have moved, whose buttons are still to be removed."""
@@ -55,6 +57,8 @@ class Letter(Struct, frozen=True):
     entries: Sequence[int] = ()
     """The entries whose workings it offers, as far as they came after the entry `since`."""
     since: int = 0
+    thread: int = 0
+    """Where the readers' goes, if not to the channel."""
 
 
 class Rooms:

@@ -38,6 +38,12 @@ class Play(Given, frozen=True, tag="play"):
     secret: bool = False
     by_player: bool = False
     """Set by a player's seat, for the rules that hold a player to more than the GM."""
+    confider: str = ""
+    """Set by a player's seat: the id of the character whose `secret` this is, and who hears it."""
+
+    def as_asked(self) -> Self:
+        """Without what a seat has set."""
+        return structs.replace(self, by_player=False, confider="")
 
 
 class Answer(Given, frozen=True, tag="answer"):

@@ -1,6 +1,7 @@
 """What a chat room is told of a stretch of the log: the channel, and each seat beyond that."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import structs
@@ -21,6 +22,14 @@ class Tidings(NamedTuple):
 
     def blocks(self) -> list[Block]:
         return [*map(Line, self.corrections), *(b for each in self.told.values() for b in each)]
+
+    def by_thread(self, threads: Mapping[int, int]) -> Iterator[tuple[int, "Tidings"]]:
+        """In order, each stretch with the thread that it was played in, or 0."""
+        runs = groupby(self.told.items(), lambda each: threads.get(each[0], 0))
+        stretches = [(thread, dict(told)) for thread, told in runs]
+        first = stretches.pop(0)[1] if stretches and not stretches[0][0] else {}
+        yield 0, Tidings(self.corrections, first)
+        yield from ((thread, Tidings([], told)) for thread, told in stretches)
 
     def with_workings(self) -> list[int]:
         return [id for id, blocks in self.told.items() if any(map(_is_working, unfolded(blocks)))]
@@ -51,6 +60,8 @@ def tidings(
 def _told(view: EntryView) -> list[Block]:
     """An entry up to its open question, which is put by itself."""
     blocks = [_without_echo(block, view.by) for block in view.blocks()]
+    if view.action == "meet":  # Who is met is bookkeeping in a post, and here it is all the news.
+        blocks = [structs.replace(block, role="outcome") for block in blocks]
     if not (view.question and view.pending) or view.pending.answered:
         return blocks
     blocks = blocks[: -len(list(question_blocks(view.question)))]

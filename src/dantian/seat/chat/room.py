@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from hashlib import sha256
 
-from msgspec import Struct, json
+from msgspec import Struct, json, structs
 
 from dantian.engine import Block, Line
 from dantian.engine.audience import Viewer
@@ -25,12 +25,22 @@ from dantian.seat.seat import Seat
 from dantian.store.chat import Asked, Backlog, Letter, Room, Rooms
 from dantian.store.links import GM_SEAT, READERS_SEAT
 
-__all__ = ["READERS_SEAT", "Asked", "Asking", "Chat", "Letter", "Mail", "Room", "cut_short", "whom"]
+__all__ = [
+    "READERS_SEAT", "UNTRUSTED", "Asked", "Asking", "Chat", "Letter", "Mail", "Room", "cut_short",
+    "whom",
+]  # fmt: skip
+
+UNTRUSTED = (
+    "Discord's certificate could not be verified. Check this computer's date, and whether a proxy"
+    " or an antivirus reads its connections. With Python from python.org on a Mac, run Install"
+    " Certificates.command"
+)
 
 Write = Callable[[Sequence[Block]], Sequence[str]]
 """Turns blocks into the texts of messages."""
 
 _AFRESH = Line("Some of that has since been changed. This is how it stands.")
+_THREADS_KEPT = 100
 
 
 class Asking(Struct):
@@ -40,6 +50,7 @@ class Asking(Struct):
     """Where to put it. It is worded as that seat knows it."""
     member: int
     waiting: WaitingView
+    thread: int = 0
 
 
 class Mail(Struct):
@@ -95,7 +106,7 @@ class Chat:
             if not room.channel:
                 room.last, room.head = self._chronicle.history.last, self._chronicle.history.head
             if channel != room.channel:
-                room.server, room.channel = server, channel
+                room.server, room.channel, room.threads = server, channel, {}
                 _keep_asked(room, ())
             _sit(room, GM_SEAT, member)
 
@@ -178,7 +189,10 @@ class Chat:
                 continue
             # Of the GM's question the channel learns only that there is one, which calls them over.
             if known and (known.question.question or member not in present):
-                yield Asking(READERS_SEAT, member, known)
+                asker = self._chronicle.history.asker(id)
+                yield Asking(
+                    READERS_SEAT, member, known, room.threads.get(asker.id, 0) if asker else 0
+                )
             else:
                 yield Asking(seat, member, waiting)
 
@@ -189,6 +203,11 @@ class Chat:
         """While this stays the same there is no news. It is cheap to ask."""
         with self._chronicle.store.reading():
             return self._chronicle.news.revision(None)
+
+    def played_in(self, thread: int, entry: int) -> None:
+        """Have an entry told, and its question put, in a thread and not in the channel."""
+        with self._changing() as room:
+            room.threads = dict([*room.threads.items(), (entry, thread)][-_THREADS_KEPT:])
 
     def mail(self, write: Write, present: Collection[int] = ()) -> Mail:
         """Put what is new into letters, and give all that is still to be delivered.
@@ -216,29 +235,38 @@ class Chat:
             for seat in (READERS_SEAT, *room.members):
                 backlog = room.backlogs.pop(seat, None) or Backlog(written, written)
                 if backlog.until != now:
-                    self._write(seat, backlog, new_to(seat, Mark(*backlog.since)), write)
+                    new = new_to(seat, Mark(*backlog.since))
+                    threads = room.threads if seat == READERS_SEAT else {}
+                    self._write(seat, backlog, [*new.by_thread(threads)], write)
                 # Nothing spoils for the GM, whose letters stand as they were written.
                 if seat != GM_SEAT and self._rooms.owed_to(seat):
                     room.backlogs[seat], backlog.until = backlog, now
             room.last, room.head = now
             return Mail(room, self._rooms.undelivered(), list(self._unasked(room, present)))
 
-    def _write(self, seat: str, backlog: Backlog, new: Tidings, write: Write) -> None:
+    def _write(
+        self, seat: str, backlog: Backlog, new: Sequence[tuple[int, Tidings]], write: Write
+    ) -> None:
         """Write a seat's letters afresh, so that none tells what is now undone or hidden."""
 
-        def texts() -> list[str]:
-            blocks = [*([_AFRESH] if backlog.afresh else []), *new.blocks()]
-            return [*write(blocks)] if blocks else []
+        def letters() -> Iterator[Letter]:
+            opening: list[Block] = [_AFRESH] if backlog.afresh else []
+            for thread, stretch in new:
+                blocks, opening = [*opening, *stretch.blocks()], []
+                texts = write(blocks) if blocks else ()
+                for place, text in enumerate(texts, 1):
+                    entries = stretch.with_workings() if place == len(texts) else ()
+                    yield Letter(seat, text, "", entries, backlog.since[0], thread)
 
-        if (whole := texts())[: len(backlog.arrived)] != backlog.arrived:
+        whole = [*letters()]
+        if [letter.text for letter in whole[: len(backlog.arrived)]] != backlog.arrived:
             backlog.arrived, backlog.afresh = [], True
-            whole = texts()
+            whole = [*letters()]
         withdrawn = self._rooms.withdraw(seat) if seat != GM_SEAT else []
         nonces = {letter.text: letter.nonce for letter in withdrawn}
-        for place, text in [*enumerate(whole, 1)][len(backlog.arrived) :]:
-            nonce = nonces.pop(text, None) or secrets.token_hex(8)
-            entries = new.with_workings() if place == len(whole) else ()
-            self._rooms.post(Letter(seat, text, nonce, entries, backlog.since[0]))
+        for letter in whole[len(backlog.arrived) :]:
+            nonce = nonces.pop(letter.text, None) or secrets.token_hex(8)
+            self._rooms.post(structs.replace(letter, nonce=nonce))
 
     def delivered(self, letter: Letter, message: int) -> None:
         with self._changing() as room:

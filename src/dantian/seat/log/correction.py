@@ -76,6 +76,7 @@ def corrected(entry: Entry, amend: Amend, world: World) -> list[Step]:
         note=amend.note or new.note,
         secret=amend.secret or new.secret,
         by_player=old.by_player,
+        confider=old.confider,
     )
     index = [step.line for step in entry.steps].index(old.line)
     return [new if place == index else step for place, step in enumerate(untyped(entry))]
