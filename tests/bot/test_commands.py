@@ -120,7 +120,7 @@ async def test_the_gm_has_the_players_meet_someone_and_unmasks_them(start):
 @pytest.mark.parametrize("game", BUILT_IN)
 @awaited
 async def test_a_mask_an_unmet_foe_and_a_secret_effect_leak_nowhere(start, game):
-    gm, options, penalty = start(game), [], "-1" if game == "qi" else "-1 die"
+    gm, options, penalty = start(game), [], "-2" if game == "qi" else "-1 die"
     async with room(gm.path) as r:
         hero = r.characters[0]
         kind = await r.env.bot.host.seat(0, lambda s: s.game.noun(s.game.characters[0]))

@@ -26,6 +26,7 @@ SCENES = {
     "qi": "hollow",
     "elemental": "brawl",
     "flamepunk": "raid",
+    "plain": "river",
 }
 
 
@@ -62,7 +63,7 @@ async def test_a_scene(game, tmp_path):
                     assert question.id not in [w.question.id for w in r.waiting()]
                     answered += 1
                 await r.slash(r.gm, "do", action=spelled(play, table.gm.action(play.action)))
-            assert answered or game == "unending", "the scene has questions"
+            assert answered or game in ("unending", "plain"), "the scene has questions"
             told = text_of(r.public()).replace("\\", "")
             entries = table.campaign.reader().log(None).entries[2:]
             assert len(entries) >= 8

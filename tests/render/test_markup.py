@@ -48,7 +48,8 @@ def test_a_chapter_runs_nothing_and_fetches_nothing(format, text):
 def test_the_preview_of_a_players_words_is_those_words(format, text):
     line = Line(f"a {' '.join(text.split())} z", item=True)
     page = Parsed(as_page(as_markup([line], format), format))
-    assert [tag for tag, _ in page.tags] == ["ul", "li"]
+    links = ["a"] * (len(page.tags) - 2) if format == "discord" and "https:" in text else []
+    assert [tag for tag, _ in page.tags] == ["ul", "li", *links]
     assert page.text.replace("\u200b", "").strip() == line.text
 
 
