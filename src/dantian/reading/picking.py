@@ -15,10 +15,9 @@ from dantian.errors import Invalid, Refused
 from dantian.numbers import parse_number
 from dantian.reading.condition import Compare, Condition, Joined, Not, Sign, joined
 from dantian.reading.numbers import written
-from dantian.reading.spans import Span, Unread
+from dantian.reading.spans import Span, Unread, mended
 
 _MOST_GROUPS: Final = 32
-_MOST_MENDS: Final = 6
 
 Values = dict[str, list[str]]
 """What stands in each blank."""
@@ -261,21 +260,7 @@ class Phrasebook:
 
     def readable(self, passage: str) -> str:
         """The passage with each unread word respelled or left out; or "" if that is not enough."""
-        return self._mended(passage, respell=True) or self._mended(passage, respell=False)
-
-    def _mended(self, passage: str, *, respell: bool) -> str:
-        for _ in range(_MOST_MENDS):
-            try:
-                return passage if passage and self.understand(passage) else ""
-            except Unread as error:
-                mended = error.source
-                for span in sorted(error.spans, reverse=True):
-                    meant = span.nearest if respell and span.nearest else ""
-                    mended = mended[: span.start] + meant + mended[span.end :]
-                passage = passage.replace(error.source, " ".join(mended.split()), 1)
-            except Refused:
-                break
-        return ""
+        return mended(passage, self.understand)
 
     def menu(self, about: Values) -> Menu:
         raise NotImplementedError

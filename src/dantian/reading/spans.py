@@ -1,16 +1,17 @@
 """What a reader gives: a value, and an account of the words that it came from."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Final, Generic, NamedTuple, TypeVar
 
-from dantian.errors import Unknown
+from dantian.errors import Refused, Unknown
 from dantian.names import listed
 
 T = TypeVar("T", covariant=True)
 
 FILLER: Final = "filler"
 """The field of words that are known to add nothing, such as "the"."""
+_MOST_MENDS: Final = 6
 
 
 class Span(NamedTuple):
@@ -51,6 +52,26 @@ class Reading(Generic[T]):
         error = Unread(f"{cause} could not be read. {advice}".strip(), guess)
         error.source, error.spans = self.source, self.unread
         raise error
+
+
+def mended(passage: str, read: Callable[[str], object]) -> str:
+    """The passage with each unread word respelled or left out; or "" if that is not enough."""
+    return _mended(passage, read, respell=True) or _mended(passage, read, respell=False)
+
+
+def _mended(passage: str, read: Callable[[str], object], *, respell: bool) -> str:
+    for _ in range(_MOST_MENDS):
+        try:
+            return passage if passage and read(passage) else ""
+        except Unread as error:
+            line = error.source
+            for span in sorted(error.spans, reverse=True):
+                meant = span.nearest if respell and span.nearest else ""
+                line = line[: span.start] + meant + line[span.end :]
+            passage = passage.replace(error.source, " ".join(line.split()), 1)
+        except Refused:
+            break
+    return ""
 
 
 def quoted(spans: Iterable[Span]) -> str:

@@ -128,6 +128,104 @@ def test_what_is_unread_or_could_mean_two_things_is_refused(text, why):
         read(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If we fall under 6 anam, only use Salt",
+        "when anam is below 6 use only Salt",
+        "Below 6 anam, Salt only",
+        "Use only Salt if anam is below 6",
+        "-[X] If anam is below 6:\n--[X] Only use Salt",
+    ],
+)
+def test_only_after_a_condition_rules_out_the_other_moves_and_not_the_other_times(text):
+    low = "if anam is below 6"
+    assert str(read(text).tactic) == f"never {KICK} {low}; never {LANCE} {low}; {SALT} {low}"
+
+
+@pytest.mark.parametrize(
+    "text", ["Salt only if anam < 6", "Only if anam < 6, use Salt", "Only use Salt if anam < 6"]
+)
+def test_only_if_keeps_a_move_for_its_condition(text):
+    assert str(read(text).tactic) == f"never {SALT} if anam is at least 6"
+
+
+@pytest.mark.parametrize(
+    ("text", "idle"),
+    [
+        ("Lance if anam > 12. Never Lance if anam > 8.", f"{LANCE} if anam is above 12"),
+        ("Lance in round 3. Never Lance in round 2.", ""),
+        ("Never Lance from round 2. Lance in round 3.", f"{LANCE} in round 3"),
+        ("Lance if anam > 8. Never Lance if anam > 12.", ""),
+        ("Kick if anam > 5. Lance if anam > 15.", f"{LANCE} if anam is above 15"),
+        ("Lance if anam > 15. Kick if anam > 5.", ""),
+        ("Kick; Lance", LANCE),
+        ("Lance; Kick", ""),
+        ("Save Lance for Fen", ""),
+    ],
+)
+def test_an_order_that_another_always_overrules_is_named(text, idle):
+    understood = read(text)
+    assert [each.split('"')[1] for each in understood.overruled] == ([idle] if idle else [])
+    assert ("never applies" in understood.account) == bool(idle)
+
+
+def test_a_pill_or_a_move_that_the_fighter_lacks_is_named_as_the_cause():
+    without = replace(CAST, things=tuple(t for t in CAST.things if t.verb != "take"))
+    with pytest.raises(Refused, match='"Ember Pill": their sheet has no pills'):
+        read("Swallow an Ember Pill at 4 anam", without)
+    with pytest.raises(Refused, match="their sheet has only Moon Drop"):
+        read("Swallow an Ember Pill at 4 anam")
+    with pytest.raises(Refused, match="has not learned Hail Storm"):
+        read("Open with Hail Storm")
+
+
+@pytest.mark.parametrize(
+    ("text", "nearest"),
+    [
+        ("Open with Lnace, then Kick", f"{LANCE} in round 1; {KICK}"),
+        ("Kick the varlet and yield at 2 boxes", f"yield if {TAKEN} at least 2; {KICK}"),
+    ],
+)
+def test_a_refusal_offers_the_nearest_orders_in_words_that_can_be_pasted(text, nearest):
+    with pytest.raises(Refused, match=f'nearest that can be read is "{nearest}"'):
+        read(text)
+    assert str(read(nearest).tactic) == nearest
+
+
+@pytest.mark.parametrize(
+    ("text", "plain", "remark"),
+    [
+        ("Open with Lance, you cowards, then Kick", "open with Lance; Kick", "you cowards"),
+        ("Spam Kick so grandmother sleeps easy", "Kick", "so grandmother sleeps easy"),
+        ("Wedding tomorrow, so yield at 1 box", "yield at 1 box", "Wedding tomorrow"),
+        (
+            "If anam is below 6, perish the thought, use Salt",
+            "Salt below 6 anam",
+            "perish the thought",
+        ),
+    ],
+)
+def test_an_idle_phrase_that_stands_apart_is_listed_as_a_remark(text, plain, remark):
+    assert (read(text).tactic, read(text).remarks) == (read(plain).tactic, (remark,))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Kick, things go south, yield",
+        "Push comes to shove, use Lance",
+        "Lance, very rarely",
+        "Lance, worst case",
+        "Lance so long as it amuses",
+        "Kick, Dragon Palm",
+    ],
+)
+def test_a_phrase_that_could_be_a_condition_or_a_move_is_no_remark(text):
+    with pytest.raises(Refused, match="could not be read"):
+        read(text)
+
+
 def test_a_players_character_cannot_test_a_closed_sheet():
     blind = replace(CAST, closed=("Old Pei",))
     with pytest.raises(Refused, match="cannot see the anam of Old Pei"):

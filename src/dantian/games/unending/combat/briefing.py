@@ -14,7 +14,6 @@ from dantian.games.unending.combat.tactic import VERBS, Order, told
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.fight import Fight
-from dantian.names import listed
 from dantian.reading.condition import Compare, Condition, Joined, Sign, parts_of
 
 _ROUNDS_OFFERED = 5
@@ -87,9 +86,8 @@ def orders(table: Table, artist: Artist, tactic: str = "", *, against: Artists =
     else:
         rows = ((deed, ", ".join(names)) for deed, names in choices.deeds.items())
         table.show(Grid(("Order", "With"), tuple(rows)))
-    if read.remarks:
-        quoted = listed(f'"{remark}"' for remark in read.remarks)
-        table.say(f"Not taken as orders: {quoted}.")
+    for notice in read.notices:
+        table.say(notice)
     ordered = tuple(map(_ordered, read.tactic.orders))
     return Briefed(str(read.tactic), ordered, read.tactic.style, read.remarks, choices)
 

@@ -38,6 +38,8 @@ class Clause:
     when: When | None = None
     leads: bool = False
     """Its condition came before its deed, and so may hold for the next deed too."""
+    sole: bool = False
+    """Its "only" rules out the other moves, as in "if X, only use A", and not the other times."""
     count: int = 0
     style: Style | None = None
     unpaid: Unpaid | None = None
@@ -67,8 +69,11 @@ class Clause:
         if isinstance(part, Mark):
             if part is Mark.NEVER and self.has(part):
                 raise self.unclear("one denial undoes another. Say what is to be done.")
+            if part is Mark.ONLY:
+                self.sole = self.leads or (self.has(Mark.USE) and not self.is_deed)
             self.marks.add(part)
         elif isinstance(part, When):
+            self.sole = self.sole and not self.leads
             self.leads = self.leads or not self.is_deed
             self.require(part)
         elif isinstance(part, Named | Pill):
@@ -202,6 +207,8 @@ def _lead_into(piece: Clause, later: Clause) -> None:
     elif when and (acts or later.has(Joint.BUT) or (later.is_deed and later.has(Joint.AND))):
         raise piece.unclear("nothing says what is to be done under one of the conditions.")
     own, later.when, either = later.when, None, later.has(Joint.OR)
+    if when and not own and later.has(Mark.ONLY) and not piece.has(Mark.ONLY):
+        later.sole = True
     later.absorb(piece)
     if own:
         later.require(own, either=either)

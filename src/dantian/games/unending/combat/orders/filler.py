@@ -34,7 +34,7 @@ _CHAT = """
     lol lmao rofl haha imo imho tbh yolo btw fyi ngl fr ftw ig idk yeah yes yep yup yea hey oh ah um
     uh hmm welp look listen guys folks people everyone everybody friends dude bro bruh man girl boy
     baby chat team gang lads comrades thanks thx ty cheers sir madam gm qm op tldr edit note nb ps
-    vote voting proposal suggestion idea summary
+    idc vote voting proposal suggestion idea summary
 """
 _PRAISE = """
     trusty good great fine nice old ol dear beloved big mighty glorious humble faithful reliable

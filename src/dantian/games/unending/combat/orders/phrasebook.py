@@ -72,9 +72,8 @@ class TacticBook(Phrasebook):
 
     def understand(self, passage: str) -> Readback:
         name, read = self._understood(passage)
-        passed = "; ".join(f'"{remark}"' for remark in read.remarks)
         rule = str(read.tactic) if self._rivals else f"{name}: {read.tactic}"
-        return Readback([rule], remark=passed and f"Not taken as orders: {passed}.")
+        return Readback([rule], remark=" ".join(read.notices))
 
     def picks(self, passage: str) -> Picks:
         if not (passage := self.readable(passage)):

@@ -22,7 +22,8 @@ _REASONS = phrases(
     """because | since | cause | cuz | coz | bc | b / c | as (it|he|she|we|they|that|this) | so that
     | given that | seeing as | so as | lest | for (it|he|she|we) (is|are|has|have) | in order to
     | so (we|he|she|they|it) (can|can't|don't|doesn't|won't|have|has|get|keep|save|never|stay|last)
-    | which (is|beats|counters|costs|has|gives|saves) | no (point|sense|shame|reason|use)"""
+    | which (is|beats|counters|costs|has|gives|saves) | no (point|sense|shame|reason|use)
+    | (it 's|its|it is) not worth"""
 )
 _PURPOSES = phrases(
     """just? to | for (safety|efficiency|value|the type? advantage|(max|maximum|big|extra) damage
@@ -60,6 +61,12 @@ _DEEDS = phrases(
     """but | should | must | use | using | take | pop | swallow | switch | spam | open | flee
     | fleeing | retreat | run | escape | going to | gonna | repeat | cycle | heal | protect"""
 )
+_HEDGES = phrases(
+    """early | late | soon | often | seldom | maybe | perhaps | pinch | worst | desperate | needed
+    | necessary | need be | hurt | wounded | low | losing | winning | behind | ahead | trouble
+    | danger | cornered | long as | far as | case | half | less | more | again | last | next"""
+)
+"""Words that say when or how often, though no condition can be made of them."""
 _STOCKS = phrases("anam | box | boxes | stress | tempo | round | rounds")
 
 
@@ -72,7 +79,9 @@ _QUALIFYING = (
     *("in", "on", "at", "as", "for", "with", "by", "near", "toward", "towards", "from", "during"),
     *("only", "not", "or", "and", "assuming", "given", "depending", "against", "barring", "even"),
 )
-_SHORTEST_ASIDE, _LONGEST_LABEL = 3, 3
+_GOING_ON = ("and", "but", "so")
+_LIMITING = (Mark.NEVER, Mark.SAVE, Mark.WAIT, Mark.ONLY, Mark.FINISH)
+_SHORTEST_PHRASE, _SHORTEST_ASIDE, _LONGEST_LABEL = 2, 3, 3
 
 
 class Remark(NamedTuple):
@@ -90,12 +99,53 @@ def find_remark(words: Words, cast: Cast, after_deed: bool, *, asides: bool) -> 
         return _remark(words, cast, _extent(words, cast, marker))
     if after_deed and (marker := words.length(_PURPOSES)):
         return _purpose(words, cast, marker)
-    if before in (*_ENDS, "(", "?") or (before == "," and after_deed):
-        aside = asides and after_deed and before in (",", "-", "(")
-        return _statement(words, cast, after_deed) or (
-            _aside(words, cast, before) if aside else None
-        )
-    return None
+    opens = before in (*_ENDS, "(", "?") or (before == "," and after_deed)
+    if opens and (statement := _statement(words, cast, after_deed)):
+        return statement
+    if not asides:
+        return None
+    trails = after_deed and before in (",", "-", "(")
+    return (_aside(words, cast, before) if trails else None) or _apart(
+        words, cast, before, after_deed
+    )
+
+
+def _apart(words: Words, cast: Cast, before: str, after_deed: bool) -> Remark | None:
+    """An idle phrase between commas, or on either side of "so".
+
+    One that leads straight into an order is no remark: "things go south, yield" is a condition.
+    """
+    result = words.key() == "so" and after_deed
+    length = _extent(words, cast, 1 if result else 0)
+    end, following = words.key(length), words.key(length + 1)
+    if result or (before == "," and after_deed):
+        goes_on = following in _GOING_ON or words.length(_TIMING, length + 1)
+        apart = end in _ENDS or (end == "," and goes_on)
+    elif before == "," and end == "," and _after_condition(words):
+        apart = True
+    else:
+        apart = before in (*_ENDS, ",") and (end == "so" or (end, following) == (",", "so"))
+    if not apart or length < _SHORTEST_PHRASE or words.key() in _QUALIFYING:
+        return None
+    hedged = any(_may_qualify(words, ahead) for ahead in range(length))
+    return Remark(length) if not hedged and _is_idle(words, cast, length) else None
+
+
+def _after_condition(words: Words) -> bool:
+    """Whether the phrase before the last comma was a condition."""
+    start = words.at - 1
+    while start and words.tokens[start - 1].key not in (*_ENDS, ","):
+        start -= 1
+    return "condition" in words.fields[start : words.at]
+
+
+def _may_qualify(words: Words, ahead: int) -> bool:
+    """Whether a word could deny or limit an order, or be the name of a move that is not known."""
+    key, at = words.key(ahead), words.at + ahead
+    inside = at and words.tokens[at - 1].key not in _ENDS
+    strange = key.endswith("ly") or (inside and words.source(at, at + 1).istitle())
+    limits = words.length(_HEDGES, ahead) or _mark(words, ahead) in _LIMITING
+    return bool(limits or (strange and key not in FILLER_WORDS))
 
 
 def _aside(words: Words, cast: Cast, before: str) -> Remark | None:

@@ -123,7 +123,7 @@ class Sequencer:
         elif clause.has(Joint.BUT) or clause.joints == {Joint.COMMA, Joint.AND}:
             raise clause.unclear("the condition could be for one order or both. Use two sentences.")
         else:
-            clause.when, clause.leads = scope.when, True
+            clause.when, clause.leads, clause.sole = scope.when, True, clause.has(Mark.ONLY)
 
     def _things(self, clause: Clause) -> list[Thing]:
         things = [thing for each in clause.things for thing in self._meant(clause, each)]
@@ -234,9 +234,12 @@ class Sequencer:
         """ "Use A or B" rules out the rest."""
         if clause.count or clause.has(*_FIRST, *_NEXT, *_ELSE) or (clause.when and _only(clause)):
             raise clause.unclear("name one move at a time.")
-        for thing in self.cast.named("use"):
-            if thing not in moves and thing.name != BARE:
-                self._append(_Step(clause, thing, _of(clause), never=True))
+        for step in self._all_but(clause, moves, _of(clause)):
+            self._append(step)
+
+    def _all_but(self, clause: Clause, moves: list[Thing], when: Condition | None) -> list[_Step]:
+        rest = (each for each in self.cast.named("use") if each not in moves and each.name != BARE)
+        return [_Step(clause, thing, when, never=True) for thing in rest]
 
     def _timing(self, clause: Clause, thing: Thing) -> Condition | None:
         """When to do what is no move."""
@@ -335,6 +338,8 @@ class Sequencer:
             self._steps.append(_Step(clause, move, condition.negated(), never=True))
         if _only(clause):
             self._permitted.append(step)
+        if clause.sole:
+            self._steps += self._all_but(clause, [move], condition)
         return step
 
     def _take_over(self, clause: Clause, when: When, before: _Step, follows: bool) -> None:
@@ -404,7 +409,10 @@ def _of(clause: Clause) -> Condition | None:
 
 
 def _only(clause: Clause) -> bool:
-    return clause.has(Mark.ONLY) or (clause.when is not None and clause.when.opener == "only")
+    """Whether the move is kept for its condition, as in "A only if X"."""
+    if clause.when and clause.when.opener == "only":
+        return True
+    return clause.has(Mark.ONLY) and not (clause.sole and clause.when)
 
 
 def _is_dry(condition: Condition) -> bool:

@@ -9,10 +9,11 @@ from functools import lru_cache, partial
 from typing import Final, NamedTuple
 
 from dantian.engine import EVERYONE, GM
-from dantian.errors import Invalid, Unknown
+from dantian.errors import Illegal, Invalid, Unknown
 from dantian.games.unending.combat.moment import ANAM, FOE, Answering, Facing, Rounds, Tempo
 from dantian.games.unending.combat.orders.cast import Cast, fighter_named
 from dantian.games.unending.combat.orders.clauses import clauses_of
+from dantian.games.unending.combat.orders.overruling import overruled
 from dantian.games.unending.combat.orders.parts import Part, When, read_parts
 from dantian.games.unending.combat.orders.pinning import OWNER, unpinned
 from dantian.games.unending.combat.orders.pronouns import meanings
@@ -27,14 +28,17 @@ from dantian.games.unending.sheets.fight import Fight
 from dantian.names import fold, listed
 from dantian.reading import markup
 from dantian.reading.condition import Compare, Condition, joined, parts_of
-from dantian.reading.spans import Reading
-from dantian.reading.words import Words
+from dantian.reading.spans import Reading, Unread, mended
+from dantian.reading.words import Words, phrases
 
 HINT: Final = (
     'An order is like "MOVE if anam is at least 20", "open with MOVE", "never MOVE", "MOVE against '
     'archer", "take a pill at 5 anam", "go for FOE" or "yield at 3 boxes".'
 )
+_USING = phrases("use | spam | (open|start|lead) with | switch to")
 _STRUCK = "struck"
+_APART = "\0"
+"""Between texts that are mended as one."""
 _TICK = re.compile(r"([-–—\s]*)[\[(]\s*([x✓✔]?)\s*[\])]\s*", re.IGNORECASE)
 _TITLE = re.compile(r"(?:battle )?plan\b(?!:? *$)", re.IGNORECASE)
 
@@ -44,15 +48,25 @@ class Understood:
     tactic: Tactic
     remarks: tuple[str, ...] = ()
     """Reasons and chatter, which were not taken as orders."""
+    overruled: tuple[str, ...] = ()
+    """Why each order that can never apply cannot."""
 
     @property
     def account(self) -> str:
         """The tactic from its value, and whatever was passed over."""
-        return f"{self.tactic}; {self._passed}" if self.remarks else str(self.tactic)
+        return "; ".join([str(self.tactic), *self._caveats])
 
     @property
-    def _passed(self) -> str:
-        return "not taken as orders: " + listed(f'"{remark[:60]}"' for remark in self.remarks)
+    def notices(self) -> list[str]:
+        """What is overruled or was passed over, as sentences."""
+        return [f"{each[0].upper()}{each[1:]}." for each in self._caveats]
+
+    @property
+    def _caveats(self) -> list[str]:
+        if not self.remarks:
+            return [*self.overruled]
+        passed = listed(f'"{remark[:60]}"' for remark in self.remarks)
+        return [*self.overruled, f"not taken as orders: {passed}"]
 
     def tell(self, table: Table, name: str) -> None:
         """Readers hear their own character's orders, unless those name something hidden."""
@@ -65,8 +79,8 @@ class Understood:
         table.say(
             f"{name}'s orders: {self.tactic}.", to=EVERYONE if artist.player and not hidden else GM
         )
-        if self.remarks:
-            table.book(f"{self._passed[0].upper()}{self._passed[1:]}.", to=GM)
+        for notice in self.notices:
+            table.book(notice, to=GM)
 
 
 def owner_of(table: Table, fight: Fight, text: str) -> tuple[str, str]:
@@ -90,8 +104,26 @@ def read_tactic(
     return understand(cast, tuple(unpinned(table, text) for text in texts), style, opening)
 
 
-@lru_cache(maxsize=64)
 def understand(cast: Cast, texts: tuple[str, ...], style: Style, opening: int = 1) -> Understood:
+    """Where words cannot be read, the refusal offers the orders that the rest come to."""
+
+    def read(text: str) -> Understood:
+        return _understand(cast, tuple(text.split(_APART)), style, opening)
+
+    try:
+        return _understand(cast, texts, style, opening)
+    except Unread as error:
+        near = mended(_APART.join(texts), read)
+        orders = near and str(read(near).tactic)
+        advice = f'The nearest that can be read is "{orders}".' if orders else HINT
+        cause = f"{error.cause} {advice}" if orders or not error.nearest else error.cause
+        offered = Unread(cause, error.nearest)
+        offered.source, offered.spans = error.source, error.spans
+        raise offered from None
+
+
+@lru_cache(maxsize=64)
+def _understand(cast: Cast, texts: tuple[str, ...], style: Style, opening: int) -> Understood:
     topics, remarks = FightTopics(cast, opening), list[str]()
     lines = [line for text in texts for line in _nested(list(_read_lines(text, topics, remarks)))]
     sequencer = Sequencer(cast, opening, style)
@@ -111,7 +143,8 @@ def understand(cast: Cast, texts: tuple[str, ...], style: Style, opening: int = 
     for order in orders:
         if order.never and order._replace(never=False) in orders:
             raise Invalid(f'One order is "{order}", and another says the opposite.')
-    return Understood(Tactic(orders, sequencer.style), tuple(remarks))
+    tactic = Tactic(orders, sequencer.style)
+    return Understood(tactic, tuple(remarks), tuple(overruled(tactic, cast)))
 
 
 class _Written(NamedTuple):
@@ -150,7 +183,25 @@ def _read_lines(text: str, topics: FightTopics, remarks: list[str]) -> Iterator[
             remarks.append(said)
             continue
         remarks += [span.text for span in reading.used if span.field == REMARK]
-        yield _Line(said, reading.sure(HINT), len(tick[1].replace(" ", "")) if tick else 0)
+        _check_held(reading, topics.cast)
+        yield _Line(said, reading.sure(), len(tick[1].replace(" ", "")) if tick else 0)
+
+
+def _check_held(reading: Reading[list[Part]], cast: Cast) -> None:
+    """Words may be unread only because they name a pill or a move that the fighter lacks."""
+    pills = [pill.name for pill in cast.named("take")]
+    for span in reading.unread:
+        before = [each for each in reading.used if each.end <= span.start]
+        after = next((each for each in reading.used if each.start >= span.end), None)
+        is_name = span.text.istitle() and not span.nearest
+        if after and after.field == "pill" and (is_name or not pills):
+            held = f"only {listed(pills)}" if pills else "no pills"
+            wanted = reading.source[span.start : after.end][:80]
+            raise Illegal(f'{cast.name} cannot take "{wanted}": their sheet has {held}.')
+        used = before and before[-1].field == "deed" and before[-1].text in _USING
+        if used and span.text in cast.techniques and len(reading.unread) == 1:
+            moves = listed((move.name for move in cast.named("use")), "or")
+            raise Illegal(f"{cast.name} has not learned {span.text} as a move. Use {moves}.")
 
 
 def _lines_in(line: markup.Line) -> list[_Written]:
