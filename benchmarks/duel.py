@@ -386,8 +386,8 @@ def close_duels(first_seed):
             yield position, chance_at(position, EXACT)
 
 
-def errors(duels=30, first_seed=10_000):
-    """The claims were set on duels from seeds 0 and 1,000, so these are others."""
+def errors(duels=30, first_seed=20_000):
+    """The claims were set on duels from seeds 0, 1,000 and 10,000, so these are others."""
     from dantian.games.unending.combat.odds.outlook import outlook_by
     from dantian.games.unending.combat.odds.resolution import LADDER, resolution_of
     from dantian.games.unending.combat.odds.solution import Solution

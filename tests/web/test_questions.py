@@ -7,21 +7,27 @@ from tests.web.looks import faults
 PATIENT = {"timeout": 60_000}
 
 
-def test_a_plan_s_first_answer_is_refined_until_it_is_stopped(start, serve, visit):
+def test_a_first_answer_asks_for_a_better_until_it_is_stopped(start, serve, visit):
     gm = start("unending")
     gm("unending check Lan Survival --totals 9")
     page = visit(serve(gm)["GM"] + "plans")
     form = page.locator("form", has_text="Compare plans")
     form.locator("[name=A]").fill("unending cycle Lan --at Heron --aspect water\n" * 2)
     form.locator("[name=until]").fill("anam>=90")
-    form.get_by_role("button", name="Compare", exact=True).click()
+    held = []
+    page.route("**/refine?*", lambda route: held.append(route))
+    with page.expect_request("**/refine?*", **PATIENT):
+        form.get_by_role("button", name="Compare", exact=True).click()
     method = form.get_by_text("Simulated with")
-    expect(form.get_by_text("being refined")).to_be_visible(**PATIENT)
-    expect(method).not_to_have_text(method.inner_text(), **PATIENT)
+    expect(form.get_by_text("being refined")).to_be_visible()
+    # The first step only glances at an exact answer, so a second is always asked for.
+    second = page.request.get(held[0].request.url, headers={"X-Fragment": "1"}, **PATIENT)
+    assert "Simulated with" in second.text()
     assert faults(page) == []
     form.get_by_role("button", name="Stop here").click()
     expect(form.get_by_text("being refined")).to_have_count(0)
     expect(method).to_be_visible()
+    held[0].abort()
     page.get_by_role("button", name="Weigh their luck").click()
     expect(page.get_by_text("Lan Yue's dice have run very well")).to_be_visible()
 

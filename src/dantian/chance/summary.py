@@ -96,7 +96,8 @@ def _side_by_side(name: str, spreads: dict[str, Spread]) -> str:
 def _time_to_goal(odds: Odds) -> str:
     reached = float(odds["reached"].probability(True))
     if not reached:
-        return f'This plan does not reach "{odds.goal}".'
+        how = "No trial of this plan reaches" if odds.trials else "This plan does not reach"
+        return f'{how} "{odds.goal}".'
     times = odds["repeats"].among_numbers()
     margin = f", give or take {_margin(times):.2f}" if times.trials else ""
     takes = f"{times.mean:.2f} {odds.unit}s on average{margin}"

@@ -21,6 +21,7 @@ from dantian.chance.spread import (
     outcome_of,
 )
 from dantian.commands.script import steps_of
+from dantian.dice import TooWide
 from dantian.engine.sheets import Key
 from dantian.engine.tape import Tape
 from dantian.engine.veil import as_known
@@ -114,7 +115,7 @@ class Plan:
 
     def _endings(self, walk: Walk) -> Iterator[tuple[End, float]]:
         states, repeats = [(Position(self.stage.world), 1.0)], 0
-        usual = self(Sample("")).repeats
+        usual, branches = self(Sample("")).repeats, dict[int, float]()
         while states:
             # Give up early on a plan that would use up the budget long before it ended.
             walk.ration(_LEEWAY / max(usual - repeats, _LEEWAY))
@@ -124,9 +125,12 @@ class Plan:
                     yield end, chance
                 else:
                     going.append((at, chance))
-            for line in self.lines:
-                step = partial(self.stage.play, line, goal=self.goal)
+            for place, line in enumerate(self.lines):
+                step, before = partial(self.stage.play, line, goal=self.goal), len(going)
                 going = advance(walk, going, step, Position.identity)
+                branches.setdefault(place, len(going) / max(before, 1))
+                if len(going) * sum(branches.values()) * (usual - repeats - 1) > _LEEWAY * _BUDGET:
+                    raise TooWide
             states, repeats = going, repeats + 1
 
 

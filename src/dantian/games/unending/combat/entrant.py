@@ -180,7 +180,7 @@ class _Sizing:
             if (source := holding(profile.sources, label)) and profile.uses_left(source)
         )
         pills = (p.name for p in profile.artist.pills if p.aspect or p.heals or p.effects)
-        taken = [each.name for each in (*self.doses, *kit.refills)]
+        taken = [dose.name for dose in self.doses] + [refill.name for refill in kit.refills]
         taken += [name for cure in kit.cures for name in cure.pills]
         spared = "uses" in self.tactic.spares
         warding = [w for w in fighter.wards if not spared or w in self.tactic.named("negate")]

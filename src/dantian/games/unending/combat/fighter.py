@@ -150,7 +150,7 @@ class Fighter:
         return taken | {name for name, _ in self.upkeep if not self._left(means, name)}
 
     def form(self, means: Means, strain: int) -> Form:
-        held, kind = self.held(means.anam), (self._changed(means), strain)
+        held, kind = self.held(means.anam), (frozenset(self._changed(means)), strain)
         return next(b.form for b in self.bands if b.anam <= held and (b.changed, b.strain) == kind)
 
     def options(self, means: Means, strain: int, rules: Rules) -> Moves:

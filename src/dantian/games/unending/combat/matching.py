@@ -28,6 +28,7 @@ from dantian.names import listed
 _TRAIT = "Made to measure"
 _NEAR_ENOUGH, _WORTH_SHOWING = 0.015, 0.06
 _MOST_TRIES = 6
+_BOTH = "two at once"
 
 
 class Change(Struct, frozen=True):
@@ -46,8 +47,8 @@ class Matched(Struct, frozen=True):
 class _Edit(NamedTuple):
     foe: Artist
     told: str
-    assignment: str
-    """As `set` takes it."""
+    assignments: tuple[str, ...]
+    """As `set` takes them."""
 
 
 class _Dial(NamedTuple):
@@ -90,20 +91,21 @@ def match_foe(
     if abs(now.chance - wanted) <= _NEAR_ENOUGH:
         table.say("That is near enough, so nothing need change.")
         return Matched(now.chance, ())
-    found = {
-        dial.name: _turned(table, hero, dial, now, wanted) for dial in _dials(table, hero, foe)
-    }
+    dials = list(_dials(table, hero, foe))
+    found = {dial.name: _turned(table, hero, dial, now, wanted) for dial in dials}
+    if sum(abs(each[1].chance - wanted) <= _WORTH_SHOWING for each in found.values() if each) < 2:
+        found[_BOTH] = _with_dice(table, hero, dials[1], now, wanted)
     near = {name: each for name, each in found.items() if each}
     misses = {name: abs(seen.chance - wanted) for name, (_, seen) in near.items()}
     enough = max(_WORTH_SHOWING, min(misses.values(), default=0))
     changes = []
     for name in sorted((name for name in near if misses[name] <= enough), key=misses.__getitem__):
         edit, seen = near[name]
-        command = shlex.join(["set", foe.name, edit.assignment])
+        command = shlex.join(["set", foe.name, *edit.assignments])
         changes.append(Change(edit.told, seen.chance, seen.error, command))
         table.say(f"With {edit.told} for {foe.name}, {hero.name} wins {_told(seen)}.")
         table.show(Line(command, runs=True))
-    if idle := [name for name in found if misses.get(name, 1) > enough]:
+    if idle := [name for name in found if misses.get(name, 1) > enough and name != _BOTH]:
         table.say(f"No modest change of {listed(idle, 'or')} alone comes near.")
     if guide.gaps:
         table.say(f"These are only a guide, because {listed(guide.gaps)}.")
@@ -143,25 +145,25 @@ def _dials(table: Table, hero: Artist, foe: Artist) -> Iterator[_Dial]:
         effects = json.dumps([effect.spelling])
         added = f'traits+={{ name = "{_TRAIT}", effects = {effects} }}'
         assignment = f'traits."{_TRAIT}".effects={effects}' if old else added
-        return _Edit(structs.replace(foe, traits=traits), effect.spelling, assignment)
+        return _Edit(structs.replace(foe, traits=traits), effect.spelling, (assignment,))
 
     def anam(held: int) -> _Edit:
         aspect = max(foe.anam, key=foe.anam.__getitem__, default=UNASPECTED)
         own = foe.anam.get(aspect, 0) + held - foe.held
         changed = structs.replace(foe, anam=foe.anam | {aspect: own})
         told = f"{held} anam in place of {foe.held}"
-        return _Edit(changed, told, f"anam.{json.dumps(aspect, ensure_ascii=False)}={own}")
+        return _Edit(changed, told, (f"anam.{json.dumps(aspect, ensure_ascii=False)}={own}",))
 
     def tough(value: int) -> _Edit:
         override = Override(value=value, why=_TRAIT.lower())
         changed = structs.replace(foe, overrides=foe.overrides | {"damage_threshold": override})
         before, after = profile.damage_threshold, Profile(table, changed).damage_threshold
         assignment = f'overrides.damage_threshold={{ value = {value}, why = "{override.why}" }}'
-        return _Edit(changed, f"damage threshold {after} in place of {before}", assignment)
+        return _Edit(changed, f"damage threshold {after} in place of {before}", (assignment,))
 
     def hard(value: int) -> _Edit:
         told = f"hardness {value} in place of {foe.hardness}"
-        return _Edit(structs.replace(foe, hardness=value), told, f"hardness={value}")
+        return _Edit(structs.replace(foe, hardness=value), told, (f"hardness={value}",))
 
     yield _Dial("dice", given, (given - pool, given + 2 * pool), dice)
     if any(attack.cost for attack in profile.attacks.values()):
@@ -193,6 +195,21 @@ def _turned(
         return None
     best = min(checked, key=lambda value: abs(checked[value].chance - wanted))
     return dial.at(best), checked[best]
+
+
+def _with_dice(
+    table: Table, hero: Artist, dial: _Dial, now: _Chance, wanted: float
+) -> tuple[_Edit, _Chance] | None:
+    """Where one number alone will hardly do: go a quarter of its way, and let dice do the rest."""
+    if (value := dial.now + round((dial.limits[now.chance > wanted] - dial.now) / 4)) == dial.now:
+        return None
+    first = dial.at(value)
+    with suppress(TooWide):
+        then = _chance(table, hero, first.foe, corrected=False)
+        if found := _turned(table, hero, next(_dials(table, hero, first.foe)), then, wanted):
+            (foe, told, assignments), seen = found
+            return _Edit(foe, f"{told} and {first.told}", (*assignments, *first.assignments)), seen
+    return None
 
 
 def _closed_in(tried: dict[int, float], aim: float, chance_at: Callable[[int], float]) -> int:

@@ -148,9 +148,15 @@ class Profile:
             for source in self.sources
             if source.name in called or source.name not in asleep
         ]
-        measure = None if self.tested else lambda _: (0, 0)
+        measure = self._anam_gauge if self.tested else lambda _: (0, 0)
         found = bearing(self.table, self.artist, rolls, sources, against=self.foe, measure=measure)
         return [each for each in found if self.tested or not each.effect.comparisons]
+
+    def _anam_gauge(self, stock: str) -> tuple[int, int] | None:
+        """Anam is tested far more often than any other stock, and this spares working them out."""
+        if stock != "anam":
+            return None
+        return self.artist.held, replace(self, tested=False).anam_threshold
 
     def _called(self, source: Source, rolls: Collection[str]) -> Source:
         """Invoked, less what is on other rolls, and less what already lies on them."""

@@ -22,7 +22,8 @@ from dantian.games.unending.combat.tactic import Moves
 
 _TOO_MANY = "there are too many boxes, charges or points of threshold to solve for"
 _UNDECIDED = "the two can barely hurt each other, so the duel may end undecided"
-_GLANCE_WORK, _FEW_PLAYOUTS = 40e6, 2_500
+_GLANCE_WORK, _ESTIMATE_WORK, _FEW_PLAYOUTS = 40e6, 300e6, 3_000
+_CLOSE_ENOUGH = 0.003
 _LEAST_ERROR = 0.3
 """The share of a rung's error that is still claimed for a duel that is a foregone conclusion."""
 
@@ -60,7 +61,7 @@ def outlook(position: Position, *, quick: bool = False) -> Outlook:
 @lru_cache(maxsize=256)
 def estimate(position: Position, *, corrected: bool) -> Outlook:
     """A rough `outlook` for a search, which must ask many times."""
-    found = finest(position, QUICK_WORK if corrected else _GLANCE_WORK, to_play=corrected)
+    found = finest(position, _ESTIMATE_WORK if corrected else _GLANCE_WORK, to_play=corrected)
     found = found or coarsest(position, to_play=corrected)
     if not found:
         raise TooWide(_TOO_MANY)
@@ -84,7 +85,7 @@ def outlook_by(
     )
     error = rough = rung.error * _evenness(best) if rung else 0
     if rung and rung.playouts and corrected and not solution.may_stall:
-        by, margin = correction(solution, state, rung.playouts)
+        by, margin = correction(solution, state, rung.playouts, max(rung.slack / 4, _CLOSE_ENOUGH))
         by = -by if holder else by
         own, best = (own + by).clip(0, 1), min(max(best + by, 0), 1)
         error = margin + rung.slack * _evenness(best)

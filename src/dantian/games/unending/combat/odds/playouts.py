@@ -6,7 +6,6 @@ those sums is just what the solution is off by, for two who pick by it. Luck has
 except in choosing the states, so a hundred playouts do the work of tens of thousands of trials.
 """
 
-import random
 import statistics
 from typing import NamedTuple
 
@@ -19,7 +18,6 @@ from dantian.games.unending.combat.odds.wounds import Values
 _BATCH = 40
 _ERRORS = 3
 """The margin is so many standard errors."""
-_CLOSE_ENOUGH = 0.003
 _LONGEST_GRIND = 20
 """Once nothing is being spent, values are smooth, and further rounds would add next to nothing."""
 
@@ -30,20 +28,20 @@ class Correction(NamedTuple):
     margin: float
 
 
-def correction(solution: Solution, start: State, rounds: int) -> Correction:
-    """From playouts of about so many rounds in all, or fewer if they agree."""
-    luck, sums = random.Random(0), list[float]()
+def correction(solution: Solution, start: State, rounds: int, close_enough: float) -> Correction:
+    """From playouts of about so many rounds in all, or fewer if the margin is close enough."""
+    luck, sums = np.random.default_rng(0), list[float]()
     while True:
         for _ in range(_BATCH):
             off, played = _playout(solution, start, luck)
             sums.append(off)
             rounds -= played
         margin = _ERRORS * statistics.stdev(sums) / len(sums) ** 0.5
-        if rounds <= 0 or (margin < _CLOSE_ENOUGH and len(sums) > _BATCH):
+        if rounds <= 0 or (margin < close_enough and len(sums) > _BATCH):
             return Correction(statistics.fmean(sums), margin)
 
 
-def _playout(solution: Solution, state: State, luck: random.Random) -> tuple[float, int]:
+def _playout(solution: Solution, state: State, luck: np.random.Generator) -> tuple[float, int]:
     """The sum of the differences along one fight, and its rounds."""
     off, given, played, grind = 0.0, None, 0, 0
     while True:
