@@ -25,6 +25,13 @@ AS_WRITTEN: Final = "\\"
 # In scripts that put no space between words, a name needs none round it.
 _LETTER = r"[^\W_\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]"
 
+_TITLES = {
+    *("the", "lord", "lady", "master", "mistress", "elder", "sir", "old", "young", "little"),
+    *("brother", "sister", "uncle", "aunt", "auntie", "prince", "princess", "king", "queen"),
+    "captain",
+}
+_UNSPACED = "[\u3040-\u9fff\uac00-\ud7af]{3,}"
+
 
 class Mention(NamedTuple):
     id: str
@@ -104,6 +111,29 @@ def spellings(text: str, names: Iterable[str], *, any_case: bool = False) -> dic
                 if any_case or words[1:] or not written.islower() or name.islower():
                     found[written] = name
     return found
+
+
+def telling_parts(name: str) -> list[str]:
+    """The words of a name that would give its bearer away by themselves.
+
+    >>> telling_parts("Elder Mo of the Vale")
+    ['Mo', 'Vale']
+    """
+    parts = [part for part in name.split() if part.istitle() and part[1:]]
+    parts += [run[1:] for run in re.findall(_UNSPACED, name)]
+    return [part for part in parts if fold(part) not in _TITLES]
+
+
+def short_forms(name: str) -> list[str]:
+    """Two or more words running from a longer name.
+
+    >>> short_forms("Elder Mo Yan")
+    ['Elder Mo', 'Mo Yan']
+    """
+    words = name.split()
+    runs = (words[a:b] for a in range(len(words)) for b in range(a + 2, len(words) + 1))
+    whole = (run for run in runs if run != words and run[0].istitle() and run[-1].istitle())
+    return [form for run in whole if telling_parts(form := " ".join(run))]
 
 
 def _folded_letter(letter: str) -> str:

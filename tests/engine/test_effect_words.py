@@ -93,6 +93,8 @@ MEANINGS = {
     "She rolls one fewer die when crafting": "-1 die on Craft",
     "u get 2 extra dice on stealth 🔥": "+2 dice on Stealth",
     "Wind techniques cost 1 less anam": "-1 cost on wind",
+    "+2 dice on Wind techniques": "+2 dice on wind in combat",
+    "+1 die when fighting Lan Meiying": "+1 die against lan meiying in combat",
     "All damage he takes is reduced by two": "-2 damage taken",
     "In rain, gain 2 dice on Stealth but lose 1 on Spear": (
         "+2 dice on Stealth in rain; -1 die on Spear in rain"

@@ -198,3 +198,40 @@ def test_players_make_moves_and_do_not_read_or_roll_the_gms_tables(gm, tmp_path)
         assert seat.request(Play("play", {"move": "Face", "character": "Kira"})).result
         with pytest.raises(Refused, match="Only the GM"):
             seat.request(Play("play", {"move": "Plot", "character": "Kira"}))
+
+
+def test_a_cost_can_fill_a_track_until_it_is_full(tmp_path):
+    push = '[[moves]]\nname = "Push"\ncost = ["harm += 2"]\noutcomes = [{ say = "On." }]'
+    gm = GM.start(tmp_path, HEROES + push)
+    gm("play Push Kira")
+    assert "Push adds 2 harm, and Kira has 2 of 3." in str(gm.refused("play Push Kira"))
+
+
+def test_an_effect_counts_on_what_a_move_reads_and_never_on_a_table(tmp_path):
+    market = """
+[[moves]]
+name = "Market"
+outcomes = [{ on = "1-5", name = "rain" }, { on = "6", name = "tea", do = ["momentum += 1"] }]
+"""
+    gm = GM.start(tmp_path, HEROES + THREE_BANDS + market)
+    gm("effect Kira Blessed +1")
+    gm("effect Kira Alert", "+1 on sharp")
+    assert chances(gm, "play Market Kira")["tea"] == pytest.approx(1 / 6)
+    # 2d6 + 3 reaches 10 on 7 or more.
+    assert chances(gm, "play Look Kira")["full"] == pytest.approx(21 / 36)
+
+
+def test_a_move_pays_anam_without_losing_its_aspects(tmp_path):
+    sheets = """
+game = "unending"
+[[artists]]
+name = "Yue"
+anam = { water = 6, unaspected = 2 }
+[[moves]]
+name = "Burn"
+cost = ["anam -= 3"]
+outcomes = [{ say = "It burns.", do = ["drive += 0.1"] }]
+"""
+    gm = GM.start(tmp_path, sheets)
+    assert "gains 0.1 drive" in gm.text("play Burn Yue")
+    assert "water = 5" in gm.text("export")

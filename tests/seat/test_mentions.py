@@ -303,3 +303,34 @@ def test_a_stranger_who_is_removed_before_a_post_keeps_the_alias(gm):
     gm("post")
     assert "Stranger bows." in (told := known(gm))
     assert "Moth" not in told
+
+
+def test_two_words_of_a_longer_name_take_its_alias_and_one_is_put_to_the_gm(gm):
+    gm("add artist", "Elder Mo Yan", "alias=the Ferryman")
+    gm("note", "Mo Yan bows.")
+    assert "he Ferryman bows." in known(gm)
+    assert 'Players read "Yan", which may give away Elder Mo Yan.' in gm.text("note", "Yan bows.")
+
+
+def test_a_name_in_small_letters_meets_no_one_and_the_gm_is_told_who_is_met(gm):
+    gm("add artist", "Marsh Wolf", "unmet=true")
+    gm("note", "A marsh wolf howls.")
+    assert gm.show("Marsh Wolf")["unmet"]
+    assert "Players now know of Marsh Wolf." in gm.text("note", "The Marsh Wolf howls.")
+
+
+def test_a_line_that_ties_a_mask_to_its_wearer_is_put_to_the_gm(gm):
+    gm("add artist", "Mo Yan")
+    gm("mask", "Mo Yan", "Grey Heron")
+    gm("note", "The Grey Heron has Yan's limp.")
+    assert "in one line with the mask of Grey Heron" in str(gm.refused("post"))
+
+
+def test_a_mask_comes_off_unseen_once_the_fight_is_over(gm):
+    gm("add artist", "Mo Yan")
+    gm("mask", "Mo Yan", "Grey Heron")
+    gm("unending fight Yue", "Mo Yan")
+    assert "still in the fight" in str(gm.refused("mask --off", "Mo Yan"))
+    gm("unending yield", "Mo Yan")
+    gm("mask --off", "Mo Yan")
+    assert "Mo Yan" not in gm.text("unending status --as Yue").replace("Mo Yan:", "")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -60,6 +60,9 @@ class Game:
     shifting: Callable[[Any, Any], AbstractContextManager[None]] = lambda _, __: nullcontext()
     """Given the table and some characters, wraps a change in the effects that lie on them, for a
     game in which a limit that moves has consequences."""
+    totals: Mapping[str, Callable[[Any, Any, int], Any]] = field(default_factory=dict)
+    """The fields that are a sum of parts. Each takes the table, a character and a gain or a loss,
+    and gives the sheet with that shared out among the parts."""
     proposals: Callable[[Any, Any], Iterable[Proposal]] | None = None
     """What a character might spend a vote on. Without it a drafted ballot lists their offers."""
     battle_plan: BattlePlan | None = None

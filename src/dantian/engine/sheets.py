@@ -75,6 +75,10 @@ class Record(Struct, frozen=True, kw_only=True):
 class State(Record, frozen=True, kw_only=True):
     """A record of which a campaign has exactly one, such as its clock. All fields have defaults."""
 
+    def unmindful_of(self, name: str) -> Self:
+        """Without what it only remembers of a character, such as a fight that has ended."""
+        return self
+
 
 class Sheet(Record, frozen=True, kw_only=True):
     """A record with a name."""

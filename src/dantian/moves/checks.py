@@ -135,9 +135,9 @@ def _spelled(outcome: Outcome, move: Move) -> str:
 def _check_costs(table: Table[Any], move: Move, characters: list[Character]) -> None:
     taken = set()
     for edit in map(Edit.read, move.cost):
-        if edit.operator != "-=":
-            raise Invalid(f'Write a cost like "{edit.name} -= 1".')
         amount = _check_edit(table, move, edit, characters)
+        if edit.operator != "-=" and not (amount and edit.operator == "+="):
+            raise Invalid('Write a cost like "supply -= 1", or like "stress += 1".')
         cites_total = any(fold(name) == TOTAL for name in CITED.findall(edit.value))
         if amount and (amount.root.span.dice or cites_total):
             raise Invalid("A cost is paid before the dice, and so cannot be rolled.")

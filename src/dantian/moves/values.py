@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
 from typing import Any, Final, NamedTuple
 
 from msgspec import structs
@@ -72,7 +73,9 @@ def number_at(table: Table[Any], who: Character, path: str) -> int | None:
     field, *rest = steps(path)
     if field == "counters" and len(rest) == 1 and rest[0] in who.counters:
         return who.counters[rest[0]].value
-    value = value_at({field: plain(_values(table, who)[field])}, path, known=False)
+    if isinstance(held := _values(table, who)[field], Fraction):
+        return None  # It may be whole today, and is changed as `set` changes it.
+    value = value_at({field: plain(held)}, path, known=False)
     if isinstance(value, dict):
         value = next((value[part] for part in ("value", "level", "filled") if part in value), None)
     return value if type(value) is int else None

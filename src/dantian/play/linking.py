@@ -11,7 +11,15 @@ from dantian.engine.prose import texts_in, things_on
 from dantian.engine.sheets import Character, Record, Scene, Sheet
 from dantian.engine.table import Table
 from dantian.engine.world import Rows, World
-from dantian.mentions import Linker, Mention, finder, spellings, surely_named, without_named
+from dantian.mentions import (
+    Linker,
+    Mention,
+    finder,
+    short_forms,
+    spellings,
+    surely_named,
+    without_named,
+)
 from dantian.names import ID
 from dantian.play.redaction import linker_for
 from dantian.play.run import Run
@@ -143,7 +151,12 @@ def linked_prose(world: World, text: str) -> str:
 def names_the_gm_may_mean(rows: Rows) -> dict[str, str]:
     """Naming a hidden sheet in a note is the GM's to do, unless it has an alias to go by."""
     sheets = ((id, row) for id, row in rows.items() if id.startswith("id:"))
-    return {row.name: id for id, row in sheets if row.aliased or not row.hidden}
+    names = {row.name: id for id, row in sheets if row.aliased or not row.hidden}
+    short = (
+        (form, id) for name, id in names.items() if rows[id].aliased for form in short_forms(name)
+    )
+    own = {form: id for form, id in short if sum(form in row.name for row in rows.values()) == 1}
+    return own | names
 
 
 def _each(value: Any) -> tuple[Any, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dantian.engine.audience import EVERYONE, PARTY, WHISPER, Audience
+from dantian.engine.audience import EVERYONE, GM, PARTY, WHISPER, Audience
 from dantian.engine.blocks import unfolded
 from dantian.engine.prose import texts_in, things_on
 from dantian.engine.sheets import Character, Key, Scene, Sheet, key_of
@@ -36,6 +36,8 @@ def meet_those_shown(table: Table[Any], play: Play, *, edit: bool) -> None:
             continue  # They are known by a face alone, and a sheet that holds them shows that.
         elif isinstance(sheet, Sheet):
             table.update(sheet, unmet=False)
+            if sheet.unmet and play.action == "note":
+                table.say(f"Players now know of {sheet}.", to=GM)
 
 
 def _named_in_public(table: Table[Any], play: Play, secret: set[Key]) -> set[Key]:
@@ -45,7 +47,9 @@ def _named_in_public(table: Table[Any], play: Play, secret: set[Key]) -> set[Key
     text = "\n".join(texts_in((table.heading, play.note, told)))
     # No one comes to be known by a player's guess at their name.
     near = secret & table.reads if table.by_player else secret
-    if not (found := spellings(text, (name for _, name in near))):
+    # "A marsh wolf howls" does not show Marsh Wolf.
+    spelled = spellings(text, (name for _, name in near)).items()
+    if not (found := {w: name for w, name in spelled if name.islower() or not w.islower()}):
         return set()
     # "Guard captain" does not show Guard, nor "Dew Pearl" Pearl.
     world = table.world

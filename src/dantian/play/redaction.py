@@ -19,7 +19,16 @@ from dantian.engine.sheets import Character, Sheet
 from dantian.engine.table import Table
 from dantian.engine.veil import aliases_for, called
 from dantian.engine.world import World
-from dantian.mentions import AS_WRITTEN, MENTION, Linker, Mention, as_written, mentions_in
+from dantian.mentions import (
+    AS_WRITTEN,
+    MENTION,
+    Linker,
+    Mention,
+    as_written,
+    mentions_in,
+    spellings,
+    telling_parts,
+)
 from dantian.names import ID, fold
 from dantian.store.entry import Entry, Report
 from dantian.store.records import Gone
@@ -243,15 +252,30 @@ class Redactor:
         """For the GM: their own prose again, wherever players read other names in it."""
         lines = (block for block in report.blocks if isinstance(block, Line))
         prose = [report.note, *(line.text for line in lines if report.action == "note")]
-        if not report.to or not (linked := [text for text in prose if mentions_in(text)]):
+        if not report.to or not any(prose):
             return report
         readers = self._readers
-        read = ((readers._spoken(text), as_written(text)) for text in linked)
+        read = [(readers._spoken(text), as_written(text)) for text in prose]
         told = [Line(f"Players read: {said}", to=GM) for said, typed in read if said != typed]
         if told:
             how = f"To keep a name as you wrote it, amend this and put {AS_WRITTEN} before it."
             told.append(Line(how, to=GM, role="working"))
-        return structs.replace(report, blocks=(*report.blocks, *told))
+        for part, name in spellings("\n".join(said for said, _ in read), readers._parts).items():
+            warning = f'Players read "{part}", which may give away {readers._parts[name]}.'
+            told.append(Line(warning, to=GM))
+        return structs.replace(report, blocks=(*report.blocks, *told)) if told else report
+
+    @cached_property
+    def _parts(self) -> dict[str, str]:
+        """Each word of an aliased character's name that no one else has, with that name."""
+        rows = self.world.rows.values()
+        people = self.world.game.characters
+        secret = [r.name for r in rows if r.aliased and not r.name_known and r.section in people]
+        if not secret:
+            return {}
+        others = (*self._aliases.values(), *(row.name for row in rows if not row.aliased))
+        public = {word for name in others for word in name.split()}
+        return {part: name for name in secret for part in telling_parts(name) if part not in public}
 
     @cached_property
     def _readers(self) -> Redactor:

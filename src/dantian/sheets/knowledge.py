@@ -109,7 +109,7 @@ def mask(
     table.confide(GM)
     table.title(f"{who} {'puts on' if face else 'takes off'} a mask")
     if who.mask or off:
-        _check_out_of_sight(table, who)
+        _slip_out_of_sight(table, who)
     if face is None:
         table.update(who, mask=None)
         return table.say(f"Players see {who} again, and still take {who.mask} for someone else.")
@@ -124,11 +124,14 @@ def mask(
     return table.say(f"Players now see {who} as {face}.")
 
 
-def _check_out_of_sight(table: Table[Any], who: Character) -> None:
+def _slip_out_of_sight(table: Table[Any], who: Character) -> None:
     if not who.mask:
         raise Illegal(f"{who.name} wears no mask.")
     for state in (each for each in table.world.records(Record.section) if isinstance(each, State)):
-        if state.seen_by(table) != GM and key_of(who) in held_by(table.world, state):
+        if state.seen_by(table) == GM or key_of(who) not in held_by(table.world, state):
+            continue
+        table.save(rest := state.unmindful_of(who.name))
+        if key_of(who) in held_by(table.world, rest):
             cause = f"{who.mask} is still in the {state.section}, where the players would see it."
             raise Illegal(cause, Way("let them", "reveal"), field="off")
 

@@ -24,6 +24,7 @@ from dantian.errors import Forbidden, Illegal, Invalid, Refused, Way
 from dantian.moves.bands import Lookup
 from dantian.moves.checks import Needs, chain, needs
 from dantian.moves.values import (
+    CITED,
     TOTAL,
     Edit,
     filled,
@@ -39,6 +40,7 @@ from dantian.numbers import signed
 from dantian.sheets.settling import settle_edit
 
 _FIRST_DICE = re.compile(r"(?<![\w)])(\d*)(?=d[\d%F])", re.IGNORECASE)
+_POOL = re.compile(r"[})]d[\d%F]", re.IGNORECASE)
 _MOST_KNOWN = 1000
 
 
@@ -192,9 +194,20 @@ class Playing:
                 entry = holding(getattr(who, path, ()), edit.value)
                 if entry is None or getattr(entry, "count", None) == 0:
                     return f"{move.name} takes {edit.value}, and {who.name} has none."
-            elif held < (price := int(parse(filled(edit.value, self._quietly)).root.span.high)):
+                continue
+            price = int(parse(filled(edit.value, self._quietly)).root.span.high)
+            if edit.operator == "-=" and held < price:
                 return f"{move.name} takes {price} {name}, and {who.name} has {held}."
+            most = self._most(who, name, path) if edit.operator == "+=" else None
+            if most is not None and held + price > most:
+                return f"{move.name} adds {price} {name}, and {who.name} has {held} of {most}."
         return ""
+
+    def _most(self, who: Character, name: str, path: str) -> int | None:
+        top, *rest = steps(path)
+        if top == "counters":
+            return who.counters[rest[0]].max
+        return stocks_of(self.table, who).get(spelled_key(name), (0, None))[1]
 
     def _quietly(self, cited: str) -> int:
         told = len(self.table.blocks)
@@ -203,7 +216,8 @@ class Playing:
         return number
 
     def _effects(self, move: Move, names: Iterable[str]) -> list[Bearing]:
-        """Those that name the move; and for someone's move, those that are on any roll."""
+        """Those that name the move or what it rolls. Those that are on any roll count when the
+        roll reads the actor's sheet, and so never on a table."""
         table, actor = self.table, self.actor and self._who(False)
         sources = list(actor.effect_sources(table)) if actor else []
         for name in names:
@@ -212,13 +226,16 @@ class Playing:
             held = entry_named([*sources, *ongoing(table, actor)], name, "trait or effect")
             source = engine.invoke(table, actor, held)
             sources = [*(each for each in sources if each.name != source.name), source]
-        found = engine.bearing(table, actor, [move.name], sources, against=self.target)
-        named = {fold(move.name)}
+        cited = (whose(each) for each in CITED.findall(move.roll))
+        own = [self.blanks.get(fold(name), name) for of_target, name in cited if not of_target]
+        rolls = [move.name, *filter(None, own)]
+        found = engine.bearing(table, actor, rolls, sources, against=self.target)
+        invoked = {source.name for source in sources if source.invoked}
         return [
             each
             for each in dict.fromkeys(found)
-            if each.effect.kind.rolls and (not each.effect.on or each.effect.is_on([move.name]))
-            if actor or not named.isdisjoint(map(fold, each.effect.on))
+            if each.effect.kind.rolls and (not each.effect.on or each.effect.is_on(rolls))
+            if _names(each.effect, move) or (actor and own) or each.label in invoked
         ]
 
     def _roll(self, move: Move, counting: list[Bearing]) -> tuple[int, int]:
@@ -226,7 +243,9 @@ class Playing:
         table, text, bonus = self.table, filled(move.roll or "0", self._number), 0
         for label, effect in counting if move.roll else ():
             adds, amount = effect.kind.in_moves, int(effect.amount)
-            if "dice" in (adds, effect.unit) and _FIRST_DICE.search(text):
+            # A die more in a game's own pools is not a third die in 2d6.
+            pooled = effect.unit == "dice" and (_POOL.search(move.roll) or _names(effect, move))
+            if (adds == "dice" or pooled) and _FIRST_DICE.search(text):
                 text = _with_dice(text, amount)
             elif adds == "total":
                 bonus += amount
@@ -263,11 +282,13 @@ class Playing:
                     who, counters=who.counters | {rest[0]: structs.replace(counter, value=now)}
                 )
             else:
-                most = stocks_of(table, who).get(spelled_key(name), (0, None))[1]
+                most = self._most(who, name, path)
                 now = max(now if most is None else min(now, max(most, was)), 0)
-                if not self._edit(who, f"{path}={now}"):
+                share_out = None if rest else table.world.game.totals.get(top)
+                change = share_out(table, who, now - was) if share_out else f"{path}={now}"
+                if not self._edit(who, change):
                     return
-            told = f"{who}: {name} {now} ({signed(now - was)})."
+            told = f"{who}: {_label(name)} {now} ({signed(now - was)})."
         elif top == "inventory":
             told = self._carry(who, edit)
         elif top == "ongoing" and edit.operator == "+=":
@@ -278,7 +299,8 @@ class Playing:
             return
         elif self._edit(who, f"{path}{edit.operator}{edit.value}"):
             verb = {"=": "now has", "+=": "gains", "-=": "loses"}[edit.operator]
-            told = f"{who} {verb} {edit.value}."
+            what = f"{edit.value} {_label(name)}" if edit.value[:1].isdigit() else edit.value
+            told = f"{who} {verb} {what}."
         else:
             return
         table.say(told, to=known_to(table, who, top))
@@ -294,17 +316,29 @@ class Playing:
             self.table.drop(who, Character.inventory, old)
         return f"{who} loses {old.name}." if old.count else f"{who} has no {old.name} to lose."
 
-    def _edit(self, who: Character, assignment: str) -> bool:
+    def _edit(self, who: Character, change: str | Character) -> bool:
         """Change a game's own field as the GM would. The dice are rolled, so nothing is refused."""
         table, before = self.table, self.table.world.fork()
         try:
-            table.save(edited(who, (assignment,), table.world.lookup))
+            if isinstance(change, str):
+                change = edited(who, (change,), table.world.lookup)
+            table.save(change)
             settle_edit(table, before, [key_of(who)])
         except Refused as error:
             table.world = before
             table.say(f"Not changed: {error}", to=GM)
             return False
         return True
+
+
+def _names(effect: Effect, move: Move) -> bool:
+    return fold(move.name) in map(fold, effect.on)
+
+
+def _label(name: str) -> str:
+    """A path in a reader's words: "pills.Water Pill.count" is "pills (Water Pill)"."""
+    first, *rest = (step for step in steps(name) if step not in ("count", "level", "filled"))
+    return f"{first} ({', '.join(rest)})" if rest else first
 
 
 def _with_dice(expression: str, more: int) -> str:

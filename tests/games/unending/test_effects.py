@@ -1,6 +1,10 @@
 """Effects at the table: traits with conditions, charms with charges, pills, upkeep and loadouts."""
 
+import pickle
+
 import pytest
+
+from dantian.games.unending.effects import Effect
 
 CHECK = "unending check Zi Survival"
 APE = "unending cycle Zi --at House"
@@ -335,3 +339,9 @@ def test_a_relationship_is_amended_after_a_rename(gm, typed):
     gm("set Teng name Rival")
     gm("amend", entry, "--note", "Tea")
     assert gm.show("Zi")["relationships"] == {"Rival": 1}
+
+
+def test_an_effect_that_has_been_read_can_go_to_a_worker():
+    effect = Effect("dice", 2)
+    assert effect.worth == "+2 dice"
+    assert pickle.loads(pickle.dumps(effect)) == effect

@@ -283,8 +283,15 @@ def _draft(clause: Clause, last: Draft | None, kind: type[Rule]) -> Draft:
     clause.scope(draft := Draft())
     if (one := clause.of(Part.ONE_ROLL)) and not (draft.uses or (last and last.uses)):
         raise Doubt(one[0])
+    generic = [piece for piece in clause.of(Part.ANY_ROLL) if piece.value]
     if not draft.on:
-        draft.on = tuple({piece.value: None for piece in clause.of(Part.ANY_ROLL) if piece.value})
+        draft.on = tuple({piece.value: None for piece in generic})
+    elif generic and anchor.part is Part.AMOUNT and not any(n.unit.harms for n in nouns):
+        # A bonus on "Water techniques" is not also on the cycling of water.
+        tests = (test for each in draft.conditions for test in each.tests())
+        named = {*map(fold, draft.on), *(t.word for t in tests if isinstance(t, InScene))}
+        if named.isdisjoint(kind.doings):
+            draft.conditions.append(InScene(generic[0].value, "in"))
     if others := clause.of(Part.OTHER):
         if not (last and last.on) or clause.of(Part.EXCEPT):
             if not clause.of(Part.EXCEPT):

@@ -164,11 +164,12 @@ class Finder:
         return bool(doing or parts[-1:] in ([Part.ROLL], [Part.ANY_ROLL]))
 
     def _known_foes(self, words: Words) -> Condition | None:
-        """The foes in "Persuade a spirit"."""
-        return (
-            None
-            if words.length(self._vocabulary.self_names)
-            else self._topics.foes(words, new=False)
+        """The foes in "Persuade a spirit", or a stranger as in "when fighting Lan Meiying"."""
+        if words.length(self._vocabulary.self_names):
+            return None
+        doing = words.fields[words.at - 1] == "scene"
+        return self._topics.foes(
+            words, new=doing and words.source(words.at, words.at + 1).istitle()
         )
 
     def _condition(self, words: Words) -> Condition | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import cache, cached_property
 from typing import ClassVar, Self, TypeVar, cast
@@ -51,6 +51,10 @@ class Rule:
     lasts: Periods | None = None
     except_on: tuple[str, ...] = ()
     ignores: tuple[str, ...] = ()
+
+    def __getstate__(self) -> dict[str, object]:
+        # A worker process gets the fields alone: a cached unit holds functions.
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @classmethod
     def period(cls, text: str) -> str:

@@ -105,7 +105,8 @@ class EffectTopics(Topics):
                 return InScene(word, place if word in self._names.scenes else "")
             # "Combat rolls" and "on Cycling" name a roll.
             is_condition = place or (start and words.fields[start - 1] not in ("", FILLER))
-            return InScene(word, place or "when") if is_condition else None
+            usual = "when" if word.endswith("ing") else "in"
+            return InScene(word, place or usual) if is_condition else None
         if not (place or (self._terse and after_opener)) or self._is_skill(words):
             return None
         name = self.new_name(words, "scene", _MOST_WORDS if place else 1)

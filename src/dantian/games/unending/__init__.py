@@ -2,6 +2,7 @@
 
 from dantian.engine import Game
 from dantian.games.unending import (
+    anam,
     ascension,
     ballot,
     board,
@@ -90,6 +91,7 @@ GAME = Game(
     board=board.board,
     after_edit=sides.carry_on,
     shifting=overload.shifting,
+    totals={"anam": anam.changed_by},
     proposals=ballot.proposals,
     battle_plan=ballot.BATTLE_PLAN,
     calendar=(Calendar, "week"),

@@ -1,5 +1,7 @@
 """Paying with the anam that an artist holds."""
 
+from msgspec import structs
+
 from dantian.errors import Illegal
 from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets import Artist
@@ -21,6 +23,13 @@ def payment(artist: Artist, cost: int, rules: Rules) -> dict[str, int]:
         if share := min(cost, artist.anam[aspect]):
             taken[aspect], cost = share, cost - share
     return taken
+
+
+def changed_by(table: Table, artist: Artist, amount: int) -> Artist:
+    """With more or less anam of no particular aspect."""
+    paid = payment(artist, max(-amount, 0), table.rules)
+    change = {aspect: -share for aspect, share in paid.items()} or {UNASPECTED: amount}
+    return structs.replace(artist, anam=added(artist.anam, change))
 
 
 def spend(table: Table, artist: Artist, taken: dict[str, int]) -> str:

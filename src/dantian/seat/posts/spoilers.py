@@ -15,20 +15,14 @@ from dantian.engine.unseen import entry_names
 from dantian.engine.veil import VeiledWorld
 from dantian.engine.world import World
 from dantian.errors import Illegal, Way
-from dantian.mentions import finder, spellings
+from dantian.mentions import finder, spellings, telling_parts
 from dantian.names import fold
 from dantian.play.chronicle import Chronicle
-from dantian.reading.names import GRAMMAR
 
 _PASSED = "passed spoilers"
 _CONTEXT, _MOST_LISTED = 30, 8
-_TITLES = {
-    *("lord", "lady", "master", "mistress", "elder", "sir", "old", "young", "little", "brother"),
-    *("sister", "uncle", "aunt", "auntie", "prince", "princess", "king", "queen", "captain"),
-}
 _AFTER = re.compile("['’]s | (of|from|to|for) ")
 """A thing that is named after someone, as "Mo Yan's letter" is, does give them away."""
-_UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7af]{3,}")
 
 
 class Spoiler(Struct, frozen=True):
@@ -51,7 +45,8 @@ class Spoiler(Struct, frozen=True):
 def spoilers_in(chronicle: Chronicle, content: object, world: World | None = None) -> list[Spoiler]:
     """Each secret name, whole or in part, in some blocks and texts, unless the GM has passed it."""
     world = world or chronicle.world()
-    if not any(r.hidden or r.aliased or r.unmet or r.has_unseen for r in world.rows.values()):
+    rows = world.rows.values()
+    if not any(r.hidden or r.aliased or r.unmet or r.has_unseen or r.two_faced for r in rows):
         return []
     known = VeiledWorld(world, world.readers())
     public = [name for _, name in known.every_key([Sheet.section])]
@@ -60,8 +55,9 @@ def spoilers_in(chronicle: Chronicle, content: object, world: World | None = Non
     passed = set(json.decode(chronicle.store[_PASSED] or "[]"))
     secrets = [(s.name, why, _spelled(s, text, words)) for s, why in _secrets(world, known)]
     secrets += ((name, why, spellings(text, [name])) for name, why in _unseen(world, known))
+    ties = [each for each in _ties(world, text) if each.key not in passed]
     if not any(written for _, _, written in secrets):
-        return []
+        return ties
     # "Dew Pearl" gives no one away, and nor does "Guard captain".
     things = (
         n for n in (*public, *things_on(known.players())) if n in text and not _AFTER.search(n)
@@ -74,7 +70,24 @@ def spoilers_in(chronicle: Chronicle, content: object, world: World | None = Non
         for place in finder(written).finditer(text)
         if not any(first <= place.start() and place.end() <= last for first, last in whole)
     )
-    return [each for each in {each.key: each for each in found}.values() if each.key not in passed]
+    distinct = {each.key: each for each in (*found, *ties)}
+    return [each for each in distinct.values() if each.key not in passed]
+
+
+def _ties(world: World, text: str) -> Iterator[Spoiler]:
+    """A line that has both a mask and its wearer, whom the players know as two."""
+    for row in world.rows.values():
+        sheet = world.get((row.section, row.name)) if row.two_faced and not row.unmet else None
+        if not isinstance(sheet, Character):
+            continue
+        for line in text.splitlines():
+            for face in spellings(line, sheet.masks).values():
+                own = (part for part in telling_parts(sheet.name) if part not in face)
+                if written := next(iter(spellings(line, own)), None):
+                    where = _round(line, at := line.index(written), at + len(written))
+                    yield Spoiler(
+                        sheet.name, f"in one line with the mask of {face}", written, where
+                    )
 
 
 def _secrets(world: World, known: VeiledWorld) -> Iterator[tuple[Sheet, str]]:
@@ -103,9 +116,7 @@ def _spelled(sheet: Sheet, text: str, public: set[str]) -> dict[str, str]:
     """How the text spells its name. Of a secret character, one word of the name is enough."""
     person = isinstance(sheet, Character) and not sheet.unmet
     found = spellings(text, [sheet.name], any_case=person and bool(sheet.alias))
-    parts = [part for part in sheet.name.split() if part.istitle() and part[1:]]
-    parts += [run[1:] for run in _UNSPACED.findall(sheet.name)]
-    telling = (p for p in parts if fold(p) not in public | _TITLES and p not in GRAMMAR)
+    telling = (part for part in telling_parts(sheet.name) if fold(part) not in public)
     return found | spellings(text, telling) if person else found
 
 

@@ -112,6 +112,10 @@ class Fight(State, frozen=True, kw_only=True):
             pills_taken={other: n for other, n in self.pills_taken.items() if other != name},
         )
 
+    def unmindful_of(self, name: str) -> Self:
+        in_it = self.running and name in (*self.fighters, *self.out)
+        return self if in_it else self.forgetting(name)
+
     def forgetting(self, name: str) -> Self:
         """With no trace of someone whose sheet is removed."""
         last = self.last and name not in (*self.last.winners, *self.last.out)
