@@ -10,7 +10,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from dantian.chance.simulate import Sample
+from dantian.chance.sample import Sample
 from dantian.cli import run
 from dantian.commands.script import read_play
 from dantian.games import load_game

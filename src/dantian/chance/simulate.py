@@ -9,14 +9,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
+from dantian.chance.sample import Sample
 from dantian.chance.spread import Odds, Outcome, Tally
 from dantian.chance.steps import Steps
-from dantian.dice import Draw, TooWide
-from dantian.dice.sources import seeded_dice
-from dantian.engine.audience import EVERYONE, Audience
-from dantian.engine.choices import Pause, Policy, Question
+from dantian.dice import TooWide
 from dantian.engine.tape import Tape
 from dantian.errors import Invalid
 
@@ -33,47 +31,10 @@ USUAL_TRIALS = 10_000
 _LEAST_TRIALS = 40
 _PILOT = 10
 _WORK = 4_000_000
-_DRAW_WORK = 20
 _BATCHES = 64
 _HURRY = 60
 _SURVEY = 100
 """After so many trials it is known how many the answer needs."""
-
-
-class Sample(Tape):
-    """A tape of seeded dice, on which policies answer."""
-
-    def __init__(self, seed: str) -> None:
-        super().__init__()
-        self._source = seeded_dice(seed)
-        self.work = 0
-
-    def draw(self, draw: Draw[Any], label: str, to: Audience = EVERYONE) -> tuple[Any, None]:
-        self.work += _DRAW_WORK
-        return draw.read(self._dice), None
-
-    def _dice(self, count: int, sides: int) -> Any:
-        self.work += count
-        return self._source(count, sides)
-
-
-class Rehearsal(Sample):
-    """A tape for finding out what an action might do, on dice that count for nothing."""
-
-    def __init__(self, seed: str) -> None:
-        super().__init__(seed)
-        self._random = random.Random(seed)
-
-    def unanswered(self, question: Question, policy: Policy[Any] | None) -> Any:
-        if question.kind == "pick":
-            return self._random.choice(question.options)
-        if policy:
-            return policy.choose()
-        if question.kind == "division":
-            return question.accept(f"{question.options[0]}={question.high}")
-        if question.kind == "number":
-            return question.low
-        raise Pause(question)
 
 
 @dataclass(frozen=True)

@@ -46,8 +46,7 @@ class Solved(Struct, frozen=True):
     """What is already spent in the state that they start from, as in a rematch."""
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(Struct, frozen=True):
     name: str
     shape: Shape
     positional: bool

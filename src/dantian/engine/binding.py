@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import permutations
 from typing import Any, Final
+
+from msgspec import Struct
 
 from dantian.engine.action import Action, Parameter
 from dantian.engine.effects.effect import Effect
@@ -29,8 +30,7 @@ from dantian.names import fold, same
 THE_PARTY: Final = "party"
 
 
-@dataclass(frozen=True)
-class Bound:
+class Bound(Struct, frozen=True):
     """An action's arguments, with its sheets fetched."""
 
     action: Action[..., Any]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from dantian.chance.simulate import Rehearsal
+from dantian.chance.sample import Rehearsal
 from dantian.engine.world import World
 from dantian.errors import Field, Invalid, Refused, Unknown
 from dantian.names import slip_for

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Final, Literal, NamedTuple
+
+from msgspec import Struct
 
 from dantian.reading.condition import OPPOSITE, Compare, Condition, Sign, joined
 from dantian.reading.numbers import Number, read_number
@@ -175,8 +176,7 @@ def _test(words: Words, topics: Topics, depth: int) -> Condition | None:
     return None
 
 
-@dataclass
-class _Comparison:
+class _Comparison(Struct):
     """The parts of a comparison, which people put in any order. Each may come only once."""
 
     topics: Topics

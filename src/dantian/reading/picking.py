@@ -6,10 +6,11 @@ Picks are written out as text, and that text is read like any other. So there is
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 from typing import Any, Final, Literal, NamedTuple, get_args
+
+from msgspec import Struct, field
 
 from dantian.errors import Invalid, Refused
 from dantian.numbers import parse_number
@@ -27,12 +28,11 @@ class Unfinished(Invalid):
     """A blank that is needed has not been filled yet."""
 
 
-@dataclass(frozen=True)
-class Blank:
+class Blank(Struct, frozen=True):
     key: str
     label: str
     takes: Literal["one", "several", "number", "count"] = "one"
-    options: Mapping[str, str] = field(default_factory=dict)
+    options: Mapping[str, str] = {}
     """Each value, with what it is called."""
     other: bool = False
     """A word that is not among the options will do too."""
@@ -68,33 +68,29 @@ def named(names: Iterable[str]) -> dict[str, str]:
     return {name: name for name in names}
 
 
-@dataclass
-class Pick:
+class Pick(Struct):
     """One kind of thing, by its label, with its blanks filled."""
 
     kind: str = ""
-    values: Values = field(default_factory=dict)
+    values: Values = {}
     denied: bool = False
 
 
-@dataclass
-class Clause:
+class Clause(Struct):
     """A deed, and when it holds: in every group, at least one test must be met."""
 
     deed: Pick = field(default_factory=Pick)
     groups: list[list[Pick]] = field(default_factory=list)
 
 
-@dataclass
-class Picks:
+class Picks(Struct):
     """A passage as pick-lists show it."""
 
-    about: Values = field(default_factory=dict)
-    clauses: list[Clause] = field(default_factory=list)
+    about: Values = {}
+    clauses: list[Clause] = []
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(Struct, frozen=True):
     """One kind of deed or test."""
 
     label: str
@@ -138,8 +134,7 @@ def comparison(label: str, *what: Blank, shares: bool = False, **fixed: Any) -> 
     return Kind(label, blanks, make, parts)
 
 
-@dataclass(frozen=True)
-class Menu:
+class Menu(Struct, frozen=True):
     """All that can be picked."""
 
     deeds: Sequence[Kind]
@@ -219,8 +214,7 @@ class Offer(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Readback:
+class Readback(Struct, frozen=True):
     """What a passage comes to, printed from its value."""
 
     rules: Sequence[str] = ()

@@ -3,9 +3,10 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TypeVar
+
+from msgspec import Struct, structs
 
 from dantian.engine.audience import only
 from dantian.engine.blocks import Block, Facts, Folded, Grid, Heading, Line, Roll
@@ -69,8 +70,7 @@ def _has_headlines(grid: Grid) -> bool:
     return any(len(row[0]) > _LONGEST_NAME for row in grid.rows)
 
 
-@dataclass(frozen=True)
-class _Writer:
+class _Writer(Struct, frozen=True):
     dialect: Dialect
     limit: int
     full: bool
@@ -111,7 +111,7 @@ class _Writer:
     def report(self, heading: Heading | None, body: Sequence[Block]) -> list[str]:
         pieces: list[str] = []
         if heading:
-            shorter = replace(self, limit=self.limit - 1)
+            shorter = structs.replace(self, limit=self.limit - 1)
             pieces += shorter.line("", heading.text, ", ".join(heading.marks))
         # A long report, such as a fight that is told by rounds, is easier to follow in lines.
         short = not self.full and len(body) <= _MOST_RUN_ON
@@ -137,7 +137,7 @@ class _Writer:
         return pieces
 
     def bullets(self, lines: Sequence[Block]) -> Iterator[str]:
-        inner = replace(self, limit=self.limit - length(self.dialect.bullets([""])))
+        inner = structs.replace(self, limit=self.limit - length(self.dialect.bullets([""])))
         items = [piece for line in lines for piece in inner.pieces(line)]
         return self.fitted(items, self.dialect.bullets) if items else iter(())
 
@@ -181,7 +181,7 @@ class _Writer:
         """Each row as a quest writes out a technique: its headline, then a line for each cell."""
         for number, (headline, *cells) in enumerate(grid.rows):
             told = [Line(f"{n}: {c}") for n, c in zip(grid.header[1:], cells, strict=True) if c]
-            first, *rest = replace(self, full=True).report(Heading(headline), told)
+            first, *rest = structs.replace(self, full=True).report(Heading(headline), told)
             yield from (first if number else first.lstrip(), *rest)
 
     def roll(self, roll: Roll, marks: str) -> Iterator[str]:
@@ -223,5 +223,5 @@ class _Writer:
             yield from self.spoilers("In full", detail)
 
     def spoilers(self, title: str, write: Callable[["_Writer"], Iterable[str]]) -> Iterator[str]:
-        inner = replace(self, limit=self.limit - length(self.dialect.spoiler(title, "")))
+        inner = structs.replace(self, limit=self.limit - length(self.dialect.spoiler(title, "")))
         return (self.dialect.spoiler(title, part) for part in inner.packed(write(inner)))

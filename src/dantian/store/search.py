@@ -12,7 +12,8 @@ from dantian.store.entry import Entry, Report
 from dantian.store.file import Store
 
 # Chinese and Japanese put no space between words, so each character is one.
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+_WORD = r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+"
+"""Its ranges are slow to compile, so that waits until a text needs them."""
 _BATCH = 16
 _VERSIONS = 2**24
 """An entry is filed under its first place in the log, and then under its own number."""
@@ -26,7 +27,9 @@ def words_in(text: str) -> list[str]:
     >>> words_in("Gu Wen's café: 2d6")
     ['gu', 'wen', 's', 'cafe', '2d6']
     """
-    return _WORD.findall(text.lower() if text.isascii() else fold(text))
+    if text.isascii():
+        return re.findall("[a-z0-9]+", text.lower())
+    return re.findall(_WORD, fold(text))
 
 
 def text_of(report: Report, *, secrets: bool = True) -> str:

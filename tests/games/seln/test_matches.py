@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from dantian.chance.simulate import Sample
+from dantian.chance.sample import Sample
 from dantian.dice.sources import seeded_dice
 from dantian.games.seln.sheets import Cultivator, Match
 from dantian.play.dice_feed import DiceFeed, Source

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dantian.chance.simulate import Sample
+from dantian.chance.sample import Sample
 from dantian.games.unending.sheets.artist import Artist
 from dantian.games.unending.sheets.fight import Fight
 from dantian.sheets.document import world_from

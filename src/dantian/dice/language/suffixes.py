@@ -1,8 +1,9 @@
 """Reads the modifiers that follow dice. A spelling that rollers disagree on is refused."""
 
 import re
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from dantian.dice.language.scanner import Scanner
 from dantian.dice.modifiers import Clamp, Counting, Explode, Keep, Modifier, Reroll, Test
@@ -39,14 +40,13 @@ def sign_of(comparison: re.Match[str]) -> str:
     return {"≥": ">=", "≤": "<="}.get(comparison[1], comparison[1])
 
 
-@dataclass
-class Suffixes:
+class Suffixes(Struct):
     """What followed one set of dice, whose faces run from `lowest` to `top` (None if rolled)."""
 
     scanner: Scanner
     lowest: int = 1
     top: int | None = None
-    modifiers: list[Modifier] = field(default_factory=list)
+    modifiers: list[Modifier] = []
     success: Test | None = None
     failure: Test | None = None
     bare_drop: int = 0

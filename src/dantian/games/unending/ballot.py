@@ -9,7 +9,7 @@ from dantian.engine.game import BattlePlan, Orders
 from dantian.errors import Illegal
 from dantian.games.unending.ascension import ascend
 from dantian.games.unending.checks import check
-from dantian.games.unending.combat.orders.tactics import read_tactic
+from dantian.games.unending.combat.orders.given import read_tactic
 from dantian.games.unending.combat.sides import staged
 from dantian.games.unending.crafting import construct
 from dantian.games.unending.cycling import cycle

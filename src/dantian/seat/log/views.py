@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, takewhile
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
@@ -11,7 +12,6 @@ from dantian.engine import Block, Fact, Facts, Heading, Line
 from dantian.engine.changes import Change
 from dantian.names import listed
 from dantian.numbers import counted
-from dantian.play.amend import Amendment
 from dantian.play.chronicle import Chronicle
 from dantian.play.redaction import reads_alike
 from dantian.seat.log.entries import ChangeView, EntryView
@@ -21,6 +21,9 @@ from dantian.seat.view import Beside, View
 from dantian.sheets.layout import change_text
 from dantian.store.entry import Entry
 from dantian.store.history import Moved
+
+if TYPE_CHECKING:
+    from dantian.play.amend import Amendment
 
 _LONGEST = 80
 """A fight's own records, past this many letters, are of no use to read."""

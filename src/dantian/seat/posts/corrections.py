@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from dantian.engine import Line
 from dantian.engine.blocks import unfolded
@@ -21,8 +20,7 @@ from dantian.seat.posts.reasons import Reasons
 from dantian.store.entry import Entry, Report
 
 
-@dataclass(frozen=True)
-class Correction:
+class Correction(Struct, frozen=True):
     entry: int
     told: str
     reason: str

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from dantian.engine import Block
 from dantian.engine.sheets import Record, key_of
@@ -37,8 +36,7 @@ if TYPE_CHECKING:
 Parts = tuple[list[Block], list[Block | str], list[Block]]
 
 
-@dataclass(frozen=True)
-class Posting:
+class Posting(Struct, frozen=True):
     _chronicle: Chronicle
     _who: Who
     _narrator: Callable[[], Narrator]

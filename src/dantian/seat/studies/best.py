@@ -14,7 +14,8 @@ from msgspec import structs
 
 from dantian.chance.odds_data import odds_json
 from dantian.chance.odds_text import field_blocks, notes_blocks
-from dantian.chance.simulate import HERE, Sample, Workers, check_trials
+from dantian.chance.sample import Sample
+from dantian.chance.simulate import HERE, Workers, check_trials
 from dantian.chance.spread import Odds, Tally, margin_of_mean
 from dantian.engine import Block, Grid, Heading, Line
 from dantian.engine.veil import as_known

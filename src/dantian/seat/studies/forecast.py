@@ -12,7 +12,8 @@ from typing import Any
 from msgspec import structs
 
 from dantian.chance.exact import BUDGET, Walk
-from dantian.chance.simulate import HERE, Sample, Workers, check_trials, exact_or_simulated
+from dantian.chance.sample import Sample
+from dantian.chance.simulate import HERE, Workers, check_trials, exact_or_simulated
 from dantian.chance.spread import Odds, Outcome, Spread, Tally, outcome_of, worded
 from dantian.dice import TooWide
 from dantian.engine import Action, Character, Solved, Table

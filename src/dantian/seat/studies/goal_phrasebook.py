@@ -1,9 +1,10 @@
 """Goals as pick-lists, and a goal as it is read before any plan is run."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any, get_args
+
+from msgspec import structs
 
 from dantian.chance.bars import field_words
 from dantian.engine import Character, HouseRules
@@ -48,7 +49,7 @@ class GoalBook(Phrasebook):
     def read(self, passage: str) -> Readback:
         read = super().read(passage)
         later = "A name that only the plan makes is read when the plan is run."
-        return replace(read, remark=later) if read.unread else read
+        return structs.replace(read, remark=later) if read.unread else read
 
     def picks(self, passage: str) -> Picks:
         if not (passage := self.readable(passage)):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from dantian.chance.simulate import Rehearsal, Sample
+from dantian.chance.sample import Rehearsal, Sample
 from dantian.commands.grammar import spelled
 from dantian.engine import Table
 from dantian.engine.binding import Bound, bind

@@ -10,7 +10,8 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from dantian.chance.exact import Walk, advance
-from dantian.chance.simulate import HERE, USUAL_TRIALS, Sample, Workers, exact_or_simulated
+from dantian.chance.sample import Sample
+from dantian.chance.simulate import HERE, USUAL_TRIALS, Workers, exact_or_simulated
 from dantian.chance.spread import (
     NOT_REACHED,
     Odds,

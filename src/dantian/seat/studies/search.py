@@ -16,7 +16,7 @@ from itertools import combinations, islice
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from dantian.chance.simulate import Sample
+from dantian.chance.sample import Sample
 from dantian.seat.studies.goals import Goal
 from dantian.seat.studies.lines import PlanLine, Position, Stage
 

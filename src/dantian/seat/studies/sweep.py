@@ -12,7 +12,8 @@ from msgspec import structs
 
 from dantian.chance.bars import field_words, label, value_words
 from dantian.chance.odds_text import method_of
-from dantian.chance.simulate import HERE, Sample, Workers
+from dantian.chance.sample import Sample
+from dantian.chance.simulate import HERE, Workers
 from dantian.chance.spread import Odds, Spread, Tally
 from dantian.engine import Block, Chart, Heading, Line, Series, Sheet, Table
 from dantian.engine.schema.fields import assign, steps

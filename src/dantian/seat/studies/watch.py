@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from dantian.chance.simulate import Sample
+from dantian.chance.sample import Sample
 from dantian.chance.spread import Outcome, outcome_of, worded
 from dantian.engine import HouseRules, Table
 from dantian.engine.schema.fields import steps, value_at

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from dantian.chance.simulate import Rehearsal
+from dantian.chance.sample import Rehearsal
 from dantian.commands.grammar import spelled
 from dantian.engine import ANYONE, Action, Table
 from dantian.engine.veil import as_known

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from dantian.chance.simulate import Sample
+from dantian.chance.sample import Sample
 from dantian.commands.script import read_script
 from dantian.engine import Policy, Table
 from dantian.engine.choices import Pause, Question

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from dantian.chance.exact import Walk
-from dantian.chance.simulate import Sample
+from dantian.chance.sample import Sample
 from dantian.chance.spread import outcome_of
 from dantian.dice import TooWide
 from dantian.engine import Sheet

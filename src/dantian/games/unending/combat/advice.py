@@ -1,7 +1,6 @@
 """Which technique to pick and how to answer each; and which tactic or loadout does best."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import combinations, product
 from math import comb
 
@@ -18,8 +17,9 @@ from dantian.games.unending.combat import sides
 from dantian.games.unending.combat.duel import Artists, duel, solve
 from dantian.games.unending.combat.guide import Guide
 from dantian.games.unending.combat.lineup import Lineup, Plan
+from dantian.games.unending.combat.orders.given import owner_of
 from dantian.games.unending.combat.orders.phrasebook import RivalTactics, TheirTactics
-from dantian.games.unending.combat.orders.tactics import Understood, owner_of
+from dantian.games.unending.combat.orders.understood import Understood
 from dantian.games.unending.combat.tactic import Style
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
@@ -242,8 +242,7 @@ def _loadouts(
     return ((", ".join(names) or "no charms", hero.wearing(names)) for names in sets)
 
 
-@dataclass(frozen=True)
-class _Trial:
+class _Trial(Struct, frozen=True):
     """The fight with one tactic and one loadout."""
 
     table: Table

@@ -9,7 +9,6 @@ from dantian.errors import Refused
 from dantian.games.unending.combat import moment
 from dantian.games.unending.combat.duel import Artists
 from dantian.games.unending.combat.orders.cast import Cast
-from dantian.games.unending.combat.orders.tactics import understand
 from dantian.games.unending.combat.tactic import VERBS, Order, told
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
@@ -71,6 +70,8 @@ def orders(table: Table, artist: Artist, tactic: str = "", *, against: Artists =
     Example:
         "Lan Yue" "Open with Reed. Pop a pill once we're down to 5 anam." --against "Gu Wen"
     """
+    from dantian.games.unending.combat.orders.tactics import understand
+
     table.title(f"{artist}'s orders")
     table.confide(artist.privy)
     cast, opening = _cast(table, artist, against)

@@ -11,8 +11,9 @@ from dantian.games.unending.combat.fighter import Form
 from dantian.games.unending.combat.forms import boxes_taken, form_of, rested
 from dantian.games.unending.combat.medicine import Kit, kit_of
 from dantian.games.unending.combat.moment import Moment, Result, Standing
+from dantian.games.unending.combat.orders.given import owner_of, read_tactic
 from dantian.games.unending.combat.orders.phrasebook import Tactics
-from dantian.games.unending.combat.orders.tactics import Understood, owner_of, read_tactic
+from dantian.games.unending.combat.orders.understood import Understood
 from dantian.games.unending.combat.sides import Pair, artists_named, bout_between
 from dantian.games.unending.combat.tactic import Moves, Order, Spared, Style, Tactic
 from dantian.games.unending.effects import Modifier

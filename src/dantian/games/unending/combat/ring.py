@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
@@ -65,8 +64,7 @@ class Event(NamedTuple):
     told: str
 
 
-@dataclass
-class TurnToPick:
+class TurnToPick(Struct):
     """A fighter's turn to pick. `against` is the tempo holder's move, when this is the answer."""
 
     ring: Ring

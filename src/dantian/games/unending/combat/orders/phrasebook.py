@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Annotated, Any, get_args
+
+from msgspec import structs
 
 from dantian.engine.schema.marks import Worded
 from dantian.errors import Refused
@@ -20,9 +21,10 @@ from dantian.games.unending.combat.moment import (
     Tempo,
 )
 from dantian.games.unending.combat.orders.cast import Cast
+from dantian.games.unending.combat.orders.given import owner_of, read_tactic
 from dantian.games.unending.combat.orders.pinning import PINNED_NAMES, PINNED_TACTIC
 from dantian.games.unending.combat.orders.stops import Stop, read_stop
-from dantian.games.unending.combat.orders.tactics import Understood, owner_of, read_tactic
+from dantian.games.unending.combat.orders.understood import Understood
 from dantian.games.unending.combat.sides import staged
 from dantian.games.unending.combat.tactic import VERBS, Order, Tactic, Verb
 from dantian.games.unending.rules import Table
@@ -148,7 +150,7 @@ def _rounds() -> Kind:
         return Rounds(first, last)
 
     blanks = Blank("first", "From", "count", usual="1"), Blank("last", "To", "count", unset="end")
-    return replace(plain_kind("the round", Rounds, *blanks), make=make)
+    return structs.replace(plain_kind("the round", Rounds, *blanks), make=make)
 
 
 class StopBook(Phrasebook):

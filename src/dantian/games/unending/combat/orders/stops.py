@@ -6,9 +6,7 @@ from typing import NamedTuple
 from dantian.errors import Unknown
 from dantian.games.unending.combat.moment import FOE, others_in
 from dantian.games.unending.combat.orders.cast import Cast
-from dantian.games.unending.combat.orders.parts import check_direction
 from dantian.games.unending.combat.orders.pinning import unpinned
-from dantian.games.unending.combat.orders.topics import FightTopics
 from dantian.games.unending.combat.tactic import told
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.fight import Fight
@@ -39,6 +37,9 @@ class Stop(NamedTuple):
 
 def read_stop(table: Table, fight: Fight, text: str) -> Stop:
     """With no name, a condition is about the first fighter."""
+    from dantian.games.unending.combat.orders.parts import check_direction
+    from dantian.games.unending.combat.orders.topics import FightTopics
+
     words = Words(text := unpinned(table, text))
     if text in _EVENTS:
         return Stop(str(words.take(_EVENTS, "event")))

@@ -4,28 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Final, NamedTuple
 
-from dantian.engine import EVERYONE, GM
-from dantian.errors import Illegal, Invalid, Unknown
+from dantian.errors import Illegal, Invalid
 from dantian.games.unending.combat.moment import ANAM, FOE, Answering, Facing, Rounds, Tempo
-from dantian.games.unending.combat.orders.cast import Cast, fighter_named
+from dantian.games.unending.combat.orders.cast import Cast
 from dantian.games.unending.combat.orders.clauses import clauses_of
 from dantian.games.unending.combat.orders.overruling import overruled
 from dantian.games.unending.combat.orders.parts import Part, When, read_parts
-from dantian.games.unending.combat.orders.pinning import OWNER, unpinned
 from dantian.games.unending.combat.orders.pronouns import meanings
 from dantian.games.unending.combat.orders.remarks import REMARK, Remark
 from dantian.games.unending.combat.orders.sequence import Sequencer
 from dantian.games.unending.combat.orders.topics import STRUCK_BY, FightTopics
+from dantian.games.unending.combat.orders.understood import Understood
 from dantian.games.unending.combat.orders.vocabulary import Joint
 from dantian.games.unending.combat.tactic import Order, Style, Tactic
-from dantian.games.unending.rules import Table
-from dantian.games.unending.sheets import Artist, Technique
-from dantian.games.unending.sheets.fight import Fight
-from dantian.names import fold, listed
+from dantian.names import listed
 from dantian.reading import markup
 from dantian.reading.condition import Compare, Condition, joined, parts_of
 from dantian.reading.spans import Reading, Unread, mended
@@ -41,67 +36,6 @@ _APART = "\0"
 """Between texts that are mended as one."""
 _TICK = re.compile(r"([-–—\s]*)[\[(]\s*([x✓✔]?)\s*[\])]\s*", re.IGNORECASE)
 _TITLE = re.compile(r"(?:battle )?plan\b(?!:? *$)", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Understood:
-    tactic: Tactic
-    remarks: tuple[str, ...] = ()
-    """Reasons and chatter, which were not taken as orders."""
-    overruled: tuple[str, ...] = ()
-    """Why each order that can never apply cannot."""
-
-    @property
-    def account(self) -> str:
-        """The tactic from its value, and whatever was passed over."""
-        return "; ".join([str(self.tactic), *self._caveats])
-
-    @property
-    def notices(self) -> list[str]:
-        """What is overruled or was passed over, as sentences."""
-        return [f"{each[0].upper()}{each[1:]}." for each in self._caveats]
-
-    @property
-    def _caveats(self) -> list[str]:
-        if not self.remarks:
-            return [*self.overruled]
-        passed = listed(f'"{remark[:60]}"' for remark in self.remarks)
-        return [*self.overruled, f"not taken as orders: {passed}"]
-
-    def tell(self, table: Table, name: str) -> None:
-        """Readers hear their own character's orders, unless those name something hidden."""
-        if not table.narrating:
-            return
-        tests, artist = self.tactic.tests, table.get(Artist, name)
-        named = [table.maybe(Technique, t.pick) for t in tests if isinstance(t, Answering)]
-        others = [table.maybe(Artist, t.name) for t in tests if isinstance(t, Facing)]
-        hidden = any(sheet and sheet.hidden for sheet in (artist, *named, *others))
-        table.say(
-            f"{name}'s orders: {self.tactic}.", to=EVERYONE if artist.player and not hidden else GM
-        )
-        for notice in self.notices:
-            table.book(notice, to=GM)
-
-
-def owner_of(table: Table, fight: Fight, text: str) -> tuple[str, str]:
-    """Whose tactic "NAME: ORDERS" is, and its orders. Without a name it is the first fighter's."""
-    owned, first = OWNER.fullmatch(text), fight.first[0]
-    if not owned or any(fold(n).startswith(f"{fold(owned[1])}:") for n in table.names(Technique)):
-        return first, text
-    try:
-        return fighter_named(table, fight.fighters, owned[1]), owned[2]
-    except Unknown:
-        # It may be "Priority: ...". If it is a name, the orders will not read.
-        return first, text
-
-
-def read_tactic(
-    table: Table, fight: Fight, name: str, texts: Sequence[str], style: Style, opening: int
-) -> Understood:
-    """One fighter's orders. A sequence of moves begins in the `opening` round."""
-    foes = fight.foes(name)
-    cast = Cast.of(table, name, [each for each in fight.fighters if each not in foes], foes)
-    return understand(cast, tuple(unpinned(table, text) for text in texts), style, opening)
 
 
 def understand(cast: Cast, texts: tuple[str, ...], style: Style, opening: int = 1) -> Understood:
