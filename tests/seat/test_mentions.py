@@ -25,8 +25,17 @@ def test_a_thing_keeps_its_name_whoever_shares_it(gm):
     gm("note", "Pearl hands over a Dew Pearl.")
     gm("unending pill Yue", "Dew Pearl")
     told = known(gm)
-    assert "the Veiled Woman hands over a Dew Pearl." in told
+    assert "The Veiled Woman hands over a Dew Pearl." in told
     assert "Dew the" not in told
+
+
+def test_an_alias_that_begins_a_sentence_has_a_capital(gm):
+    gm("add artist Orla", "alias=the ferrywoman")
+    gm("note", 'Orla waves. Orla\'s boat rocks, and Orla swears. "Go!" Orla is off.')
+    assert (
+        "The ferrywoman waves. The ferrywoman's boat rocks, and the ferrywoman swears. "
+        '"Go!" The ferrywoman is off.'
+    ) in known(gm)
 
 
 def test_a_rename_follows_the_person_and_not_her_bell(gm):

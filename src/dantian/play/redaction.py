@@ -35,6 +35,8 @@ from dantian.store.records import Gone
 
 T = TypeVar("T")
 
+_SENTENCE_OPENS = re.compile(r"""([:,\[]"|^"|\\n|(?<!\bvs)[.!?](\\"|['”’)])* +)(\\"|['“‘])?$""")
+
 
 def heard(blocks: Iterable[Block], viewer: Viewer | None) -> Iterator[Block]:
     for block in blocks:
@@ -191,6 +193,8 @@ class Redactor:
                 said = "someone" if person else "something"
             if said.startswith("some") and found.string[found.start() - 1] == '"':
                 said = said.capitalize() if said in ("someone", "something", face) else said
+            elif said[:1].islower() and said != written and _begins_a_sentence(found):
+                said = said[0].upper() + said[1:]
             return json.encode(said).decode()[1:-1]
 
         # As JSON, all of a report's text is one string, and is done in one pass.
@@ -356,6 +360,12 @@ class Redactor:
 
 def _as_written(text: str | None) -> str | None:
     return text and as_written(text)
+
+
+def _begins_a_sentence(mention: re.Match[str]) -> bool:
+    """In JSON. A name that is all of its text is a value, and no sentence."""
+    text, (start, end) = mention.string, mention.span()
+    return text[end] != '"' and bool(_SENTENCE_OPENS.search(text, max(start - 12, 0), start))
 
 
 def _letters(name: str) -> str:
