@@ -226,6 +226,11 @@ def test_a_phrase_that_could_be_a_condition_or_a_move_is_no_remark(text):
         read(text)
 
 
+def test_no_order_is_offered_without_its_condition():
+    with pytest.raises(Refused, match="An order is like"):
+        read("Yield if grandmother faints")
+
+
 def test_a_players_character_cannot_test_a_closed_sheet():
     blind = replace(CAST, closed=("Old Pei",))
     with pytest.raises(Refused, match="cannot see the anam of Old Pei"):

@@ -31,6 +31,7 @@ HINT: Final = (
     'archer", "take a pill at 5 anam", "go for FOE" or "yield at 3 boxes".'
 )
 _USING = phrases("use | spam | (open|start|lead) with | switch to")
+_CONDITIONAL = re.compile(r"\b(if|when|whenever|once|unless|until|while)\b", re.IGNORECASE)
 _STRUCK = "struck"
 _APART = "\0"
 """Between texts that are mended as one."""
@@ -48,7 +49,9 @@ def understand(cast: Cast, texts: tuple[str, ...], style: Style, opening: int = 
         return _understand(cast, texts, style, opening)
     except Unread as error:
         near = mended(_APART.join(texts), read)
-        orders = near and str(read(near).tactic)
+        # An order that has lost its condition is not near: "yield if ..." is not "yield".
+        lost = any(_CONDITIONAL.search(span.text) for span in error.spans)
+        orders = str(read(near).tactic) if near and (read(near).tactic.tests or not lost) else ""
         advice = f'The nearest that can be read is "{orders}".' if orders else HINT
         cause = f"{error.cause} {advice}" if orders or not error.nearest else error.cause
         offered = Unread(cause, error.nearest)
