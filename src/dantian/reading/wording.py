@@ -2,10 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 Facts = dict[str, Any]
 """What was said of one thing, by key. A key with dots lies inside another, as "attack.dice"."""
+
+
+class Assumed(NamedTuple):
+    value: Any
+    why: str
+    """A sentence for the account."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +39,12 @@ class Wording:
     """The key for sentences, if it is not `effects`, `description` or `note`."""
     rather: tuple[str, ...] = ()
     """Other lists that an entry belongs in, if it has the details of one of theirs."""
+    figures_win: bool = False
+    """A figure is taken, and listed, though a word beside it stands for another."""
+    in_name: Callable[[str], Facts] | None = None
+    """What an entry's name says of it, as "Grade 2 Water Pill" does. Its details come first."""
+    assumes: Mapping[str, Callable[[Facts], Assumed | None]] = field(default_factory=dict)
+    """For a table's entry that is new to its holder: what a key is if nothing gives it."""
     finish: Callable[[Facts], Facts] | None = None
     """Works out facts from the others. It has the "name" too. A key that begins "own." is the
     holder's own figure, and one that begins "holder." is a key of the holder's sheet."""

@@ -12,6 +12,7 @@ from dantian.errors import Refused
 from dantian.names import fold
 from dantian.sheets import document
 from dantian.sheets.importing import cells
+from dantian.sheets.importing.assuming import assume_the_unsaid
 from dantian.sheets.importing.draft import Claim, Draft, Write
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.surroundings import Surroundings
@@ -23,6 +24,7 @@ _LONG_LIST = 12
 def load(intake: Intake, table: Table[Any]) -> list[Key]:
     """Load all that passes. Only a fault that lies in no sheet is refused."""
     before, said = intake.world, len(table.blocks)
+    assume_the_unsaid(intake)
     while True:
         try:
             return document.load(table, before, intake.document())

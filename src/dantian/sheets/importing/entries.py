@@ -150,7 +150,7 @@ class Entry:
             return _Heard(value, claim, words.source_span(span.start, span.end), span.text)
 
         self._follow(claim)
-        self.form.check_agrees(said)
+        claim.why = self.form.check_agrees(said) or claim.why
         self._exact |= exact
         usual = prose_key(self.form.shapes, self.form.wording) or _ABOUT
         # Where two lines give one value, as a rank and its score do, neither is lost.
@@ -233,6 +233,8 @@ class Entry:
                 heard.claim.read_as = "" if heard.claim is earlier.claim else f"more of its {key}"
             else:
                 facts[key] = heard
+        if in_name := self.form.wording.in_name:
+            facts = {k: _Heard(v, self.claim) for k, v in in_name(self.name).items()} | facts
         if not (finish := self.form.wording.finish):
             return facts
         done = finish({key: fact.value for key, fact in facts.items()} | {"name": self.name})

@@ -381,13 +381,20 @@ class Form:
         words.back(start)
         return found
 
-    def check_agrees(self, said: Said) -> None:
-        """Refuse a line whose remark gives another value for one of its own facts."""
+    def check_agrees(self, said: Said) -> str:
+        """Refuse a line whose remark gives another value for one of its own facts.
+
+        Where figures win, it gives a sentence on the difference instead.
+        """
         for span in said.remarks:
             other = self.read(span.text, guessing=False)
             for key, fact in other.facts.items() if other.whole else ():
                 if fact.labelled and key in said.facts and said.facts[key].value != fact.value:
-                    raise Invalid(f'"{span.text}" goes against "{said.facts[key].span.text}".')
+                    first = said.facts[key].span.text
+                    if self.wording.figures_win and first[-1].isdigit():
+                        return f'The rules make "{span.text}" {fact.value}; your {first} is taken.'
+                    raise Invalid(f'"{span.text}" goes against "{first}".')
+        return ""
 
     def _turns_here(self, words: Words, known: Mapping[str, Any]) -> Iterator[Found]:
         start = words.at

@@ -194,7 +194,7 @@ class Intake:
         else:
             told = claim.read_as or "; ".join(_told(each, keeper) for each in taken)
             told = told or ("as it is" if claim.as_it_is else "nothing")
-            told += f". {claim.why}" if claim.why else ""
+            told = f"{told.removesuffix('.')}. {claim.why}" if claim.why else told
         understood = claim.understood and not claim.doubt
         if claim.about and not understood:
             origin = structs.replace(origin, text=f"{claim.about}: {origin.text}")

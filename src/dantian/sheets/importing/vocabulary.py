@@ -342,5 +342,7 @@ def _both(first: Wording, second: Wording) -> Wording:
         filler=" | ".join(filter(None, (first.filler, second.filler))),
         prose=first.prose or second.prose,
         rather=first.rather,
+        figures_win=first.figures_win,
+        in_name=first.in_name,
         finish=first.finish or second.finish,
     )

@@ -36,6 +36,7 @@ from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import Trait
 from dantian.games.unending.stress import mark
 from dantian.games.unending.terms import NEGATE, NOTHING, TRACKS, Track, moved
+from dantian.names import listed
 from dantian.numbers import figure
 
 _INJURIES: Mapping[Track, str] = {"physical": "Wound", "mental": "Trauma", "social": "Disgrace"}
@@ -99,8 +100,8 @@ class Ring:
         self.round = fight.round
         self.may_spend: dict[tuple[str, str], bool] = {}
         """Whether a fighter lets best play spend a limited thing, once they have been asked."""
-        self.unskilled: dict[str, None] = {}
-        """Those who have had to fight with no skill."""
+        self.unskilled: dict[str, str] = {}
+        """Those who have had to fight with no skill, with why they used no technique."""
         self.taken: set[tuple[str, str]] = set()
         """Who has taken which pill."""
         self.bonuses: dict[str, dict[str, None]] = {}
@@ -181,7 +182,7 @@ class Ring:
         if move.cost:
             pay(table, artist, move.cost, why)
         if move.bare and not (artist.fights_with or artist.attack):
-            self.unskilled[name] = None
+            self.unskilled[name] = _why_bare(self.lineup, artist)
         self.spent += move.cost + len(move.spends)
         if table.narrating and (name, move) not in self._announced:
             self._announced.add((name, move))
@@ -349,3 +350,13 @@ class Ring:
             f"A tally of {tally} also leaves an injury: {called}.",
             house=[Rules.injury_at, Rules.injury_dice, Rules.injury_on, Rules.injury_waits],
         )
+
+
+def _why_bare(lineup: Lineup, artist: Artist) -> str:
+    costs = [move.cost for move in lineup.form(artist.name, None).moves if not move.bare]
+    if costs:
+        return (
+            "too little anam for a technique" if min(costs) > artist.held else "no technique used"
+        )
+    begun = [name for name, study in artist.techniques.items() if not study.phase]
+    return f"{listed(begun)} still at phase 0" if begun else "no technique for a fight"

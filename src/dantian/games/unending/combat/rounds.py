@@ -142,8 +142,9 @@ def tell_turning_points(ring: Ring) -> None:
 
 
 def tell_unskilled(ring: Ring) -> None:
-    if names := list(ring.unskilled):
-        told = f"With no anam and no skill to fight with, {listed(names)} rolled a single die."
+    for why in dict.fromkeys(ring.unskilled.values()):
+        names = listed(name for name, own in ring.unskilled.items() if own == why)
+        told = f"With {why}, and no skill to fight with, {names} rolled a single die."
         ring.table.book(f'{told} A sheet names that skill as "fights_with".', to=GM)
 
 

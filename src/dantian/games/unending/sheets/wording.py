@@ -9,13 +9,66 @@ from dantian.errors import Invalid, Refused
 from dantian.games.unending.sheets.belongings import Attack
 from dantian.games.unending.terms import BEATS, RELATIONSHIPS
 from dantian.names import fold
-from dantian.reading.wording import Facts, Wording
+from dantian.reading.wording import Assumed, Facts, Wording
 
 _TYPES = "|".join((*BEATS, "cycling", "traveller", "traveler"))
 _REFILLS = "(refill|refills|recharge|recharges|resets)"
 _LEFT_OF = "(remain|remains|left|remaining)? (out? of|on)"
 _GRADE = "tier | rank | quality | g"
 _ASPECTS = "aspect | element | elements"
+_GRADED = re.compile(r"\b(?:grade|tier) (\d{1,3})\b")
+_PLAIN_ASPECTS = re.compile(
+    r"\b(fire|water|earth|air|wood|steel|metal|light|shadow|life|death|ice|wind|lightning)\b"
+)
+_LIMITS = {"threshold", "cap", "capacity", "limit", "max", "total"}
+_USUAL_SKILLS = {
+    "strength": "athletics axe bite brawl brawling claws climbing club hammer swimming wrestling",
+    "constitution": "endurance stamina",
+    "dexterity": "acrobatics archery dagger dodge knives riding saber spear staff stealth sword "
+    "swordplay swordsmanship",
+    "intelligence": "alchemy history lore medicine poison poisons scholarship strategy tactics",
+    "resolve": "cycling meditation",
+    "wits": "awareness gambling investigation perception survival tracking",
+    "charisma": "command deception haggling intimidation leadership oratory persuasion",
+    "empathy": "etiquette insight",
+}
+"""Guesses, for a skill that is written with no attribute. The rules have no such list."""
+
+
+def _attribute(skill: Facts) -> Assumed:
+    name = skill["name"]
+    for attribute, names in _USUAL_SKILLS.items():
+        if fold(name) in names.split():
+            why = f"No attribute is given, so {attribute.title()} is assumed from its name."
+            return Assumed(attribute, why)
+    raise Invalid(f'No attribute is given. Name one, as in "{name} (Wits)".')
+
+
+def _phase(study: Facts) -> Assumed | None:
+    """One that is being paid for may well be only begun."""
+    why = "No phase reached is given, so 1 is assumed: the first at which it can be used."
+    return None if study.get("paid") else Assumed(1, why)
+
+
+def _grade_in(name: str) -> Facts:
+    return {"grade": found[1]} if (found := _GRADED.search(fold(name))) else {}
+
+
+def _pill_in(name: str) -> Facts:
+    """As in "Grade 2 Water Pill". A name with no grade is only a name."""
+    grade, aspects = _grade_in(name), _PLAIN_ASPECTS.findall(fold(name))
+    return grade | {"aspect": aspects[0]} if grade and len(aspects) == 1 else grade
+
+
+def _anam(facts: Facts) -> Facts:
+    """As in "14/21 (9 Water, 5 unaspected)"."""
+    if (parts := facts.pop("parts", None)) is None:
+        return facts
+    if not isinstance(whole := facts.get("value"), str) or _LIMITS & parts.keys():
+        raise Invalid("It could not be read as an amount of anam, and its aspects.")
+    if (total := sum(map(int, parts.values()))) != int(whole):
+        raise Invalid(f"Its aspects add up to {total}, and not {whole}.")
+    return facts | {"value": parts}
 
 
 def _skill(facts: Facts) -> Facts:
@@ -94,7 +147,7 @@ _CHARM = Wording(
         "for? {attack.cost} anam": {},
         "{charges} (charge|charges) " + _LEFT_OF + " {max_charges}": {},
         "(equipped|worn|in use)": {"stowed": False},
-        "(unequipped|stored|stashed|in storage|not currently? equipped|not currently? worn|put away)": {
+        "(unequipped|stored|stashed|in storage|not currently? (equipped|worn)|put away)": {
             "stowed": True
         },
         f"{_REFILLS} (weekly|each week|every week|per week)": {"refills": "week"},
@@ -164,11 +217,13 @@ ARTIST: Final = {
         filler="box | boxes",
         finish=_boxes,
     ),
+    "anam": Wording(extra={"parts": dict[Word, int]}, bare=("parts",), finish=_anam),
     "skills": Wording(
         labels={"attr | stat | linked attribute": "attribute", "xp | exp": "progress"},
         forms={"(progress|xp|exp)? :? {progress/next_level} (xp|exp)?": {}},
         maxima={"progress": "next_level"},
-        filler="skill | based",
+        filler="skill | based | (to|toward|towards|until|for) the? next (level|rank)?",
+        assumes={"attribute": _attribute},
         finish=_skill,
     ),
     "attack": Wording(
@@ -193,6 +248,7 @@ ARTIST: Final = {
         extra={"due": dict[Word, int]},
         maxima={"phase": "phases", "paid": "due"},
         filler="paid | invested | (toward|towards|to) the? next phase?",
+        assumes={"phase": _phase},
         finish=_study,
     ),
     "charms": _CHARM,
@@ -200,16 +256,19 @@ ARTIST: Final = {
         labels={_GRADE: "grade", "element": "aspect"},
         bare=("aspect",),
         filler="aspected | damage | ((kind|type|category) :)? (pill|elixir|medicine)",
+        in_name=_pill_in,
     ),
     "materials": Wording(
         labels={_GRADE: "grade", _ASPECTS: "aspects"},
         bare=("aspects",),
         filler="aspected | ((kind|type|category) :)? material",
+        in_name=_grade_in,
     ),
     "goals": Wording(labels={"progress": "banked"}, bare=("banked",), maxima={"banked": "target"}),
     "relationships": Wording(
         forms={fold(name): {"value": str(rank)} for rank, name in RELATIONSHIPS.items()},
         bare=("value",),
+        figures_win=True,
     ),
     "inventory": Wording(rather=("materials", "pills", "charms")),
 }

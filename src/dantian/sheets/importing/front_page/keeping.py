@@ -183,9 +183,12 @@ class _Page:
             if write.draft is holder and write.path[0] not in GMS_OWN:
                 path = write.path
                 # Anam is kept by aspect, and a page gives the sum.
-                if isinstance(own.at(path), dict) and not isinstance(write.value, dict):
-                    total = (WORKED_OUT, "values", *path)
-                    path = total if is_number(own.at(total)) else path
+                total = (WORKED_OUT, "values", *path)
+                if isinstance(own.at(path), dict) and is_number(own.at(total)):
+                    if isinstance(write.value, dict):
+                        yield Given(total, own.at(total), _NOWHERE, words)
+                    else:
+                        path = total
                 yield _given(path, own.at(path), write, words)
         for path in ((WORKED_OUT, *path) for path in claim.worked_out):
             yield Given(path, own.at(path), _NOWHERE, words)

@@ -17,9 +17,9 @@ from dantian.sheets.importing.forms import Form
 from dantian.sheets.importing.labels import Spot, means_name
 from dantian.sheets.importing.pasted import looks
 from dantian.sheets.importing.pasted.page import Page, Section
+from dantian.sheets.importing.things import INVENTORY, put_stock, sort_thing, stock_named
 from dantian.sheets.importing.vocabulary import (
     Sheets,
-    entry_struct,
     referred,
 )
 
@@ -84,13 +84,19 @@ def add_entry(page: Page, line: Line, words: Plain, head: Head) -> None:
             page.entry.hear(claim, words, head.said)
         return
     page.close_entry()
-    page.entry_line = line
-    if isinstance(topic, Spot) and topic.path == ("inventory",):
+    page.entry_line, thing = line, None
+    if isinstance(topic, Spot) and topic.path == INVENTORY:
         if page.facts and (page.facts.is_tally(words) or page.facts.fits(words)):
             with page.claim(line, words) as claim:
                 page.facts.read(claim, replace(line, words=words), Section(line), tally=True)
             return
-        topic, head = _rather(page, topic, words, head)
+        if page.sheet and (stock := stock_named(page.kind, head)):
+            with page.claim(line, words) as claim:
+                put_stock(claim, page.sheet, stock, words, head)
+            return
+        below = takewhile(lambda each: each.indent > line.indent, page.below)
+        thing = sort_thing(page.intake, page.kind, words, [each.text for each in below])
+        topic, head = thing.spot, thing.head
     form = page.form(replace(here, topic=topic))
     assert form
     with page.claim(line, words) as claim:
@@ -104,31 +110,9 @@ def add_entry(page: Page, line: Line, words: Plain, head: Head) -> None:
             page.entry.unchanged = bool(page.facts and page.facts.before.has("", words.text))
         page.entry.state(claim, {k: v for k, v in here.given.items() if k in form.shapes})
         page.entry.hear(claim, words, head.said)
+        if thing:
+            thing.tell(claim)
     return
-
-
-def _rather(page: Page, spot: Spot, words: Plain, head: Head) -> tuple[Spot, Head]:
-    """The list that a thing belongs in, if its details are those of another's entries."""
-    below = takewhile(lambda line: line.indent > page.entry_line.indent, page.below)
-    found, under = [], [line.text for line in below]
-    for other in map(page.kind.spot, page.kind.wording_of("inventory").rather):
-        form = page.kind.entry_form(other.path[0])
-        theirs = head_of(words, form)
-        struct = entry_struct(other.shape)
-        needed = set(struct.required if struct else ()) - {"name"}
-        told = {*theirs.said.facts, *(key for each in under for key in form.read(each).facts)}
-        told -= {"count"}
-        figured = len(told) > 1 and any(map(str.isdigit, words.text))
-        if told and needed <= told and (under or theirs.said.labelled or figured):
-            called = any(
-                page.kind.heading(key) == [other] for key in keys_of(" ".join([words.text, *under]))
-            )
-            found.append((called, other, theirs))
-        elif (section := referred(page.game, other.shape)) and page.intake.knows(
-            section, theirs.name
-        ):
-            found.append((True, other, theirs))
-    return max(found, key=lambda each: each[0])[1:] if found else (spot, head)
 
 
 def takes_any_name(page: Page, line: Line) -> bool:

@@ -366,7 +366,11 @@ class SheetFacts:
         if finish := form.wording.finish:
             values = finish(values)
         for key, value in values.items():
-            fact = said.facts.get(key)
+            # A table may take the place of its sum, and stands where its parts do.
+            tables = (
+                f for f in said.facts.values() if isinstance(value, dict) and f.value is value
+            )
+            fact = next(tables, said.facts.get(key))
             span = words.source_span(fact.span.start, fact.span.end) if fact else (0, 0)
             if key.startswith(MAX):
                 self._maximum(claim, spot.path, value, span)

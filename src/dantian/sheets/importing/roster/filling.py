@@ -18,6 +18,7 @@ from dantian.sheets.importing.pasted.reprint import Leftover
 from dantian.sheets.importing.roster import values
 from dantian.sheets.importing.roster.columns import Meaning, is_list
 from dantian.sheets.importing.roster.headings import Column, Headed, Row
+from dantian.sheets.importing.things import INVENTORY, put_stock, sort_thing, stock_named
 from dantian.sheets.importing.vocabulary import vocabulary
 
 _ABOUT_DAYS = re.compile(
@@ -65,9 +66,24 @@ class Drafts:
         # What only a hidden sheet or cell speaks of is hidden too, so the open ones go first.
         for claim, holder, spot, text in sorted(self._entries, key=lambda e: self._hides(*e[:2])):
             made = len(drafts)
-            read_entry(self._intake, claim, holder, spot, text)
+            if spot.path == INVENTORY:
+                self._read_thing(claim, holder, text)
+            else:
+                read_entry(self._intake, claim, holder, spot, text)
             for draft in drafts[made:]:
                 draft.concealed = self._hides(claim, holder)
+
+    def _read_thing(self, claim: Claim, holder: Draft, text: str) -> None:
+        kind, words = vocabulary(self._intake.game, holder.section), unplaced(text)
+        thing = sort_thing(self._intake, kind, words)
+        if stock := stock_named(kind, thing.head):
+            try:
+                put_stock(claim, holder, stock, words, thing.head)
+            except Refused as error:
+                self._intake.doubt(claim, error.cause)
+        else:
+            read_entry(self._intake, claim, holder, thing.spot, text)
+            thing.tell(claim)
 
     def _hides(self, claim: Claim, holder: Draft) -> bool:
         hidden = holder.values.get("hidden", getattr(holder.old, "hidden", False))
