@@ -115,8 +115,10 @@ class Phrases(Generic[T]):
 
     @cached_property
     def _start(self) -> _State:
-        patterns = [(_parsed(_PART.findall(text)[::-1]), m) for text, m in self._patterns.items()]
-        ranked = enumerate((*patterns, *((keys_of(name), m) for name, m in self.names.items())))
+        items: list[tuple[_Choices | tuple[str, ...], T]]
+        items = [(_parsed(_PART.findall(text)[::-1]), m) for text, m in self._patterns.items()]
+        items += ((keys_of(name), m) for name, m in self.names.items())
+        ranked = enumerate(items)
         return _merged(_leading_to({_END: [(rank, m)]}, item) for rank, (item, m) in ranked)
 
     def find(self, keys: Sequence[str | None], at: int) -> tuple[int, T] | None:

@@ -207,7 +207,8 @@ class Playing:
         top, *rest = steps(path)
         if top == "counters":
             return who.counters[rest[0]].max
-        return stocks_of(self.table, who).get(spelled_key(name), (0, None))[1]
+        most: int | None = stocks_of(self.table, who).get(spelled_key(name), (0, None))[1]
+        return most
 
     def _quietly(self, cited: str) -> int:
         told = len(self.table.blocks)
