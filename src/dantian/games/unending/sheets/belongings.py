@@ -157,7 +157,7 @@ class Charm(Struct, frozen=True, kw_only=True):
         if charm.spent < 0:
             raise Invalid(f"{self.name} has {self.charges} charges, and its max_charges is {most}.")
         if (self.refills or self.recharge) and not most:
-            raise Invalid(f"{self.name} has no charges to refill. Give it max_charges.")
+            raise Invalid(f"{self.name} has no charges to refill. Give it its max charges.")
         return charm
 
     def __str__(self) -> str:
