@@ -22,8 +22,8 @@ from dantian.play.dice_feed import BadDice, Source
 from dantian.play.linking import linked_prose
 from dantian.play.live import retired
 from dantian.play.permission import Who
-from dantian.play.redaction import differs_for
 from dantian.play.replaying import Replayer, Version, untyped
+from dantian.play.versions import differs_for
 from dantian.store.entry import Entry, Report
 from dantian.store.facts import Delta
 from dantian.store.history import History

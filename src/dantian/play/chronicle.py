@@ -20,9 +20,10 @@ from dantian.games import load_game
 from dantian.play.catalogue import COMMON, action_for, rules_of
 from dantian.play.dice_feed import Source, Stream
 from dantian.play.permission import THE_GM, Who, discreetly, permitted
-from dantian.play.redaction import Posted, Redactor, differs_for, secret_names
+from dantian.play.redaction import Posted, Redactor, secret_names
 from dantian.play.script_check import check_script
 from dantian.play.turn import Turn
+from dantian.play.versions import differs_for
 from dantian.play.vote import undo_as_one
 from dantian.store.chat import Rooms
 from dantian.store.entry import Entry, Stretch

@@ -370,31 +370,3 @@ def _begins_a_sentence(mention: re.Match[str]) -> bool:
 
 def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, fold(name)))
-
-
-def reads_alike(first: Iterable[Report | None], second: Iterable[Report | None]) -> bool:
-    """Whether two tellings of an entry say the same."""
-
-    def said(reports: Iterable[Report | None]) -> list[Any]:
-        return [
-            (r.title, r.note, r.blocks, r.result, r.dropped, r.question and r.question.text)
-            for r in reports
-            if r
-        ]
-
-    return said(first) == said(second)
-
-
-def differs_for(old: Entry, new: Entry) -> Audience:
-    """Those who can tell two versions of an entry apart."""
-
-    def told(entry: Entry, mark: str) -> list[Any]:
-        reports = (as_told(report, Viewer((), frozenset([mark]), mark)) for report in entry.reports)
-        asked = [r if r.asked == mark else structs.replace(r, question=None) for r in reports if r]
-        return [structs.replace(r, waiting="", resumes="") for r in asked]
-
-    if told(old, "stranger") != told(new, "stranger"):
-        return EVERYONE
-    items = (i for e in (old, new) for r in e.reports for i in (r, *r.blocks, *r.changes))
-    marks = {mark for item in items for mark in item.to} | {*old.hearers, *new.hearers}
-    return tuple(mark for mark in sorted(marks - {*EVERYONE}) if told(old, mark) != told(new, mark))

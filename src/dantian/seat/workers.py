@@ -91,7 +91,11 @@ class Workers:
         work = question, theirs, last_in_line
         process = self._context.Process(target=_answer, args=work, daemon=True)
         with ours, theirs:
-            process.start()
+            try:
+                process.start()
+            except (EOFError, BrokenPipeError):
+                # Ctrl-C reaches the server of processes too.
+                raise Busy("The table is closing.") from None
             theirs.close()
             deadline = time.monotonic() + self._seconds
             try:

@@ -13,7 +13,7 @@ from dantian.engine.changes import Change
 from dantian.names import listed
 from dantian.numbers import counted
 from dantian.play.chronicle import Chronicle
-from dantian.play.redaction import reads_alike
+from dantian.play.versions import reads_alike
 from dantian.seat.log.entries import ChangeView, EntryView
 from dantian.seat.log.narrator import Narrator, joined
 from dantian.seat.log.search import found

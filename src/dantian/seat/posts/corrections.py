@@ -11,7 +11,7 @@ from dantian.engine import Line
 from dantian.engine.blocks import unfolded
 from dantian.names import ID
 from dantian.play.chronicle import Chronicle
-from dantian.play.redaction import reads_alike
+from dantian.play.versions import reads_alike
 from dantian.seat.log.narrator import Narrator
 from dantian.seat.posts.chapters import chapters_of
 from dantian.seat.posts.choices import Choices, key_of, kind_of

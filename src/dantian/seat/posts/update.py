@@ -14,7 +14,7 @@ from dantian.engine.sheets import key_of
 from dantian.errors import Illegal
 from dantian.names import listed
 from dantian.play.chronicle import Chronicle
-from dantian.play.redaction import reads_alike
+from dantian.play.versions import reads_alike
 from dantian.seat.log.entries import ChangeView, EntryView
 from dantian.seat.log.narrator import Narrator
 from dantian.seat.overview import title_of

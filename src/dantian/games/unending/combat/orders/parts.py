@@ -123,12 +123,6 @@ def check_direction(
             )
 
 
-def _numbering(words: Words) -> bool | None:
-    """The "2)" of a list that is run into one line."""
-    numbered = len(words.key()) == 1 and words.key().isdigit() and words.key(1) in (")", ".")
-    return bool(words.use(2, FILLER)) if numbered and words.key(2).isalpha() else None
-
-
 class _Spotter:
     def __init__(self, words: Words, topics: FightTopics) -> None:
         self.words, self.topics, self.cast = words, topics, topics.cast
