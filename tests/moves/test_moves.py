@@ -235,3 +235,21 @@ outcomes = [{ say = "It burns.", do = ["drive += 0.1"] }]
     gm = GM.start(tmp_path, sheets)
     assert "gains 0.1 drive" in gm.text("play Burn Yue")
     assert "water = 5" in gm.text("export")
+
+
+def test_a_long_list_of_moves_does_not_crowd_out_one_that_takes_a_target():
+    many = "".join(THREE_BANDS.replace("Look", f"Look {n}") for n in range(150))
+    shove = THREE_BANDS.replace("Look", "Shove").replace("harm +=", "target.harm +=")
+    with Campaign.create(None, HEROES + many + shove) as campaign:
+        for seat in (campaign.seat("Kira"), campaign.seat()):
+            offers = seat.offers("Troll", by="Kira").offers
+            assert [each.words["move"] for each in offers if each.action == "play"] == ["Shove"]
+
+
+def test_the_overview_has_a_line_for_each_move_and_keeps_a_tables_rows_from_players():
+    loot = '[[moves]]\nname = "Loot"\noutcomes = [{ name = "gold" }, { name = "a curse" }]\n'
+    with Campaign.create(None, HEROES + THREE_BANDS + loot) as campaign:
+        gms, kiras = (repr(campaign.seat(who).overview().blocks()) for who in (None, "Kira"))
+    assert "2d6 + sharp: full, partial or miss" in kiras
+    assert "1d2: gold or a curse" in gms
+    assert "curse" not in kiras

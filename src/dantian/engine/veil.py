@@ -8,7 +8,7 @@ on a secret, unless a rule asks for `table.unveiled()`.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import partial
 from typing import Any, Final, Literal
 from zlib import crc32
@@ -182,25 +182,34 @@ class VeiledWorld(World):
             return record
         if self.veiled and isinstance(record, Sheet | Scene) and record.unseen:
             record = as_seen(record)
+        changed: dict[str, Any] = {"name": key[1]} if key[1] else {}
+        if isinstance(record, Character) and (record.mask or key in self._faces):
+            # Nothing on the two sheets may show that they are one.
+            record = structs.replace(record, revealed=False)
+            changed |= {"mask": None, "faces": ()}
+        unknown = {field: unknown_value(key, field) for field in self._unknown_fields(record)}
+        if self._disguises or self.real.may_refer(real):
+            record = self._as_called(record, unknown)
+        return _with(record, changed | unknown)
+
+    def _unknown_fields(self, record: Record) -> list[str]:
+        table, hears = Table[Any](self.real), self.viewer.hears
+        fields = record.__struct_fields__ if self._depth == "fields" else ()
+        return [field for field in fields if not hears(field_audience(table, record, field))]
+
+    def _as_called(self, record: Record, unknown: Container[str]) -> Record:
+        """With other sheets as the viewer calls them, in all but its `unknown` fields."""
         changed: dict[str, Any] = {}
         known = partial(self._known, isinstance(record, Sheet))
         for field, shape in REFERENCES.fields(fields_of(type(record))).items():
             try:
-                changed[field] = REFERENCES.respelled(shape, getattr(record, field), known)
+                if field not in unknown:
+                    changed[field] = REFERENCES.respelled(shape, getattr(record, field), known)
             except Gone:
                 changed[field] = VEILED
         if self._disguises:
             changed |= self._disguised(structs.replace(record, **changed), changed)
-        if isinstance(record, Character) and (record.mask or key in self._faces):
-            # Nothing on the two sheets may show that they are one.
-            record = structs.replace(record, revealed=False)
-            changed |= {"revealed": False, "mask": None, "faces": ()}
-        changed |= {"name": key[1]} if key[1] else {}
-        table: Table[Any] = Table(self.real)
-        for field in record.__struct_fields__ if self._depth == "fields" else ():
-            if not self.viewer.hears(field_audience(table, record, field)):
-                changed[field] = unknown_value(key, field)
-        return structs.replace(record, **changed)
+        return _with(record, changed)
 
     def _disguised(self, record: Record, changed: dict[str, Any]) -> dict[str, Any]:
         """A true name can stand in a description, or in an effect."""
@@ -238,6 +247,14 @@ class VeiledWorld(World):
                     raise Gone
                 return label
         return name
+
+
+def _with(record: Record, values: Mapping[str, Any]) -> Record:
+    """The very same record if they change nothing, so that what is cached of it still serves."""
+    for field, value in values.items():
+        if value is VEILED or (old := getattr(record, field)) is VEILED or value != old:
+            return structs.replace(record, **values)
+    return record
 
 
 def unknown_value(key: Key, field: str) -> Any:

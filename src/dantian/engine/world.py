@@ -225,6 +225,11 @@ class World:
         cut = next((cut for cut in reversed(cuts) if same(text[:cut], names)), cuts[0])
         return self.locate([Record.section], text[:cut].strip()), text[cut + 1 :]
 
+    def may_refer(self, key: Key) -> bool:
+        """False for a saved record that is known to name no other sheet."""
+        row = self.rows.get(self.id_of(key) or "")
+        return key in self.changes or row is None or _refers(self.game.kinds[key[0]], row)
+
     def aliased(self) -> list[Sheet]:
         """The sheets that go by an alias."""
         saved = (self.key_with(id) for id, row in self.rows.items() if row.aliased)
@@ -334,6 +339,12 @@ def record_of(kind: type[Record], row: Row, names: tuple[tuple[str, str], ...]) 
     name_of = dict(names)
     record: Record = fields_of(kind).read(values, Saved(lambda text: name_of.get(text, text)))
     return record
+
+
+@lru_cache(maxsize=512)
+def _refers(kind: type[Record], row: Row) -> bool:
+    # A sheet that has gone, or is still to come, is referred to by its name.
+    return bool(ID.search(row.body) or REFERENCES.found(fields_of(kind), record_of(kind, row, ())))
 
 
 @cache

@@ -59,7 +59,9 @@ def path_of(table: Table[Any], who: Character, name: str) -> str | None:
     values = _values(table, who)
     if first in values:
         return ".".join([first, *(f'"{step}"' for step in rest)])
-    within = ((field, by_name(plain(held))) for field, held in values.items() if held is not VEILED)
+    within = (
+        (f, by_name(plain(held))) for f, held in values.items() if held is not VEILED and held
+    )
     found = (f'{field}."{key}"' for field, held in within if held and (key := same(name, held)))
     return next(found, None)
 

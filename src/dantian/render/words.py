@@ -36,6 +36,8 @@ UNROLLED = ("typed", "seeded")
 
 def printable(text: str) -> str:
     """The text with nothing in it that a terminal would act on."""
+    if text.isprintable():
+        return text
     return _UNSAFE.sub("\ufffd", re.sub("\r\n?|[\u2028\u2029]", "\n", text).replace("\t", " "))
 
 

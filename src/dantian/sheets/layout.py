@@ -12,6 +12,7 @@ from dantian.engine.effects.effect import Effect, effects_text
 from dantian.engine.effects.units import WORDS
 from dantian.engine.effects_in_play.entering import Remark, remarks_on
 from dantian.engine.effects_in_play.holding import with_effects
+from dantian.engine.move import Move
 from dantian.engine.schema.plain import by_name, defaults, listed_fields, plain
 from dantian.engine.schema.shapes import fields_of
 from dantian.engine.sheets import Key, Record, Scene, field_audience
@@ -116,6 +117,8 @@ class Sight:
 
     def glance(self, key: Key) -> str:
         """One line on a record: its stocks and counters, then its first few short values."""
+        if self.world.game.kinds[key[0]] is Move:
+            return self._move_in_brief(key)
         parts = [f"{gauge.label} {gauge.value}/{gauge.maximum}" for gauge in self.gauges(key)]
         shown, record = self._shown(key), self.record(key)
         if isinstance(record, Sheet) and "counters" in shown:
@@ -128,6 +131,14 @@ class Sight:
             if isinstance(text, str) and len(text) <= 40 and field != "notes"
         ]
         return "; ".join(parts + short[: max(_GLANCE - len(parts), 0)])
+
+    def _move_in_brief(self, key: Key) -> str:
+        """A table may have a thousand rows, and they are not laid out for the sake of one line."""
+        from dantian.moves.brief import in_brief
+
+        move = self.record(key)
+        assert isinstance(move, Move)
+        return in_brief(move) if move.open or not self.viewer else ""
 
     def gauges(self, key: Key) -> list[Gauge]:
         """Its stocks, and those of its counters that have a maximum."""

@@ -185,7 +185,9 @@ class Playing:
 
     def _barred(self, move: Move) -> str:
         actor = self.actor and self._who(False)
-        if not holds(self.table, actor, Effect(WORDS, when=move.when), against=self.target):
+        if move.when and not holds(
+            self.table, actor, Effect(WORDS, when=move.when), against=self.target
+        ):
             return f"{move.name} can be played only {move.when}."
         for edit in map(Edit.read, move.cost):
             who, name = self._who(edit.of_target), self._named(edit.name)

@@ -8,9 +8,24 @@ from typing import Annotated, Any
 
 from dantian.engine import Among, Character, Table, action
 from dantian.engine.move import Move, Played
-from dantian.errors import Illegal, Invalid, Way
+from dantian.errors import Forbidden, Illegal, Invalid, Way
 
 _MOST_OFFERED = 12
+
+
+def _candidates(table: Table[Any], given: Mapping[str, Any]) -> Iterable[Move]:
+    """Against someone, only those that take a target: a long list must not crowd them out."""
+    moves = table.all(Move)
+    return [move for move in moves if _may_aim(table, move)] if "against" in given else moves
+
+
+def _may_aim(table: Table[Any], move: Move) -> bool:
+    from dantian.sheets.move_run import facts_of
+
+    try:
+        return facts_of(table, move).needs.target
+    except Forbidden:
+        return bool(move.open)  # It leads to one that players cannot read.
 
 
 def _fillings(table: Table[Any], given: Mapping[str, Any]) -> Iterable[str]:
@@ -25,7 +40,7 @@ def _fillings(table: Table[Any], given: Mapping[str, Any]) -> Iterable[str]:
 @action(by="character", open=["against", "with_", "invoke"], offer=["against"])
 def play(
     table: Table[Any],
-    move: Move,
+    move: Annotated[Move, Among(_candidates)],
     character: Character | None = None,
     *,
     against: Character | None = None,

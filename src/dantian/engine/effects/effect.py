@@ -56,7 +56,7 @@ class Effect(Rule, Notation):
         """Read someone's own words."""
         from dantian.engine.effects.sentences import read_sentences
 
-        return read_sentences(text, vocabulary)
+        return list(read_sentences(text, vocabulary))
 
     @classmethod
     def read(cls, text: str) -> list[Self]:

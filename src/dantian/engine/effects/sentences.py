@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from dantian.engine.effects.assembly import Doubt, Draft, assembled
 from dantian.engine.effects.conditions import Against
@@ -54,7 +55,9 @@ class Sentence:
         return replace(self, reading=replace(self.reading, value=None), nearest=rules)
 
 
-def read_sentences(text: str, vocabulary: Vocabulary) -> list[Sentence]:
+@lru_cache(maxsize=512)
+def read_sentences(text: str, vocabulary: Vocabulary) -> Sequence[Sentence]:
+    """An import asks for the same text as it checks it, saves it and tells of it."""
     read: list[Sentence] = []
     stretches = list(_stretches(text))
     printed = [_as_printed(Words(text, *stretch), vocabulary) for stretch in stretches]

@@ -21,7 +21,7 @@ _ONE: Final = phrases("a|an|this|that|(the? (rest|remainder|duration|end) of)? (
 _FOR: Final = phrases("for | (lasts|lasting) for? | for the next")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Names:
     """What a campaign has, as far as its effects can name it."""
 
@@ -65,14 +65,14 @@ class Names:
         return {EVERY_ROLL, *map(fold, self.rolls)}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Vocabulary:
     """The names of a campaign, and those of whoever bears an effect."""
 
     names: Names
     selves: tuple[str, ...] = ()
     """The bearer's name, or the players' where that is not known yet."""
-    stocks: Mapping[str, Stock] = field(default_factory=dict)
+    stocks: Mapping[str, Stock] = field(default_factory=dict, hash=False)
     any_stock: bool = True
     """The bearer is not known yet, so a stock may be one that no sheet has."""
 

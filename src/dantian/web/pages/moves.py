@@ -1,6 +1,5 @@
 """Reading and writing a move or a table of the GM's own."""
 
-import re
 from typing import Any
 
 from starlette.responses import Response
@@ -8,9 +7,7 @@ from starlette.responses import Response
 from dantian.engine.move import Move
 from dantian.engine.schema.shapes import each_fault
 from dantian.errors import Invalid, Refused
-from dantian.moves.values import CITED, whose
-from dantian.names import listed
-from dantian.numbers import counted
+from dantian.moves.brief import in_words
 from dantian.seat import Play
 from dantian.seat.overview import SheetView
 from dantian.web.context import Context
@@ -20,7 +17,6 @@ from dantian.web.pages.actions import played
 from dantian.web.pointing import Pointer
 from dantian.web.routing import route
 
-_MOST_NAMED = 5
 _UNNAMED = "This move"
 
 
@@ -81,27 +77,8 @@ def sheet(context: Context, view: SheetView, pointer: Pointer) -> Response:
         plays=args and context.url(f"act/{PLAY}", **in_link(args)),
         pointer=pointer,
         change=ChangeRow.of,
-        in_words=_in_words,
+        in_words=in_words,
     )
-
-
-def in_brief(view: SheetView) -> str:
-    """A move's line in a list: its roll, and the names of its first outcomes."""
-    outcomes = view.values.get("outcomes", ())
-    names = [each["name"] for each in outcomes if each.get("name")]
-    few = 0 < len(names) == len(outcomes) <= _MOST_NAMED
-    told = listed(names, "or") if few else counted(len(outcomes), "outcome")
-    return ": ".join(filter(None, (_in_words(view.values.get("roll", "")), outcomes and told)))
-
-
-def _in_words(text: str) -> str:
-    """An expression, with "the target's iron" for "@{target.iron}"."""
-
-    def name(cited: re.Match[str]) -> str:
-        of_target, name = whose(cited[1])
-        return f"the target's {name}" if of_target else name
-
-    return CITED.sub(name, text)
 
 
 def opened(context: Context) -> Response:

@@ -34,7 +34,6 @@ def sheets(context: Context) -> Response:
         sections=sections,
         ruleless=ruleless,
         kept_back=context.seat.kept_back(),
-        move_in_brief=moves.in_brief,
     )
 
 
