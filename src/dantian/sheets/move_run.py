@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from msgspec import structs
 
 from dantian import engine
+from dantian.chance.exact import Walk
+from dantian.dice import TooWide
 from dantian.dice.language import parse
-from dantian.engine import EVERYONE, GM, Bearing, Character, Effect, Table
+from dantian.engine import EVERYONE, GM, Bearing, Character, Effect, Solved, Table
 from dantian.engine.effects.units import WORDS
 from dantian.engine.effects_in_play.counting import holds, ongoing, stocks_of
 from dantian.engine.homebrew import Counter, Ongoing, Thing
@@ -20,6 +22,7 @@ from dantian.engine.move import Move, Outcome, Played
 from dantian.engine.schema.fields import edited, steps
 from dantian.engine.schema.shapes import spelled_key
 from dantian.engine.sheets import key_of, known_to
+from dantian.engine.tape import Tape
 from dantian.errors import Forbidden, Illegal, Invalid, Refused, Way
 from dantian.moves.bands import Lookup
 from dantian.moves.checks import Needs, chain, needs
@@ -42,6 +45,7 @@ from dantian.sheets.settling import settle_edit
 _FIRST_DICE = re.compile(r"(?<![\w)])(\d*)(?=d[\d%F])", re.IGNORECASE)
 _POOL = re.compile(r"[})]d[\d%F]", re.IGNORECASE)
 _MOST_KNOWN = 1000
+_SHORT_WALK = 5000
 
 
 @dataclass
@@ -182,6 +186,26 @@ class Playing:
             return Played(total, outcome.called)
         last = self.play(following)
         return Played(total, outcome.called, last.leads_to or last.outcome)
+
+    def odds(self, move: Move, invoke: Iterable[str] = ()) -> Solved | None:
+        """From the roll alone. None if a change could bear on a roll: a cost comes before this
+        one, and a move that follows comes after the changes."""
+        if move.cost or any(outcome.then for outcome in move.outcomes):
+            return None
+        start, counting = self.table, self._effects(move, invoke)
+        lookup, walk = facts_of(start, move).lookup, Walk(_SHORT_WALK)
+
+        def rolled(tape: Tape) -> Played:
+            table = Table(start.world, tape, start.rules)
+            total, decider = replace(self, table=table)._roll(move, counting)
+            return Played(total, move.outcomes[lookup(decider)].called)
+
+        try:
+            tally = walk.tally(walk.each(rolled))
+        except TooWide:
+            return None  # The core can take long work in steps.
+        odds = tally.odds(lambda played: tuple(structs.asdict(played).items()))
+        return Solved({name: held.chances for name, held in odds.spreads.items()}, tail=odds.tail)
 
     def _barred(self, move: Move) -> str:
         actor = self.actor and self._who(False)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from itertools import islice, product
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from dantian.engine import Among, Character, Table, action
+from dantian.engine import Among, Character, Solved, Table, action
 from dantian.engine.move import Move, Played
 from dantian.errors import Forbidden, Illegal, Invalid, Way
+
+if TYPE_CHECKING:
+    from dantian.sheets.move_run import Playing
 
 _MOST_OFFERED = 12
 
@@ -61,6 +64,29 @@ def play(
         Test Asha --with stat=wits
         Weather
     """
+    return _begun(table, move, character, against, with_).play(move, invoke)
+
+
+@play.solver
+def _odds(
+    table: Table[Any],
+    move: Move,
+    character: Character | None = None,
+    *,
+    against: Character | None = None,
+    with_: tuple[str, ...] = (),
+    invoke: tuple[str, ...] = (),
+) -> Solved | None:
+    return _begun(table, move, character, against, with_).odds(move, invoke)
+
+
+def _begun(
+    table: Table[Any],
+    move: Move,
+    character: Character | None,
+    against: Character | None,
+    with_: Iterable[str],
+) -> Playing:
     from dantian.sheets.move_run import Playing, facts_of, filled_blanks
 
     if table.by_player and not move.open:
@@ -81,4 +107,4 @@ def play(
     )
     playing = Playing(table, actor, against, filled_blanks(table, facts.blanks, with_))
     playing.check(facts.values)
-    return playing.play(move, invoke)
+    return playing

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import zip_longest
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from dantian.dice import Draw
@@ -224,15 +225,8 @@ class Search:
 
 
 def in_turn(ways: Iterable[Iterator[T]]) -> Iterator[T]:
-    """One from each in turn, so that a list that is cut short still has every first choice.
-    Nothing is worked out until it is asked for."""
-    while ways:
-        going = []
-        for way in ways:
-            if (each := next(way, None)) is not None:
-                going.append(way)
-                yield each
-        ways = going
+    """One from each in turn, so that a list that is cut short still has every first choice."""
+    return (each for row in zip_longest(*ways) for each in row if each is not None)
 
 
 def _words(shape: Shape) -> Iterable[Any]:
