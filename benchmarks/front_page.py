@@ -68,7 +68,7 @@ def page(hero):
     lines += spoiler("Traits", (f"[B]{k}:[/B] {text.format(hero)}" for k, text in TRAITS.items()))
     lines += spoiler("Techniques", (x for each in enumerate(THINGS) for x in technique(*each)))
     lines += spoiler("Charms", (x for each in enumerate(THINGS[:7]) for x in charm(*each)))
-    lines += spoiler("Inventory", [*(f"{t} Token x2" for t in THINGS), *THINGS[:8]])
+    lines += spoiler("Inventory", [*(f"{t} Token x2" for t in THINGS), *THINGS, "Rope", "Chalk"])
     lines += spoiler("Relationships", (f"Elder {t}: 2 (Friend)" for t in THINGS))
     return "\n".join(lines)
 
@@ -76,7 +76,5 @@ def page(hero):
 if __name__ == "__main__":
     pages = [page(hero) for hero in HEROES]
     first, *later = (timed(lambda p=p: founding(p, "", "unending", None)) for p in pages)
-    length = len(pages[0].split("\n"))
-    print(
-        f"A page of {length} lines: {first:.0f} ms at first, then {statistics.median(later):.0f} ms."
-    )
+    length, warm = len(pages[0].split("\n")), statistics.median(later)
+    print(f"A page of {length} lines: {first:.0f} ms at first, then {warm:.0f} ms.")
