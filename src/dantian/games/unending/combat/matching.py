@@ -5,7 +5,6 @@ import math
 import shlex
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
 from itertools import pairwise
 from statistics import NormalDist
 from typing import Annotated, NamedTuple
@@ -27,7 +26,8 @@ from dantian.names import listed
 
 _TRAIT = "Made to measure"
 _NEAR_ENOUGH, _WORTH_SHOWING = 0.015, 0.06
-_MOST_TRIES = 6
+_FOREGONE = 0.001
+_MOST_TRIES, _MOST_CHANGES = 6, 3
 _BOTH = "two at once"
 
 
@@ -84,7 +84,9 @@ def match_foe(
     table.title(f"Matching {foe.name} to {hero.name}")
     guide, wanted = guide_for(scratch(table), (hero, foe)), chance / 100
     try:
-        now = _chance(table, hero, foe)
+        now = _chance(table, hero, foe, corrected=False)
+        if min(now.chance, 1 - now.chance) > _FOREGONE:
+            now = _chance(table, hero, foe)
     except TooWide as wide:
         raise Invalid(f"These two cannot be matched, because {wide}.") from None
     table.say(f"{hero.name} now beats {foe.name} {_told(now)}, and {chance}% is wanted.")
@@ -92,8 +94,17 @@ def match_foe(
         table.say("That is near enough, so nothing need change.")
         return Matched(now.chance, ())
     dials = list(_dials(table, hero, foe))
-    found = {dial.name: _turned(table, hero, dial, now, wanted) for dial in dials}
-    if sum(abs(each[1].chance - wanted) <= _WORTH_SHOWING for each in found.values() if each) < 2:
+    found: dict[str, tuple[_Edit, _Chance] | None] = {}
+
+    def good() -> int:
+        return sum(
+            abs(each[1].chance - wanted) <= _WORTH_SHOWING for each in found.values() if each
+        )
+
+    for dial in dials:
+        if good() < _MOST_CHANGES:
+            found[dial.name] = _turned(table, hero, dial, now, wanted)
+    if good() < 2:
         found[_BOTH] = _with_dice(table, hero, dials[1], now, wanted)
     near = {name: each for name, each in found.items() if each}
     misses = {name: abs(seen.chance - wanted) for name, (_, seen) in near.items()}
@@ -118,7 +129,7 @@ def match_foe(
 def _told(seen: _Chance) -> str:
     within = f" (within {math.ceil(100 * seen.error)})" if seen.error else ""
     if not 0.01 <= seen.chance <= 0.99:
-        return f"{'over 99' if seen.chance > 0.5 else 'under 1'}% of the time{within}"
+        return "nearly always" if seen.chance > 0.5 else "hardly ever"
     return f"{seen.chance:.0%} of the time{within}"
 
 
@@ -176,25 +187,29 @@ def _dials(table: Table, hero: Artist, foe: Artist) -> Iterator[_Dial]:
 def _turned(
     table: Table, hero: Artist, dial: _Dial, now: _Chance, wanted: float
 ) -> tuple[_Edit, _Chance] | None:
-    """The setting that comes nearest. The search is rough, so it is run again to allow for how far
-    off it turned out to be."""
-    far, checked = dial.limits[now.chance > wanted], dict[int, _Chance]()
-    rough = cache(lambda value: _chance(table, hero, dial.at(value).foe, corrected=False).chance)
-    aim = wanted
+    """The setting that comes nearest. The search is rough, so what it finds is checked, and then
+    moved to allow for how far off the search was."""
+    far = dial.limits[now.chance > wanted]
+
+    def rough(value: int) -> float:
+        return _chance(table, hero, dial.at(value).foe, corrected=False).chance
+
     with suppress(TooWide):
-        tried = {dial.now: now.chance, far: rough(far) if far != dial.now else now.chance}
-        if min(tried.values()) - _WORTH_SHOWING < wanted < max(tried.values()) + _WORTH_SHOWING:
-            for _ in range(2):
-                if (value := _closed_in(tried, aim, rough)) == dial.now or value in checked:
-                    break
-                checked[value] = seen = _chance(table, hero, dial.at(value).foe)
-                if abs(seen.chance - wanted) <= 2 * _NEAR_ENOUGH:
-                    break
-                aim = wanted + tried[value] - seen.chance
-    if not checked:
-        return None
-    best = min(checked, key=lambda value: abs(checked[value].chance - wanted))
-    return dial.at(best), checked[best]
+        tried = {dial.now: now.chance} | ({far: rough(far)} if far != dial.now else {})
+        if not min(tried.values()) - _NEAR_ENOUGH < wanted < max(tried.values()) + _NEAR_ENOUGH:
+            return None
+        if (first := _closed_in(tried, wanted, rough)) == dial.now:
+            return None
+        seen = _chance(table, hero, dial.at(first).foe)
+        if abs(seen.chance - wanted) <= 2 * _NEAR_ENOUGH:
+            return dial.at(first), seen
+        if (second := _closed_in(tried, wanted + tried[first] - seen.chance, rough)) == dial.now:
+            return None
+        if not seen.error:
+            return dial.at(second), _chance(table, hero, dial.at(second).foe)
+        moved = tried[second] - tried[first]
+        return dial.at(second), _Chance(seen.chance + moved, seen.error + abs(moved) / 2)
+    return None
 
 
 def _with_dice(

@@ -13,7 +13,7 @@ from dantian.games.unending.combat.odds.resolution import (
     LADDER,
     QUICK_WORK,
     Rung,
-    coarsest,
+    at_rung,
     finest,
     resolution_of,
 )
@@ -22,7 +22,8 @@ from dantian.games.unending.combat.tactic import Moves
 
 _TOO_MANY = "there are too many boxes, charges or points of threshold to solve for"
 _UNDECIDED = "the two can barely hurt each other, so the duel may end undecided"
-_GLANCE_WORK, _ESTIMATE_WORK, _FEW_PLAYOUTS = 40e6, 300e6, 3_000
+_GLANCE_WORK, _ESTIMATE_WORK, _MOST_ESTIMATE_WORK = 40e6, 250e6, 800e6
+_FEW_PLAYOUTS = 3_000
 _CLOSE_ENOUGH = 0.003
 _LEAST_ERROR = 0.3
 """The share of a rung's error that is still claimed for a duel that is a foregone conclusion."""
@@ -62,7 +63,10 @@ def outlook(position: Position, *, quick: bool = False) -> Outlook:
 def estimate(position: Position, *, corrected: bool) -> Outlook:
     """A rough `outlook` for a search, which must ask many times."""
     found = finest(position, _ESTIMATE_WORK if corrected else _GLANCE_WORK, to_play=corrected)
-    found = found or coarsest(position, to_play=corrected)
+    if corrected and not (found and found[1] != LADDER[-1]):
+        # The last rung serves a search, but is too rough to quote if the next can be had.
+        found = at_rung(position, LADDER[-2], _MOST_ESTIMATE_WORK, to_play=True) or found
+    found = found or at_rung(position, LADDER[-1], LADDER[-1].budget, to_play=corrected)
     if not found:
         raise TooWide(_TOO_MANY)
     solution, rung = found

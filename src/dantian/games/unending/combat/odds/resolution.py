@@ -70,10 +70,11 @@ def finest(
     return None
 
 
-def coarsest(position: Position, *, to_play: bool) -> tuple[Solution, Rung] | None:
-    rung = LADDER[-1]
+def at_rung(
+    position: Position, rung: Rung, budget: float, *, to_play: bool
+) -> tuple[Solution, Rung] | None:
     resolution = resolution_of(position, rung, to_play=to_play)
-    fits = _fits(position, resolution, rung.budget)
+    fits = _fits(position, resolution, budget)
     return (Solution.of(position, resolution), rung) if fits else None
 
 

@@ -92,6 +92,8 @@ class Spending:
         self._turns: dict[Means, Turn] = {}
         self._hands: dict[Hashable, Hand] = {}
         self._grid = [0]
+        self._usual = min((m.cost for m in fighter.moves if m.cost and not m.spends), default=0)
+        """The least cost of a move that can be made again and again."""
         telling = filter(None, [cheapest(fighter), *(band.anam for band in fighter.bands)])
         plain = not (watched or fighter.upkeep)
         self._least = min(telling, default=math.inf) if plain else 0
@@ -123,7 +125,7 @@ class Spending:
         if self._step == 1:
             return {Means(means.uses, anam): 1.0}
         while grid[-1] < max(anam, before):
-            fine = min(cheapest(self.fighter) or self._step, self._step)
+            fine = min(self._usual or self._step, self._step)
             grid.append(grid[-1] + min(fine * max(grid[-1] // (_FINE * fine), 1), self._step))
         known = grid[: bisect_left(grid, max(anam, before)) + 1]
         return {
