@@ -321,7 +321,7 @@ def hero():
     artists = {"A": HERO, "B": RIVAL}
     for way, more in (("solved", ()), ("by the real rules", ("--simulate", "400", "--seed", "1"))):
         odds, seconds, megabytes = command(artists, "A", "B", *more, "--workers", "1")
-        wins, error = odds["odds"]["winner"]["distribution"]["A"], odds.get("error", 0)
+        wins, error = odds["odds"]["winner"]["distribution"]["A"], odds.get("error") or 0.98 / odds["trials"] ** 0.5
         print(
             f"{way:18}{wins:.1%} within {error:.1%}{seconds:7.1f} s{megabytes:6.0f} MB", flush=True
         )

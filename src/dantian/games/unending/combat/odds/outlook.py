@@ -93,6 +93,9 @@ def outlook_by(
         by = -by if holder else by
         own, best = (own + by).clip(0, 1), min(max(best + by, 0), 1)
         error = margin + rung.slack * _evenness(best)
+        if any(each.refills or each.limited or each.bands[1:] for each in solution.fighters):
+            # Their picks turn on exact amounts, and suffer more the further off the solution was.
+            error += abs(by) / 2
     picks, replies = ([m.label for m, _ in turns[s].hand.stances] for s in (holder, 1 - holder))
     answers = {
         pick: {reply: float(own[i, j]) for j, reply in enumerate(replies) if allowed[i, j]}
