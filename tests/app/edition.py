@@ -57,7 +57,9 @@ class Tab:
         self.keyboard = shell.keyboard
 
     def __getattr__(self, name):
-        return getattr(self.shell.locator("iframe").element_handle().content_frame(), name)
+        frame = self.shell.locator("iframe").element_handle().content_frame()
+        frame.wait_for_load_state()
+        return getattr(frame, name)
 
     def opened(self):
         self.shell.locator("iframe:visible, #way-in:visible:text('Try again')").wait_for()

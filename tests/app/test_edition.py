@@ -23,13 +23,22 @@ window.writePicked = async (bytes) => {
 """
 """No test can press the system's file dialog. This gives the page a real handle without it."""
 
+OVERFILL = """() => new Promise((resolve) => {
+    indexedDB.open("filler").onupgradeneeded = ({ target: { result, transaction } }) => {
+        const filler = new Blob(Array(100).fill(new Blob([new ArrayBuffer(1e6)])));
+        result.createObjectStore("filler").put(filler, 1);
+        transaction.onabort = transaction.oncomplete = () => resolve(transaction.error?.name);
+    };
+})"""
+"""Chromium remembers for a while how much room it had, until a write asks for more than that."""
+
 
 def rolled(path):
     return re.findall(r"1d6\+\d+", " ".join(e["title"] for e in GM(path)("log --all")["entries"]))
 
 
-def test_a_first_week_then_offline_with_downloads_and_a_stopped_question(
-    start, new_tab, host, tmp_path
+def test_a_first_week_offline_then_a_stopped_question_and_the_readers_odds(
+    start, new_tab, host, built, tmp_path
 ):
     tab = new_tab().opened()
     tab.shell.locator("body[data-offline=ready]").wait_for()
@@ -52,6 +61,10 @@ def test_a_first_week_then_offline_with_downloads_and_a_stopped_question(
     expect(tab.locator("#links")).to_contain_text("need a server")
     tab.saved(lambda: tab.tap("The sheets, as Excel"), workbook := tmp_path / "sheets.xlsx")
     assert "xl/workbook.xml" in zipfile.ZipFile(workbook).namelist()
+    host.is_down = False
+    tab.saved(lambda: tab.tap("A site for readers, with odds"), site := tmp_path / "site.zip")
+    zipfile.ZipFile(site).extractall(built / "quest")
+    host.is_down = True
     tab.tap("House rules")
     expect(tab.locator(".rules small").first).not_to_be_empty()
 
@@ -68,16 +81,27 @@ def test_a_first_week_then_offline_with_downloads_and_a_stopped_question(
     tab.locator("[name=expression]").fill("2d6+3")
     tab.get_by_text("16.7%").first.wait_for(state="attached")
 
+    host.is_down = False
+    tab.shell.close()
+    host.asked.clear()
+    reader = new_tab("quest/index.html")
+    assert not any("/odds/" in path for path in host.asked)
+    reader.shell.get_by_role("link", name="Odds").click()
+    reader.opened().get_by_role("textbox", name="Plan A").fill("unending cycle Lan --at Cold")
+    reader.tap("Compare")
+    reader.locator(".output", has_text="anam").wait_for()
+
 
 def test_nothing_is_lost_to_another_tab_a_full_store_or_an_update(
     quest, new_tab, host, built, profile, tmp_path
 ):
+    tools = profile.new_cdp_session(profile.pages[0])
+    origin = host.url.partition("/some")[0]
+    tools.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 100e6})
     first = new_tab().opened()
     first.restore(quest.path)
     expect(first.roll("1d6+101")).to_contain_text("Total")
 
-    tools = profile.new_cdp_session(first.shell)
-    origin = host.url.partition("/some")[0]
     tab = new_tab("table/" + first.url.partition("/table/")[2])
     expect(tab.shell.locator("#told")).to_contain_text("open in another tab")
     tab.press("Use it here")
@@ -85,6 +109,7 @@ def test_nothing_is_lost_to_another_tab_a_full_store_or_an_update(
     expect(tab.opened().locator("#latest")).to_contain_text("1d6+101")
 
     tools.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 1})
+    assert tab.shell.evaluate(OVERFILL) == "QuotaExceededError"
     expect(tab.roll("1d6+102")).to_contain_text("storage is full")
     tab.saved(lambda: tab.press("Save a copy"), copy := tmp_path / "copy.dantian")
     assert rolled(copy) == ["1d6+101"]

@@ -11,7 +11,7 @@ const result = (request) =>
 const committed = (transaction) =>
   new Promise((resolve, reject) => {
     transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error ?? new Error("another tab has taken over"));
+    transaction.onabort = () => reject(transaction.error ?? new Error("the write was cut off"));
   });
 
 const piecesOf = (name, from = 0) => IDBKeyRange.bound([name, from], [name, Infinity]);
@@ -57,13 +57,17 @@ export class Store {
   /** Write files as they now are, given the `old` bytes of each. One with no bytes is removed. */
   async write(files) {
     const transaction = this.#database.transaction(["pieces", "notes", "owner"], "readwrite", { durability: "strict" });
-    const done = committed(transaction);
-    const owner = transaction.objectStore("owner").get("tab");
-    owner.onsuccess = () => {
-      if (this.#owner && owner.result !== this.#owner) transaction.abort();
-      else for (const file of files) put(transaction, file);
+    const fill = async () => {
+      try {
+        const owner = await result(transaction.objectStore("owner").get("tab"));
+        if (this.#owner && owner !== this.#owner) throw new Error("its storage was cleared, or another tab has it");
+        for (const file of files) put(transaction, file);
+      } catch (error) {
+        transaction.abort();
+        throw error;
+      }
     };
-    await done;
+    await Promise.all([fill(), committed(transaction)]);
   }
 }
 
