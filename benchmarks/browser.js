@@ -1,12 +1,12 @@
 // Plays in the browser edition's frame for browser.py, and reports to it.
-const RUNS = 21;
+const RUNS = 11;
 const report = (what, value) => fetch("/report", { method: "POST", body: JSON.stringify({ what, value }) });
 const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 const page = () => document.querySelector("iframe:not([hidden])")?.contentDocument;
 const find = (selector) => page()?.querySelector(selector);
 
 async function until(look) {
-  for (const start = Date.now(); Date.now() - start < 300_000; await pause(5)) {
+  for (const start = Date.now(); Date.now() - start < 90_000; await pause(5)) {
     if (document.querySelector("#way-in:not([hidden])")) break;
     const found = page()?.readyState === "complete" && look();
     if (found) return found;

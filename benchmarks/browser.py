@@ -28,7 +28,7 @@ from campaign import build
 from dantian.seat import Campaign
 
 HERE = Path(__file__).resolve().parent
-PATIENCE = 600
+PATIENCE = 150
 QUIET = "--no-first-run --disable-gpu --disable-background-networking --disable-component-update"
 
 
@@ -44,15 +44,10 @@ def command(browser, profile, url):
 
 
 class Handler(SimpleHTTPRequestHandler):
-    def do_GET(self):
-        path = Path(self.translate_path(self.path))
-        self.server.sent += path.stat().st_size if path.is_file() else 0
-        super().do_GET()
-
     def do_POST(self):
         report = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if report["what"] != "task":
-            self.server.reports.put(report | {"sent": self.server.sent})
+            self.server.reports.put(report)
         self.send_response(200)
         self.end_headers()
         self.wfile.write(json.dumps(self.server.task).encode())
@@ -63,7 +58,7 @@ class Handler(SimpleHTTPRequestHandler):
 
 class Site(ThreadingHTTPServer):
     def __init__(self, folder):
-        self.folder, self.sent, self.group = Path(folder), 0, 0
+        self.folder, self.group = Path(folder), 0
         app = shutil.copytree(HERE.parent / "dist/app", self.folder / "site/some/path")
         shutil.copy(HERE / "browser.js", self.folder / "site")
         page = (app / "index.html").read_text()
@@ -78,7 +73,7 @@ class Site(ThreadingHTTPServer):
     @contextmanager
     def visit(self, task, browser="chromium", profile="profile", **given):
         """Start a browser on a task. Leaving the block kills it, with no time to tidy up."""
-        self.task, self.reports, self.sent = {"task": task, **given}, queue.Queue(), 0
+        self.task, self.reports = {"task": task, **given}, queue.Queue()
         (home := self.folder / profile).mkdir(exist_ok=True)
         words = command(browser, home, f"http://127.0.0.1:{self.server_port}/some/path/")
         env = os.environ | {f"XDG_{kind}_HOME": str(home) for kind in ("DATA", "CACHE")}
@@ -105,9 +100,10 @@ class Site(ThreadingHTTPServer):
                     yield folder, (int(stat[11]) + int(stat[12])) / os.sysconf("SC_CLK_TCK")
 
     def memory(self):
-        """The resident megabytes of the largest process, which is the tab with its workers."""
-        pages = (int((folder / "statm").read_text().split()[1]) for folder, _ in self.processes())
-        return max(pages) * os.sysconf("SC_PAGESIZE") / 1e6
+        """The megabytes of the largest process, which is the tab with its workers: resident, and
+        not shared with another process."""
+        pages = [(folder / "statm").read_text().split() for folder, _ in self.processes()]
+        return max(int(each[1]) - int(each[2]) for each in pages) * os.sysconf("SC_PAGESIZE") / 1e6
 
     def print_reports(self):
         spent = 0
@@ -118,14 +114,18 @@ class Site(ThreadingHTTPServer):
                 value = f"median {statistics.median(value):.0f} ms of {len(value)}"
             print(
                 f"{report['what']}: {value}; CPU since the last line {spent - before:.2f} s; "
-                f"{report['sent'] / 1e6:.2f} MB sent; tab {self.memory():.0f} MB; "
+                f"tab {self.memory():.0f} MB; "
                 f"load {os.getloadavg()[0]:.1f}",
                 flush=True,
             )
 
 
 def timings(site):
-    for task in ("taps", "opening", "opening", "opening"):
+    files = json.loads((HERE.parent / "dist/app/files.js").read_text().partition("=")[2][:-2])
+    for later, when in ((False, "before the table opens"), (True, "afterwards")):
+        size = sum(each["size"] for each in files.values() if each["later"] == later)
+        print(f"fetched {when}: {size / 1e6:.2f} MB")
+    for task in ("taps", "opening", "opening"):
         with site.visit(task):
             site.print_reports()
 

@@ -69,9 +69,9 @@ def test_a_first_week_offline_then_a_stopped_question_and_the_readers_odds(
     expect(tab.locator(".rules small").first).not_to_be_empty()
 
     tab.tap("Plans")
-    tab.get_by_label("One move").fill('unending duel "Lan Yue" "Mire Boar"')
-    tab.get_by_label("Vary").fill("Lan Yue.anam=1..10")
-    tab.get_by_label("Trials").fill("100000")
+    tab.get_by_role("textbox", name="One move").fill('unending duel "Lan Yue" "Mire Boar"')
+    tab.locator("[name=vary]").fill("Lan Yue.anam=1..10")
+    tab.locator("[name=trials]").fill("100000")
     tab.tap("Sweep")
     tab.shell.locator("#stop").wait_for()
     assert tab.evaluate("fetch('log').then((reply) => reply.status)") == 200

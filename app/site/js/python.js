@@ -6,6 +6,7 @@ const WHEN_IMPORTED = ["numpy", "openpyxl", "chardet", "wcwidth"];
 const NO_PACKAGES = { info: { abi_version: "2026_0", python: "3.14.2" }, packages: {} };
 
 const INSTALLER = `
+import os
 import sys
 from functools import cache
 from zipfile import ZipFile
@@ -16,7 +17,9 @@ def install(name):
     with ZipFile(path) as pack:
         # Compiled code cannot be imported from a zip file.
         if any(member.endswith(".so") for member in pack.namelist()):
-            pack.extractall(path := f"/packs/{name}")
+            pack.extractall(f"/packs/{name}")
+            os.remove(path)
+            path = f"/packs/{name}"
     sys.path.append(path)
 
 class FetchOnImport:
