@@ -11,7 +11,7 @@ async function until(look) {
     const found = page()?.readyState === "complete" && look();
     if (found) return found;
   }
-  throw new Error(`Never came: ${look}\n${document.body.innerText}\n${page()?.body.innerText}`);
+  throw new Error(`Never came: ${look}\n${document.body.innerText}\n${page()?.body.innerText.slice(0, 600)}`);
 }
 
 const nameOf = (each) => (each.getAttribute("aria-label") ?? each.textContent).replace(/\s+/g, " ").trim();
@@ -112,6 +112,8 @@ const TASKS = {
       await (name === "nothing" ? leave : tap)(name);
     }
     await until(() => !find("dialog[open]") && [...page().querySelectorAll("input, textarea")].some((each) => each.value.includes("Cold Kiln")));
+    await pause(2000); // The form takes no second tap at once.
+    await until(() => !find("[aria-busy=true]"));
     await leave("Open the vote");
     await leave("The vote");
     const tally = [...page().querySelectorAll("label")].find((each) => each.textContent.includes("The whole tally")).control;

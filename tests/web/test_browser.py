@@ -186,6 +186,8 @@ def test_a_first_week_of_a_quest_as_the_manual_tells_it(start, serve, visit):
         role("link", name=name, exact=True).or_(role("button", name=name, exact=True)).last.click()
 
     tap("Post")
+    page.get_by_label("Your own text").wait_for()
+    page.wait_for_load_state()  # The page's script is what keeps a draft.
     page.get_by_label("Your own text").fill("Rain fell.\n{{update}}")
     tap("The vote")
     tap("nothing")

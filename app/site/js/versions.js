@@ -19,10 +19,10 @@ const changed = () => new Promise((resolve) => serviceWorker.addEventListener("c
 /** Resolves once this page's requests go through the service worker. */
 export async function register() {
   if (!serviceWorker) throw new Error("It needs an address that starts with https, and a window that is not private.");
-  if (!(await serviceWorker.getRegistration("."))?.scope.endsWith(new URL(".", location).pathname)) {
-    await serviceWorker.register("service-worker.js", { updateViaCache: "none" });
-  }
-  const registration = await serviceWorker.getRegistration(".");
+  // Another edition, higher up the same site, may cover this path too.
+  const found = await serviceWorker.getRegistration(".");
+  const isOurs = found?.scope === new URL(".", location).href;
+  const registration = isOurs ? found : await serviceWorker.register("service-worker.js", { updateViaCache: "none" });
   while (registration.active?.state !== "activated") {
     const coming = registration.active ?? registration.waiting ?? registration.installing;
     if (!coming) throw new Error("The page could not be set up.");
