@@ -321,7 +321,10 @@ def hero():
     artists = {"A": HERO, "B": RIVAL}
     for way, more in (("solved", ()), ("by the real rules", ("--simulate", "400", "--seed", "1"))):
         odds, seconds, megabytes = command(artists, "A", "B", *more, "--workers", "1")
-        wins, error = odds["odds"]["winner"]["distribution"]["A"], odds.get("error") or 0.98 / odds["trials"] ** 0.5
+        wins, error = (
+            odds["odds"]["winner"]["distribution"]["A"],
+            odds.get("error") or 0.98 / odds["trials"] ** 0.5,
+        )
         print(
             f"{way:18}{wins:.1%} within {error:.1%}{seconds:7.1f} s{megabytes:6.0f} MB", flush=True
         )
@@ -412,9 +415,9 @@ def errors(duels=30, first_seed=20_000):
             figures = (sum(claims) / duels, sum(off) / duels, max(off))
             told = "".join(f"{100 * figure:7.2f}" for figure in figures)
             print(f"{rung.levels:6}{rung.points or 'all':>6}{bool(way)!s:>10}     {told}{past:12}")
-            broken += past
+            broken += past > duels / 20
     if broken:
-        sys.exit("A claimed error does not hold.")
+        sys.exit("A claimed error fails in more than one duel in twenty.")
 
 
 # Groups, beside greedy play and playing each trial out

@@ -19,7 +19,8 @@ def method_of(odds: Odds) -> str:
     if odds.method == "exact":
         told = "Exact" + (f", less a tail of {odds.tail:.0e}." if odds.tail > 1e-14 else ".")
     elif odds.method == "approximate":
-        told = f"Approximate{why}. Each chance is within {odds.error * 100:.1f} points."
+        within = f"{odds.error * 100:.1f} points"
+        told = f"Approximate{why}. Each chance is within {within}, with rare exceptions."
     else:
         margin = 0.98 / odds.trials**0.5
         told = (
