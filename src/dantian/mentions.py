@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import groupby
 from typing import Final, NamedTuple
 
 from dantian.names import fold
@@ -65,15 +66,22 @@ def without_named(text: str) -> str:
     return _NAMED.sub(" ", text)
 
 
-def _bounded(name: str, pattern: str) -> str:
-    before = f"(?<!{_LETTER})" if re.match(_LETTER, name) else ""
-    after = f"(?!{_LETTER})" if re.match(_LETTER, name[-1]) else ""
-    return before + pattern + after
+def _is_letter(letter: str) -> bool:
+    return letter.isalnum() if letter.isascii() else bool(re.match(_LETTER, letter))
+
+
+def _bounds(name: str) -> tuple[str, str]:
+    """The patterns that keep a name from being found inside a longer word."""
+    before = f"(?<!{_LETTER})" if _is_letter(name[0]) else ""
+    after = f"(?!{_LETTER})" if _is_letter(name[-1]) else ""
+    return before, after
 
 
 @lru_cache(maxsize=256)
 def _finder(names: frozenset[str]) -> re.Pattern[str]:
-    each = (_bounded(name, re.escape(name)) for name in sorted(names, key=len, reverse=True))
+    # A bound takes over a millisecond to compile, so names share theirs.
+    runs = groupby(sorted(names, key=len, reverse=True), _bounds)
+    each = (f"{before}(?:{'|'.join(map(re.escape, run))}){after}" for (before, after), run in runs)
     return re.compile("|".join(each) or "(?!)")
 
 
@@ -106,7 +114,8 @@ def spellings(text: str, names: Iterable[str], *, any_case: bool = False) -> dic
             else name.lower().split()
         )
         if words and words[0] in folded:
-            pattern = _bounded(name, r"[\s_-]+".join(map(re.escape, words)))
+            before, after = _bounds(name)
+            pattern = before + r"[\s_-]+".join(map(re.escape, words)) + after
             for written in (text[m.start() : m.end()] for m in re.finditer(pattern, folded)):
                 if any_case or words[1:] or not written.islower() or name.islower():
                     found[written] = name
