@@ -93,6 +93,11 @@ MEANINGS = {
     "She rolls one fewer die when crafting": "-1 die on Craft",
     "u get 2 extra dice on stealth 🔥": "+2 dice on Stealth",
     "Wind techniques cost 1 less anam": "-1 cost on wind",
+    "She loses two dice and a point of talent on Stealth until healed": (
+        "-2 dice on Stealth; -1 talent on Stealth"
+    ),
+    "Her successes on Stealth are multiplied by 2": "x2 on Stealth",
+    "+1 die while she has at least 4 anam in her core": "+1 die while anam at least 4",
     "+2 dice on Wind techniques": "+2 dice on wind in combat",
     "+1 die when fighting Lan Meiying": "+1 die against lan meiying in combat",
     "All damage he takes is reduced by two": "-2 damage taken",

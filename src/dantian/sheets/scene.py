@@ -12,6 +12,7 @@ from dantian.engine.schema.marks import Worded
 from dantian.engine.sheets import Record, Scene
 from dantian.errors import Invalid, Unknown, Way
 from dantian.names import listed, slip_for
+from dantian.reading.names import singular
 from dantian.reading.scenes import scene_word
 from dantian.sheets.settling import understood
 from dantian.store.suspended import all_waiting
@@ -81,7 +82,8 @@ def scene(
 
 
 def _begin(table: Table[Any], word: str, own: tuple[str, ...], lasts: str) -> None:
-    if not own and (guess := slip_for(scene_word(word), awaited(table))):
+    guess = None if own else slip_for(scene_word(word), awaited(table))
+    if guess and singular(guess) != singular(scene_word(word)):
         raise Unknown(f'No effect waits for "{word}". Did you mean "{guess}"?', guess)
     # "Night time" takes the place of "night", and is no second condition.
     word = next(

@@ -345,3 +345,12 @@ def test_an_effect_that_has_been_read_can_go_to_a_worker():
     effect = Effect("dice", 2)
     assert effect.worth == "+2 dice"
     assert pickle.loads(pickle.dumps(effect)) == effect
+
+
+def test_a_scene_is_the_same_in_the_plural(start):
+    gm = start(
+        'game = "unending"\n[[artists]]\nname = "Ai"\nskills.Song = { level = 2, attribute = "wits" }'
+    )
+    gm("unending trait gain Ai Merry", "+3 dice on Song during festivals")
+    gm("scene festival")
+    assert gm("unending check Ai Song")["rolls"][0]["notation"].startswith("5d10")

@@ -363,9 +363,10 @@ def test_the_solver_holds_these_orders_as_they_are_played(duel, tactic):
 def test_orders_that_come_to_the_same_have_the_same_exact_odds(duel):
     duel("set Bao revealed=true")
     # From 12 anam, Strike at 4 is used just twice above 4; and Bao pays 2 of 9 in each round.
-    by_anam = wins(duel, "--tactic", "Strike if anam > 4; Dart", "--tactic", "Bao: Dart")
+    rest = "--tactic", "Bao: Dart", "--without", "pills"
+    by_anam = wins(duel, "--tactic", "Strike if anam > 4; Dart", *rest)
     for tactic in ("Strike twice, then Dart", "Strike if Bao's anam > 5; Dart"):
-        assert wins(duel, "--tactic", tactic, "--tactic", "Bao: Dart") == pytest.approx(by_anam)
+        assert wins(duel, "--tactic", tactic, *rest) == pytest.approx(by_anam)
 
 
 def test_a_condition_that_the_solver_cannot_hold_is_named(duel):

@@ -81,6 +81,12 @@ class Clause:
         """Whether it has a word such as "additional"."""
         return any(piece.value == Way(1) for piece in self.of(Part.WAY))
 
+    def take_verb_of(self, before: Clause) -> None:
+        """In "lose two dice and one talent", both are lost."""
+        bare = self.anchor and self.anchor.part is Part.AMOUNT and not self.anchor.value.signed
+        if bare and self.joint == "and" and before.anchor and not self.of(Part.WAY):
+            self.pieces[1:1] = (p for p in before.of(Part.WAY) if p.start < before.anchor.start)
+
     def names_rolls_first(self) -> bool:
         rolls = self.of(Part.ROLL, Part.ALL)
         return bool(rolls and self.anchor and rolls[0].start < self.anchor.start)
@@ -209,6 +215,8 @@ def assembled(
     found = [Clause(each, words, kind) for each in _split(pieces, words)]
     if found[0].anchor is None:
         return _amended(found[0], before), True
+    for one, other in pairwise(found):
+        other.take_verb_of(one)
     drafts: list[Draft] = []
     for clause in found:
         adds = clause.adds() and not clause.of(*_SCOPE, Part.ALL)

@@ -132,12 +132,15 @@ _EVERYDAY: Final[dict[tuple[Part, Any], str]] = {
         |(count|counts|counted|treat|treats|treated|considered) as?|as|point|points|score
         |rating|base|total|level|levels|rank|ranks|step|steps|modifier|at all times|'d|'ll
         |normally|usually|ordinarily|generally|basically|(throw|throws|toss) in|than listed
-        |for (the purposes|purposes) of|as (though|if) it (were|was)|okay|ok|having|please|then
+        |for (the purpose|the purposes|purposes) of|as (though|if) it (were|was)
+        |okay|ok|having|please|then
         |anymore|ea|(condition|skill|applies to) :
         |than (normal|usual|normally|before
         |it (actually|really|otherwise)? (is|would otherwise? be?))
         |(this|the) (trait|charm|technique|ability|pill|item)
         |(effect|passive|mechanics|mechanically|rule) :?|must|let|alike|forever|shall
+        |until (healed|cured|treated|removed|lifted|it heals)
+        |(while|as long as) this (trait|injury) (remains|lasts|persists)
         |in addition|additionally|(choose|chooses) to|throw|throws|.|!|*|_"""
     ),
 }

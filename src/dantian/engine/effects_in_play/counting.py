@@ -24,6 +24,7 @@ from dantian.engine.veil import knows
 from dantian.errors import Illegal
 from dantian.names import fold
 from dantian.reading.condition import Compare, Condition
+from dantian.reading.names import singular
 from dantian.reading.scenes import InScene, scene_word, scene_words
 
 Measure = Callable[[str], tuple[int | Fraction, int | Fraction | None] | None]
@@ -132,7 +133,7 @@ def holds(
         if isinstance(test, InScene):
             doing = test.word in effect.doings and test.word in map(fold, rolls)
             now = table.the(Scene).conditions
-            return doing or test.word in scene_words(each.name for each in now)
+            return doing or singular(test.word) in map(singular, scene_words(c.name for c in now))
         if isinstance(test, Against):
             return against is not None and test.met_by(_tags(against))
         assert isinstance(test, Compare)

@@ -134,7 +134,10 @@ UNITS: Final = (
         whole=False,
         least=0,
         most=100,
-        idioms=(Idiom(("double|doubles|doubled", "successes"), amount=lambda _: 2),),
+        idioms=(
+            Idiom(("double|doubles|doubled", "successes"), amount=lambda _: 2),
+            Idiom(("(multiplied|multiply|multiplies) by #", "successes"), amount=min),
+        ),
     ),
     _NO_ONES,
     _REROLL,
@@ -211,7 +214,7 @@ class Effect(engine.Effect):
         "battle|battles|duel|duels|combat|combats|encounter": "fight",
         **{attribute[:3]: attribute for attribute in GROUP_OF},
         "turn|turns|clash|clashes": "round",
-        "core|anam (pool|reserves)": "anam",
+        "core|anam (pool|reserves)|anam in (her|his|their|your|the) core": "anam",
         "(stress)? (box|boxes) | (box|boxes) of stress": "stress",
         **{
             f"{t} stress? (box|boxes|track) | (box|boxes) of {t} stress?": f"{t} stress"
