@@ -78,6 +78,6 @@ def test_an_answer_opens_with_one_sentence(gm, line, sentence):
 def test_a_duel_s_odds_say_whose_each_chance_is(gm):
     for name, dice in (("Lan Yue", 12), ("Gu Wen", 14)):
         gm("set", name, "anam=0", f"attack={dice}d10s7", "stress.physical=2")
-    odds = gm('unending duel "Lan Yue" "Gu Wen" --odds --without pills')
+    odds = gm('unending duel "Lan Yue" "Gu Wen" --odds --spare pills')
     for name, chance in odds["odds"]["winner"]["distribution"].items():
         assert f"{chance:.0%} for {name}" in odds["summary"]

@@ -67,7 +67,7 @@ def test_pills_are_worth_what_they_give(gm, pills, same_as):
     plain = wins(gm)
     gm("set Ai", pills)
     with_pills = wins(gm)
-    assert wins(gm, "--without pills") == pytest.approx(plain)
+    assert wins(gm, "--spare pills") == pytest.approx(plain)
     gm("undo")
     gm("set Ai", same_as)
     assert plain + 0.05 < with_pills == pytest.approx(wins(gm), abs=1e-9)
@@ -105,7 +105,7 @@ def test_an_effect_that_turns_on_stress_counts_just_when_it_holds(gm):
 def test_limited_uses_can_be_left_out(gm, effect):
     plain = wins(gm)
     trait(gm, effect)
-    assert wins(gm) - 0.02 > plain == pytest.approx(wins(gm, "--without uses"))
+    assert wins(gm) - 0.02 > plain == pytest.approx(wins(gm, "--spare uses"))
     gm("set Ai standing.spend=no")
     assert wins(gm) == pytest.approx(plain)
 
@@ -147,7 +147,7 @@ def test_play_takes_pills_only_when_told_to(gm):
     assert "3, 4   Ai takes Pearl" in gm.text(f"{line} --spend")
     gm("set Ai standing.spend=yes")
     assert "takes Pearl" in gm.text(line)
-    assert "takes Pearl" not in gm.text(f"{line} --without pills")
+    assert "takes Pearl" not in gm.text(f"{line} --spare pills")
 
 
 def test_playouts_correct_a_coarse_solution(hero):

@@ -260,7 +260,7 @@ def test_what_the_solver_cannot_follow_is_named_and_simulated(gm, effect):
 
 def test_the_odds_name_what_they_leave_unspent_and_a_spent_start(gm):
     assert "Ai Lin's use of Drops and Pearl" in gm("unending duel Ai Bao --odds")["policy"]
-    fresh = gm("unending duel Ai Bao --odds --without pills")
+    fresh = gm("unending duel Ai Bao --odds --spare pills")
     assert "no use of Pearl or Drops" in fresh["policy"]
     assert "filled" not in fresh.get("start", "")
     gm("set Bao stress.physical=1")

@@ -48,7 +48,7 @@ class Plan(Options, frozen=True, kw_only=True):
         their_trait: A trait or charm that the second side invokes.
         their_modifier: A labelled extra on every roll of the second side.
         spend: Let everyone spend pills, charges and limited uses unasked, as the odds assume.
-        without: Leave out "pills", or charges and limited "uses", unless an order names them.
+        spare: Leave out "pills", or charges and limited "uses", unless an order names them.
     """
 
     first: Style = "best"
@@ -59,7 +59,7 @@ class Plan(Options, frozen=True, kw_only=True):
     their_trait: Traits = ()
     their_modifier: tuple[Modifier, ...] = ()
     spend: bool = False
-    without: tuple[Spared, ...] = ()
+    spare: tuple[Spared, ...] = ()
 
 
 BEST_PLAY = Plan()
@@ -102,7 +102,7 @@ class Lineup:
             answer = "yes" if plan.spend else fold(standing or "")
             if answer == "yes":
                 lineup.spenders.add(name)
-            lineup._spare(name, *(("pills", "uses") if answer == "no" else plan.without))
+            lineup._spare(name, *(("pills", "uses") if answer == "no" else plan.spare))
             if styles[name] == "person":
                 lineup._spare(name, "pills")
         lineup._give(fight, fight.first, plan.trait, plan.modifier)
