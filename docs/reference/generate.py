@@ -94,7 +94,8 @@ def action_text(lead, action):
 
 
 def game_page(game):
-    yield from (f"# {game.title}: reference", f"{NOTICE} [How to play](../games/{game.id}.md).")
+    guide = "moves" if game.id == "plain" else f"games/{game.id}"
+    yield from (f"# {game.title}: reference", f"{NOTICE} [How to play](../{guide}.md).")
     for title, actions in game.chapters.items():
         yield f"## {title}"
         yield from (text for action in actions for text in action_text(game.id, action))

@@ -87,3 +87,20 @@ def test_a_note_on_any_entry_of_an_old_campaign_changes_nothing_else(game, forma
         done += gm.run(f"amend {entry['entry']} --note Typo").status == 0
     assert done
     assert facts() == before
+
+
+def test_a_refused_line_of_a_script_is_not_half_amended(gm, written):
+    gm("run", written(f"{CYCLE}\nunending check Yue Survival", "week.txt"))
+    before = logged(gm)
+    assert gm.run("amend 1 --line 1 --into", "Tidal Palm", "--times", "99").status == 2
+    assert logged(gm) == before
+
+
+def test_undoing_an_amendment_disowns_no_dice_that_still_stand(gm, written):
+    gm("run", written("roll 3d6 --dice 1,2,3\nroll 2d8 --dice 7,8", "week.txt"))
+    gm("post")
+    gm("amend 1 --line 1 3d6+1")
+    told = gm.text("log --as Yue")
+    assert told.count("amended") == 1
+    gm("undo")
+    assert "Undone dice" not in gm.text("post --full")

@@ -343,3 +343,9 @@ def test_a_mask_comes_off_unseen_once_the_fight_is_over(gm):
     gm("unending yield", "Mo Yan")
     gm("mask --off", "Mo Yan")
     assert "Mo Yan" not in gm.text("unending status --as Yue").replace("Mo Yan:", "")
+
+
+def test_a_ballot_keeps_the_name_of_someone_yet_to_be_met(gm, written):
+    gm("add artist", "Gao Feng", "unmet=true")
+    ballot = written("[ ] Talk Gao Feng down\n[ ] Run", "ballot.txt")
+    assert "Talk Gao Feng down" in gm.text("ballot --format markdown", ballot)

@@ -101,7 +101,8 @@ class Chronicle:
             return self._world[1]
 
     def redactor(self, viewer: Viewer | None, world: World | None = None) -> Redactor:
-        return Redactor(world or self.world(), viewer, self.records.gone, self._posted)
+        world = world or self.world()
+        return Redactor(world, viewer, self.records.gone, self._posted, self.history.entry)
 
     def _posted(self) -> list[Posted]:
         with self.store.reading():

@@ -136,7 +136,9 @@ class Redactor:
         viewer: Viewer | None,
         gone: Callable[[str], Gone | None],
         posted: Callable[[], Sequence[Posted]] = tuple,
+        logged: Callable[[int], Entry] = lambda number: Entry(),
     ) -> None:
+        self._logged = logged
         self.world, self.viewer = world, viewer
         self._gone, self._posted = cache(gone), cache(posted)
         self._aliases = aliases_for(world, viewer) if viewer else {}
@@ -145,7 +147,7 @@ class Redactor:
 
     def like(self, viewer: Viewer | None) -> Redactor:
         """For another viewer, at the same moment."""
-        return Redactor(self.world, viewer, self._gone, self._posted)
+        return Redactor(self.world, viewer, self._gone, self._posted, self._logged)
 
     def label(self, id: str) -> str | None:
         """What the viewer calls a sheet, or None if it is hidden from them. "" is no sheet."""
@@ -231,8 +233,12 @@ class Redactor:
         heard = [report for each in entry.reports if (report := self.report(each, post))]
         if self.viewer is None or entry.status != "undone":
             return heard
-        # What was taken back may have been a spoiler, so only its dice are owned up to.
-        rolls = (roll for report in heard for roll in (*report.rolls, *report.dropped))
+        # What was taken back may have been a spoiler, so only its dice are owned up to. Of an
+        # amendment, those are the ones that the entry did not have before.
+        before = self._logged(entry.amends).reports if entry.amends else ()
+        kept = [roll.faces for report in before for roll in report.rolls]
+        every = (roll for report in heard for roll in (*report.rolls, *report.dropped))
+        rolls = (roll for roll in every if roll.faces not in kept)
         bare = tuple(structs.replace(roll, label="", role="outcome") for roll in rolls)
         return [Report(action="roll", title="Undone dice", blocks=bare)] if bare else []
 

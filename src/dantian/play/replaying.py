@@ -9,7 +9,7 @@ from msgspec import structs
 
 from dantian.engine.changes import Change, changed_ids, changes_between
 from dantian.engine.world import WAITING, Rows, World
-from dantian.errors import Illegal, Invalid, Refused, Way
+from dantian.errors import Illegal, Refused, Way
 from dantian.mentions import as_written
 from dantian.play.chronicle import RELEASE
 from dantian.play.dice_feed import BadDice, Source
@@ -141,7 +141,8 @@ class Replayer:
             # This answers the corrected action, which may now ask something else, or nothing.
             ledger.update(pages)
             return Version(was, None), world
-        if isinstance(turn.halted_by, Invalid) and is_own and not was.waits:
+        if turn.halted_by and is_own and not was.waits:
+            # A script that was played to its end is never left half played by a correction.
             raise turn.halted_by
         if turn.waits and not was.waits and not is_own:
             raise _misfit(was, "It would now stop for a choice, or at a refused line.")

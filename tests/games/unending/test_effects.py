@@ -348,9 +348,8 @@ def test_an_effect_that_has_been_read_can_go_to_a_worker():
 
 
 def test_a_scene_is_the_same_in_the_plural(start):
-    gm = start(
-        'game = "unending"\n[[artists]]\nname = "Ai"\nskills.Song = { level = 2, attribute = "wits" }'
-    )
+    gm = start('game = "unending"\n[[artists]]\nname = "Ai"')
+    gm("set Ai", 'skills.Song={ level = 2, attribute = "wits" }')
     gm("unending trait gain Ai Merry", "+3 dice on Song during festivals")
     gm("scene festival")
     assert gm("unending check Ai Song")["rolls"][0]["notation"].startswith("5d10")

@@ -18,6 +18,7 @@ from dantian.play.catalogue import rules_of
 from dantian.play.chronicle import Chronicle
 from dantian.play.permission import known_waiting
 from dantian.play.redaction import Redactor
+from dantian.play.versions import reads_alike
 from dantian.seat.log.entries import (
     ActionView,
     ChangeView,
@@ -150,11 +151,21 @@ class Narrator:
         )
         return (entry.by and heard and self.redactor.label(entry.by)) or ""
 
-    def marks(self, entry: Entry) -> tuple[str, ...]:
+    def _is_touched(self, entry: Entry, heard: Report | None) -> bool:
+        """Whether a report reads otherwise than at first. Most of an amended script's do not."""
+        if not (entry.amends and heard):
+            return True
+        with self._chronicle.store.reading():
+            first = self._chronicle.history.entry(entry.origin)
+        then = map(self.redactor.report, first.reports if first.reports[1:] else ())
+        return not any(reads_alike([old], [heard]) for old in then)
+
+    def marks(self, entry: Entry, heard: Report | None = None) -> tuple[str, ...]:
         gm = self.viewer is None
         # The answer to a corrected action is a part of the correction.
         action = [*self._askers(entry, 0), entry][0] if gm and entry.rerun else entry
         rerun = entry.rerun and (action.rerun or not action.amends)
+        differs = self.viewer and self.viewer.hears(entry.differs)
         marks = {
             "what-if, not saved": entry.what_if,
             "undone": entry.status == "undone",
@@ -162,7 +173,7 @@ class Narrator:
             "void": entry.void,
             f"amends entry {entry.amends}": gm and entry.amends and not rerun,
             f"entry {entry.amends} rerun after an amendment": gm and rerun,
-            "amended": self.viewer and self.viewer.hears(entry.differs),
+            "amended": differs and self._is_touched(entry, heard),
             f"by {self.actor(entry)}": self.actor(entry),
         }
         return tuple(mark for mark, holds in marks.items() if holds)
@@ -189,7 +200,7 @@ class Narrator:
             paperwork = report.edit and not (report.action == "cancel" and is_told(report))
             aside = repeated or passed or paperwork or (report.action, report.title) in _UNHEADED
             role: Role = "bookkeeping" if aside and report.action != "rules.set" else "outcome"
-            yield Heading(report.title, number + self.marks(entry) + audience, role=role)
+            yield Heading(report.title, number + self.marks(entry, report) + audience, role=role)
             role = "bookkeeping" if repeated else "outcome"
             if report.note:
                 yield Line(report.note, role=role)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from msgspec import json, structs
 
-from dantian.engine import Block, Fact, Facts
+from dantian.engine import Block, Fact, Facts, Line
 from dantian.engine.blocks import Folded
 from dantian.engine.prose import texts_in
 from dantian.engine.sheets import Key, key_of
@@ -183,6 +183,8 @@ def _update(
     lines = section("Corrections", (each.line() for each in corrected if each.matters))
     changes = [change for change in narrator.changes(*moved) if not change.told]
     changed = section("What changed", _for_readers(what_changed(changes, *sheets)))
+    if changed and any(entry.amends and entry.id > marks[1].last for entry in entries):
+        changed.insert(1, Line("As it was posted, before the amendments above."))
     items = passages(items_of(narrator, entries, choices, {}))
     return Update(
         *chapter.headed(),

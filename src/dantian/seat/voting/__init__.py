@@ -114,9 +114,13 @@ class Voting:
         return Editor(self._chronicle.world())
 
     def _as_read(self, prose: Any, ballot: Ballot) -> Any:
-        """Some of a ballot's text, with its sheets called as readers know them today."""
+        """Some of a ballot's text, with its sheets called as readers know them today. To
+        name someone whom they have yet to meet is the GM's to do, as it is in a chapter."""
         world = self._chronicle.world()
-        return self._chronicle.redactor(world.readers(), world).follow(prose, ballot.names)
+        rows = world.rows.items()
+        new = {id for id, r in rows if r.unmet and not (r.hidden or r.aliased or r.two_faced)}
+        names = {name: id for name, id in ballot.names.items() if id not in new}
+        return self._chronicle.redactor(world.readers(), world).follow(prose, names)
 
     def open(
         self, text: str, picks: int | None = None, *, prospects: bool = True, what_if: bool = False
