@@ -110,6 +110,12 @@ def test_from_an_empty_ballot_to_a_played_vote(start, serve, visit):
     expect(page.get_by_text("Check: Lan Yue, Survival")).to_be_visible()
     expect(page.get_by_role("button", name="Play it")).to_be_disabled()
     page.get_by_label("Overrule the ballot").check()
+    settled()
+    tally_page = page.url
+    tap("The next update")
+    page.goto(tally_page)
+    expect(page.get_by_label("The whole tally")).to_have_value(TALLY)
+    expect(page.get_by_text("Check: Lan Yue, Survival")).to_be_visible()
     assert not gm("log")["entries"]
     tap("Play it")
     expect(page.locator("#toast")).to_contain_text("Plan Wet")
@@ -120,3 +126,17 @@ def test_from_an_empty_ballot_to_a_played_vote(start, serve, visit):
         "Rest",
     ]
     assert [step["action"] for step in entry["steps"][1:]] == ["unending.cycle", "unending.check"]
+    page.reload()
+    expect(page.get_by_label("The whole tally")).to_have_value("")
+
+
+def test_a_chapter_takes_its_markers_from_buttons(start, serve, visit):
+    page = visit(serve(start("unending"))["GM"] + "post")
+    page.get_by_label("Your own text").fill("Rain.")
+    page.get_by_role("button", name="The update here").click()
+    page.get_by_role("button", name="The ballot here").click()
+    expect(page.get_by_label("Your own text")).to_have_value(
+        "Rain.\n\n{{update}}\n\n{{ballot}}\n\n"
+    )
+    page.get_by_role("link", name="Write the ballot").click()
+    expect(page.get_by_role("heading", name="The next ballot")).to_be_visible()

@@ -25,6 +25,7 @@ SKIP: Final = "skip"
 OVERRULE: Final = "overrule"
 LEFT_OUT: Final = "You left it out."
 NO_VOTE: Final = "It is not marked as a vote."
+VOTER: Final = "It names a voter."
 
 _WAYS = {
     NARRATE: "it happens, with no dice",
@@ -377,7 +378,7 @@ def vote(table: Table[Any], plan: object) -> Voted:
 
 
 def _not_played(unplayed: Sequence[Unplayed]) -> Iterator[str]:
-    votes = [each for each in unplayed if each.why != NO_VOTE]
+    votes = [each for each in unplayed if each.why not in (NO_VOTE, VOTER)]
     yield from (f'Not played: "{clipped(text, 80)}". {why}' for text, why in votes[:_MOST_NAMED])
     if more := len(votes[_MOST_NAMED:]):
         yield f"Not played: {counted(more, 'more line')} of the tally."

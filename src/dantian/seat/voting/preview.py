@@ -9,8 +9,10 @@ from msgspec import Struct
 
 from dantian.engine import Block, Grid, Heading, Line
 from dantian.errors import Refused
+from dantian.numbers import counted
 from dantian.play.vote import (
     LEFT_OUT,
+    VOTER,
     Choice,
     Unplayed,
     as_played,
@@ -82,6 +84,8 @@ class VoteView(View, kw_only=True):
     """The lines that the GM has left out, each with its number."""
     asides: list[Unplayed]
     """The lines of the paste that are no votes."""
+    voters: list[str]
+    """The names that stand under the counts."""
     options: dict[int, str]
     """What a line can be changed to, by place on the ballot."""
     spent: int
@@ -159,7 +163,8 @@ def preview(closing: Closing, result: Result, changes: Mapping[int, Change]) -> 
         entries=entries,
         picks=[*map(pick, plan.choices)],
         left_out=[(line.number, line.words) for line in closing.skipped(lines, changes)],
-        asides=closing.asides,
+        asides=[aside for aside in closing.asides if aside.why != VOTER],
+        voters=[*dict.fromkeys(name for name, why in closing.asides if why == VOTER)],
         options={n: clipped(text, 80) for n, text in enumerate(labels) if not ballot.is_heading(n)},
         spent=picks_in(ballot, plan.choices),
         limit=ballot.picks,
@@ -197,3 +202,5 @@ def _blocks(view: VoteView) -> Iterator[Block]:
     rows += [(clipped(text), why) for text, why in view.asides]
     if rows:
         yield Grid(("Not played", "Why"), tuple(rows))
+    if view.voters:
+        yield Line(f"The tally names {counted(len(view.voters), 'voter')}.")

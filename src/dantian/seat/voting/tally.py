@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from dantian.errors import Invalid
 from dantian.names import fold, tidy
-from dantian.play.vote import NO_VOTE, Unplayed
+from dantian.play.vote import NO_VOTE, VOTER, Unplayed
 from dantian.reading import markup
 
 _QUOTED = "It is quoted."
@@ -50,6 +50,7 @@ _PLAN = re.compile(r"[\W_]*(?:(?:base|proposed|battle) )?plan(?:\s*[:–—-]\s*
 _TASK = re.compile(r"task:\s*(.{1,40})|\[([^\[\]]{2,40})\]:?", re.IGNORECASE)
 _STRUCK_LETTER = "\u0336"
 _TAIL = 60
+_VOTER = re.compile(r"[^\s:]+(?: [^\s:]+){0,3}")
 
 
 class VoteLine(NamedTuple):
@@ -223,7 +224,10 @@ def _gather(rows: Sequence[_Row], tally: Tally, on_ballot: Callable[[str], bool]
     plans_ticked = any(row.plan and row.ticks for row in rows)
     openers: list[tuple[TallyEntry, _Row]] = []
     entry, task, closed, number = None, "", True, 0
+    unnamed = 0  # Of the last count's voters.
     for row in rows:
+        if row.count is not None:
+            unnamed = row.count
         if _is_count(row) and entry:
             if not closed and entry.count is None:
                 entry.count = row.count
@@ -242,7 +246,12 @@ def _gather(rows: Sequence[_Row], tally: Tally, on_ballot: Callable[[str], bool]
             plan and not closed and (_is_bare(plan) or on_ballot(row.words))
         )
         if row.why or not row.words or not (row.ticks or opens_plan or forgotten):
-            tally.asides.append(Unplayed(row.text, row.why or NO_VOTE))
+            voters = _voters(row, on_ballot) if entry and entry.count is not None else []
+            if 0 < len(voters) <= unnamed:
+                tally.asides.extend(Unplayed(name, VOTER) for name in voters)
+                unnamed -= len(voters)
+            else:
+                tally.asides.append(Unplayed(row.text, row.why or NO_VOTE))
             if row.why not in ("", _QUOTED) and row.plan and not beneath:
                 entry, closed = None, True
             continue
@@ -262,6 +271,14 @@ def _gather(rows: Sequence[_Row], tally: Tally, on_ballot: Callable[[str], bool]
                 entry.lines = [each for each in entry.lines if each not in talk]
             entry.lines.append(line)
     _count_from_boxes(openers)
+
+
+def _voters(row: _Row, on_ballot: Callable[[str], bool]) -> list[str]:
+    """The names on a line under a count; none if it may be talk, or a vote that lacks its mark."""
+    names = [name.strip() for name in row.text.split(",")]
+    if row.why or row.empty or row.plan or not all(map(_VOTER.fullmatch, names)):
+        return []
+    return [] if on_ballot(row.words) else names
 
 
 def _is_bare(entry: TallyEntry) -> bool:

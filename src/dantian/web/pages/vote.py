@@ -71,11 +71,14 @@ def page(context: Context) -> Response:
     return context.page("vote.html", ballot=ballot)
 
 
+def _read(context: Context) -> str:
+    """What the GM's rulings were made on: this paste, against this ballot."""
+    return forms.fingerprint(f"{context.seat.voting.typed()} {context['paste']}")
+
+
 def _rulings(context: Context) -> tuple[list[str], dict[int, Change]]:
-    """The entries that the GM has made win, and their changes. Both lapse with another paste."""
-    if context["read"] != forms.fingerprint(context["paste"]):
-        return [], {}
-    if context["do"] == "reset":
+    """The entries that the GM has made win, and their changes."""
+    if context["read"] != _read(context) or context["do"] == "reset":
         return [], {}
     won = [title for title in context.form.getlist("won") if isinstance(title, str)]
     return [*dict.fromkeys(reversed(won))][::-1], forms.changes_in(context.form)
@@ -93,7 +96,7 @@ def reviewed(context: Context) -> Response:
         vote=vote,
         won=won,
         changes=changes,
-        read=forms.fingerprint(paste),
+        read=_read(context),
         overrule=bool(context["overrule"]),
         forms=forms,
     )
@@ -107,8 +110,8 @@ def compare(context: Context) -> Response:
 def play(context: Context) -> Response:
     voting, paste, (won, changes) = context.seat.voting, context["paste"], _rulings(context)
     vote, overrule = voting.preview(paste, won, changes=changes), bool(context["overrule"])
-    if context["read"] != forms.fingerprint(paste):
-        raise Illegal("The tally has changed since it was read. Check its picks first.")
+    if context["read"] != _read(context):
+        raise Illegal("The tally or the ballot has changed. Check its picks first.")
     if not vote.settled:
         raise Illegal("Settle what is marked above first.")
     if vote.excesses and not overrule:

@@ -41,7 +41,19 @@ async function markPosted(url) {
   location.assign(next);
 }
 
+// A marker goes on a line of its own, and never over the GM's words.
+function insert(marker) {
+  const { chapter } = form.elements;
+  const at = "visited" in chapter.dataset ? chapter.selectionEnd : chapter.value.length;
+  const gap = /[^\n]$/.test(chapter.value.slice(0, at)) ? "\n\n" : "";
+  chapter.setRangeText(`${gap}${marker}\n\n`, at, at, "end");
+  chapter.focus();
+  chapter.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 if (form) {
+  form.elements.chapter.addEventListener("focus", ({ target }) => { target.dataset.visited = ""; });
+  for (const button of form.querySelectorAll("[data-insert]")) button.addEventListener("click", () => insert(button.dataset.insert));
   form.querySelector("[data-rewrite]").hidden = true;
   form.addEventListener("input", () => {
     hold(true);

@@ -7,10 +7,9 @@ const typed = (form) => String(new URLSearchParams(new FormData(form)));
 let queue = Promise.resolve();
 let timer;
 
-function keep(form) {
+function keep(form, text = typed(form)) {
   const draft = document.getElementById(form.dataset.keeps);
-  if (!draft) return;
-  draft.value = typed(form);
+  draft.value = text;
   draft.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
@@ -34,7 +33,8 @@ async function draw(form, deed, saved) {
   form.querySelector(".output").replaceChildren(...(ok ? [] : [parsed(html)]));
   if (ok) put(form.querySelector(".redrawn"), html);
   if (ok && deed === "option") [...form.querySelectorAll("[name^='label.']")].at(-1).focus();
-  return keep(form);
+  // A draft that could not be drawn is not given up for the empty form.
+  return keep(form, ok ? undefined : saved?.toString());
 }
 
 function redraw(form, deed = "", saved = undefined) {
@@ -67,13 +67,15 @@ document.addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("reset", ({ target }) => {
-  if (target.dataset.redraw) target.querySelector(".redrawn").replaceChildren();
+  if (!target.dataset.redraw) return;
+  target.querySelector(".redrawn").replaceChildren();
+  keep(target, "");
 });
 
 for (const form of document.querySelectorAll("[data-redraw]")) {
-  const saved = new URLSearchParams(document.getElementById(form.dataset.keeps)?.value);
-  if (saved.has("origin") && saved.get("origin") === form.elements.origin.value) {
-    form.elements.picks.value = saved.get("picks");
+  const saved = new URLSearchParams(document.getElementById(form.dataset.keeps).value);
+  if (saved.size && saved.get("origin") === (form.elements.origin?.value ?? null)) {
+    for (const field of form.querySelectorAll("[name]:not(button, .redrawn *)")) field.value = saved.get(field.name) ?? "";
     redraw(form, "", saved);
   } else if (form.elements.paste?.value) redraw(form);
 }
