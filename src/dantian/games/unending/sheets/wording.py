@@ -72,11 +72,10 @@ def _anam(facts: Facts) -> Facts:
 
 
 def _skill(facts: Facts) -> Facts:
-    """With no other figure, "Spade 18/25" is a level and its cap, and no progress."""
-    if "level" in facts or not {"progress", "next_level"} <= facts.keys():
-        return facts
-    rest = {key: held for key, held in facts.items() if key not in ("progress", "next_level")}
-    return rest | {"level": facts["progress"], "cap": facts["next_level"]}
+    """The fraction in "Spade 18 (4/19)" is progress. In "Spade 18/25" it is a level and its cap."""
+    keys = ("progress", "next_level") if "level" in facts else ("level", "cap")
+    meant = dict(zip(("figure", "out of"), keys, strict=True))
+    return {meant.get(key, key): held for key, held in facts.items()}
 
 
 def _boxes(facts: Facts) -> Facts:
@@ -220,7 +219,12 @@ ARTIST: Final = {
     "anam": Wording(extra={"parts": dict[Word, int]}, bare=("parts",), finish=_anam),
     "skills": Wording(
         labels={"attr | stat | linked attribute": "attribute", "xp | exp": "progress"},
-        forms={"(progress|xp|exp)? :? {progress/next_level} (xp|exp)?": {}},
+        extra={"figure": int, "out of": int},
+        forms={
+            "{progress/next_level} (xp|exp)": {},
+            "(progress|xp|exp) :? {progress/next_level}": {},
+            "{figure/out of}": {},
+        },
         maxima={"progress": "next_level"},
         filler="skill | based | (to|toward|towards|until|for) the? next (level|rank)?",
         assumes={"attribute": _attribute},
