@@ -363,7 +363,7 @@ def test_the_solver_holds_these_orders_as_they_are_played(duel, tactic):
 def test_orders_that_come_to_the_same_have_the_same_exact_odds(duel):
     duel("set Bao revealed=true")
     # From 12 anam, Strike at 4 is used just twice above 4; and Bao pays 2 of 9 in each round.
-    rest = "--tactic", "Bao: Dart", "--without", "pills"
+    rest = "--tactic", "Bao: Dart", "--spare", "pills"
     by_anam = wins(duel, "--tactic", "Strike if anam > 4; Dart", *rest)
     for tactic in ("Strike twice, then Dart", "Strike if Bao's anam > 5; Dart"):
         assert wins(duel, "--tactic", tactic, *rest) == pytest.approx(by_anam)
