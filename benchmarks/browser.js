@@ -6,7 +6,7 @@ const page = () => document.querySelector("iframe:not([hidden])")?.contentDocume
 const find = (selector) => page()?.querySelector(selector);
 
 async function until(look) {
-  for (const start = Date.now(); Date.now() - start < 90_000; await pause(5)) {
+  for (const start = Date.now(); Date.now() - start < 300_000; await pause(5)) {
     if (document.querySelector("#way-in:not([hidden])")) break;
     const found = page()?.readyState === "complete" && look();
     if (found) return found;
@@ -43,6 +43,9 @@ async function opening() {
 async function atTheTable(restore) {
   await until(() => true);
   if (find("[data-home]")) return;
+  // A browser that is killed young may not yet have noted which campaign was open.
+  const [stored] = page().querySelectorAll("button[name=name]");
+  if (stored) return leave(nameOf(stored));
   if (restore) {
     const files = new DataTransfer();
     files.items.add(new File([await (await fetch(restore)).blob()], "long.dantian"));

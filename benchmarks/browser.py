@@ -28,7 +28,7 @@ from campaign import build
 from dantian.seat import Campaign
 
 HERE = Path(__file__).resolve().parent
-PATIENCE = 150
+PATIENCE = 600
 QUIET = "--no-first-run --disable-gpu --disable-background-networking --disable-component-update"
 
 
