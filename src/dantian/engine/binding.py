@@ -24,7 +24,7 @@ from dantian.engine.schema.references import REFERENCES
 from dantian.engine.schema.shapes import Listed, Named, Text
 from dantian.engine.sheets import Character, Record, Sheet, key_of
 from dantian.engine.table import Table
-from dantian.errors import Illegal, Invalid, Refused
+from dantian.errors import Illegal, Invalid, Refused, Unknown, Way
 from dantian.names import fold, same
 
 THE_PARTY: Final = "party"
@@ -153,6 +153,8 @@ def _bound(
             elif isinstance(item, Listed):
                 entries = entries_from(action, item.source, values)
                 noun = str(parameter.field).removesuffix("s" if parameter.many else "")
+                if texts and not (entries or table.by_player or table.veiled):
+                    raise _none_yet(action, item.source, values, noun, texts[0])
                 found = [entry_named(entries, text, noun) for text in texts]
             else:
                 kind = table.world.game.effect
@@ -168,11 +170,25 @@ def _bound(
 
 def entries_from(action: Action[..., Any], source: From, values: Mapping[str, Any]) -> list[Any]:
     """What an argument can name on the sheet that it is `From`."""
-    sheets = (name for name, p in action.parameters.items() if isinstance(p.item, Named))
-    sheet = values.get(source.of or next(sheets, ""))
-    sheet = sheet[0] if isinstance(sheet, tuple) and sheet else sheet
+    sheet = _holder(action, source, values)
     held = (getattr(sheet, field, None) for field in source.fields if isinstance(sheet, Sheet))
     return [entry for field in held for entry in entries_of(field)]
+
+
+def _holder(action: Action[..., Any], source: From, values: Mapping[str, Any]) -> object:
+    sheets = (name for name, p in action.parameters.items() if isinstance(p.item, Named))
+    sheet = values.get(source.of or next(sheets, ""))
+    return sheet[0] if isinstance(sheet, tuple) and sheet else sheet
+
+
+def _none_yet(
+    action: Action[..., Any], source: From, values: Mapping[str, Any], noun: str, text: str
+) -> Unknown:
+    cause, field = f'There is no {noun} "{text[:80]}".', source.fields[0]
+    if not isinstance(sheet := _holder(action, source, values), Sheet):
+        return Unknown(f"{cause} There are none yet.")
+    way = Way(f"add to the {field.replace('_', ' ')} on that sheet", action="set")
+    return Unknown(f"{cause} {sheet.name} has none yet. {way}")
 
 
 def _means_party(table: Table[Any], shape: Named, text: str) -> bool:

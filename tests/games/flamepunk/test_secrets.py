@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from tests.kit import GM
+
 # Each is put to a campaign as Ash, who is in the Porch: the Loft and the Roof are distal.
 ASKED = [
     "show",
@@ -205,3 +207,25 @@ def test_the_gms_own_fields_of_a_node_are_known_only_within_it(gm):
     assert not re.search("(?i)rubies|alarm|lever", told)
     gm("set Ash at Stair")
     assert "rubies" in gm.text("show Stair --as Ash")
+
+
+def test_what_goes_out_of_the_readers_sight_is_not_told_as_lost(tmp_path):
+    gm = GM.start(
+        tmp_path,
+        """
+        game = "flamepunk"
+        nodes = [{ name = "Gate" }, { name = "Vault" }]
+        entities = [
+            { name = "Cinder", player = true, at = "Gate" },
+            { name = "Ash", player = true, at = "Gate" },
+        ]
+        """,
+    )
+    assert "add pathway" in gm.refused("flamepunk move Cinder Vault --spend 3")
+    assert "add to the attacks" in gm.refused("flamepunk attack Cinder Jab Ash --spend 3")
+    gm("add pathway Road between=Gate,Vault")
+    gm("set Cinder attacks=Jab")
+    gm("flamepunk move Cinder Vault --spend 3 --dice 6,5,1")
+    post = gm.text("post")
+    assert "Now at: Vault" in post
+    assert "Jab" not in post

@@ -47,7 +47,9 @@ def require_exit(table: Table, node: str, to: Node) -> Pathway:
     exits = space(table).exits[node]
     if to.name not in exits:
         ways = f"Its pathways lead to {some(list(exits))}." if exits else "It has none at all."
-        raise Illegal(f"No pathway leads from {node} to {to.name}. {ways}")
+        way = f'To make one, use: add pathway NAME "between={node},{to.name}"'
+        cause = f"No pathway leads from {node} to {to.name}. {ways}"
+        raise Illegal(cause if table.by_player else f"{cause} {way}")
     return table.get(Pathway, exits[to.name])
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -16,8 +17,15 @@ from dantian.sheets.layout import Sight
 from dantian.store.entry import Entry
 from dantian.store.past import rows_at
 
-Sheets = dict[str, Figures]
-"""The figures of each open sheet at one moment, by its id."""
+
+class Seen(NamedTuple):
+    fields: set[str]
+    """Those that readers could see, whether or not they held anything."""
+    figures: Figures
+
+
+Sheets = dict[str, Seen]
+"""What readers saw of each open sheet at one moment, by its id."""
 
 _OPENING = ("", "player", "revealed", "hidden")
 
@@ -40,7 +48,9 @@ def sheets_at(
 
 def sheets_in(sight: Sight, ids: Iterable[str]) -> Sheets:
     keys = {id: sight.world.key_with(id) for id in ids}
-    return {id: figures_of(sight, key) for id, key in keys.items() if key}
+    return {
+        id: Seen({*sight.values(key)}, figures_of(sight, key)) for id, key in keys.items() if key
+    }
 
 
 def debuts(entries: Iterable[Entry], ids: Collection[str]) -> dict[str, int]:
@@ -68,7 +78,11 @@ def what_changed(changes: Sequence[Change], old: Sheets, new: Sheets) -> Iterato
     for id in (id for id in names if id in old and id in new):
         # A field that only a secret action changed is not pointed out.
         fields = {change.field.partition(".")[0] for change in changes if change.id == id}
-        was, now = ({s: f for s, f in at[id].items() if s.field in fields} for at in (old, new))
+        # What only went out of sight is not lost, and what came into sight is not new.
+        fields &= old[id].fields & new[id].fields
+        was, now = (
+            {s: f for s, f in at[id].figures.items() if s.field in fields} for at in (old, new)
+        )
         if lines := [Line(text, item=True) for text in movements(was, now)]:
             told.add(id)
             yield Facts((Fact(names[id], ""),))

@@ -53,14 +53,16 @@ def charts(
 ) -> Iterator[Block]:
     """A chart for each number that has moved, from its sheet's debut up to the head `last`."""
     for id, name in players.items():
-        own = [(point, moments[at][id]) for at, point in points.items() if id in moments[at]]
+        own = [
+            (point, moments[at][id].figures) for at, point in points.items() if id in moments[at]
+        ]
         if id not in moments[last]:
             continue
         before = [at for at in points if id not in moments[at]]
         if before and id in moments.get(debuts.get(id, 0), {}):
-            own.insert(0, (points[max(before)], moments[debuts[id]][id]))
-        if not own or own[-1][1] != moments[last][id]:
-            own.append((Point("Last post"), moments[last][id]))
+            own.insert(0, (points[max(before)], moments[debuts[id]][id].figures))
+        if not own or own[-1][1] != moments[last][id].figures:
+            own.append((Point("Last post"), moments[last][id].figures))
         shown, sheets = zip(*own, strict=True)
         spots = dict.fromkeys(spot for sheet in reversed(sheets) for spot in sheet)
         if drawn := [chart for spot in spots if (chart := _chart(spot, shown, sheets))]:
