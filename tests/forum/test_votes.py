@@ -104,7 +104,9 @@ def test_the_plan_is_one_turn_with_one_undo(voters):
     st.sampled_from(["{}", "{}.", "{}!", "**{}**", "[B]{}[/B]", "*{}*", '[COLOR="red"]{}[/COLOR]']),
     st.sampled_from([str, str.lower, str.upper]),
     st.sampled_from([("", 1), (" x2", 2), (" (x2)", 2), ("×2", 2), (" X2.", 2), (" 2x", 2)]),
-    st.sampled_from(["", " (0/144)", " (about 2 anam)", " (up to 2 times)"]),
+    st.sampled_from(
+        ["", " (0/144)", " (about 2 anam)", " (58% hit, 42% miss)", " (up to 2 times)"]
+    ),
 )
 def test_every_spelling(read, lead, marker, task, style, case, times, trailing):
     label = style.format(case("Swallow the Dew"))

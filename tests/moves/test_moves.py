@@ -253,3 +253,73 @@ def test_the_overview_has_a_line_for_each_move_and_keeps_a_tables_rows_from_play
     assert "2d6 + sharp: full, partial or miss" in kiras
     assert "1d2: gold or a curse" in gms
     assert "curse" not in kiras
+
+
+def own_move(tmp_path, roll, outcomes='{ on = "success" }, { on = "failure" }'):
+    move = f'[[moves]]\nname = "Try"\nroll = "{roll}"\noutcomes = [{outcomes}]'
+    return GM.start(tmp_path, HEROES + move)
+
+
+@pytest.mark.parametrize(
+    ("typed", "saved"),
+    [
+        ("2d6 + Edge", "2d6 + @{Edge}"),
+        ("d20+edge-sharp vs target.edge", "d20+@{edge}-@{sharp} vs @{target.edge}"),
+        ("max(edge, sharp) + 1d6 [fire, ice]", "max(@{edge}, @{sharp}) + 1d6 [fire, ice]"),
+        ("1d20 vs lore", "1d20 vs @{lore}"),
+        ("2d6 for luck, edge", "2d6 for luck, edge"),
+        ("5d10 >= edge", "5d10 >= @{edge}"),
+    ],
+)
+def test_a_bare_name_in_a_roll_is_a_number_on_the_sheet(tmp_path, typed, saved):
+    assert own_move(tmp_path, typed, '{ say = "So" }').show("Try")["roll"] == saved
+
+
+@pytest.mark.parametrize(
+    ("roll", "chance"),
+    [
+        ("1d100 <= Lore", 0.15),
+        ("d100<lore", 0.14),
+        ("1d100 <= lore * 2", 0.3),
+        ("1d100 <= 40", 0.4),
+        ("3d6 <= lore", 206 / 216),
+        ("1d20 + edge > lore", 0.35),
+    ],
+)
+def test_a_roll_may_have_to_come_under_a_number(tmp_path, roll, chance):
+    found = chances(own_move(tmp_path, roll), "play Try Kira")
+    assert float(Fraction(found["success"])) == pytest.approx(chance)
+
+
+def test_a_roll_under_a_skill_is_told_so_and_a_bonus_helps_it(tmp_path):
+    gm = own_move(tmp_path, "1d100 <= lore")
+    gm("play Try Kira --dice 16")
+    assert "Total 16, needing 15 or less, with lore 15. Failure." in gm.text("post")
+    gm("effect Kira Keen '+5 on Try'")
+    assert gm.result("play Try Kira --dice 20")["outcome"] == "success"
+    assert 'Did you mean "lore"' in gm.refused("set Try 'roll=1d100 <= lorr'")
+
+
+def test_pasted_rows_that_look_like_rules_are_pointed_out(gm, tmp_path):
+    rows = ["Fog for 2 miles", "1d4 bog wights", "Sinkhole! Lose 2 HP"]
+    (table := tmp_path / "marsh.txt").write_text("\n".join(["Marsh", *rows]))
+    readings = gm.result("import --kind table", table)["readings"]
+    assert [each["text"] for each in readings if not each["understood"]] == rows[1:]
+
+
+def test_equally_likely_outcomes_are_both_named(tmp_path):
+    gm = own_move(tmp_path, "1d6", '{ on = "1-3", name = "low" }, { on = "4-6", name = "high" }')
+    told = gm.text("play Try --odds")
+    assert "low or high, each 50%" in told or "high or low, each 50%" in told
+
+
+def test_a_move_on_a_ballot_gives_its_outcomes_chances(gm, tmp_path):
+    (ballot := tmp_path / "ballot.txt").write_text("[ ] Look round\n    play Look Kira\n")
+    # Of 36 throws of 2d6 + 1, 16 give 7 to 9, and 10 give each of the others.
+    assert "(44% partial, 28% full, 28% miss" in gm.text("ballot", ballot)
+
+
+def test_a_meeting_is_told_under_its_heading(gm):
+    gm("set Troll hidden=true")
+    gm("meet Troll")
+    assert "Now known: Troll." in gm.text("post")

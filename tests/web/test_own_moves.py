@@ -190,3 +190,29 @@ def test_a_quest_on_its_own_rules_from_the_start_page_to_the_site(serve, visit):
     site = page.request.get(page.url.rpartition("/")[0] + "/site.zip").body()
     with ZipFile(BytesIO(site)) as files:
         assert any(b"Make Camp" in files.read(name) for name in files.namelist())
+
+
+def test_a_half_written_move_outlives_its_page_until_it_is_saved(ferry, serve, visit):
+    home = serve(ferry)["GM"]
+    page = visit(home + "move")
+    typed = {"Name": "Haggle", "Roll": "2d6 + wits", "Words of outcome 4": "They agree"}
+    page.get_by_role("button", name="+ Outcome").click()
+    for label, text in typed.items():
+        page.get_by_label(label, exact=True).fill(text)
+    page.get_by_role("link", name="Sheets", exact=True).click()
+    page.wait_for_url("**/sheets")
+    page.go_back()
+    for label, text in typed.items():
+        expect(page.get_by_label(label, exact=True)).to_have_value(text)
+    page.get_by_text("Blanks, cost").click()
+    page.get_by_role("button", name="+ Cost").click()
+    expect(page.get_by_label("Remove this cost")).to_be_visible()
+    with page.expect_response("**/move"):
+        page.get_by_role("button", name="Save").click()
+    assert ferry.show("Haggle")["roll"] == "2d6 + @{wits}"
+    page.wait_for_function("() => !Object.keys(sessionStorage).some((k) => k.includes('move'))")
+
+
+def test_the_editor_says_which_rows_are_only_words(gm):
+    pasted = {"f.paste": "Marsh\n1: Fog\n2: 1d4 wights", "step": "read"}
+    assert gm.post("move/form", pasted).text.count("only words:") == 1

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from math import isclose
 
 from dantian.chance.bars import field_words, label, value_words
 from dantian.chance.spread import Odds, Spread
@@ -33,6 +34,9 @@ def summary_of(*compared: Odds) -> str:
         usually = f", and from {low} to {high} at least nine times in ten" if low != high else ""
         return f"{opening} will be {_mean(spread)} on average{usually}."
     value = _telling(spread)
+    if level := _as_likely(spread, value):
+        each = listed(map(value_words, [value, *level]), "or")
+        return f"{opening} will be {each}, each {_chance(spread, value, first)} of the time."
     return f"{opening} will be {value_words(value)} {_chance(spread, value, first)} of the time."
 
 
@@ -49,6 +53,14 @@ def _lowered(name: str) -> str:
 
 def _owned(name: str) -> str:
     return name.replace(": ", "'s ", 1)
+
+
+def _as_likely(spread: Spread, value: object) -> list[object]:
+    """The other values with the same chance. A yes needs no word of its no."""
+    if value == "true":
+        return []
+    chances = spread.chances
+    return [v for v in chances if v != value and isclose(chances[v], chances[value])]
 
 
 def _telling(spread: Spread) -> object:

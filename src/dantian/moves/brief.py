@@ -27,4 +27,4 @@ def in_words(text: str) -> str:
         of_target, name = whose(cited[1])
         return f"the target's {name}" if of_target else name
 
-    return CITED.sub(name, text)
+    return re.sub(r"\bvs (?=[<>≤≥])", "", CITED.sub(name, text))

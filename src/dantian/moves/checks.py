@@ -22,6 +22,7 @@ from dantian.engine.schema.plain import plain
 from dantian.engine.schema.shapes import fields_of
 from dantian.errors import Invalid, Refused
 from dantian.moves.bands import OTHERWISE, Band, band_of, check_bands
+from dantian.moves.rolls import VERDICTS, has_target, spelled_out
 from dantian.moves.values import (
     CITED,
     TOTAL,
@@ -88,7 +89,7 @@ def checked(table: Table[Any], move: Move) -> Move:
     """The move with its totals and its condition spelled as they were understood."""
     if not move.outcomes:
         raise Invalid("A move needs an outcome.").within("outcomes")
-    move = numbered(move)
+    move = numbered(spelled_out(move))
     outcomes, characters = [], table.all(Character)
     for number, outcome in enumerate(move.outcomes, 1):
         with _at(f"outcome {number}"):
@@ -126,8 +127,11 @@ def numbered(move: Move) -> Move:
 
 
 def _spelled(outcome: Outcome, move: Move) -> str:
-    if fold(outcome.on) in ("success", "failure") and " vs " not in f" {fold(move.roll)} ":
-        raise Invalid(f'"{outcome.on}" needs a roll with "vs" in it, such as "1d20 vs 12".')
+    if fold(outcome.on) in VERDICTS:
+        if has_target(move.roll):
+            return fold(outcome.on)
+        such = '"1d20 vs 12" or "1d100 <= Lockpicking"'
+        raise Invalid(f'"{outcome.on}" needs a roll with a number to reach, such as {such}.')
     band = band_of(outcome.on)
     return str(band) if band else OTHERWISE
 
@@ -173,9 +177,9 @@ def _reach(table: Table[Any], move: Move, characters: list[Character]) -> Band:
     if others:
         return Band(0, len(others))
     span = (Chain(roll.root, (("-", roll.target),)) if roll.target else roll.root).span
-    if roll.target and roll.sign != ">=":
-        raise Invalid('Outcomes go by the margin, so write a plain "vs".')
-    if CITED.search(move.roll):
+    if roll.target and roll.sign == "=":
+        raise Invalid('Outcomes go by the margin, so write "vs" or "vs <=".')
+    if CITED.search(move.roll) or roll.sign != ">=":
         return Band(-inf, inf)
     return Band(float(span.low), inf if span.work > span.dice else float(span.high))
 

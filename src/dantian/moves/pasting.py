@@ -9,6 +9,9 @@ from dantian.reading.markup import lines_of
 from dantian.reading.words import Words
 
 _DICE = re.compile(r"\b\d{0,2}d(?:\d{1,4}|%)(?!\w)", re.IGNORECASE)
+_CHANGE = re.compile(
+    r"\b(?:lose|gain|take|suffer|heal|recover|spend|pay|mark)s? \d|(?<!\S)[-+−]\d", re.IGNORECASE
+)
 _GAP = " \t:.)|–—-,;"
 
 
@@ -46,6 +49,11 @@ def pasted_table(lines: Iterable[str], name: str = "") -> Pasted:
     move = {"name": name or title or "Table", "roll": dice}
     move_with_rows = {**move, "outcomes": [row for _, row in rows[first:] if row]}
     return Pasted(move_with_rows, headings, [line for line, row in rows[first:] if not row])
+
+
+def looks_like_a_rule(words: str) -> bool:
+    """Whether an outcome's words speak of dice or of a change, which words alone do not make."""
+    return bool(_DICE.search(words) or _CHANGE.search(words))
 
 
 def _row(line: str) -> dict[str, str] | None:

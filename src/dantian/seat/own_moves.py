@@ -22,6 +22,7 @@ from dantian.engine.world import World
 from dantian.errors import Invalid, Refused
 from dantian.moves.bands import Band, band_of
 from dantian.moves.checks import chain, needs, numbered
+from dantian.moves.rolls import spelled_out
 from dantian.moves.values import numbers_on
 from dantian.play.permission import THE_GM, Who
 from dantian.play.rehearsal import rehearse
@@ -138,7 +139,8 @@ def _price(
     rows = [{"on": row.get("on", "")} for row in values.get("outcomes", ())]
     # Under its old name, the effects that name it still count.
     name = world.locate([Move.section], was)[1] if was else values["name"]
-    move = numbered(fields_of(Move).read({"name": name, "outcomes": rows} | rolled, trusting))
+    move = fields_of(Move).read({"name": name, "outcomes": rows} | rolled, trusting)
+    move = numbered(spelled_out(move))
     bands = dict(_bands(move.outcomes))
     stretches = _stretches([band for band in bands.values() if band])
     outcomes = tuple(Outcome(on=str(each), name=f"#{n}") for n, each in enumerate(stretches))

@@ -76,7 +76,7 @@ def meet(table: Table[Any], names: Annotated[tuple[Sheet, ...], Meta(min_length=
     for sheet in names:
         table.update(sheet, unmet=False, hidden=False)
     table.title("Newly known")
-    table.book(f"Now known: {listed(map(format, names))}.")
+    table.say(f"Now known: {listed(map(format, names))}.")
 
 
 @action()

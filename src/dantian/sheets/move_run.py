@@ -44,6 +44,12 @@ from dantian.sheets.settling import settle_edit
 
 _FIRST_DICE = re.compile(r"(?<![\w)])(\d*)(?=d[\d%F])", re.IGNORECASE)
 _POOL = re.compile(r"[})]d[\d%F]", re.IGNORECASE)
+_AGAINST = {
+    ">=": " against {}",
+    ">": ", needing over {}",
+    "<=": ", needing {} or less",
+    "<": ", needing under {}",
+}
 _MOST_KNOWN = 1000
 _SHORT_WALK = 5000
 
@@ -171,11 +177,11 @@ class Playing:
         for edit in map(Edit.read, move.cost):
             self._change(edit)
         self.read = {}
-        total, decider = self._roll(move, counting)
+        total, decider, against = self._roll(move, counting)
         outcome = move.outcomes[facts_of(table, move).lookup(decider)]
         self.total = total
         if table.narrating:
-            table.say(_told(move, total, decider, outcome, self.read))
+            table.say(_told(move, total, decider, against, outcome, self.read))
         for edit in map(Edit.read, outcome.do):
             self._change(edit)
         if outcome.then is None:
@@ -197,7 +203,7 @@ class Playing:
 
         def rolled(tape: Tape) -> Played:
             table = Table(start.world, tape, start.rules)
-            total, decider = replace(self, table=table)._roll(move, counting)
+            total, decider, _ = replace(self, table=table)._roll(move, counting)
             return Played(total, move.outcomes[lookup(decider)].called)
 
         try:
@@ -265,8 +271,8 @@ class Playing:
             if _names(each.effect, move) or (actor and own) or each.label in invoked
         ]
 
-    def _roll(self, move: Move, counting: list[Bearing]) -> tuple[int, int]:
-        """The total, and the number that the outcomes go by."""
+    def _roll(self, move: Move, counting: list[Bearing]) -> tuple[int, int, str]:
+        """The total, the number that the outcomes go by, and any target in words."""
         table, text, bonus = self.table, filled(move.roll or "0", self._number), 0
         for label, effect in counting if move.roll else ():
             adds, amount = effect.kind.in_moves, int(effect.amount)
@@ -285,14 +291,20 @@ class Playing:
         def throw(draw: Any, label: str) -> int:
             return int(table.roll(draw, label or move.name))
 
-        total = int(expression.root.value(throw)) + bonus
+        # A bonus must help, so on a roll under a number it raises that number.
+        under = expression.sign.startswith("<")
+        total = int(expression.root.value(throw)) + (0 if under else bonus)
         if self.actor:
             engine.use_up(table, self.actor, counting)
         if expression.target:
-            return total, total - int(expression.target.value(throw))
+            target = int(expression.target.value(throw)) + (bonus if under else 0)
+            margin = target - total if under else total - target
+            if "=" not in expression.sign:
+                margin -= 1
+            return total, margin, _AGAINST[expression.sign].format(target)
         if move.beats:
-            return total, sum(total > self._rolled(each, "To beat") for each in move.beats)
-        return total, total
+            return total, sum(total > self._rolled(each, "To beat") for each in move.beats), ""
+        return total, total, ""
 
     def _change(self, edit: Edit) -> None:
         table, who, name = self.table, self._who(edit.of_target), self._named(edit.name)
@@ -378,16 +390,17 @@ def _within(value: int, counter: Counter) -> int:
     return value if counter.max is None else min(max(value, min(counter.value, 0)), counter.max)
 
 
-def _told(move: Move, total: int, decider: int, outcome: Outcome, read: Mapping[str, int]) -> str:
+def _told(
+    move: Move, total: int, decider: int, against: str, outcome: Outcome, read: Mapping[str, int]
+) -> str:
     what = ". ".join(filter(None, (outcome.name[:1].upper() + outcome.name[1:], outcome.say)))
     how = f"{total}"
     if move.beats:
         how += f", which beats {decider} of {len(move.beats)}"
-    elif decider != total:
-        how += f" against {total - decider}"
+    how += against
     if read:
         how += f", with {listed(f'{name} {value}' for name, value in read.items())}"
-    told = f"Total {how}. {what or outcome.on}" if move.roll else what or f"{move}"
-    if not (read or move.beats or decider != total) and move.roll.isalnum():
+    told = f"Total {how}. {what or outcome.on.capitalize()}" if move.roll else what or f"{move}"
+    if not (read or move.beats or against) and move.roll.isalnum():
         told = what or told
     return told if told[-1] in '.!?"”' else f"{told}."

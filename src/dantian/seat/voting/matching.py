@@ -25,6 +25,7 @@ _TIMES = re.compile(
 # Progress, and whatever else a voter may have copied from the ballot along with the label.
 _TRAILING = re.compile(
     r"""[(\[]\s?(?: (?:\w+:?\ ){0,2}\d+\s?/\s?\d+(?:\ \w+)? | about\ [+-]?[\d.]+\ \w+(?:;[^()]*)?
+        | (?:(?:under|over|about)\ )?\d+%\ [^()]*
         | (?:(?:once|free|up\ to\ \d+\ times|\d+\ picks)(?:,\ )?)+ )\s?[)\]][\s.!*_]*$""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -28,7 +28,7 @@ from dantian.sheets.layout import Sight
 from dantian.store.steps import Play
 
 _BUDGET, _TRIALS = 1_000, 300
-_MOST_TOLD = 3
+_MOST_TOLD, _MOST_OUTCOMES = 3, 5
 _RISK = "risk of "
 _SLIGHT, _CERTAIN = 0.005, 1 - 1e-9
 
@@ -158,6 +158,8 @@ class _Telling:
         for end, chance in self.ends:
             for field, value in end.result.items():
                 spreads[field.replace("_", " ")][value] += chance
+        if {"total", "outcome"} <= spreads.keys() <= {"total", "outcome", "leads to"}:
+            return self._outcomes(spreads["outcome"]), ""
         counted = {spot.label.lower() for figures in self.start.values() for spot in figures}
         chancy = [field for field, spread in spreads.items() if len(spread) > 1]
         flags = [field for field in chancy if set(spreads[field]) == {"true", "false"}]
@@ -167,6 +169,13 @@ class _Telling:
         if flags:
             return f"{self._percent(spreads[flags[0]]['true'])} chance: {flags[0]}", ""
         return (self._about(spreads[numbers[0]], numbers[0]), "") if numbers else ("", "")
+
+    def _outcomes(self, spread: dict[Any, float]) -> str:
+        """Those of a GM's own move, likeliest first. Its total tells a reader nothing."""
+        if not 1 < len(spread) <= _MOST_OUTCOMES:
+            return ""
+        ranked = sorted(spread, key=lambda name: (-round(spread[name], 9), name))
+        return ", ".join(f"{self._percent(spread[name])} {name.rstrip('.')}" for name in ranked)
 
     def _about(self, spread: dict[Any, float], field: str) -> str:
         """Always the gain, though a result may give the new total."""

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from dantian.numbers import counted
 
+_ONE = "The ballot sets no number of picks, so only the top line wins."
+
 
 class Runner(NamedTuple):
     """An entry, as far as winning goes."""
@@ -53,7 +55,7 @@ def winners(runners: Sequence[Runner], limit: int | None, chosen: Sequence[int] 
             if n not in chosen and (runner.votes <= 0 or 2 * runner.votes < leader):
                 result.lost[n] = "It has too few votes."
             elif shares and (runner.picks or 0) > room:
-                result.lost[n] = f"The ballot allows {counted(limit or 1, 'pick')}."
+                result.lost[n] = f"The ballot allows {counted(limit, 'pick')}." if limit else _ONE
             elif rival and not shares:
                 result.lost[n] = f"It lost to {rival}."
             else:

@@ -14,7 +14,7 @@ from dantian.engine.sheets import Key
 from dantian.engine.world import World
 from dantian.errors import Invalid, Way
 from dantian.games import load_game
-from dantian.moves.pasting import lines_in, pasted_table
+from dantian.moves.pasting import lines_in, looks_like_a_rule, pasted_table
 from dantian.names import fold, match
 from dantian.numbers import counted
 from dantian.sheets import document
@@ -197,6 +197,10 @@ def _tables(intake: Intake, source: object, form: Form) -> list[dict[str, Any]]:
     for table in tables:
         name, rows = table.move["name"], counted(len(table.move["outcomes"]), "row")
         intake.note(Origin(name, " / ".join(table.headings)), f"a table of {rows}", understood=True)
+        for row in table.move["outcomes"]:
+            if looks_like_a_rule(row["say"]):
+                told = "kept as words. It rolls no dice and changes no sheet"
+                intake.note(Origin(name, row["say"]), told, understood=False)
         for line in table.unread:
             intake.note(Origin(name, line), "has no number, and was left out", understood=False)
     return [table.move for table in tables]

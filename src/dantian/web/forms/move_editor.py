@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from dantian.errors import Invalid, Refused
-from dantian.moves.pasting import lines_in, pasted_table
+from dantian.moves.pasting import lines_in, looks_like_a_rule, pasted_table
 from dantian.moves.values import Edit
 from dantian.web.forms import filled
 
 T = TypeVar("T")
 
 _OPEN = {"yes": True, "no": False}
+_USUAL_COST = "1"
 
 
 @dataclass
@@ -65,6 +66,10 @@ class OutcomeRow:
     @property
     def is_blank(self) -> bool:
         return not (self.on or self.name or self.say or self.then or _begun(self.do))
+
+    @property
+    def is_only_words(self) -> bool:
+        return looks_like_a_rule(self.say) and not (self.then or _begun(self.do))
 
 
 @dataclass
@@ -118,7 +123,7 @@ class MoveEditor:
             case "add", ["blanks"]:
                 _append(self.blanks, BlankRow())
             case "add", ["cost"]:
-                _append(self.cost, ChangeRow(how="-=", value="1"))
+                _append(self.cost, ChangeRow(how="-=", value=_USUAL_COST))
             case "add", ["outcomes", key, "do"] if key in self.outcomes:
                 _append(self.outcomes[key].do, ChangeRow())
             case "add", ["outcomes", key, "then"] if key in self.outcomes:
@@ -166,13 +171,15 @@ class MoveEditor:
         blanks = [row for row in self.blanks.values() if row.name or row.choices]
         if len({row.name for row in blanks if row.name}) < len(blanks):
             faults.append(Invalid("Each blank needs a name of its own.").within("blanks"))
+        # A new row comes with its amount, and is no cost until something is chosen.
+        cost = {key: row for key, row in self.cost.items() if row.what or row.value != _USUAL_COST}
         return {
             "name": self.name,
             "roll": self.roll,
             "beats": [each.strip() for each in self.beats.split(";") if each.strip()],
             "blanks": {row.name: row.listed for row in blanks if row.name},
             "when": self.when,
-            "cost": changes(self.cost, "cost"),
+            "cost": changes(cost, "cost"),
             "outcomes": outcomes,
         } | ({"open": _OPEN[self.open]} if self.open in _OPEN else {})
 

@@ -1,6 +1,7 @@
 // Links marked data-open show their menu or form over the page.
 // A form that has been typed in is never thrown away unasked: closing it only sets it aside.
 import { ask } from "./ask.js";
+import { forgetDraft, restoreDraft } from "./move_editor.js";
 import { readBack } from "./picker.js";
 import { preview } from "./preview.js";
 import { toast } from "./toast.js";
@@ -30,6 +31,7 @@ function clear() {
 /** Close a form whose work is done. */
 export function closeFinished(form) {
   delete form.dataset.begun;
+  forgetDraft(form);
   const place = setAside.findIndex((each) => each.form === form);
   if (place >= 0) setAside.splice(place, 1);
   if (dialog?.contains(form)) dialog.close();
@@ -68,6 +70,7 @@ export async function open(url, body) {
   first.find((each) => each?.checkVisibility?.() ?? each)?.focus({ preventScroll: true });
   dialog.querySelectorAll("form[data-preview]").forEach(preview);
   readBack(dialog);
+  restoreDraft();
 }
 
 document.addEventListener("pointerdown", ({ target }) => { pressedOutside = target === dialog; });

@@ -4,6 +4,7 @@ import { morph } from "./morph.js";
 
 const PAUSE = 250;
 const steps = [];
+const draftKeys = new WeakMap();
 let timer;
 let saves = 0;
 
@@ -23,6 +24,36 @@ export function redraw(form, html, stepped = false) {
   if (stepped) controls(form).find((each) => !before.has(each) && each.closest(".body") && !each.value)?.focus();
 }
 
+// What is typed outlives the page, in this tab. A draft is keyed by the move as it was saved, so it
+// gives way to any later change.
+function keepDraft(form) {
+  try {
+    if (draftKeys.has(form)) sessionStorage.setItem(draftKeys.get(form), typed(form));
+  } catch {
+    // A browser may refuse storage, and the editor must still work.
+  }
+}
+
+export function forgetDraft(form) {
+  if (draftKeys.has(form)) sessionStorage.removeItem(draftKeys.get(form));
+  draftKeys.delete(form);
+}
+
+/** Fill a newly drawn editor with what was left unfinished in it. */
+export async function restoreDraft() {
+  const form = editor();
+  if (!form) return;
+  const fresh = String(typed(form));
+  const key = `draft ${form.dataset.redrawn} ${fresh}`;
+  const draft = sessionStorage.getItem(key);
+  draftKeys.set(form, key);
+  if (!draft) return;
+  const { ok, html } = await ask(form.dataset.redrawn, new URLSearchParams(draft));
+  if (!ok || fresh !== String(typed(form))) return;
+  redraw(form, html, true);
+  form.dataset.begun = "";
+}
+
 const follow = oneAtATime(async () => {
   const form = editor();
   if (!form) return;
@@ -35,6 +66,7 @@ const follow = oneAtATime(async () => {
   if (ok && String(sent) !== String(typed(form))) return void follow();
   if (step) steps.shift();
   if (ok) redraw(form, html, Boolean(step));
+  if (step) keepDraft(form);
   form.querySelector(".output").replaceChildren(ok ? "" : parsed(html));
   if (steps.length) follow();
 });
@@ -58,6 +90,7 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("input", ({ target }) => {
   if (!target.closest("[data-redrawn]")) return;
+  keepDraft(target.form);
   clearTimeout(timer);
   if (!target.dataset.step) timer = setTimeout(follow, target.options ? 0 : PAUSE);
   else if (target.value) take(`${target.dataset.step} ${target.value}`);
