@@ -9,7 +9,7 @@ import pytest
 import dantian
 from dantian.errors import Refused
 from dantian.games.unending.sheets import Artist
-from dantian.seat import Answer, Campaign, Cancel, Redo, Seal, Undo
+from dantian.seat import Answer, Campaign, Cancel, Play, Redo, Seal, Undo
 from dantian.seat.voting.outline import text_of
 from tests.sheets import CYCLE, QUEST
 
@@ -282,6 +282,53 @@ def test_a_battle_plan_becomes_the_heros_tactic(gm, paste):
     assert play(gm, paste) == ["Fight Ruan"]
     (orders,) = (x for x in gm.log(1).entries[0].steps[1].lines if x.startswith("Mei's orders"))
     assert "take Dew if anam is at most 5; never use Crane's Beak" in orders
+
+
+BATTLE = """[X] Plan Poke
+-[X] Fight Ruan
+--[X] If anam is at most 5:
+---[X] Take Dew
+--[X] Yield with 2 boxes left"""
+ORDERS = "Mei's orders: take Dew if anam is at most 5; yield if boxes left are at most 2."
+
+
+@pytest.mark.parametrize(
+    "option", ["Fight Ruan\nunending fight Mei Ruan", "Fight Ruan", "Sweep the yard"]
+)
+def test_orders_are_given_a_fight_that_the_ballot_lacks(gm, option):
+    gm.voting.open(f"[ ] {option}", 1, prospects=False)
+    offer = gm.voting.preview(BATTLE).offer
+    assert (offer.action, bool(offer.args)) == ("unending.duel", "fight" in option)
+    changes = {0: "command: unending duel Mei Ruan --rounds 1"}
+    assert gm.voting.preview(BATTLE, changes=changes).settled
+    *_, duel = gm.request(gm.voting.vote(BATTLE, changes=changes)).steps
+    assert duel.lines[0].startswith(ORDERS.removesuffix("."))
+    with pytest.raises(Refused, match="takes no orders"):
+        gm.voting.preview(BATTLE, changes={0: "command: roll 1d4"})
+
+
+def test_orders_reach_a_round_of_the_fight_that_their_option_begins(gm):
+    gm.voting.open("[ ] Fight Ruan\nunending fight Mei Ruan\nunending round", prospects=False)
+    assert gm.voting.preview(BATTLE).picks[0].orders == ORDERS
+
+
+def test_a_plan_is_read_alike_whole_and_line_by_line(gm):
+    duel = Play("unending.duel", {"artists": ["Mei", "Ruan"], "tactic": BATTLE.splitlines()})
+    assert gm.request(duel, what_if=True).lines[0].startswith(ORDERS.removesuffix("."))
+
+
+def test_names_under_a_count_are_voters(gm):
+    view = gm.voting.preview(
+        "Round 3\n[X] Soak\nNo. of Votes: 3\nAlder\nOld Bream, Cato_9\nThanks all\n\n"
+        "[X] Sweep\n2 votes\nSneak out\nAlder\nTotal No. of Voters: 3"
+    )
+    assert view.voters == ["Alder", "Old Bream", "Cato_9"]
+    assert [text for text, _ in view.asides] == [
+        "Round 3",
+        "Thanks all",
+        "Sneak out",
+        "Total No. of Voters: 3",
+    ]
 
 
 def test_orders_go_with_a_fight_that_is_left_out(gm):

@@ -130,6 +130,24 @@ def test_from_an_empty_ballot_to_a_played_vote(start, serve, visit):
     expect(page.get_by_label("The whole tally")).to_have_value("")
 
 
+def test_the_orders_box_keeps_the_lines_of_a_plan(gm):
+    assert '<textarea name="f.tactic"' in gm.get("act/unending.orders").text
+
+
+def test_a_battle_plan_is_carried_into_a_fight(quest, written, serve, visit):
+    quest("ballot", written("[ ] Face Ruan\nunending fight Mei Ruan"))
+    page = visit(serve(quest)["GM"] + "vote")
+    page.get_by_label("The whole tally").fill("[X] Face Ruan\n-[X] Yield with 2 boxes left")
+    page.get_by_role("link", name="These are battle orders").click()
+    page.get_by_role("button", name="Add this move").click()
+    expect(page.get_by_text("Mei's orders: yield if boxes left are at most 2")).to_be_visible()
+    expect(page.locator("form[aria-busy=true]")).to_have_count(0)
+    page.get_by_role("button", name="Play it").click()
+    expect(page.locator("#toast")).to_contain_text("The winning plan")
+    steps = quest("log")["entries"][-1]["steps"]
+    assert [step["action"] for step in steps[1:]] == ["unending.fight", "unending.duel"]
+
+
 def test_a_chapter_takes_its_markers_from_buttons(start, serve, visit):
     page = visit(serve(start("unending"))["GM"] + "post")
     page.get_by_label("Your own text").fill("Rain.")

@@ -40,6 +40,8 @@ class BattlePlan(NamedTuple):
     argument: str
     read: Callable[[Any, Mapping[str, Any], str], Orders]
     """Takes the table, the action's other arguments and the lines. It refuses what is no order."""
+    action: Action[..., Any]
+    """The fight that is offered for orders that have none."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from dantian.engine.game import BattlePlan, Orders
 from dantian.errors import Illegal
 from dantian.games.unending.ascension import ascend
 from dantian.games.unending.checks import check
+from dantian.games.unending.combat.duel import duel
 from dantian.games.unending.combat.orders.given import read_tactic
 from dantian.games.unending.combat.sides import staged
 from dantian.games.unending.crafting import construct
@@ -88,4 +89,4 @@ def _orders(table: Table, given: Mapping[str, Any], lines: str) -> Orders:
     return Orders(f"{name}: {read.tactic}", f"{name}'s orders: {read.account}.")
 
 
-BATTLE_PLAN: Final = BattlePlan("tactic", _orders)
+BATTLE_PLAN: Final = BattlePlan("tactic", _orders, duel)

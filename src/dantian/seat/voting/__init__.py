@@ -30,7 +30,7 @@ from dantian.play.vote import (
 from dantian.seat.requests import Play, Script
 from dantian.seat.view import View
 from dantian.seat.voting.blanks import legal_fills
-from dantian.seat.voting.choosing import Change, Chooser
+from dantian.seat.voting.choosing import THE_FIGHT, Change, Chooser
 from dantian.seat.voting.closing import Closing
 from dantian.seat.voting.drafting import drafted
 from dantian.seat.voting.editing import Editor
@@ -39,12 +39,13 @@ from dantian.seat.voting.outline import terms_text
 from dantian.seat.voting.playing import Foresight, checked_lines, lines_for
 from dantian.seat.voting.preview import VoteView, preview
 from dantian.seat.voting.prospects import prospects as prospects_of
-from dantian.seat.voting.writing import read_ballot
+from dantian.seat.voting.writing import read_ballot, with_fight
 from dantian.store.ballot import Ballot, Fill, Option, ballot_in, remember
 from dantian.store.suspended import all_waiting
 
 Changes = Mapping[int, Change | str]
-"""By the number of a line: "skip", "narrate", "command: ...", or words to read in its place."""
+"""By the number of a line: "skip", "narrate", "command: ...", or words to read in its place.
+A command for line 0 is the fight that the plan's orders are for."""
 
 _MOST_LISTED, _MOST_COMPARED = 12, 8
 
@@ -173,7 +174,7 @@ class Voting:
         view = BallotView(options=options, picks=ballot.picks, preface=preface, closing=closing)
         return view.shown_by(lambda: _blocks(ballot, view))
 
-    def _closing(self, text: str) -> Closing:
+    def _closing(self, text: str, changes: Changes | None = None) -> Closing:
         self._who.require_gm("play a vote")
         world = self._chronicle.world()
         if (ballot := ballot_in(world.rows)) is None:
@@ -184,7 +185,12 @@ class Voting:
         ]
         ways = zip(ballot.options, written, self._as_read(written, ballot), strict=True)
         matcher = Matcher([(option.posted, *typed, *read) for option, typed, read in ways])
-        return Closing(Chooser(world, ballot, matcher), text)
+        battle = None
+        if (fight := _changes(changes).get(THE_FIGHT)) and fight.command:
+            battle, ballot = len(ballot.options), with_fight(ballot, fight.command, world)
+        elif fight:
+            raise Invalid(f"The vote has no line {THE_FIGHT}.", field="change")
+        return Closing(Chooser(world, ballot, matcher, battle), text)
 
     def plans(self, text: str) -> list[PlanView]:
         """The plans in a paste, to compare; of a long tally, the leaders. Nothing is played."""
@@ -206,7 +212,7 @@ class Voting:
         self, text: str, plan: str | Sequence[str] | None = None, *, changes: Changes | None = None
     ) -> VoteView:
         """What `vote` would play of a paste, and what it would not. Nothing is rolled."""
-        closing = self._closing(text)
+        closing = self._closing(text, changes)
         return preview(closing, closing.result(_places(closing, plan)), _changes(changes))
 
     def vote(
@@ -233,7 +239,7 @@ class Voting:
             phrase: Make the plan the seal's phrase, as it becomes anyway if the seal has none.
             what_if: Leave the seal alone.
         """
-        closing, given = self._closing(text), given or Script(())
+        closing, given = self._closing(text, changes), given or Script(())
         world, result = closing.chooser.world, closing.result(_places(closing, plan))
         self._check_none_waits(world)
         if result.ties and not closing.counted:

@@ -15,6 +15,7 @@ from dantian.engine.world import World
 from dantian.errors import Refused
 from dantian.play.catalogue import action_for
 from dantian.play.permission import THE_GM
+from dantian.play.rehearsal import rehearse
 from dantian.reading.names import known_names
 from dantian.reading.words import Words, phrases
 from dantian.seat.offers.moves import legal_values
@@ -118,9 +119,14 @@ def fight_in(world: World, option: Option) -> int | None:
     return next(fights, None)
 
 
-def read_orders(world: World, step: Play, lines: Sequence[str]) -> Orders:
-    """A fight's orders as its game reads them, or a refusal that names what it could not."""
+def read_orders(world: World, steps: Sequence[Play], lines: Sequence[str]) -> Orders:
+    """The orders of the fight that is the last of these steps, as its game reads them; or a
+    refusal that names what it could not. The steps before it may begin the fight."""
     assert world.game.battle_plan
+    *before, step = steps
+    for number, earlier in enumerate(before):
+        with suppress(Refused):
+            world = rehearse(earlier, world, number).table.world
     table: Table[Any] = Table(world)
     bound = bind(action_for(world.game, step.action), given_in(step), table, whole=False)
     return world.game.battle_plan.read(table, bound.values, "\n".join(lines))

@@ -28,6 +28,8 @@ from dantian.store.ballot import Ballot, Fill
 from dantian.store.steps import Play
 
 MOST_TIMES = 100
+THE_FIGHT = 0
+"""The number of a fight that no line picks. A command for it gives the plan's orders a fight."""
 
 
 class Change(Struct, frozen=True, kw_only=True):
@@ -69,6 +71,8 @@ class Chooser:
     world: World
     ballot: Ballot
     matcher: Matcher
+    battle: int | None = None
+    """The place on the ballot of a fight that the GM has added for the plan's orders."""
 
     def choices(
         self, lines: Sequence[VoteLine], changes: Mapping[int, Change], outside: Sequence[int] = ()
@@ -148,16 +152,18 @@ class Chooser:
 
     def _with_orders(self, read: list[_Read], changes: Mapping[int, Change]) -> list[_Read]:
         """Lines under a fight are its orders, and so are others that its game reads as orders.
-        A plan that picks nothing else is for the ballot's only fight."""
+        A plan that picks nothing else is for the ballot's only fight, if the GM added none."""
         options = self.ballot.options
         fights = [n for n, option in enumerate(options) if fight_in(self.world, option) is not None]
         picks = [each for each in read if each.choice.option is not None]
         picked = [each for each in read if _place(each) in fights and not each.ruled]
         waived = any(each.ruled and {*each.meant.places} & {*fights} for each in read)
-        if not picked and (len(fights) != 1 or waived or any(map(self._costs, picks))):
+        if self.battle is not None:
+            fights, picked = [self.battle], []
+        elif not picked and (len(fights) != 1 or waived or any(map(self._costs, picks))):
             return read
         fight = (_place(picked[0]) or 0) if picked else fights[0]
-        step = options[fight].steps[fight_in(self.world, options[fight]) or 0]
+        steps = options[fight].steps[: (fight_in(self.world, options[fight]) or 0) + 1]
         kept, orders = list[_Read](), list[str]()
         for each in read:
             change = changes.get(each.line.number, Change())
@@ -169,7 +175,7 @@ class Chooser:
                 continue
             text = change.words or "\n".join([each.line.words, *_beneath(each, read)])
             try:
-                read_orders(self.world, step, [*orders, text])
+                read_orders(self.world, steps, [*orders, text])
             except Refused as error:
                 if change.order or any(each.above is other for other in picked):
                     doubt = f"is no order that can be played. {error.cause}"
@@ -178,9 +184,12 @@ class Chooser:
                 orders.append(text)
                 doubt = "was left unticked." if each.line.empty and not change.order else ""
                 each.change(fight=fight, text=text, times=1, doubt=doubt, guess=None)
-        if orders and not picked:
+        if not picked and (orders or self.battle is not None):
             choice = Choice(options[fight].label, option=fight)
-            kept.insert(0, _Read(VoteLine(0, 0, "", 1), Meant(""), choice))
+            # It follows the picks above its orders, since one of them may begin it.
+            ordered = (n for n, each in enumerate(kept) if each.choice.fight is not None)
+            line = VoteLine(THE_FIGHT, 0, "", 1)
+            kept.insert(next(ordered, len(kept)), _Read(line, Meant(""), choice))
         return kept
 
     def _costs(self, read: _Read) -> bool:

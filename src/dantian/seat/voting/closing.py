@@ -10,7 +10,7 @@ from msgspec import structs
 from dantian.errors import Invalid
 from dantian.names import fold, match
 from dantian.play.vote import LEFT_OUT, Choice, Plan, Tie, Unplayed, clipped
-from dantian.seat.voting.choosing import Change, Chooser
+from dantian.seat.voting.choosing import THE_FIGHT, Change, Chooser
 from dantian.seat.voting.matching import spelling
 from dantian.seat.voting.tally import TallyEntry, VoteLine, read_tally
 from dantian.seat.voting.winners import Result, Runner, winners
@@ -143,7 +143,7 @@ class Closing:
     def added(self, changes: Mapping[int, Change], played: set[int]) -> Iterator[VoteLine]:
         lines = {line.number: line for entry in self.entries for line in entry.lines}
         for number, change in sorted(changes.items()):
-            if number in played or change.skip:
+            if number in played or change.skip or number == THE_FIGHT:
                 continue
             options = self.chooser.ballot.options
             if number in lines:

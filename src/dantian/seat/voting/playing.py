@@ -88,7 +88,8 @@ def orders_for(
     if pick.option is None or not lines:
         return None
     option = ballot.options[pick.option]
-    return read_orders(world, filled(option.steps, pick.fills)[fight_in(world, option) or 0], lines)
+    steps = filled(option.steps, pick.fills)
+    return read_orders(world, steps[: (fight_in(world, option) or 0) + 1], lines)
 
 
 def steps_of(world: World, ballot: Ballot, pick: Choice, choices: Sequence[Choice]) -> list[Play]:

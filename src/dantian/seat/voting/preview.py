@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 from msgspec import Struct
 
 from dantian.engine import Block, Grid, Heading, Line
+from dantian.engine.world import World
 from dantian.errors import Refused
 from dantian.numbers import counted
 from dantian.play.vote import (
@@ -22,13 +24,14 @@ from dantian.play.vote import (
     picks_in,
 )
 from dantian.seat.view import View
-from dantian.seat.voting.blanks import fight_in
+from dantian.seat.voting.blanks import fight_in, given_in
 from dantian.seat.voting.choosing import Change
 from dantian.seat.voting.closing import Closing
 from dantian.seat.voting.matching import spelling
 from dantian.seat.voting.moves import move_text
 from dantian.seat.voting.playing import Foresight, orders_for, steps_of
 from dantian.seat.voting.winners import Result
+from dantian.store.ballot import Ballot
 
 
 class StandingView(Struct):
@@ -76,6 +79,13 @@ class PickView(Struct):
         return self.kind == "option" and spelling(self.written) != spelling(self.played)
 
 
+class FightOffer(Struct):
+    """A fight that the plan's write-ins could be orders for, as far as its picks tell."""
+
+    action: str
+    args: dict[str, Any]
+
+
 class VoteView(View, kw_only=True):
     title: str
     entries: list[StandingView]
@@ -94,6 +104,7 @@ class VoteView(View, kw_only=True):
     """The ballot's limits that the plan breaks."""
     next_line: int
     """The number by which a pick is added."""
+    offer: FightOffer | None = None
 
     @property
     def settled(self) -> bool:
@@ -165,13 +176,31 @@ def preview(closing: Closing, result: Result, changes: Mapping[int, Change]) -> 
         left_out=[(line.number, line.words) for line in closing.skipped(lines, changes)],
         asides=[aside for aside in closing.asides if aside.why != VOTER],
         voters=[*dict.fromkeys(name for name, why in closing.asides if why == VOTER)],
-        options={n: clipped(text, 80) for n, text in enumerate(labels) if not ballot.is_heading(n)},
+        options={
+            place: clipped(text, 80)
+            for place, text in enumerate(labels)
+            if not ballot.is_heading(place) and place != closing.chooser.battle
+        },
         spent=picks_in(ballot, plan.choices),
         limit=ballot.picks,
         excesses=[excess.cause for excess in excesses(ballot, plan.choices, labels)],
         next_line=max([closing.last_line, *changes]) + 1,
     )
+    unlisted = any(pick.option is None for pick in view.picks)
+    if unlisted and not any(pick.fight for pick in view.picks):
+        view.offer = _offer(world, ballot, plan.choices)
     return view.shown_by(lambda: _blocks(view))
+
+
+def _offer(world: World, ballot: Ballot, choices: Sequence[Choice]) -> FightOffer | None:
+    """A pick that has only a fight's own arguments begins one, and so names its fighters."""
+    if not (plan := world.game.battle_plan):
+        return None
+    options = (ballot.options[choice.option] for choice in choices if choice.option is not None)
+    given = (given_in(step) for option in options for step in option.steps)
+    sides = (args for args in given if args and args.keys() <= plan.action.parameters.keys())
+    id = next(id for id, action in world.game.actions.items() if action is plan.action)
+    return FightOffer(id, next(sides, {}))
 
 
 def _kind(choice: Choice, change: Change | None) -> str:

@@ -17,7 +17,7 @@ from dantian.play.catalogue import action_for
 from dantian.play.linking import names_the_gm_may_mean
 from dantian.play.script_check import check_script
 from dantian.reading import markup
-from dantian.seat.voting.blanks import given_in, has_blank
+from dantian.seat.voting.blanks import fight_in, given_in, has_blank
 from dantian.seat.voting.matching import spelling
 from dantian.seat.voting.outline import Item, items_of
 from dantian.store.ballot import BLANK, Ballot, Option
@@ -52,6 +52,14 @@ def read_ballot(text: str, world: World, picks: int | None) -> Ballot:
     ballot = Ballot(options=tuple(options), picks=picks, preface=preface, closing=paragraph)
     prose = [text, preface, paragraph, *((o.label, o.text, o.before) for o in options)]
     return structs.replace(ballot, names=names_in(prose, _nameable(world, options)), typed=text)
+
+
+def with_fight(ballot: Ballot, command: str, world: World) -> Ballot:
+    """The ballot with one option more, which costs no pick: a fight for a plan's orders."""
+    option = Option(label="Follow the battle plan", steps=(pinned(_step(command, world), world),))
+    if fight_in(world, option) is None:
+        raise Invalid("That move takes no orders. Pick a fight.", field="change")
+    return structs.replace(ballot, options=(*ballot.options, structs.replace(option, picks=0)))
 
 
 def _prose(text: str) -> str:

@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Any
 
 from dantian.errors import Invalid
-from dantian.seat.voting.choosing import Change
+from dantian.seat.voting.choosing import THE_FIGHT, Change
 from dantian.seat.voting.editing import Editor
 from dantian.seat.voting.moves import OPEN, Part, blank_number
 from dantian.seat.voting.outline import Item
@@ -133,4 +133,6 @@ def changes_in(form: Form) -> dict[int, Change]:
             order=way == "order",
             skip=way == "skip",
         )
+    if fight := _text(form, "fight"):
+        changes[THE_FIGHT] = Change(command=fight)
     return changes

@@ -121,6 +121,8 @@ class MoveForm:
         )
         if made.kind == "group" and _has_shorthand(parameter) and not isinstance(value, dict):
             made = Control("text", made.name, name, value)
+        if made.kind == "text" and (plan := self.seat.game.battle_plan) and name == plan.argument:
+            made.kind = "area"  # A box of one line would run a pasted plan's lines together.
         made.help, made.required = parameter.help, parameter.required
         if parameter.worded or made.picker:
             made.picker = f"pick/{self.id}/{name}"

@@ -7,10 +7,11 @@ from starlette.responses import Response
 
 from dantian.chance.odds_text import odds_blocks
 from dantian.errors import Illegal, Refused
-from dantian.seat.voting.choosing import Change
+from dantian.seat.voting.choosing import THE_FIGHT, Change
 from dantian.seat.voting.outline import Item, text_of
 from dantian.web.context import Context
 from dantian.web.forms import ballot as forms
+from dantian.web.forms.moves import in_link
 from dantian.web.pages.actions import played
 from dantian.web.refining import refined, report
 from dantian.web.routing import route
@@ -99,6 +100,8 @@ def reviewed(context: Context) -> Response:
         read=_read(context),
         overrule=bool(context["overrule"]),
         forms=forms,
+        fight=changes[THE_FIGHT].command if THE_FIGHT in changes else "",
+        in_link=in_link,
     )
 
 

@@ -62,6 +62,8 @@ def understand(cast: Cast, texts: tuple[str, ...], style: Style, opening: int = 
 @lru_cache(maxsize=64)
 def _understand(cast: Cast, texts: tuple[str, ...], style: Style, opening: int) -> Understood:
     topics, remarks = FightTopics(cast, opening), list[str]()
+    if any(map(_TICK.match, texts)):
+        texts = ("\n".join(texts),)  # A voted plan is read whole, even if it came line by line.
     lines = [line for text in texts for line in _nested(list(_read_lines(text, topics, remarks)))]
     sequencer = Sequencer(cast, opening, style)
     whole = "\n".join(line.text for line in lines)
