@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import dantian
 from dantian.seat import Campaign
+from dantian.seat.voting.winners import Runner, winners
 from tests.sheets import CYCLE, QUEST
 
 BALLOT = f"""The bell has rung.
@@ -284,3 +285,9 @@ def test_what_stands_under_a_narrated_write_in_is_narrated_with_it(voters):
 def test_the_gm_is_told_when_a_post_stops_at_their_question(voters):
     voters.pending("vote", voters.paste("[X] Sing"))
     assert "still waits for you" in voters.run("post").err
+
+
+def test_a_ballot_with_no_picks_set_is_not_said_to_allow_one():
+    lines = [Runner(title, votes, frozenset({""}), 1) for title, votes in (("A", 5), ("B", 4))]
+    assert "sets no number of picks" in winners(lines, None).lost[1]
+    assert winners(lines, 1).lost[1] == "The ballot allows 1 pick."

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.kit import GM
+
 PALM = "Ash Palm (Strength 2) Warrior Technique 2 (Fire 9) Cost: 2 Anam Phases: 3"
 THINGS = ("2x Grade 3 Fire Pill", "Grade 2 Bog Oak (Wood/Earth)", "Supplies x6", "Odd Pill")
 
@@ -112,3 +114,30 @@ def test_a_subtitle_in_italics_is_not_the_name(quest, bring):
         "[CENTER][SIZE=6][B]Ko Ren[/B][/SIZE]\n[I]Last Heir of the Salt Road[/I][/CENTER]\nStr: 4"
     )
     assert quest.show("Ko Ren")["attributes"]["strength"] == 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name: Ko\nStage: Iron\nTechniques:\nThorn Lance (II) - striker\nSlow Tide (I) - cycling",
+        "Name,Stage,Techniques\nKo,Iron,Thorn Lance (II) - striker; Slow Tide (I) - cycling",
+    ],
+)
+def test_a_technique_of_a_kind_that_only_arts_have_is_an_art(tmp_path, written, text):
+    gm = GM.start(tmp_path, 'game = "qi"')
+    gm("import", written(text))
+    ko = gm.show("Ko")
+    assert [(art["name"], art["kind"], art["rating"]) for art in ko["arts"]] == [
+        ("Thorn Lance", "striker", 2)
+    ]
+    assert [each["name"] for each in ko["techniques"]] == ["Slow Tide"]
+
+
+def test_a_maximum_that_no_one_gave_is_listed(tmp_path, written):
+    gm = GM.start(tmp_path, 'game = "flamepunk"')
+    roster = "Name,Player,Focus,Pyros,Will\nKo,yes,6,,10\nBo,yes,6,,12\nJo,yes,6,5,9"
+    readings = gm.result("import", written(roster))["readings"]
+    # Focus 6, and a player's usual Pyros of 6.
+    [listed] = [each for each in readings if not each["understood"]]
+    assert listed["sheet"] == "Ko"
+    assert "maximum 12" in listed["read_as"]

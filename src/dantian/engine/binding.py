@@ -24,7 +24,7 @@ from dantian.engine.schema.references import REFERENCES
 from dantian.engine.schema.shapes import Listed, Named, Text
 from dantian.engine.sheets import Character, Record, Sheet, key_of
 from dantian.engine.table import Table
-from dantian.errors import Illegal, Invalid, Refused, Unknown, Way
+from dantian.errors import Illegal, Invalid, Refused, Unknown
 from dantian.names import fold, same
 
 THE_PARTY: Final = "party"
@@ -187,8 +187,8 @@ def _none_yet(
     cause, field = f'There is no {noun} "{text[:80]}".', source.fields[0]
     if not isinstance(sheet := _holder(action, source, values), Sheet):
         return Unknown(f"{cause} There are none yet.")
-    way = Way(f"add to the {field.replace('_', ' ')} on that sheet", action="set")
-    return Unknown(f"{cause} {sheet.name} has none yet. {way}")
+    way = f'To give one, use: set "{sheet.name}" "{field}+={text[:80]}"'
+    return Unknown(f"{cause} Under {field.replace('_', ' ')}, {sheet.name} has none yet. {way}")
 
 
 def _means_party(table: Table[Any], shape: Named, text: str) -> bool:

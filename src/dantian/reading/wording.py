@@ -39,6 +39,8 @@ class Wording:
     """The key for sentences, if it is not `effects`, `description` or `note`."""
     rather: tuple[str, ...] = ()
     """Other lists that an entry belongs in, if it has the details of one of theirs."""
+    maximum_from: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For a stock, the keys that settle its maximum. With none of them given it is assumed."""
     figures_win: bool = False
     """A figure is taken, and listed, though a word beside it stands for another."""
     in_name: Callable[[str], Facts] | None = None

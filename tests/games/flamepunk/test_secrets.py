@@ -222,9 +222,9 @@ def test_what_goes_out_of_the_readers_sight_is_not_told_as_lost(tmp_path):
         """,
     )
     assert "add pathway" in gm.refused("flamepunk move Cinder Vault --spend 3")
-    assert "add to the attacks" in gm.refused("flamepunk attack Cinder Jab Ash --spend 3")
+    assert "attacks+=Jab" in gm.refused("flamepunk attack Cinder Jab Ash --spend 3")
     gm("add pathway Road between=Gate,Vault")
-    gm("set Cinder attacks=Jab")
+    gm("set Cinder attacks+=Jab")
     gm("flamepunk move Cinder Vault --spend 3 --dice 6,5,1")
     post = gm.text("post")
     assert "Now at: Vault" in post

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from dantian.engine import Gauge, Table
 from dantian.engine.schema.plain import plain
+from dantian.engine.world import World
 from dantian.errors import Refused
-from dantian.names import fold, same
+from dantian.names import fold, listed, same
 from dantian.sheets.importing.draft import Claim, Draft
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.vocabulary import vocabulary
@@ -18,6 +20,25 @@ def assume_the_unsaid(intake: Intake) -> None:
                 _assume(intake, claim, claim.keeper, *claim.begins)
             except Refused as error:
                 intake.doubt(claim, error.cause)
+
+
+def list_assumed_maxima(intake: Intake, after: World) -> None:
+    """A new sheet's "Will 10" may come out as 10 of 12, by a number that no one gave."""
+    table = Table[Any](after)
+    for draft in (draft for draft in intake.drafts if draft.old is None):
+        stocks = vocabulary(intake.game, draft.section).wording.maximum_from
+        for write in draft.writes if stocks else ():
+            keys, claim = stocks.get(write.path[0]), write.claim
+            if not keys or claim.doubt or claim.why or any(key in draft.values for key in keys):
+                continue
+            sheet = after.get((draft.section, draft.saved_name))
+            gauge = sheet.card(table).get(write.path[0]) if sheet else None
+            if isinstance(gauge, Gauge) and gauge.value != gauge.maximum:
+                claim.understood = False
+                claim.why = (
+                    f"The rules make its maximum {gauge.maximum}. "
+                    f"For another, give {listed(keys, 'or')}."
+                )
 
 
 def _assume(intake: Intake, claim: Claim, holder: Draft, field: str, name: str) -> None:

@@ -12,7 +12,7 @@ from dantian.errors import Refused
 from dantian.names import fold
 from dantian.sheets import document
 from dantian.sheets.importing import cells
-from dantian.sheets.importing.assuming import assume_the_unsaid
+from dantian.sheets.importing.assuming import assume_the_unsaid, list_assumed_maxima
 from dantian.sheets.importing.draft import Claim, Draft, Write
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.surroundings import Surroundings
@@ -27,7 +27,7 @@ def load(intake: Intake, table: Table[Any]) -> list[Key]:
     assume_the_unsaid(intake)
     while True:
         try:
-            return document.load(table, before, intake.document())
+            keys = document.load(table, before, intake.document())
         except Refused as error:
             faults = each_fault(error)
             drafts = {draft.place: draft for draft in intake.drafts if not draft.is_void}
@@ -37,6 +37,9 @@ def load(intake: Intake, table: Table[Any]) -> list[Key]:
                     blamed.setdefault(draft, []).append(fault)
             if not blamed:
                 raise
+        else:
+            list_assumed_maxima(intake, table.world)
+            return keys
         surroundings = Surroundings(table.world)
         lost = {
             draft: " ".join(fault.cause for fault in own)

@@ -42,6 +42,17 @@ def put_stock(claim: Claim, holder: Draft, spot: Spot, words: Plain, head: Head)
     holder.put(claim, spot.path, count.value, span=span)
 
 
+def sort_entry(kind: Vocabulary, spot: Spot, words: Plain, head: Head) -> Sorted:
+    """The list that an entry belongs in, if it has details that only another's entries have."""
+    for other in map(kind.spot, kind.wording_of(spot.path[0]).rather if not spot.given else ()):
+        there = head_of(words, kind.entry_form(other.path[0]))
+        struct = entry_struct(other.shape)
+        needed = set(struct.required if struct else ()) - {"name"}
+        if not head.said.whole and needed and needed <= {*there.said.facts} - {*head.said.facts}:
+            return Sorted(other, there)
+    return Sorted(spot, head)
+
+
 def sort_thing(intake: Intake, kind: Vocabulary, words: Plain, under: Sequence[str] = ()) -> Sorted:
     """The list that a thing belongs in, if it has the details of another's entries."""
     found, why = list[tuple[bool, Sorted]](), ""

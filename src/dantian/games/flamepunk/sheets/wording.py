@@ -37,6 +37,7 @@ ENTITY: Final = {
             _NODE: "at",
         },
         bare=("kind",),
+        maximum_from={"will": ("pyros", "max_will")},
     ),
     "attacks": Wording(
         labels={"hit (target|targets) | (hit|hits) only? on | only? hits on | ht": "hits"},

@@ -1,5 +1,6 @@
 """How players word a cultivator's sheet, for reading a pasted page."""
 
+from dataclasses import replace
 from typing import Final
 
 from dantian.games.qi.terms import SIZES, STAGES, numeral
@@ -53,7 +54,7 @@ CULTIVATOR: Final = {
     "arts": _ABILITY,
     "bloodline": _ABILITY,
     "cycling": _TECHNIQUE,
-    "techniques": _TECHNIQUE,
+    "techniques": replace(_TECHNIQUE, rather=("arts",)),
     "scars": Wording(
         forms={"{-penalty} (to|on) {on}": {}},
         labels={"(on|upon|to|affects|penalises|penalizes) (his|her|their)?": "on"},

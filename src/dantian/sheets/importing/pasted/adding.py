@@ -17,7 +17,13 @@ from dantian.sheets.importing.forms import Form
 from dantian.sheets.importing.labels import Spot, means_name
 from dantian.sheets.importing.pasted import looks
 from dantian.sheets.importing.pasted.page import Page, Section
-from dantian.sheets.importing.things import INVENTORY, put_stock, sort_thing, stock_named
+from dantian.sheets.importing.things import (
+    INVENTORY,
+    put_stock,
+    sort_entry,
+    sort_thing,
+    stock_named,
+)
 from dantian.sheets.importing.vocabulary import (
     Sheets,
     referred,
@@ -97,6 +103,8 @@ def add_entry(page: Page, line: Line, words: Plain, head: Head) -> None:
         below = takewhile(lambda each: each.indent > line.indent, page.below)
         thing = sort_thing(page.intake, page.kind, words, [each.text for each in below])
         topic, head = thing.spot, thing.head
+    elif isinstance(topic, Spot) and not here.given:
+        topic, head, _ = sort_entry(page.kind, topic, words, head)
     form = page.form(replace(here, topic=topic))
     assert form
     with page.claim(line, words) as claim:

@@ -10,7 +10,7 @@ from dantian.errors import Invalid, Refused
 from dantian.names import fold
 from dantian.sheets.importing import cells
 from dantian.sheets.importing.draft import Claim, Draft, is_private
-from dantian.sheets.importing.entries import read_entry, unplaced
+from dantian.sheets.importing.entries import head_of, read_entry, unplaced
 from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Spot
 from dantian.sheets.importing.pasted.facts import SheetFacts
@@ -18,7 +18,13 @@ from dantian.sheets.importing.pasted.reprint import Leftover
 from dantian.sheets.importing.roster import values
 from dantian.sheets.importing.roster.columns import Meaning, is_list
 from dantian.sheets.importing.roster.headings import Column, Headed, Row
-from dantian.sheets.importing.things import INVENTORY, put_stock, sort_thing, stock_named
+from dantian.sheets.importing.things import (
+    INVENTORY,
+    put_stock,
+    sort_entry,
+    sort_thing,
+    stock_named,
+)
 from dantian.sheets.importing.vocabulary import vocabulary
 
 _ABOUT_DAYS = re.compile(
@@ -69,9 +75,16 @@ class Drafts:
             if spot.path == INVENTORY:
                 self._read_thing(claim, holder, text)
             else:
-                read_entry(self._intake, claim, holder, spot, text)
+                self._read_entry(claim, holder, spot, text)
             for draft in drafts[made:]:
                 draft.concealed = self._hides(claim, holder)
+
+    def _read_entry(self, claim: Claim, holder: Draft, spot: Spot, text: str) -> None:
+        kind = vocabulary(self._intake.game, holder.section)
+        if kind.wording_of(spot.path[0]).rather:
+            head = head_of(words := unplaced(text), kind.entry_form(spot.path[0]))
+            spot = sort_entry(kind, spot, words, head).spot
+        read_entry(self._intake, claim, holder, spot, text)
 
     def _read_thing(self, claim: Claim, holder: Draft, text: str) -> None:
         kind, words = vocabulary(self._intake.game, holder.section), unplaced(text)
