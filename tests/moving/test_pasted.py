@@ -100,6 +100,11 @@ def test_a_figure_that_the_rules_work_out_otherwise_is_kept(quest, written):
     assert quest.show("Wei")["about"] == {"Damage threshold (as pasted)": 99}
 
 
+def test_natural_is_no_aspect_of_a_natural_wonder(quest, written):
+    quest("import", written("[B]Cold Well[/B] (Natural Wonder)\nAspects: Water, Air\nRating: 9"))
+    assert quest.show("Cold Well")["aspects"] == ["water", "air"]
+
+
 def test_several_sheets_and_one_with_no_name(quest, written):
     quest("import", written("Name: Wei\nDrive: 2\n\nName: Well\nAspects: water\nRating: 9"))
     assert (quest.show("Wei")["drive"], quest.show("Well")["rating"]) == (2, 9)

@@ -72,6 +72,12 @@ def test_a_page_is_corrected_and_saved_as_one_undo(review, quest):
     assert quest.text("export") == before
 
 
+def test_a_hero_is_not_called_unmet(review):
+    shown = review(HERO)
+    assert "Wen Bo: unmet" not in shown.form.names
+    assert "Mark each hero" in shown.page.text
+
+
 def test_an_import_with_corrections_is_played_again_by_an_amendment(review, quest):
     quest("roll 1d6 --seed 1")
     shown = review(HERO)

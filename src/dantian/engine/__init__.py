@@ -50,7 +50,7 @@ from dantian.engine.figures import Amount, Figure, Holding
 from dantian.engine.game import Game, Proposal
 from dantian.engine.house import Cited, House, HouseRules
 from dantian.engine.lists import entry_named, holding, with_entry, without_entry
-from dantian.engine.modifier import Modifier, labelled
+from dantian.engine.modifier import Modifier, labelled, read_modifier
 from dantian.engine.rounds import Acted, Rounds, ask_leave, close_round, roll_call, second_move
 from dantian.engine.schema.marks import (
     Among,
@@ -147,6 +147,7 @@ __all__ = [
     "knows",
     "labelled",
     "lay",
+    "read_modifier",
     "roll_call",
     "scene_lines",
     "second_move",

@@ -43,7 +43,7 @@ _STATUS: dict[Any, int] = {
 }
 _LABELS = {
     "dice": "Faces",
-    "choose": "Answers in advance",
+    "choose": "Your answers",
     "rule": "House rules",
     "update": "Update sheets that exist",
     "replay": "Replay what an earlier release played",
@@ -80,6 +80,8 @@ def _way(way: Way) -> str:
     option = f"“{_label(Field(way.option))}”" + (f" to {way.value}" if way.value else "")
     if way.action in _ELSEWHERE:
         return f"To {way.to}, {_ELSEWHERE[way.action]}."
+    if way.option == "choose" and not way.without:
+        return f"You will be asked when you play it. Or fill in {option}, under “Typed dice”."
     if way.option in _TICKS:
         return f"To {way.to}, {'untick' if way.without else 'tick'} {option}."
     if way.action:

@@ -30,7 +30,7 @@ import pytest
         ("earth --zone", "rolls only 8d"),
         ("earth --matter 8", "rolls only 8d"),
         ("earth --modifier curse=-8", "no dice"),
-        ("earth --modifier 2", "LABEL=VALUE"),
+        ("earth --modifier 2", "one label and one value"),
         ("earth --around Guard --block 1x1x2", "too little room"),
         ("earth --around Guard --matter 1 --rule least_room=3", "too little room"),
         ("earth --around Guard --block 3x3x0.01", "2 m high"),

@@ -83,7 +83,7 @@ def test_the_grades_are_a_house_rule(bare):
         ("0", "too low"),
         ("2 --totals 7", "--dice"),
         ("2 --hits 7", "too high"),
-        ("2 --extra-defence smoke", "LABEL=VALUE"),
+        ("2 --extra-defence smoke", "one label and one value"),
         ("2 --extra-defence smoke=0.5", "whole"),
     ],
 )

@@ -62,7 +62,7 @@ def test_a_new_character(gm):
         ("set Snare effect.restraint=Ring", "is no restraint"),
         ("seln challenge Ada --difficulty 5 --against Foe", "not both"),
         ("seln challenge Ada --difficulty 5 --bonus-ki 1", "has 0 Bonus Ki"),
-        ("seln challenge Ada --difficulty 5 --modifier wind", "LABEL=VALUE"),
+        ("seln challenge Ada --difficulty 5 --modifier wind", "one label and one value"),
         ("seln spend Ada fire 2", "Ada has 1"),
         ("seln give Ada", "Name an item"),
         ("seln give Ada Club --from Bo", "does not hold"),

@@ -104,7 +104,18 @@ def test_labelled_extras_multiply_first_and_then_add(gm):
     line = "unending check Zi Survival --modifier haste=x0.7 --modifier 'map=+2 successes'"
     assert "45 x 0.7 haste + 2 map = 34 successes" in gm.text(line, "--totals", 45)
     assert gm.result(line, "--totals", 45, "--rule", "rounding=down")["successes"] == 33
-    assert "LABEL=VALUE" in gm.refused("unending check Zi Survival --modifier luck")
+
+
+@pytest.mark.parametrize(
+    "text", ["old map +2", "+2 old map", "old map: +2 dice", "+2 dice from old map", "old map (+2)"]
+)
+def test_an_extra_is_read_as_people_write_it(gm, text):
+    assert "+2 dice (old map)" in gm.text("unending check Zi Survival --modifier", text)
+
+
+@pytest.mark.parametrize("text", ["luck", "+1 talent", "Room 2", "map - 2", "+2 map, +1 rope"])
+def test_an_extra_that_lacks_one_clear_label_and_value_is_refused(gm, text):
+    assert "one label and one value" in gm.refused("unending check Zi Survival --modifier", text)
 
 
 def test_a_pool_keeps_a_die(gm):

@@ -82,6 +82,8 @@ class Notation(ABC):
     """A value with its own spelling, such as "3d8+5". Subclass it as a frozen dataclass."""
 
     example: ClassVar[str]
+    sample: ClassVar[str] = ""
+    """What a form suggests, where the `example` is only a pattern."""
 
     @classmethod
     @abstractmethod

@@ -20,13 +20,13 @@ from dantian.numbers import signed
 @dataclass(frozen=True)
 class Modifier(engine.Modifier):
     example: ClassVar[str] = "SOURCE=SIZE"
+    sample: ClassVar[str] = "furnace +2"
     source: str = ""
     """What it does not stack with, if that is not simply its label."""
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        label, size = engine.labelled(text, "furnace=minor or din=-2")
-        return cls(label, read_size(size))
+        return cls(*engine.read_modifier(text, read_size, '"furnace minor" or "din -2"'))
 
 
 class Stack(Struct, frozen=True):

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, ClassVar, Final, Self
 
 from dantian import engine
-from dantian.engine import Idiom, Notation, Unit, labelled
+from dantian.engine import Idiom, Notation, Unit, read_modifier
 from dantian.errors import Invalid
 from dantian.games.unending.terms import GROUP_OF, TRACKS
 from dantian.numbers import Rounding, rounded
@@ -248,18 +248,22 @@ class Modifier(Notation):
     """An effect on one roll, with the name of its cause."""
 
     example: ClassVar[str] = "LABEL=VALUE"
+    sample: ClassVar[str] = "old map +2"
 
     label: str
     effect: Effect
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        label, value = labelled(text, '"old map=+2" or "incense=+1 talent"')
+        return cls(*read_modifier(text, cls._effect, '"old map +2" or "incense +1 talent"'))
+
+    @staticmethod
+    def _effect(value: str) -> Effect:
         match Effect.read(value):
             case [one] if one.unit in ON_DICE and one == Effect(one.unit, one.amount):
-                return cls(label, one)
+                return one
         raise Invalid(
-            'Write LABEL=VALUE, where VALUE is like +2 (dice), "+1 talent", "+3 successes", '
+            'A modifier is like +2 (dice), "+1 talent", "+3 successes", '
             'x1.5, "no ones", "reroll 1s" or "9s explode".'
         )
 

@@ -105,7 +105,9 @@ class Preview:
         # The game's own keys come before those that every sheet has.
         shared = Character.__struct_fields__
         every = sorted(dict.fromkeys([*paths, *gone, *self.changes]), key=lambda p: p[0] in shared)
-        shown = (p for p in every if p[0] not in ("name", *MARKS) and p[:2] not in self.removed)
+        # Whether a new sheet is unmet follows from the marks, so it is no value to correct.
+        apart = ("name", *MARKS) if self.old else ("name", "unmet", *MARKS)
+        shown = (p for p in every if p[0] not in apart and p[:2] not in self.removed)
         return [*map(self._value, shown)]
 
     @cached_property

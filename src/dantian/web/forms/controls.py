@@ -150,7 +150,7 @@ class Builder:
             case Number() if shape.whole:
                 made.kind = "number"
             case Spelled():
-                made.placeholder = made.placeholder or f"such as {shape.notation.example}"
+                made.placeholder = made.placeholder or f"such as {_sample(shape)}"
             case Text() if key in _LONG_TEXT or "\n" in str(value):
                 made.kind = "area"
             case Fields():
@@ -188,7 +188,7 @@ class Builder:
         elif is_word(item):
             made.value, made.placeholder = ", ".join(map(str, made.value)), "with commas between"
         else:
-            example = f", such as {item.notation.example}" if isinstance(item, Spelled) else ""
+            example = f", such as {_sample(item)}" if isinstance(item, Spelled) else ""
             made.kind, made.value = "lines", "\n".join(map(str, made.value))
             made.placeholder = f"one to a line{example}"
             made.picker = self._effects if is_effect(item) else ""
@@ -228,6 +228,10 @@ class Builder:
             self.row(shape, f"{made.name}.{n}", made.key, held) for n, held in enumerate(items)
         ]
         made.template = self.row(shape, f"{made.name}.{made.slot}", made.key, None)
+
+
+def _sample(shape: Spelled) -> str:
+    return shape.notation.sample or shape.notation.example
 
 
 def _items(value: Any) -> Any:

@@ -184,7 +184,9 @@ TECHNIQUE: Final = {
         finish=_technique,
     )
 }
-WONDER: Final = {"": Wording(labels={_ASPECTS: "aspects"}, filler="aspected | wonder | anam")}
+WONDER: Final = {
+    "": Wording(labels={_ASPECTS: "aspects"}, filler="aspected | natural? wonder | anam")
+}
 ARTIST: Final = {
     "": Wording(
         labels={
