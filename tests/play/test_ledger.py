@@ -47,15 +47,11 @@ def test_faces_come_back_when_their_dice_do(quest):
     assert faces(quest("amend 2d20")) == twenty
 
 
-@pytest.mark.parametrize("way", ["skip", "stop"])
-def test_a_line_after_a_refused_one_is_not_rolled_again(quest, written, way):
+def test_a_line_after_a_refused_one_is_not_rolled_again(quest, written):
     script = written("note Dawn\nunending pill Mei Dew\nroll 1d1000000")
     (face,) = faces(quest("run", script))
-    quest.pending("amend --line 2 --count 9")
-    steps = quest(f"answer {way}")["steps"]
-    shown = {"skip": "rolls", "stop": "dropped"}[way]
-    assert [roll["faces"] for step in steps for roll in step.get(shown, [])] == [face]
-    assert str(face[0]) in quest.text("log --as Mei")
+    assert "line 2" in quest.refused("amend --line 2 --count 9")
+    assert faces(quest("log -n 1")["entries"][0]) == [face]
 
 
 def test_a_refused_amendment_logs_the_sealed_die_that_it_drew(quest):
@@ -81,6 +77,16 @@ def test_automatic_picks_are_kept_like_faces(quest):
     loser = quest.show("Ruan")
     assert quest("amend 1 Mei money=2")["rerun"] == []
     assert quest.show("Ruan") == loser
+
+
+@pytest.fixture
+def proof(quest):
+    sealed(quest)("roll 3d20")
+    quest("seal --phrase Dusk")
+    quest("roll 4dF")
+    quest("roll 2d6 --dice 3,?")
+    quest("roll 1d8 --secret")
+    return json.loads(quest.text("reveal --yes"))
 
 
 def true_face(proof, die):

@@ -15,7 +15,7 @@ from tests.kit import GM
 
 FIRST_FIVE = ("unending", "seln", "qi", "elemental", "flamepunk")
 FROZEN = Path(__file__).parent / "format-1"
-FORMATS = range(1, FORMAT)
+RELEASED = [*product(FIRST_FIVE, range(1, FORMAT + 1)), *product(["plain"], range(3, FORMAT + 1))]
 STORIES = ("renames", "match")
 
 
@@ -57,16 +57,14 @@ def faces(entry):
     return [roll["faces"] for roll in entry["rolls"]]
 
 
-@pytest.mark.parametrize(
-    ("name", "format"), [*product(FIRST_FIVE, FORMATS), *product(STORIES, [1])]
-)
+@pytest.mark.parametrize(("name", "format"), [*RELEASED, *product(STORIES, [1])])
 def test_a_released_campaign_opens_whole(name, format, tmp_path, start):
     gm, saved = opened(name, tmp_path, format)
     assert sheets_lost(gm, start, saved["now"]) == []
     assert lost(gm("log --all")["entries"], saved["log"]) == []
     waiting = saved["waiting"] if name in STORIES else [saved["waiting"]]
     assert lost(gm("show")["waiting"], waiting) == []
-    assert gm.text("post --format bbcode")
+    assert gm.text("post --format bbcode --yes")
 
     answered = gm.run("answer --json", saved.get("answer", "auto"))
     assert answered.status in (0, 3), answered.err
@@ -82,15 +80,15 @@ def test_a_released_campaign_opens_whole(name, format, tmp_path, start):
     assert faces(gm("log -n 1")["entries"][0]) == faces(json.loads(answered.out))[len(kept) :]
 
 
-@pytest.mark.parametrize("game", FIRST_FIVE)
-def test_its_links_and_secrets_hold(game, tmp_path):
-    gm, saved = opened(game, tmp_path, 2)
+@pytest.mark.parametrize(("game", "format"), [each for each in RELEASED if each[1] > 1])
+def test_its_links_and_secrets_hold(game, format, tmp_path):
+    gm, saved = opened(game, tmp_path, format)
     assert lost(gm("log --all --as", saved["player"])["entries"], saved["heard"]) == []
     with Campaign.open(gm.path) as campaign:
         assert {link.seat: link.token for link in campaign.links()} == saved["links"]
 
 
-@pytest.mark.parametrize(("game", "format"), [*product(FIRST_FIVE, FORMATS)])
+@pytest.mark.parametrize(("game", "format"), RELEASED)
 def test_its_seal_goes_on_and_can_be_proved(game, format, tmp_path, written):
     gm, saved = opened(game, tmp_path, format)
     assert gm("verify", written(gm.text("reveal --yes"), "proof.json"))["dice"] == saved["sealed"]
