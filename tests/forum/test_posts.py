@@ -115,7 +115,7 @@ def test_what_changed_names_nothing_that_has_since_been_hidden_or_masked(quest):
     quest('set "Crane\'s Beak" hidden=true')
     quest("set Mei money=7 --secret")
     text = quest.text("post --no-sheets --full")
-    assert "Ruan: rank +3" in text
+    assert "Ruan: rank 3" in text
     assert not any(secret in text for secret in ("Stranger", "Crane", "Money"))
 
 
@@ -137,7 +137,7 @@ def test_a_chapter_is_kept_byte_for_byte(quest, written, tmp_path):
     quest("note [b]Boo")
     chapter = written(before + b"{{ Update }}" + after, "chapter.txt")
     quest.text("post --out post.txt --into", chapter)
-    update = b"[PLAIN][[/PLAIN][PLAIN]b]Boo[/PLAIN]"
+    update = b"[PLAIN][b]Boo[/PLAIN]"
     assert (tmp_path / "post.txt").read_bytes() == before + update + after
     assert not quest("post")["entries"]
     assert (

@@ -140,6 +140,17 @@ def test_markdown_that_a_forum_would_convert_is_plain(text):
     assert as_posts([Line(text)], "bbcode") == [f"[PLAIN]{text}[/PLAIN]"]
 
 
+@pytest.mark.parametrize("format", ["bbcode", "phpbb"])
+def test_a_ballots_task_is_printed_as_it_is(format):
+    option = "[ ][Training] Train Spear"
+    assert as_posts([Line(option)], format) == [option]
+
+
+@pytest.mark.parametrize("text", ["[ ][Spoiler] Tell her", "[ ][Gao] [b]Run", "a [sic] b"])
+def test_a_text_with_tags_is_wrapped_once(text):
+    assert as_posts([Line(text)], "bbcode") == [f"[PLAIN]{text}[/PLAIN]"]
+
+
 def test_a_user_never_names_a_spoiler():
     (post,) = as_posts([Folded('x"][url', (Line("a"),))], "bbcode")
     assert post.endswith('[SPOILER="In full"]a[/SPOILER]')

@@ -335,6 +335,17 @@ def test_a_line_that_ties_a_mask_to_its_wearer_is_put_to_the_gm(gm):
     assert "in one line with the mask of Grey Heron" in str(gm.refused("post"))
 
 
+@pytest.mark.parametrize("unmet", ["true", "false"])
+def test_a_masked_fighters_technique_is_put_to_the_gm_once(gm, unmet):
+    gm("remove Yue", "techniques.Still Pond Mirror")
+    gm("post")
+    gm("set", "Gu Wen", f"unmet={unmet}")
+    gm("mask", "Gu Wen", "Grey Heron")
+    gm("unending duel Yue", "Gu Wen", "--rounds=1", "--seed=1", "--tactic", "Gu Wen: Still Pond Mirror")
+    told = '"Still Pond Mirror" may name Gu Wen, who has it under the mask of Grey Heron.'
+    assert str(gm.refused("post")).count(told) == 1
+
+
 def test_a_mask_comes_off_unseen_once_the_fight_is_over(gm):
     gm("add artist", "Mo Yan")
     gm("mask", "Mo Yan", "Grey Heron")

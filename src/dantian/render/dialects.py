@@ -15,8 +15,15 @@ _MARKER = r"\[\s*(?:[xX×✓✔✗✘✕✖☒☑+-]\ufe0f?|[#+]?\d+%?)\s*\]|[�
 _VOTE = re.compile(rf"^(?=[\s\u200b\ufeff•–—-]*(?:{_MARKER}))")
 # Mentions, links, and the smilies that punctuation can spell.
 _LIVE = r"@|://|www\.|:[^\s\d]|;\S|(?<!\d)8-?\)|\b[oO]_[oO]|\([yn]\)|\^_*\^"
-# An empty box, as a ballot has it, is no tag.
-_TAG = r"\[(?! \])"
+_TAG_NAMES = (
+    "abbr|accordion|anchor|article|attach|b|bgcolor|blur|border|br|center|code|color|div|email"
+    "|fieldset|flash|float|font|goto|h[1-6]|heading|highlight|hr|html|i|icode|img|indent"
+    "|inlinespoiler|ispoiler|justify|latex|left|li|list|media|noparse|ol|php|plain|post|pre|quote"
+    "|right|s|size|slide|spoiler|strike|sub|sup|tab|table|tabs|td|th|thread|tr|u|ul|url|user|youtube"
+)
+# Neither a ballot's empty box is a tag, nor the task after it, unless a tag has its name.
+_TASK = rf"(?<=\[ \]\[)(?!(?:{_TAG_NAMES})\b)\w[\w '’,.?!&-]*\]"
+_TAG = rf"\[(?! \]|{_TASK})"
 
 
 class Dialect(ABC):
@@ -74,13 +81,14 @@ class BBCode(Dialect):
     # A site may convert Markdown when a post is saved.
     _MARKDOWN = r"\*\S|\S\*|(?<!\w)_|~~|`|\|\||^\s*(?:>|```|(?:#+|[-+*]|\d+[.)])\s|[-=]{3})"
     _ACTIVE = re.compile(f"{_TAG}|{_LIVE}|{_MARKDOWN}", re.IGNORECASE)
+    # A bracket that could end [PLAIN] or a tag round it early, or swallow its end.
+    _UNRULY = re.compile(r"""(?<=\[)(?=\s*(?:/|plain)|(?![^\[\]"'=]*\]))""", re.IGNORECASE)
 
     def text(self, text: str) -> str:
         text = _VOTE.sub("· ", one_line(text))
         if not self._ACTIVE.search(text):
             return text
-        # Closing the tag after each bracket means that no tag, nor [/plain], is ever spelled whole.
-        return "".join(f"[PLAIN]{part}[/PLAIN]" for part in re.split(r"(?<=\[)", text) if part)
+        return "".join(f"[PLAIN]{part}[/PLAIN]" for part in self._UNRULY.split(text) if part)
 
     def bold(self, markup: str) -> str:
         return f"[B]{markup}[/B]"

@@ -55,9 +55,9 @@ def spoilers_in(chronicle: Chronicle, content: object, world: World | None = Non
     passed = set(json.decode(chronicle.store[_PASSED] or "[]"))
     secrets = [(s.name, why, _spelled(s, text, words)) for s, why in _secrets(world, known)]
     secrets += ((name, why, spellings(text, [name])) for name, why in _unseen(world, known))
-    ties = [each for each in _ties(world, text) if each.key not in passed]
+    ties = {each.key: each for each in _ties(world, known, text) if each.key not in passed}
     if not any(written for _, _, written in secrets):
-        return ties
+        return [*ties.values()]
     # "Dew Pearl" gives no one away, and nor does "Guard captain".
     things = (
         n for n in (*public, *things_on(known.players())) if n in text and not _AFTER.search(n)
@@ -70,24 +70,40 @@ def spoilers_in(chronicle: Chronicle, content: object, world: World | None = Non
         for place in finder(written).finditer(text)
         if not any(first <= place.start() and place.end() <= last for first, last in whole)
     )
-    distinct = {each.key: each for each in (*found, *ties)}
+    distinct = {each.key: each for each in found} | ties
     return [each for each in distinct.values() if each.key not in passed]
 
 
-def _ties(world: World, text: str) -> Iterator[Spoiler]:
-    """A line that has both a mask and its wearer, whom the players know as two."""
+def _ties(world: World, known: VeiledWorld, text: str) -> Iterator[Spoiler]:
+    """What ties a mask to its wearer: a technique of theirs, or a word of their name.
+
+    If players know the wearer as someone else, it takes a line that has the mask as well.
+    """
     for row in world.rows.values():
-        sheet = world.get((row.section, row.name)) if row.two_faced and not row.unmet else None
+        sheet = world.get((row.section, row.name)) if row.two_faced else None
         if not isinstance(sheet, Character):
             continue
+        arts = _arts(world, known, sheet)
         for line in text.splitlines():
-            for face in spellings(line, sheet.masks).values():
+            faces = [face for face in sheet.masks if fold(face) in fold(line)]
+            for face in faces or (sheet.masks[-1:] if sheet.unmet else ()):
+                for art in spellings(line, arts):
+                    yield Spoiler(sheet.name, f"who has it under the mask of {face}", art, art)
+                    line = line.replace(art, "…")
                 own = (part for part in telling_parts(sheet.name) if part not in face)
-                if written := next(iter(spellings(line, own)), None):
+                if faces and (written := next(iter(spellings(line, own)), None)):
                     where = _round(line, at := line.index(written), at + len(written))
                     yield Spoiler(
                         sheet.name, f"in one line with the mask of {face}", written, where
                     )
+
+
+def _arts(world: World, known: VeiledWorld, sheet: Character) -> list[str]:
+    """What they hold that has a sheet of its own, as a technique does, and that no player has."""
+    common = {name for player in known.players() for name in texts_in(player)}
+    held = set(texts_in(sheet)) - common
+    keys = world.every_key([Sheet.section])
+    return [name for section, name in keys if name in held and section not in world.game.characters]
 
 
 def _secrets(world: World, known: VeiledWorld) -> Iterator[tuple[Sheet, str]]:
@@ -114,7 +130,7 @@ def _unseen(world: World, known: VeiledWorld) -> Iterator[tuple[str, str]]:
 
 def _spelled(sheet: Sheet, text: str, public: set[str]) -> dict[str, str]:
     """How the text spells its name. Of a secret character, one word of the name is enough."""
-    person = isinstance(sheet, Character) and not sheet.unmet
+    person = isinstance(sheet, Character) and (bool(sheet.masks) or not sheet.unmet)
     found = spellings(text, [sheet.name], any_case=person and bool(sheet.alias))
     telling = (part for part in telling_parts(sheet.name) if fold(part) not in public)
     return found | spellings(text, telling) if person else found
