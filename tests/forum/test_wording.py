@@ -56,11 +56,11 @@ def test_a_bonus_is_named_at_its_roll(start, game, who, effect, action):
 
 
 def test_the_scene_is_told_within_the_action_that_it_served(quest):
-    for line in ("scene night", CHECK, "scene --end night"):
+    for line in ("scene water", 'scene fog --effect "+1 success"', CHECK, "scene --end fog"):
         quest(line)
     post = draft(quest)
-    assert "[B]Mei rolls Stealth[/B]\nNow: night." in post
-    assert not any(aside in post for aside in ("The scene", "ends"))
+    assert "[B]Mei rolls Stealth[/B]\nNow: fog" in post
+    assert not any(aside in post for aside in ("The scene", "ends", "water."))
 
 
 def test_getting_ready_goes_only_with_the_same_characters_action(start):
@@ -78,6 +78,48 @@ def test_repeats_share_a_heading(quest):
     quest(f"{CYCLE} --dice 6,2,2,3")
     post = draft(quest)
     assert (post.count("Mei cycles at Spring"), post.count("Dice rolled")) == (1, 2)
+
+
+def test_a_repeat_does_not_say_its_bonuses_again(quest, written):
+    quest("effect Mei Luck", "+1 die")
+    quest("post")
+    quest("run --seed 1", written("unending check Mei Stealth\n" * 2))
+    post = draft(quest)
+    assert (post.count("(Luck)"), post.count("Dice rolled")) == (1, 2)
+
+
+def test_a_result_is_said_once_and_no_progress_is_no_news(quest):
+    quest(f"{CHECK} --need 2")
+    assert "3 successes. [I](typed)[/I] That is enough for the 2 needed." in draft(quest)
+    quest("unending check Mei Stealth --practice --dice 2,2,2")
+    assert "progress" not in draft(quest)
+    quest(f"{CHECK} --practice")
+    assert draft(quest).count("Stealth: progress 3 toward level 4 (+3)") == 2
+
+
+def test_anam_is_one_line_with_its_parts(quest):
+    quest("set Mei anam.water=0 anam.fire=0")
+    quest("post")
+    quest("set Mei anam.fire=2")
+    (line,) = (line for line in draft(quest).splitlines() if "nam" in line)
+    assert line.startswith("[*]Anam ")
+    assert line.endswith("(+2), of which 2 fire")
+
+
+def test_healing_gives_its_points_and_each_figure_has_a_line(quest):
+    quest("set Mei stress.physical=1")
+    quest("unending recover Mei --points 2")
+    assert "Mei gains 2 points of healing.\nMei: physical stress 1/" in draft(quest)
+
+
+def test_a_duel_has_one_heading_and_its_rounds_in_a_spoiler(start):
+    gm = start("unending")
+    gm('unending fight "Lan Yue" "Gu Wen"')
+    gm("unending duel --rounds 3 --seed 1")
+    post = draft(gm)
+    assert post.count("Lan Yue against Gu Wen") == 1
+    rounds = post.partition('[SPOILER="Round by round"]')[2].partition("[/SPOILER]")[0]
+    assert [line[:8] for line in rounds.splitlines()] == ["Round 1:", "Round 2:", "Round 3:"]
 
 
 def test_a_house_rule_is_told_in_words(quest):

@@ -341,7 +341,14 @@ def test_a_masked_fighters_technique_is_put_to_the_gm_once(gm, unmet):
     gm("post")
     gm("set", "Gu Wen", f"unmet={unmet}")
     gm("mask", "Gu Wen", "Grey Heron")
-    gm("unending duel Yue", "Gu Wen", "--rounds=1", "--seed=1", "--tactic", "Gu Wen: Still Pond Mirror")
+    gm(
+        "unending duel Yue",
+        "Gu Wen",
+        "--rounds=1",
+        "--seed=1",
+        "--tactic",
+        "Gu Wen: Still Pond Mirror",
+    )
     told = '"Still Pond Mirror" may name Gu Wen, who has it under the mask of Grey Heron.'
     assert str(gm.refused("post")).count(told) == 1
 

@@ -41,6 +41,8 @@ class Line(_Block, frozen=True, tag="line"):
     """It is an item of a list, with the items next to it."""
     runs: bool = False
     """It is a command that is suggested, and a front end may offer to run it."""
+    echo: bool = False
+    """It reads back what was asked for, so a post that has the vote's own words leaves it out."""
 
 
 class Wave(Struct, frozen=True, array_like=True, omit_defaults=True):

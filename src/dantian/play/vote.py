@@ -90,7 +90,7 @@ class Plan(Struct, frozen=True, omit_defaults=True):
 
     @property
     def title(self) -> str:
-        return f"Plan {self.name}" if self.name else "The winning plan"
+        return f"Plan {self.name}" if self.name else "What won the vote"
 
 
 class Voted(Struct, frozen=True):

@@ -19,6 +19,7 @@ T = TypeVar("T", bound=Sequence[object])
 _FOLDED_FROM = 31
 _LONGEST_NAME = 48
 _LONGEST_PARAGRAPH, _MOST_RUN_ON = 400, 8
+_STOPS = (".", "!", "?")
 _PLAIN_TITLE = re.compile(r"[^\W_]+( [^\W_]+){0,5}")
 
 
@@ -46,13 +47,16 @@ def as_markup(blocks: Iterable[Block], format: str, *, full: bool = False) -> st
     return "".join(as_posts(blocks, format, sys.maxsize, full=full))
 
 
-def _runs_on(before: Block | None, block: Block) -> bool:
-    """Whether a sentence can go on the line of what came before it."""
+def _runs_on(before: Block | None, block: Block, opener: Block) -> bool:
+    """Whether a sentence can go on the line of what came before it, which `opener` began.
+    A figure, which has no full stop, goes only on the line of the roll that it came from."""
     if not isinstance(block, Line) or "\n" in block.text or not block.text[:1].isalnum():
         return False
     if isinstance(before, Roll):
         return len(before.faces) < _FOLDED_FROM
-    return isinstance(before, Line) and before.text.endswith((".", "!", "?"))
+    if not (block.text.endswith(_STOPS) or isinstance(opener, Roll)):
+        return False
+    return isinstance(before, Line) and before.text.endswith(_STOPS)
 
 
 def _is_one_line(block: Block) -> bool:
@@ -127,12 +131,14 @@ class _Writer(Struct, frozen=True):
             if is_list:
                 pieces += self.bullets(run)
                 continue
+            opener = run[0]
             for before, block in zip([None, *run], run, strict=False):
                 own = list(self.pieces(block))
-                if run_on and pieces and own and _runs_on(before, block):
-                    paragraph = f"{pieces[-1]} {own[0]}"
-                    if length(paragraph) <= _LONGEST_PARAGRAPH:
-                        pieces[-1], own = paragraph, own[1:]
+                joins = run_on and pieces and own and _runs_on(before, block, opener)
+                if joins and length(paragraph := f"{pieces[-1]} {own[0]}") <= _LONGEST_PARAGRAPH:
+                    pieces[-1], own = paragraph, own[1:]
+                else:
+                    opener = block
                 pieces += own
         return pieces
 

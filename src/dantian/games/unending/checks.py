@@ -103,7 +103,9 @@ def check(
     told = counted(successes, "success", "successes")
     if need:
         reached = successes >= need
-        table.say(f"{told}: {'enough' if reached else 'not enough'} for the {need} needed.")
+        enough = f"{'enough' if reached else 'not enough'} for the {need} needed."
+        as_rolled = times == 1 and not (throw.factors or throw.bonus)
+        table.say(f"That is {enough}" if as_rolled else f"In all: {told}, {enough}")
     elif times > 1 or (not artist.privy and (throw.factors or throw.bonus)):
         table.say(f"In all: {told}.")
     if toward:

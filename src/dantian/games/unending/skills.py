@@ -63,16 +63,18 @@ def train(
     if next_level:
         _write(table, artist, name, structs.replace(held, next_level=next_level))
     if progress or next_level:
-        held = practise(table, artist, name, progress or 0)
+        held = practise(table, artist, name, progress or 0, quiet=False)
     return Trained(held.level)
 
 
-def practise(table: Table, artist: Artist, name: str, gained: int) -> Skill:
-    """Add progress to a skill, and take each level that it pays for."""
+def practise(table: Table, artist: Artist, name: str, gained: int, *, quiet: bool = True) -> Skill:
+    """Add progress to a skill, and take each level that it pays for. If `quiet`, to gain nothing
+    is no news."""
     rules, skill = table.rules, table.fresh(artist).skills[name]
     skill = _write(table, artist, name, structs.replace(skill, progress=skill.progress + gained))
-    table.say(
-        f"{name} {skill.level}: progress {skill.progress_text(rules) or 0} (+{gained})",
+    tell = table.book if quiet and not gained else table.say
+    tell(
+        f"{name}: progress {skill.toward_next(rules)}" + (f" (+{gained})" if gained else ""),
         house=rules.level_cost and not skill.next_level and Rules.level_cost,
     )
     while (needed := skill.needed(rules)) and skill.progress >= needed:

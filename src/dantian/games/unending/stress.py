@@ -10,6 +10,7 @@ from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.artist_fields import ArtistFields
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.terms import Track, progress
+from dantian.numbers import counted
 
 _COLLAPSES = {
     "physical": "falls unconscious",
@@ -102,8 +103,9 @@ def _clear(table: Table, artist: Artist, track: Track, boxes: int, healing: int)
         table, table.update(artist, stress=artist.stress.at(track, filled), healing=healing)
     )
     told = f"{artist.name}: {track} stress {progress(filled, profile.boxes(track), -boxes)}"
-    healed = track == "physical" and healing
-    table.say(f"{told}, next box healed {healing}/{profile.points_per_box}" if healed else told)
+    if track == "physical" and healing:
+        told += f", with {healing} of the {profile.points_per_box} points that heal a box"
+    table.say(told)
     return Healed(boxes, filled)
 
 
@@ -155,7 +157,9 @@ def recover(
         raise Invalid(cause, Way("clear whole boxes", "boxes"), field="points")
     filled = artist.stress.filled(track)
     if track == "physical" and not boxes:
-        return mend(table, artist, points or table.number(None, "How many points does it heal?"))
+        points = points or table.number(None, "How many points does it heal?")
+        table.say(f"{artist} gains {counted(points, 'point')} of healing.")
+        return mend(table, artist, points)
     cleared = min(boxes or table.number(None, "How many boxes does it clear?", 0, filled), filled)
     whole = track == "physical" and cleared == filled
     return _clear(table, artist, track, cleared, 0 if whole else artist.healing)

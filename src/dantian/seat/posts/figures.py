@@ -150,10 +150,15 @@ def movements(old: Figures, new: Figures) -> Iterator[str]:
     """A line for each figure or holding that has moved, then what is new and what is gone."""
     both, parts = {**old, **new}, dict[tuple[str, str], list[str]]()
     for spot in both:
+        if _is_share(spot, both):
+            continue
         held = Spot(spot.field, spot.row, "")
         if not spot.label or (spot.row and not (held in old and held in new)):
             continue
-        if told := _moved(spot, old.get(spot), new.get(spot)):
+        told, shares = _moved(spot, old.get(spot), new.get(spot)), _shares(spot, new)
+        if spot in new and (told or shares != _shares(spot, old)):
+            told = ", of which ".join(filter(None, [told or new[spot].text, shares]))
+        if told:
             if spot.row or spot.name:
                 parts.setdefault((spot.field, subject(spot, both)), []).append(told)
             else:
@@ -162,6 +167,21 @@ def movements(old: Figures, new: Figures) -> Iterator[str]:
     for word, here, there in (("New", new, old), ("Gone", old, new)):
         if names := [_holding(s, here) for s in here if not s.label and s not in there]:
             yield f"{word}: {listed(names)}"
+
+
+def _is_share(spot: Spot, figures: Figures) -> bool:
+    """Whether it is a part of a gauge, as water anam is of anam."""
+    gauges = (each.label for each, figure in figures.items() if figure.stock)
+    return bool(spot.name) and not spot.row and spot.label in gauges
+
+
+def _shares(gauge: Spot, figures: Figures) -> str:
+    """What a gauge is made up of: "11 water and 2 air"."""
+    if gauge not in figures or not figures[gauge].stock:
+        return ""
+    own = (spot for spot in figures if spot.label == gauge.label and _is_share(spot, figures))
+    held = [f"{figures[spot].text} {spot.name}" for spot in own if figures[spot].value]
+    return listed(held) if held else ""
 
 
 def _line(label: str, told: str, latest: Figure, holds: bool) -> str:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from msgspec import structs
 
 from dantian.engine import Block, Heading, HouseRules, Line, Network, Panels, Table, Zones
-from dantian.engine.blocks import Folded
+from dantian.engine.blocks import Folded, Roll
 from dantian.engine.schema.plain import plain
-from dantian.engine.sheets import Scene
+from dantian.play.vote import VOTE
 from dantian.seat.log.narrator import Narrator
 from dantian.seat.posts.choices import CANCELLED, RULES, UNDONE, Choices, Fate, key_of, kind_of
 from dantian.store.entry import Entry, Report
@@ -111,12 +111,14 @@ def _unheaded(item: Item, body: Iterable[Block]) -> Item:
 
 def _shaped(item: Item, narrator: Narrator, entry: Entry) -> Item:
     game, report = narrator.redactor.world.game, entry.reports[0]
+    step = next((s for s in entry.steps if isinstance(s, Play) and s.line == report.line), None)
+    given = {name: held for name, held in plain(step.args).items() if held} if step else {}
     if item.kind == RULES:
         return replace(item, body=[*_rules_changed(narrator, report)] or item.body)
     if item.kind == _SCENE:
-        # That a night has passed shows in the next roll's bonuses.
-        begins = any(change.after for change in report.changes if change.who == Scene.section)
-        return _unheaded(item, item.body) if begins or report.note else _bookkeeping(item)
+        # A bare word such as "night", or its end, shows in the next roll's bonuses.
+        is_news = given.get("effect") or report.note
+        return _unheaded(item, item.body) if is_news else _bookkeeping(item)
     if item.kind == "effect" and _says_something(item):
         return _unheaded(item, item.body)
     action = game.actions.get(report.action)
@@ -124,8 +126,6 @@ def _shaped(item: Item, narrator: Narrator, entry: Entry) -> Item:
         return item
     if action in game.paperwork and not report.note:
         return _bookkeeping(item)
-    step = next((s for s in entry.steps if isinstance(s, Play) and s.line == report.line), None)
-    given = {name: held for name, held in plain(step.args).items() if held} if step else {}
     every = (each for held in given.values() for each in (held if type(held) is list else [held]))
     item = replace(item, concerns=frozenset(map(str, every)))
     is_plain = item.heading.role == "outcome" and not (report.question or report.rolls)
@@ -152,15 +152,18 @@ def passages(items: Iterable[Item]) -> list[Item]:
     and repeats under one heading."""
     done: list[Item] = []
     told: list[int] = []  # The places in `done` of those that a brief post has.
+    voted = False
     for item in (item for item in items if item.fate != "drop"):
         if not item.is_told:
             done.append(item)
             continue
-        body = list(item.body)
+        voted = voted or item.kind == VOTE
+        body = [_working(b) if voted and isinstance(b, Line) and b.echo else b for b in item.body]
         while told and _serves(done[told[-1]], item):
             body[:0] = done.pop(told.pop()).body
         if told and _repeats(item, done[told[-1]]):
-            done[told[-1]].body.extend(body)
+            last = done[told[-1]]
+            last.body.extend(_after(last.body, body))
         else:
             told.append(len(done))
             done.append(replace(item, body=body))
@@ -171,7 +174,7 @@ def _serves(stage: Item, item: Item) -> bool:
     """Whether one item only sets the stage for the next."""
     if stage.kind != _SCENE and stage.prepares not in item.concerns:
         return False
-    marked = any(not mark.startswith("entry ") for mark in stage.heading.marks)
+    marked = _unnumbered(stage.heading).marks
     is_action = item.heading.role == "outcome" and item.kind not in (UNDONE, CANCELLED, RULES)
     return is_action and not marked and stage.fate != "fold"
 
@@ -181,8 +184,32 @@ def _says_something(item: Item) -> bool:
 
 
 def _repeats(item: Item, last: Item) -> bool:
-    same = (item.kind, item.heading, item.fate) == (last.kind, last.heading, last.fate)
-    return same and item.heading.role == "outcome" and _says_something(item)
+    """Whether it goes on under the last heading, as a second roll does, or a fight once begun."""
+    if item.kind == last.kind:
+        same = item.heading == last.heading
+    else:
+        same = _unnumbered(item.heading) == _unnumbered(last.heading)
+    is_action = item.heading.role == "outcome" and _says_something(item)
+    return same and item.fate == last.fate and is_action
+
+
+def _unnumbered(heading: Heading) -> Heading:
+    marks = tuple(mark for mark in heading.marks if not mark.startswith("entry "))
+    return structs.replace(heading, marks=marks)
+
+
+def _after(first: Sequence[Block], again: Sequence[Block]) -> list[Block]:
+    """A repeat, which need not say again how the same pool is made up."""
+    for place, (old, new) in enumerate(zip(first, again, strict=False)):
+        if isinstance(new, Roll):
+            return [*map(_working, again[:place]), *again[place:]]
+        if old != new:
+            break
+    return list(again)
+
+
+def _working(block: Block) -> Block:
+    return structs.replace(block, role="working") if block.role == "outcome" else block
 
 
 def _with_one_board(items: list[Item]) -> list[Item]:

@@ -25,6 +25,7 @@ from dantian.games.unending.combat.rounds import (
     play_round,
     tell_bonuses,
     tell_pills_kept,
+    tell_rounds,
     tell_turning_points,
     tell_unskilled,
     yield_if_due,
@@ -103,6 +104,7 @@ def duel(
             sides.end(table, ())
     closing = match.take_closing()
     tell_bonuses(ring)
+    tell_rounds(ring)
     tell_turning_points(ring)
     match.tell_outcome()
     table.blocks += closing

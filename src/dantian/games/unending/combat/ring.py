@@ -96,6 +96,8 @@ class Ring:
         self.briefly = briefly
         """Whether the action is one clash, so that its rolls stand without a heading."""
         self.events: list[Event] = []
+        self.clashes: list[tuple[int, str]] = []
+        """Each clash's round, and how it went in a few words."""
         self.spent = self.hits = 0
         self.round = fight.round
         self.may_spend: dict[tuple[str, str], bool] = {}
@@ -255,9 +257,12 @@ class Ring:
         winner, loser = bout.pair[side], bout.pair[1 - side]
         ours, theirs = (self.lineup.word_for(bout.pair[s], moves[s]) for s in (side, 1 - side))
         if not margin:
+            self.clashes.append((self.round, f"{winner} and {loser} tie at {scores[0]}"))
             told = f"{winner} and {loser} tie at {scores[0]}, {ours} against {theirs}."
             table.say(told, house=Rules.tie_passes_tempo)
             return
+        over = "" if self.guide.is_duel else f" against {loser}"
+        self.clashes.append((self.round, f"{winner} wins {max(scores)} to {min(scores)}{over}"))
         tempo = "keeps" if winner == bout.tempo else "takes"
         told = f"{winner} wins {max(scores)} to {min(scores)}, {ours} against {theirs}, and"
         told += f" {tempo} the tempo."

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from dantian.engine import GM, Grid, holding
+from dantian.engine import GM, Grid, Line, holding
+from dantian.engine.blocks import Folded
 from dantian.games.unending.combat import sides
 from dantian.games.unending.combat.picking import aimed, by_tactic
 from dantian.games.unending.combat.ring import Clashed, Event, Picker, Ring
@@ -15,7 +16,7 @@ from dantian.names import listed
 
 Pairing = tuple[Pair, Sequence[Picker]]
 
-_MOST_ROWS = 12
+_MOST_ROWS, _MOST_CLASHES = 12, 30
 
 
 def play_round(ring: Ring, named: Fight, pairings: Sequence[Pairing] = ()) -> list[Clashed]:
@@ -112,6 +113,14 @@ def tell_bonuses(ring: Ring) -> None:
     for name, bonuses in ring.bonuses.items():
         to = ring.lineup.artist(name).privy
         ring.table.say(f"Counting for {name}: {listed(bonuses)}.", to=to)
+
+
+def tell_rounds(ring: Ring) -> None:
+    """Who won each clash, a click away. A long fight has only its last."""
+    if len(ring.clashes) > 1:
+        lines = (Line(f"Round {number}: {told}.") for number, told in ring.clashes[-_MOST_CLASHES:])
+        summary = "The last rounds" if len(ring.clashes) > _MOST_CLASHES else "Round by round"
+        ring.table.show(Folded(summary, tuple(lines)))
 
 
 def tell_turning_points(ring: Ring) -> None:

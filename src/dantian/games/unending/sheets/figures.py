@@ -9,7 +9,6 @@ from dantian.games.unending.sheets.belongings import Charm, Mission, Project
 from dantian.games.unending.sheets.card import stage_text
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.terms import RELATIONSHIPS, TALENTS, UNASPECTED
-from dantian.numbers import signed
 
 
 def followed(profile: Profile) -> dict[str, Iterable[Figure]]:
@@ -18,7 +17,7 @@ def followed(profile: Profile) -> dict[str, Iterable[Figure]]:
     attributes = structs.asdict(artist.attributes).items()
     owed = step.anam.items() if step else ()
     return {
-        "anam_by_aspect": [Amount("Aspected anam", artist.anam[a], part=a) for a in aspects],
+        "anam_by_aspect": [Amount("Anam", artist.anam[a], part=a) for a in aspects],
         "attributes": [Amount(name.title(), score) for name, score in attributes],
         "talents": [Amount(f"{name.title()} talent", profile.talent(name)) for name in TALENTS],
         "ascension": [
@@ -48,7 +47,8 @@ def _skills(profile: Profile) -> Iterator[Figure]:
         yield Holding(name, f"skill, level {skill.level}")
         yield Amount("Level", skill.level, of=name)
         if (needed := skill.needed(profile.rules)) or skill.progress:
-            yield Amount("Progress", skill.progress, needed, of=name)
+            told = "" if needed else skill.toward_next(profile.rules)
+            yield Amount("Progress", skill.progress, needed, of=name, text=told)
 
 
 def _techniques(profile: Profile) -> Iterator[Figure]:
@@ -89,4 +89,4 @@ def _relationships(ranks: Mapping[str, int]) -> Iterator[Figure]:
     for name, rank in ranks.items():
         word = RELATIONSHIPS[rank].lower()
         yield Holding(name, f"relationship, {word}")
-        yield Amount("Rank", rank, of=name, text=f"{signed(rank)}, {word}")
+        yield Amount("Rank", rank, of=name, text=f"{rank}, {word}")

@@ -52,6 +52,9 @@ class Skill(Struct, frozen=True, kw_only=True):
             return f"{self.progress}/{needed}"
         return str(self.progress or "")
 
+    def toward_next(self, rules: Rules) -> str:
+        return f"{self.progress_text(rules) or 0} toward level {self.level + 1}"
+
 
 class Trait(Struct, frozen=True, kw_only=True):
     name: Name

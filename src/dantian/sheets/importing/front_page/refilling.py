@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import structs
 
+from dantian.engine import Shown
 from dantian.engine.sheets import Key
 from dantian.mentions import relabelling
 from dantian.reading.wording import Wording
@@ -168,7 +169,8 @@ class Refill:
         shown = own.sight.shown(own.key) if news else {}
         for field, value in ((field, value) for field, value in news.items() if field in shown):
             whole = isinstance(shown[field], str) and all(path[0] != field for path in paths)
-            yield label_of((field,)), str(shown[field]) if whole else value_text(value)
+            told = str(shown[field]) if whole else _tracks(shown[field], value) or value_text(value)
+            yield label_of((field,)), told
 
     def _with_lines(self, facts: list[tuple[str, str]]) -> str:
         """New lines go after the first paragraph that gives a value, and look like its last."""
@@ -203,6 +205,15 @@ def _renamed(entry: Entry, new: Mapping[str, Values]) -> str | None:
     if entry.remarks or not named or sum(map(bool, entry.was.values())) < 2:
         return None
     return next((name for name, now in new.items() if entry.was | {"name": name} == now), None)
+
+
+def _tracks(shown: Shown, news: Any) -> str:
+    """Those of a field's several gauges that have news: "physical 1/3, mental 2/3"."""
+    if not (isinstance(shown, tuple) and isinstance(news, dict)):
+        return ""
+    moved = {key.split()[0] for key in news}
+    gauges = (gauge for gauge in shown if gauge.label.lower() in moved)
+    return ", ".join(f"{g.label.lower()} {g.value}/{g.maximum}" for g in gauges)
 
 
 def _gauge(values: Values) -> str:

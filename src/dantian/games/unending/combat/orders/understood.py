@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from dantian.engine import EVERYONE, GM
+from dantian.engine import EVERYONE, GM, Line
 from dantian.games.unending.combat.moment import Answering, Facing
 from dantian.games.unending.combat.tactic import Tactic
 from dantian.games.unending.rules import Table
@@ -44,8 +44,7 @@ class Understood(Struct, frozen=True):
         named = [table.maybe(Technique, t.pick) for t in tests if isinstance(t, Answering)]
         others = [table.maybe(Artist, t.name) for t in tests if isinstance(t, Facing)]
         hidden = any(sheet and sheet.hidden for sheet in (artist, *named, *others))
-        table.say(
-            f"{name}'s orders: {self.tactic}.", to=EVERYONE if artist.player and not hidden else GM
-        )
+        to = EVERYONE if artist.player and not hidden else GM
+        table.show(Line(f"{name}'s orders: {self.tactic}.", echo=True, to=to))
         for notice in self.notices:
             table.book(notice, to=GM)
