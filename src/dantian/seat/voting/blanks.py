@@ -122,11 +122,12 @@ def fight_in(world: World, option: Option) -> int | None:
 def read_orders(world: World, steps: Sequence[Play], lines: Sequence[str]) -> Orders:
     """The orders of the fight that is the last of these steps, as its game reads them; or a
     refusal that names what it could not. The steps before it may begin the fight."""
-    assert world.game.battle_plan
+    plan = world.game.battle_plan
+    assert plan
     *before, step = steps
     for number, earlier in enumerate(before):
         with suppress(Refused):
             world = rehearse(earlier, world, number).table.world
     table: Table[Any] = Table(world)
     bound = bind(action_for(world.game, step.action), given_in(step), table, whole=False)
-    return world.game.battle_plan.read(table, bound.values, "\n".join(lines))
+    return plan.read(table, bound.values, "\n".join(lines))

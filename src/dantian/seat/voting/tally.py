@@ -223,7 +223,8 @@ def _gather(rows: Sequence[_Row], tally: Tally, on_ballot: Callable[[str], bool]
     blocks = any(map(_is_count, rows))
     plans_ticked = any(row.plan and row.ticks for row in rows)
     openers: list[tuple[TallyEntry, _Row]] = []
-    entry, task, closed, number = None, "", True, 0
+    entry: TallyEntry | None = None
+    task, closed, number = "", True, 0
     unnamed = 0  # Of the last count's voters.
     for row in rows:
         if row.count is not None:
