@@ -261,8 +261,7 @@ class Ring:
             told = f"{winner} and {loser} tie at {scores[0]}, {ours} against {theirs}."
             table.say(told, house=Rules.tie_passes_tempo)
             return
-        over = "" if self.guide.is_duel else f" against {loser}"
-        self.clashes.append((self.round, f"{winner} wins {max(scores)} to {min(scores)}{over}"))
+        self.clashes.append((self.round, f"{winner} wins {max(scores)} to {min(scores)}"))
         tempo = "keeps" if winner == bout.tempo else "takes"
         told = f"{winner} wins {max(scores)} to {min(scores)}, {ours} against {theirs}, and"
         told += f" {tempo} the tempo."

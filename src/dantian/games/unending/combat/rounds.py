@@ -116,8 +116,8 @@ def tell_bonuses(ring: Ring) -> None:
 
 
 def tell_rounds(ring: Ring) -> None:
-    """Who won each clash, a click away. A long fight has only its last."""
-    if len(ring.clashes) > 1:
+    """Who won each round of a duel, a click away. A long one has only its last."""
+    if len(ring.clashes) > 1 and ring.guide.is_duel:
         lines = (Line(f"Round {number}: {told}.") for number, told in ring.clashes[-_MOST_CLASHES:])
         summary = "The last rounds" if len(ring.clashes) > _MOST_CLASHES else "Round by round"
         ring.table.show(Folded(summary, tuple(lines)))
