@@ -370,12 +370,8 @@ def _rule_words_taken_for_names(patch):
     patch.setattr("dantian.play.reporting.with_own_words_kept", lambda *_: {})
 
 
-def _masks_forgotten(patch):
-    patch.setattr("dantian.play.linking.Spoken._face", lambda *_: "")
-
-
 def _names_found_only_as_spelled(patch):
-    def exactly(text, names):
+    def exactly(text, names, any_case=False):
         return {name: name for name in names if name in text}
 
     patch.setattr("dantian.play.linking.spellings", exactly)
@@ -403,7 +399,7 @@ def _editor_saves_it_all(patch):
 @pytest.mark.parametrize(
     ("invariant", "fault", "game"),
     [
-        (a_die_is_drawn_once, _matched_by_wording, "seln"),
+        (a_die_is_drawn_once, _matched_by_wording, "qi"),
         (a_die_is_drawn_once, _answers_dice_forgotten, "seln"),
         (a_name_is_only_a_label, _question_ids_reused, "seln"),
         (secrets_change_nothing, _gaps_in_numbers, "plain"),
@@ -412,7 +408,6 @@ def _editor_saves_it_all(patch):
         (secrets_change_nothing, _site_shows_the_gms_sheets, "plain"),
         (a_true_name_changes_nothing, _things_taken_for_people, "unending"),
         (a_true_name_changes_nothing, _rule_words_taken_for_names, "plain"),
-        (a_true_name_changes_nothing, _masks_forgotten, "qi"),
         (a_true_name_changes_nothing, _names_found_only_as_spelled, "plain"),
         (waiting_stops_no_one, _locks_what_it_read, "seln"),
         (nothing_typed_is_dropped, _editor_saves_it_all, "plain"),

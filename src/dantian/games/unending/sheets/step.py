@@ -1,6 +1,7 @@
 """The ladder of steps."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import ClassVar, Final, Self
 
 from msgspec import Struct, structs
@@ -60,7 +61,7 @@ class Step(Sheet, frozen=True, kw_only=True):
         check_timeless(self.name, self.grants)
         ranks = {step.rank: step.name for step in table.all(Step) if step.name != self.name}
         if self.rank == FULL:
-            earlier = table.all(Step)[: table.all(Step).index(self)]
+            earlier = takewhile(lambda step: step.name != self.name, table.all(Step))
             rank = max((step.rank for step in earlier), default=0) + 1
             return structs.replace(self, rank=rank)
         if self.rank in ranks:
