@@ -191,7 +191,7 @@ ARTIST: Final = {
     "": Wording(
         labels={
             "attunement | attunements | attuned (aspect|aspects|to)": "attuned",
-            "core (aspect|aspects)?": "attuned",
+            "core (aspect|aspects)? | aspect | aspects": "attuned",
             "spirit stones | stones | wealth | funds | cash | coin | coins": "money",
             "(mundane|crafting|mundane crafting) supplies": "supplies",
             "(medicine|medicines|elixir|elixirs|consumables) | spirit pills": "pills",
@@ -247,7 +247,7 @@ ARTIST: Final = {
             "phases :? {phases}": {},
             "{phases} phases": {},
             "{phase/phases}": {},
-            "progress? :? {paid/due}": {},
+            "(progress|next phase)? :? {paid/due}": {},
             "progress? :? {paid in all/due in all}": {},
             "(integrated|fully integrated|complete|completed|mastered)": {"integrated": True},
         },

@@ -98,17 +98,20 @@ def _perhaps_anothers(intake: Intake) -> Iterator[tuple[Claim, str]]:
     claims = sorted(intake.claims, key=lambda claim: claim.origin.line)
     starts = intake.parts[::-1]
     owner: Draft | None = None
-    lists, name, suspect = set[str](), "", False
+    lists, name, suspect, above = set[str](), "", False, ""
     for claim in claims:
         while starts and claim.origin.line >= starts[-1][0]:
             owner = starts.pop()[1]
             lists, name, suspect = set(), "", False
         text = claim.origin.text
         if claim.read_as.startswith("a heading for "):
+            if fold(text) in lists and not suspect and looks.is_someones_name(above):
+                name = above
             suspect |= bool(name) and fold(text) in lists
             lists.add(fold(text))
         elif lists and not claim.understood and not suspect and looks.is_someones_name(text):
             name = text
+        above = "" if claim.read_as.startswith("a heading for ") else text
         suspect |= bool(name) and "is given twice" in claim.doubt
         if suspect and owner and claim.writes and not claim.doubt:
             why = f"It was taken for {owner.name}'s. If it is {name}'s, write \"Name: {name}\"."

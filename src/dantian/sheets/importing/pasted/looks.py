@@ -48,14 +48,16 @@ NOT_HELD = phrases(
 """In a heading, these say that its list is not of what someone has."""
 
 _FURNITURE = re.compile(
-    r"last (edited|updated|modified)|edited( by|:)|this (message|post) was|msg #\d|re: |#\d+$"
+    r"last (edited|updated|modified)|edited( by|:)|this (message|post) was|msg #\d|re: |#[\d,]+$"
     r"|(player|gm|npc), \d+ posts?|at \d\d?:\d\d|click to (expand|shrink)"
-    r"|(like|reply|quote|report)$"
-    r"|(joined|messages|reactions|threadmarks?)\b:?( *[\d,]+$| \w+ \d|$)|posted (by|on)\b"
+    r"|((like|reply|quote|report) ?)+$|view content$|threadmarks?\b"
+    r"|(joined|messages|reactions)\b:?( *[\d,]+$| \w+ \d|$)|posted (by|on)\b"
     r"|(mon|tues?|wed|thur?s?|fri|sat|sun)\w*,? \d\d? \w+ \d{4}|\w{3,9} \d\d?, \d{4}( at .*)?$"
     r"|.{0,40}\b(today|yesterday|\d\d?/\d\d?/\d{2,4}),?( at)? \d\d?:\d\d ?([ap]m)?$|\(edited\)$",
     re.IGNORECASE,
 )
+_POST_NUMBER = re.compile(r"#[\d,]+")
+_BOXES = re.compile(r"[■☒☑●◼⬛▣█□☐○◻⬜▢░]|\[[ xX]\]")
 _SECRET = re.compile(
     r"\b[gqd]m(['’]?s)?[ -]?(only|notes?|eyes|secrets?|info|:)|\bnotes? to (self|me|myself)"
     r"|[(\[] ?([gqd]m|secret(ly)?|hidden|private|spoiler|really|actually|unrevealed)\b"
@@ -74,7 +76,7 @@ _DATES = ("chapter", "session", "week", "turn", "part", "book", "arc", "page", "
 
 def prepared(line: Line) -> Line:
     """The line without its ornaments, and with the style that its punctuation gives it."""
-    if line.style in (SPOILER, END):
+    if line.style in (SPOILER, END) or _POST_NUMBER.fullmatch(line.text):
         return line
     words, style = line.words, line.style
     if shown := _SHOWN_SPOILER.match(words.text):
@@ -109,6 +111,23 @@ def is_furniture(line: Line) -> bool:
     return bool(_FURNITURE.match(line.text))
 
 
+def heads_a_post(line: Line) -> bool:
+    """Whether it is furniture of the kind that stands between a poster's name and their words."""
+    return is_furniture(line) and not re.search(r"(?i)edited|updated|modified", line.text)
+
+
+def is_set_off(line: Line) -> bool:
+    return bool(line.style) or line.lead[:1].isdigit() or look(line)[2] == "bold"
+
+
+def has_boxes(text: str) -> bool:
+    return bool(_BOXES.search(text))
+
+
+def has_figure(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
 def is_secret(line: Line) -> bool:
     """Whether some of it is marked as the GM's."""
     return bool(_SECRET.search(line.text) or line.words.runs(COVERED))
@@ -130,6 +149,8 @@ def is_name(text: str, small: int = 0) -> bool:
 
 
 def is_someones_name(text: str) -> bool:
+    if has_boxes(text):
+        return False
     general = any(key in GENERAL for key in keys_of(text)) or fold(text) in OWN_TOPICS
     if text.islower():
         return is_name(text, 3) and not general and len(text.split()) < 4

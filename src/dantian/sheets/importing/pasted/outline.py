@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from dantian.engine import Game
 from dantian.engine.schema.shapes import Number, bare
-from dantian.names import fold
-from dantian.reading.markup import END, ITALIC, SPOILER, Line, Plain, lines_of
+from dantian.names import fold, listed
+from dantian.reading.markup import END, SPOILER, Line, Plain, lines_of
 from dantian.reading.words import Words, keys_of
 from dantian.sheets.importing.draft import is_private
 from dantian.sheets.importing.entries import head_of
@@ -16,13 +16,18 @@ from dantian.sheets.importing.intake import Intake
 from dantian.sheets.importing.labels import Spot, described, means_name, section_named
 from dantian.sheets.importing.pasted import looks, rows
 from dantian.sheets.importing.pasted.facts import segments_of
+from dantian.sheets.importing.pasted.naming import Candidate, choose
 from dantian.sheets.importing.tallies import tallies_in
 from dantian.sheets.importing.values import at_stop
 from dantian.sheets.importing.vocabulary import Across, Topic, Vocabulary, vocabulary
 
 _MARKED = re.compile(r"([^:]+) \(([^()]+)\)")
+_RATES_ANOTHER = re.compile(r"[^\d:]+: (?!Level|Rank)[A-Z][a-z][^\d:,;|]* [+-]?\d")
 _REACH = 12
 """How many lines a name can stand above the first thing that is said of it."""
+_BLOCK, _LONGEST_SHEET = 6, 200
+_LIST = "list of "
+"""Begins the key of a list's heading. A page may head the same list twice."""
 
 
 @dataclass
@@ -35,8 +40,8 @@ class Part:
     rest: int = 0
     """Where the title goes on after the name."""
     section: str | None = None
-    rivals: Sequence[str] = ()
-    """What else near the title could have been the name."""
+    doubt: str = ""
+    """Why the title may not be the name."""
 
 
 def page_lines(game: Game, text: str) -> list[Line]:
@@ -133,9 +138,13 @@ def _key(kind: Vocabulary, line: Line) -> str | None:
     if not isinstance(topic, Spot) or is_prose(topic.shape) or topic.path[0] in ("hidden", "about"):
         return None
     if kind.has_rows(topic):
-        return None if line.style == rows.HEADER else fold(re.split("[:(]", line.text)[0])
-    plain = not topic.path[1:] or isinstance(bare(topic.shape), Number)
-    return ".".join(topic.path) if valued and plain else None
+        heading = fold(re.split("[:(]", line.text)[0])
+        return None if line.style == rows.HEADER else _LIST + heading
+    number = isinstance(bare(topic.shape), Number)
+    # "Strength: Hammer 4" gives a skill, and no Strength.
+    if number and _RATES_ANOTHER.match(line.text):
+        return None
+    return ".".join(topic.path) if valued and (number or not topic.path[1:]) else None
 
 
 def _counted(words: Plain) -> set[str]:
@@ -154,14 +163,18 @@ class _Outline:
         self.listed: list[bool] = []
         """Whether each line lies in a list."""
         self._scan()
+        self.fields = [{key for key in keys if not key.startswith(_LIST)} for keys in self.keys]
+        """Those keys of each line that a sheet has only once."""
         self._find_starts()
 
     def _scan(self) -> None:
         form: Form | None = None
         across = False
-        for line in self.lines:
-            label = Words(line.text[:80])
-            detail = bool(form and label.length(form.labels) and not line.apart)
+        for line, below in zip(self.lines, [*self.lines[1:], Line(0)], strict=False):
+            detail = bool(form and Words(line.text[:80]).length(form.labels))
+            # A label that entries and sheets both have is a sheet's if it opens a block of those.
+            if detail and line.apart and not below.apart:
+                detail = not self._keys_of(below)
             # Under "Fire", "Ki" is only that element's.
             opens = any(isinstance(_topic(kind, line)[0], Across) for kind in self.kinds)
             across = opens or (across and not line.apart and not _named(self.game, line))
@@ -199,7 +212,7 @@ class _Outline:
             part = self._outright(at) or self._one_line(at) or self._like_the_last(at, last)
             if part:
                 self.starts[at], last, given = part, at, self._keys_in_title(part)
-            elif keys and (last < 0 or keys & given) and not self._named_soon(at, last):
+            elif self._begins_anew(at, last, given) and not self._named_soon(at, last):
                 if found := self._name_above(at, last):
                     last = found[0]
                     self.starts[last] = found[1]
@@ -207,6 +220,25 @@ class _Outline:
                 elif last >= 0 and len(given & set[str]().union(*self.keys[at : at + 4])) > 1:
                     self.starts[at], last, given = Part(), at, set()
             given |= keys
+
+    def _begins_anew(self, at: int, last: int, given: set[str]) -> bool:
+        """Whether a line is of another sheet, since a field that a sheet has once starts again."""
+        if last < 0:
+            return bool(self.keys[at])
+        if self.fields[at] & given:
+            return True
+        if not self.keys[at] & given:
+            return False
+        # A sheet may open with its lists. Then the field comes later, with no name of its own.
+        ahead = range(at + 1, min(at + _LONGEST_SHEET, len(self.lines)))
+        again = next((n for n in ahead if self.fields[n] & given), None)
+        return again is not None and not any(
+            _named(self.game, self.lines[n]) or (self._opens_block(n) and self._titled(n))
+            for n in range(max(at + 1, again - _BLOCK), again)
+        )
+
+    def _opens_block(self, at: int) -> bool:
+        return self.lines[at].apart or looks.is_set_off(self.lines[at])
 
     def _keys_in_title(self, part: Part) -> set[str]:
         text = part.title.text if part.title else ""
@@ -305,34 +337,44 @@ class _Outline:
 
     def _name_above(self, at: int, last: int) -> tuple[int, Part] | None:
         """The likeliest name above a line that must belong to a new sheet."""
-        found: list[tuple[int, int, Part]] = []
-        further = list[Part]()
-        settled = False
+        parts: dict[int, Part] = {}
+        near, further = list[Candidate](), list[Candidate]()
+        settled = in_header = False
         for above in range(at - 1, max(at - _REACH, last + 1) - 1, -1):
             line = self.lines[above]
             opens = line.apart or not above or self.lines[above - 1].style not in ("", "bold")
-            set_off = bool(line.style) or line.lead[:1].isdigit() or looks.look(line)[2] == "bold"
-            if (opens or set_off or not self.listed[above]) and (part := self._titled(above)):
-                # A line in italics is a motto or an epithet, however large it is.
-                motto = bool(line.words.all_marked() & ITALIC) and "bold" not in line.style
-                large = line.style.startswith(("#", "size", "over"))
-                if settled:
-                    further.append(part)
-                else:
-                    found.append((-1 if motto else 2 * large + set_off, -above, part))
-            if found and self.keys[above]:
+            may_head = opens or looks.is_set_off(line) or not self.listed[above]
+            if may_head and (part := self._titled(above)) and self._is_no_value(above, part):
+                parts[above] = part
+                (further if settled else near).append(Candidate(above, line, part.name, in_header))
+            in_header |= looks.heads_a_post(line)
+            if near and self.keys[above]:
                 break
-            if found and opens and found[-1][0] >= 0 and not settled:
+            if near and opens and near[-1].prominence >= 0 and not settled:
                 plain_above = above and not self.lines[above - 1].style
-                settled = bool(last >= 0 or found[-1][0] or plain_above)
+                settled = bool(last >= 0 or near[-1].prominence or plain_above)
             if settled and (last >= 0 or line.apart):
                 break
-        if not found:
+        if not near:
             return None
-        rank, above, part = max(found, key=lambda each: each[:2])
-        rivals = [*(other for each, _, other in found if each >= rank), *further]
-        part.rivals = [other.name for other in rivals if other is not part]
-        return -above, part
+        best, rivals = choose(near, further, self._stretch(near[0].at + 1, at))
+        rival = listed((f'"{name}"' for name in rivals), "or")
+        parts[best.at].doubt = f"The name could also be {rival}." if rivals else best.doubt
+        return best.at, parts[best.at]
+
+    def _is_no_value(self, at: int, part: Part) -> bool:
+        """A line like "Renown 3" is a value. "Guard 2" heads the page or a block of fields."""
+        if not (at and looks.has_figure(part.name)):
+            return True
+        line = self.lines[at]
+        below = set[str]().union(*self.fields[at + 1 : at + _BLOCK])
+        return (looks.is_set_off(line) or line.apart) and len(below) > 1
+
+    def _stretch(self, start: int, at: int) -> Sequence[Line]:
+        """The lines from `start` that are about the same sheet as the one `at`."""
+        end = min(at + _LONGEST_SHEET, len(self.lines))
+        again = (n for n in range(at + 1, end) if self.fields[n] & self.fields[at])
+        return self.lines[start : next(again, end)]
 
 
 def parts_of(intake: Intake, lines: Sequence[Line], kind: str | None) -> list[Part]:
@@ -364,14 +406,12 @@ def _preamble(game: Game, before: Part) -> list[Line]:
     listing = {sheets_headed(game, line) for line in lines[:_REACH]} - {None, *game.characters}
     if not (before.title or listing or lines[_REACH:] or any(line.lead for line in lines)):
         start = 0
-    elif forum := [n for n in range(max(len(lines) - 8, 0), len(lines)) if _heads_a_post(lines[n])]:
+    elif forum := [
+        n for n in range(max(len(lines) - 8, 0), len(lines)) if looks.heads_a_post(lines[n])
+    ]:
         start = max(forum[0] - 1, 0) if not lines[forum[0]].apart else forum[0]
     taken, before.lines = lines[start:], lines[:start]
     return taken
-
-
-def _heads_a_post(line: Line) -> bool:
-    return looks.is_furniture(line) and not re.search(r"(?i)edited|updated|modified", line.text)
 
 
 def _likeliest(intake: Intake, part: Part) -> str:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from dantian.errors import Invalid
-from dantian.names import listed
 from dantian.reading.markup import END, Line
 from dantian.reading.words import Words, keys_of
 from dantian.sheets.importing.entries import pieces_of
@@ -73,9 +72,8 @@ def _take_title(page: Page, line: Line) -> None:
     page.begun, page.secret = True, False
     with page.claim(line, line.words[: page.part.rest]) as claim:
         page.facts.name(claim, hidden=concealed)
-        if page.part.rivals and not claim.why:
-            rivals = listed((f'"{name}"' for name in page.part.rivals), "or")
-            claim.understood, claim.why = False, f"The name could also be {rivals}."
+        if page.part.doubt and not claim.why:
+            claim.understood, claim.why = False, page.part.doubt
     page.sections.append(Section(line))
     page.secret = looks.is_secret(line)
     rest = line.words[page.part.rest :]
