@@ -54,12 +54,17 @@ class Reading(Generic[T]):
         raise error
 
 
-def mended(passage: str, read: Callable[[str], object]) -> str:
+Spare = Callable[[str, Span], bool]
+"""Whether a text can do without one of its unread spans."""
+
+
+def mended(passage: str, read: Callable[[str], object], spare: Spare = lambda *_: True) -> str:
     """The passage with each unread word respelled or left out; or "" if that is not enough."""
-    return _mended(passage, read, respell=True) or _mended(passage, read, respell=False)
+    respelled = _mended(passage, read, spare, respell=True)
+    return respelled or _mended(passage, read, spare, respell=False)
 
 
-def _mended(passage: str, read: Callable[[str], object], *, respell: bool) -> str:
+def _mended(passage: str, read: Callable[[str], object], spare: Spare, *, respell: bool) -> str:
     for _ in range(_MOST_MENDS):
         try:
             return passage if passage and read(passage) else ""
@@ -67,6 +72,8 @@ def _mended(passage: str, read: Callable[[str], object], *, respell: bool) -> st
             line = error.source
             for span in sorted(error.spans, reverse=True):
                 meant = span.nearest if respell and span.nearest else ""
+                if not (meant or spare(error.source, span)):
+                    return ""
                 line = line[: span.start] + meant + line[span.end :]
             passage = passage.replace(error.source, " ".join(line.split()), 1)
         except Refused:

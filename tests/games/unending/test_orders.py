@@ -72,6 +72,13 @@ READINGS = {
     "Salt if Pei won the last round": f"{SALT} if we lost the last round",
     "Salt until round 3, then greedy": f"{SALT} in rounds 1 to 2; greedy",
     "Never surrender!": "never yield",
+    "Lance each turn we can afford it, Kick when we can't": f"{LANCE}; {KICK}",
+    "Lance, and Salt once we get too low on anam for it": f"{LANCE}; {SALT}",
+    "Salt unless he throws Ox Horn, in which case Kick": (
+        f"{KICK} against Ox Horn; {SALT} unless against Ox Horn"
+    ),
+    "Do your best with Kick": KICK,
+    "Lance when we get to pick first": f"{LANCE} if we have the tempo",
 }
 
 
@@ -121,6 +128,11 @@ def test_orders_in_a_group(text, wanted):
         ("Take the pill and use Laugh at 2 boxes", "one order or both"),
         ("Kick; never Kick", "the opposite"),
         ("Pei should use Kick", "is a foe"),
+        ("Lance if anam > 5, in which case Salt", "which case is meant"),
+        ("Plan Panic: yield", "could not be read"),
+        ("Plan Low Anam: Salt", "could not be read"),
+        ("Open with Lance. Hunker down.", "nothing says"),
+        ("Save our anam. Yield at 2 boxes.", "could not be read"),
     ],
 )
 def test_what_is_unread_or_could_mean_two_things_is_refused(text, why):
@@ -198,6 +210,10 @@ def test_a_refusal_offers_the_nearest_orders_in_words_that_can_be_pasted(text, n
     [
         ("Open with Lance, you cowards, then Kick", "open with Lance; Kick", "you cowards"),
         ("Spam Kick so grandmother sleeps easy", "Kick", "so grandmother sleeps easy"),
+        ("Plan Lance and Glory: Salt, then Kick", "Salt, then Kick", "Plan Lance and Glory"),
+        ("Play it safe. Salt all the way", "Salt", "Play it safe."),
+        ("Salt and let him waste his anam", "Salt", "and let him waste his anam"),
+        ("Anything but Salt. Ox Horn shreds it", "never Salt", "Ox Horn shreds it"),
         ("Wedding tomorrow, so yield at 1 box", "yield at 1 box", "Wedding tomorrow"),
         (
             "If anam is below 6, perish the thought, use Salt",
@@ -226,9 +242,26 @@ def test_a_phrase_that_could_be_a_condition_or_a_move_is_no_remark(text):
         read(text)
 
 
-def test_no_order_is_offered_without_its_condition():
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Yield if grandmother faints",
+        "Laugh at 1 box; yield if grandmother faints",
+        "Laugh at 1 box; yield at 3",
+        "Kick; yield forthwith-ish",
+        "Kick; take the pill at dusk",
+        "Use Lance sparingly",
+    ],
+)
+def test_no_order_is_offered_without_its_condition(text):
     with pytest.raises(Refused, match="An order is like"):
-        read("Yield if grandmother faints")
+        read(text)
+
+
+def test_a_vote_that_has_lost_its_line_ends_reads_as_it_did_with_them():
+    lines = ["[X] Plan Ebb", "-[X] If anam is below 6", "--[X] Salt", "-[ ] Yield", "-[X] Kick"]
+    assert str(read(" ".join(lines)).tactic) == f"{SALT} if anam is below 6; {KICK}"
+    assert read(" ".join(lines)) == read("\n".join(lines))
 
 
 def test_a_players_character_cannot_test_a_closed_sheet():

@@ -114,6 +114,8 @@ def clauses_of(lines: Sequence[tuple[str, Sequence[Part]]]) -> list[Clause]:
     for at, piece in enumerate(pieces):
         if deeds and deeds[-1].has(Mark.SAVE) and piece.when and piece.has(Mark.USE):
             piece.marks |= set() if piece.is_deed else {Mark.IT}  # "Save it; use at 2 boxes."
+        if piece.is_deed and piece.has(Joint.THAT_CASE):
+            _take_exception(piece, deeds[-1].when if deeds else None)
         if piece.is_deed:
             deeds.append(piece)
             continue
@@ -134,6 +136,14 @@ def clauses_of(lines: Sequence[tuple[str, Sequence[Part]]]) -> list[Clause]:
         elif piece.when or piece.count or piece.unpaid or piece.marks - {Mark.PRIORITY}:
             raise piece.unclear("nothing says what is to be done.")
     return deeds
+
+
+def _take_exception(piece: Clause, before: When | None) -> None:
+    """In "A unless X, in which case B", B waits for X."""
+    if not before or before.opener not in ("unless", "except") or piece.when:
+        raise piece.unclear('it is not plain which case is meant. Write "if ..., MOVE".')
+    piece.joints = {Joint.BUT}
+    piece.when, piece.leads = When(before.condition.negated(), "if"), True
 
 
 def _pieces(line: str, parts: Sequence[Part]) -> Iterator[Clause]:
@@ -157,6 +167,8 @@ def _pieces(line: str, parts: Sequence[Part]) -> Iterator[Clause]:
         yield piece
     elif piece.has(Joint.OTHERWISE):
         raise piece.unclear('nothing comes after "otherwise".')
+    elif piece.has(Joint.THAT_CASE):
+        raise piece.unclear("nothing says what is to be done in that case.")
 
 
 def _goes_on(piece: Clause, rest: Sequence[Part]) -> bool:
@@ -179,7 +191,7 @@ def _trails(piece: Clause, before: Clause, later: Clause | None) -> bool:
     when = piece.when
     if piece.has(Joint.THEN, Joint.OTHERWISE) or (when and piece.has(Mark.USE, Mark.WAIT)):
         return False
-    goes_on = later is not None and later.has(Joint.THEN, Joint.OTHERWISE)
+    goes_on = later is not None and later.has(Joint.THEN, Joint.OTHERWISE, Joint.THAT_CASE)
     if when and (when.denies or when.opener == "only") and (later is None or goes_on):
         return True
     if piece.has(Joint.STOP):
@@ -213,5 +225,5 @@ def _lead_into(piece: Clause, later: Clause) -> None:
     if own:
         later.require(own, either=either)
     later.leads = later.leads or when is not None
-    kept = {Joint.OTHERWISE} if when else {Joint.OTHERWISE, Joint.THEN}
+    kept = {Joint.OTHERWISE} if when else {Joint.OTHERWISE, Joint.THEN, Joint.THAT_CASE}
     later.joints = piece.joints | (later.joints & kept)

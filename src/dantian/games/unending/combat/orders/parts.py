@@ -17,6 +17,7 @@ from dantian.games.unending.combat.orders.remarks import (
     Remark,
     chatter_length,
     find_remark,
+    headline_length,
     label_length,
 )
 from dantian.games.unending.combat.orders.topics import FightTopics
@@ -92,6 +93,7 @@ Part = Joint | Mark | When | Named | Pill | Foe | Styled | Count | Unpaid | Rema
 
 def read_parts(line: str, topics: FightTopics) -> Reading[list[Part]]:
     spotter = _Spotter(Words(line), topics)
+    spotter.words.use(headline_length(spotter.words, topics.cast), REMARK)
     while not spotter.words.done:
         spotter.sentence()
     reading = spotter.words.reading(spotter.parts)

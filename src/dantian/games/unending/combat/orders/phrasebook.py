@@ -77,6 +77,12 @@ class TacticBook(Phrasebook):
         rule = str(read.tactic) if self._rivals else f"{name}: {read.tactic}"
         return Readback([rule], remark=" ".join(read.notices))
 
+    def readable(self, passage: str) -> str:
+        # The reader is large, and most commands have no orders to read.
+        from dantian.games.unending.combat.orders.offers import nearest_orders
+
+        return nearest_orders(passage, lambda text: self._understood(text)[1].tactic)
+
     def picks(self, passage: str) -> Picks:
         if not (passage := self.readable(passage)):
             return Picks()

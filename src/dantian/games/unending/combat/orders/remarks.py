@@ -5,6 +5,7 @@ whole sentence with nothing of the fight in it. One that holds anything that cou
 order is no remark, and so is left unread.
 """
 
+import re
 from typing import Final, NamedTuple
 
 from dantian.games.unending.combat.orders import vocabulary as known
@@ -12,6 +13,7 @@ from dantian.games.unending.combat.orders.cast import Cast
 from dantian.games.unending.combat.orders.filler import FILLER_WORDS
 from dantian.games.unending.combat.orders.vocabulary import Mark
 from dantian.names import nearest
+from dantian.reading.names import GRAMMAR
 from dantian.reading.words import Words, phrases
 
 REMARK: Final = "remark"
@@ -27,7 +29,8 @@ _REASONS = phrases(
 )
 _PURPOSES = phrases(
     """just? to | for (safety|efficiency|value|the type? advantage|(max|maximum|big|extra) damage
-    |the (extra|bonus) dice)"""
+    |the (extra|bonus) dice) | and (let|make) (him|them|the (foe|enemy)) (burn|waste|spend|tire
+    |exhaust|wear)"""
 )
 _NO_PURPOSE = phrases(
     """the | a | an | our | her | his | him | us | it | be | open | start | begin | finish | end
@@ -44,8 +47,15 @@ _STATEMENT = phrases(
     | hits | deals | rolls | does | loses | eats | burns | likes | loves | favors | favours | relies
     | tends | seems | looks | can't | cannot | can | always | only | usually | never | doesn't
     | don't | won't | will | 'll | opens | uses | know | knows | got | need | needs | sucks | wins
-    | hurts | drains"""
+    | hurts | drains | pierces | ignores | shreds
+    | (goes|cuts|punches|tears|gets) (straight|right|clean)? through"""
 )
+_AIMS = phrases(
+    """(conserve|save|husband|ration|hoard) (our|your|her|his)? (anam|qi|energy) | (turtle|hunker)
+    (up|down)? | (play|stay|be|fight|go) it? (safe|defensive|defensively|aggressive|careful)
+    | go all (out|in) | stall | outlast (him|her|them)"""
+)
+_PLAN = re.compile(r"((?i:(?:battle )?plan) (?![A-Z]:)([^:;.]{1,60})):")
 _FACT = phrases(
     """costs | beats | counters | hits | deals | rolls | loses | eats | burns | drains
     | (is|'s) (way|far|just)? (too (weak|slow|dear)|too? (expensive|pricey|costly))"""
@@ -79,6 +89,8 @@ _QUALIFYING = (
     *("in", "on", "at", "as", "for", "with", "by", "near", "toward", "towards", "from", "during"),
     *("only", "not", "or", "and", "assuming", "given", "depending", "against", "barring", "even"),
 )
+_AGAINST = phrases("against | vs | versus")
+_LIMITS = phrases("where | only | not | no | never | don't | without | #")
 _GOING_ON = ("and", "but", "so")
 _LIMITING = (Mark.NEVER, Mark.SAVE, Mark.WAIT, Mark.ONLY, Mark.FINISH)
 _SHORTEST_PHRASE, _SHORTEST_ASIDE, _LONGEST_LABEL = 2, 3, 3
@@ -215,6 +227,44 @@ def chatter_length(words: Words, cast: Cast) -> int:
         return 0
     spoken = sum(words.key(ahead).isalpha() for ahead in range(length))
     return length if spoken > 1 and _is_idle(words, cast, length) else 0
+
+
+def headline_length(words: Words, cast: Cast) -> int:
+    """As in "Play it safe. Wall every round", where the next sentence says how."""
+    length = 0 if words.at else words.length(_AIMS)
+    if not length or words.key(length) not in (*_STOPS, ":"):
+        return 0
+    end = length + 1
+    while words.key(end) not in _STOPS:
+        end += 1
+    timed = any(words.length(_TIMING, ahead) for ahead in range(end)) or _has_figures(words, end)
+    return length + 1 if not timed and _names_a_move(words.source(length, end), cast) else 0
+
+
+def _names_a_move(text: str, cast: Cast) -> bool:
+    words = Words(text)
+    named = (words.peek(cast.short_names, ahead) for ahead in range(len(words.tokens)))
+    return any(name and cast.by_name[name].verb == "use" for name in named)
+
+
+def plan_name(line: str, cast: Cast) -> str:
+    """The "Plan Slow Tide" of a line that goes on to name moves.
+
+    "Plan B" is a fallback, and "Plan Panic: yield" may be a condition.
+    """
+    if not (found := _PLAN.match(line)) or not _names_a_move(line[found.end(1) :], cast):
+        return ""
+    titled = all(word in GRAMMAR or not word.islower() for word in found[2].split())
+    qualifies = found[2].split()[0].lower() in _QUALIFYING if found[2].strip() else True
+    words = Words(found[2])
+    timed = any(any(words.search(each)) for each in (_TIMING, _STOCKS, _AGAINST))
+    return found[1] if titled and not (qualifies or timed) else ""
+
+
+def may_limit(text: str) -> bool:
+    """Whether words could say when, how often or against what, or could deny."""
+    words = Words(text)
+    return any(any(words.search(each)) for each in (_TIMING, _HEDGES, _STOCKS, _AGAINST, _LIMITS))
 
 
 def label_length(words: Words, cast: Cast) -> int:

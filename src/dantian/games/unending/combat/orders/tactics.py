@@ -11,10 +11,11 @@ from dantian.errors import Illegal, Invalid
 from dantian.games.unending.combat.moment import ANAM, FOE, Answering, Facing, Rounds, Tempo
 from dantian.games.unending.combat.orders.cast import Cast
 from dantian.games.unending.combat.orders.clauses import clauses_of
+from dantian.games.unending.combat.orders.offers import nearest_orders
 from dantian.games.unending.combat.orders.overruling import overruled
 from dantian.games.unending.combat.orders.parts import Part, When, read_parts
 from dantian.games.unending.combat.orders.pronouns import meanings
-from dantian.games.unending.combat.orders.remarks import REMARK, Remark
+from dantian.games.unending.combat.orders.remarks import REMARK, Remark, plan_name
 from dantian.games.unending.combat.orders.sequence import Sequencer
 from dantian.games.unending.combat.orders.topics import STRUCK_BY, FightTopics
 from dantian.games.unending.combat.orders.understood import Understood
@@ -23,7 +24,7 @@ from dantian.games.unending.combat.tactic import Order, Style, Tactic
 from dantian.names import listed
 from dantian.reading import markup
 from dantian.reading.condition import Compare, Condition, joined, parts_of
-from dantian.reading.spans import Reading, Unread, mended
+from dantian.reading.spans import Reading, Unread
 from dantian.reading.words import Words, phrases
 
 HINT: Final = (
@@ -31,27 +32,25 @@ HINT: Final = (
     'archer", "take a pill at 5 anam", "go for FOE" or "yield at 3 boxes".'
 )
 _USING = phrases("use | spam | (open|start|lead) with | switch to")
-_CONDITIONAL = re.compile(r"\b(if|when|whenever|once|unless|until|while)\b", re.IGNORECASE)
 _STRUCK = "struck"
 _APART = "\0"
 """Between texts that are mended as one."""
 _TICK = re.compile(r"([-–—\s]*)[\[(]\s*([x✓✔]?)\s*[\])]\s*", re.IGNORECASE)
+_NEXT_TICK = re.compile(r"(?<![-–—]) (?=[-–—]* ?\[ ?[x✓✔]? ?\] ?\w)", re.IGNORECASE)
 _TITLE = re.compile(r"(?:battle )?plan\b(?!:? *$)", re.IGNORECASE)
 
 
 def understand(cast: Cast, texts: tuple[str, ...], style: Style, opening: int = 1) -> Understood:
     """Where words cannot be read, the refusal offers the orders that the rest come to."""
 
-    def read(text: str) -> Understood:
-        return _understand(cast, tuple(text.split(_APART)), style, opening)
+    def read(text: str) -> Tactic:
+        return _understand(cast, tuple(text.split(_APART)), style, opening).tactic
 
     try:
         return _understand(cast, texts, style, opening)
     except Unread as error:
-        near = mended(_APART.join(texts), read)
-        # An order that has lost its condition is not near: "yield if ..." is not "yield".
-        lost = any(_CONDITIONAL.search(span.text) for span in error.spans)
-        orders = str(read(near).tactic) if near and (read(near).tactic.tests or not lost) else ""
+        near = nearest_orders(_APART.join(texts), read)
+        orders = str(read(near)) if near else ""
         advice = f'The nearest that can be read is "{orders}".' if orders else HINT
         cause = f"{error.cause} {advice}" if orders or not error.nearest else error.cause
         offered = Unread(cause, error.nearest)
@@ -112,8 +111,11 @@ def _read_lines(text: str, topics: FightTopics, remarks: list[str]) -> Iterator[
     ]
     voted = any(t and t[2] and not _TITLE.match(w) for t, w in zip(ticks, words, strict=True))
     for line, tick, said in zip(lines, ticks, words, strict=True):
-        reading = read_parts(said, topics)
         title = _TITLE.match(said) and lines[1:] and not re.search(r"[;,.].*\w", said)
+        if name := plan_name(said, topics.cast) if line is lines[0] and not title else "":
+            remarks.append(name)
+            said = said[len(name) + 1 :].strip()
+        reading = read_parts(said, topics)
         heading = line.style and lines[1:] and not _names_a_deed(reading)
         unvoted = voted and not tick
         dropped = line.style == _STRUCK or (voted and tick and not tick[2])
@@ -144,14 +146,18 @@ def _check_held(reading: Reading[list[Part]], cast: Cast) -> None:
 
 
 def _lines_in(line: markup.Line) -> list[_Written]:
-    """What is struck through, and then the rest, with the dashes that nest it."""
+    """What is struck through, and then the rest, with the dashes that nest it.
+
+    A vote that has lost its line ends is parted at its boxes.
+    """
     struck = [_Written(words.text, _STRUCK) for words in line.struck]
     if line.style == markup.RULE:
         return []
     dashes = line.lead if line.text[:1] in ("[", "☒", "☑") and line.lead[:1] in "-–—" else ""
     colon = line.text.endswith(":") and ": " not in line.text and not line.lead
     text = " ".join((line.text.removesuffix(":") if colon else line.text).split())
-    return [*struck, _Written(dashes + text, line.style or (":" if colon else ""))]
+    votes = _NEXT_TICK.split(dashes + text) if _TICK.match(text) else [dashes + text]
+    return [*struck, *(_Written(each, line.style or (":" if colon else "")) for each in votes)]
 
 
 def _names_a_deed(reading: Reading[list[Part]]) -> bool:

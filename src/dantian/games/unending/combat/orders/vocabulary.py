@@ -17,6 +17,8 @@ class Joint(Enum):
     OR = auto()
     THEN = auto()
     OTHERWISE = auto()
+    THAT_CASE = auto()
+    """What follows is for the exception just made: "A unless X, in which case B"."""
     RATHER = auto()
     """The one before is preferred: "A > B"."""
 
@@ -113,13 +115,14 @@ JOINTS: Final = Phrases(
         | whereupon | only then | second (up|step) | secondly
         | before {forms("switch swap move go change settle shift turn")} (on|over)? (to|into)
         | {forms("follow")} (it|that)? (up|through)? with?""": Joint.THEN,
-        """otherwise | or? else | if not | if no , | failing (that|which|this) | in (which
-        |that) case | (in|for|at|on|under) (all|any|every) other (case|cases|times|time
+        """otherwise | or? else | if not | if no , | failing (that|which|this)
+        | (in|for|at|on|under) (all|any|every) other (case|cases|times|time
         |circumstances|situation|situations|occasions|rounds|turns) | elsewise | other than that |
         (apart|aside) from that | (for|against|vs|on|to)? (anything|everything|all) else (gets|he
         (does|throws|uses))? | outside of that | beyond that | barring that | if that (fails
         |is not possible) | any other time | (the)? rest of the time | (until|till|before) (then
         |this|that) | up to then | in the meantime""": Joint.OTHERWISE,
+        "in (which|that) (case|event)": Joint.THAT_CASE,
         "> | > > | over | ahead of | in preference to": Joint.RATHER,
     },
     names={"|": Joint.STOP},
@@ -139,7 +142,8 @@ MARKS: Final = Phrases(
         | let {_HIM} have it | {forms("wear grind whittle beat")} {_HIM} down | light {_HIM} up
         | take (cover|shelter) | negate (a|the|one|that)? box? with | (retreat|retreats) behind
         | made | drawn | thrown | {forms("waste spend burn blow")} (any|{_OUR})? (anam|time|qi) on
-        | taken | brought""": Mark.USE,
+        | {forms("stay remain play")} (defensive|aggressive|on the (defensive|offensive)) with
+        | do {_OUR} best with | taken | brought""": Mark.USE,
         f"{_ANSWER} (it|that|those|these|him|her|them)? | met | response": Mark.ANSWER,
         f"""{forms("spam repeat mash chain loop")} it? | {forms("stick")} (to|with)
         | {forms("stay remain sit camp")} (on|with|behind) | nothing (but|except|other than)
@@ -164,8 +168,9 @@ MARKS: Final = Phrases(
         |someone|somebody|one of us) (drops|falls|goes down|(is|'s) (down|beaten|done|dead)
         |stops moving|gives up|yields))""": Mark.ALWAYS,
         f"""(if|when|whenever|while|for? (as|so) long as?|as (often|much|many times) as|(any
-        |every) time) ({_WE} (can|can still|can possibly) ({_PAY})? | (it (is|'s))? (possible
-        (to pay)?|affordable|able) | {_WE} still? (have|has|'ve got) (the|enough|sufficient) {_ANAM}
+        |every|each) {_ROUND} that?) ({_WE} (can|can still|can possibly) ({_PAY})?
+        | (it (is|'s))? (possible (to pay)?|affordable|able)
+        | {_WE} still? (have|has|'ve got) (the|enough|sufficient) {_ANAM}
         (for it|to spare|to pay)? | {_WE} ('re|are|is|'s|am) able to? | there (is
         |'s) enough? anam for it | available | {_OUR}? {_ANAM} (lasts|last|allows|allow|holds
         |holds out|permits|will allow) | it lasts | it can be (paid for|afforded)) | anam permitting
@@ -247,7 +252,9 @@ CANNOT_PAY: Final = phrases(
     |that) (is|'s|gets|becomes) (unaffordable|too expensive|no longer affordable|not possible)
     | {_WE} (don't|do not|doesn't|no longer) (have|has) (the|enough) anam (for (it|that)?)? | (it
     |that) (runs out|can't be paid for|isn't affordable) | unaffordable | there (is
-    |'s) not enough anam (for (it|that)?)? | {_WE} ('re|are) too (low|poor|broke) for it?)"""
+    |'s) not enough anam (for (it|that)?)? | {_WE} ('re|are) too (low|poor|broke) for it?
+    | {_WE} ('re|are|'s|is|run|runs|get|gets) too (low|short) (on {_ANAM})? (for|to (afford|pay for
+    |use|cast)) (it|that))"""
 )
 STYLES: Final = Phrases[Style](
     {
