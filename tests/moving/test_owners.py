@@ -91,3 +91,9 @@ def test_a_second_sheet_may_open_with_its_lists():
 def test_a_rosters_aspect_is_what_each_is_attuned_to():
     _, sheets, listed = read("unending", "Name,Aspect,Str\nLu Wen,Rain/Mud,3\n")
     assert (sheets["Lu Wen"]["attuned"], listed) == (["rain", "mud"], {})
+
+
+def test_the_aspect_of_a_thing_in_an_inventory_begins_no_sheet():
+    table = "| Item | Kind | Aspect | Grade |\n|-|-|-|-|\n| Eel Skin | Material | Mud | 2 |\n"
+    _, sheets, _ = read("unending", f"# Lu Wen\nAttuned: Rain\n\n## Inventory\n\n{table}")
+    assert {name: each["attuned"] for name, each in sheets.items()} == {"Lu Wen": ["rain"]}

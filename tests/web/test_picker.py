@@ -220,3 +220,13 @@ def test_orders_are_read_back_mended_and_picked(quest, serve, visit):
     page.get_by_role("button", name="Duel", exact=True).click()
     expect(page.locator("#toast")).to_contain_text("Mei")
     assert "never use Crane's Beak if we have the tempo" in quest.text("log")
+
+
+def test_no_tap_offers_orders_that_have_lost_a_condition(start):
+    with Campaign.open(start("unending").path) as campaign:
+        seat = campaign.seat()
+        book = seat.phrasebooks.argument(seat.action("unending.duel"), "tactic", FIGHTS[0])
+        lossy = book.read("yield if grandmother faints")
+        assert lossy.fault
+        assert not lossy.offers
+        assert len(book.read("yield at 2 boxes zonk").offers) == 1

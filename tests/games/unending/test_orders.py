@@ -78,7 +78,6 @@ READINGS = {
         f"{KICK} against Ox Horn; {SALT} unless against Ox Horn"
     ),
     "Do your best with Kick": KICK,
-    "Lance when we get to pick first": f"{LANCE} if we have the tempo",
 }
 
 

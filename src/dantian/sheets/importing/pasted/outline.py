@@ -171,7 +171,7 @@ class _Outline:
         form: Form | None = None
         across = False
         for line, below in zip(self.lines, [*self.lines[1:], Line(0)], strict=False):
-            detail = bool(form and Words(line.text[:80]).length(form.labels))
+            detail = form is not None and self._is_detail(line, form)
             # A label that entries and sheets both have is a sheet's if it opens a block of those.
             if detail and line.apart and not below.apart:
                 detail = not self._keys_of(below)
@@ -184,6 +184,15 @@ class _Outline:
             self.listed.append(form is not None)
             if not detail:
                 form = self._list_after(line, form, bool(self.keys[-1]))
+
+    def _is_detail(self, line: Line, form: Form) -> bool:
+        """Whether its label is an entry's. An inventory may hold pills and the like, too."""
+        forms = [form]
+        for kind in self.kinds:
+            if form is kind.entry_form("inventory"):
+                forms += map(kind.entry_form, kind.wording_of("inventory").rather)
+        label = Words(line.text[:80])
+        return any(label.length(each.labels) for each in forms)
 
     def _keys_of(self, line: Line) -> set[str]:
         for kind in self.kinds:

@@ -75,8 +75,7 @@ _TEMPO = Phrases(
     {
         """(have|has|hold|holds|holding|got|get|gets|keep|keeps|take|takes|win|wins|gain|gains|seize
             |seizes|grab|grabs|regain|regains|with|having|taking|gaining|winning) the?
-            (tempo|initiative) back?
-        | ((have|has|get|gets) to)? (go|goes|going|pick|picks|picking|move|moves|act|acts) first
+            (tempo|initiative) back? | (go|goes|going|pick|picks|picking|move|moves|act|acts) first
         """: True,
         """(lose|loses|lost|losing|lack|lacks|without) the? (tempo|initiative)
         | (go|goes|going|pick|picks|picking) second | answering | responding""": False,
