@@ -367,3 +367,13 @@ def test_a_ballot_keeps_the_name_of_someone_yet_to_be_met(gm, written):
     gm("add artist", "Gao Feng", "unmet=true")
     ballot = written("[ ] Talk Gao Feng down\n[ ] Run", "ballot.txt")
     assert "Talk Gao Feng down" in gm.text("ballot --format markdown", ballot)
+
+
+def test_a_true_name_on_a_pasted_page_is_put_to_the_gm(gm, written):
+    gm(
+        "import",
+        written("Name: The Red Mask\nTrue name: Teng Huan (secret)\nStrength: 3", "foe.txt"),
+    )
+    gm("meet", "The Red Mask")
+    gm("note", "Teng Huan had gone by then.")
+    assert "the true name of The Red Mask" in gm.refused("post")

@@ -24,6 +24,8 @@ _CONTEXT, _MOST_LISTED = 30, 8
 _AFTER = re.compile("['’]s | (of|from|to|for) ")
 """A thing that is named after someone, as "Mo Yan's letter" is, does give them away."""
 
+_TRUE_NAME = re.compile(r"(?:[Tt]rue|[Rr]eal|[Ss]ecret) (?:[Nn]ame|[Ii]dentity): *(\w[\w '’]*)")
+
 
 class Spoiler(Struct, frozen=True):
     name: str
@@ -46,7 +48,8 @@ def spoilers_in(chronicle: Chronicle, content: object, world: World | None = Non
     """Each secret name, whole or in part, in some blocks and texts, unless the GM has passed it."""
     world = world or chronicle.world()
     rows = world.rows.values()
-    if not any(r.hidden or r.aliased or r.unmet or r.has_unseen or r.two_faced for r in rows):
+    noted = [*_noted(world)]
+    if not (noted or any(r.secretive or r.has_unseen or r.two_faced for r in rows)):
         return []
     known = VeiledWorld(world, world.readers())
     public = [name for _, name in known.every_key([Sheet.section])]
@@ -55,6 +58,7 @@ def spoilers_in(chronicle: Chronicle, content: object, world: World | None = Non
     passed = set(json.decode(chronicle.store[_PASSED] or "[]"))
     secrets = [(s.name, why, _spelled(s, text, words)) for s, why in _secrets(world, known)]
     secrets += ((name, why, spellings(text, [name])) for name, why in _unseen(world, known))
+    secrets += ((name, why, spellings(text, [name], any_case=True)) for name, why in noted)
     ties = {each.key: each for each in _ties(world, known, text) if each.key not in passed}
     if not any(written for _, _, written in secrets):
         return [*ties.values()]
@@ -72,6 +76,14 @@ def spoilers_in(chronicle: Chronicle, content: object, world: World | None = Non
     )
     distinct = {each.key: each for each in found} | ties
     return [each for each in distinct.values() if each.key not in passed]
+
+
+def _noted(world: World) -> Iterator[tuple[str, str]]:
+    """The names that the GM's notes give away, as a pasted "True name: Teng Huan" does."""
+    for row in world.rows.values():
+        sheet = world.get((row.section, row.name)) if _TRUE_NAME.search(row.body) else None
+        for name in _TRUE_NAME.findall(sheet.notes) if isinstance(sheet, Sheet) else ():
+            yield name.strip(), f"the true name of {row.name}"
 
 
 def _ties(world: World, known: VeiledWorld, text: str) -> Iterator[Spoiler]:
