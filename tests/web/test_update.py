@@ -48,3 +48,11 @@ def test_the_site_is_held_back_while_a_secret_name_is_in_it(quest, seats, writte
     gm = seats(quest)["GM"]
     assert "Ruan waits." in gm.get("site.zip").text
     assert gm.post("site.zip", {"yes": "1"}).content.startswith(b"PK")
+
+
+def test_a_chapter_with_no_place_for_the_sheets_says_so(quest, seats):
+    quest("roll 1d20")
+    gm, notice = seats(quest)["GM"], "no place for them"
+    assert notice in gm.post("post", {"chapter": "Rain."}).text
+    assert notice not in gm.post("post", {"chapter": "Rain. {{sheets}}"}).text
+    assert notice not in gm.post("post", {"chapter": ""}).text

@@ -143,7 +143,7 @@ def test_a_battle_plan_is_carried_into_a_fight(quest, written, serve, visit):
     expect(page.get_by_text("Mei's orders: yield if boxes left are at most 2")).to_be_visible()
     expect(page.locator("form[aria-busy=true]")).to_have_count(0)
     page.get_by_role("button", name="Play it").click()
-    expect(page.locator("#toast")).to_contain_text("The winning plan")
+    expect(page.locator("#toast")).to_contain_text("What won the vote")
     steps = quest("log")["entries"][-1]["steps"]
     assert [step["action"] for step in steps[1:]] == ["unending.fight", "unending.duel"]
 
@@ -158,3 +158,28 @@ def test_a_chapter_takes_its_markers_from_buttons(start, serve, visit):
     )
     page.get_by_role("link", name="Write the ballot").click()
     expect(page.get_by_role("heading", name="The next ballot")).to_be_visible()
+
+
+def test_lines_typed_in_a_paragraph_are_opened_as_options(gm, quest):
+    form = form_of(gm.get("ballot", start="empty"))
+    typed = {"text.0": "What now?\r\n[ ] Rest\r\n[] Forage\r\n[X] Run"}
+    assert gm.post(form.action, form.values | typed).status_code == 204
+    values = form_of(gm.get("ballot")).values
+    assert values["text.0"] == ["What now?"]
+    assert [values[f"label.{row}"] for row in (1, 2, 3)] == [["Rest"], ["Forage"], ["Run"]]
+
+
+def test_prose_that_only_looks_like_an_option_stays_prose(gm, quest, written):
+    before = quest("ballot", written("Vote like this:\n> [X] Plan Name\n\n[ ] Rest"))
+    form = form_of(gm.get("ballot"))
+    assert gm.post(form.action, form.values).status_code == 204
+    assert quest("ballot --again") == before
+
+
+def test_a_pasted_ballot_is_shown_as_options_at_once(quest, serve, visit):
+    link = serve(quest)["GM"] + "ballot?start=empty"
+    page = visit(link, permissions=["clipboard-read", "clipboard-write"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", "[ ] Rest\n[ ] Forage")
+    page.get_by_label("Your own paragraph").press("ControlOrMeta+v")
+    expect(page.get_by_label("Words of option 1")).to_have_value("Rest")
+    expect(page.get_by_label("Words of option 2")).to_have_value("Forage")

@@ -87,6 +87,8 @@ class Game:
     upgrade: Callable[[int, str, dict[str, Any]], dict[str, Any]] = lambda _, __, values: values
     """Given the format of an old campaign, a section and a record's saved values, with its name:
     the values as they are saved today."""
+    needs: Mapping[type[Sheet], str] = field(default_factory=dict)
+    """The kinds of sheet that a main move needs, with what to tell a GM who has none yet."""
 
     @cached_property
     def every_record(self) -> list[type[Record]]:

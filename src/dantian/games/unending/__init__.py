@@ -96,6 +96,7 @@ GAME = Game(
     battle_plan=ballot.BATTLE_PLAN,
     calendar=(Calendar, "week"),
     places=[Wonder],
+    needs={Wonder: "Cycling needs a wonder or a Teacher, and there is no wonder yet."},
     preparations=[goods.wear, charms.loadout, charms.invoke, charms.store, learning.sustain],
     paperwork=[fighting.copies],
     risks=tuple(f"stress.{track}.filled" for track in TRACKS),

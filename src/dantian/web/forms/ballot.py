@@ -51,7 +51,16 @@ def items_in(form: Form, editor: Editor) -> list[Item]:
         _do(items, editor, deed, *map(int, numbers))
     except (IndexError, TypeError, ValueError):
         raise Invalid(MALFORMED) from None
-    return items
+    drawn = {_text(form, f"was.text.{row}") for row in _rows(form, "text")}
+    return [each for item in items for each in _with_options(item, drawn, editor)]
+
+
+def _with_options(item: Item, drawn: set[str], editor: Editor) -> list[Item]:
+    """Lines such as "[ ] Rest" in a paragraph are options, unless it was drawn with them."""
+    if item.label is not None or fingerprint(item.text) in drawn:
+        return [item]
+    read = editor.items(item.text)
+    return read if any(each.label is not None for each in read) else [item]
 
 
 def _do(items: list[Item], editor: Editor, deed: str, row: int = 0, move: int = 0) -> None:

@@ -16,7 +16,7 @@ from dantian.render.dialects import DIALECTS
 from dantian.render.posts import as_posts, length
 from dantian.seat import Seal, Seat
 from dantian.seat.posts.chapters import Chapter
-from dantian.seat.posts.choices import PARTS, Fate
+from dantian.seat.posts.choices import PARTS, SHEETS, Fate
 from dantian.seat.posts.front_page import page_of
 from dantian.seat.posts.marks import Mark
 from dantian.seat.posts.spoilers import Spoiler
@@ -37,6 +37,8 @@ class _Text:
     remarks: list[str] = field(default_factory=list)
     spoilers: Sequence[Spoiler] = ()
     refusal: Refused | None = None
+    lacks_sheets: bool = False
+    """The update alone would have the sheets, and the chapter has no place for them."""
 
     def preview(self, post: str) -> Markup:
         """Drawn from the very text that is copied."""
@@ -91,7 +93,9 @@ def _update(context: Context, seat: Seat, update: PostView, text: _Text) -> obje
     if not chapter:
         text.posts = as_posts(blocks := update.blocks(), text.format, full=full)
         return blocks, context["title"]
-    parts = seat.posting.parts(update, places_in(chapter), text.format)
+    parts = seat.posting.parts(update, places := places_in(chapter), text.format)
+    wanted = SHEETS in update.parts and update.choices.fate(SHEETS) != "drop"
+    text.lacks_sheets = wanted and "sheets" not in places
     text.posts, text.remarks = (
         [filled(chapter, text.format, *parts, full=full)],
         remarks_on(chapter),

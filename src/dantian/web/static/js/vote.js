@@ -53,11 +53,12 @@ document.addEventListener("click", (event) => {
   if (button.form.ariaBusy !== "true") redraw(button.form, button.value);
 });
 
-document.addEventListener("input", ({ target }) => {
+document.addEventListener("input", ({ target, inputType }) => {
   const { form } = target;
   if (!form?.dataset.redraw) return;
   keep(form);
-  if (target.matches("[type=hidden], select[data-redraws], [type=checkbox][data-redraws]")) redraw(form);
+  const pasted = inputType === "insertFromPaste" && target.matches(".prose textarea");
+  if (pasted || target.matches("[type=hidden], select[data-redraws], [type=checkbox][data-redraws]")) redraw(form);
   else if (target.matches("[data-redraws]")) {
     // Nothing can be played until what was typed has been read back.
     form.ariaBusy = "true";
