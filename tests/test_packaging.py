@@ -62,7 +62,7 @@ def test_all_games_and_the_web_table_run_when_installed(source, tmp_path):
     command = site / "bin" / "dantian"
     for game in BUILT_IN:
         output(command, "new", game, "--game", game, "--starter")
-        assert output(command, "-c", game, game, "status")
+        assert output(command, "-c", game, "show")
     words = [command, "-c", "qi", "serve", "--port", "0"]
     with subprocess.Popen(words, env=env, stdout=subprocess.PIPE, text=True) as server:
         try:
