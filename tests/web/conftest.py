@@ -1,11 +1,11 @@
 import os
 import shutil
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 from starlette.testclient import TestClient
 
 from dantian.seat import Campaign
@@ -92,16 +92,30 @@ def browser():
         yield playwright.chromium.launch(executable_path=path)
 
 
+def _leave(page):
+    """Closing has no time limit, so no page is left to close in the middle of a navigation."""
+    with suppress(Error):
+        page.goto("about:blank", timeout=5_000)
+
+
 @pytest.fixture
 def visit(browser):
     """Open a link in a browser of its own. A script error or a dialog fails the test."""
     faults = []
+
+    def refuse(dialog):
+        faults.append(dialog)
+        dialog.dismiss()
+
     with ExitStack() as stack:
 
         def open_(link, **settings):
             page = stack.enter_context(browser.new_context(**settings)).new_page()
             page.on("pageerror", lambda error: faults.append(error))
-            page.on("dialog", lambda dialog: faults.append(dialog))
+            page.on("dialog", refuse)
+            stack.callback(_leave, page)
+            # Leaving a form that was typed in is rightly asked about.
+            stack.callback(page.remove_listener, "dialog", refuse)
             page.goto(link)
             return page
 

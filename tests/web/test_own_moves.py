@@ -187,6 +187,7 @@ def test_a_quest_on_its_own_rules_from_the_start_page_to_the_site(serve, visit):
     expect(page.locator("#post-1")).to_have_value(re.compile("Make Camp"))
     with page.expect_response("**/posted"):
         tap("Mark as posted")
+    expect(page.locator("form[aria-busy=true]")).to_have_count(0)
     site = page.request.get(page.url.rpartition("/")[0] + "/site.zip").body()
     with ZipFile(BytesIO(site)) as files:
         assert any(b"Make Camp" in files.read(name) for name in files.namelist())
