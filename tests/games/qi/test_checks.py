@@ -134,7 +134,7 @@ def test_refusals(gm):
         "check Wei alchemy --dr -1": "whole number",
         "check Wei alchemy --dr 2.5": "whole number",
         "check Wei alchemy --dr 6 --modifier fire=3": '"3"',
-        "check Wei alchemy --dr 6 --modifier minor": "furnace=minor",
+        "check Wei alchemy --dr 6 --modifier minor": "furnace minor",
         "contest Wei sword Wei --against sword": "someone else",
     }.items():
         assert word in gm.refused(f"qi {line}")
