@@ -128,7 +128,8 @@ def test_nothing_is_lost_to_another_tab_a_full_store_or_an_update(
     expect(tab.roll("1d6+104")).to_contain_text("Total")
     host.is_down = True
     tab.press("Update")
-    expect(tab.shell.locator("#bar")).to_have_css("order", "7")
+    # Chromium may keep the old service worker until it has been idle for half a minute.
+    expect(tab.shell.locator("#bar")).to_have_css("order", "7", timeout=90_000)
     tab.opened().saved(lambda: tab.press("Save a copy"), copy)
     assert rolled(copy) == ["1d6+101", "1d6+103", "1d6+104"]
 

@@ -74,6 +74,9 @@ function offerUpdate(registration) {
     questions.stopAll();
     await Promise.allSettled(underWay);
     table = null;
+    // The old version gives way only once it is idle, and the table would go on asking it.
+    frame.remove();
+    await new Promise((resolve) => setTimeout(resolve, 500));
     await versions.takeOver(registration);
   };
 }
