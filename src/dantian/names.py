@@ -10,6 +10,9 @@ from dantian.errors import Ambiguous, Unknown
 ID = re.compile(r"id:[0-9a-z]+")
 """How a sheet's id is spelled. No name may be spelled so."""
 
+CITED = re.compile(r"@\{([^{}]*)\}")
+"""How a roll cites a value of a sheet."""
+
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _MOST_LISTED = 12
@@ -26,6 +29,11 @@ def tidy(name: str) -> str:
 def fold(name: str) -> str:
     """The spelling that is compared: tidy, without case or accents."""
     return _ACCENT.sub("", unicodedata.normalize("NFKD", tidy(name))).casefold()
+
+
+def capitalised(text: str) -> str:
+    """With a capital first letter. Unlike `str.capitalize`, it leaves the rest as it is."""
+    return text[:1].upper() + text[1:]
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:

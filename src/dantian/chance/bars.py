@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from dantian.chance.spread import Spread
+from dantian.names import capitalised
 from dantian.numbers import figure
 
 _MOST_BARS = 30
@@ -108,4 +109,4 @@ def field_words(field: str, among: Collection[str] = ()) -> str:
         only = place == "0" and not any(f.startswith(f"{field.partition('.')[0]}.1") for f in among)
         nth = _ORDINALS[int(place)] if int(place) < len(_ORDINALS) else f"number {int(place) + 1}"
         head, parts = head if only else f"{head}, {nth}", rest
-    return head[:1].upper() + head[1:] + (f": {' '.join(parts)}" if parts else "")
+    return capitalised(head) + (f": {' '.join(parts)}" if parts else "")

@@ -104,10 +104,10 @@ class Action(Generic[P, Result]):
     def run(self, table: Any, arguments: Mapping[str, Any]) -> Result:
         if self.title:
             given = {name: arguments.get(name) for name in self._titled}
-            sheets = [s for held in given.values() for s in _each(held) if isinstance(s, Sheet)]
-            labels = {name: listed(map(_label, _each(held))) for name, held in given.items()}
+            sheets = [s for held in given.values() for s in each_of(held) if isinstance(s, Sheet)]
+            labels = {name: listed(map(_label, each_of(held))) for name, held in given.items()}
             table.title(self.title.format_map(labels), *sheets)
-        for character in _each(arguments[self.private]) if self.private else ():
+        for character in each_of(arguments[self.private]) if self.private else ():
             table.confide(character.privy)
         function: Callable[..., Result] = self.function
         return function(table, **arguments)
@@ -253,7 +253,7 @@ def action(
     return register
 
 
-def _each(held: Any) -> tuple[Any, ...]:
+def each_of(held: Any) -> tuple[Any, ...]:
     return held if isinstance(held, tuple) else () if held is None else (held,)
 
 

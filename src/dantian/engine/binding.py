@@ -25,7 +25,7 @@ from dantian.engine.schema.shapes import Listed, Named, Text
 from dantian.engine.sheets import Character, Record, Sheet, key_of
 from dantian.engine.table import Table
 from dantian.errors import Illegal, Invalid, Refused, Unknown
-from dantian.names import fold, same
+from dantian.names import capitalised, fold, same
 
 THE_PARTY: Final = "party"
 
@@ -63,7 +63,7 @@ class Bound(Struct, frozen=True):
             headings.append(
                 table.heading.replace(format(sheet), sheet.name).replace(sheet.name, "the party")
             )
-        table.heading = headings[0][:1].upper() + headings[0][1:]
+        table.heading = capitalised(headings[0])
         return None
 
     def logged(self, table: Table[Any]) -> dict[str, Any]:

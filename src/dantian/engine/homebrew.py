@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from dantian.engine.schema.marks import Count, Name, Positive, Word
 from dantian.errors import Invalid
+from dantian.names import capitalised
 
 
 class Counter(Struct, frozen=True, kw_only=True):
@@ -63,7 +64,7 @@ class Ongoing(Struct, frozen=True, kw_only=True):
         return f"{self.name} ({told})" if told else self.name
 
     def ending(self, where: str = "") -> str:
-        return f"{self.name[:1].upper()}{self.name[1:]}{where} ends."
+        return f"{capitalised(self.name)}{where} ends."
 
 
 class Spent(Struct, frozen=True, kw_only=True):

@@ -3,8 +3,8 @@
 import re
 
 from dantian.engine.move import Move
-from dantian.moves.values import CITED, whose
-from dantian.names import listed
+from dantian.moves.values import whose
+from dantian.names import CITED, listed
 from dantian.numbers import counted
 
 _MOST_NAMED = 5

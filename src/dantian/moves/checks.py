@@ -24,7 +24,6 @@ from dantian.errors import Invalid, Refused
 from dantian.moves.bands import OTHERWISE, Band, band_of, check_bands
 from dantian.moves.rolls import VERDICTS, has_target, spelled_out
 from dantian.moves.values import (
-    CITED,
     TOTAL,
     Edit,
     filled,
@@ -35,7 +34,7 @@ from dantian.moves.values import (
     sheet_values,
     whose,
 )
-from dantian.names import fold
+from dantian.names import CITED, fold
 from dantian.reading.condition import clauses
 from dantian.reading.conditions import Stock, read_condition, read_tests
 from dantian.reading.scenes import InScene

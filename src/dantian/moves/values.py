@@ -17,9 +17,8 @@ from dantian.engine.schema.shapes import spelled_key
 from dantian.engine.sheets import GMS_OWN
 from dantian.engine.veil import VEILED
 from dantian.errors import Unknown
-from dantian.names import fold, listed, nearest, same
+from dantian.names import CITED, fold, listed, nearest, same
 
-CITED: Final = re.compile(r"@\{([^{}]*)\}")
 TOTAL: Final = "total"
 _TARGET = re.compile(r"(?:the )?target(?:\.|['’]s )", re.IGNORECASE)
 _NOT_PLAY = {*GMS_OWN, "name", "player", "revealed", "standing"}

@@ -23,7 +23,7 @@ from dantian.play.linking import linked_prose
 from dantian.play.live import retired
 from dantian.play.permission import Who
 from dantian.play.replaying import Replayer, Version, untyped
-from dantian.play.versions import differs_for
+from dantian.play.versions import differs_for, recorded
 from dantian.store.entry import Entry, Report
 from dantian.store.facts import Delta
 from dantian.store.history import History
@@ -151,7 +151,7 @@ def _log(
     for version in standing:
         was, now = version.was, version.now
         assert now
-        alike = _recorded(now) == _recorded(was) and not (version.turn and version.turn.drawn)
+        alike = recorded(now) == recorded(was) and not (version.turn and version.turn.drawn)
         new = structs.replace(
             now,
             amends=was.id,
@@ -166,10 +166,6 @@ def _log(
         amendment.new.append(history.append_version(new, replaces, own, facts if last else ()))
     replayer.ids.save(chronicle.store)
     history.undo_leads_to(head)
-
-
-def _recorded(entry: Entry) -> object:
-    return [structs.replace(r, question=r.question and r.question.text) for r in entry.reports]
 
 
 def _own_entries(entry: Entry, history: History) -> Iterator[Entry]:

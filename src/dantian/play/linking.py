@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from dantian.engine.action import ANYONE
+from dantian.engine.action import ANYONE, each_of
 from dantian.engine.move import Move
 from dantian.engine.prose import texts_in, things_on
 from dantian.engine.sheets import Character, Record, Scene, Sheet
@@ -110,7 +110,7 @@ class Spoken:
         holders = (id for id in near if any(self._is_on(id, name) for name in self.ids))
         things = {thing for thing in things_on(self._records(holders)) if thing in text}
         given = self._run.bound.values.values()
-        args = {each.name for value in given for each in _each(value) if isinstance(each, Sheet)}
+        args = {each.name for value in given for each in each_of(value) if isinstance(each, Sheet)}
         told = typed if self._run.action.by == ANYONE else ()
         # A rule that has named someone outright has done so wherever it meant them.
         meant = {*args, *told} - {*self._sure}
@@ -157,7 +157,3 @@ def names_the_gm_may_mean(rows: Rows) -> dict[str, str]:
     )
     own = {form: id for form, id in short if sum(form in row.name for row in rows.values()) == 1}
     return own | names
-
-
-def _each(value: Any) -> tuple[Any, ...]:
-    return value if isinstance(value, tuple) else (value,)

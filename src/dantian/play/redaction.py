@@ -29,7 +29,7 @@ from dantian.mentions import (
     spellings,
     telling_parts,
 )
-from dantian.names import ID, fold
+from dantian.names import ID, capitalised, fold
 from dantian.store.entry import Entry, Report
 from dantian.store.records import Gone
 
@@ -196,7 +196,7 @@ class Redactor:
             if said.startswith("some") and found.string[found.start() - 1] == '"':
                 said = said.capitalize() if said in ("someone", "something", face) else said
             elif said[:1].islower() and said != written and _begins_a_sentence(found):
-                said = said[0].upper() + said[1:]
+                said = capitalised(said)
             return json.encode(said).decode()[1:-1]
 
         # As JSON, all of a report's text is one string, and is done in one pass.

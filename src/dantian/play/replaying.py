@@ -16,6 +16,7 @@ from dantian.play.dice_feed import BadDice, Source
 from dantian.play.reporting import dropped_dice
 from dantian.play.resuming import merged
 from dantian.play.turn import Turn
+from dantian.play.versions import recorded
 from dantian.store.entry import Entry
 from dantian.store.facts import Delta
 from dantian.store.ids import IdMaker
@@ -111,7 +112,7 @@ class Replayer:
         if version.was.release != RELEASE:
             # New wording for the same result is no correction.
             return not version.same_result
-        return _without_hints(version.now) != _without_hints(version.was)
+        return recorded(version.now) != recorded(version.was)
 
     def _replayed(
         self,
@@ -177,10 +178,6 @@ class Replayer:
 
 def _rolled(entry: Entry) -> bool:
     return any(report.rolls and report.action != "roll" for report in entry.reports)
-
-
-def _without_hints(entry: Entry) -> list[object]:
-    return [structs.replace(r, question=r.question and r.question.text) for r in entry.reports]
 
 
 def _hide_later_rolls(versions: Sequence[Version]) -> None:

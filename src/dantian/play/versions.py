@@ -12,6 +12,11 @@ from dantian.play.redaction import as_told
 from dantian.store.entry import Entry, Report
 
 
+def recorded(entry: Entry) -> list[object]:
+    """Its reports, to compare. Of a question only the words count, since hints are not logged."""
+    return [structs.replace(r, question=r.question and r.question.text) for r in entry.reports]
+
+
 def reads_alike(first: Iterable[Report | None], second: Iterable[Report | None]) -> bool:
     """Whether two tellings of an entry say the same."""
 

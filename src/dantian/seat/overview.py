@@ -24,6 +24,7 @@ from dantian.engine.schema.plain import defaults, plain
 from dantian.engine.sheets import About, Key, Record, Scene
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
+from dantian.names import capitalised
 from dantian.play.permission import known_waiting
 from dantian.play.redaction import Redactor, heard
 from dantian.seat.log.entries import QuestionView, question_blocks
@@ -166,7 +167,7 @@ def rules_view(world: World) -> RulesView:
             yield Heading(
                 f"{key} = {value}", ("default" if value == default else f"default {default}",)
             )
-            yield Line(f"{rule.says[:1].upper()}{rule.says[1:]}. {rule.why}")
+            yield Line(f"{capitalised(rule.says)}. {rule.why}")
 
     return RulesView(rules=found).shown_by(blocks)
 
@@ -174,7 +175,7 @@ def rules_view(world: World) -> RulesView:
 def kept_back(world: World) -> dict[str, list[str]]:
     found = {}
     for id, row in world.rows.items():
-        if not (row.hidden or row.unmet or row.masked or row.aliased):
+        if not row.secretive:
             continue
         if isinstance(sheet := world.get((row.section, row.name)), Sheet):
             mask = sheet.mask if isinstance(sheet, Character) else None

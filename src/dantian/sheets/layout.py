@@ -83,7 +83,7 @@ class Sight:
             unset = _blank(value) or (value == 0 and usual.get(field) == 0)
             if field not in shown and field not in ("name", *_MARKS) and not unset:
                 value = self._for_readers(record, field) if " => " in str(value) else value
-                shown |= _own(record, field) or {field: _laid_out(_title(field), value)}
+                shown |= _own(record, field) or {field: _laid_out(title_of_field(field), value)}
         return {field: value for field, value in shown.items() if value}
 
     def _for_readers(self, record: Record, field: str) -> Any:
@@ -104,9 +104,11 @@ class Sight:
             values = self.values(key)
             yield Heading(record.name, (record.noun(), *(m for m in _MARKS if values.get(m))))
         else:
-            yield Heading(_title(record.section))
+            yield Heading(title_of_field(record.section))
         shown = self._shown(key)
-        facts = tuple(Fact(_title(f), text) for f, text in shown.items() if isinstance(text, str))
+        facts = tuple(
+            Fact(title_of_field(f), text) for f, text in shown.items() if isinstance(text, str)
+        )
         gauges = tuple(gauge for value in shown.values() for gauge in _gauges(value))
         if facts or gauges:
             yield Facts(facts, gauges)
@@ -123,10 +125,12 @@ class Sight:
         shown, record = self._shown(key), self.record(key)
         if isinstance(record, Sheet) and "counters" in shown:
             parts += [
-                f"{_title(name)} {c.value}" for name, c in record.counters.items() if not c.max
+                f"{title_of_field(name)} {c.value}"
+                for name, c in record.counters.items()
+                if not c.max
             ]
         short = [
-            f"{_title(field)} {text}"
+            f"{title_of_field(field)} {text}"
             for field, text in shown.items()
             if isinstance(text, str) and len(text) <= 40 and field != "notes"
         ]
@@ -144,7 +148,7 @@ class Sight:
         """Its stocks, and those of its counters that have a maximum."""
         shown, record = self._shown(key), self.record(key)
         counters = record.counters if isinstance(record, Sheet) and "counters" in shown else {}
-        own = [Gauge(_title(name), c.value, c.max) for name, c in counters.items() if c.max]
+        own = [Gauge(title_of_field(name), c.value, c.max) for name, c in counters.items() if c.max]
         return [*(gauge for value in shown.values() for gauge in _gauges(value)), *own]
 
 
@@ -173,7 +177,7 @@ def _gauges(shown: Shown) -> tuple[Gauge, ...]:
     return shown if isinstance(shown, tuple) else (shown,) if isinstance(shown, Gauge) else ()
 
 
-def _title(field: str) -> str:
+def title_of_field(field: str) -> str:
     return field[:1].upper() + field[1:].replace("_", " ")
 
 
@@ -190,7 +194,7 @@ def _laid_out(caption: str, value: Any) -> Shown:
         (name, *("" if _blank(row.get(k)) else value_text(row[k]) for k in columns))
         for name, row in rows.items()
     )
-    return Grid((caption, *map(_title, columns)), cells)
+    return Grid((caption, *map(title_of_field, columns)), cells)
 
 
 def value_text(value: Any) -> str:

@@ -27,7 +27,6 @@ from dantian.errors import Forbidden, Illegal, Invalid, Refused, Way
 from dantian.moves.bands import Lookup
 from dantian.moves.checks import Needs, chain, needs
 from dantian.moves.values import (
-    CITED,
     TOTAL,
     Edit,
     filled,
@@ -38,7 +37,7 @@ from dantian.moves.values import (
     sheet_values,
     whose,
 )
-from dantian.names import fold, listed, match
+from dantian.names import CITED, capitalised, fold, listed, match
 from dantian.numbers import signed
 from dantian.sheets.settling import settle_edit
 
@@ -393,7 +392,7 @@ def _within(value: int, counter: Counter) -> int:
 def _told(
     move: Move, total: int, decider: int, against: str, outcome: Outcome, read: Mapping[str, int]
 ) -> str:
-    what = ". ".join(filter(None, (outcome.name[:1].upper() + outcome.name[1:], outcome.say)))
+    what = ". ".join(filter(None, (capitalised(outcome.name), outcome.say)))
     how = f"{total}"
     if move.beats:
         how += f", which beats {decider} of {len(move.beats)}"

@@ -14,11 +14,9 @@ from dantian.engine.sheets import Key, known_to
 from dantian.engine.veil import VeiledWorld
 from dantian.engine.world import World
 from dantian.errors import Invalid
-from dantian.names import match
+from dantian.names import CITED, match
 from dantian.numbers import figure
 from dantian.sheets.layout import Sight
-
-_CITED = re.compile(r"@\{([^{}]*)\}")
 
 
 def _number(world: World, cited: str) -> tuple[Key, str, int | float]:
@@ -43,7 +41,7 @@ def _pinned(world: World, text: str) -> str:
         key = _number(world, cited[1])[0]
         return f"@{{{world.id_of(key) or key[1]}.{world.locate_field(cited[1])[1]}}}"
 
-    return _CITED.sub(pin, text)
+    return CITED.sub(pin, text)
 
 
 def expression_of(table: Table[Any], words: Sequence[str]) -> str:
@@ -58,7 +56,7 @@ def expression_of(table: Table[Any], words: Sequence[str]) -> str:
         table.work(f"{who}, {path.replace('.', ' ')}: {figure(value)}")
         return figure(value) if value >= 0 else f"({figure(value)})"
 
-    return _CITED.sub(fill, " ".join(words))
+    return CITED.sub(fill, " ".join(words))
 
 
 @action(by=ANYONE, standalone=True)

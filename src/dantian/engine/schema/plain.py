@@ -78,3 +78,8 @@ def differences(before: Any, after: Any, path: str) -> Iterator[tuple[str, Any, 
         return
     for key in {**old, **new}:
         yield from differences(old.get(key), new.get(key), f"{path}.{key}")
+
+
+def listed_value(value: Any) -> list[Any]:
+    """The items of a value that may be several, one or none."""
+    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]

@@ -30,7 +30,7 @@ from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist, Calendar, card
 from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.profile import Profile
-from dantian.names import listed
+from dantian.names import capitalised, listed
 from dantian.numbers import counted, figure, percent
 
 _MOST_PANELS = 24
@@ -184,7 +184,7 @@ class _Fighters:
             for move in form.options(self.lineup.artist(name).held, self.table.rules):
                 word = self.lineup.word_for(name, move)
                 if not move.invokes:
-                    yield Fact(word[0].upper() + word[1:], str(move))
+                    yield Fact(capitalised(word), str(move))
 
 
 def _homebrew(artist: Artist) -> Iterator[Fact]:

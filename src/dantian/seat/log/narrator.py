@@ -72,6 +72,8 @@ class Narrator:
         self.redactor, self.viewer = redactor, redactor.viewer
         self._chronicle = chronicle
         self._counted = 0, 0
+        self._at_first: dict[int, list[Report | None]] = {}
+        """The lines of each amended script, as the viewer read them before any amendment."""
 
     @cached_property
     def _open(self) -> dict[str, Question]:
@@ -155,10 +157,11 @@ class Narrator:
         """Whether a report reads otherwise than at first. Most of an amended script's do not."""
         if not (entry.amends and heard):
             return True
-        with self._chronicle.store.reading():
-            first = self._chronicle.history.entry(entry.origin)
-        then = map(self.redactor.report, first.reports if first.reports[1:] else ())
-        return not any(reads_alike([old], [heard]) for old in then)
+        if entry.origin not in self._at_first:
+            with self._chronicle.store.reading():
+                first = self._chronicle.history.entry(entry.origin).reports
+            self._at_first[entry.origin] = [*map(self.redactor.report, first if first[1:] else ())]
+        return not any(reads_alike([old], [heard]) for old in self._at_first[entry.origin])
 
     def marks(self, entry: Entry, heard: Report | None = None) -> tuple[str, ...]:
         gm = self.viewer is None

@@ -21,7 +21,7 @@ from dantian.errors import Refused
 from dantian.names import ID, listed
 from dantian.numbers import figure, signed
 from dantian.play.redaction import Redactor
-from dantian.sheets.layout import Sight, value_text
+from dantian.sheets.layout import Sight, title_of_field, value_text
 
 _COUNT = "Count"
 _LONGEST_TOLD = 160
@@ -126,10 +126,6 @@ def _placed(field: str, given: engine.Figure) -> Iterator[tuple[Spot, Figure]]:
                 yield Spot(field, name, _COUNT), Figure(str(count), Fraction(count))
         case Fact(label, text):
             yield Spot(field, "", label), Figure(text)
-
-
-def title_of_field(field: str) -> str:
-    return field[:1].upper() + field[1:].replace("_", " ")
 
 
 def called(spot: Spot) -> str:

@@ -8,8 +8,7 @@ from dantian.engine import Block, Facts, Grid
 from dantian.engine.blocks import Folded
 from dantian.engine.sheets import Key
 from dantian.seat.overview import SheetView
-from dantian.seat.posts.figures import title_of_field
-from dantian.sheets.layout import Sight
+from dantian.sheets.layout import Sight, title_of_field
 
 
 def page_of(sheet: SheetView) -> Iterator[Block]:

@@ -23,7 +23,7 @@ from dantian.seat.posts.chapters import Chapter, chapters_of
 from dantian.seat.posts.charts import Point, charts, dates_in
 from dantian.seat.posts.choices import CANCELLED, CHANGES, CORRECTIONS, choices_of
 from dantian.seat.posts.corrections import corrections
-from dantian.seat.posts.figures import figures_of, in_the_open, title_of_field
+from dantian.seat.posts.figures import figures_of, in_the_open
 from dantian.seat.posts.front_page import front_page
 from dantian.seat.posts.items import items_of, passages
 from dantian.seat.posts.known import known_text
@@ -31,7 +31,7 @@ from dantian.seat.posts.marks import Mark, marks_of
 from dantian.seat.posts.reasons import reasons_after
 from dantian.seat.posts.update import as_chosen, news, section
 from dantian.seat.seals import sealed
-from dantian.sheets.layout import Sight
+from dantian.sheets.layout import Sight, title_of_field
 from dantian.store.entry import Entry
 from dantian.store.past import rows_at
 

@@ -91,10 +91,7 @@ def _ties(world: World, known: VeiledWorld, text: str) -> Iterator[Spoiler]:
 
     If players know the wearer as someone else, it takes a line that has the mask as well.
     """
-    for row in world.rows.values():
-        sheet = world.get((row.section, row.name)) if row.two_faced else None
-        if not isinstance(sheet, Character):
-            continue
+    for sheet in world.two_faced():
         arts = _arts(world, known, sheet)
         for line in text.splitlines():
             faces = [face for face in sheet.masks if fold(face) in fold(line)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from msgspec import structs
 
@@ -12,6 +12,7 @@ from dantian.commands.grammar import spelled_whole
 from dantian.commands.script import read_play
 from dantian.engine.action import Parameter
 from dantian.engine.prose import reworded
+from dantian.engine.schema.plain import listed_value
 from dantian.engine.schema.shapes import Flag
 from dantian.engine.world import World
 from dantian.errors import Refused
@@ -57,7 +58,7 @@ def move_text(world: World, step: Play) -> str:
     """Such as "Cycle: Mei, at Spring"."""
     action, parts = action_for(world.game, step.action), []
     for name, value in with_names(world, step).args.items():
-        parameter, text = action.parameter(name), ", ".join(map(str, _items(value)))
+        parameter, text = action.parameter(name), ", ".join(map(str, listed_value(value)))
         if isinstance(value, bool):
             parts.append(str(parameter.field) if value else f"no {parameter.field}")
         elif text:
@@ -66,15 +67,11 @@ def move_text(world: World, step: Play) -> str:
     return f"{told} (secret)" if step.secret else told
 
 
-def _items(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
-
-
 def parts_of(world: World, step: Play) -> Iterator[Part]:
     """What the move is given, and then what else it is usually given."""
     action = action_for(world.game, step.action)
     for name, parameter in action.parameters.items():
-        items = _items(step.args.get(name))
+        items = listed_value(step.args.get(name))
         usual = parameter.among or name in action.offer
         if isinstance(parameter.item, Flag) or not (items or usual):
             continue
@@ -101,7 +98,7 @@ def changed(world: World, command: str, part: Part, value: str) -> str:
     """The command with another value for one part; or without the part, for ""."""
     step = read_play(command, world.game, whole=False)
     action = action_for(world.game, step.action)
-    items = _items(step.args.get(part.name))
+    items = listed_value(step.args.get(part.name))
     items[part.item : part.item + 1] = [part.prefix + value] if value else []
     args = step.args | {
         part.name: items if action.parameters[part.name].many else [*items, None][0]

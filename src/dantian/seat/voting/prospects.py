@@ -23,8 +23,8 @@ from dantian.names import listed
 from dantian.numbers import figure, signed
 from dantian.play.catalogue import action_for
 from dantian.play.run import run
-from dantian.seat.posts.figures import Figures, Spot, called, figures_of, title_of_field
-from dantian.sheets.layout import Sight
+from dantian.seat.posts.figures import Figures, Spot, called, figures_of
+from dantian.sheets.layout import Sight, title_of_field
 from dantian.store.steps import Play
 
 _BUDGET, _TRIALS = 1_000, 300

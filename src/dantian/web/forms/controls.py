@@ -11,7 +11,7 @@ from dantian.engine import FULL, Game
 from dantian.engine.effects_in_play.holding import is_effect
 from dantian.engine.homebrew import Ongoing
 from dantian.engine.schema.docs import field_docs
-from dantian.engine.schema.plain import defaults, plain
+from dantian.engine.schema.plain import defaults, listed_value, plain
 from dantian.engine.schema.shapes import (
     Choice,
     Either,
@@ -72,10 +72,6 @@ class Control:
         self.options, self.other = options, other
         self.picked = [spelled[word] for each in given if (word := fold(str(each))) in spelled]
         self.value = ", ".join(str(e) for e in given if other and fold(str(e)) not in spelled)
-
-
-def listed_value(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
 
 
 def edited_as(shape: Shape) -> Shape:

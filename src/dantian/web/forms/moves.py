@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from dantian.engine import Action
 from dantian.engine.action import Parameter
 from dantian.engine.binding import THE_PARTY
+from dantian.engine.schema.plain import listed_value
 from dantian.engine.schema.shapes import Choice, Fields, Flag, Text
 from dantian.errors import Refused
 from dantian.names import ID, fold
@@ -17,7 +18,7 @@ from dantian.seat.offers.moves import Value, subject_of
 from dantian.seat.offers.probing import sections_of
 from dantian.seat.own_moves import Playable
 from dantian.web.forms import filled
-from dantian.web.forms.controls import PREFIX, Builder, Control, listed_value, takes_typing
+from dantian.web.forms.controls import PREFIX, Builder, Control, takes_typing
 
 PLAY = "play"
 """The action that plays any of the GM's own moves."""

@@ -8,7 +8,7 @@ from starlette.responses import Response
 from dantian.engine import Character, HouseRules, Sheet
 from dantian.engine.move import Move
 from dantian.engine.schema.docs import field_docs
-from dantian.engine.schema.plain import defaults
+from dantian.engine.schema.plain import defaults, listed_value
 from dantian.engine.schema.shapes import Keyed, Many, Named, Shape, bare, fields_of
 from dantian.errors import Invalid, Unknown
 from dantian.names import match
@@ -16,7 +16,7 @@ from dantian.seat import Play
 from dantian.seat.overview import SheetView
 from dantian.web.context import Context
 from dantian.web.forms import filled
-from dantian.web.forms.controls import PREFIX, Builder, Control, listed_value
+from dantian.web.forms.controls import PREFIX, Builder, Control
 from dantian.web.pages import moves
 from dantian.web.pages.actions import played
 from dantian.web.pointing import Pointer

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeGuard
 
-from dantian.names import fold, same
+from dantian.names import capitalised, fold, same
 from dantian.sheets.importing.front_page import tags
 from dantian.sheets.layout import value_text
 
@@ -54,7 +54,7 @@ def cased(words: str, like: str) -> str:
         return words.upper()
     if like.islower() and not words[1:].islower():
         return words
-    return words[:1].upper() + words[1:] if like[:1].isupper() else words
+    return capitalised(words) if like[:1].isupper() else words
 
 
 def answer(text: str, now: bool) -> str | None:

@@ -9,7 +9,7 @@ from dantian.games.unending.combat.moment import Answering, Facing
 from dantian.games.unending.combat.tactic import Tactic
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist, Technique
-from dantian.names import listed
+from dantian.names import capitalised, listed
 
 
 class Understood(Struct, frozen=True):
@@ -27,7 +27,7 @@ class Understood(Struct, frozen=True):
     @property
     def notices(self) -> list[str]:
         """What is overruled or was passed over, as sentences."""
-        return [f"{each[0].upper()}{each[1:]}." for each in self._caveats]
+        return [f"{capitalised(each)}." for each in self._caveats]
 
     @property
     def _caveats(self) -> list[str]:
