@@ -1,13 +1,28 @@
-"""The search of a ballot, against trying every plan that makes the same picks each week.
+"""Weeks to a goal for a seasoned hero, and the search of a ballot against trying every plan.
 
-Run: python benchmarks/plans.py
+Run: python benchmarks/plans.py [weeks | ballot]
 """
 
+import statistics
+import sys
+import tempfile
 import time
 from itertools import combinations_with_replacement
+from pathlib import Path
+
+from core import process
 
 from dantian.games import load_game
 from dantian.seat import Campaign
+
+HERO = Path(__file__).with_name("hero.toml")
+WEEK = [
+    "unending cycle Qiu --at Salt --aspect water --into Soldier",
+    "unending cycle Qiu --at Kite --aspect wind --into Soldier",
+    "unending week",
+]
+READY = "Qiu ready to ascend"
+RUNS, SEEDS, LONG_RUN = 5, 100, 20_000
 
 PICKS, TRIALS, CAP = 3, 60, 12
 OPTIONS = {
@@ -32,7 +47,34 @@ def weeks(odds):
     return sum((CAP + 1 if isinstance(value, str) else value) * p for value, p in chances)
 
 
-def main():
+def weeks_to_ascend():
+    """The whole command on one core, and then its claim against one long run."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        process(sys.executable, folder, ["new", "hero.dantian", "--from", HERO])
+        words = ["-c", "hero.dantian", "plan", "--until", READY, "--workers", 1]
+        words += [word for line in WEEK for word in ("--do", line)]
+        _, *times = (
+            process(sys.executable, folder, [*words, "--seed", n]) for n in range(RUNS + 1)
+        )
+    print(f"The whole command: {statistics.median(times) / 1000:.2f} s", flush=True)
+    with Campaign.create(None, HERO.read_text(encoding="utf-8")) as campaign:
+
+        def repeats(**how):
+            (odds,) = campaign.seat().studies.plans({"week": "\n".join(WEEK)}, until=READY, **how)
+            return odds["repeats"]
+
+        truth = repeats(trials=LONG_RUN, seed=SEEDS).mean
+        found = [repeats(seed=seed) for seed in range(SEEDS)]
+    claims = [each.mean_interval() for each in found]
+    print(f"{LONG_RUN:,} trials: {truth:.3f} weeks")
+    print(f"Trials: {min(s.trials for s in found)} to {max(s.trials for s in found)}")
+    print(f"Widest claim: {max((high - low) / (high + low) for low, high in claims):.2%}")
+    print(f"Claims that hold: {sum(low <= truth <= high for low, high in claims)} of {SEEDS}")
+    print(f"Within 2%: {sum(abs(s.mean / truth - 1) <= 0.02 for s in found)} of {SEEDS}")
+
+
+def ballot():
     steady = {
         " ".join(picks): "\n".join([*map(OPTIONS.get, picks), "unending week"])
         for picks in combinations_with_replacement(OPTIONS, PICKS)
@@ -55,4 +97,6 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    for name, part in {"weeks": weeks_to_ascend, "ballot": ballot}.items():
+        if name in (sys.argv[1:] or [name]):
+            part()

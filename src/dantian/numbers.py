@@ -22,7 +22,8 @@ def rounded(value: Fraction | int, way: Rounding = "nearest") -> int:
     (3, 2)
     """
     if way == "nearest":
-        return math.floor(value + Fraction(1, 2))
+        above, below = value.as_integer_ratio()
+        return (2 * above + below) // (2 * below)
     return math.floor(value) if way == "down" else math.ceil(value)
 
 

@@ -247,3 +247,17 @@ def test_who_falls_is_told_before_how_long_it_takes():
     even = Spread({"true": 0.5, "false": 0.5})
     odds = Odds({"rounds": Spread({1: 0.5, 2: 0.5}), "fell.Mei": even, "fell.Ruan": even})
     assert [chart.caption[:4] for chart in field_blocks([odds])] == ["Fell", "Roun"]
+
+
+def test_a_step_s_grants_count_as_soon_as_a_plan_reaches_it(start):
+    gm = start("unending")
+    gm("set Soldier", 'grants=["+2 resolve"]')
+    found = plan(gm, "unending ascend Lan --outcome success", how="--watch anam_threshold")
+    assert found["odds"]["Lan Yue"]["anam_threshold"]["distribution"] == {str((6 + 4) * 4): 1}
+
+
+def test_a_name_is_read_afresh_once_a_plan_adds_a_sheet(start):
+    gm = start("unending")
+    lines = "set Yue money+=1", "add artist Yue", "set Yue money+=100"
+    found = plan(gm, *lines, how='--watch "Lan Yue.money"')
+    assert found["odds"]["Lan Yue"]["money"]["mean"] == gm.show("Lan Yue")["money"] + 1

@@ -34,7 +34,7 @@ class Walk(Tape):
 
     def __init__(self, budget: int = BUDGET) -> None:
         super().__init__()
-        self._left, self._kept_back = budget, 0
+        self._left = budget
         self._forks: list[Branches] = []
         self._taken: list[int] = []
         self._depth = 0
@@ -47,11 +47,14 @@ class Walk(Tape):
         self._depth += 1
         return self._forks[self._depth - 1][self._taken[self._depth - 1]][0], None
 
-    def ration(self, share: float) -> None:
-        """Until this is called again, allow only this share of the budget that is left."""
-        whole = self._left + self._kept_back
-        self._left = round(whole * share)
-        self._kept_back = whole - self._left
+    def glance(self, run: Callable[[Tape], T]) -> tuple[T, int]:
+        """The outcome down the likeliest branch, and about how much work all of them would be."""
+        outcome, _ = next(self.each(run))
+        return outcome, math.prod(map(len, self._forks)) * (len(self._forks) + 1)
+
+    def check_affords(self, work: float) -> None:
+        if work > self._left:
+            raise TooWide
 
     def enter_loop(self) -> None:
         raise TooWide("it repeats until it ends")
@@ -99,8 +102,12 @@ def advance(
     states: list[tuple[State, float]],
     step: Callable[[State, Tape], State],
     identity: Callable[[State], Hashable],
+    ahead: float = 0.0,
 ) -> list[tuple[State, float]]:
-    """One step from each of several states, with equal results merged."""
+    """One step from each of several states, with equal results merged.
+
+    It gives up as soon as they are too many for the work that lies `ahead` of each.
+    """
     merged: dict[Hashable, tuple[State, float]] = {}
     if sum(chance for _, chance in states) < _SETTLED:
         return []
@@ -108,4 +115,5 @@ def advance(
         for after, chance in walk.each(partial(step, state), start):
             key = identity(after)
             merged[key] = after, chance + (merged[key][1] if key in merged else 0.0)
+        walk.check_affords(len(merged) * ahead)
     return list(merged.values())

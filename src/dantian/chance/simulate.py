@@ -7,7 +7,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 U = TypeVar("U")
 Needs = Callable[[Tally[T]], int]
-"""How many trials an answer needs, going by the first."""
+"""How many trials an answer needs, going by those so far."""
 
 MOST_TRIALS = 10_000_000
 USUAL_TRIALS = 10_000
@@ -33,8 +33,8 @@ _PILOT = 10
 _WORK = 4_000_000
 _BATCHES = 64
 _HURRY = 60
-_SURVEY = 100
-"""After so many trials it is known how many the answer needs."""
+_BATCH_SECONDS = 0.1
+_FIRST_REVIEW = 100
 
 
 @dataclass(frozen=True)
@@ -117,6 +117,8 @@ class _Simulation(Generic[T]):
     """Seconds a trial, lately."""
     stopgap: bool = False
     """It stands in while an exact answer is looked for."""
+    review: int = _FIRST_REVIEW
+    """After so many trials it asks again how many the answer needs."""
 
     @staticmethod
     def begun(
@@ -137,18 +139,25 @@ class _Simulation(Generic[T]):
     def go_on(self, trial: Callable[[Tape], T], workers: Workers, needs: Needs[T] | None) -> None:
         seconds = workers.steps.seconds if workers.steps else math.inf
         last = self.done + max(int(min(seconds / max(self.pace, 1e-6), MOST_TRIALS)), 1)
-        if needs and not self.fixed and self.wanted > _SURVEY:
-            self._run(trial, min(last, _SURVEY), replace(workers, progress=None))
-            if self.done == _SURVEY:
+        while self.done < min(last, self.wanted):
+            if not needs or self.fixed:
+                self._run(trial, min(last, self.wanted), workers)
+                continue
+            self._run(trial, min(last, self.wanted, self.review), workers)
+            if self.done == self.review:
                 # Trials that cost little are run anyway, for the sake of the lesser chances.
-                enough = max(needs(self.tally()), self.wanted // 8, _SURVEY)
-                self.wanted, self.fixed = min(self.wanted, 10 * math.ceil(enough / 10)), True
-        self._run(trial, min(last, self.wanted), workers)
+                enough = max(needs(self.tally()), self.wanted // 8)
+                if enough <= self.done:
+                    self.wanted = self.done
+                self.review = min(10 * math.ceil(enough / 10), 2 * self.done)
 
     def _run(self, trial: Callable[[Tape], T], last: int, workers: Workers) -> None:
-        if (count := last - self.done) <= 0:
-            return
-        size, start = min(max(count // _BATCHES, 5), 5_000), time.monotonic()
+        count, start = last - self.done, time.monotonic()
+        # Each batch costs a journey to another process, so a little work is done here.
+        parts = min(math.ceil(count * self.pace / _BATCH_SECONDS / 2) * 2, _BATCHES)
+        if count * self.pace < _BATCH_SECONDS:
+            parts, workers = 1, HERE
+        size = min(math.ceil(count / parts), 5_000)
         batches = [range(first, min(first + size, last)) for first in range(self.done, last, size)]
         for outcomes, policies, _ in workers.map(partial(_batch, trial, self.seed), batches):
             self.outcomes += outcomes

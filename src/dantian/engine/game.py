@@ -129,12 +129,15 @@ class Game:
 
     def sections(self, wanted: Sequence[str]) -> list[str]:
         """The sections that some stand for, where "*characters" is every kind of character."""
-        groups: dict[str, Iterable[str]] = {
+        return [section for each in wanted for section in self._groups.get(each, [each])]
+
+    @cached_property
+    def _groups(self) -> dict[str, Iterable[str]]:
+        return {
             Record.section: self.kinds,
             Sheet.section: self.sheets,
             Character.section: self.characters,
         }
-        return [section for each in wanted for section in groups.get(each, [each])]
 
     def namesakes(self, section: str) -> list[str]:
         """The sections within which a name must be unique."""

@@ -5,7 +5,7 @@ Their hooks take the game's own `Table`, which is built on these, and so is `Any
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Final, Self
 
 from msgspec import Struct
@@ -23,6 +23,25 @@ FULL: Final = -1
 
 Shown = str | Gauge | tuple[Gauge, ...] | Grid | None
 """How a field appears on a printed sheet. None leaves it off."""
+
+
+class OnDemand(Mapping[str, object]):
+    """Derived values, each worked out only when it is read. A plan's goal reads just one."""
+
+    def __init__(self, **ways: Callable[[], object]) -> None:
+        self._ways = ways
+
+    def __getitem__(self, field: str) -> object:
+        return self._ways[field]()
+
+    def __contains__(self, field: object) -> bool:
+        return field in self._ways
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._ways)
+
+    def __len__(self) -> int:
+        return len(self._ways)
 
 
 class Record(Struct, frozen=True, kw_only=True):

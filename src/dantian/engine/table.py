@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import Enum, auto
 from fractions import Fraction
@@ -80,12 +80,17 @@ class Table(Generic[Rules]):
 
     def get(self, kind: type[S], name: str) -> S:
         """The sheet with exactly this name, as a reference holds it."""
-        if (sheet := self.maybe(kind, name)) is None:
+        if (sheet := self.read((kind.section, name))) is None:
             raise Unknown(f'There is no {kind.noun()} "{name}".')
-        return sheet
+        return cast(S, sheet)
+
+    def each(self, kind: type[S], names: Collection[str]) -> list[S]:
+        """The sheets with exactly these names."""
+        sheets = self._read_all([(kind.section, name) for name in names])
+        return sheets if all(sheets) else [self.get(kind, name) for name in names]
 
     def maybe(self, kind: type[S], name: str) -> S | None:
-        return cast(S | None, self.read((kind.section, name)))
+        return cast("S | None", self.read((kind.section, name)))
 
     def find(self, kind: type[S], text: str) -> S:
         """The sheet that someone's typing means."""
@@ -94,7 +99,11 @@ class Table(Generic[Rules]):
     def all(self, kind: type[S]) -> list[S]:
         """Every sheet of a kind. `Character` and `Sheet` themselves stand for all their kinds."""
         self.reads |= {(section, ANY_NAME) for section in self.world.game.sections([kind.section])}
-        return [cast(S, self.read(key)) for key in self.world.every_key([kind.section])]
+        return self._read_all(self.world.every_key([kind.section]))
+
+    def _read_all(self, keys: Sequence[Key]) -> list[Any]:
+        self.reads.update(keys)
+        return [*map(self.world.get, keys)]
 
     def names(self, kind: type[Sheet]) -> list[str]:
         return [name for _, name in self.world.every_key([kind.section])]

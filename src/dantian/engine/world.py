@@ -6,7 +6,7 @@ and ids stand for each other, so a rule works with names alone.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, Final, Self
 
@@ -93,6 +93,8 @@ class World:
         self.surveys: dict[object, tuple[object, set[Key]]] = {}
         self._decoded: dict[Key, Record | None] = {}
         self._ids: dict[str, dict[str, str]] = {}
+        self._roster: dict[object, Any] = {}
+        """What follows from the names alone. Forks share it until a sheet comes or goes."""
         for id, row in self.rows.items():
             self._ids.setdefault(row.section, {})[row.name] = id
 
@@ -118,6 +120,8 @@ class World:
         return self._decoded[key]
 
     def put(self, key: Key, record: Record | None) -> None:
+        if record is None or self.changes.get(key, self._decoded.get(key)) is None:
+            self._roster = {}
         self.changes[key] = record
         self.surveys = {}
 
@@ -130,11 +134,16 @@ class World:
                 names[name] = None
         return list(names)
 
-    def every_key(self, sections: Sequence[str] = (Record.section,)) -> Iterator[Key]:
+    def every_key(self, sections: Sequence[str] = (Record.section,)) -> tuple[Key, ...]:
         """The records of some sections: the states, then the sheets in the order they came."""
-        for section in self.game.sections(sections):
-            for name in self.names(section) if section in self.game.sheets else [""]:
-                yield section, name
+        if (asked := tuple(sections)) not in self._roster:
+            self._roster[asked] = tuple(
+                (section, name)
+                for section in self.game.sections(sections)
+                for name in (self.names(section) if section in self.game.sheets else [""])
+            )
+        keys: tuple[Key, ...] = self._roster[asked]
+        return keys
 
     def records(self, *sections: str) -> list[Any]:
         return [record for key in self.every_key(sections) if (record := self.get(key))]
@@ -161,7 +170,7 @@ class World:
         self.put(key, None)
         self.put((section, name), structs.replace(sheet, name=name))
         self.renamed = self.renamed | {(section, name): self.renamed.get(key, key)}
-        for each in list(self.every_key()):
+        for each in self.every_key():
             if isinstance(holder := self.get(each), Character) and (page := holder.pasted_page):
                 self.put(each, structs.replace(holder, pasted_page=page.following(old, name)))
             if REFERENCES.holds(shape := fields_of(self.game.kinds[each[0]])):
@@ -191,6 +200,12 @@ class World:
 
     def locate(self, sections: Sequence[str], text: str, *, prefix: bool = True) -> Key:
         """The record that an id, or someone's typing, means. "items:Snare" names its section."""
+        if (asked := (*sections, text, prefix)) not in self._roster:
+            self._roster[asked] = self._located(sections, text, prefix)
+        key: Key = self._roster[asked]
+        return key
+
+    def _located(self, sections: Sequence[str], text: str, prefix: bool) -> Key:
         game, what = self.game, listed(map(self.game.noun, sections), "or")
         wanted = game.sections(sections)
         if ID.fullmatch(text):

@@ -54,7 +54,7 @@ class Sight:
         }
         # A value that hangs on a hidden sheet cannot be worked out without it.
         with suppress(*([Refused] if self.viewer else [])):
-            values |= record.derived(Table(self.world))
+            values |= dict(record.derived(Table(self.world)))
         if isinstance(self.world, VeiledWorld) and self.viewer and not self._real.only_known:
             table: Table[Any] = Table(self._real)
             real = self._real.get(self.world.real_key(key) or key)

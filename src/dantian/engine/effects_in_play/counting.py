@@ -82,14 +82,42 @@ def bearing(
     `rolls` is every word that an effect may name to count here. With none, this gives the effects
     that are on no roll in particular. It changes nothing; see `invoke`.
     """
-    counted = [
+    found = candidates(table, who, rolls, sources, against)
+    return counting(table, who, rolls, found, against, measure)
+
+
+def candidates(
+    table: Table[Any],
+    who: Character | None,
+    rolls: Collection[str],
+    sources: Iterable[Source],
+    against: Sheet | None,
+) -> list[Bearing]:
+    """The first half of `bearing`, which looks at no stock and so can be remembered."""
+    return [
         Bearing(source.name, effect)
         for source in (*sources, *ongoing(table, who))
         for effect in source.effects
         if effect.unit != WORDS
         and (source.invoked or _unasked(source, effect, rolls))
         and (not effect.against or (against is not None and effect.is_against(_tags(against))))
-        and holds(table, who, effect, measure, rolls, against)
+        and (effect.comparisons or holds(table, who, effect, None, rolls, against))
+    ]
+
+
+def counting(
+    table: Table[Any],
+    who: Character | None,
+    rolls: Collection[str],
+    found: Iterable[Bearing],
+    against: Sheet | None,
+    measure: Measure | None,
+) -> list[Bearing]:
+    """The second half: the `candidates` whose tests of a stock are met, and are not ignored."""
+    counted = [
+        each
+        for each in found
+        if not each.effect.comparisons or holds(table, who, each.effect, measure, rolls, against)
     ]
     ignored = {scene_word(cause) for _, effect in counted for cause in effect.ignores}
     return [each for each in counted if not _is_ignored(each, ignored)] if ignored else counted

@@ -72,6 +72,8 @@ def _refilled(table: Table, charm: Charm, period: Period) -> Charm:
 
 def _faded(table: Table, held: Fading, period: Period) -> Fading:
     """An effect with uses keeps its duration, which starts afresh each time it is invoked."""
+    if not any(effect.lasts for effect in held.effects):
+        return held
     after = [(effect, effect if effect.uses else effect.after(period)) for effect in held.effects]
     if gone := [effect for effect, left in after if left is None]:
         table.say(f"{held.name} wears off ({effects_text(gone)}).")

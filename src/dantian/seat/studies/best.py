@@ -208,7 +208,7 @@ def _ends(
     found = []
     for trial in trials:
         at, votes, policies = Position(plan.stage.world), 0, set[str]()
-        while not (reached := plan.stage.met(search.goal, at.world)) and votes < plan.cap:
+        while not (reached := search.goal.met(at.world)) and votes < plan.cap:
             passed, assumed = search.played(at, picks_at(schedule, votes), f"new {trial}:{votes}")
             at, votes, policies = passed[-1], votes + 1, policies | assumed
         found.append((plan.end(at, votes, reached), policies))
@@ -274,7 +274,7 @@ def best(
     ]
     if (goal := reader.goal(until)) is None:
         raise Invalid("There is no goal to reach.", Way("set one", "until"), field="until")
-    if stage.met(goal, stage.world):
+    if goal.met(stage.world):
         raise Illegal(f"The goal is met already: {goal}.", field="until")
     names = {place + 1: choice.label for place, choice in choices.items()}
     names |= {line.number: stage.command(line.play) for line in closing}

@@ -88,7 +88,7 @@ class _Trial:
     def __call__(self, tape: Tape) -> Ending:
         table, result = self.run(tape)
         if self.watches:
-            return outcome_of(result) + watched(self.watches, table.world, self._eye), ()
+            return outcome_of(result) + watched(self.watches, table.world), ()
         if self.watches is None:
             return outcome_of(result), ()
         return outcome_of(result), moves(

@@ -43,7 +43,7 @@ class GoalBook(Phrasebook):
         return goal
 
     def understand(self, passage: str) -> Readback:
-        met = self._stage.met(goal := self._goal(passage), self._stage.world)
+        met = (goal := self._goal(passage)).met(self._stage.world)
         return Readback([str(goal)], remark="It is met already." if met else "")
 
     def read(self, passage: str) -> Readback:

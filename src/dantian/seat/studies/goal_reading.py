@@ -238,12 +238,9 @@ class _Topics(Topics):
             self._values[text] = None
             try:
                 watch = self.watch(text)
-                if (
-                    isinstance(track := watch.read(self.world, self._eye), dict)
-                    and "filled" in track
-                ):
+                if isinstance(track := watch.read(self.world), dict) and "filled" in track:
                     watch = replace(watch, parts=f"{watch.parts}.filled".lstrip("."))
-                self._values[text] = _Value(watch, watch.read(self.world, self._eye))
+                self._values[text] = _Value(watch, watch.read(self.world))
             except Forbidden as error:
                 self.faults.append(error)
             except Invalid:

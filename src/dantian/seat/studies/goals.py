@@ -12,7 +12,7 @@ from dantian.engine.world import World
 from dantian.names import fold
 from dantian.reading.condition import OPPOSITE, Compare, Condition, Joined, Not, Sign
 from dantian.reading.numbers import written
-from dantian.seat.studies.watch import Eye, Watch
+from dantian.seat.studies.watch import Watch
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ class Test(Condition):
             return replace(self, wanted="false" if self.wanted == "true" else "true")
         return replace(self, sign=OPPOSITE[self.sign])
 
-    def shortfall(self, world: World, eye: Eye) -> float:
+    def shortfall(self, world: World) -> float:
         """0 if it is met; else about 1, and less as a number comes nearer."""
-        value = self.watch.read(world, eye)
+        value = self.watch.read(world)
         if self.number is None:
             held = by_name(value) or (value if isinstance(value, list) else [value])
             holds = fold(self.wanted) in (fold(str(worded(each))) for each in held)
@@ -67,8 +67,11 @@ class Goal:
     def tests(self) -> list[Test]:
         return [test for test in self.condition.tests() if isinstance(test, Test)]
 
-    def shortfall(self, world: World, eye: Eye) -> float:
-        return _shortfall(self.condition, world, eye)
+    def shortfall(self, world: World) -> float:
+        return _shortfall(self.condition, world)
+
+    def met(self, world: World) -> bool:
+        return not self.shortfall(world)
 
     def __str__(self) -> str:
         """The words that read back to this goal."""
@@ -89,11 +92,11 @@ def plainly(condition: Condition) -> Condition:
     return condition
 
 
-def _shortfall(condition: Condition, world: World, eye: Eye) -> float:
+def _shortfall(condition: Condition, world: World) -> float:
     if isinstance(condition, Test):
-        return condition.shortfall(world, eye)
+        return condition.shortfall(world)
     assert isinstance(condition, Joined)
-    each = [_shortfall(part, world, eye) for part in condition.parts]
+    each = [_shortfall(part, world) for part in condition.parts]
     return sum(each) if condition.joint == "and" else min(each)
 
 

@@ -27,7 +27,7 @@ from dantian.play.run import Run, run
 from dantian.seat.studies.forecast import check_heard, unanswerable
 from dantian.seat.studies.goal_reading import GoalReader
 from dantian.seat.studies.goals import Goal
-from dantian.seat.studies.watch import Eye, known_fields, sheets_in
+from dantian.seat.studies.watch import Eye, difference, known_fields, sheets_in
 from dantian.store.steps import Play
 
 UNSEEN = "those whose sheets you cannot read play no part"
@@ -63,9 +63,10 @@ class Position:
         again = (old._replace(times=old.times + (old is kin[0])) for old in self.skipped)
         return Position(self.world, tuple(again))
 
-    def identity(self) -> Hashable:
-        changes = sorted((key, known_fields(new)) for key, new in self.world.changes.items())
-        return tuple((skip.kind, skip.times) for skip in self.skipped), repr(changes)
+    def identity(self, start: World) -> Hashable:
+        changes = ((k, difference(new, start.get(k))) for k, new in self.world.changes.items())
+        skips = tuple((skip.kind, skip.times) for skip in self.skipped)
+        return skips, frozenset(change for change in changes if change[1] != "")
 
 
 @dataclass(frozen=True)
@@ -88,12 +89,6 @@ class Stage:
     world: World
     who: Who
     eye: Eye = field(default_factory=Eye)
-
-    def shortfall(self, goal: Goal, world: World) -> float:
-        return goal.shortfall(world, self.eye)
-
-    def met(self, goal: Goal, world: World) -> bool:
-        return not self.shortfall(goal, world)
 
     def line(self, play: Play, number: int) -> PlanLine:
         line = PlanLine(structs.replace(play, by_player=bool(self.who.id)), number)
@@ -127,7 +122,7 @@ class Stage:
         """What is left to do once the `goal` is met is not missed, so it counts as no skip."""
         if isinstance(tape, Sample):
             tape.work += _LINE_WORK
-        if line.condition and self.met(line.condition, at.world) == line.unless:
+        if line.condition and line.condition.met(at.world) == line.unless:
             cause = "Its condition rules it out."
         else:
             try:
@@ -141,7 +136,7 @@ class Stage:
                 if played.question:
                     raise unanswerable(played.question, self.who.viewer)
                 return Position(played.table.world, at.skipped)
-        return at if goal and self.met(goal, at.world) else at.skipping(Skipped(line.number, cause))
+        return at if goal and goal.met(at.world) else at.skipping(Skipped(line.number, cause))
 
     def reader(self, plans: Sequence[Sequence[PlanLine]]) -> GoalReader:
         def worlds() -> Iterator[World]:
@@ -195,7 +190,7 @@ class Stage:
         for test in goal.tests:
             id = f"{world.game.id}.{test.watch.field.rpartition('_')[2]}"
             action = world.game.actions.get(id)
-            if action and action.by and test.wanted == "true" and not self.met(Goal(test), world):
+            if action and action.by and test.wanted == "true" and not Goal(test).met(world):
                 try:
                     run(Play(id, {action.by: test.watch.key[1]}), world, Rehearsal(""))
                 except Refused as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -22,7 +23,6 @@ from dantian.chance.spread import (
     outcome_of,
 )
 from dantian.commands.script import steps_of
-from dantian.dice import TooWide
 from dantian.engine.sheets import Key
 from dantian.engine.tape import Tape
 from dantian.engine.veil import as_known
@@ -49,8 +49,8 @@ from dantian.store.steps import Play, Step
 
 USUAL_CAP = 100
 MOST_CAP = 10_000
-_BUDGET = 30_000
-_LEEWAY = 2
+_BUDGET = 15_000
+"""For exact odds. It is about what a simulation costs."""
 _CLOSE_ENOUGH = 0.02
 """Of the mean time to a goal."""
 _MOST_CHARTED = 4
@@ -85,7 +85,7 @@ class Plan:
         return self.stage.named(self.lines, self.goal)
 
     def _ended(self, at: Position, repeats: int) -> End | None:
-        reached = self.goal is not None and self.stage.met(self.goal, at.world)
+        reached = self.goal is not None and self.goal.met(at.world)
         if not reached and repeats < (self.cap if self.goal else 1):
             return None
         return self.end(at, repeats, reached)
@@ -96,7 +96,7 @@ class Plan:
             repeats,
             reached,
             at.skipped,
-            watched(self.watches or aims, at.world, self.stage.eye),
+            watched(self.watches or aims, at.world),
             () if self.watches else moves(self.stage.world, at.world, self._named, self.stage.eye),
             self.stage.obstacle(self.goal, at.world) if self.goal and not reached else "",
         )
@@ -116,23 +116,24 @@ class Plan:
 
     def _endings(self, walk: Walk) -> Iterator[tuple[End, float]]:
         states, repeats = [(Position(self.stage.world), 1.0)], 0
-        usual, branches = self(Sample("")).repeats, dict[int, float]()
+        steps = [partial(self.stage.play, line, goal=self.goal) for line in self.lines]
+        identity = partial(Position.identity, start=self.stage.world)
+        usual, at, costs = self(Sample("")).repeats, states[0][0], []
+        for step in steps if usual else ():
+            at, cost = walk.glance(partial(step, at))
+            costs.append(cost)
         while states:
-            # Give up early on a plan that would use up the budget long before it ended.
-            walk.ration(_LEEWAY / max(usual - repeats, _LEEWAY))
             going = []
             for at, chance in states:
                 if end := self._ended(at, repeats):
                     yield end, chance
                 else:
                     going.append((at, chance))
-            for place, line in enumerate(self.lines):
-                step, before = partial(self.stage.play, line, goal=self.goal), len(going)
-                going = advance(walk, going, step, Position.identity)
-                branches.setdefault(place, len(going) / max(before, 1))
-                if len(going) * sum(branches.values()) * (usual - repeats - 1) > _LEEWAY * _BUDGET:
-                    raise TooWide
-            states, repeats = going, repeats + 1
+            repeats += 1
+            for place, step in enumerate(steps, 1):
+                ahead = sum(costs[place:]) + sum(costs) * max(usual - repeats, 0)
+                going = advance(walk, going, step, identity, ahead)
+            states = going
 
 
 def reported(
@@ -170,7 +171,7 @@ def reported(
 
 
 def _notes(plan: Plan, tally: Tally[End], unit: str) -> Iterator[str]:
-    if plan.goal and plan.stage.met(plan.goal, plan.stage.world):
+    if plan.goal and plan.goal.met(plan.stage.world):
         yield "The goal is met already."
     elif plan.goal and not any(end.reached for end in tally.weights):
         how = "No trial reaches the goal" if tally.trials else "The goal cannot be reached"
@@ -282,7 +283,7 @@ def _needs(tally: Tally[End]) -> int:
         return USUAL_TRIALS
     times = tally.odds(lambda end: (("repeats", end.repeats),))["repeats"]
     margin = margin_of_mean(times.deviation, tally.trials) / (times.mean or 1)
-    return round(1.2 * tally.trials * (margin / _CLOSE_ENOUGH) ** 2)
+    return math.ceil(1.05 * tally.trials * (margin / _CLOSE_ENOUGH) ** 2)
 
 
 def _check_playable(plan: Plan, ends: Iterable[End]) -> None:

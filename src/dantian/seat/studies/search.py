@@ -115,7 +115,7 @@ class Search:
     def _moments(self, schedule: Schedule, trial: int) -> Iterator[_Moment]:
         if trial not in self._roots:
             start = self.stage.world
-            self._roots[trial] = _Moment(Position(start), self.stage.shortfall(self.goal, start))
+            self._roots[trial] = _Moment(Position(start), self.goal.shortfall(start))
         moment = self._roots[trial]
         self.tried.add(schedule)
         for vote in range(self.horizon):
@@ -130,9 +130,9 @@ class Search:
         if self.budget < 0:
             raise _Spent
         *passed, at = self.played(Position(moment.at.world), picks, dice)[0]
-        if shortfall := self.stage.shortfall(self.goal, at.world):
+        if shortfall := self.goal.shortfall(at.world):
             return _Moment(at, shortfall)
-        early = (n for n, then in enumerate(passed, 1) if self.stage.met(self.goal, then.world))
+        early = (n for n, then in enumerate(passed, 1) if self.goal.met(then.world))
         return _Moment(at, 0.0, next(early, len(passed) + 1) / (max(len(passed), self.picks) + 1))
 
     def _time(self, schedule: Schedule, trial: int, limit: int | None = None) -> float:

@@ -31,6 +31,16 @@ def known_fields(record: Record | None) -> dict[str, Any]:
     return {field: value for field, value in held.items() if value is not VEILED}
 
 
+def difference(record: Record | None, start: Record | None) -> str | None:
+    """How a record differs from another of its kind, as a key to tell states apart by."""
+    if record is None:
+        return None
+    was, now = known_fields(start), known_fields(record)
+    # Most fields are still the very same object, which spares comparing them.
+    changed = (item for item in now.items() if item[1] is not was.get(item[0], VEILED))
+    return "".join(repr(item) for item in changed if item not in was.items())
+
+
 class _Worked(NamedTuple):
     values: Mapping[str, Any]
     read: dict[Key, object]
@@ -42,7 +52,8 @@ class Eye:
     again, and a derived value costs more than a roll, so it remembers them."""
 
     def __init__(self) -> None:
-        self._worked: dict[tuple[Key, str], _Worked] = {}
+        self._worked: dict[tuple[Key, str | None], _Worked] = {}
+        self._first: dict[Key, Record] = {}
 
     def __reduce__(self) -> tuple[type[Eye], tuple[()]]:
         return Eye, ()
@@ -50,13 +61,14 @@ class Eye:
     def fields(self, world: World, key: Key) -> Mapping[str, Any]:
         if (record := world.get(key)) is None:
             return {}
-        values = known_fields(record)
-        worked = self._worked.get(name := (key, repr(values)))
-        if worked is None or any(_source(world, k) != was for k, was in worked.read.items()):
+        name = key, difference(record, self._first.setdefault(key, record))
+        worked = self._worked.get(name)
+        if worked is None or not all(_same(_source(world, k), s) for k, s in worked.read.items()):
+            values = known_fields(record)
             # Only a table with a tape notes all that it reads.
             table: Table[Any] = Table(world, Sample(""))
             with suppress(Forbidden):
-                values |= record.derived(table)
+                values |= dict(record.derived(table))
             if len(self._worked) > _MOST_REMEMBERED:
                 self._worked.clear()
             read = {k: _source(world, k) for k in (*table.reads, (HouseRules.section, ""))}
@@ -65,7 +77,14 @@ class Eye:
 
 
 def _source(world: World, key: Key) -> object:
-    return world.names(key[0]) if key[1] == ANY_NAME else known_fields(world.get(key))
+    return world.names(key[0]) if key[1] == ANY_NAME else world.get(key)
+
+
+def _same(one: object, other: object) -> bool:
+    """Unlike `==`, it can compare records that have secret fields."""
+    if one is not other and isinstance(one, Record) and isinstance(other, Record):
+        return known_fields(one) == known_fields(other)
+    return one is other or (isinstance(one, list) and one == other)
 
 
 @dataclass(frozen=True)
@@ -101,9 +120,18 @@ class Watch:
     def parse(world: World, text: str) -> Watch:
         return Watch.at(world, *locate_field(world, text))
 
-    def read(self, world: World, eye: Eye | None = None) -> Any:
-        value = plain((eye or Eye()).fields(world, self.key).get(self.field))
+    def read(self, world: World) -> Any:
+        value = plain(self._held(world))
         return value_at(value, self.parts, known=False) if self.parts else value
+
+    def _held(self, world: World) -> object:
+        if (record := world.get(self.key)) is None:
+            return None
+        with suppress(Forbidden):
+            if self.field in (derived := record.derived(Table(world))):
+                return derived[self.field]
+        held = listed_fields(record).get(self.field)
+        return None if held is VEILED else held
 
     def __str__(self) -> str:
         return ".".join(filter(None, (_called(self.key), self.field, self.parts)))
@@ -149,7 +177,7 @@ def _check_known(world: World, key: Key, field: str) -> None:
     """Refuse a field that is there and is secret, or that would be worked out from a secret."""
     record = world.get(key)
     assert record
-    record.derived(Table(world))
+    dict(record.derived(Table(world)))
     if field in record.__struct_fields__:
         raise Forbidden("Only the GM knows that.")
 
@@ -160,8 +188,8 @@ def sheets_in(arguments: Mapping[str, Any]) -> set[Key]:
     return {key_of(value) for value in values if isinstance(value, Sheet)}
 
 
-def watched(watches: Iterable[Watch], world: World, eye: Eye) -> Outcome:
-    return outcome_of({str(watch): watch.read(world, eye) for watch in watches})
+def watched(watches: Iterable[Watch], world: World) -> Outcome:
+    return outcome_of({str(watch): watch.read(world) for watch in watches})
 
 
 class Rank(IntEnum):
@@ -192,7 +220,7 @@ def moves(start: World, end: World, named: Container[Key], eye: Eye) -> Moves:
     found: list[Move] = []
     for key, new in end.changes.items():
         old = start.get(key)
-        if known_fields(old) == known_fields(new):
+        if _same(old, new):
             continue
         name, record = _called(key), old or new
         before, after = eye.fields(start, key), eye.fields(end, key)

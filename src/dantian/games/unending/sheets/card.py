@@ -7,6 +7,7 @@ from msgspec import structs
 
 from dantian.engine import Gauge, Grid, Shown, effects_text
 from dantian.engine.schema.plain import plain
+from dantian.engine.sheets import OnDemand
 from dantian.games.unending.sheets.belongings import Charm, Mission, Project
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.sheets.qualities import Attributes
@@ -25,33 +26,38 @@ from dantian.numbers import counted, figure, signed
 Row = Mapping[str, object]
 
 
-def derived(profile: Profile) -> dict[str, object]:
-    artist, step = profile.artist, profile.next_step
-    return {
-        "talents": {name: profile.talent(name) for name in TALENTS},
-        "anam": artist.held,
-        "anam_by_aspect": artist.anam,
-        "anam_threshold": profile.anam_threshold,
-        "damage_threshold": profile.damage_threshold,
-        "storage": profile.bonus("storage") or None,
-        "granted": {each.name: list(map(str, each.effects)) for each in profile.granted} or None,
-        "ready_to_ascend": step is not None and not step.owed(artist.ascension),
-        "stress": {
+def derived(profile: Profile) -> OnDemand:
+    artist = profile.artist
+    return OnDemand(
+        talents=lambda: {name: profile.talent(name) for name in TALENTS},
+        anam=lambda: artist.held,
+        anam_by_aspect=lambda: artist.anam,
+        anam_threshold=lambda: profile.anam_threshold,
+        damage_threshold=lambda: profile.damage_threshold,
+        storage=lambda: profile.bonus("storage") or None,
+        granted=lambda: {s.name: list(map(str, s.effects)) for s in profile.granted} or None,
+        ready_to_ascend=lambda: _is_ready(profile),
+        stress=lambda: {
             track: {"filled": artist.stress.filled(track), "boxes": profile.boxes(track)}
             for track in TRACKS
         },
-        "techniques": {
+        techniques=lambda: {
             name: plain(artist.techniques[name])
             | plain(figures)
             | {"dice": figures.dice, "phases": technique.phases}
             for name, (technique, figures) in profile.techniques.items()
         },
-        "charms": [
+        charms=lambda: [
             plain(charm) | ({"price": charm.listing.price(profile.rules)} if charm.listing else {})
             for charm in artist.charms
         ],
-        "projects": [plain(p) | {"build_target": p.build_target} for p in artist.projects],
-    }
+        projects=lambda: [plain(p) | {"build_target": p.build_target} for p in artist.projects],
+    )
+
+
+def _is_ready(profile: Profile) -> bool:
+    step = profile.next_step
+    return step is not None and not step.owed(profile.artist.ascension)
 
 
 def anam_gauge(profile: Profile) -> Gauge:

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from msgspec import structs
 
-from dantian.engine import Bearing, Effect, Sheet, Source, bearing, entry_named, holding, uses_left
-from dantian.engine.effects_in_play.counting import ongoing
+from dantian.engine import Bearing, Effect, Sheet, Source, entry_named, holding, uses_left
+from dantian.engine.effects_in_play.counting import candidates, counting, ongoing
 from dantian.engine.sheets import Scene
 from dantian.games.unending.effects import COMBAT
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.artist_fields import ArtistFields
 from dantian.games.unending.sheets.belongings import Attack
+from dantian.games.unending.sheets.builds import Build, build_of, remembered
 from dantian.games.unending.sheets.qualities import Derived
 from dantian.games.unending.sheets.step import Step, StepCost, rank_of
 from dantian.games.unending.sheets.technique import Figures, Technique
@@ -36,19 +37,6 @@ def lasting_part(source: Source) -> tuple[str, list[Effect]]:
     """What invoking a source lays on its bearer for a time, and under what name."""
     lasting = [e for e in source.effects if e.lasts and (e.uses or source.limited)]
     return source.laid_as, lasting
-
-
-class _Steady(NamedTuple):
-    sums: dict[str, Any]
-    """Of each unit, from the effects that test no stock."""
-    tested: set[str] | None
-    """The units that a test of a stock can change, or None if it can change any."""
-    basis: tuple[object, ...]
-    """What it was worked out from. It is kept so that no other object can get the same id."""
-
-
-_STEADY: dict[tuple[object, ...], _Steady] = {}
-_MOST_STEADY = 256
 
 
 def _summed(effects: Iterable[Bearing]) -> dict[str, Any]:
@@ -73,7 +61,7 @@ class Profile:
 
     def __post_init__(self) -> None:
         self.rules = self.table.rules
-        self._learned = [self.table.get(Technique, name) for name in self.artist.techniques]
+        self._learned = self.table.each(Technique, self.artist.techniques)
 
     @cached_property
     def techniques(self) -> dict[str, tuple[Technique, Figures]]:
@@ -141,6 +129,14 @@ class Profile:
 
     def bearing(self, rolls: Collection[str] = ()) -> list[Bearing]:
         """The effects that count on a roll that goes by these words."""
+        known, asked = self.build.candidates, (self.table.the(Scene).conditions, *rolls)
+        if asked not in known:
+            known[asked] = self._candidates(rolls)
+        measure = self._anam_gauge if self.tested else lambda _: (0, 0)
+        found = counting(self.table, self.artist, rolls, known[asked], self.foe, measure)
+        return found if self.tested else [each for each in found if not each.effect.comparisons]
+
+    def _candidates(self, rolls: Collection[str]) -> list[Bearing]:
         called = {self.source(text).name for text in self.invoked}
         asleep = {t.name for t in self.artist.traits if t.dormant and COMBAT in rolls}
         sources = [
@@ -148,15 +144,15 @@ class Profile:
             for source in self.sources
             if source.name in called or source.name not in asleep
         ]
-        measure = self._anam_gauge if self.tested else lambda _: (0, 0)
-        found = bearing(self.table, self.artist, rolls, sources, against=self.foe, measure=measure)
-        return [each for each in found if self.tested or not each.effect.comparisons]
+        return candidates(self.table, self.artist, rolls, sources, self.foe)
 
     def _anam_gauge(self, stock: str) -> tuple[int, int] | None:
         """Anam is tested far more often than any other stock, and this spares working them out."""
         if stock != "anam":
             return None
-        return self.artist.held, replace(self, tested=False).anam_threshold
+        untested = Profile(self.table, self.artist, self.foe, self.invoked, tested=False)
+        untested.build = self.build
+        return self.artist.held, untested.anam_threshold
 
     def _called(self, source: Source, rolls: Collection[str]) -> Source:
         """Invoked, less what is on other rolls, and less what already lies on them."""
@@ -174,24 +170,37 @@ class Profile:
     def _bonuses(self) -> dict[str, Any]:
         return _summed(self.standing)
 
+    @property
+    def has_tested(self) -> bool:
+        """Whether any figure so far has had to look at their stocks."""
+        return "_bonuses" in vars(self)
+
     @cached_property
-    def _steady(self) -> _Steady:
-        """Sheets that differ only in their stocks share the work. Plans ask at every step."""
+    def build(self) -> Build:
         artist, scene = self.artist, self.table.the(Scene).conditions
+        steps = self.table.all(Step) if artist.step else ()
         owned = *artist.traits, *artist.charms, artist.skills, artist.techniques, artist.ongoing
-        basis = (*owned, scene, self.foe, *self._learned)
-        if not (steady := _STEADY.get(key := (self.invoked, *map(id, basis)))):
-            if len(_STEADY) >= _MOST_STEADY:
-                _STEADY.clear()
-            tested = [effect for _, effect in self.every_effect() if effect.comparisons]
-            units = None if any(e.ignores for e in tested) else {e.unit for e in tested}
-            sums = _summed(replace(self, tested=False).standing)
-            steady = _STEADY[key] = _Steady(sums, units, basis)
-        return steady
+        body = artist.attributes, artist.overrides, artist.step
+        parts = *owned, *body, scene, self.foe, self.rules, *self._learned, *steps
+
+        def likeness() -> Hashable:
+            asleep = tuple(trait.name for trait in artist.traits if trait.dormant)
+            effects = tuple(self.sources), asleep, artist.ongoing, scene
+            stated = artist.attributes, *artist.overrides.items()
+            return effects, stated, id(self.foe), id(self.rules)
+
+        return build_of(self.invoked, parts, likeness, self._built)
+
+    def _built(self) -> Build:
+        tested = [effect for _, effect in self.every_effect() if effect.comparisons]
+        units = None if any(e.ignores for e in tested) else {e.unit for e in tested}
+        steady = (each for each in self._candidates(()) if not each.effect.comparisons)
+        return Build(_summed(counting(self.table, self.artist, (), steady, self.foe, None)), units)
 
     def _sums(self, unit: str) -> dict[str, Any]:
-        sums, tested, _ = self._steady
-        return self._bonuses if tested is None or (self.tested and unit in tested) else sums
+        tested = self.build.tested
+        varies = tested is None or (self.tested and unit in tested)
+        return self._bonuses if varies else self.build.sums
 
     def bonus(self, unit: str) -> int:
         """The sum of a unit that bears on no roll in particular, such as "hardness"."""
@@ -202,6 +211,7 @@ class Profile:
 
     # What the rules derive
 
+    @remembered
     def attribute(self, name: Attribute) -> int:
         return max(int(getattr(self.artist.attributes, name)) + self.bonus(name), 1)
 
@@ -216,10 +226,12 @@ class Profile:
     def drive(self) -> Fraction:
         return max(self.artist.drive + Fraction(self._sums("drive").get("drive", 0)), Fraction(0))
 
+    @remembered
     def talent(self, name: Talent) -> int:
         average = rounded(self._average(TALENTS[name]), self.rules.halves)
         return min(max(self._stated(f"{name}_talent", average), 1), BEST_TALENT)
 
+    @remembered
     def boxes(self, track: Track) -> int:
         half = rounded(Fraction(self.attribute(TRACKS[track]), 2), self.rules.halves)
         return max(self._stated(f"{track}_boxes", 2 + half) + self.bonus(f"{track} boxes"), 1)
@@ -235,12 +247,14 @@ class Profile:
         return next(filter(self.is_full, TRACKS), None)
 
     @property
+    @remembered
     def anam_threshold(self) -> int:
         body = self.attribute("resolve") + self.attribute("constitution")
         usual = body * self.talent("physical")
         return self._raised(self._stated("anam_threshold", usual), "capacity")
 
     @property
+    @remembered
     def damage_threshold(self) -> int:
         average = self._average(("constitution", "wits", "charisma"))
         if self.rules.threshold_rounds == "first":

@@ -23,7 +23,6 @@ from dantian.games.unending.rules import Rules, Table
 from dantian.games.unending.sheets.wording import TECHNIQUE
 from dantian.games.unending.terms import Attribute, Grade, Track, added, by_aspect
 from dantian.names import tidy
-from dantian.numbers import rounded
 
 AS_WRITTEN = (
     "The Sun's Regard (Appearance 2) Archer Technique 1 (Fire 20, Heavens 5) Cost: 1 Anam Phases: 3"
@@ -195,8 +194,8 @@ class Technique(Sheet, frozen=True, kw_only=True):
     def upgrade(self, phase: int, rules: Rules) -> Upgrade:
         if phase in self.upgrades:
             return self.upgrades[phase]
-        growth = {a: rounded(n * rules.phase_growth, "down") for a, n in self.aspects.items()}
-        return Upgrade(aspects={aspect: max(more, 1) for aspect, more in growth.items()})
+        times, over = rules.phase_growth.as_integer_ratio()
+        return Upgrade(aspects={a: max(n * times // over, 1) for a, n in self.aspects.items()})
 
     def integrated(self, study: Study) -> bool:
         return study.phase >= self.phases
