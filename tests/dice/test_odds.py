@@ -8,6 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import dantian
+from dantian.dice import Pool
 from dantian.dice.language import parse
 from dantian.errors import Invalid
 from tests.dice.brute import assert_close, brute_force
@@ -111,6 +112,7 @@ def test_keeping_agrees_with_icepool(count, sides, keep, data):
     [
         ("3d6!", lambda: 3 @ icepool.d6.explode(depth=20)),
         ("5d10!!kh3", lambda: icepool.d10.explode(depth=14).highest(5, 3)),
+        ("9d4!!kh6", lambda: icepool.d4.explode(depth=23).highest(9, 6)),
         ("4d6!kh3", lambda: icepool.d6.explode_to_pool(4, depth=18).highest(3).sum()),
     ],
 )
@@ -165,10 +167,68 @@ def test_without_flint_what_is_too_wide_is_refused_at_once(bare, monkeypatch):
     assert 0 < dantian.odds("120d10s8", exact=True).tail <= 1e-12
 
 
-@pytest.mark.parametrize("text", ["257d7", "64d10+3", "90d9ro5"])
-def test_sums_that_mirror_themselves_agree_with_the_fractions(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        *[
+            "257d7",
+            "64d10+3",
+            "90d9ro5",
+            "1d7",
+            "2d1001",
+            "3d1000",
+            "900d2",
+            "40d101",
+            "9dF",
+            "5d1",
+        ],
+        *["260d6kh12", "70d10kl45", "20d100kh5", "12d70ro1kl10", "9d50min20kh4", "7d40rr>30kh2"],
+        "5d60rr=31kh3",
+    ],
+)
+def test_every_float_is_the_fraction_to_twelve_digits(text):
     floats, fractions = dantian.odds(text), dantian.odds(text, exact=True)
-    assert floats.chances == pytest.approx(dict(fractions.chances), rel=1e-10, abs=0)
+    assert floats.chances == pytest.approx(dict(fractions.chances), rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize(("count", "sides"), [(700, 6), (3001, 2), (2000, 5), (400, 30)])
+def test_sums_with_more_rolls_than_a_float_can_count(count, sides):
+    def ways(total):
+        """By inclusion and exclusion of the dice that pass their top face."""
+        return sum(
+            (-1) ** over * math.comb(count, over) * math.comb(total - over * sides - 1, count - 1)
+            for over in range((total - count) // sides + 1)
+        )
+
+    chances = dantian.odds(f"{count}d{sides}").chances
+    lowest, middle = min(chances), count * (sides + 1) // 2
+    assert ways(lowest - 1) / sides**count < 1e-290
+    assert max(chances) == count * (sides + 1) - lowest
+    for total in (lowest, (lowest + middle) // 2, middle + 1):
+        assert chances[total] == pytest.approx(ways(total) / sides**count, rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize(("count", "total"), [(1, 15), (30, 100), (30, 250), (300, 0), (300, 200)])
+def test_the_tails_of_a_pool_keep_their_relative_accuracy(count, total):
+    # At a target of 10, the net is the tens that come up less the dice that end on a 1.
+    ways = sum(
+        math.comb(count, ones)
+        * 80 ** (count - ones)
+        * math.comb(count + total + ones - 1, count - 1)
+        for ones in range(count + 1)
+    )
+    found = Pool(count, 10, floor=False).distribution()[total]
+    assert found == pytest.approx(ways / 10 ** (2 * count + total), rel=1e-11, abs=0)
+
+
+def test_a_chance_too_small_for_a_float_is_left_out():
+    assert min(dantian.odds("199d100kh1").chances.values()) > 0
+
+
+def test_a_huge_pool_has_the_mean_of_its_dice():
+    chances = Pool(10_000, 8, floor=False).distribution()
+    assert math.fsum(chances.values()) == pytest.approx(1, abs=1e-13)
+    assert math.fsum(net * p for net, p in chances.items()) == pytest.approx(20_000 / 9, rel=1e-13)
 
 
 def test_a_chart_keeps_the_totals_that_cannot_come_up(bare):

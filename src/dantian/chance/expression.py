@@ -48,8 +48,9 @@ def expression_odds(
     except TooWide:
         way = Way("get decimals", "exact", without=True)
         raise Invalid("Fractions for this would take too long.", way) from None
-    odds = odds if isinstance(odds, Odds) else odds.odds(tuple)
-    return replace(odds, title=expression.text, reading=expression.reading)
+    if isinstance(odds, Odds):
+        return odds
+    return replace(odds.odds(tuple), title=expression.text, reading=expression.reading)
 
 
 def _exact(expression: Expression, fractions: bool) -> Odds:
@@ -64,7 +65,8 @@ def _exact(expression: Expression, fractions: bool) -> Odds:
             for met in (True, False)
         }
         spreads["success"] = Spread({word: chance for word, chance in both.items() if chance})
-    return Odds(spreads, tail=_tail(expression, totals, fractions))
+    tail = _tail(expression, totals, fractions)
+    return Odds(spreads, expression.text, tail=tail, reading=expression.reading)
 
 
 def _tail(expression: Expression, totals: Chances, fractions: bool) -> float:

@@ -90,7 +90,7 @@ def power(die: Ways, count: int, *, open_ended: bool) -> list[int]:
     """
     if len(set(die)) == 1 and not open_ended:
         each = die[0] ** count
-        return [each * ways for ways in _fair_power(len(die), count)]
+        return [each * ways for ways in fair_power(len(die), count)]
     whole, length = sum(die) ** count, (len(die) - 1) * count + 1
     afford(length, whole)
     if len(die) > 2 * count + 20:
@@ -107,9 +107,9 @@ def power(die: Ways, count: int, *, open_ended: bool) -> list[int]:
     return found
 
 
-def _fair_power(sides: int, count: int) -> list[int]:
-    """With p = (1 - x^s) / (1 - x) the same equation has three terms, and the result is its own
-    mirror image."""
+def fair_power(sides: int, count: int) -> list[int]:
+    """`power` for fair dice. With p = (1 - x^s) / (1 - x) the same equation has three terms, and
+    the result is its own mirror image."""
     top = (sides - 1) * count
     afford(top + 1, sides**count)
     found = [0] * (sides + 1) + [1]

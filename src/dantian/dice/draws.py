@@ -10,15 +10,12 @@ import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import combinations_with_replacement
-from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar
+from typing import ClassVar, Protocol, TypeVar
 
 from msgspec import Struct
 
 from dantian.dice.budget import TooWide
 from dantian.errors import Invalid, Way
-
-if TYPE_CHECKING:
-    from dantian.dice.pmf import Pmf
 
 MOST_DICE = 10_000
 MOST_SIDES = 1_000_000
@@ -191,7 +188,7 @@ class Pool(Struct, frozen=True):
         rules = ((name, getattr(self, name)) for name in self.__struct_fields__)
         return tuple((name, int(rule)) for name, rule in rules if rule != getattr(plain, name))
 
-    def _score(self, face: int, *, added: bool) -> int:
+    def score(self, face: int, *, added: bool) -> int:
         subtracts = self.ones_subtract and (self.added_subtract or not added)
         return (face >= self.target) - (face == 1 and subtracts)
 
@@ -201,36 +198,16 @@ class Pool(Struct, frozen=True):
             faces = dice(count, 10)
             if self.reroll_ones and (ones := faces.count(1)):
                 faces = [*(face for face in faces if face != 1), *dice(ones, 10)]
-            net += sum(self._score(face, added=added) for face in faces)
+            net += sum(self.score(face, added=added) for face in faces)
             count = sum(map(faces.count, range(self.explode, 11)))
             if not count or (added and not self.added_explode):
                 return max(net, 0) if self.floor else net
             added = True
 
-    def pmf(self, *, exact: bool = False) -> Pmf:
-        from dantian.dice.pmf import Pmf, depth_for
-
-        # Of 100 ways for a die and its reroll to fall, one ends on 1 and 11 on each other face.
-        ways, scale = (11, 100) if self.reroll_ones else (1, 10)
-
-        def part(faces: range, *, added: bool) -> Pmf:
-            scores: Counter[int] = Counter()
-            for face in faces:
-                scores[self._score(face, added=added)] += 1 if face == 1 else ways
-            return Pmf.of(scores, exact=exact, scale=scale)
-
-        low, high = range(1, self.explode), range(self.explode, 11)
-        again = part(high, added=False)
-        if self.added_explode:
-            depth = depth_for(len(high) * ways / scale, self.count, exact=exact)
-            added = Pmf.run(again, part(low, added=True), depth)
-        else:
-            added = Pmf.union([again, part(low, added=True)])
-        net = Pmf.union([part(low, added=False), again + added]).times(self.count)
-        return net.at_least(0) if self.floor else net
-
     def distribution(self) -> Mapping[int, float]:
-        return self.pmf().chances()
+        from dantian.dice.pool_odds import pool_pmf
+
+        return pool_pmf(self, exact=False).chances()
 
     def from_total(self, total: int) -> int:
         low = 0 if self.floor or not self.ones_subtract else -self.count

@@ -6,37 +6,48 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement, count, product, takewhile
+from operator import truediv
 from typing import Any
 
 from dantian.dice.budget import TooWide
+from dantian.dice.counting import fair_power
 from dantian.dice.draws import orderings
 from dantian.dice.handful import Handful
-from dantian.dice.keeping import highest_ways, keep_highest, keep_ranks
+from dantian.dice.keeping import fair_highest_ways, keep_highest, keep_ranks
 from dantian.dice.modifiers import Clamp, Explode, Keep, Modifier, Reroll
 from dantian.dice.pmf import Pmf, depth_for
+from dantian.dice.series import fair_sum
 
 _MOST_EXPLOSIONS = 2
 _MOST_READS = 60_000
-_FEW_DICE = 8
-_FEW_VALUES = 60
+_FEW_DICE = 200
+_FEW_TERMS = 6_000
 
 
-def few_dice_ways(hand: Handful) -> dict[int, int] | None:
-    """The ways to reach each total of a few plain dice, or of their highest or lowest; else None.
+def plain_chances(hand: Handful, *, exact: bool) -> dict[int, Any] | None:
+    """The chance of each total of plain dice, or of their highest or lowest few; else None.
 
-    Counting those takes less time than setting up arrays does.
+    Working those out takes less time than setting up arrays does.
     """
-    (low, high), dice = hand.faces, hand.count
+    low, dice, sides = hand.faces[0], hand.count, hand.sides
     keeps = [modifier for modifier in hand.modifiers if isinstance(modifier, Keep)]
-    if hand.counting or len(keeps) < len(hand.modifiers) or dice > _FEW_DICE:
+    if hand.counting or len(keeps) < len(hand.modifiers):
         return None
     ranks = _ranks(keeps, dice)
-    if not 0 < len(ranks) * hand.sides <= _FEW_VALUES or (ranks.start and ranks.stop < dice):
+    keep = len(ranks)
+    if keep == dice and not exact:
+        first, chances = fair_sum(sides, dice)
+        return dict(enumerate(chances, low * dice + first))
+    at_an_end = ranks.start == 0 or ranks.stop == dice
+    if not keep or not at_an_end or dice > _FEW_DICE or sides * (keep + 5) ** 2 > _FEW_TERMS:
         return None
-    ways = highest_ways([1] * hand.sides, hand.sides, dice, len(ranks))
-    if ranks.stop == dice:
-        return dict(enumerate(ways, low * len(ranks)))
-    return dict(enumerate(reversed(ways), high * len(ranks) + 1 - len(ways)))
+    rolls = sides**dice
+    ways = fair_power(sides, dice) if keep == dice else fair_highest_ways(sides, dice, keep)
+    if ranks.stop < dice:
+        ways.reverse()
+    share = Fraction if exact else truediv
+    totals = enumerate(ways, low * keep)
+    return {total: chance for total, count in totals if (chance := share(count, rolls))}
 
 
 def handful_pmf(hand: Handful, *, exact: bool) -> Pmf:

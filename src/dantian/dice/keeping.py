@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -14,14 +15,14 @@ from dantian.dice.pmf import Pmf, Weights, zeros
 _MOST_PRODUCTS = 4_000_000_000
 _MOST_CELLS = 4_000_000
 _MOST_STEPS = 150_000
+_FEW_KEPT = 10
 
 
 def keep_highest(die: Pmf, dice: int, keep: int) -> Pmf:
     """The sum of the highest `keep` of `dice` like dice.
 
     Fix the value t of the lowest kept die, and the number a of dice above it. The sum is then
-    keep * t plus the excess over t of a dice that are known to beat it. For each t, the sum over
-    a is a polynomial in that excess, which Horner's rule works out.
+    keep * t plus the excess over t of a dice that are known to beat it.
     """
     width = len(die.weights)
     if keep > 1 and (width**3 * keep**2 > _MOST_PRODUCTS * 6 or width * keep > _MOST_STEPS):
@@ -29,33 +30,81 @@ def keep_highest(die: Pmf, dice: int, keep: int) -> Pmf:
     if die.exact:
         ways = highest_ways(die.weights.tolist(), die.scale, dice, keep)
         return Pmf.counted(die.low * keep, ways, die.scale**dice)
-    above = _from_zero(die.weights[:0:-1])[::-1]
+    above = _sums_before(die.weights[::-1])[::-1]
     shares = _shares(die.weights, above, dice, keep)
     if keep == 1:
         return Pmf(die.low, shares[:, 0]).like(die)
-    total = zeros((width - 1) * keep + 1, exact=False)
     # An open-ended die has left out more than its highest values could add.
     negligible = 1e-22 if 0 < die.weights[-1] < 1e-17 else 0.0
-    for t in (shares.sum(axis=1) > negligible).nonzero()[0].tolist():
-        excess = die.weights[t:] / (above[t] or 1.0)
-        excess[0] = 0.0
-        backwards = excess[::-1].copy()
-        *lower, top = shares[t].tolist()
-        terms = np.array([top])
+    (likely,) = (shares.sum(axis=1) > negligible).nonzero()
+    first, last = int(likely[0]), int(likely[-1])
+    method = _by_descent if keep <= _FEW_KEPT and width > 3 * keep else _by_horner
+    total = method(die.weights[first:], above[first:], shares[first : last + 1], negligible)
+    return Pmf((die.low + first) * keep, _clipped(total, negligible)).like(die)
+
+
+def _by_horner(equal: Weights, above: Weights, shares: Weights, negligible: float) -> Weights:
+    """For each t, the sum over a is a polynomial in the excess, which Horner's rule works out."""
+    keep = shares.shape[1]
+    total = zeros((len(equal) - 1) * keep + 1, exact=False)
+    for t, (*lower, top) in enumerate(shares.tolist()):
+        if not equal[t]:
+            continue
+        backwards, terms = _excess(equal, above, t)[::-1].copy(), np.array([top])
         for share in reversed(lower):
             terms = np.correlate(terms, backwards, "full")
-            terms[0] += share
+            terms[0] = share
             if negligible:
-                terms = terms[: len(terms) - (terms[::-1] > negligible).argmax()]
+                terms = _clipped(terms, negligible)
         total[t * keep : t * keep + len(terms)] += terms
-    return Pmf(die.low * keep, total).like(die)
+    return total
 
 
-def _from_zero(terms: Weights) -> Weights:
-    """Running totals, with a leading zero."""
-    totals = np.zeros(len(terms) + 1)
-    terms.cumsum(out=totals[1:])
-    return totals
+def _by_descent(equal: Weights, above: Weights, shares: Weights, negligible: float) -> Weights:
+    """Go down through the values of t, with one small matrix for each. It suits a few wide dice.
+
+    Row a of a table holds the excess over t of a dice that beat t, and a last row the total so far.
+    To reach t - 1, let some of each row's dice tie with t, and then add 1 for each die.
+    """
+    values, keep = shares.shape
+    one, rows = _excess(equal, above, values - 1), [np.ones(1)]
+    while len(rows) < keep:
+        rows.append(_clipped(np.correlate(rows[-1], one[::-1], "full"), negligible))
+    length = max(map(len, rows)) + values * keep
+    # Two views of the same cells: what is put in row a of `raised` is a places on in `table`.
+    cells = np.zeros((keep + 1) * (length + 1))
+    table = cells[: (keep + 1) * length].reshape(-1, length)
+    raised = cells.reshape(-1, length + 1)[:, :length]
+    for a, row in enumerate(rows):
+        table[a, : len(row)] = row
+    tie, beat = equal[:values, None, None], above[:values, None, None]
+    either, n = np.maximum(tie + beat, 1e-300), np.arange(float(keep))
+    choose = np.array([[math.comb(dice, a) for a in range(keep)] for dice in range(keep)], float)
+    steps = np.zeros((values, keep + 1, keep + 1))
+    steps[:, :keep, :keep] = choose * (beat / either) ** n * (tie / either) ** abs(n[:, None] - n)
+    steps[:, keep, :keep], steps[:, keep, keep] = shares, 1.0
+    for step in steps[::-1]:
+        raised[:] = step.dot(table)
+    return raised[keep]
+
+
+def _excess(equal: Weights, above: Weights, t: int) -> Weights:
+    """The distribution of how far a die beats t, if it does."""
+    excess: Weights = equal[t:] / (above[t] or 1.0)
+    excess[0] = 0.0
+    return excess
+
+
+def _clipped(terms: Weights, negligible: float) -> Weights:
+    """Without the negligible terms at the end."""
+    return terms[: len(terms) - (terms[::-1] > negligible).argmax()]
+
+
+def _sums_before(terms: Weights) -> Weights:
+    """For each term, the sum of those before it."""
+    sums = np.zeros(len(terms))
+    np.add.accumulate(terms[:-1], out=sums[1:])
+    return sums
 
 
 def _shares(equal: Weights, above: Weights, dice: int, keep: int) -> Weights:
@@ -63,28 +112,28 @@ def _shares(equal: Weights, above: Weights, dice: int, keep: int) -> Weights:
     enough of the rest equal it to make it the lowest kept."""
     if len(equal) * dice > _MOST_CELLS:
         raise TooWide
-    below = _from_zero(equal[:-1])
+    below = _sums_before(equal)
     not_above = np.maximum(equal + below, 1e-300)
     logs = np.log(np.maximum([above, not_above, equal / not_above, below / not_above], 1e-300))
     log_above, log_not_above, log_tie, log_under = logs[:, :, None]
-    spare, n = dice - keep, np.arange(dice + 1)
-    log_choose = _from_zero(np.log((dice - n[:-1]) / n[1:]))
-    a = n[:keep]
-    beaten = np.exp(log_choose[:keep] + a * log_above + (dice - a) * log_not_above)
+    spare, n = dice - keep, np.arange(dice + 1.0)
+    rest, a, ties = n[::-1], n[:keep], n[1:keep]
+    log_choose = _sums_before(np.log(np.maximum(rest, 1.0) / (n + 1.0)))
+    beaten = np.exp(log_choose[:keep] + a * log_above + rest[:keep] * log_not_above)
     # At most `spare` of the other dice fall under t: for a = 0, then as each die is taken away.
-    under = np.exp(log_choose + n * log_under + (dice - n) * log_tie)
-    first = under[:, : spare + 1].sum(axis=1) / np.maximum(under.sum(axis=1), 1e-300)
-    ties = n[1:keep]
-    log_ways = np.log((spare + ties) / ties).cumsum()
-    gains = np.exp(log_ways + ties * log_tie + (spare + 1) * log_under)[:, ::-1]
-    enough = np.concatenate([first[:, None], gains], axis=1).cumsum(axis=1)
-    possible = (equal > 0)[:, None] & ((above > 0)[:, None] | (a == 0))
-    return np.asarray(beaten * enough * possible)
+    under = np.add.accumulate(np.exp(log_choose + n * log_under + rest * log_tie), axis=1)
+    gains = np.zeros(beaten.shape)
+    gains[:, 0] = under[:, spare] / np.maximum(under[:, -1], 1e-300)
+    log_ways = np.add.accumulate(np.log((spare + ties) / ties))
+    gains[:, :0:-1] = np.exp(log_ways + ties * log_tie + (spare + 1.0) * log_under)
+    shares: Weights = beaten * np.add.accumulate(gains, axis=1)
+    shares[equal == 0.0] = shares[above == 0.0, 1:] = 0.0
+    return shares
 
 
 def highest_ways(weights: Ways, scale: int, dice: int, keep: int) -> list[int]:
     """`keep_highest` in whole numbers. A die's chance of each value is its ways over `scale`."""
-    spare, whole, above = dice - keep, scale**dice, sum(weights)
+    whole, above = scale**dice, sum(weights)
     afford(len(weights) ** 2 * keep**2 // 200 + len(weights) * keep, whole)
     polys = ring(len(weights) * keep, whole, len(weights) * keep)
     negligible = scale**keep // (DROPPED * math.comb(dice, keep)) if above < scale else 0
@@ -94,14 +143,42 @@ def highest_ways(weights: Ways, scale: int, dice: int, keep: int) -> list[int]:
             break
         if equal:
             excess, terms = polys.poly([0, *weights[t + 1 :]] if keep > 1 else []), polys.poly([])
-            enough, short = (equal + below) ** spare, below ** (spare + 1)
-            for ties, a in enumerate(reversed(range(keep))):
-                enough = enough * (equal + below) - math.comb(spare + ties, ties) * short
-                terms = terms * excess + math.comb(dice, a) * enough
-                short *= equal
+            for ways in _share_ways(equal, below, dice, keep):
+                terms = terms * excess + ways
             total += polys.shifted(terms, t * keep)
         below, above = below + equal, above - equal
     return polys.ways(total)
+
+
+def fair_highest_ways(sides: int, dice: int, keep: int) -> list[int]:
+    """`highest_ways` for fair dice, with no polynomials to multiply.
+
+    With m values above t, the excess is x (1 - x^m) / (1 - x). The top's powers are binomials with
+    few terms, and dividing by 1 - x is a running sum, which all values of t can share.
+    """
+    shares = [_share_ways(1, t, dice, keep) for t in range(sides)]
+    total = [0] * (sides * keep)
+    for a, column in zip(reversed(range(keep)), zip(*shares, strict=True), strict=True):
+        total = list(accumulate(total))
+        binomials = [(-1) ** j * math.comb(a, j) for j in range(a + 1)]
+        for t, ways in enumerate(column):
+            at, m = t * keep + a, sides - 1 - t
+            for binomial in binomials:
+                total[at] += ways * binomial
+                at += m
+    return total[: (sides - 1) * keep + 1]
+
+
+def _share_ways(equal: int, below: int, dice: int, keep: int) -> list[int]:
+    """For each a from `keep` - 1 down to 0: the ways to pick a dice to beat a value, and for the
+    rest to make it the lowest kept. A die has `equal` ways to tie it and `below` to miss."""
+    spare, found = dice - keep, []
+    enough, short = (equal + below) ** spare, below ** (spare + 1)
+    for ties in range(keep):
+        enough = enough * (equal + below) - math.comb(spare + ties, ties) * short
+        found.append(math.comb(dice, keep - 1 - ties) * enough)
+        short *= equal
+    return found
 
 
 def keep_ranks(die: Pmf, dice: int, ranks: range, score: Callable[[int], Pmf]) -> Pmf:

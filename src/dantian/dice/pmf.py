@@ -8,16 +8,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import compress
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 import dantian.dice.counting as counting
 from dantian.dice.budget import TooWide
+from dantian.dice.series import NEGLIGIBLE, fair_sum
 
 Weights = NDArray[Any]
 
@@ -25,7 +26,6 @@ MOST_VALUES = 2_000_000
 _MOST_PRODUCTS = 6_000_000_000
 # Squares of smaller weights are subnormal, which the processor multiplies very slowly.
 _LIFT = 2.0**480
-_NEGLIGIBLE = 1e-290
 
 
 def depth_for(again: float, dice: int, *, exact: bool) -> int:
@@ -39,8 +39,7 @@ def depth_for(again: float, dice: int, *, exact: bool) -> int:
     return depth
 
 
-@dataclass(frozen=True, slots=True)
-class Pmf:
+class Pmf(Struct, frozen=True):
     """`weights[i] / scale` is the chance of `low + i`.
 
     In floats the scale is 1. An open-ended roll's weights fall short of the scale by its tail.
@@ -72,6 +71,11 @@ class Pmf:
     def counted(low: int, ways: Sequence[int], scale: int) -> Pmf:
         """From the number of ways to reach each value in turn."""
         return Pmf(low, np.array(ways, dtype=object), scale)
+
+    @staticmethod
+    def listed(low: int, chances: Sequence[float]) -> Pmf:
+        """From the chance of each value in turn."""
+        return Pmf(low, np.array(chances))
 
     @staticmethod
     def uniform(low: int, high: int, *, exact: bool = False) -> Pmf:
@@ -115,7 +119,7 @@ class Pmf:
         """The cases that pass a test, and those that do not."""
         passes = test(np.arange(self.low, self.high + 1))
         met, unmet = (
-            _trimmed(self.low, self.weights * m, self.scale, 0) for m in (passes, ~passes)
+            Pmf(self.low, self.weights * m, self.scale).trimmed() for m in (passes, ~passes)
         )
         return met, unmet
 
@@ -136,11 +140,17 @@ class Pmf:
         """The distribution of a score of -1, 0 or 1 for each value."""
         scores = score(np.arange(self.low, self.high + 1))
         sums = [self.weights[scores == each].sum() for each in (-1, 0, 1)]
-        return _trimmed(-1, np.array(sums, dtype=self.weights.dtype), self.scale, 0)
+        return Pmf(-1, np.array(sums, dtype=self.weights.dtype), self.scale).trimmed()
 
     def like(self, die: Pmf) -> Pmf:
         """Normalised to remove rounding error, unless the die's own tail was cut off."""
         return self.whole() if abs(die.weights.sum() - 1) < 1e-14 else self
+
+    def trimmed(self, negligible: float = 0) -> Pmf:
+        """Without the values at each end whose weights are negligible."""
+        (held,) = (self.weights > negligible).nonzero()
+        first, last = (int(held[0]), int(held[-1])) if len(held) else (0, 0)
+        return Pmf(self.low + first, self.weights[first : last + 1], self.scale)
 
     def shifted(self, by: int) -> Pmf:
         return Pmf(self.low + by, self.weights, self.scale)
@@ -161,7 +171,7 @@ class Pmf:
         if max(self.weights.max(), other.weights.max()) > 1:
             return Pmf(low, np.convolve(self.weights, other.weights))
         weights = np.convolve(self.weights * _LIFT, other.weights * _LIFT) * _LIFT**-2
-        return _trimmed(low, weights, 1, _NEGLIGIBLE)
+        return Pmf(low, weights).trimmed(NEGLIGIBLE)
 
     def times(self, count: int) -> Pmf:
         """The sum of `count` independent copies, by repeated squaring."""
@@ -171,29 +181,19 @@ class Pmf:
             return self
         if self.exact:
             counting.afford(len(self.weights) * count, self.scale**count)
-            die = _trimmed(self.low, self.weights, self.scale, 0)
+            die = self.trimmed()
             faces = die.weights.tolist()
             ways = counting.power(faces, count, open_ended=sum(faces) < self.scale)
             return Pmf.counted(die.low * count, ways, self.scale**count)
         faces = self.weights.tolist()
-        total, even = self, faces == faces[::-1] and sum(faces) < 1.5
+        if faces.count(1 / len(faces)) == len(faces):
+            return Pmf.listed(*fair_sum(len(faces), count)).shifted(self.low * count)
+        total = self
         for bit in bin(count)[3:]:
-            total = total._mirrored_twice() if even and len(total.weights) > 300 else total + total
+            total += total
             if bit == "1":
                 total += self
         return total.like(self)
-
-    def _mirrored_twice(self) -> Pmf:
-        """`self + self` for a symmetric distribution: work out the lower half, and mirror it."""
-        size, half = len(self.weights), (len(self.weights) + 1) // 2
-        if size**2 > _MOST_PRODUCTS:
-            raise TooWide
-        lower, upper = self.weights[:half] * _LIFT, self.weights[half:] * _LIFT
-        sums = np.zeros(size + 1)
-        sums[: 2 * half - 1] = np.convolve(lower, lower)
-        sums[half:size] += 2 * np.convolve(lower, upper)[: size - half]
-        sums = sums[:size] * _LIFT**-2
-        return _trimmed(2 * self.low, np.concatenate([sums, sums[-2::-1]]), 1, _NEGLIGIBLE)
 
     def at_least(self, floor: int) -> Pmf:
         """The same, with every lower value raised to `floor`."""
@@ -216,12 +216,6 @@ class Pmf:
         if self.exact:
             weights = [count / self.scale for count in weights]
         return dict(compress(enumerate(weights, self.low), weights))
-
-
-def _trimmed(low: int, weights: Weights, scale: int, least: float) -> Pmf:
-    (held,) = (weights > least).nonzero()
-    first, last = (int(held[0]), int(held[-1])) if len(held) else (0, 0)
-    return Pmf(low + first, weights[first : last + 1], scale)
 
 
 def zeros(length: int, *, exact: bool) -> Weights:

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from functools import reduce
-from operator import truediv
 from typing import Any
 
 from dantian.dice.budget import TooWide
 from dantian.dice.draws import Pool
 from dantian.dice.handful import Handful
-from dantian.dice.handful_odds import few_dice_ways, handful_pmf
+from dantian.dice.handful_odds import handful_pmf, plain_chances
 from dantian.dice.language.tree import (
     FUNCTIONS,
     OPERATORS,
@@ -22,6 +21,7 @@ from dantian.dice.language.tree import (
     Thrown,
 )
 from dantian.dice.pmf import Pmf
+from dantian.dice.pool_odds import pool_pmf
 
 Chances = Mapping[Any, Any]
 """Each value's chance, as a float or as a fraction."""
@@ -43,10 +43,9 @@ class Solver:
         if isinstance(node, Constant):
             return {node.number: self._certain}
         hand = node.fixed if isinstance(node, Thrown) else None
-        if isinstance(hand, Handful) and (ways := few_dice_ways(hand)):
-            self._spend(_DRAW_COST)
-            rolls, share = hand.sides**hand.count, Fraction if self._exact else truediv
-            return {total: share(count, rolls) for total, count in ways.items()}
+        if isinstance(hand, Handful) and (plain := plain_chances(hand, exact=self._exact)):
+            self._spend(_DRAW_COST + len(plain) // 2)
+            return plain
         return self._sparse(self._law(node))
 
     def _spend(self, work: int) -> None:
@@ -92,18 +91,30 @@ class Solver:
         return self._paired(self._sparse(left), self._sparse(right), OPERATORS[sign][0])
 
     def _thrown(self, node: Thrown) -> Pmf | Chances:
-        sizes = self._paired(self.chances(node.count), self.chances(node.sides), lambda *both: both)
-        self._spend(_DRAW_COST * len(sizes))
-        cases, exact = [], self._exact
-        for (count, sides), chance in sizes.items():
-            draw = node.fixed or node.make(int(count), int(sides))
-            pmf = (
-                draw.pmf(exact=exact) if isinstance(draw, Pool) else handful_pmf(draw, exact=exact)
-            )
-            self._spend(len(pmf.weights) * (len(sizes) > 1) * 20 + len(pmf.weights) // 2)
-            cases.append(pmf if chance == 1 else pmf.weighted(chance))
-        law = cases[0] if len(cases) == 1 else Pmf.union(cases)
+        law = self._drawn(node.fixed) if node.fixed else self._of_rolled_size(node)
         return law if node.multiplier is None else self._mapped(self._sparse(law), node.multiplied)
+
+    def _drawn(self, draw: Handful | Pool) -> Pmf:
+        self._spend(_DRAW_COST)
+        exact = self._exact
+        pmf = (
+            pool_pmf(draw, exact=exact)
+            if isinstance(draw, Pool)
+            else handful_pmf(draw, exact=exact)
+        )
+        self._spend(len(pmf.weights) // 2)
+        return pmf
+
+    def _of_rolled_size(self, node: Thrown) -> Pmf:
+        sizes = self._paired(self.chances(node.count), self.chances(node.sides), lambda *both: both)
+        if _DRAW_COST * len(sizes) > self._left:
+            raise TooWide
+        cases = []
+        for (count, sides), chance in sizes.items():
+            pmf = self._drawn(node.make(int(count), int(sides)))
+            self._spend(len(pmf.weights) * 20)
+            cases.append(pmf.weighted(chance))
+        return Pmf.union(cases)
 
     def _group(self, group: Group) -> Pmf | Chances:
         if not group.keeps:

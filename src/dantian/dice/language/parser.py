@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from functools import lru_cache
 
 from msgspec import structs
@@ -124,8 +125,10 @@ class _Parser:
         return rest
 
     def _checked(self, node: Node, start: int) -> Node:
-        with self.scan.blaming(start):
+        try:
             _ = node.span
+        except Invalid as refusal:
+            raise self.scan.error(refusal.cause, start) from None
         return node
 
     def sum(self) -> Node:
@@ -184,9 +187,14 @@ class _Parser:
             raise self.scan.error("This number is too long.", start)
         if "." not in digits[0]:
             return Constant(int(digits[0]))
-        with self.scan.blaming(start):
-            value = parse_number(digits[0])
+        value = self._decimal(digits[0], start)
         return Constant(int(value) if value.denominator == 1 else value)
+
+    def _decimal(self, digits: str, start: int) -> Fraction:
+        try:
+            return parse_number(digits)
+        except Invalid as refusal:
+            raise self.scan.error(refusal.cause, start) from None
 
     def _listed(self, closing: str) -> tuple[Node, ...]:
         self.depth += 1
@@ -270,8 +278,7 @@ class _Parser:
 
     def quest_pool(self, count: Node, target: int) -> Node:
         times = self.scan.take(_MULTIPLIER)
-        with self.scan.blaming(times.start() if times else 0):
-            multiplier = parse_number(times[1] or times[2]) if times else None
+        multiplier = self._decimal(times[1] or times[2], times.start()) if times else None
         return Thrown(count, Constant(10), lambda dice, _: Pool(dice, target), multiplier)
 
 

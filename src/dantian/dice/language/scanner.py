@@ -1,8 +1,6 @@
 """Steps through an expression's text, and points at the place when it cannot be read."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from string import ascii_lowercase, ascii_uppercase
 
 from dantian.errors import Invalid
@@ -60,13 +58,3 @@ class Scanner:
         start = max(at - _SHOWN // 2, 0)
         shown = re.sub(r"\s", " ", self.text[start : start + _SHOWN])
         return Misread(f"{message}\n  {shown}\n  {' ' * (at - start)}^")
-
-    @contextmanager
-    def blaming(self, at: int) -> Iterator[None]:
-        """Point any refusal from this block at one place."""
-        try:
-            yield
-        except Misread:
-            raise
-        except Invalid as error:
-            raise self.error(error.cause, at) from None

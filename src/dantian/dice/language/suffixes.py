@@ -32,6 +32,8 @@ COMPARISON = re.compile(rf"\s*{_SIGN}\s*")
 REMARK = re.compile(rf"\s+!\s+(?!vs\b|(?:{_WORDS})(?:{_SIGN}|[0-9]))[^\W\d_]")
 """Dice Maiden's comment."""
 _DIGITS = re.compile(_NUMBER)
+_SIGNED_DIGITS = re.compile(f"-?{_NUMBER}")
+_ATTACHED_SIGN = re.compile(_SIGN)
 _TRIGGER = re.compile(f"{_SIGN}|[0-9]")
 _WITH_FAILURES = re.compile(rf"\s*{_SIGN}\s*[0-9]+d?f[0-9<=]")
 
@@ -84,7 +86,7 @@ class Suffixes(Struct):
         scan = self.scanner
         if word in _KEEPS:
             number = scan.take(_DIGITS)
-            if not number and scan.peek(_SIGN):
+            if not number and scan.peek(_ATTACHED_SIGN):
                 raise scan.error(f"Say how many dice {word} takes, as in {word}1.")
             self.modifiers.append(Keep(count := int(number[1]) if number else 1, *_KEEPS[word]))
             self.bare_drop = count if word == "d" else self.bare_drop
@@ -106,7 +108,7 @@ class Suffixes(Struct):
     def _test(self, bare: str | None) -> Test:
         """Read a comparison. A number with no sign gets the sign `bare`."""
         if sign := self.scanner.take(COMPARISON):
-            number = self.scanner.expect(f"(-?){_NUMBER}", f"{sign[1]} needs a whole number.")
+            number = self.scanner.expect(_SIGNED_DIGITS, f"{sign[1]} needs a whole number.")
             return Test(sign_of(sign), int(number[0]))
         return Test(
             bare or "=",
@@ -117,7 +119,7 @@ class Suffixes(Struct):
         scan = self.scanner
         if not scan.peek(_TRIGGER):
             return TOP_FACE
-        alone = not scan.peek(_SIGN)
+        alone = not scan.peek(_ATTACHED_SIGN)
         test = self._test("=")
         if alone and not word.startswith("!") and (test.number != self.top or word == "x"):
             n = test.number
@@ -135,7 +137,7 @@ class Suffixes(Struct):
         self.success = test
 
     def _failure(self, start: int) -> None:
-        alone = not self.scanner.peek(_SIGN)
+        alone = not self.scanner.peek(_ATTACHED_SIGN)
         test = self._test("=")
         if self.failure:
             raise self.scanner.error("Failures are counted once.", start)
