@@ -1,12 +1,14 @@
 """Odds against icepool, and rolling against d20.
 
-Run: python benchmarks/dice.py
+Run: python benchmarks/dice.py [SEED]
 
 Each odds figure is one call in a new process, after imports, so no cache is warm. Times are
-CPU time, the median of several processes. The answers are compared.
+CPU time, the median of several processes. The answers are compared. The seed picks a second set of
+sizes, so that the figure is not tied to one list.
 """
 
 import json
+import random
 import resource
 import statistics
 import subprocess
@@ -29,12 +31,30 @@ DEPTH = 12
 RUNS = {"icepool": 3, "floats": 5, "exact": 3, "plain": 3}
 
 
+def other_sizes(seed):
+    """The table's kinds of roll, with 0.6 to 1.2 times the dice, and other targets and keeps."""
+    pick = random.Random(seed)
+
+    def near(number):
+        return round(number * pick.uniform(0.6, 1.2))
+
+    def kept(dice, die, keep):
+        dice = max(near(dice), 3)
+        return f"{dice}{die}kh{min(near(keep), dice - 1)}"
+
+    return [
+        *(f"{near(dice)}d10s{pick.randint(6, 9)}" for dice in (40, 120, 400)),
+        f"{near(100)}d6", f"{near(1000)}d6", f"{near(100)}d100",
+        kept(4, "d6", 3), kept(50, "d20", 10), kept(100, "d10", 50), kept(10, "d10!!", 5),
+    ]  # fmt: skip
+
+
 def with_icepool(text):
     import icepool
 
     count, _, rest = text.partition("d")
-    if rest == "10s8":
-        face = {1: -1, 8: 1, 9: 1, 10: 1 + icepool.Again}
+    if rest.startswith("10s"):
+        face = {1: -1, **dict.fromkeys(range(int(rest[3:]), 10), 1), 10: 1 + icepool.Again}
         die = icepool.Die([face.get(n, 0) for n in range(1, 11)], again_depth=DEPTH)
         return (int(count) @ die).clip(0)
     sides, _, keep = rest.partition("kh")
@@ -86,12 +106,12 @@ def cold(who, text, runs):
     return statistics.median(seconds for seconds, _ in results), results[0][1]
 
 
-def odds_table():
+def odds_table(texts):
     columns = "dantian | Ratio | `--exact` | Ratio | Ratio without FLINT"
     print(f"| Expression | icepool | {columns} | Largest difference |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     ratios = []
-    for text in TABLE:
+    for text in texts:
         (theirs, truth), (ours, found), (exact, _), (plain, _) = (
             cold(who, text, runs) for who, runs in RUNS.items()
         )
@@ -106,8 +126,11 @@ def odds_table():
     floats, exact, plain = (
         statistics.geometric_mean(column) for column in zip(*ratios, strict=True)
     )
-    print(f"| Geometric mean | | | {floats:,.0f} | | {exact:,.0f} | {plain:,.0f} | |")
-    print(f"\nPeak memory for the whole table, both ways: {child('memory'):.0f} MB\n")
+    print(f"| Geometric mean | | | {floats:,.0f} | | {exact:,.0f} | {plain:,.0f} | |\n")
+
+
+def memory_and_growth():
+    print(f"Peak memory for the whole table, both ways: {child('memory'):.0f} MB\n")
     for small, large in GROWTH:
         growth = cold("floats", large, 5)[0] / cold("floats", small, 5)[0]
         print(f"{large} takes {growth:.1f} times as long as {small}")
@@ -140,6 +163,8 @@ if __name__ == "__main__":
             rolling_table()
         case [who, text]:
             one_call(who, text)
-        case _:
-            odds_table()
+        case seed:
+            odds_table(TABLE)
+            odds_table(other_sizes(int(seed[0]) if seed else 1))
+            memory_and_growth()
             rolling_table()

@@ -10,12 +10,15 @@ import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import combinations_with_replacement
-from typing import ClassVar, Protocol, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar
 
 from msgspec import Struct
 
 from dantian.dice.budget import TooWide
 from dantian.errors import Invalid, Way
+
+if TYPE_CHECKING:
+    from dantian.dice.pmf import Pmf
 
 MOST_DICE = 10_000
 MOST_SIDES = 1_000_000
@@ -188,7 +191,7 @@ class Pool(Struct, frozen=True):
         rules = ((name, getattr(self, name)) for name in self.__struct_fields__)
         return tuple((name, int(rule)) for name, rule in rules if rule != getattr(plain, name))
 
-    def score(self, face: int, *, added: bool) -> int:
+    def _score(self, face: int, *, added: bool) -> int:
         subtracts = self.ones_subtract and (self.added_subtract or not added)
         return (face >= self.target) - (face == 1 and subtracts)
 
@@ -198,16 +201,43 @@ class Pool(Struct, frozen=True):
             faces = dice(count, 10)
             if self.reroll_ones and (ones := faces.count(1)):
                 faces = [*(face for face in faces if face != 1), *dice(ones, 10)]
-            net += sum(self.score(face, added=added) for face in faces)
+            net += sum(self._score(face, added=added) for face in faces)
             count = sum(map(faces.count, range(self.explode, 11)))
             if not count or (added and not self.added_explode):
                 return max(net, 0) if self.floor else net
             added = True
 
-    def distribution(self) -> Mapping[int, float]:
-        from dantian.dice.pool_odds import pool_pmf
+    def pmf(self, *, exact: bool = False) -> Pmf:
+        from dantian.dice.pmf import Pmf, depth_for
+        from dantian.dice.series import explosions
 
-        return pool_pmf(self, exact=False).chances()
+        # Of 100 ways for a die and its reroll to fall, one ends on 1 and 11 on each other face.
+        ways, scale = (11, 100) if self.reroll_ones else (1, 10)
+        low, high = range(1, self.explode), range(self.explode, 11)
+        explodes = len(high) * ways / scale
+        depth = depth_for(explodes, self.count, exact=exact)
+
+        def part(faces: range, *, added: bool = False, out_of: int = scale) -> Pmf:
+            scores: dict[int, int] = {}
+            for face in faces:
+                score = self._score(face, added=added)
+                scores[score] = scores.get(score, 0) + (1 if face == 1 else ways)
+            return Pmf.of(scores, exact=exact, scale=out_of)
+
+        alike = self.added_explode and self.added_subtract and self.target <= self.explode
+        if alike and self.count and not exact:
+            # Each die ends on one low face, and each explosion on the way is one success.
+            ends = part(low, out_of=scale - len(high) * ways).times(self.count)
+            most = self.count * (depth + 1)
+            net = ends + Pmf.listed(*explosions(self.count, explodes, most)).whole()
+        else:
+            again, stop = part(high), part(low, added=True)
+            added = Pmf.run(again, stop, depth) if self.added_explode else Pmf.union([again, stop])
+            net = Pmf.union([part(low), again + added]).times(self.count)
+        return net.at_least(0) if self.floor else net
+
+    def distribution(self) -> Mapping[int, float]:
+        return self.pmf().chances()
 
     def from_total(self, total: int) -> int:
         low = 0 if self.floor or not self.ones_subtract else -self.count

@@ -13,7 +13,8 @@ from dantian.dice.budget import TooWide
 from dantian.dice.counting import fair_power
 from dantian.dice.draws import orderings
 from dantian.dice.handful import Handful
-from dantian.dice.keeping import fair_highest_ways, keep_highest, keep_ranks
+from dantian.dice.keeping import keep_highest, keep_ranks
+from dantian.dice.kept_ways import fair_highest_ways
 from dantian.dice.modifiers import Clamp, Explode, Keep, Modifier, Reroll
 from dantian.dice.pmf import Pmf, depth_for
 from dantian.dice.series import fair_sum

@@ -21,7 +21,6 @@ from dantian.dice.language.tree import (
     Thrown,
 )
 from dantian.dice.pmf import Pmf
-from dantian.dice.pool_odds import pool_pmf
 
 Chances = Mapping[Any, Any]
 """Each value's chance, as a float or as a fraction."""
@@ -97,11 +96,7 @@ class Solver:
     def _drawn(self, draw: Handful | Pool) -> Pmf:
         self._spend(_DRAW_COST)
         exact = self._exact
-        pmf = (
-            pool_pmf(draw, exact=exact)
-            if isinstance(draw, Pool)
-            else handful_pmf(draw, exact=exact)
-        )
+        pmf = draw.pmf(exact=exact) if isinstance(draw, Pool) else handful_pmf(draw, exact=exact)
         self._spend(len(pmf.weights) // 2)
         return pmf
 
