@@ -57,12 +57,17 @@ def counted(count: Fraction | int, one: str, many: str = "") -> str:
     return f"{figure(count)} {one if count == 1 else many or one + 's'}"
 
 
-def percent(chance: float) -> str:
-    """Write a chance so that only the impossible reads 0% and only the certain 100%."""
+def percent(chance: float, places: int = 2) -> str:
+    """Write a chance so that only the impossible reads 0% and only the certain 100%.
+
+    >>> percent(0.1234), percent(0.1234, 0), percent(0.999, 0)
+    ('12.34%', '12%', '>99%')
+    """
+    least = 10.0 ** -(places + 2)
     if chance <= 0:
         return "0%"
-    if chance < 0.00005:
-        return "<0.01%"
+    if chance < least / 2:
+        return f"<{least:.{places}%}"
     if chance >= 1 - 1e-11:
         return "100%"
-    return ">99.99%" if chance > 0.99995 else f"{chance:.2%}"
+    return f">{1 - least:.{places}%}" if chance >= 1 - least / 2 else f"{chance:.{places}%}"

@@ -215,6 +215,19 @@ async def test_odds_are_worked_out_in_another_process(gm):
 
 
 @awaited
+async def test_simulated_odds_are_drafted_and_then_replaced(gm, monkeypatch):
+    monkeypatch.setattr("dantian.chance.steps._SECONDS", (-1.0,))
+    monkeypatch.setattr("dantian.bot.commands.looking._MOST_STEPS", 3)
+    wide = "200d1000!kh100 * 200d1000!kl100"
+    async with room(gm.path) as r:
+        told = await r.slash(r.ann, "odds", of=wide)
+        assert "Simulated with 4 trials" in told
+        await r.slash(r.ann, "odds", of=wide, share=True)
+        assert "Simulated with 4 trials" in "".join(m.content for m in r.public())
+        assert not any("Refining" in message.content for message in r.seen_by(r.ann))
+
+
+@awaited
 async def test_what_members_type_stays_text_and_within_the_limits(gm):
     name = f"@everyone **{'🐉' * 60}**"
     gm("set 'Lan Yue'", f"name={name}")

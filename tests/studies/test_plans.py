@@ -99,7 +99,7 @@ def test_which_plan_ascends_soonest(mei, written):
     for found, miss in zip(mei(*asked)["compared"], (NOTHING, NOTHING**2), strict=True):
         assert found["odds"]["repeats"]["distribution"]["3"] == pytest.approx(miss**2 * (1 - miss))
         assert "skipped" not in found
-    assert "Quickest: twice" in mei.text(*asked)
+    assert "The quickest plan is twice: Mei is ready to ascend after" in mei.text(*asked)
 
 
 def test_a_goal_out_of_reach_is_explained_by_the_rules(quest):
@@ -112,7 +112,9 @@ def test_a_refused_line_is_skipped_and_the_rest_is_played(mei):
     assert found["odds"]["repeats"]["distribution"] == {"5": 1}
     (skip,) = found["skipped"]
     assert (skip["line"], skip["times"], skip["chance"]) == (1, 3, 1)
-    assert "Skipped 3 times" in mei.text("plan --until wages>=10 --do", PILL, "--do", EARN)
+    assert "Line 1 (Mei takes Dew) is skipped 3 times" in mei.text(
+        "plan --until wages>=10 --do", PILL, "--do", EARN
+    )
 
 
 def test_how_often_a_line_is_skipped_follows_the_dice(mei):
@@ -239,7 +241,7 @@ def test_the_error_of_a_mean_follows_students_table(trials, t):
 def test_only_exact_odds_say_always():
     spreads = {"winner": Spread({"Mei": 1}), "Mei.anam": Spread({0: 1}), "Mei.fame": Spread({2: 1})}
     (exact,), (near,) = (field_blocks([Odds(spreads, error=error)]) for error in (0, 0.01))
-    assert exact.text == "Always: winner Mei; Mei: anam 0, fame 2."
+    assert exact.text == "Always: Mei: anam 0, fame 2."
     assert near.text.startswith("All but certain: ")
 
 

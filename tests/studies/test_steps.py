@@ -5,7 +5,12 @@ import pickle
 import pytest
 
 from dantian.chance import steps as stepping
+from dantian.chance.odds_text import field_blocks
+from dantian.chance.simulate import HERE, exact_or_simulated
+from dantian.chance.spread import Odds, Spread
 from dantian.chance.steps import Steps
+from dantian.dice import TooWide
+from dantian.render.words import chart_grid
 from dantian.seat import Campaign, Play
 
 
@@ -38,7 +43,7 @@ def stepped(gm, monkeypatch):
 def test_steps_end_in_the_answer_that_asking_once_gives(stepped):
     scripts = {name: f"unending check Lan {name}" for name in ("Survival", "Cycling")}
     found, whole = stepped(lambda studies: studies.plans(scripts, trials=14, seed=3))
-    assert [[odds.trials for odds in each] for each in found] == [[n, n] for n in range(11, 15)]
+    assert [[odds.trials for odds in each] for each in found] == [[n, n] for n in range(2, 15)]
     assert found[-1] == whole
 
 
@@ -51,6 +56,22 @@ def test_a_sweep_gains_a_point_at_each_step(stepped):
     play = Play("unending.check", {"artist": "Lan", "skill": "Survival"})
     found, whole = stepped(lambda studies: studies.sweep(play, ["Lan.skills.Survival.level=1..3"]))
     assert ([len(each.points) for each in found], found[-1]) == ([1, 2, 3], whole)
+
+
+def test_a_sweep_refines_each_simulated_point(stepped):
+    play = Play("unending.check", {"artist": "Lan", "skill": "Survival"}, seed=1)
+    found, whole = stepped(lambda s: s.sweep(play, ["Lan.skills.Survival.level=1..2"], trials=3))
+    trials = [[odds.trials for _, odds in each.points] for each in found]
+    assert (trials, found[-1]) == ([[2], [2, 2], [3, 2], [3, 3]], whole)
+    assert "Only 1 of 2 points so far." in found[0].so_far()
+
+
+def test_a_search_goes_on_from_where_it_stopped(gm, stepped, written):
+    soak = "unending cycle Lan --at Heron --aspect water"
+    gm("ballot", written(f"[ ] Soak\n{soak}\n[ ] Work\nset Yue money+=1"), "--picks", "1")
+    found, whole = stepped(lambda studies: studies.best("anam>=24", effort=0.004, cap=4))
+    assert (found[0].ending, len(found[0].plans), found[-1]) == ("paused", 1, whole)
+    assert len(found) > 10
 
 
 def test_a_group_s_odds_begin_with_a_few_trials(gm, stepped):
@@ -81,3 +102,54 @@ def test_a_duel_s_odds_say_whose_each_chance_is(gm):
     odds = gm('unending duel "Lan Yue" "Gu Wen" --odds --spare pills')
     for name, chance in odds["odds"]["winner"]["distribution"].items():
         assert f"{chance:.0%} for {name}" in odds["summary"]
+
+
+@pytest.mark.parametrize(
+    ("passing", "time"),
+    [
+        (["unending week"], "3 weeks"),
+        (["unending week --count 2"], "3 repeats"),
+        (["unending week", "unending week"], "3 repeats"),
+        (["if money>=1: unending week"], "3 repeats"),
+        ([], "3 repeats"),
+    ],
+)
+def test_a_repeat_in_which_one_week_passes_is_a_week(gm, passing, time):
+    gm("set Yue money=0")
+    lines = [word for line in ["set Yue money+=2", *passing] for word in ("--do", line)]
+    assert gm("plan --until money>=6", *lines)["summary"] == (
+        f"Lan Yue's money is at least 6 after {time}."
+    )
+
+
+def test_a_plan_s_answer_has_nothing_that_never_changes(gm):
+    gm("set Soldier anam.water=12")
+    soak = "unending cycle Lan --at Heron --aspect water --into Soldier"
+    told = gm.text(
+        'plan --until "ready to ascend" --simulate 40 --do', soak, "--do", "unending week"
+    )
+    assert told.startswith("Lan Yue's plan (odds)\n  Lan Yue is ready to ascend after ")
+    assert "The average is within" in told
+    assert [word for word in ("social", "ascension", "Calendar", "Goal") if word in told] == []
+
+
+def test_trials_go_on_until_the_answer_needs_no_more():
+    def needs(tally):
+        return 1_500 if tally.trials < 1_500 else 1_700
+
+    def exact():
+        raise TooWide
+
+    assert exact_or_simulated(exact, lambda tape: 0, None, 1, HERE, needs=needs).trials == 1_700
+
+
+@pytest.mark.parametrize(("trials", "written"), [(0, "33.33%"), (100, "33%"), (10**6, "33.3%")])
+def test_a_chance_has_only_the_digits_that_its_method_supports(trials, written):
+    odds = Odds({"hit": Spread({"true": 1 / 3, "false": 2 / 3}, trials)}, trials=trials)
+    (chart,) = field_blocks([odds])
+    assert chart_grid(chart).rows[0] == ("yes", written)
+
+
+def test_a_sweep_opens_with_its_least_and_its_most(gm):
+    told = gm.text("sweep unending week --vary count=1..3").splitlines()[1].strip()
+    assert told == "With count at 1, the average of week is 2; at 3, it is 4."

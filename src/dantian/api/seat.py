@@ -26,7 +26,7 @@ from dantian.seat.overview import WaitingView
 from dantian.seat.studies.best import Ranking
 from dantian.seat.studies.luck import Luck
 from dantian.seat.studies.plans import USUAL_CAP
-from dantian.seat.studies.sweep import Sweep
+from dantian.seat.studies.swept import Sweep
 from dantian.sheets.document import as_toml
 
 if TYPE_CHECKING:

@@ -33,7 +33,11 @@ class Host:
             with Campaign.open(self._path) as campaign:
                 return work(campaign)
 
-        return await asyncio.get_running_loop().run_in_executor(self._threads, opened)
+        return await self.aside(opened)
+
+    async def aside(self, work: Callable[[], T]) -> T:
+        """Do something slow without stalling the bot."""
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
     async def identity(self) -> str:
         return await self.campaign(Campaign.identity)

@@ -62,6 +62,7 @@ class Reply:
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction, self.member = interaction, interaction.user.id
         self.said, self._turn = False, asyncio.Lock()
+        self._draft: discord.Message | None = None
         self.at_table = False
         """Whether it was typed where the game is played, and not in a private place."""
         self.result: Sequence[Block] = ()
@@ -71,16 +72,28 @@ class Reply:
 
     async def send(self, content: str, **parts: Any) -> discord.Message:
         async with self._turn:
+            if (draft := self._draft) is not None:
+                self._draft = None
+                if not parts:
+                    return await draft.edit(content=content)
+                await draft.delete()
             message: discord.WebhookMessage = await self.interaction.followup.send(
                 content, ephemeral=True, wait=True, **parts
             )
             self.said = True
         return message
 
+    async def draft(self, text: str) -> None:
+        """Say something for now. Whatever is sent next takes its place."""
+        self._draft = await self.send(messages([Line(text)])[0])
+
     async def dismiss(self) -> None:
-        """Take away "thinking…", unless a message has taken its place."""
+        """Take away "thinking…" or a draft, unless a message has taken its place."""
         async with self._turn:
-            if (
+            if (draft := self._draft) is not None:
+                self._draft = None
+                await draft.delete()
+            elif (
                 not self.said
                 and self.interaction.type is discord.InteractionType.application_command
             ):

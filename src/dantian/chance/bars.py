@@ -110,3 +110,33 @@ def field_words(field: str, among: Collection[str] = ()) -> str:
         nth = _ORDINALS[int(place)] if int(place) < len(_ORDINALS) else f"number {int(place) + 1}"
         head, parts = head if only else f"{head}, {nth}", rest
     return capitalised(head) + (f": {' '.join(parts)}" if parts else "")
+
+
+def short_words(field: str, among: Collection[str] = ()) -> str:
+    """The same for readers, who need not be told under what heading an entry is kept.
+
+    >>> short_words("Bo.stress.mental.filled"), short_words("Bo.skills.Dodge.level")
+    ('Bo: mental stress', 'Bo: Dodge level')
+    """
+    head, *parts = _DOT.split(field)
+    if len(parts) == 3 and parts[2] == "filled":
+        parts = [parts[1], parts[0]]
+    elif len(parts) == 2 and parts[0].endswith("_by_aspect"):
+        parts = [parts[1], parts[0].removesuffix("_by_aspect")]
+    elif len(parts) > 2 and parts[1][:1].isupper() and parts[0] != "counters":
+        parts = parts[1:]
+    return field_words(".".join([head, *parts]), among)
+
+
+def owned_words(field: str, among: Collection[str] = ()) -> str:
+    """The same within a sentence.
+
+    >>> owned_words("Bo.money"), owned_words("calendar.week"), owned_words("successes")
+    ("Bo's money", "the calendar's week", 'successes')
+    """
+    owner, _, rest = short_words(field, among).partition(": ")
+    if field[:1].islower():
+        owner = owner[:1].lower() + owner[1:]
+    if not rest:
+        return owner
+    return f"the {owner}'s {rest}" if field[:1].islower() else f"{owner}'s {rest}"

@@ -1,46 +1,59 @@
 """Odds as blocks, for people to read."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from dantian.chance.bars import bars_of, field_words, label, value_words
-from dantian.chance.spread import NOT_REACHED, QUANTILES, Odds, Skip, Spread
-from dantian.chance.summary import summary_of
+from dantian.chance.bars import bars_of, field_words, label, short_words, value_words
+from dantian.chance.spread import QUANTILES, Odds, Skip, Spread
+from dantian.chance.summary import asked_of, mean_words, summary_of
 from dantian.engine.blocks import Block, Chart, Grid, Heading, Line, Series
-from dantian.names import listed
-from dantian.numbers import figure, percent
+from dantian.numbers import percent
 
 _MOST_SKIPS = 6
+_FEW = 10
+"""Fewer trials than this may all agree by luck, and so claim too small a margin."""
 _SURELY = {"exact": "Always", "approximate": "All but certain", "simulated": "In every trial"}
 
 
 def method_of(odds: Odds) -> str:
+    """How they were found, and how far they may be out."""
     why = f", because {odds.why}" if odds.why else ""
     if odds.method == "exact":
-        told = "Exact" + (f", less a tail of {odds.tail:.0e}." if odds.tail > 1e-14 else ".")
-    elif odds.method == "approximate":
-        within = f"{odds.error * 100:.1f} points"
-        told = f"Approximate{why}. Each chance is within {within}, with rare exceptions."
-    else:
-        margin = 0.98 / odds.trials**0.5
-        told = (
-            f"Simulated with {odds.trials:,} trials{why}. "
-            f"Each chance is within {margin * 100:.1f} points, 95 times in 100."
-        )
-    told += f" Assumes: {listed(odds.policies)}." if odds.policies else ""
-    return told + (f" This is not a fresh start: {odds.start}." if odds.start else "")
+        return "Exact" + (f", less a tail of {odds.tail:.0e}." if odds.tail > 1e-14 else ".")
+    within = f"within {odds.margin * 100:.1f} points"
+    if odds.method == "approximate":
+        return f"Approximate{why}. Each chance is {within}, with rare exceptions."
+    claim = f"Each chance is {within}"
+    if odds.goal and (times := odds["repeats"].among_numbers()).chances:
+        if times.trials < _FEW:
+            claim = f"The average rests on too few to be trusted. {claim}"
+        elif times.margin:
+            share = math.ceil(100 * times.margin / times.mean)
+            claim = f"The average is within {share}% and each chance {within}"
+    return f"Simulated with {odds.trials:,} trials{why}. {claim}, 95 times in 100."
+
+
+def assumptions_of(odds: Odds) -> list[str]:
+    """A sentence for each, since one may hold a list of its own."""
+    policies = (each for policy in odds.policies for each in policy.split("; "))
+    told = [f"{'Also assumes' if n else 'Assumes'}: {each}." for n, each in enumerate(policies)]
+    return told + ([f"This is not a fresh start: {odds.start}."] if odds.start else [])
 
 
 def odds_blocks(*compared: Odds) -> Iterator[Block]:
     """One set of odds, or several side by side."""
-    yield Heading(" | ".join(odds.title for odds in compared), ("odds",))
+    first, found = compared[0], [*field_blocks(compared)]
+    titles = " | ".join(odds.title for odds in compared)
+    yield Heading(titles if compared[1:] else first.heading or titles, ("odds",))
     if summary := summary_of(*compared):
         yield Line(summary)
+    elif found and isinstance(found[-1], Line):
+        yield found.pop()  # What is certain is then the answer.
     yield from (Line(f"Read as: {odds.reading}") for odds in compared if odds.reading)
-    yield from [Line(f"Goal: {compared[0].goal}.")] if compared[0].goal else []
-    yield from _by_title(compared, lambda odds: [method_of(odds)])
+    yield from _by_title(compared, lambda odds: [method_of(odds), *assumptions_of(odds)])
     yield from notes_blocks(compared)
-    yield from field_blocks(compared)
+    yield from found
 
 
 def _by_title(compared: Sequence[Odds], told: Callable[[Odds], Sequence[str]]) -> Iterator[Line]:
@@ -56,52 +69,54 @@ def notes_blocks(compared: Sequence[Odds]) -> Iterator[Block]:
     """The lines of a plan that were skipped, and why."""
 
     def told(odds: Odds) -> list[str]:
-        skips: dict[str, Skip] = {}
-        for skip in odds.skips:
-            text = f"Skipped {_how_often(skip, bool(odds.goal))}: {skip.text}. {skip.cause}"
-            skips[text] = skip
-        likeliest = sorted(skips, key=lambda text: -skips[text].times)[:_MOST_SKIPS]
-        return [*odds.notes, *(text for text in skips if text in likeliest)]
+        likeliest = sorted(odds.skips, key=lambda skip: -skip.times)[:_MOST_SKIPS]
+        met = odds.goal and odds["repeats"].probability(0)
+        skips = [_skip_words(skip, odds) for skip in odds.skips if skip in likeliest]
+        return [*([] if met else odds.notes), *skips]
 
     return _by_title(compared, told)
 
 
-def _how_often(skip: Skip, repeated: bool) -> str:
-    share = "always" if skip.chance > 1 - 1e-9 else f"{percent(skip.chance)} of the time"
-    if not repeated:
-        return share
-    times = round(skip.times / skip.chance, 1)
-    count = "once" if times == 1 else f"{figure(times)} times"
-    return f"{count} on average" if share == "always" else f"{share}, and then {count} on average"
+def _skip_words(skip: Skip, odds: Odds) -> str:
+    times = skip.times / skip.chance
+    about = "" if math.isclose(times, round(times)) else "about "
+    often = f"{about}{round(times)} times" if times >= 1.5 else ""
+    if skip.chance > 1 - 1e-9:
+        how = f"is skipped {often or f'{about}once'}" if odds.goal else "is always skipped"
+    else:
+        chance = percent(skip.chance, min(odds.places, 0 if 0.01 <= skip.chance <= 0.99 else 2))
+        how = f"may be skipped{f' {often}' if often else ''} ({chance} likely)"
+    # Its numbers are those of one trial.
+    varies = any(map(str.isdigit, skip.cause)) and (odds.goal or skip.chance < 1 - 1e-9)
+    called = odds.called.get(skip.line, skip.text)
+    return f"{called} {how}. {'For example: ' if varies else ''}{skip.cause}"
 
 
 def field_blocks(compared: Sequence[Odds]) -> Iterator[Block]:
     """A chart of each value that varies, a table of the lesser ones, and what is certain."""
-    certain, lesser, numbers = [], [], list[Block]()
-    fields = [*dict.fromkeys(field for odds in compared for field in odds.spreads)]
-    if any(odds.skips or odds.goal for odds in compared) or "refused" in fields[:1]:
-        # A plan's own fields. Its skips and its chart of repeats tell these better.
-        fields = [field for field in fields if field not in ("refused", "reached")]
+    first, certain, lesser, numbers = compared[0], {}, [], list[Block]()
+    every = dict.fromkeys(field for odds in compared for field in odds.spreads)
+    fields = [field for field in every if field not in first.unsaid]
     flags = _flags_by_name(fields, compared)
-    fields.sort(key=lambda field: field != "success")  # It is what was asked.
+    asked = "repeats" if first.goal else asked_of(compared)
+    fields.sort(key=lambda field: field != asked)
     for field in (field for field in fields if field.partition(".")[0] not in flags):
-        spreads = {odds.title: odds[field] for odds in compared if field in odds.spreads}
-        counts = field == "repeats" and compared[0].goal
-        name = field_words(f"{compared[0].unit}s" if counts else field, fields)
-        values = {value for spread in spreads.values() for value in spread.chances}
-        if field in compared[0].minor:
-            lesser.append((name, *(_gist(odds.spreads.get(field)) for odds in compared)))
-        elif len(values) > 1 and flags and all(s.numeric for s in spreads.values()):
-            numbers += _field_blocks(name, spreads)  # Their long charts would bury who fell.
+        having = [odds for odds in compared if field in odds.spreads]
+        name = short_words(f"{first.unit}s" if first.goal and field == asked else field, fields)
+        values = {value for odds in having for value in odds[field].chances}
+        if field in first.minor:
+            lesser.append((name, *(_gist(field, odds) for odds in compared)))
+        elif len(values) > 1 and flags and all(odds[field].numeric for odds in having):
+            numbers += _field_blocks(name, field, having)  # Their long charts would bury who fell.
         elif len(values) > 1:
-            yield from _field_blocks(name, spreads)
-        elif values != {NOT_REACHED} and (values != {"none"} or len(fields) == 1):
-            certain.append(f"{name if ':' in name else name.lower()} {value_words(values.pop())}")
+            yield from _field_blocks(name, field, having)
+        elif field != asked and _worth_telling(field, value := values.pop(), asked, fields):
+            certain[name if ":" in name else name.lower()] = value_words(value)
     for chart in (_flags_chart(group, names, compared) for group, names in flags.items()):
         if any(any(series.values) for series in chart.series):
             yield chart
         else:
-            certain.append(f"{chart.caption.lower()} none")
+            certain[chart.caption.lower()] = "none"
     yield from numbers
     if lesser:
         titles = [odds.title for odds in compared] if compared[1:] else ["Comes to"]
@@ -109,7 +124,16 @@ def field_blocks(compared: Sequence[Odds]) -> Iterator[Block]:
     if not fields:
         yield Line("Nothing here is left to chance.")
     if certain:
-        yield Line(f"{_SURELY[compared[0].method]}: {_by_sheet(certain)}.")
+        whose = f" for {first.whose}" if first.whose and not asked else ""
+        told = _by_sheet(f"{name} {value}" for name, value in certain.items())
+        yield Line(f"{_SURELY[first.method]}{whose}: {told}.")
+
+
+def _worth_telling(field: str, value: object, asked: str, fields: Sequence[str]) -> bool:
+    """Of a value that is certain. Beside an answer, a result that comes to nothing is no news."""
+    if value == "none":
+        return len(fields) == 1
+    return not asked or "." in field or value not in (0, "false")
 
 
 def _by_sheet(told: Iterable[str]) -> str:
@@ -119,15 +143,15 @@ def _by_sheet(told: Iterable[str]) -> str:
     return "; ".join(f"{name}: {', '.join(run)}" if name else "; ".join(run) for name, run in runs)
 
 
-def _gist(spread: Spread | None) -> str:
-    if spread is None or len(spread.chances) == 1:
+def _gist(field: str, odds: Odds) -> str:
+    if (spread := odds.spreads.get(field)) is None or len(spread.chances) == 1:
         return value_words(next(iter(spread.chances))) if spread else ""
     if spread.numeric:
         low, high = (label(spread.quantile(share)) for share in (0.05, 0.95))
         usually = f", mostly {low} to {high}" if low != high else ""
-        return f"about {figure(round(float(spread.mean), 1))}{usually}"
+        return f"about {mean_words(spread, odds)}{usually}"
     likeliest = sorted(spread.chances.items(), key=lambda item: -item[1])[:2]
-    return ", ".join(f"{value_words(value)} ({percent(chance)})" for value, chance in likeliest)
+    return ", ".join(f"{value_words(v)} ({percent(p, odds.places)})" for v, p in likeliest)
 
 
 def _flags_by_name(fields: Iterable[str], compared: Sequence[Odds]) -> dict[str, list[str]]:
@@ -152,33 +176,46 @@ def _flags_by_name(fields: Iterable[str], compared: Sequence[Odds]) -> dict[str,
 def _flags_chart(group: str, names: Sequence[str], compared: Sequence[Odds]) -> Chart:
     def chance(odds: Odds, name: str) -> float | None:
         spread = odds.spreads.get(f"{group}.{name}")
-        return float(spread.probability(True)) if spread else None
+        # Only exact odds can call a thing certain.
+        most = 1 if odds.method == "exact" else 1 - 1e-9
+        return min(float(spread.probability(True)), most) if spread else None
 
     series = (Series(odds.title, tuple(chance(odds, name) for name in names)) for odds in compared)
-    return Chart(field_words(group), tuple(name.replace("_", " ") for name in names), tuple(series))
+    labels = tuple(name.replace("_", " ") for name in names)
+    return Chart(field_words(group), labels, tuple(series), places=_places(compared))
 
 
-def _field_blocks(name: str, spreads: Mapping[str, Spread]) -> Iterator[Block]:
-    numeric = all(spread.numeric for spread in spreads.values())
-    first = next(iter(spreads.values()))
+def _places(compared: Iterable[Odds]) -> int:
+    return min(odds.places for odds in compared)
+
+
+def _moments(spread: Spread, odds: Odds) -> tuple[str, str]:
+    places = odds.places_of(spread)
+    return f"{float(spread.mean):.{places}f}", f"{spread.deviation:.{places}f}"
+
+
+def _field_blocks(name: str, field: str, compared: Sequence[Odds]) -> Iterator[Block]:
+    spreads = [odds[field] for odds in compared]
+    numeric, first = all(spread.numeric for spread in spreads), spreads[0]
     if numeric and len(spreads) == 1:
-        name += (
-            f": mean {first.mean:.2f}" if isinstance(first.mean, float) else f": mean {first.mean}"
-        )
+        mean, deviation = _moments(first, compared[0])
         low, middle, high = (label(first.quantile(share)) for share in (0.05, 0.5, 0.95))
-        name += f", spread {first.deviation:.2f}, median {middle}, 90% from {low} to {high}"
-    bins = bars_of(list(spreads.values()))
+        name += f": mean {mean if isinstance(first.mean, float) else first.mean}"
+        name += f", spread {deviation}, median {middle}"
+        name += f", 90% from {low} to {high}" if low != high else ""
+    bins = bars_of(spreads)
     series = tuple(
         Series(
-            title, tuple(sum(float(s.chances.get(v, 0)) for v in held) for held in bins.values())
+            odds.title,
+            tuple(sum(float(s.chances.get(v, 0)) for v in held) for held in bins.values()),
         )
-        for title, s in spreads.items()
+        for odds, s in zip(compared, spreads, strict=True)
     )
-    yield Chart(name, tuple(bins), series, cumulative=numeric)
+    yield Chart(name, tuple(bins), series, cumulative=numeric, places=_places(compared))
     if numeric and len(spreads) > 1 and len(bins) > 5:
         rows = tuple(
-            (title, f"{float(s.mean):.2f}", f"{s.deviation:.2f}", *_quantile_labels(s))
-            for title, s in spreads.items()
+            (odds.title, *_moments(odds[field], odds), *_quantile_labels(odds[field]))
+            for odds in compared
         )
         yield Grid(("", "Mean", "Spread", *QUANTILES), rows)
 

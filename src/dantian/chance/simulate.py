@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+import os
 import random
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from dantian.chance.sample import Sample
 from dantian.chance.spread import Odds, Outcome, Tally
@@ -39,24 +40,21 @@ _FIRST_REVIEW = 100
 
 @dataclass(frozen=True)
 class Workers:
-    """Where long work runs, and who is told how far it has got."""
+    """Where long work runs, and for how long at a time."""
 
     executor: Executor | None = None
-    progress: Callable[[int, int], None] | None = None
     steps: Steps | None = None
     """With these, work stops after a moment, and goes on when the question is next asked."""
 
     def map(self, work: Callable[[T], U], jobs: Iterable[T]) -> Iterator[U]:
-        jobs = list(jobs)
         if self.executor is None:
-            results: Iterable[U] = map(work, jobs)
-        else:
-            # `submit` alone, since it is the one method that Dask's client shares.
-            results = (f.result() for f in [self.executor.submit(work, job) for job in jobs])
-        for done, result in enumerate(results, 1):
-            if self.progress:
-                self.progress(done, len(jobs))
-            yield result
+            return map(work, jobs)
+        # `submit` alone, since it is the one method that Dask's client shares.
+        return (future.result() for future in [self.executor.submit(work, job) for job in jobs])
+
+    def deadline(self, share: float = 1.0) -> float:
+        """When work that starts now, with this share of a step, should stop."""
+        return time.monotonic() + share * self.steps.seconds if self.steps else math.inf
 
     @property
     def hurried(self) -> bool:
@@ -67,18 +65,22 @@ class Workers:
         """The work that an exact answer may take just now."""
         return usual // _HURRY if self.hurried else usual
 
-    def so_far(self, work: Callable[[T], U], jobs: Iterable[T]) -> list[U]:
-        """The results of all the jobs or, in steps, of as many of the first as are done."""
+    def in_time(self, work: Callable[[T], U], jobs: Iterable[T], share: float = 1.0) -> list[U]:
+        """The results of all the jobs or, in steps, of the first and as many more as there is
+        time for."""
         if self.steps is None:
             return list(self.map(work, jobs))
-        jobs, end = list(jobs), time.monotonic() + self.steps.seconds
-        found: list[U] = self.steps.recall() or []
-        for job in jobs[len(found) :]:
-            found.append(work(job))
+        end, found, running = self.deadline(share), [], deque[Any]()
+        for job in jobs:
+            if self.executor is None:
+                found.append(work(job))
+            else:
+                running.append(self.executor.submit(work, job))
+                if len(running) > (os.cpu_count() or 1):
+                    found.append(running.popleft().result())
             if time.monotonic() > end:
                 break
-        self.steps.keep(found, finished=len(found) == len(jobs))
-        return found
+        return found + [future.result() for future in running]
 
 
 HERE = Workers()
@@ -113,55 +115,60 @@ class _Simulation(Generic[T]):
     done: int = 0
     outcomes: Counter[T] = field(default_factory=Counter)
     policies: set[str] = field(default_factory=set)
+    work: int = 0
     pace: float = 0.0
     """Seconds a trial, lately."""
+    review: int = _PILOT
+    """After so many trials it asks again how many are wanted."""
     stopgap: bool = False
     """It stands in while an exact answer is looked for."""
-    review: int = _FIRST_REVIEW
-    """After so many trials it asks again how many the answer needs."""
 
     @staticmethod
-    def begun(
-        trial: Callable[[Tape], T], trials: int | None, seed: int | None, why: str = ""
-    ) -> _Simulation[T]:
+    def of(trials: int | None, seed: int | None) -> _Simulation[T]:
         """It is to run `trials` trials, or as many as the work budget allows if that is None."""
         check_trials(trials)
         seed = random.SystemRandom().getrandbits(64) if seed is None else seed
-        # The first trials run here: they raise any refusal, and measure the work.
-        pilot, start = min(trials or _PILOT, _PILOT), time.monotonic()
-        outcomes, policies, work = _batch(trial, seed, range(pilot))
-        affordable = round(_WORK * pilot / max(work, 1))
-        affordable = round(affordable, -2 if affordable > 100 else -1)
-        wanted = trials or int(min(max(affordable, _LEAST_TRIALS), USUAL_TRIALS))
-        pace = (time.monotonic() - start) / pilot
-        return _Simulation(seed, wanted, bool(trials), why, pilot, outcomes, policies, pace)
+        return _Simulation(seed, trials or USUAL_TRIALS, bool(trials))
 
     def go_on(self, trial: Callable[[Tape], T], workers: Workers, needs: Needs[T] | None) -> None:
-        seconds = workers.steps.seconds if workers.steps else math.inf
-        last = self.done + max(int(min(seconds / max(self.pace, 1e-6), MOST_TRIALS)), 1)
-        while self.done < min(last, self.wanted):
-            if not needs or self.fixed:
-                self._run(trial, min(last, self.wanted), workers)
-                continue
-            self._run(trial, min(last, self.wanted, self.review), workers)
-            if self.done == self.review:
-                # Trials that cost little are run anyway, for the sake of the lesser chances.
-                enough = max(needs(self.tally()), self.wanted // 8)
-                if enough <= self.done:
-                    self.wanted = self.done
-                self.review = min(10 * math.ceil(enough / 10), 2 * self.done)
+        end = workers.deadline()
+        while self.done < self.wanted:
+            if self.done < _PILOT:
+                # The first trials run here: they raise any refusal, and measure the work.
+                self._run(trial, 1, HERE)
+            else:
+                left = (self.wanted if self.fixed else min(self.wanted, self.review)) - self.done
+                in_time = (end - time.monotonic()) / max(self.pace, 1e-6)
+                self._run(trial, int(min(left, max(in_time, 1))), workers)
+            if self.done == self.review and not self.fixed:
+                self._think_again(needs)
+            if self.done > 1 and time.monotonic() > end:
+                return
 
-    def _run(self, trial: Callable[[Tape], T], last: int, workers: Workers) -> None:
-        count, start = last - self.done, time.monotonic()
+    def _think_again(self, needs: Needs[T] | None) -> None:
+        if self.done == _PILOT:
+            affordable = round(_WORK * _PILOT / max(self.work, 1))
+            affordable = round(affordable, -2 if affordable > 100 else -1)
+            self.wanted = min(max(affordable, _LEAST_TRIALS), USUAL_TRIALS)
+            self.review, self.fixed = _FIRST_REVIEW, needs is None
+        elif needs:
+            # Trials that cost little are run anyway, for the sake of the lesser chances.
+            if (enough := max(needs(self.tally()), self.wanted // 8)) <= self.done:
+                self.wanted = self.done
+            self.review = min(10 * math.ceil(enough / 10), 2 * self.done)
+
+    def _run(self, trial: Callable[[Tape], T], count: int, workers: Workers) -> None:
+        start, last = time.monotonic(), self.done + count
         # Each batch costs a journey to another process, so a little work is done here.
-        parts = min(math.ceil(count * self.pace / _BATCH_SECONDS / 2) * 2, _BATCHES)
+        parts = min(2 * math.ceil(count * self.pace / _BATCH_SECONDS / 2), _BATCHES)
         if count * self.pace < _BATCH_SECONDS:
             parts, workers = 1, HERE
         size = min(math.ceil(count / parts), 5_000)
         batches = [range(first, min(first + size, last)) for first in range(self.done, last, size)]
-        for outcomes, policies, _ in workers.map(partial(_batch, trial, self.seed), batches):
-            self.outcomes += outcomes
+        for outcomes, policies, work in workers.map(partial(_batch, trial, self.seed), batches):
+            self.outcomes.update(outcomes)
             self.policies |= policies
+            self.work += work
         self.done, self.pace = last, (time.monotonic() - start) / count
 
     def tally(self) -> Tally[T]:
@@ -169,30 +176,21 @@ class _Simulation(Generic[T]):
         return Tally(dict(self.outcomes), self.done, policies=policies, why=self.why)
 
 
-def _answered(
-    begin: Callable[[], U | _Simulation[T]],
-    trial: Callable[[Tape], T],
-    workers: Workers,
-    needs: Needs[T] | None = None,
-) -> U | Tally[T]:
-    found: U | _Simulation[T] = (workers.steps and workers.steps.recall()) or begin()
-    if isinstance(found, _Simulation):
-        found.go_on(trial, workers, needs)
-    if workers.steps and isinstance(found, _Simulation) and found.stopgap:
-        workers.steps.keep(None, finished=False)
-    elif workers.steps:
-        finished = not isinstance(found, _Simulation) or found.done == found.wanted
-        workers.steps.keep(found, finished=finished)
-    return found.tally() if isinstance(found, _Simulation) else found
+def _gone_on(
+    simulation: _Simulation[T], trial: Callable[[Tape], T], workers: Workers, needs: Needs[T] | None
+) -> Tally[T]:
+    simulation.go_on(trial, workers, needs)
+    if workers.steps:
+        finished = simulation.done == simulation.wanted and not simulation.stopgap
+        workers.steps.keep(simulation, finished=finished)
+    return simulation.tally()
 
 
 def simulate(
     trial: Callable[[Tape], Outcome], trials: int | None, seed: int | None, workers: Workers
 ) -> Odds:
-    tally: Tally[Outcome] = _answered(
-        lambda: _Simulation.begun(trial, trials, seed), trial, workers
-    )
-    return tally.odds(tuple)
+    simulation = (workers.steps and workers.steps.recall()) or _Simulation.of(trials, seed)
+    return _gone_on(simulation, trial, workers, None).odds(tuple)
 
 
 def exact_or_simulated(
@@ -209,16 +207,20 @@ def exact_or_simulated(
     Past the work budget they are simulated after all: with `otherwise` trials, or what the budget
     allows, or what the answer `needs` if that is less.
     """
-
-    def begin() -> U | _Simulation[T]:
-        if trials is not None:
-            return _Simulation.begun(trial, trials, seed)
+    steps = workers.steps
+    found: U | _Simulation[T] | None = steps.recall() if steps else None
+    if found is None and trials is not None:
+        found = _Simulation.of(trials, seed)
+    elif found is None or (isinstance(found, _Simulation) and found.stopgap):
         try:
-            return exact()
+            found = exact()
         except TooWide as wide:
-            why = str(wide) or "exact odds would take too long"
-        simulation = _Simulation.begun(trial, otherwise, seed, why)
-        simulation.stopgap = workers.hurried
-        return simulation
-
-    return _answered(begin, trial, workers, needs)
+            if not isinstance(found, _Simulation):
+                found = _Simulation.of(otherwise, seed)
+            found.why = str(wide) or "exact odds would take too long"
+            found.stopgap = workers.hurried
+    if isinstance(found, _Simulation):
+        return _gone_on(found, trial, workers, needs)
+    if steps:
+        steps.keep(found, finished=True)
+    return found

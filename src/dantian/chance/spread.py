@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -104,8 +105,21 @@ class Spread:
         )
 
     def mean_interval(self) -> tuple[float, float]:
-        half = margin_of_mean(self.deviation, self.trials)
-        return self.mean - half, self.mean + half
+        return self.mean - self.margin, self.mean + self.margin
+
+    @property
+    def margin(self) -> float:
+        """How far a simulated mean may be from the truth, 95 times in 100."""
+        return margin_of_mean(self.deviation, self.trials) if self.trials else 0.0
+
+
+def places_for(margin: float) -> int:
+    """The decimal places, up to two, that are worth printing of a number with this margin.
+
+    >>> [places_for(margin) for margin in (0, 0.04, 0.1, 0.4, 0.7, 12)]
+    [2, 2, 1, 1, 0, 0]
+    """
+    return 2 if margin < 0.05 else 1 if margin < 0.5 else 0
 
 
 def margin_of_mean(deviation: float, trials: int) -> float:
@@ -161,10 +175,22 @@ class Odds:
     """What is already spent in the state that they start from."""
     goal: str = ""
     """A plan's goal, as it was understood."""
+    aim: str = ""
+    """That goal as a clause of a sentence."""
     unit: str = "repeat"
     """The unit in which the time to that goal is counted."""
+    horizon: int = 0
+    """The most of them that were played."""
+    heading: str = ""
+    """What readers see in place of the title, when these odds stand alone."""
     notes: tuple[str, ...] = ()
     skips: tuple[Skip, ...] = ()
+    called: Mapping[int, str] = dataclasses.field(default_factory=dict)
+    """What readers know each line of a plan as, by its number."""
+    risks: frozenset[str] = frozenset()
+    """The fields that are a plan's cost, and not its purpose."""
+    unsaid: frozenset[str] = frozenset()
+    """The fields that would tell a reader nothing."""
     minor: frozenset[str] = frozenset()
     """The fields that get a line of a table, and no chart."""
     whose: str = ""
@@ -173,6 +199,21 @@ class Odds:
     @property
     def method(self) -> Method:
         return "simulated" if self.trials else "approximate" if self.error else "exact"
+
+    @property
+    def margin(self) -> float:
+        """How far any chance may be from the truth."""
+        return 0.98 / math.sqrt(self.trials) if self.trials else self.error
+
+    @property
+    def places(self) -> int:
+        """The decimal places that a chance is good to, as a percentage."""
+        return places_for(100 * self.margin)
+
+    def places_of(self, spread: Spread) -> int:
+        """The same for a mean. It keeps its tenths until it could be a whole one out."""
+        places = max(places_for(spread.margin), 1) if spread.margin < 1 else 0
+        return min(places, 1) if self.error else places
 
     def __getitem__(self, field: str) -> Spread:
         return self.spreads[field]

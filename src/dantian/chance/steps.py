@@ -21,13 +21,25 @@ class Steps:
     _at: int = 0
     _share: float = 0.0
 
+    @staticmethod
+    def unhurried() -> "Steps":
+        """With no quick first answer, where no one is watching for one."""
+        return Steps(taken=len(_SECONDS), unfinished=1)
+
     @property
     def done(self) -> bool:
         return self.taken > 0 and not self.unfinished
 
-    def begin(self) -> None:
-        self._share = _SECONDS[min(self.taken, len(_SECONDS) - 1)] / max(self.unfinished, 1)
+    def begin(self, seconds: float | None = None) -> None:
+        """Start a step. Unless it is given some `seconds`, each is longer than the last."""
+        seconds = _SECONDS[min(self.taken, len(_SECONDS) - 1)] if seconds is None else seconds
+        self._share = seconds / max(self.unfinished, 1)
         self.taken, self.unfinished, self._at = self.taken + 1, 0, 0
+
+    def expect(self, parts: int) -> None:
+        """The question has so many parts, which the first step cannot know by itself."""
+        if self.taken == 1:
+            self._share /= parts
 
     @property
     def seconds(self) -> float:

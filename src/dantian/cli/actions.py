@@ -11,7 +11,7 @@ import click
 from dantian.cli import WAITING, worded
 from dantian.cli.chapters import Chapters
 from dantian.cli.context import Context, interactive, output_options, remark
-from dantian.cli.odds import ODDS_FORMATS, refined, show_odds, simulation_options
+from dantian.cli.odds import ODDS_FORMATS, refined_odds, show_odds, simulation_options
 from dantian.commands import grammar
 from dantian.engine import Action, Game
 from dantian.engine.action import Parameter
@@ -63,7 +63,7 @@ def _play_action(game: Game, id: str, action: Action[..., Any], /, **values: Any
 
     with workers(values["workers"]) as pool, context.offering_gm():
         how = {"trials": values["simulate"], "workers": pool}
-        found = refined(studies, lambda each: [each.odds(request, **how)])
+        found = refined_odds(studies, lambda each: [each.odds(request, **how)])
     show_odds(context, found)
     return 0
 

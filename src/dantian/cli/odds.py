@@ -7,7 +7,7 @@ import sys
 import textwrap
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -16,6 +16,8 @@ from dantian.cli.context import FORMATS, Context
 if TYPE_CHECKING:
     from dantian.chance.spread import Odds
     from dantian.seat.studies import Studies
+
+T = TypeVar("T")
 
 ODDS_FORMATS = (*FORMATS, "csv", "svg")
 
@@ -36,10 +38,9 @@ def simulation_options() -> list[click.Parameter]:
     ]
 
 
-def refined(studies: Studies, ask: Callable[[Studies], list[Odds]]) -> list[Odds]:
-    """At a terminal, show the answer so far while it is refined. Ctrl-C settles for that."""
+def refined(studies: Studies, ask: Callable[[Studies], T], so_far: Callable[[T], str]) -> T:
+    """At a terminal, tell the answer so far while it is refined. Ctrl-C settles for that."""
     from dantian.chance.steps import Steps
-    from dantian.chance.summary import summary_of
     from dantian.render.words import printable
 
     if not sys.stderr.isatty():
@@ -48,13 +49,19 @@ def refined(studies: Studies, ask: Callable[[Studies], list[Odds]]) -> list[Odds
     found = ask(studies.in_steps(steps))
     if steps.done:
         return found
-    click.echo("Refining. Ctrl-C settles for the answer so far.", err=True)
     with suppress(KeyboardInterrupt):
+        click.echo("Refining. Ctrl-C settles for the answer so far.", err=True)
         while not steps.done:
-            told = f"{min(odds.trials for odds in found):,} trials: {summary_of(*found)}"
-            click.echo(textwrap.fill(printable(told), width, subsequent_indent="  "), err=True)
+            told = printable(so_far(found))
+            click.echo(textwrap.fill(told, width, subsequent_indent="  "), err=True)
             found = ask(studies.in_steps(steps))
     return found
+
+
+def refined_odds(studies: Studies, ask: Callable[[Studies], list[Odds]]) -> list[Odds]:
+    from dantian.chance.summary import so_far
+
+    return refined(studies, ask, lambda found: so_far(*found))
 
 
 def show_odds(context: Context, compared: Sequence[Odds], *, fractions: bool = False) -> None:

@@ -8,7 +8,14 @@ import click
 from msgspec import structs
 
 from dantian.cli.context import Context, command
-from dantian.cli.odds import ODDS_FORMATS, refined, show_odds, simulation_options, trial_seed_option
+from dantian.cli.odds import (
+    ODDS_FORMATS,
+    refined,
+    refined_odds,
+    show_odds,
+    simulation_options,
+    trial_seed_option,
+)
 from dantian.errors import Invalid
 from dantian.seat import Campaign, Play, Seat, Step
 from dantian.sheets.document import read_text
@@ -21,7 +28,8 @@ def show_plans(
 
     with workers(context.values["workers"]) as pool, context.offering_gm():
         how |= {"trials": context.values["simulate"], "workers": pool}
-        show_odds(context, refined(seat.studies, lambda studies: studies.plans(scripts, **how)))
+        found = refined_odds(seat.studies, lambda studies: studies.plans(scripts, **how))
+    show_odds(context, found)
 
 
 @command(
@@ -100,7 +108,8 @@ def _show_best(context: Context, until: Sequence[str], **how: Any) -> None:
     with context.campaign() as campaign:
         studies = context.seat(campaign).studies
     with workers(context.values["workers"]) as pool, context.offering_gm():
-        ranking = studies.best(until, trials=context.values["simulate"], workers=pool, **how)
+        how |= {"trials": context.values["simulate"], "workers": pool}
+        ranking = refined(studies, lambda each: each.best(until, **how), lambda r: r.so_far())
     if context.format in ("csv", "svg"):
         show_odds(context, [plan.odds for plan in ranking.plans])
     else:
@@ -156,7 +165,8 @@ def sweep(
         raise Invalid("Give an action, not an answer.")
     with pool_of(workers) as pool, context.offering_gm():
         play = structs.replace(step, seed=seed)
-        swept = studies.sweep(play, vary, fields=result, watch=watch, trials=simulate, workers=pool)
+        how = {"fields": result, "watch": watch, "trials": simulate, "workers": pool}
+        swept = refined(studies, lambda each: each.sweep(play, vary, **how), lambda s: s.so_far())
     if context.format in ("csv", "svg"):
         context.write(
             as_csv(swept.rows()) if context.format == "csv" else charts_svg(swept.blocks())

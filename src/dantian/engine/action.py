@@ -35,6 +35,7 @@ class Solved(Struct, frozen=True):
 
     odds: Mapping[str, Mapping[Any, float]]
     policy: str = ""
+    """What they assume. Put "; " between several, and each is told in a sentence of its own."""
     tail: float = 0.0
     error: float = 0.0
     """If they are approximate: how far any chance may be from the truth."""

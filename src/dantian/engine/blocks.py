@@ -185,6 +185,8 @@ class Chart(_Block, frozen=True, tag="chart"):
     cumulative: bool = False
     """The labels are ordered, so "at least" and "at most" mean something."""
     unit: str = ""
+    places: int = 2
+    """The decimal places that its numbers are good to."""
 
 
 class Folded(_Block, frozen=True, tag="folded"):

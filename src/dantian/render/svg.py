@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from dantian.engine.blocks import Block, Chart, Drawing, Heading, Line
-from dantian.numbers import figure
+from dantian.numbers import figure, percent
 from dantian.render.text import width_of, wrap
 from dantian.render.words import one_line
 
@@ -48,6 +48,9 @@ def _bars(chart: Chart) -> Iterator[str]:
     def worded(value: float) -> str:
         return figure(value) if chart.unit else f"{value * 100:.3g}%"
 
+    def supported(value: float) -> str:
+        return figure(round(value, chart.places)) if chart.unit else percent(value, chart.places)
+
     for tick in ticks:
         yield f'<path class="rule" d="M{_LEFT} {y(tick * step):.1f}H{_WIDTH}"/>'
         yield text_at(_LEFT - 6, y(tick * step) + 4, worded(tick * step), "end")
@@ -64,7 +67,7 @@ def _bars(chart: Chart) -> Iterator[str]:
             yield (
                 f'<rect class="s{number % 6}" x="{x:.1f}" y="{top:.1f}" width="{bar:.1f}" '
                 f'height="{abs(y(value) - y(0)):.1f}"><title>'
-                f"{escape(one_line(label))}: {worded(value)}</title></rect>"
+                f"{escape(one_line(label))}: {supported(value)}</title></rect>"
             )
     x = _LEFT
     for number, series in enumerate(chart.series if len(chart.series) > 1 else ()):

@@ -187,6 +187,8 @@ class Terminal(Struct, frozen=True):
         used = sum(max(width_of(one_line(cell)) for cell in column) + 2 for column in columns)
         room = min((width - used) // len(chart.series) - 2, _BAR // min(len(chart.series), 3))
         top = max(abs(value or 0) for series in chart.series for value in series.values) or 1
+        if not (chart.unit or chart.cumulative):
+            top = 1  # So that the chances of different charts can be compared by eye.
         # Each series' bars follow its numbers, and a lone series has all the columns.
         for place, series in reversed([*enumerate(chart.series, len(columns) - len(chart.series))]):
             if room >= _LEAST_BAR:

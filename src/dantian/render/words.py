@@ -126,13 +126,16 @@ def chart_grid(chart: Chart) -> Grid:
     """A chart's numbers: exactly, at least and at most for one series, else one column each."""
 
     def cell(value: float | None) -> str:
-        return "" if value is None else figure(round(value, 2)) if chart.unit else percent(value)
+        if value is None:
+            return ""
+        return figure(round(value, chart.places)) if chart.unit else percent(value, chart.places)
 
     columns = {series.name: series.values for series in chart.series}
     if len(chart.series) == 1 and not chart.unit:
         chances = tuple(value or 0.0 for value in chart.series[0].values)
         # A near certainty must not read 100% beside what else could happen.
-        near = tuple(min(c, 1 - 1e-9) for c in chances) if sum(map(bool, chances)) > 1 else chances
+        rivals = sum(map(bool, chances)) > 1 and sum(chances) < 1 + 1e-9
+        near = tuple(min(c, 1 - 1e-9) for c in chances) if rivals else chances
         columns = {"Chance": near}
         if chart.cumulative:
             at_least, at_most = tuple(accumulate(chances[::-1]))[::-1], tuple(accumulate(chances))

@@ -1,14 +1,18 @@
 """The same seat as JSON. A token goes in `Authorization: Bearer`."""
 
+import time
+from functools import partial
 from typing import TypeVar
 
 from msgspec import DecodeError, Struct, json
 from starlette.responses import JSONResponse, Response
 
 from dantian.chance.odds_data import odds_json
+from dantian.chance.steps import Steps
 from dantian.errors import Invalid
 from dantian.seat import Answer, Cancel, Play, Redo, Script, Step, Undo, View
 from dantian.seat.offers.moves import ValuesView
+from dantian.seat.workers import SECONDS
 from dantian.web import payloads
 from dantian.web.context import Context
 from dantian.web.openapi import openapi
@@ -46,7 +50,13 @@ def act(context: Context) -> Response:
 def odds(context: Context) -> Response:
     body = _body(context, payloads.OddsBody)
     play = Play(context["id"], body.args, body.rules, seed=body.seed, choose=body.choose)
-    return JSONResponse(odds_json(context.seat.studies.odds(play, trials=body.simulate)))
+    # Trials that would outlast the table's limit are cut short. The answer says how many ran.
+    steps, end = Steps.unhurried(), time.monotonic() + SECONDS
+    step = partial(context.seat.studies.in_steps(steps).odds, play, trials=body.simulate)
+    found = step()
+    while not steps.done and time.monotonic() < end:
+        found = step()
+    return JSONResponse(odds_json(found))
 
 
 def values(context: Context) -> Response:

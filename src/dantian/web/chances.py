@@ -24,9 +24,10 @@ class Chance(NamedTuple):
 
 def at_a_glance(odds: Odds, only: str = "") -> list[Chance]:
     """With `only`, the likeliest values of that one field."""
+    places = odds.places
     if only and len((named := odds.spreads[only]).chances) > 1:
         likeliest = sorted(named.chances.items(), key=lambda each: -each[1])[:_MOST_OUTCOMES]
-        return [Chance(str(word), percent(float(p)), float(p)) for word, p in likeliest]
+        return [Chance(str(word), percent(float(p), places), float(p)) for word, p in likeliest]
     rows: list[Chance] = []
     seen: list[Spread] = []
     first = 0
@@ -34,15 +35,15 @@ def at_a_glance(odds: Odds, only: str = "") -> list[Chance]:
     for field, spread in sorted(odds.spreads.items(), key=lambda each: each[0][-1:].isdecimal()):
         if len(spread.chances) > 1 and not (spread.numeric and spread in seen):
             seen.append(spread)
-            rows += _chances(field_words(field, odds.spreads), spread)
+            rows += _chances(field_words(field, odds.spreads), spread, places)
             first = first or len(rows)
     return rows[: max(_MOST_ROWS, first)]
 
 
-def _chances(label: str, spread: Spread) -> Iterator[Chance]:
+def _chances(label: str, spread: Spread, places: int) -> Iterator[Chance]:
     if spread.numeric and spread.ordered[0][0] == 0 == spread.quantile(0.9):
         share = 1 - float(spread.chances[0])
-        yield Chance(f"{label}: any", percent(share), share)
+        yield Chance(f"{label}: any", percent(share, places), share)
     elif spread.numeric:
         low, high = (_rounded(spread.quantile(share)) for share in (0.05, 0.95))
         mean = _rounded(spread.mean)
@@ -50,11 +51,11 @@ def _chances(label: str, spread: Spread) -> Iterator[Chance]:
         yield Chance(label, f"about {mean}, usually {usually}", bars=_bars(spread))
     elif "true" in spread.chances:
         share = float(spread.chances["true"])
-        yield Chance(label, percent(share), share)
+        yield Chance(label, percent(share, places), share)
     else:
         for value, chance in spread.ordered[:_MOST_WORDS]:
             word = value if isinstance(value, str) else figure(value)
-            yield Chance(f"{label}: {word}", percent(float(chance)), float(chance))
+            yield Chance(f"{label}: {word}", percent(float(chance), places), float(chance))
 
 
 def _rounded(value: float) -> str:

@@ -1,6 +1,9 @@
 """The commands that look, and change nothing."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
 
 from discord import Interaction, app_commands
 
@@ -9,19 +12,26 @@ from dantian.bot.client import Bot
 from dantian.bot.commands import suggest
 from dantian.bot.reply import Reply, messages
 from dantian.chance.odds_text import odds_blocks
+from dantian.chance.spread import Odds
+from dantian.chance.steps import Steps
+from dantian.chance.summary import so_far
 from dantian.engine import Block, Line
-from dantian.errors import Forbidden, Illegal
+from dantian.errors import Forbidden, Illegal, Refused
 from dantian.seat import Campaign, Seat
 from dantian.seat.chat.room import whom
 
+T = TypeVar("T")
+
 _TRIALS = 2_000
+_MOST_STEPS = 15
+"""About a minute."""
 
 
 def add(bot: Bot) -> None:
-    async def look(reply: Reply, at: Callable[[Seat], Sequence[Block]], share: bool) -> None:
-        """Show the sender what they know or, to `share`, the channel what all the players know."""
+    async def seen(reply: Reply, at: Callable[[Seat], T], share: bool) -> T:
+        """From what the sender knows or, to `share`, from what all the players know."""
 
-        def seen(campaign: Campaign) -> Sequence[Block]:
+        def seated(campaign: Campaign) -> T:
             seat = campaign.chat.seat(reply.member)
             if share and seat.who.role == "reader":
                 raise Forbidden("Only someone with a seat can show this to the channel.")
@@ -29,11 +39,16 @@ def add(bot: Bot) -> None:
                 raise Forbidden("Only the GM can share outside the game's channel and its threads.")
             return at(campaign.reader() if share else seat)
 
-        blocks = await bot.host.campaign(seen)
+        return await bot.host.campaign(seated)
+
+    async def show(reply: Reply, blocks: Sequence[Block], share: bool) -> None:
         if not share:
             return await reply.show(blocks)
         await reply.send_here(messages(blocks, full=True))
         return await reply.dismiss()
+
+    async def look(reply: Reply, at: Callable[[Seat], Sequence[Block]], share: bool) -> None:
+        await show(reply, await seen(reply, at, share), share)
 
     sharing = app_commands.describe(share="Show the channel what all the players know of it")
 
@@ -47,11 +62,23 @@ def add(bot: Bot) -> None:
             of: Dice, such as 2d20kh1+5 vs 15, or an action as in /do
         """
 
-        def at(seat: Seat) -> list[Block]:
-            studies = bot.host.thinking(seat).studies
-            return [*odds_blocks(studies.odds(lines.play_in(of, seat.game), otherwise=_TRIALS))]
+        steps = Steps()
 
-        await bot.serve(interaction, lambda reply: look(reply, at, share))
+        def question(seat: Seat) -> Callable[[], Odds]:
+            studies = bot.host.thinking(seat).studies.in_steps(steps)
+            return partial(studies.odds, lines.play_in(of, seat.game), otherwise=_TRIALS)
+
+        async def work(reply: Reply) -> None:
+            step = await seen(reply, question, share)
+            found = await bot.host.aside(step)
+            # An answer states its own error, so it can stand if no better comes.
+            with suppress(Refused):
+                while not steps.done and steps.taken < _MOST_STEPS:
+                    await reply.draft(f"Refining. So far, {so_far(found)}")
+                    found = await bot.host.aside(step)
+            await show(reply, [*odds_blocks(found)], share)
+
+        await bot.serve(interaction, work)
 
     @bot.tree.command()
     @sharing

@@ -108,7 +108,7 @@ def _solve(
     assumed = [POLICY] if len(strike.reflexes) > 1 else []
     if removes:
         assumed.append(REMOVALS[rules.removal])
-    return Solved(odds, " and ".join(assumed))
+    return Solved(odds, "; ".join(assumed))
 
 
 def _declare(

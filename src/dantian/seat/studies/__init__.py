@@ -17,13 +17,14 @@ from dantian.store.steps import Play, Step
 
 if TYPE_CHECKING:
     from dantian.seat.studies.best import Ranking
-    from dantian.seat.studies.sweep import Sweep
+    from dantian.seat.studies.swept import Sweep
 
 
 def _step(question: partial[Any], steps: Steps) -> tuple[Any, Steps]:
     steps.begin()
-    workers = replace(question.keywords.get("workers", HERE), steps=steps, progress=None)
-    return question(workers=workers), steps
+    # The first step does not wait for other processes to start.
+    executor = question.keywords.get("workers", HERE).executor if steps.taken > 1 else None
+    return question(workers=Workers(executor, steps)), steps
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Studies:
     _compute: Callable[[partial[Any]], Any]
 
     def in_steps(self, steps: Steps) -> Studies:
-        """Odds, plans and sweeps that answer in a moment. Ask again until the steps are done."""
+        """The same questions, answered in a moment. Ask again until the steps are done."""
 
         def compute(question: partial[Any]) -> Any:
             # Another process gives back a copy.

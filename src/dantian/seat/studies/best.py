@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from statistics import fmean, pstdev
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import structs
 
 from dantian.chance.odds_data import odds_json
-from dantian.chance.odds_text import field_blocks, notes_blocks
+from dantian.chance.odds_text import assumptions_of, field_blocks, notes_blocks
 from dantian.chance.sample import Sample
 from dantian.chance.simulate import HERE, Workers, check_trials
-from dantian.chance.spread import Odds, Tally, margin_of_mean
+from dantian.chance.spread import Odds, Tally, margin_of_mean, places_for
+from dantian.chance.summary import time_to_goal
 from dantian.engine import Block, Grid, Heading, Line
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
@@ -28,7 +29,15 @@ from dantian.play.permission import THE_GM, Who
 from dantian.play.vote import labels_of, times_text
 from dantian.seat.studies.lines import PlanLine, Position, Stage
 from dantian.seat.studies.plans import USUAL_CAP, End, Plan, Script, check_cap, reported
-from dantian.seat.studies.search import Candidate, Picks, Schedule, Search, picks_at, spans_of
+from dantian.seat.studies.search import (
+    Candidate,
+    Journal,
+    Picks,
+    Schedule,
+    Search,
+    picks_at,
+    spans_of,
+)
 from dantian.seat.studies.watch import Rank, known_fields
 from dantian.store.ballot import Ballot, ballot_in
 from dantian.store.steps import Play
@@ -39,7 +48,18 @@ _RUNNERS_UP = 3
 _LEAST_TRIALS, _MOST_TRIALS = 12, 1_000
 _MOST_PICKS = 30
 _GLIMPSES = 12
-_BATCH = 10
+_BATCH = 5
+_ROUGH_TRIALS, _ROUGH_HORIZON = 30, 30
+"""For the best plan so far, while the search goes on."""
+
+Ending = Literal["finished", "spent", "paused"]
+_ENDINGS: dict[Ending, str] = {
+    "finished": "until no small change was quicker",
+    "spent": "until its budget ran out",
+    "paused": "and has more to try",
+}
+Trial = tuple[End, set[str]]
+"""How it ended, and the policies that it assumed."""
 
 
 class Stretch(NamedTuple):
@@ -70,25 +90,40 @@ class Ranking:
     left_out: dict[str, str]
     """The options that were not weighed, and why."""
     tried: int
-    finished: bool
+    ending: Ending
     horizon: int
 
+    @property
+    def finished(self) -> bool:
+        return self.ending == "finished"
+
+    @property
+    def summary(self) -> str:
+        """The answer in one sentence."""
+        first = self.plans[0]
+        picks = [f'"{pick}"' for pick in first.stretches[0].picks]
+        opening = listed(picks or ["no picks"])
+        return f"With the best plan found, which opens with {opening}, {time_to_goal(first.odds)}."
+
+    def so_far(self) -> str:
+        return f"{counted(self.tried, 'plan')} tried: {self.summary}"
+
     def _method(self) -> str:
-        odds = self.plans[0].odds
-        end = "until no small change was quicker" if self.finished else "until its budget ran out"
+        odds, end = self.plans[0].odds, _ENDINGS[self.ending]
+        played = "The finalists were each" if self.plans[1:] else "The best was"
         return (
             f"A search tried {counted(self.tried, 'plan')}, {end}; a quicker one may exist. "
-            f"These were then played {odds.trials:,} times each on new dice, for up to "
+            f"{played} played {odds.trials:,} times on new dice, for up to "
             f"{counted(self.horizon, odds.unit)}. Each ± holds 95 times in 100."
-        ) + (f" Assumes: {listed(odds.policies)}." if odds.policies else "")
+        )
 
     def blocks(self) -> Iterator[Block]:
         compared = [plan.odds for plan in self.plans]
         unit = compared[0].unit
         yield Heading("The quickest plan", (counted(self.picks, "pick"),))
-        yield Line(f"Goal: {compared[0].goal}.")
+        yield Line(self.summary)
         yield from [Line(f"After each vote: {'; '.join(self.after)}.")] if self.after else []
-        yield Line(self._method())
+        yield from map(Line, [self._method(), *assumptions_of(compared[0])])
         for why in dict.fromkeys(self.left_out.values()):
             labels = (f'"{label}"' for label, cause in self.left_out.items() if cause == why)
             yield Line(f"Left out: {listed(labels)}. {why}")
@@ -122,16 +157,21 @@ class Ranking:
 
 def _row(plan: Ranked) -> tuple[str, ...]:
     reached = float(plan.odds["reached"].probability(True))
-    behind = f"{plan.behind:.2f} ± {plan.behind_error:.2f}"
+    behind = _with_error(plan.behind, plan.behind_error)
     return (
         plan.odds.title,
-        f"{'' if reached == 1 else 'over '}{plan.mean:.2f} ± {plan.error:.2f}" if reached else "",
+        f"{'' if reached == 1 else 'over '}{_with_error(plan.mean, plan.error)}" if reached else "",
         behind
         if plan.behind > plan.behind_error
         else ("a tie" if plan.odds.title != "Best" else ""),
-        percent(reached),
+        percent(reached, plan.odds.places),
         "; ".join(plan.stretches[0].picks) or "Nothing",
     )
+
+
+def _with_error(mean: float, error: float) -> str:
+    places = max(places_for(error), 1)
+    return f"{mean:.{places}f} ± {error:.{places}f}"
 
 
 def _when(stretch: Stretch) -> str:
@@ -202,17 +242,18 @@ def _of_no_use(stage: Stage, lines: Sequence[PlanLine]) -> str:
     return "It changes no sheet."
 
 
-def _ends(
-    search: Search, plan: Plan, schedule: Schedule, trials: range
-) -> list[tuple[End, set[str]]]:
-    found = []
-    for trial in trials:
-        at, votes, policies = Position(plan.stage.world), 0, set[str]()
-        while not (reached := search.goal.met(at.world)) and votes < plan.cap:
-            passed, assumed = search.played(at, picks_at(schedule, votes), f"new {trial}:{votes}")
-            at, votes, policies = passed[-1], votes + 1, policies | assumed
-        found.append((plan.end(at, votes, reached), policies))
-    return found
+def _trial(search: Search, plan: Plan, schedule: Schedule, number: int) -> Trial:
+    at, votes, policies = Position(plan.stage.world), 0, set[str]()
+    while not (reached := search.goal.met(at.world)) and votes < plan.cap:
+        passed, assumed = search.played(at, picks_at(schedule, votes), f"new {number}:{votes}")
+        at, votes, policies = passed[-1], votes + 1, policies | assumed
+    return plan.end(at, votes, reached), policies
+
+
+def _trials(
+    search: Search, plan: Plan, schedules: Sequence[Schedule], numbers: range
+) -> dict[Schedule, list[Trial]]:
+    return {s: [_trial(search, plan, s, number) for number in numbers] for s in schedules}
 
 
 def _error(values: Sequence[float]) -> float:
@@ -278,41 +319,81 @@ def best(
         raise Illegal(f"The goal is met already: {goal}.", field="until")
     names = {place + 1: choice.label for place, choice in choices.items()}
     names |= {line.number: stage.command(line.play) for line in closing}
+    called = {number: f'"{name}"' for number, name in names.items()}
+    watches = [*map(reader.watch, watch)]
 
     search = Search(stage, choices, picks, closing, goal, cap, seed or 0, round(_SEARCH * effort))
-    schedules = [search.run()]
-    search.budget = max(search.budget, 0) + round(_RIVALS * effort)
-    schedules += search.rivals(_RUNNERS_UP) if search.arrives else []
-    trials = trials or _affordable(search, schedules, effort)
-    plan = Plan(stage, offered, names, goal, search.horizon, [*map(reader.watch, watch)])
-    ranked = _ranked(replace(search), plan, schedules, trials, workers, unit)
+    found = _finalists(search, effort, workers)
+    plan = Plan(stage, offered, names, goal, found.horizon, watches, called)
+    ends = _proved(search, plan, found, trials or found.trials, workers)
     commands = [names[line.number] for line in closing]
-    return Ranking(ranked, picks, commands, left_out, len(search.tried), search.finished, plan.cap)
+    ranked = _ranked(search, plan, ends, unit)
+    return Ranking(ranked, picks, commands, left_out, found.tried, found.ending, plan.cap)
 
 
-def _affordable(search: Search, schedules: Sequence[Schedule], effort: float) -> int:
+class _Finalists(NamedTuple):
+    schedules: list[Schedule]
+    horizon: int
+    trials: int
+    """How often they can be played within the budget."""
+    tried: int
+    ending: Ending
+
+
+def _finalists(search: Search, effort: float, workers: Workers) -> _Finalists:
+    """In steps, the best so far, until the search is over."""
+    known: _Finalists | Journal = (workers.steps and workers.steps.recall()) or []
+    if isinstance(known, _Finalists):
+        found = known
+    else:
+        found = _searched(replace(search, journal=known, deadline=workers.deadline()), effort)
+    if workers.steps:
+        over = found.ending != "paused"
+        workers.steps.keep(found if over else known, finished=over)
+    return found
+
+
+def _searched(search: Search, effort: float) -> _Finalists:
+    schedules = [search.run()]
+    if search.arrives and not search.paused:
+        search.budget = max(search.budget, 0) + round(_RIVALS * effort)
+        schedules += search.rivals(_RUNNERS_UP)
+    if search.paused:
+        # It may not yet have looked as far ahead as the goal.
+        horizon = search.horizon if search.arrives else min(search.cap, _ROUGH_HORIZON)
+        return _Finalists(schedules[:1], horizon, _ROUGH_TRIALS, len(search.tried), "paused")
     work = sum(search.cost(schedule[-1]) for schedule in schedules) * (search.usual + 1)
-    trials = int(_PROOF * effort / work) // _BATCH * _BATCH if search.arrives else 0
-    return min(max(trials, _LEAST_TRIALS), _MOST_TRIALS)
+    trials = int(_PROOF * effort / work) // 10 * 10 if search.arrives else 0
+    trials = min(max(trials, _LEAST_TRIALS), _MOST_TRIALS)
+    ending: Ending = "finished" if search.finished else "spent"
+    return _Finalists(schedules, search.horizon, trials, len(search.tried), ending)
+
+
+def _proved(
+    search: Search, plan: Plan, found: _Finalists, trials: int, workers: Workers
+) -> dict[Schedule, list[Trial]]:
+    """Play the finalists on dice that had no part in choosing them."""
+    work, steps = partial(_trials, search, plan, found.schedules), workers.steps
+    if found.ending == "paused":
+        pairs = (range(n, n + 2) for n in range(0, found.trials, 2))
+        batches = Workers(steps=steps).in_time(work, pairs, share=1 / 3)
+    else:
+        batches = (steps and steps.recall()) or []
+        every = [range(n, min(n + _BATCH, trials)) for n in range(0, trials, _BATCH)]
+        batches += workers.in_time(work, every[len(batches) :])
+        if steps:
+            steps.keep(batches, finished=len(batches) == len(every))
+    return {s: [trial for batch in batches for trial in batch[s]] for s in found.schedules}
 
 
 def _ranked(
-    search: Search,
-    plan: Plan,
-    schedules: Sequence[Schedule],
-    trials: int,
-    workers: Workers,
-    unit: str,
+    search: Search, plan: Plan, played: Mapping[Schedule, Sequence[Trial]], unit: str
 ) -> list[Ranked]:
-    """Play the finalists on dice that had no part in choosing them."""
-    batches = [range(n, min(n + _BATCH, trials)) for n in range(0, trials, _BATCH)]
-    ends, tallies = {}, {}
-    for schedule in schedules:
-        work = partial(_ends, search, plan, schedule)
-        played = [each for batch in workers.map(work, batches) for each in batch]
-        policies = tuple(sorted({name for _, assumed in played for name in assumed}))
-        ends[schedule] = [end for end, _ in played]
-        tallies[schedule] = Tally(Counter(ends[schedule]), trials, policies=policies)
+    schedules, ends, tallies = [*played], {}, {}
+    for schedule, trials in played.items():
+        policies = tuple(sorted({name for _, assumed in trials for name in assumed}))
+        ends[schedule] = [end for end, _ in trials]
+        tallies[schedule] = Tally(Counter(ends[schedule]), len(trials), policies=policies)
     times = {s: [end.repeats + (not end.reached) for end in ends[s]] for s in schedules}
     order = sorted(schedules, key=lambda schedule: (sum(times[schedule]), _harm(ends[schedule])))
     order[1:] = [schedule for schedule in order[1:] if any(end.reached for end in ends[schedule])]

@@ -65,11 +65,6 @@ class _Trial:
     def bound(self) -> Bound:
         return bind(self.action, self.call.args, self.start)
 
-    @property
-    def actor(self) -> str:
-        actor = self.bound.arguments.get(self.action.by or "")
-        return actor.name if isinstance(actor, Character) else ""
-
     @cached_property
     def _eye(self) -> Eye:
         return Eye()
@@ -140,7 +135,18 @@ def forecast(
     known, call = as_known(world, who.viewer), allowed(world, call, who)
     title, found = prospect(known, call, who.viewer, None, trials, workers, otherwise)
     odds = found if isinstance(found, Odds) else found.odds(itemgetter(0))
-    return replace(odds, title=title, whose=_Trial(known, call, who.viewer, None).actor)
+    return replace(odds, title=title, whose=actor_in(known, call))
+
+
+def actor_in(known: World, call: Play) -> str:
+    """The character whose chances an action's odds are, if there is one."""
+    trial = _Trial(known, call, None, None)
+    actor = trial.bound.arguments.get(trial.action.by or "")
+    if isinstance(actor, str):
+        # It may be a name, or bare dice.
+        with suppress(Invalid):
+            return known.lookup([Character.section], actor)
+    return actor.name if isinstance(actor, Character) else ""
 
 
 def prospect(
@@ -168,9 +174,9 @@ def prospect(
     check_trials(trials)
     # A game's own simulator cannot stop part-way, so it is first asked for a few trials.
     steps, simulate = workers.steps, trial.action.simulate
-    count = trials or (_FIRST_TRIALS if workers.hurried else 0)
+    count = min(trials or _FIRST_TRIALS, _FIRST_TRIALS) if workers.hurried else trials
     if count and simulate and (own := _solved(trial, partial(_run, simulate, count, call.seed))):
-        if steps and not trials:
+        if steps and count != trials:
             steps.keep(None, finished=False)
         return table.heading or trial.action.name, own
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from dantian.chance.bars import field_words
+from dantian.chance.bars import field_words, owned_words
 from dantian.chance.spread import worded
 from dantian.engine.schema.plain import by_name
 from dantian.engine.world import World
@@ -58,6 +59,15 @@ class Test(Condition):
             return self.value if self.wanted == "true" else f"not ({self.value})"
         return f'{self.value} is {"" if self.sign == "exactly" else "not "}"{self.wanted}"'
 
+    @property
+    def clause(self) -> str:
+        """The same for readers: "Bo Shan is ready to ascend"."""
+        if self.wanted not in ("true", "false"):
+            return owned_words(str(self.watch)) + str(self).removeprefix(self.value)
+        holder, _, flag = str(self.watch).rpartition(".")
+        verb = "is" if self.wanted == "true" else "is not"
+        return f"{owned_words(holder)} {verb} {flag.replace('_', ' ')}"
+
 
 @dataclass(frozen=True)
 class Goal:
@@ -75,7 +85,11 @@ class Goal:
 
     def __str__(self) -> str:
         """The words that read back to this goal."""
-        return _told(self.condition)
+        return _told(self.condition, str)
+
+    @property
+    def clause(self) -> str:
+        return _told(self.condition, lambda test: test.clause)
 
 
 def is_number(value: object) -> bool:
@@ -100,8 +114,12 @@ def _shortfall(condition: Condition, world: World) -> float:
     return sum(each) if condition.joint == "and" else min(each)
 
 
-def _told(condition: Condition) -> str:
-    if not isinstance(condition, Joined):
-        return str(condition)
-    parts = (f"({_told(p)})" if isinstance(p, Joined) else str(p) for p in condition.parts)
+def _told(condition: Condition, words: Callable[[Test], str]) -> str:
+    if isinstance(condition, Test):
+        return words(condition)
+    assert isinstance(condition, Joined)
+    parts = (
+        f"({_told(part, words)})" if isinstance(part, Joined) else _told(part, words)
+        for part in condition.parts
+    )
     return f", {condition.joint} ".join(parts)

@@ -154,12 +154,16 @@ class Stage:
         """The seat's own character, or else the first player's to act or to be listed."""
         if self.who.viewer and self.who.viewer.id:
             return self.world.key_with(self.who.viewer.id)
+        return self.actor(plays) or next(map(key_of, self.world.players()), None)
+
+    def actor(self, plays: Iterable[Play]) -> Key | None:
+        """The first player's character to act."""
         for play in plays:
             action = action_for(self.world.game, play.action)
             actor = (bound := self._bound(play)) and bound.arguments.get(action.by or "")
             if isinstance(actor, Character) and actor.player:
                 return key_of(actor)
-        return next(map(key_of, self.world.players()), None)
+        return None
 
     def _bound(self, play: Play) -> Bound | None:
         """None if it names something that is yet to be made."""
@@ -184,6 +188,32 @@ class Stage:
         action = action_for(self.world.game, play.action)
         ordered = {key: args[key] for key in action.parameters if key in args}
         return spelled(Play(play.action, reworded(ordered, name)), action)
+
+    def heading(self, line: PlanLine) -> str:
+        """What a line's report would be headed, or else its command."""
+        with suppress(Refused):
+            played = self._run(line, self.world, Rehearsal(""))
+            if played.table.heading and not played.action.edit:
+                return played.table.heading
+        return self.command(line.play)
+
+    def period(self, lines: Iterable[PlanLine]) -> tuple[str, int] | None:
+        """The stretch of time that passes in some lines, if just one does, and in which line.
+
+        A game passes time with an action that is named for the period, or with "next UNIT".
+        """
+        passing = []
+        for line in lines:
+            action = action_for(self.world.game, line.play.action)
+            if action.name == "next" or action.name in self.world.game.effect.periods:
+                if line.condition or not (bound := self._bound(line.play)):
+                    return None
+                given = {name: each.default for name, each in action.parameters.items()}
+                given.update(bound.values)
+                if given.get("count", 1) != 1:
+                    return None
+                passing.append((str(given.get("unit", action.name)), line.number))
+        return passing[0] if len(passing) == 1 else None
 
     def obstacle(self, goal: Goal, world: World) -> str:
         """Why a flag is not set, if it ends in the name of an action that the rules refuse."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 import re
 from collections import defaultdict
@@ -19,7 +20,6 @@ from dantian.chance.spread import (
     Outcome,
     Skip,
     Tally,
-    margin_of_mean,
     outcome_of,
 )
 from dantian.commands.script import steps_of
@@ -37,6 +37,7 @@ from dantian.seat.studies.goal_reading import GoalReader
 from dantian.seat.studies.goals import Goal
 from dantian.seat.studies.lines import PlanLine, Position, Skipped, Stage, kind_of
 from dantian.seat.studies.watch import (
+    Move,
     Moves,
     Rank,
     Watch,
@@ -75,10 +76,12 @@ class Plan:
     stage: Stage
     lines: Sequence[PlanLine]
     names: Mapping[int, str]
-    """What a report calls each line, by its number."""
+    """Each line's command or label, by its number."""
     goal: Goal | None = None
     cap: int = USUAL_CAP
     watches: Sequence[Watch] = ()
+    called: Mapping[int, str] = dataclasses.field(default_factory=dict)
+    """What readers know each line as."""
 
     @cached_property
     def _named(self) -> frozenset[Key]:
@@ -91,7 +94,8 @@ class Plan:
         return self.end(at, repeats, reached)
 
     def end(self, at: Position, repeats: int, reached: bool) -> End:
-        aims = [test.watch for test in self.goal.tests if test.number] if self.goal else []
+        tests = self.goal.tests if self.goal else []
+        aims = [test.watch for test in tests if test.number is not None]
         return End(
             repeats,
             reached,
@@ -143,9 +147,10 @@ def reported(
     ends = [end for tally in tallies for end in tally.weights]
     asked = {field for end in ends for field, _ in end.watched}
     chosen = [m for m in worth_watching(end.moves for end in ends) if m.field not in asked]
+    risks = frozenset(move.field for move in chosen if move.rank is Rank.RISK)
+    lesser = [move.field for move in chosen if move.field not in risks]
     found = []
     for (title, plan), tally in zip(plans.items(), tallies, strict=True):
-        lesser = [move.field for move in chosen if move.rank is not Rank.RISK]
         minor = [m.field for m in chosen if m.rank >= Rank.BYSTANDER] + lesser[_MOST_CHARTED:]
         if plan.goal:
             minor = [*lesser, *(() if plan.watches else asked)]
@@ -161,13 +166,33 @@ def reported(
                 tally.odds(outcome),
                 title=title,
                 goal=str(plan.goal or ""),
+                aim=plan.goal.clause if plan.goal else "",
                 unit=unit,
+                horizon=plan.cap,
                 notes=tuple(_notes(plan, tally, unit)),
                 skips=tuple(_skips(plan, tally)),
+                called=plan.called,
+                risks=risks,
                 minor=frozenset(minor),
             )
         )
-    return found
+    unsaid = frozenset(_no_news(found, chosen))
+    return [replace(odds, unsaid=unsaid) for odds in found]
+
+
+def _no_news(found: Sequence[Odds], chosen: Sequence[Move]) -> Iterator[str]:
+    """What the skips and the chart of repeats tell better, a risk that never comes about, and
+    whatever is bound to follow from reaching the goal or from the time that it takes."""
+
+    def values(field: str) -> set[object]:
+        return {value for odds in found if field in odds.spreads for value in odds[field].chances}
+
+    yield from ("refused", "reached")
+    yield from (m.field for m in chosen if m.rank is Rank.RISK and values(m.field) == {m.was})
+    if found[0].goal and any(odds["reached"].probability(True) for odds in found):
+        yield from (field for field in found[0].minor if len(values(field)) == 1)
+    if found[0].goal:
+        yield from (move.field for move in chosen if move.rank is Rank.STATE)
 
 
 def _notes(plan: Plan, tally: Tally[End], unit: str) -> Iterator[str]:
@@ -266,15 +291,40 @@ def compare(
     plans = {}
     for name, script in read.items():
         names = {play.line: stage.command(play) for play in script.plays}
-        plans[name] = Plan(stage, script.guard(lines[name], reader), names, goal, cap, watches)
+        called = {n.number: f"Line {n.number} ({stage.heading(n)})" for n in lines[name]}
+        guarded = script.guard(lines[name], reader)
+        plans[name] = Plan(stage, guarded, names, goal, cap, watches, called)
+    if workers.steps:
+        workers.steps.expect(len(plans))
     needs, budget = _needs if goal else None, workers.budget(_BUDGET)
     tallies = [
         exact_or_simulated(partial(plan.chained, budget), plan, trials, seed, workers, needs=needs)
         for plan in plans.values()
     ]
-    if len(plans) == 1:
-        _check_playable(next(iter(plans.values())), tallies[0].weights)
-    return reported(plans, tallies)
+    units = set(map(_unit, plans.values(), tallies))
+    found = reported(plans, tallies, units.pop() if len(units) == 1 else "repeat")
+    if len(plans) > 1:
+        return found
+    ((name, plan),) = plans.items()
+    _check_playable(plan, tallies[0].weights)
+    return [replace(found[0], heading=_heading(plan, name, scripts[name]))]
+
+
+def _heading(plan: Plan, name: str, script: object) -> str:
+    """Whose plan it is, and its name unless that is only "plan" or the lines themselves."""
+    if name.casefold().startswith("plan "):
+        return name
+    actor = plan.stage.actor(line.play for line in plan.lines)
+    whose = f"{actor[1]}'s plan" if actor else "The plan"
+    nameless = name.casefold() in ("plan", "-") or name.replace("; ", "\n") == script
+    return whose if nameless else f"{whose}: {name}"
+
+
+def _unit(plan: Plan, tally: Tally[End]) -> str:
+    """A repeat in which one week always passes is a week."""
+    unit, line = plan.stage.period(plan.lines) or ("repeat", 0)
+    skipped = any(skip.line == line for end in tally.weights for skip in end.skipped)
+    return "repeat" if skipped else unit
 
 
 def _needs(tally: Tally[End]) -> int:
@@ -282,7 +332,7 @@ def _needs(tally: Tally[End]) -> int:
     if not all(end.reached for end in tally.weights):
         return USUAL_TRIALS
     times = tally.odds(lambda end: (("repeats", end.repeats),))["repeats"]
-    margin = margin_of_mean(times.deviation, tally.trials) / (times.mean or 1)
+    margin = times.margin / (times.mean or 1)
     return math.ceil(1.05 * tally.trials * (margin / _CLOSE_ENOUGH) ** 2)
 
 

@@ -8,6 +8,7 @@ that are quicker. Every plan meets the same dice, so a few trials can tell two a
 from __future__ import annotations
 
 import math
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -41,18 +42,26 @@ class Candidate(NamedTuple):
 
 
 class _Spent(Exception):
-    """The budget is used up."""
+    """The budget is used up, or the time is."""
 
 
 @dataclass
 class _Moment:
     """Where one trial stands after some votes, and where each next vote has led."""
 
-    at: Position
+    at: Position | None
+    """None if it was recalled from the journal, and has not been played again."""
     shortfall: float
     share: float = 1.0
     """How much of the last vote's picks it took to meet the goal."""
+    way: tuple[_Moment, Picks, str] | None = None
+    """The moment before it, and the picks and dice that led from there."""
     onward: dict[Picks, _Moment] = field(default_factory=dict)
+
+
+Journal = list[tuple[float, float]]
+"""The shortfall and share after each vote that a search has played. A search is the same every
+time, so with these it gets back to where it stopped without playing them again."""
 
 
 def picks_at(schedule: Schedule, vote: int) -> Picks:
@@ -77,10 +86,14 @@ class Search:
     cap: int
     seed: int
     budget: int
+    journal: Journal = field(default_factory=list)
+    deadline: float = math.inf
 
     def __post_init__(self) -> None:
         self.finished = False
         """Whether it ran out of changes to try before it ran out of budget."""
+        self.paused = False
+        """Whether it stopped for the deadline."""
         self.horizon = min(_FIRST_HORIZON, self.cap)
         """How many votes it looks ahead."""
         self.usual = self.horizon
@@ -88,6 +101,7 @@ class Search:
         self.arrives = False
         self.tried: set[Schedule] = set()
         self._roots: dict[int, _Moment] = {}
+        self._votes, self._recalled = 0, len(self.journal)
         self._openings = self._mixes()
         self._field: list[Schedule] = [(picks,) for picks in self._openings]
         self.best: Schedule = self._field[0]
@@ -129,11 +143,31 @@ class Search:
         self.budget -= self.cost(picks)
         if self.budget < 0:
             raise _Spent
-        *passed, at = self.played(Position(moment.at.world), picks, dice)[0]
-        if shortfall := self.goal.shortfall(at.world):
-            return _Moment(at, shortfall)
-        early = (n for n, then in enumerate(passed, 1) if self.goal.met(then.world))
-        return _Moment(at, 0.0, next(early, len(passed) + 1) / (max(len(passed), self.picks) + 1))
+        self._votes += 1
+        if self._votes <= self._recalled:
+            return _Moment(None, *self.journal[self._votes - 1], (moment, picks, dice))
+        self.paused = self._votes > self._recalled + 1 and time.monotonic() > self.deadline
+        if self.paused:
+            raise _Spent
+        *passed, at = self.played(self._position(moment), picks, dice)[0]
+        shortfall, share = self.goal.shortfall(at.world), 1.0
+        if not shortfall:
+            early = (n for n, then in enumerate(passed, 1) if self.goal.met(then.world))
+            share = next(early, len(passed) + 1) / (max(len(passed), self.picks) + 1)
+        self.journal.append((shortfall, share))
+        return _Moment(at, shortfall, share)
+
+    def _position(self, moment: _Moment) -> Position:
+        unplayed = []
+        while moment.at is None:
+            assert moment.way
+            before, picks, dice = moment.way
+            unplayed.append((moment, picks, dice))
+            moment = before
+        at = moment.at
+        for later, picks, dice in reversed(unplayed):
+            at = later.at = self.played(Position(at.world), picks, dice)[0][-1]
+        return Position(at.world)
 
     def _time(self, schedule: Schedule, trial: int, limit: int | None = None) -> float:
         """How many votes the goal takes, with the last in part. Past the horizon or the limit, a
@@ -155,8 +189,11 @@ class Search:
     def _open(self) -> None:
         """Look ever further ahead until something reaches the goal."""
         while True:
-            self._field.sort(key=lambda schedule: self._time(schedule, 0))
-            self.best = self._field[0]
+            times: dict[Schedule, float] = {}
+            for schedule in self._field:
+                times[schedule] = self._time(schedule, 0)
+                self.best = min(times, key=times.__getitem__)
+            self._field.sort(key=times.__getitem__)
             if self._time(self.best, 0) <= self.horizon or self.horizon == self.cap:
                 break
             self._field = self._field[:_MOST_OPENINGS] + self._sequels()

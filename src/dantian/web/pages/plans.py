@@ -15,8 +15,6 @@ from dantian.web.refining import refined, report
 from dantian.web.routing import route
 
 _MOST_SUGGESTED = 8
-_EFFORT = 0.4
-"""The share of a full search for the best plan that fits the table's limit on time."""
 
 
 def _numbers(value: object, path: str) -> Iterator[tuple[str, object]]:
@@ -50,8 +48,8 @@ def compare(context: Context) -> Response:
 
 
 def best(context: Context) -> Response:
-    studies, picks = context.seat.studies, context.number("picks")
-    return context.show(studies.best(context["until"], picks=picks, effort=_EFFORT).blocks())
+    until, picks = context["until"], context.number("picks")
+    return refined(context, lambda s: report([*s.best(until, picks=picks).blocks()]))
 
 
 def sweep(context: Context) -> Response:
