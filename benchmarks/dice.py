@@ -8,6 +8,7 @@ sizes, so that the figure is not tied to one list.
 """
 
 import json
+import os
 import random
 import resource
 import statistics
@@ -29,6 +30,8 @@ GROWTH = [
 ]
 DEPTH = 12
 RUNS = {"icepool": 3, "floats": 5, "exact": 3, "plain": 3}
+LONG = 1.0
+"""A call that takes this many seconds is timed only once."""
 
 
 def other_sizes(seed):
@@ -96,13 +99,16 @@ def whole_table():
 
 
 def child(*words):
-    return json.loads(
-        subprocess.run([sys.executable, __file__, *words], capture_output=True, check=True).stdout
-    )
+    # numpy's spare threads spin for a while after it is imported, which would count as the call's.
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    command = [sys.executable, __file__, *words]
+    return json.loads(subprocess.run(command, env=env, capture_output=True, check=True).stdout)
 
 
 def cold(who, text, runs):
-    results = [child(who, text) for _ in range(runs)]
+    results = [child(who, text)]
+    if results[0][0] < LONG:
+        results += [child(who, text) for _ in range(runs - 1)]
     return statistics.median(seconds for seconds, _ in results), results[0][1]
 
 
