@@ -4,9 +4,10 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
 
-from dantian.chance.expression import expression_odds
+from dantian.chance.expression import untitled_odds
 from dantian.chance.simulate import Workers
 from dantian.chance.spread import Spread
+from dantian.dice.language import parse
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,13 @@ class DiceOdds(Spread):
     """At most this much probability is left out of an open-ended roll."""
     success: Any = None
     """The chance of meeting the target after `vs`."""
-    reading: str = ""
+    text: str = ""
+    """The expression, as it was given."""
+
+    @property
+    def reading(self) -> str:
+        """How the expression was understood, in words."""
+        return parse(self.text).reading
 
 
 def odds(
@@ -34,9 +41,7 @@ def odds(
     >>> odds("3d6", exact=True).at_least(17)
     Fraction(1, 54)
     """
-    found = expression_odds(
-        text, fractions=exact, trials=trials, seed=seed, workers=Workers(executor)
-    )
+    found = untitled_odds(text, exact, trials, seed, Workers(executor))
     success = found["success"].probability(True) if "success" in found.spreads else None
     total = found["total"]
-    return DiceOdds(total.chances, total.trials, found.method, found.tail, success, found.reading)
+    return DiceOdds(total.chances, total.trials, found.method, found.tail, success, text)

@@ -38,6 +38,15 @@ def expression_odds(
     A repeated roll gives the odds of each one of its totals.
     """
     expression = parse(text)
+    odds = untitled_odds(text, fractions, trials, seed, workers)
+    return replace(odds, title=expression.text, reading=expression.reading)
+
+
+def untitled_odds(
+    text: str, fractions: bool, trials: int | None, seed: int | None, workers: Workers
+) -> Odds:
+    """`expression_odds`, without the words that a report needs."""
+    expression = parse(text)
     if fractions and trials is not None:
         raise Invalid("Fractions cannot be simulated.", Way("get them", "simulate", without=True))
     exact = partial(_exact, expression, fractions)
@@ -48,9 +57,7 @@ def expression_odds(
     except TooWide:
         way = Way("get decimals", "exact", without=True)
         raise Invalid("Fractions for this would take too long.", way) from None
-    if isinstance(odds, Odds):
-        return odds
-    return replace(odds.odds(tuple), title=expression.text, reading=expression.reading)
+    return odds if isinstance(odds, Odds) else odds.odds(tuple)
 
 
 def _exact(expression: Expression, fractions: bool) -> Odds:
@@ -65,8 +72,7 @@ def _exact(expression: Expression, fractions: bool) -> Odds:
             for met in (True, False)
         }
         spreads["success"] = Spread({word: chance for word, chance in both.items() if chance})
-    tail = _tail(expression, totals, fractions)
-    return Odds(spreads, expression.text, tail=tail, reading=expression.reading)
+    return Odds(spreads, tail=_tail(expression, totals, fractions))
 
 
 def _tail(expression: Expression, totals: Chances, fractions: bool) -> float:

@@ -61,14 +61,17 @@ class Span(Struct, frozen=True):
 
     @staticmethod
     def over(values: list[Number], whole: bool, *parts: Span) -> Span:
-        if not -LARGEST <= min(values) <= max(values) <= LARGEST:
-            raise Invalid(f"This could pass {LARGEST:,}, the largest value that is handled.")
         dice, work = sum(part.dice for part in parts), sum(part.work for part in parts)
-        if dice > MOST_DICE:
-            raise Invalid(f"That is {dice:,} dice. The limit is {MOST_DICE:,} in a roll.")
-        if work > 10 * MOST_DICE:
+        return Span(min(values), max(values), whole, dice, work).checked()
+
+    def checked(self) -> Span:
+        if self.low < -LARGEST or self.high > LARGEST:
+            raise Invalid(f"This could pass {LARGEST:,}, the largest value that is handled.")
+        if self.dice > MOST_DICE:
+            raise Invalid(f"That is {self.dice:,} dice. The limit is {MOST_DICE:,} in a roll.")
+        if self.work > 10 * MOST_DICE:
             raise Invalid(f"With its added dice, this would pass {10 * MOST_DICE:,} on average.")
-        return Span(min(values), max(values), whole, dice, work)
+        return self
 
 
 class Constant(Struct, frozen=True, dict=True):
@@ -98,8 +101,9 @@ class Thrown(Struct, frozen=True, dict=True):
 
     @cached_property
     def fixed(self) -> HandfulDraw | Pool | None:
-        if isinstance(self.count, Constant) and isinstance(self.sides, Constant):
-            return self.make(int(self.count.number), int(self.sides.number))
+        match self.count, self.sides:
+            case Constant(int(dice)), Constant(int(faces)):
+                return self.make(dice, faces)
         return None
 
     def value(self, throw: Throw) -> Number:
@@ -111,23 +115,26 @@ class Thrown(Struct, frozen=True, dict=True):
 
     @cached_property
     def span(self) -> Span:
+        if self.fixed:
+            return self._span_of(self.fixed)
         count, sides = self.count.span, self.sides.span
         if not (count.whole and sides.whole):
             raise Invalid("Dice and sides come in whole numbers. Use floor(), ceil() or round().")
-        values: list[Number] = []
-        work = 0.0
-        for dice in {count.low, count.high}:
-            for faces in {sides.low, sides.high}:
-                draw = self.fixed or self.make(int(dice), int(faces))
-                if isinstance(draw, Pool):
-                    values, work = (
-                        [*values, 0, self.multiplied(draw.count * 19)],
-                        max(work, dice / 0.9),
-                    )
-                else:
-                    values += [draw.reach.low, draw.reach.high]
-                    work = max(work, draw.reach.dice)
-        return Span.over(values, True, count, sides, Span(0, 0, True, int(count.high), work))
+        corners = [
+            self._span_of(self.make(int(dice), int(faces)))
+            for dice in {count.low, count.high}
+            for faces in {sides.low, sides.high}
+        ]
+        ends = [end for span in corners for end in (span.low, span.high)]
+        most = Span(0, 0, True, int(count.high), max(span.work for span in corners))
+        return Span.over(ends, True, count, sides, most)
+
+    def _span_of(self, draw: HandfulDraw | Pool) -> Span:
+        if isinstance(draw, Pool):
+            low, high, work = 0, self.multiplied(draw.count * 19), draw.count / 0.9
+        else:
+            low, high, work = draw.reach.low, draw.reach.high, draw.reach.dice
+        return Span(low, high, True, draw.count, work).checked()
 
     def __str__(self) -> str:
         draw = self.fixed or self.make(int(self.count.span.high), int(self.sides.span.high))
