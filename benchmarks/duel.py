@@ -1,6 +1,6 @@
 """Measures the odds of fights: their speed beside baselines, and their error against exact answers.
 
-    python benchmarks/duel.py [exact] [hero] [groups] [long] [errors]
+    python benchmarks/duel.py [exact] [hero] [match] [groups] [long] [errors]
 
 Each timing is the CPU time of a fresh process on one thread, and memory is its peak.
 """
@@ -9,12 +9,13 @@ import json
 import math
 import os
 import random
+import shlex
 import subprocess
 import sys
 import tempfile
 import time
 from functools import cache
-from itertools import count, islice, product
+from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,22 +82,14 @@ def position_of(first, second):
     return guide_for(table, tuple(table.all(Artist))).start
 
 
-def chance_at(position, resolution):
-    """Solve at any resolution, forgetting the purses that nothing needs any more."""
+def outlook_at(position, resolution, playouts=0):
+    """At any resolution, whatever the work and the memory."""
     from dantian.games.unending.combat.odds.outlook import outlook_by
+    from dantian.games.unending.combat.odds.resolution import Rung
     from dantian.games.unending.combat.odds.solution import Solution
 
-    solution = Solution.of(position, resolution)
-    purses = sorted(solution.unsolved(product(*(t.after for t in solution.opening(position)))))
-    reach = (
-        2 * max(move.cost for move in position.corners[0].fighter.moves) + 3 * resolution.steps[0]
-    )
-    for done, purse in enumerate(purses):
-        solution.solve(purse)
-        if done % 500 == 0 and not purse[0].uses:
-            poorest = purse[0].anam - reach
-            solution.solved = {p: v for p, v in solution.solved.items() if p[0].anam >= poorest}
-    return outlook_by(position, solution, None).chance
+    rung = Rung(resolution.levels, None, math.inf, playouts=playouts)
+    return outlook_by(position, Solution.of(position, resolution), rung, corrected=True)
 
 
 def fresh(*words):
@@ -281,7 +274,7 @@ def long():
     from dantian.games.unending.combat.odds.solution import EXACT, Resolution
 
     print(f"{'duel':10}{'way':32}{'CPU s':>7}{'peak MB':>9}  the first wins")
-    duels = ("seasoned", SEASONED, EXACT), ("elders", ELDERS, Resolution(6, (3, 5)))
+    duels = ("seasoned", SEASONED, EXACT), ("elders", ELDERS, Resolution(5, (3, 5), 2))
     for name, pair, _ in duels:
         artists = dict(zip("AB", pair, strict=True))
         for styles in ((), ("--first", "greedy", "--second", "greedy")):
@@ -291,8 +284,8 @@ def long():
             print(f"{name:10}{way + ', whole command':32}{seconds:7.1f}{megabytes:9.0f}  {told}")
     # These come last, since a child's peak memory starts from its parent's.
     for name, pair, fine in duels:
-        start, way = time.process_time(), "exact" if fine == EXACT else "6 levels, steps of 3 and 5"
-        wins = chance_at(position_of(*pair), fine)
+        start, way = time.process_time(), "exact" if fine == EXACT else "5 levels, steps of 3 and 5"
+        wins = outlook_at(position_of(*pair), fine, 0 if fine == EXACT else 2_000).chance
         print(f"{name:10}{way:32}{time.process_time() - start:7.1f}{'':9}  {wins:.3%}", flush=True)
 
 
@@ -330,7 +323,32 @@ def hero():
         )
     from dantian.games.unending.combat.odds.solution import Resolution
 
-    print(f"4 levels, all anam {chance_at(position_of(HERO, RIVAL), Resolution(4)):.1%}")
+    finer = outlook_at(position_of(HERO, RIVAL), Resolution(6), 2_000)
+    print(f"{'6 levels':18}{finer.chance:.1%} within {finer.error:.1%}")
+
+
+def match():
+    """A foe who is far too weak is matched, and each change is then solved as any duel is."""
+    weak = RIVAL._replace(
+        anam=36, techniques=[(t, g, d - 12, c) for t, g, d, c in RIVAL.techniques]
+    )
+    for name, pair in (("a hero", (HERO, weak)), ("seasoned", SEASONED), ("elders", ELDERS)):
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder) / "sheets.toml").write_text(
+                sheets(dict(zip("AB", pair, strict=True)))
+            )
+            campaign = "-m", "dantian", "-c", str(Path(folder) / "duel.dantian")
+            fresh("-m", "dantian", "new", campaign[-1], "--from", str(path), "--json")
+            found, seconds, megabytes = fresh(*campaign, "unending", "match", "A", "B", "--json")
+            print(f"{name}: {seconds:.1f} s, {megabytes:.0f} MB")
+            for change in found["result"]["changes"]:
+                fresh(*campaign, *shlex.split(change["command"]), "--json")
+                odds = fresh(*campaign, "unending", "duel", "A", "B", "--odds", "--json")[0]
+                fresh(*campaign, "undo", "--json")
+                print(
+                    f"  {change['change']}: {change['chance']:.1%} within {change['error']:.1%}; "
+                    f"solved, {odds['odds']['winner']['distribution']['A']:.1%}"
+                )
 
 
 # The error that each rung claims, against exact answers
@@ -378,44 +396,126 @@ def random_duel(seed):
     ]
 
 
+def random_hero(seed):
+    """A hero of some years, and a function that gives their foe at any strength."""
+    draw = random.Random(seed)
+    dice, price = draw.choice([(20, 3), (26, 4), (40, 5), (60, 8)])
+
+    def technique():
+        power = draw.uniform(0.6, 1.3)
+        cost = max(round(price * power**2 * draw.uniform(0.7, 1.3)), 1)
+        return draw.choice(TYPES), draw.randint(2, 4), round(dice * power), cost
+
+    def artist(techniques):
+        return Artist(
+            round(price * draw.uniform(6, 13)),
+            draw.randint(13, 22) + draw.choice([0, 0, 0, 12]),
+            draw.randint(3, 4),
+            [technique() for _ in range(techniques)],
+            (round(dice * draw.choice([0, 0.3, 0.3, 0.4, 0.5])), draw.randint(3, 4)),
+            draw.randint(3, 6),
+            draw.choice([0, 0, 0, 1]),
+        )
+
+    gong = f'attack = {{ type = "{draw.choice(TYPES)}", dice = {round(1.2 * dice)}, grade = 4 }}'
+    spite = f"+{dice // 4} dice while stress at least {draw.randint(1, 2)} once per fight"
+    owned = {
+        "pills": [
+            f'{{ name = "Pearl", aspect = "fire", grade = 2, count = {draw.randint(1, 3)} }}',
+            '{ name = "Salve", grade = 1, heals = 10, count = 2 }',
+        ],
+        "traits": [
+            f'{{ name = "Spite", effects = ["{spite}"] }}',
+            '{ name = "Hide", effects = ["-2 damage taken while anam above 50%"] }',
+            '{ name = "Breath", effects = ["negate 1 box once per week"] }',
+        ],
+        "charms": [f'{{ name = "Gong", charges = 1, {gong} }}'],
+    }
+    lines = (f"{k} = [{', '.join(e for e in v if draw.random() < 0.6)}]" for k, v in owned.items())
+    hero = artist(draw.randint(3, 7))._replace(belongings="\n".join(lines))
+    foe = artist(draw.randint(2, 4))
+
+    def at(strength):
+        known = [(t, g, max(round(d * strength), 1), c) for t, g, d, c in foe.techniques]
+        return foe._replace(
+            techniques=known, skill=(min(round(foe.skill[0] * strength), 45), foe.skill[1])
+        )
+
+    return hero, at
+
+
+def close_heroes(first_seed):
+    """Random heroes, each against a foe who is scaled until either could win."""
+    from dantian.dice import TooWide
+    from dantian.games.unending.combat.odds.outlook import outlook_within
+
+    for hero, foe_at in map(random_hero, count(first_seed)):
+        low, high = 0.4, 4
+        for _ in range(7):
+            position = position_of(hero, foe_at(strength := (low * high) ** 0.5))
+            try:
+                chance = outlook_within(position, 0.3, corrected=False).chance
+            except TooWide:
+                break
+            if 0.25 < chance < 0.75:
+                yield position
+                break
+            low, high = (strength, high) if chance > 0.5 else (low, strength)
+
+
 def close_duels(first_seed):
-    """Random duels that either could win, each with its exact answer."""
+    """Random duels that either could win."""
+    from dantian.games.unending.combat.odds.solution import Resolution
+
+    for position in (position_of(*random_duel(seed)) for seed in count(first_seed)):
+        if 0.02 < outlook_at(position, Resolution(3, (4, 4), 2)).chance < 0.98:
+            yield position
+
+
+def with_references(positions):
+    """Each with its exact answer, or else that of seven levels, all anam and playouts."""
     from dantian.games.unending.combat.odds.resolution import work_of
     from dantian.games.unending.combat.odds.solution import EXACT, Resolution, Solution
 
-    for position in (position_of(*random_duel(seed)) for seed in count(first_seed)):
-        small = work_of(Solution.of(position, EXACT), position, 700e6) < math.inf
-        if small and 0.001 < chance_at(position, Resolution(2, (4, 4), 2)) < 0.999:
-            yield position, chance_at(position, EXACT)
+    for position in positions:
+        for resolution, most, playouts in ((EXACT, 4, 0), (Resolution(7), 20, 2_000)):
+            if work_of(Solution.of(position, resolution), position, most, math.inf) < math.inf:
+                yield position, outlook_at(position, resolution, playouts).chance, not playouts
+                break
 
 
-def errors(duels=30, first_seed=20_000):
-    """The claims were set on duels from seeds 0, 1,000 and 10,000, so these are others."""
+def errors(each=25, first_seed=30_000):
+    """The claims were set on duels from seeds below 21,000, so these are others."""
     from dantian.games.unending.combat.odds.outlook import outlook_by
     from dantian.games.unending.combat.odds.resolution import LADDER, resolution_of
     from dantian.games.unending.combat.odds.solution import Solution
 
-    seen = {rung: [] for rung in LADDER}
-    for position, true in islice(close_duels(first_seed), duels):
+    kinds = close_duels(first_seed), close_heroes(first_seed)
+    seen, exact_ones = {rung: [] for rung in LADDER[1:]}, 0
+    for position, true, is_exact in (d for k in kinds for d in islice(with_references(k), each)):
+        exact_ones += is_exact
         for rung, found in seen.items():
-            rough = final = outlook_by(
-                position, Solution.of(position, resolution_of(position, rung)), rung
+            ways = (
+                outlook_by(
+                    position,
+                    Solution.of(position, resolution_of(position, rung, to_play=way)),
+                    rung,
+                    corrected=way,
+                )
+                for way in (False, True)
             )
-            if rung.playouts:
-                solution = Solution.of(position, resolution_of(position, rung, to_play=True))
-                final = outlook_by(position, solution, rung, corrected=True)
-            found.append([(abs(each.chance - true), each.error) for each in (rough, final)])
-    print(f"Points of error in {duels} duels")
+            found.append([(abs(way.chance - true), way.error) for way in ways])
+    print(f"Points of error in {2 * each} duels, {exact_ones} of them against an exact answer")
     print("levels  anam  playouts  mean claim   mean  worst  past claim")
     broken = 0
     for rung, found in seen.items():
-        for way in range(2 if rung.playouts else 1):
-            off, claims = zip(*(each[way] for each in found), strict=True)
-            past = sum(each[way][0] > each[way][1] for each in found)
-            figures = (sum(claims) / duels, sum(off) / duels, max(off))
+        for way in (False, True):
+            off, claims = zip(*(duel[way] for duel in found), strict=True)
+            past = sum(duel[way][0] > duel[way][1] for duel in found)
+            figures = (sum(claims) / len(found), sum(off) / len(found), max(off))
             told = "".join(f"{100 * figure:7.2f}" for figure in figures)
-            print(f"{rung.levels:6}{rung.points or 'all':>6}{bool(way)!s:>10}     {told}{past:12}")
-            broken += past > duels / 20
+            print(f"{rung.levels:6}{rung.points or 'all':>6}{way!s:>10}     {told}{past:12}")
+            broken += past > len(found) / 20
     if broken:
         sys.exit("A claimed error fails in more than one duel in twenty.")
 
@@ -446,7 +546,7 @@ def groups():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (exact, hero, groups, long, errors)}
+    parts = {part.__name__: part for part in (exact, hero, match, groups, long, errors)}
     if sys.argv[1:2] == ["--once"]:
         solve_once(*sys.argv[2:])
     else:

@@ -153,8 +153,8 @@ def test_play_takes_pills_only_when_told_to(gm):
 def test_playouts_correct_a_coarse_solution(hero):
     table = Table(world_from(hero.text("export")))
     start = guide_for(table, tuple(table.all(Artist))).start
-    exact = outlook_by(start, Solution.of(start, EXACT), None).chance
-    coarse, rung = Solution.of(start, Resolution(2, (5, 7))), LADDER[-1]._replace(playouts=3_000)
+    exact = outlook_by(start, Solution.of(start, EXACT), LADDER[0]).chance
+    coarse, rung = Solution.of(start, Resolution(2, (5, 7))), LADDER[-1]
     rough, better = (outlook_by(start, coarse, rung, corrected=each) for each in (False, True))
     assert abs(better.chance - exact) < min(abs(rough.chance - exact) / 2, better.error)
 

@@ -199,7 +199,7 @@ def test_no_policy_beats_it(seed, side):
     def narrow(state, tempo, picker, options, against):
         if picker != side:
             return options
-        chances = outlook_by(at(start, state, tempo), solution, None).answers
+        chances = outlook_by(at(start, state, tempo), solution, resolution.LADDER[0]).answers
         if against:
             return [min(options, key=lambda move: chances[against[0]][move[0]])]
         return [max(options, key=lambda move: min(chances[move[0]].values()))]
@@ -257,14 +257,13 @@ def test_a_simpler_policy_does_no_better(rivals):
     assert zi_wins(rivals, "--first random --simulate 40") < exact + 0.15
 
 
-@pytest.mark.parametrize("points", [None, 26])
+@pytest.mark.parametrize("points", [None, 40])
 def test_a_duel_past_the_budget_is_approximate_and_within_its_error(rivals, monkeypatch, points):
     rivals("set Zi anam=62")
     rivals("set Teng anam=71")
     rivals("set Sandal aspects.wood=24")
     exact = zi_wins(rivals, "--odds")
-    rung = next(rung for rung in resolution.LADDER if rung.points == points)
-    monkeypatch.setattr(resolution, "EXACT_WORK", 0)
+    rung = next(rung for rung in resolution.LADDER if rung.levels and rung.points == points)
     monkeypatch.setattr(resolution, "LADDER", [rung])
     # A rule that changes nothing in a duel, so that the exact answer is not remembered.
     rivals(f"rules set usual_insights {points or 9}")

@@ -126,9 +126,9 @@ class _Fighters:
         """A viewer who cannot read both sheets gets none."""
         with suppress(Refused, TooWide):
             if self.duel and not (guide := Guide(self.lineup, self.fight)).gaps:
-                from dantian.games.unending.combat.odds.outlook import outlook
+                from dantian.games.unending.combat.odds.outlook import outlook, quick_outlook
 
-                seen = outlook(guide.start, quick=quick)
+                seen = (quick_outlook if quick else outlook)(guide.start)
                 error = f" (within {seen.error * 100:.1f} points)" if seen.error else ""
                 chances = percent(seen.chance) + error, percent(1 - seen.chance) + error
                 return dict(zip(self.fight.fighters, chances, strict=True))

@@ -245,11 +245,21 @@ class Corner:
         health = self.fighter.cured(self.health)
         return replace(self, means=self.fighter.ready(self.means, health), health=health)
 
+    def thrifty(self) -> "Corner":
+        """Without the moves that take a charge or a use. Each of those doubles a solver's work."""
+        bands = (
+            band._replace(
+                form=replace(band.form, moves=tuple(m for m in band.form.moves if not m.spends))
+            )
+            for band in self.fighter.bands
+        )
+        return replace(self, fighter=replace(self.fighter, bands=tuple(bands)))
+
     def simplified(self) -> "Corner":
         """Without a tactic, anything limited, or more boxes than can always be solved for."""
-        fighter = self.fighter
+        fighter = self.thrifty().fighter
         bands = (
-            Band(anam, changed, replace(form, moves=tuple(m for m in form.moves if not m.spends)))
+            Band(anam, changed, form)
             for anam, changed, form, strain in fighter.bands
             if not changed and strain == fighter.strain(self.health)
         )
@@ -266,6 +276,10 @@ class Position:
     corners: tuple[Corner, Corner]
     tempo: int
     rules: Rules = field(hash=False)
+
+    def thrifty(self) -> "Position":
+        first, second = (corner.thrifty() for corner in self.corners)
+        return replace(self, corners=(first, second))
 
     def simplified(self) -> "Position":
         first, second = (corner.simplified() for corner in self.corners)

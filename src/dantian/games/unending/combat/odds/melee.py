@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dantian.dice import TooWide
-from dantian.games.unending.combat.exchange import Stance, blow, tempo_after
+from dantian.games.unending.combat.exchange import Stance, blow
 from dantian.games.unending.combat.fighter import (
     CLOCK,
     MOST_ROUNDS,
@@ -28,12 +28,11 @@ from dantian.games.unending.combat.fighter import (
 from dantian.games.unending.combat.moment import Moment, Standing
 from dantian.games.unending.combat.odds.team_play import (
     Exchange,
-    Whole,
     boxes_code,
     prices_of,
     shared,
 )
-from dantian.games.unending.combat.odds.wounds import Values
+from dantian.games.unending.combat.odds.wounds import Rolls, Values, Whole
 from dantian.games.unending.combat.sides import side_that_aims
 from dantian.games.unending.rules import Rules
 from dantian.games.unending.terms import TRACKS
@@ -191,19 +190,7 @@ class _Bout:
         tallies = [min(corner.tally, corner.fighter.threshold - 1) for corner in position.corners]
         self.tallies = np.array([np.full(trials, tally) for tally in tallies])
         """Against each of the two."""
-        self.tempo_after = np.array(
-            [[tempo_after(t, lead, rules) for lead in (0, 1, -1)] for t in (0, 1)]
-        )
-        leads, points, chances = zip(*self.exchange.outcomes, strict=True)
-        self._leads, self._points = np.sign(np.concatenate(leads)), np.concatenate(points)
-        self._ends = np.concatenate(
-            [n + np.cumsum(c) / np.cumsum(c)[-1] for n, c in enumerate(chances)]
-        )
-
-    def roll(self, picks: Sequence[Whole], luck: Values) -> tuple[Whole, Whole]:
-        """Who wins, as 1, -1 or 0, and the points that they deal."""
-        at = self._ends.searchsorted(picks[0] * len(self.sides[1].stances) + picks[1] + luck)
-        return self._leads[at], self._points[at]
+        self.rolls = Rolls(self.exchange.outcomes, rules)
 
 
 class _Melee:
@@ -353,34 +340,38 @@ class _Melee:
             if not len(own := np.flatnonzero(bout.tempo[rows] == holder)):
                 continue
             at, sign = rows[own], -1 if holder else 1
-            leads = self._allowed(pair, holder, at, [0])[0]
-            answers = self._allowed(pair, 1 - holder, at, range(1, len(leads) + 1))
-            worths = np.zeros((len(leads), answers.shape[1], 1), np.float32)
+            offered, leads = self._allowed(pair, holder, at, np.zeros(1, int))
+            replies, answers = self._allowed(pair, 1 - holder, at, offered + 1)
+            leads, worths = leads[0], np.zeros((len(offered), len(replies), 1), np.float32)
             if prices is not None:
-                worths = bout.exchange.worths(prices.take(own, axis=2), bout.tallies[:, at])
+                among = (replies, offered) if holder else (offered, replies)
+                worths = bout.exchange.worths(prices.take(own, axis=2), bout.tallies[:, at], among)
                 worths = sign * worths.swapaxes(0, holder)
             worths, each = np.where(answers, worths, np.inf), np.arange(len(own))
             left = np.where(leads, worths.min(axis=1), -np.inf)
-            picks[holder, own] = pick = left.argmax(axis=0)
+            pick = left.argmax(axis=0)
             worths = np.broadcast_to(worths, (len(leads), *worths.shape[1:]))
-            picks[1 - holder, own] = worths[pick, :, each].argmin(axis=1)
+            picks[holder, own] = offered[pick]
+            picks[1 - holder, own] = replies[worths[pick, :, each].argmin(axis=1)]
             worth[own] = sign * left[pick, each]
         return worth, picks
 
     def _allowed(
-        self, pair: tuple[int, int], side: int, rows: Whole, against: Sequence[int]
-    ) -> Whole:
-        """Whether each stance is open, in answer to each of these, in each trial."""
+        self, pair: tuple[int, int], side: int, rows: Whole, against: Whole
+    ) -> tuple[Whole, Whole]:
+        """The stances that are open in any of these trials; and whether each of them is, in answer
+        to each of these, in each trial."""
         own, place = self.bouts[pair].sides[side], pair[side]
-        picks = np.array(against if own.answers > 1 else [0])[:, np.newaxis]
+        picks = (against if own.answers > 1 else np.zeros(1, int))[:, np.newaxis]
         bits = own.allowed(self.means[place, rows], self.health[place, rows], picks)
-        allowed: Whole = bits[:, np.newaxis] & (1 << np.arange(len(own.stances)))[:, np.newaxis] > 0
-        return allowed
+        ever = int(np.bitwise_or.reduce(bits, axis=None))
+        stances = np.array([n for n in range(len(own.stances)) if ever >> n & 1])
+        return stances, bits[:, np.newaxis] & (1 << stances)[:, np.newaxis] > 0
 
     def _clash(self, pair: tuple[int, int], rows: Whole, picks: Whole) -> None:
         bout = self.bouts[pair]
-        lead, points = bout.roll(list(picks), 1 - self._luck.random(len(rows)))
-        bout.tempo[rows] = bout.tempo_after[bout.tempo[rows], lead]
+        lead, points = bout.rolls.roll(picks[0] * len(bout.sides[1].stances) + picks[1], self._luck)
+        bout.tempo[rows] = bout.rolls.tempo_after[bout.tempo[rows], lead]
         for side, place in enumerate(pair):
             own, person, before = bout.sides[side], self.people[place], self.means[place, rows]
             self.clashed[place, rows] = True

@@ -2,29 +2,30 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from dantian.dice import TooWide
 from dantian.games.unending.combat.exchange import Guard
 from dantian.games.unending.combat.fighter import Position
+from dantian.games.unending.combat.odds.foresight import Foresight
 from dantian.games.unending.combat.odds.playouts import correction
 from dantian.games.unending.combat.odds.resolution import (
     LADDER,
-    QUICK_WORK,
+    Attempt,
     Rung,
-    at_rung,
     finest,
     resolution_of,
 )
-from dantian.games.unending.combat.odds.solution import Solution, State
+from dantian.games.unending.combat.odds.solution import Solution
 from dantian.games.unending.combat.tactic import Moves
 
 _TOO_MANY = "there are too many boxes, charges or points of threshold to solve for"
 _UNDECIDED = "the two can barely hurt each other, so the duel may end undecided"
-_GLANCE_WORK, _ESTIMATE_WORK, _MOST_ESTIMATE_WORK = 40e6, 250e6, 800e6
-_FEW_PLAYOUTS = 3_000
-_CLOSE_ENOUGH = 0.003
+_QUICK_WORK, _GLANCE_WORK = 0.4, 0.2
+_SETTING_UP = 0.04
+_FOREGONE, _FOREGONE_WORK = 0.06, 1.5
+"""A duel that looks so lopsided needs no more work than this."""
 _LEAST_ERROR = 0.3
 """The share of a rung's error that is still claimed for a duel that is a foregone conclusion."""
 
@@ -39,63 +40,79 @@ class Outlook:
     """For each pick of the tempo holder and each answer to it, the holder's chance of winning."""
     others_error: float = 0.0
     """How far off those may be, since only the best line is played out."""
+    work: float = 0.0
 
 
 @lru_cache(maxsize=1)
-def _solution(position: Position) -> tuple[Solution, Rung | None] | None:
+def _usual(position: Position) -> tuple[Foresight, Attempt] | None:
+    """The solution that the odds, the advice and best play all go by."""
     # The last solution goes before the next is built, so that two are never in memory.
-    _solution.cache_clear()
-    return finest(position, to_play=True)
+    _usual.cache_clear()
+    found = finest(position, to_play=True)
+    if found and found.work > _FOREGONE_WORK and _looks_foregone(position.thrifty()):
+        found = finest(position, _FOREGONE_WORK, to_play=True) or found
+    return found and (Foresight(found.solution), found)
+
+
+def _looks_foregone(position: Position) -> bool:
+    found = finest(position, _GLANCE_WORK, to_play=False, rungs=LADDER[-1:])
+    chance = outlook_by(position, found.solution, found.rung).chance if found else 0.5
+    return min(chance, 1 - chance) < _FOREGONE
 
 
 @lru_cache(maxsize=256)
-def outlook(position: Position, *, quick: bool = False) -> Outlook:
-    """The chances of this position, or `TooWide`. A `quick` answer takes a fraction of a second."""
-    if not (found := finest(position, QUICK_WORK) if quick else _solution(position)):
+def outlook(position: Position) -> Outlook:
+    """The chances of this position, or `TooWide`."""
+    if not (usual := _usual(position)):
         raise TooWide(_TOO_MANY)
-    seen = outlook_by(position, *found, corrected=not quick)
-    if found[0].may_stall:
-        raise TooWide(_UNDECIDED)
-    return seen
+    return outlook_of(position, usual[1], corrected=True)
 
 
 @lru_cache(maxsize=256)
-def estimate(position: Position, *, corrected: bool) -> Outlook:
-    """A rough `outlook` for a search, which must ask many times."""
-    found = finest(position, _ESTIMATE_WORK if corrected else _GLANCE_WORK, to_play=corrected)
-    if corrected and not (found and found[1] != LADDER[-1]):
-        # The last rung serves a search, but is too rough to quote if the next can be had.
-        found = at_rung(position, LADDER[-2], _MOST_ESTIMATE_WORK, to_play=True) or found
-    found = found or at_rung(position, LADDER[-1], LADDER[-1].budget, to_play=corrected)
-    if not found:
+def quick_outlook(position: Position) -> Outlook:
+    """The same in a fraction of a second, and so more roughly."""
+    if not (found := finest(position, _QUICK_WORK, to_play=False)):
         raise TooWide(_TOO_MANY)
-    solution, rung = found
-    if rung and rung.playouts:
-        rung = rung._replace(playouts=_FEW_PLAYOUTS)
-    seen = outlook_by(position, solution, rung, corrected=corrected)
-    if solution.may_stall:
+    return outlook_of(position, found, corrected=False)
+
+
+def outlook_within(position: Position, work: float, *, corrected: bool = True) -> Outlook:
+    """One of many that are wanted."""
+    attempt = attempt_within(position, work, to_play=corrected)
+    return outlook_of(position, attempt, corrected=corrected)
+
+
+def attempt_within(position: Position, work: float, *, to_play: bool) -> Attempt:
+    """The finest for so much work, or else the roughest that there is."""
+    found = finest(position, work, to_play=to_play)
+    if not (found := found or finest(position, to_play=to_play, rungs=LADDER[-1:])):
+        raise TooWide(_TOO_MANY)
+    return found
+
+
+def outlook_of(position: Position, attempt: Attempt, *, corrected: bool) -> Outlook:
+    seen = outlook_by(position, attempt.solution, attempt.rung, corrected=corrected)
+    if attempt.solution.may_stall:
         raise TooWide(_UNDECIDED)
-    return seen
+    return replace(seen, work=_SETTING_UP + attempt.work + seen.work)
 
 
 def outlook_by(
-    position: Position, solution: Solution, rung: Rung | None, *, corrected: bool = False
+    position: Position, solution: Solution, rung: Rung, *, corrected: bool = False
 ) -> Outlook:
-    state, turns, holder = State.of(position), solution.opening(position), position.tempo
-    chances, allowed = solution.chances(state, turns), solution.open_to(state, turns)
+    foresight, turns, holder = Foresight(solution), solution.opening(position), position.tempo
+    chances, allowed = foresight.chances(position, turns), foresight.open_to(position, turns)
     own = 1 - chances.T if holder else chances
     best = float(
         own.min(axis=1, where=allowed, initial=1).max(where=allowed.any(axis=1), initial=0)
     )
-    error = rough = rung.error * _evenness(best) if rung else 0
-    if rung and rung.playouts and corrected and not solution.may_stall:
-        by, margin = correction(solution, state, rung.playouts, max(rung.slack / 4, _CLOSE_ENOUGH))
+    error = rough = rung.error * _evenness(best)
+    work = 0.0
+    if rung.playouts and corrected and not solution.may_stall:
+        by, margin, work = correction(foresight, position, rung.playouts)
         by = -by if holder else by
         own, best = (own + by).clip(0, 1), min(max(best + by, 0), 1)
-        error = margin + rung.slack * _evenness(best)
-        if any(each.refills or each.limited or each.bands[1:] for each in solution.fighters):
-            # Their picks turn on exact amounts, and suffer more the further off the solution was.
-            error += abs(by) / 2
+        error = margin + rung.slack * _evenness(best) + _doubted(solution) * abs(by)
     picks, replies = ([m.label for m, _ in turns[s].hand.stances] for s in (holder, 1 - holder))
     answers = {
         pick: {reply: float(own[i, j]) for j, reply in enumerate(replies) if allowed[i, j]}
@@ -103,7 +120,16 @@ def outlook_by(
         if allowed[i].any()
     }
     error, rough = (math.ceil(1000 * each) / 1000 for each in (error, max(error, rough)))
-    return Outlook(1 - best if holder else best, error, answers, rough)
+    return Outlook(1 - best if holder else best, error, answers, rough, work)
+
+
+def _doubted(solution: Solution) -> float:
+    """The share of a correction that is itself in doubt, since picks suffer more the further off
+    the solution was. They suffer most where they turn on amounts of anam that it does not keep."""
+    if solution.resolution.steps == (1, 1):
+        return 0.25
+    heroic = any(each.refills or each.limited or each.bands[1:] for each in solution.fighters)
+    return 0.5 if heroic else 0.0
 
 
 def _evenness(chance: float) -> float:
@@ -118,23 +144,24 @@ def look_ahead(
 
     None if the two have come to a state that it does not cover.
     """
-    if found := _solution(start):
-        solution = found[0]
+    if usual := _usual(start):
+        foresight = usual[0]
     else:
-        solution, now = _roughly(start.simplified()), now.simplified()
-    if not solution.covers(now):
+        foresight, now = _roughly(start.simplified()), now.simplified()
+    if not foresight.solution.covers(now):
         return None
     first, second = (
         spending.turn_with(corner.means, [hand], [guard])
         for spending, corner, hand, guard in zip(
-            solution.spending, now.corners, hands, guards, strict=True
+            foresight.solution.spending, now.corners, hands, guards, strict=True
         )
     )
-    chances: list[list[float]] = solution.chances(State.of(now), (first, second)).tolist()
+    chances: list[list[float]] = foresight.chances(now, (first, second)).tolist()
     return chances
 
 
 @lru_cache(maxsize=1)
-def _roughly(position: Position) -> Solution:
-    found = finest(position, QUICK_WORK)
-    return found[0] if found else Solution.of(position, resolution_of(position, LADDER[-1]))
+def _roughly(position: Position) -> Foresight:
+    if found := finest(position, _QUICK_WORK, to_play=False):
+        return Foresight(found.solution)
+    return Foresight(Solution.of(position, resolution_of(position, LADDER[-1])))

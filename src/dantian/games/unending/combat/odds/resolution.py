@@ -1,85 +1,88 @@
 """How finely a duel can be solved within a budget of work.
 
-Work is counted in *weighings*, one pair of moves tried in one state, and never in seconds. So a
-duel is solved in the same way on every machine.
+Work is counted from a duel's size, and never by the clock, so a duel is solved in the same way on
+every machine. Its unit is about a second of the machine that the benchmarks name.
 """
 
 import math
+from collections.abc import Sequence
 from itertools import product
 from typing import Final, NamedTuple
 
 from dantian.games.unending.combat.fighter import MOST_THRESHOLD, Corner, Position
-from dantian.games.unending.combat.odds.solution import EXACT, Purse, Resolution, Solution
-from dantian.games.unending.combat.odds.spending import cheapest
+from dantian.games.unending.combat.odds.solution import EXACT, Resolution, Solution
+from dantian.games.unending.combat.odds.spending import Turns, cheapest
 
 _WORTH_MORE = 1.7
 """So many more points are worth it if then no move can stay within a step, which takes sweeps."""
 _MOST_COUNTED = 40
-_MOST_BYTES = 500e6
-_PER_PURSE, _PER_ROUGH_PURSE = 40_000, 120_000
-_PER_SWEEP = 20_000
-"""However few the states, a pass over them costs about this many weighings."""
+_MOST_BYTES = 340e6
+_PER_PURSE, _PER_PAIRING, _PER_SWEEP = 45e-6, 2.2e-6, 40e-6
+_PER_VALUE = 1.5e-9
 _USUAL_SWEEPS, _ROUGH_SWEEPS = 60, 12
 
 
 class Rung(NamedTuple):
-    levels: int
-    """Of each tally."""
+    levels: int | None
+    """Of each tally, if not all."""
     points: int | None
     """About how many amounts of each fighter's anam are kept, if not all."""
     budget: float
     """The most work that is worth doing for it."""
-    error: float
+    error: float = 0.0
     """How far off it is claimed to be in an even duel. The benchmark checks this."""
     playouts: int = 0
-    """The rounds that are played to correct it."""
+    """The fights that are played to correct it."""
     slack: float = 0.0
     """How far off it is then claimed to be, beyond the playouts' own margin. Their picks are only
     as good as the solution."""
 
 
-EXACT_WORK: Final = 400e6
-QUICK_WORK: Final = 150e6
 LADDER: Final = (
-    Rung(6, None, 300e6, 0.006),
-    Rung(5, None, 400e6, 0.008),
-    Rung(4, None, 400e6, 0.015, 6_000, 0.005),
-    Rung(4, 40, 450e6, 0.10, 6_000, 0.015),
-    Rung(3, 26, 450e6, 0.18, 8_000, 0.02),
-    Rung(3, 20, 1_500e6, 0.18, 24_000, 0.02),
-    Rung(3, 14, 2_000e6, 0.18, 14_000, 0.04),
-    Rung(2, 7, 2_000e6, 0.35, 14_000, 0.15),
+    Rung(None, None, 1.5),
+    Rung(5, None, 1.0, 0.02, 600, 0.002),
+    Rung(4, None, 1.5, 0.03, 800, 0.004),
+    Rung(3, None, 6.0, 0.05, 1_200, 0.008),
+    Rung(3, 40, 3.0, 0.12, 1_000, 0.02),
+    Rung(3, 20, 5.0, 0.18, 1_600, 0.02),
+    Rung(3, 14, 8.0, 0.18, 1_000, 0.04),
+    Rung(2, 7, 8.0, 0.35, 1_000, 0.08),
 )
-"""From the finest. The closer an answer already is, the less a closer one is worth waiting for."""
+"""From the finest. Every point of anam matters more than a tally's levels do: a fighter plans what
+they will have left for their last moves."""
+
+
+class Attempt(NamedTuple):
+    """A solution that is yet to be solved."""
+
+    solution: Solution
+    rung: Rung
+    work: float
 
 
 def finest(
-    position: Position, most: float = math.inf, *, to_play: bool = False
-) -> tuple[Solution, Rung | None] | None:
-    """The finest solution that is worth its work, yet to be solved, with its rung unless exact.
+    position: Position, most: float = math.inf, *, to_play: bool, rungs: Sequence[Rung] = ()
+) -> Attempt | None:
+    """The finest solution that is worth its work.
 
     One `to_play` from has good picks, but its values need the playouts.
     """
-    if _fits(position, EXACT, min(EXACT_WORK, most)):
-        return Solution.of(position, EXACT), None
-    resolutions = [resolution_of(position, rung, to_play=to_play) for rung in LADDER]
-    for rung, resolution in zip(LADDER, resolutions, strict=True):
-        if _fits(position, resolution, min(rung.budget, most)):
+    if _too_many(position):
+        return None
+    rungs = rungs or LADDER
+    resolutions = [resolution_of(position, rung, to_play=to_play) for rung in rungs]
+    for rung, resolution in zip(rungs, resolutions, strict=True):
+        solution = Solution.of(position, resolution)
+        if (work := work_of(solution, position, min(rung.budget, most))) < math.inf:
             # With little anam, a coarser rung comes to the same resolution as a finer one.
-            return Solution.of(position, resolution), LADDER[resolutions.index(resolution)]
+            return Attempt(solution, rungs[resolutions.index(resolution)], work)
     return None
-
-
-def at_rung(
-    position: Position, rung: Rung, budget: float, *, to_play: bool
-) -> tuple[Solution, Rung] | None:
-    resolution = resolution_of(position, rung, to_play=to_play)
-    fits = _fits(position, resolution, budget)
-    return (Solution.of(position, resolution), rung) if fits else None
 
 
 def resolution_of(position: Position, rung: Rung, *, to_play: bool = False) -> Resolution:
     first, second = (_step(corner, rung.points) for corner in position.corners)
+    if first == second == 1:
+        return Resolution(rung.levels)
     return Resolution(rung.levels, (first, second), 2 if to_play else 3)
 
 
@@ -98,43 +101,50 @@ def _step(corner: Corner, points: int | None) -> int:
     return min(steps, key=lambda step: abs(math.log(step / wanted)))
 
 
-def _fits(position: Position, resolution: Resolution, budget: float) -> bool:
-    most_boxes = max(left for corner in position.corners for left in corner.health.left)
-    most_wards = max(sum(corner.health.wards) for corner in position.corners)
+def _too_many(position: Position) -> bool:
+    healths = [corner.health for corner in position.corners]
+    counted = max(max(*health.left, sum(health.wards)) for health in healths)
     threshold = max(corner.fighter.threshold for corner in position.corners)
-    if threshold > MOST_THRESHOLD or max(most_boxes, most_wards) > _MOST_COUNTED:
-        return False
-    return work_of(Solution.of(position, resolution), position, budget) <= budget
+    return threshold > MOST_THRESHOLD or counted > _MOST_COUNTED
 
 
-def work_of(solution: Solution, position: Position, budget: float) -> float:
+def work_of(
+    solution: Solution, position: Position, budget: float, memory: float = _MOST_BYTES
+) -> float:
     """The work of solving the duel, or infinity if that is past the budget or the memory."""
-    # A weighing sums over the levels in reach, so many levels cost more.
-    each = solution.per_purse * (0.8 + sum(len(w.levels) for w in solution.wounds) / 30)
-    ours, theirs = solution.opening(position)
+    damage, (ours, theirs) = solution.damage, solution.opening(position)
     # Solving a purse takes several arrays for each of its pairings.
-    held, work = 6 * len(ours.shares) * len(theirs.shares) * solution.bytes_per_purse, 0.0
+    held, work = 6 * len(ours.left) * len(theirs.left) * damage.size * damage.type().itemsize, 0.0
+    works = dict[tuple[object, ...], float]()
     for purse in solution.unsolved(product(ours.after, theirs.after)):
-        held += solution.bytes_per_purse
-        if held > _MOST_BYTES or (work := work + _purse_work(solution, purse, each)) > budget:
+        turns = solution.turns(purse)
+        if (kinds := (turns[0].kind, turns[1].kind)) not in works:
+            works[kinds] = _purse_work(solution, turns)
+        held, work = held + damage.bytes, work + works[kinds]
+        if held > memory or work > budget:
             return math.inf
     return work
 
 
-def _purse_work(solution: Solution, purse: Purse, each: float) -> float:
-    ours, theirs = turns = solution.turns(purse)
-    pairings = len(ours.shares) * len(theirs.shares)
-    work: float = _PER_PURSE if solution.resolution == EXACT else _PER_ROUGH_PURSE
-    work += each * (pairings + 1) * (1 if ours.whole and theirs.whole else 1.3)
+def _purse_work(solution: Solution, turns: Turns) -> float:
+    (ours, theirs), damage = turns, solution.damage
+    pairings, values = len(ours.left) * len(theirs.left), damage.size * damage.tempos / 2
+    # A value sums over the levels in reach, so many levels cost more.
+    weighing = _PER_PAIRING + values * _PER_VALUE * (1 + sum(damage.levels) / 10)
+    reading = damage.rows * damage.healths * _PER_VALUE * 0.6
+    work = _PER_PURSE + pairings * weighing
+    if not (ours.whole and theirs.whole):
+        work += _PER_PURSE + pairings * reading
     if not (ours.loops and theirs.loops):
         return work
     loops = len(ours.loops) * len(theirs.loops)
     i, j = int(ours.stays.argmax()), int(theirs.stays.argmax())
     if (stay := ours.stays[i] * theirs.stays[j]) < 1:
-        sweeps = min(-7 / math.log(max(stay, 0.01)), _USUAL_SWEEPS)
+        sweeps = min(-4 / math.log(max(stay, 0.01)), _USUAL_SWEEPS)
     else:
-        sweeps = solution.pairing(turns, i, j).sweeps
+        sweeps = damage.pairing(ours.hand.stances[i], theirs.hand.stances[j]).sweeps
         # With a choice, sweeps begin from what the other moves are worth, and settle sooner.
         usual = _USUAL_SWEEPS if solution.resolution == EXACT else _ROUGH_SWEEPS
         sweeps = min(sweeps, usual) if pairings > 1 else sweeps
-    return float(work + sweeps * (_PER_SWEEP + each * (loops + 1 + pairings * (loops > 1) / 6)))
+    choosing = pairings * values * _PER_VALUE / 4 if loops > 1 else 0
+    return float(work + sweeps * (_PER_SWEEP + reading + loops * weighing + choosing))

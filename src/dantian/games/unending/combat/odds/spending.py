@@ -3,8 +3,8 @@
 import math
 from bisect import bisect_left
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -64,6 +64,11 @@ class Turn:
         return [move for move, stay in enumerate(self.stays) if stay]
 
     @cached_property
+    def kind(self) -> Hashable:
+        """All that tells how much work it is."""
+        return self.hand, bool(self.whole), self.stays.tobytes()
+
+    @cached_property
     def whole(self) -> list[Means] | None:
         """Where each move leads, if each leads to one place."""
         places = self.shares.argmax(axis=1)
@@ -74,21 +79,30 @@ class Turn:
         )
 
 
+Hands = tuple[Hand, Hand]
+Turns = tuple[Turn, Turn]
+
+
 def cheapest(fighter: Fighter) -> int:
     """The least that any of their moves costs, of those that cost anything."""
     return min((move.cost for move in fighter.moves if move.cost), default=0)
 
 
+@dataclass(unsafe_hash=True)
 class Spending:
     """Values are kept at multiples of `step` anam, and closer together near the end of it.
 
     Their anam is `watched` if an order of either fighter's tests it.
     """
 
-    def __init__(
-        self, fighter: Fighter, step: int, curve: int, rules: Rules, *, watched: bool
-    ) -> None:
-        self.fighter, self._step, self._curve, self._rules = fighter, step, curve, rules
+    fighter: Fighter
+    _step: int
+    _curve: int
+    _rules: Rules = field(hash=False)
+    _watched: bool
+
+    def __post_init__(self) -> None:
+        fighter, watched = self.fighter, self._watched
         self._turns: dict[Means, Turn] = {}
         self._hands: dict[Hashable, Hand] = {}
         self._grid = [0]
@@ -136,3 +150,14 @@ class Spending:
         """The amounts of anam at which values are kept, up to this much."""
         amounts = (*range(0, most, max(self._step // _FINE, 1)), most)
         return sorted({means.anam for anam in amounts for means in self.places(Means((), anam))})
+
+
+def spending_of(own: Fighter, foe: Fighter, step: int, curve: int, rules: Rules) -> Spending:
+    watched = "their anam" in own.tactic.watches or "the foe's anam" in foe.tactic.watches
+    return _shared(Spending(own, step, curve if step > 1 else 0, rules, watched))
+
+
+@lru_cache(maxsize=16)
+def _shared(spending: Spending) -> Spending:
+    """An equal one whose turns are already worked out, if there is one."""
+    return spending

@@ -9,10 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, reduce
 from itertools import product
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dantian.games.unending.combat.exchange import Guard, Stance, blow
 from dantian.games.unending.combat.fighter import (
@@ -25,20 +23,17 @@ from dantian.games.unending.combat.fighter import (
 )
 from dantian.games.unending.combat.odds.resolution import Rung, resolution_of, work_of
 from dantian.games.unending.combat.odds.solution import Solution
-from dantian.games.unending.combat.odds.wounds import OUT, Values, Wounds, leads, points
+from dantian.games.unending.combat.odds.wounds import OUT, Outcomes, Values, Whole, Wounds, outcomes
 from dantian.games.unending.combat.tactic import Moves
 from dantian.games.unending.rules import Rules
 from dantian.games.unending.terms import TRACKS
 
-Whole = NDArray[Any]
-"""Whole numbers or flags, with one column for each trial."""
-
 States = tuple[tuple[int, tuple[int, ...], bool], ...]
 """Each fighter's anam and boxes left, and whether they stand."""
 
-_WORK = 300e6
+_WORK = 0.7
 """For all the pairs together."""
-_RUNGS = [Rung(levels, points, 0, 0) for levels, points in ((3, 16), (2, 12), (2, 6))]
+_RUNGS = [Rung(levels, points, 0) for levels, points in ((3, 16), (2, 12), (2, 6))]
 _LEAST_BOX = 1e-4
 """A box is worth something even where the duel is a foregone conclusion."""
 _SIZES = (MOST_BOXES + 1,) * len(TRACKS)
@@ -62,7 +57,9 @@ class _Slopes:
         ]
         purses = [(Means((), a), Means((), b)) for a, b in product(*grids)]
         solution.reach(purses)
-        chances = np.array([solution.values(purse)[:, 0, 0].mean(axis=0) for purse in purses])
+        damage = solution.damage
+        solved = (damage.in_full(damage.unpacked(solution.solved[purse])) for purse in purses)
+        chances = np.array([values[:, 0, 0].mean(axis=0) for values in solved])
         chances = chances.reshape(*map(len, grids), *chances.shape[1:])
         own = (chances, 1 - chances)
         slopes = [_slopes(own[s], s, grids[s], solution.wounds[s]) for s in (0, 1)]
@@ -113,13 +110,8 @@ class Exchange:
     rules: Rules = field(hash=False)
 
     @cached_property
-    def outcomes(self) -> list[tuple[Whole, Whole, Values]]:
-        """For each pair of stances: the first's leads, the points that they deal, their chances."""
-        found = []
-        for ours, theirs in product(*self.stances):
-            lead, chances = leads(ours.move, theirs.move, self.rules)
-            found.append((lead, points(lead, theirs.guard) + points(-lead, ours.guard), chances))
-        return found
+    def outcomes(self) -> list[Outcomes]:
+        return [outcomes(*pair, self.rules) for pair in product(*self.stances)]
 
     @cached_property
     def _harm(self) -> list[Values]:
@@ -141,20 +133,19 @@ class Exchange:
             harm.append(np.array([taken @ boxes, taken @ rises], np.float32).reshape(shape))
         return harm
 
-    def worths(self, prices: Values, tallies: Whole) -> Values:
-        """What each pair of stances gains for the first, in each trial. `tallies` are against
-        each."""
-        first, second = (self._loss(side, prices[side], tallies[side]) for side in (0, 1))
+    def worths(self, prices: Values, tallies: Whole, among: Sequence[Whole]) -> Values:
+        """What each pair of some of their stances gains for the first, in each trial. `tallies`
+        are against each."""
+        first, second = (self._loss(side, prices[side], tallies[side], among) for side in (0, 1))
         return second - first
 
-    def _loss(self, side: int, prices: Values, tally: Whole) -> Values:
-        box, rise = self._harm[side].take(tally, axis=3, mode="clip")
+    def _loss(self, side: int, prices: Values, tally: Whole, among: Sequence[Whole]) -> Values:
+        box, rise = self._harm[side][:, among[0]][:, :, among[1]].take(tally, axis=3, mode="clip")
         tracks = [1 + list(TRACKS).index(each.move.track) for each in self.stances[1 - side]]
         costs = np.array([each.move.cost for each in self.stances[side]], np.float32)
-        loss: Values = box * np.expand_dims(prices[tracks], side) + rise * prices[tracks].max(
-            axis=0
-        )
-        loss += np.expand_dims(np.outer(costs, prices[0]), 1 - side)
+        loss: Values = box * np.expand_dims(prices[np.take(tracks, among[1 - side])], side)
+        loss += rise * prices[list(set(tracks))].max(axis=0)
+        loss += np.expand_dims(np.outer(costs[among[side]], prices[0]), 1 - side)
         return loss
 
 
@@ -207,7 +198,10 @@ class Prices:
         ours, theirs = (corner.fighter.threshold for corner in position.corners)
         exchange = shared(Exchange((first, second), (ours, theirs), position.rules))
         against = np.array(tallies[::-1])[:, np.newaxis]
-        worths: list[list[float]] = exchange.worths(prices[list(pair)], against)[:, :, 0].tolist()
+        every = [np.arange(len(hand)) for hand in hands]
+        worths: list[list[float]] = exchange.worths(prices[list(pair)], against, every)[
+            ..., 0
+        ].tolist()
         return worths
 
 

@@ -8,13 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dantian.dice import Pool
-from dantian.games.unending.combat.exchange import Guard, Move, Stance, blow, tempo_after
+from dantian.games.unending.combat.exchange import Move, Stance, blow, tempo_after
 from dantian.games.unending.combat.fighter import MOST_ROUNDS, Fighter, Health
 from dantian.games.unending.combat.odds.grid import between
 from dantian.games.unending.rules import Rules
 from dantian.games.unending.terms import TRACKS, Track
 
 Values = NDArray[Any]
+Whole = NDArray[Any]
+"""Whole numbers or flags, with one column for each trial."""
+Outcomes = tuple[Whole, Whole, Values]
+"""Each lead that the first of two can have, the points that it deals, and its chance."""
 
 OUT = -1
 """The number of the health of one who has fallen or yielded."""
@@ -24,6 +28,8 @@ _UNLIKELY = 1e-9
 _FEW_SWEEPS = 30
 _CURVE = 4
 _CROWDING = 1.25
+_FRESH_TALLY = 7
+"""A tally stands at 0 about so many times as often as at any other number."""
 
 
 @lru_cache(maxsize=256)
@@ -38,7 +44,7 @@ def _scores(move: Move, against: Move, rules: Rules) -> tuple[int, Values]:
     return int(scores.min()), np.bincount(scores - scores.min(), chances)
 
 
-def leads(first: Move, second: Move, rules: Rules) -> tuple[NDArray[np.intp], Values]:
+def _leads(first: Move, second: Move, rules: Rules) -> tuple[NDArray[np.intp], Values]:
     """Each margin by which the first move can outscore the second, and its chance."""
     ours, our_chances = _scores(first, second, rules)
     theirs, their_chances = _scores(second, first, rules)
@@ -47,8 +53,29 @@ def leads(first: Move, second: Move, rules: Rules) -> tuple[NDArray[np.intp], Va
     return np.arange(len(chances)) + least, chances / chances.sum()
 
 
-def points(margins: NDArray[np.intp], guard: Guard) -> NDArray[np.intp]:
-    return np.array([guard.taken(margin) for margin in margins.tolist()])
+def outcomes(first: Stance, second: Stance, rules: Rules) -> Outcomes:
+    lead, chances = _leads(first.move, second.move, rules)
+    points = [second.guard.taken(n) + first.guard.taken(-n) for n in lead.tolist()]
+    return lead, np.array(points), chances
+
+
+class Rolls:
+    """Many clashes rolled at once, each of them one of these pairings."""
+
+    def __init__(self, pairings: Sequence[Outcomes], rules: Rules) -> None:
+        leads, points, chances = zip(*pairings, strict=True)
+        self._leads, self._points = np.sign(np.concatenate(leads)), np.concatenate(points)
+        self._ends = np.concatenate(
+            [n + np.cumsum(c) / np.cumsum(c)[-1] for n, c in enumerate(chances)]
+        )
+        self.tempo_after = np.array(
+            [[tempo_after(t, lead, rules) for lead in (0, 1, -1)] for t in (0, 1)]
+        )
+
+    def roll(self, pairings: Whole, luck: np.random.Generator) -> tuple[Whole, Whole]:
+        """Who wins, as 1, -1 or 0, and the points that they deal."""
+        at = self._ends.searchsorted(pairings + (1 - luck.random(len(pairings))))
+        return self._leads[at], self._points[at]
 
 
 def healths(fighter: Fighter, start: Health, tracks: Sequence[Track]) -> dict[Health, int]:
@@ -93,7 +120,6 @@ class Wounds:
         self.levels = _levels(fighter, levels, rules)
         self.landings = len(self.levels) if rules.tally_carries else 1
         self.width = len(self.levels) + len(tracks) * self.landings
-        self._reach: dict[int, list[int]] = {}
         self.filled = [fighter.filled(health) for health in self.healths]
         self.endurance = fighter.threshold * (
             max(self.filled)
@@ -115,71 +141,84 @@ class Wounds:
         shares = between(self.levels, min(tally, self.levels[-1]), _CURVE)
         return np.array([shares.get(level, 0) for level in self.levels])
 
-    def place(self, tally: int, box: Track | None) -> Values:
-        """The weight of each state in reach, in one with this tally and perhaps a box more."""
-        weights, shares = np.zeros(self.width), self.all_shares[tally]
-        at = len(self.levels) + self.tracks.index(box) * self.landings if box else 0
-        count = self.landings if box else len(self.levels)
-        weights[at : at + count] = shares[:count]
-        return weights
+    def struck(
+        self, tally: Whole, health: Whole, points: Whole, track: Whole
+    ) -> tuple[Whole, Whole, Values]:
+        """For some blows: the tally, the health, and the weight in them of each state in reach."""
+        threshold = self.fighter.threshold
+        box, tally = np.divmod(self._reached[tally, np.minimum(points, 2 * threshold)], threshold)
+        landed = np.where(box, self.next[track, health], health)
+        return tally, landed, self.places[box * (1 + track), tally]
+
+    @cached_property
+    def places(self) -> Values:
+        """The weight of each state in reach in each tally: with no box more, then on each track."""
+        places = np.zeros((1 + len(self.tracks), self.fighter.threshold, self.width))
+        places[0, :, : len(self.levels)] = self.all_shares
+        for track, place in enumerate(places[1:]):
+            at = len(self.levels) + track * self.landings
+            place[:, at : at + self.landings] = self.all_shares[:, : self.landings]
+        return places
 
     @cached_property
     def all_shares(self) -> Values:
         return np.array([self.shares(tally) for tally in range(self.fighter.threshold)])
 
-    def _reached(self, tally: int) -> list[int]:
-        """For each margin the tally reached, counting on past the threshold if a box is filled."""
-        if tally not in self._reach:
-            threshold = self.fighter.threshold
-            # A margin past twice the threshold leaves no tally that a smaller one does not.
-            blows = (blow(tally, n, threshold, self._rules) for n in range(2 * threshold + 1))
-            self._reach[tally] = [each.tally + threshold * each.box for each in blows]
-        return self._reach[tally]
+    @cached_property
+    def _reached(self) -> Whole:
+        """From each tally by each margin, counting on past the threshold if a box is filled."""
+        threshold = self.fighter.threshold
+        # A margin past twice the threshold leaves no tally that a smaller one does not.
+        margins = range(2 * threshold + 1)
+        blows = ([blow(t, n, threshold, self._rules) for n in margins] for t in range(threshold))
+        return np.array([[each.tally + threshold * each.box for each in row] for row in blows])
 
-    def matrix(
-        self, margins: NDArray[np.intp], chances: Values, track: Track, start: Sequence[int]
-    ) -> Values:
+    @cached_property
+    def fit(self) -> Values:
+        """From a value at every tally, those at the levels whose curve is nearest to it.
+
+        A curve that went through the levels' own values would err the same way in every round.
+        A straight line is too poor a fit for this to help.
+        """
+        shares, weights = self.all_shares, np.ones(self.fighter.threshold)
+        if len(self.levels) in (2, self.fighter.threshold):
+            return np.eye(len(shares))[self.levels]
+        weights[0] = _FRESH_TALLY
+        return np.linalg.solve(shares.T * weights @ shares, shares.T * weights)
+
+    def matrix(self, margins: Whole, chances: Values, track: Track) -> Values:
         """From each tally, the weight that blows by these margins give each state in reach."""
-        shares, threshold, levels = self.all_shares, self.fighter.threshold, len(self.levels)
-        rows = np.array(list(map(self._reached, start)))[:, np.minimum(margins, 2 * threshold)]
-        tallies = np.array([np.bincount(row, chances, 2 * threshold) for row in rows])
-        matrix = np.zeros((len(start), self.width))
-        matrix[:, :levels] = tallies[:, :threshold] @ shares
-        if track in self.tracks:
-            at = levels + self.tracks.index(track) * self.landings
-            matrix[:, at : at + self.landings] = tallies[:, threshold:] @ shares[:, : self.landings]
+        threshold, ends = self.fighter.threshold, 2 * self.fighter.threshold
+        reached = self._reached[:, np.minimum(margins, ends)]
+        reached += ends * np.arange(threshold)[:, np.newaxis]
+        tallies = np.bincount(reached.ravel(), np.tile(chances, threshold), ends * threshold)
+        boxed = 1 + self.tracks.index(track)
+        matrix: Values = tallies.reshape(threshold, -1) @ np.concatenate(self.places[[0, boxed]])
         return matrix
 
 
 class Pairing:
     """What can come of one move of the first fighter meeting one of the second."""
 
-    def __init__(self, stances: Sequence[Stance], wounds: list[Wounds], rules: Rules) -> None:
+    def __init__(self, stances: Sequence[Stance], wounds: Sequence[Wounds], rules: Rules) -> None:
         self._wounds, self._rules = wounds, rules
-        moves, guards = zip(*stances, strict=True)
-        lead, chances = leads(moves[0], moves[1], rules)
-        dealt = points(lead, guards[1]), points(-lead, guards[0])
-        self._hits = [(each[each > 0], chances[each > 0]) for each in dealt]
-        self._outcomes = lead, dealt[0] + dealt[1], np.cumsum(chances)
-        self._tracks = [move.track for move in moves]
+        lead, points, chances = self.outcomes = outcomes(stances[0], stances[1], rules)
+        hits = ((points > 0) & (sign * lead > 0) for sign in (1, -1))
+        self._hits = [(points[each], chances[each]) for each in hits]
+        self._tracks = [move.track for move, _ in stances]
         self.harmless = np.zeros((2, 2))
         """The chance that no one is hurt, by who held the tempo and who then holds it."""
-        glancing = dealt[0] + dealt[1] == 0
-        for margin, chance in zip(lead[glancing], chances[glancing], strict=True):
+        for margin, chance in zip(lead[points == 0].tolist(), chances[points == 0], strict=True):
             for holder in (0, 1):
-                self.harmless[holder, tempo_after(holder, int(margin), rules)] += chance
-
-    def roll(self, luck: float) -> tuple[int, int]:
-        """The first's lead and the points that are dealt, for a number from 0 to 1."""
-        lead, dealt, ends = self._outcomes
-        at = ends.searchsorted(luck * ends[-1])
-        return int(lead[at]), int(dealt[at])
+                self.harmless[holder, tempo_after(holder, margin, rules)] += chance
 
     @cached_property
     def from_any_tally(self) -> list[Values]:
-        """Like `matrices`, but from every tally against the loser."""
-        every = (range(loser.fighter.threshold) for loser in self._wounds[::-1])
-        return [self._matrix(winner, self.harmless, start) for winner, start in enumerate(every)]
+        """The steps that leave the first with the tempo, and those that leave the second with it.
+
+        Each is by who held the tempo before, and the tally against the loser.
+        """
+        return [self._matrix(winner, self.harmless) for winner in (0, 1)]
 
     @cached_property
     def sweeps(self) -> float:
@@ -206,11 +245,8 @@ class Pairing:
 
     @cached_property
     def matrices(self) -> list[Values]:
-        """The steps that leave the first with the tempo, and those that leave the second with it.
-
-        Each is stacked by who held the tempo before.
-        """
-        return [self._matrix(winner, self.harmless) for winner in (0, 1)]
+        """Like `from_any_tally`, but from each level."""
+        return self._fitted(self.from_any_tally)
 
     @cached_property
     def hurried(self) -> list[Values]:
@@ -218,12 +254,14 @@ class Pairing:
         as never played: taking it out saves hundreds of sweeps, and leaves the answer the same."""
         idle = np.where(self.harmless.diagonal() < 1 - 1e-9, self.harmless.diagonal(), 0)
         going_on = (1 - idle)[:, np.newaxis, np.newaxis]
-        return [self._matrix(winner, self.harmless - np.diag(idle)) / going_on for winner in (0, 1)]
+        return self._fitted(
+            [self._matrix(n, self.harmless - np.diag(idle)) / going_on for n in (0, 1)]
+        )
 
-    def _matrix(self, winner: int, harmless: Values, start: Sequence[int] = ()) -> Values:
+    def _fitted(self, steps: Sequence[Values]) -> list[Values]:
+        return [loser.fit @ each for loser, each in zip(self._wounds[::-1], steps, strict=True)]
+
+    def _matrix(self, winner: int, harmless: Values) -> Values:
         loser = self._wounds[1 - winner]
-        start = start or loser.levels
-        hits = loser.matrix(*self._hits[winner], self._tracks[winner], start)
-        unhurt = np.zeros(hits.shape)
-        unhurt[:, : len(loser.levels)] = loser.all_shares[start]
-        return np.stack([hits + harmless[t, winner] * unhurt for t in (0, 1)])
+        hits = loser.matrix(*self._hits[winner], self._tracks[winner])
+        return np.stack([hits + harmless[t, winner] * loser.places[0] for t in (0, 1)])
