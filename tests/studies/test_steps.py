@@ -9,6 +9,7 @@ from dantian.chance.odds_text import field_blocks
 from dantian.chance.simulate import HERE, exact_or_simulated
 from dantian.chance.spread import Odds, Spread
 from dantian.chance.steps import Steps
+from dantian.chance.summary import summary_of
 from dantian.dice import TooWide
 from dantian.render.words import chart_grid
 from dantian.seat import Campaign, Play
@@ -153,3 +154,9 @@ def test_a_chance_has_only_the_digits_that_its_method_supports(trials, written):
 def test_a_sweep_opens_with_its_least_and_its_most(gm):
     told = gm.text("sweep unending week --vary count=1..3").splitlines()[1].strip()
     assert told == "With count at 1, the average of week is 2; at 3, it is 4."
+
+
+def test_a_mean_is_rounded_as_coarsely_as_its_margin():
+    # A spread of 1,001 over 100 trials leaves the mean of 2,235 about 200 out.
+    odds = Odds({"total": Spread({1_234: 0.5, 3_236: 0.5}, 100)}, "it", trials=100)
+    assert "will be 2200 on average" in summary_of(odds)

@@ -191,7 +191,8 @@ def _places(compared: Iterable[Odds]) -> int:
 
 def _moments(spread: Spread, odds: Odds) -> tuple[str, str]:
     places = odds.places_of(spread)
-    return f"{float(spread.mean):.{places}f}", f"{spread.deviation:.{places}f}"
+    mean, deviation = (round(float(each), places) for each in (spread.mean, spread.deviation))
+    return f"{mean:.{max(places, 0)}f}", f"{deviation:.{max(places, 0)}f}"
 
 
 def _field_blocks(name: str, field: str, compared: Sequence[Odds]) -> Iterator[Block]:

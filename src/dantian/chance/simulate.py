@@ -52,6 +52,11 @@ class Workers:
         # `submit` alone, since it is the one method that Dask's client shares.
         return (future.result() for future in [self.executor.submit(work, job) for job in jobs])
 
+    def for_a_step(self, steps: Steps) -> Workers:
+        """Begin the next step. The first does not wait for other processes to start."""
+        steps.begin()
+        return Workers(self.executor if steps.taken > 1 else None, steps)
+
     def deadline(self, share: float = 1.0) -> float:
         """When work that starts now, with this share of a step, should stop."""
         return time.monotonic() + share * self.steps.seconds if self.steps else math.inf

@@ -211,8 +211,11 @@ class Odds:
         return places_for(100 * self.margin)
 
     def places_of(self, spread: Spread) -> int:
-        """The same for a mean. It keeps its tenths until it could be a whole one out."""
-        places = max(places_for(spread.margin), 1) if spread.margin < 1 else 0
+        """The same for a mean. It keeps its tenths until it could be a whole one out, and -1
+        stands for tens."""
+        if spread.margin >= 1:
+            return -math.floor(math.log10(spread.margin))
+        places = max(places_for(spread.margin), 1)
         return min(places, 1) if self.error else places
 
     def __getitem__(self, field: str) -> Spread:

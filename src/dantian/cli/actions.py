@@ -63,7 +63,7 @@ def _play_action(game: Game, id: str, action: Action[..., Any], /, **values: Any
 
     with workers(values["workers"]) as pool, context.offering_gm():
         how = {"trials": values["simulate"], "workers": pool}
-        found = refined_odds(studies, lambda each: [each.odds(request, **how)])
+        found = refined_odds(lambda steps: [studies.in_steps(steps).odds(request, **how)])
     show_odds(context, found)
     return 0
 

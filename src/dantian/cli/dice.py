@@ -1,11 +1,26 @@
 """The odds of dice expressions."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
 from dantian.cli.context import Context, command
-from dantian.cli.odds import ODDS_FORMATS, show_odds, simulation_options, trial_seed_option
+from dantian.cli.odds import (
+    ODDS_FORMATS,
+    refined_odds,
+    show_odds,
+    simulation_options,
+    trial_seed_option,
+)
+
+if TYPE_CHECKING:
+    from dantian.chance.simulate import Workers
+    from dantian.chance.spread import Odds
+    from dantian.chance.steps import Steps
 
 
 @command(
@@ -29,11 +44,19 @@ def odds(
     from dantian.chance.expression import expression_odds
     from dantian.cli.workers import workers as pool_of
 
-    with pool_of(workers) as pool:
-        compared = [
+    texts = dict.fromkeys(expressions)
+
+    def ask(pool: Workers, steps: Steps | None) -> list[Odds]:
+        if steps:
+            pool = pool.for_a_step(steps)
+            steps.expect(len(texts))
+        return [
             expression_odds(text, fractions=exact, trials=simulate, seed=seed, workers=pool)
-            for text in dict.fromkeys(expressions)
+            for text in texts
         ]
+
+    with pool_of(workers) as pool:
+        compared = refined_odds(partial(ask, pool))
     show_odds(context, compared, fractions=exact)
 
 

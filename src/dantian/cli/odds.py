@@ -15,7 +15,7 @@ from dantian.cli.context import FORMATS, Context
 
 if TYPE_CHECKING:
     from dantian.chance.spread import Odds
-    from dantian.seat.studies import Studies
+    from dantian.chance.steps import Steps
 
 T = TypeVar("T")
 
@@ -38,15 +38,18 @@ def simulation_options() -> list[click.Parameter]:
     ]
 
 
-def refined(studies: Studies, ask: Callable[[Studies], T], so_far: Callable[[T], str]) -> T:
-    """At a terminal, tell the answer so far while it is refined. Ctrl-C settles for that."""
+def refined(ask: Callable[[Steps | None], T], so_far: Callable[[T], str]) -> T:
+    """At a terminal, tell the answer so far while it is refined. Ctrl-C settles for that.
+
+    Elsewhere it is asked once, with no steps.
+    """
     from dantian.chance.steps import Steps
     from dantian.render.words import printable
 
     if not sys.stderr.isatty():
-        return ask(studies)
+        return ask(None)
     steps, width = Steps(), shutil.get_terminal_size().columns - 1
-    found = ask(studies.in_steps(steps))
+    found = ask(steps)
     if steps.done:
         return found
     with suppress(KeyboardInterrupt):
@@ -54,14 +57,14 @@ def refined(studies: Studies, ask: Callable[[Studies], T], so_far: Callable[[T],
         while not steps.done:
             told = printable(so_far(found))
             click.echo(textwrap.fill(told, width, subsequent_indent="  "), err=True)
-            found = ask(studies.in_steps(steps))
+            found = ask(steps)
     return found
 
 
-def refined_odds(studies: Studies, ask: Callable[[Studies], list[Odds]]) -> list[Odds]:
+def refined_odds(ask: Callable[[Steps | None], list[Odds]]) -> list[Odds]:
     from dantian.chance.summary import so_far
 
-    return refined(studies, ask, lambda found: so_far(*found))
+    return refined(ask, lambda found: so_far(*found))
 
 
 def show_odds(context: Context, compared: Sequence[Odds], *, fractions: bool = False) -> None:

@@ -28,7 +28,7 @@ def show_plans(
 
     with workers(context.values["workers"]) as pool, context.offering_gm():
         how |= {"trials": context.values["simulate"], "workers": pool}
-        found = refined_odds(seat.studies, lambda studies: studies.plans(scripts, **how))
+        found = refined_odds(lambda steps: seat.studies.in_steps(steps).plans(scripts, **how))
     show_odds(context, found)
 
 
@@ -104,12 +104,13 @@ def plan(
 
 def _show_best(context: Context, until: Sequence[str], **how: Any) -> None:
     from dantian.cli.workers import workers
+    from dantian.seat.studies.best import Ranking
 
     with context.campaign() as campaign:
         studies = context.seat(campaign).studies
     with workers(context.values["workers"]) as pool, context.offering_gm():
         how |= {"trials": context.values["simulate"], "workers": pool}
-        ranking = refined(studies, lambda each: each.best(until, **how), lambda r: r.so_far())
+        ranking = refined(lambda steps: studies.in_steps(steps).best(until, **how), Ranking.so_far)
     if context.format in ("csv", "svg"):
         show_odds(context, [plan.odds for plan in ranking.plans])
     else:
@@ -156,6 +157,7 @@ def sweep(
     from dantian.games import load_game
     from dantian.render.spreadsheet import as_csv
     from dantian.render.svg import charts_svg
+    from dantian.seat.studies.swept import Sweep
 
     opening = context.campaign() if context.path() else Campaign.blank(None, load_game(words[0]))
     with opening as campaign:
@@ -166,7 +168,9 @@ def sweep(
     with pool_of(workers) as pool, context.offering_gm():
         play = structs.replace(step, seed=seed)
         how = {"fields": result, "watch": watch, "trials": simulate, "workers": pool}
-        swept = refined(studies, lambda each: each.sweep(play, vary, **how), lambda s: s.so_far())
+        swept = refined(
+            lambda steps: studies.in_steps(steps).sweep(play, vary, **how), Sweep.so_far
+        )
     if context.format in ("csv", "svg"):
         context.write(
             as_csv(swept.rows()) if context.format == "csv" else charts_svg(swept.blocks())

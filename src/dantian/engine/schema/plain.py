@@ -19,10 +19,6 @@ def plain(value: object, *, exact: bool = False, terse: bool = False) -> Any:
     """
     if value is None or type(value) is int or isinstance(value, (str, bool, float)):
         return value
-    if isinstance(value, int | Fraction):
-        if value.denominator == 1:
-            return int(value)
-        return str(value) if exact and Fraction(str(float(value))) != value else float(value)
     if isinstance(value, Notation):
         return value.spelling
     if isinstance(value, Struct):
@@ -33,10 +29,14 @@ def plain(value: object, *, exact: bool = False, terse: bool = False) -> Any:
             for field, held in fields.items()
             if field not in usual or held != usual[field]
         }
-    if isinstance(value, Mapping):
-        return {str(key): plain(held, exact=exact, terse=terse) for key, held in value.items()}
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         return [plain(held, exact=exact, terse=terse) for held in value]
+    if isinstance(value, (dict, Mapping)):
+        return {str(key): plain(held, exact=exact, terse=terse) for key, held in value.items()}
+    if isinstance(value, int | Fraction):
+        if value.denominator == 1:
+            return int(value)
+        return str(value) if exact and Fraction(str(float(value))) != value else float(value)
     # Formatting a veiled value raises the refusal that a player should get.
     raise TypeError(f"{value} has no plain form.")
 

@@ -21,10 +21,8 @@ if TYPE_CHECKING:
 
 
 def _step(question: partial[Any], steps: Steps) -> tuple[Any, Steps]:
-    steps.begin()
-    # The first step does not wait for other processes to start.
-    executor = question.keywords.get("workers", HERE).executor if steps.taken > 1 else None
-    return question(workers=Workers(executor, steps)), steps
+    workers = question.keywords.get("workers", HERE).for_a_step(steps)
+    return question(workers=workers), steps
 
 
 @dataclass(frozen=True)
@@ -35,8 +33,10 @@ class Studies:
     _who: Who
     _compute: Callable[[partial[Any]], Any]
 
-    def in_steps(self, steps: Steps) -> Studies:
+    def in_steps(self, steps: Steps | None) -> Studies:
         """The same questions, answered in a moment. Ask again until the steps are done."""
+        if steps is None:
+            return self
 
         def compute(question: partial[Any]) -> Any:
             # Another process gives back a copy.

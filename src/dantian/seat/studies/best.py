@@ -135,7 +135,7 @@ class Ranking:
                 (_when(each), "; ".join(each.picks) or "Nothing") for each in plan.stretches
             )
             yield Grid((unit.capitalize(), "Picks"), rows, plan.odds.title)
-        yield from notes_blocks(compared)
+        yield from notes_blocks(compared[:1])
         yield from field_blocks(compared)
 
     def json(self) -> dict[str, Any]:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from msgspec.structs import astuple
+
 from dantian.chance.sample import Sample
 from dantian.chance.spread import Outcome, outcome_of, worded
 from dantian.engine import HouseRules, Table
@@ -35,10 +37,14 @@ def difference(record: Record | None, start: Record | None) -> str | None:
     """How a record differs from another of its kind, as a key to tell states apart by."""
     if record is None:
         return None
-    was, now = known_fields(start), known_fields(record)
+    if start is None:
+        return repr(known_fields(record))
+    fields = zip(record.__struct_fields__, astuple(record), astuple(start), strict=True)
     # Most fields are still the very same object, which spares comparing them.
-    changed = (item for item in now.items() if item[1] is not was.get(item[0], VEILED))
-    return "".join(repr(item) for item in changed if item not in was.items())
+    touched = [field for field in fields if field[1] is not field[2] and field[1] is not VEILED]
+    return "".join(
+        [f"{name}={now!r};" for name, now, was in touched if was is VEILED or now != was]
+    )
 
 
 class _Worked(NamedTuple):
@@ -121,8 +127,12 @@ class Watch:
         return Watch.at(world, *locate_field(world, text))
 
     def read(self, world: World) -> Any:
-        value = plain(self._held(world))
-        return value_at(value, self.parts, known=False) if self.parts else value
+        held = self._held(world)
+        if not self.parts:
+            return plain(held)
+        if isinstance(held, dict) and (entry := steps(self.parts)[0]) in held:
+            held = {entry: held[entry]}
+        return value_at(plain(held), self.parts, known=False)
 
     def _held(self, world: World) -> object:
         if (record := world.get(self.key)) is None:
