@@ -216,7 +216,7 @@ async def test_odds_are_worked_out_in_another_process(gm):
 
 @awaited
 async def test_simulated_odds_are_drafted_and_then_replaced(gm, monkeypatch):
-    monkeypatch.setattr("dantian.chance.steps._SECONDS", (-1.0,))
+    monkeypatch.setattr("dantian.engine.steps._SECONDS", (-1.0,))
     monkeypatch.setattr("dantian.bot.commands.looking._MOST_STEPS", 3)
     wide = "200d1000!kh100 * 200d1000!kl100"
     async with room(gm.path) as r:

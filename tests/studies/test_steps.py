@@ -4,13 +4,13 @@ import pickle
 
 import pytest
 
-from dantian.chance import steps as stepping
 from dantian.chance.odds_text import field_blocks
 from dantian.chance.simulate import HERE, exact_or_simulated
 from dantian.chance.spread import Odds, Spread
-from dantian.chance.steps import Steps
 from dantian.chance.summary import summary_of
 from dantian.dice import TooWide
+from dantian.engine import steps as stepping
+from dantian.engine.steps import Steps
 from dantian.render.words import chart_grid
 from dantian.seat import Campaign, Play
 
@@ -82,6 +82,37 @@ def test_a_group_s_odds_begin_with_a_few_trials(gm, stepped):
     play = Play("unending.duel", {"artists": list(names[:2]), "against": [names[2]]})
     found, whole = stepped(lambda studies: studies.odds(play))
     assert ([each.trials for each in found], found[-1]) == ([400, 10_000], whole)
+
+
+@pytest.fixture
+def rivals(gm):
+    for name in ("Lan Yue", "Gu Wen"):
+        gm("set", name, "anam=3", "attack=20d10s7", "stress.physical=2", "standing.spend=no")
+    return ["Lan Yue", "Gu Wen"]
+
+
+def test_a_duel_s_rough_first_trials_are_not_kept(rivals, stepped, monkeypatch):
+    monkeypatch.setattr("dantian.chance.simulate.USUAL_TRIALS", 12)
+    play = Play("unending.duel", {"artists": rivals, "rounds": 2}, seed=1)
+    found, whole = stepped(lambda studies: studies.odds(play))
+    assert ([each.trials for each in found], found[-1]) == ([10, 10, 11, 12], whole)
+
+
+def test_a_comparison_gains_a_tactic_at_each_step(rivals, stepped, monkeypatch):
+    monkeypatch.setattr("dantian.chance.simulate.USUAL_TRIALS", 12)
+    tactics = ["greedy", "Reed if we lost the last round"]
+    play = Play("unending.compare", {"artists": rivals, "tactic": tactics})
+    found, whole = stepped(lambda studies: studies.query(play).result)
+    assert [len(each.ranking) for each in found[:3]] == [1, 2, 3]
+    assert sorted(entry.method for entry in whole.ranking) == ["exact", "exact", "simulated"]
+    assert found[-1] == whole
+
+
+def test_a_match_gains_a_change_at_each_step(rivals, stepped):
+    play = Play("unending.match", {"hero": rivals[0], "foe": rivals[1], "chance": 20})
+    found, whole = stepped(lambda studies: studies.query(play).result)
+    assert (found[0].changes, found[1].changes, found[-1]) == ((), whole.changes[:1], whole)
+    assert len(whole.changes) > 1
 
 
 @pytest.mark.parametrize(

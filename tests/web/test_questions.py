@@ -38,7 +38,10 @@ def test_one_tap_makes_a_change_that_match_found(start, serve, visit):
         gm("set", name, "anam=0", "attack=20d10s7", "stress.physical=2", "standing.spend=no")
     found = gm.result('unending match "Lan Yue" "Gu Wen" --chance 20')["changes"][0]
     page = visit(serve(gm)["GM"] + "act/unending.match?f.hero=Lan+Yue&f.foe=Gu+Wen&f.chance=20")
-    page.get_by_role("button", name="Make this change").first.click(**PATIENT)
+    change = page.get_by_role("button", name="Make this change").first
+    expect(change).to_be_visible(**PATIENT)
+    expect(page.get_by_text("being refined")).to_have_count(0, **PATIENT)
+    change.click()
     expect(page.locator("#toast")).to_contain_text("Gu Wen")
     wins = gm.odds('unending duel "Lan Yue" "Gu Wen"')["winner"]["distribution"]["Lan Yue"]
     assert abs(wins - found["chance"]) <= found["error"] + 1e-9

@@ -1,6 +1,7 @@
 """Tapes of seeded dice, for trials and rehearsals."""
 
 import random
+from collections.abc import Callable
 from typing import Any
 
 from dantian.dice import Draw
@@ -9,7 +10,7 @@ from dantian.engine.audience import EVERYONE, Audience
 from dantian.engine.choices import Pause, Policy, Question
 from dantian.engine.tape import Tape
 
-_DRAW_WORK = 20
+_DRAW_WORK, _PICK_WORK = 20, 60
 
 
 class Sample(Tape):
@@ -23,6 +24,10 @@ class Sample(Tape):
     def draw(self, draw: Draw[Any], label: str, to: Audience = EVERYONE) -> tuple[Any, None]:
         self.work += _DRAW_WORK
         return draw.read(self._dice), None
+
+    def decide(self, who: str | None, policy: Policy[Any], accept: Callable[[str], Any]) -> Any:
+        self.work += _PICK_WORK
+        return super().decide(who, policy, accept)
 
     def _dice(self, count: int, sides: int) -> Any:
         self.work += count

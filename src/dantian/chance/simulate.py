@@ -8,14 +8,14 @@ import random
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from dantian.chance.sample import Sample
 from dantian.chance.spread import Odds, Outcome, Tally
-from dantian.chance.steps import Steps
 from dantian.dice import TooWide
+from dantian.engine.steps import Steps
 from dantian.engine.tape import Tape
 from dantian.errors import Invalid
 
@@ -64,11 +64,22 @@ class Workers:
     @property
     def hurried(self) -> bool:
         """Whether this is a first step, which has little time to look for an exact answer."""
-        return self.steps is not None and self.steps.taken == 1
+        return self.steps is not None and self.steps.hurried
 
     def budget(self, usual: int) -> int:
         """The work that an exact answer may take just now."""
         return usual // _HURRY if self.hurried else usual
+
+    def in_turn(self, parts: Iterable[T]) -> Iterator[T]:
+        """All the parts of a question or, in steps, those that are begun, the next, and as many
+        more as there is time for."""
+        steps, end = self.steps, self.deadline()
+        begun = len(steps.parts) if steps else 0
+        for place, part in enumerate(parts):
+            if steps and place > begun and time.monotonic() > end:
+                steps.leave()
+                return
+            yield part
 
     def in_time(self, work: Callable[[T], U], jobs: Iterable[T], share: float = 1.0) -> list[U]:
         """The results of all the jobs or, in steps, of the first and as many more as there is
@@ -127,6 +138,10 @@ class _Simulation(Generic[T]):
     """After so many trials it asks again how many are wanted."""
     stopgap: bool = False
     """It stands in while an exact answer is looked for."""
+    rough: bool = False
+    """Its trials cut corners, and are not to be kept."""
+    least: int = 2
+    """No step ends with fewer trials."""
 
     @staticmethod
     def of(trials: int | None, seed: int | None) -> _Simulation[T]:
@@ -147,7 +162,7 @@ class _Simulation(Generic[T]):
                 self._run(trial, int(min(left, max(in_time, 1))), workers)
             if self.done == self.review and not self.fixed:
                 self._think_again(needs)
-            if self.done > 1 and time.monotonic() > end:
+            if self.done >= self.least and time.monotonic() > end:
                 return
 
     def _think_again(self, needs: Needs[T] | None) -> None:
@@ -206,11 +221,13 @@ def exact_or_simulated(
     workers: Workers,
     otherwise: int | None = None,
     needs: Needs[T] | None = None,
+    rough: Callable[[Tape], T] | None = None,
 ) -> U | Tally[T]:
     """The odds from `trials` trials if that is given, and else exact ones.
 
     Past the work budget they are simulated after all: with `otherwise` trials, or what the budget
-    allows, or what the answer `needs` if that is less.
+    allows, or what the answer `needs` if that is less. A first step runs any `rough` trial in its
+    place, and those are not kept.
     """
     steps = workers.steps
     found: U | _Simulation[T] | None = steps.recall() if steps else None
@@ -222,8 +239,12 @@ def exact_or_simulated(
         except TooWide as wide:
             if not isinstance(found, _Simulation):
                 found = _Simulation.of(otherwise, seed)
+            elif found.rough:
+                found = replace(_Simulation.of(otherwise, seed), least=found.least)
             found.why = str(wide) or "exact odds would take too long"
             found.stopgap = workers.hurried
+            if rough and found.stopgap:
+                found.rough, found.least, trial = True, _PILOT, rough
     if isinstance(found, _Simulation):
         return _gone_on(found, trial, workers, needs)
     if steps:

@@ -1,5 +1,6 @@
 """Commands that play actions: every game's, the shared ones, scripts and answers."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -11,9 +12,9 @@ import click
 from dantian.cli import WAITING, worded
 from dantian.cli.chapters import Chapters
 from dantian.cli.context import Context, interactive, output_options, remark
-from dantian.cli.odds import ODDS_FORMATS, refined_odds, show_odds, simulation_options
+from dantian.cli.odds import ODDS_FORMATS, refined, refined_odds, show_odds, simulation_options
 from dantian.commands import grammar
-from dantian.engine import Action, Game
+from dantian.engine import Action, Game, Line
 from dantian.engine.action import Parameter
 from dantian.errors import Invalid, Refused, StorageFault
 from dantian.seat import COMMON, NO_GAME, Answer, Campaign, Play, Script, Seat, Step
@@ -56,6 +57,8 @@ def _play_action(game: Game, id: str, action: Action[..., Any], /, **values: Any
     context = Context(values)
     request = Play(id, grammar.arguments_in(values), **grammar.options_in(values))
     with campaign_for(context, game, action) as campaign:
+        if action.query and not _wants_odds(context) and sys.stderr.isatty():
+            return _refine_query(context, context.seat(campaign), request)
         if not _wants_odds(context):
             return play(context, campaign, request)
         studies = context.seat(campaign).studies
@@ -65,6 +68,19 @@ def _play_action(game: Game, id: str, action: Action[..., Any], /, **values: Any
         how = {"trials": values["simulate"], "workers": pool}
         found = refined_odds(lambda steps: [studies.in_steps(steps).odds(request, **how)])
     show_odds(context, found)
+    return 0
+
+
+def _refine_query(context: Context, seat: Seat, request: Play) -> int:
+    studies = seat.studies
+
+    def so_far(view: EntryView) -> str:
+        return next((block.text for block in view.blocks() if isinstance(block, Line)), "")
+
+    with context.offering_gm():
+        context.show(
+            refined(lambda steps: seat.told(studies.in_steps(steps).query(request)), so_far)
+        )
     return 0
 
 

@@ -20,7 +20,7 @@ from dantian.cli.odds import (
 if TYPE_CHECKING:
     from dantian.chance.simulate import Workers
     from dantian.chance.spread import Odds
-    from dantian.chance.steps import Steps
+    from dantian.engine.steps import Steps
 
 
 @command(

@@ -15,7 +15,7 @@ from dantian.cli.context import FORMATS, Context
 
 if TYPE_CHECKING:
     from dantian.chance.spread import Odds
-    from dantian.chance.steps import Steps
+    from dantian.engine.steps import Steps
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ def refined(ask: Callable[[Steps | None], T], so_far: Callable[[T], str]) -> T:
 
     Elsewhere it is asked once, with no steps.
     """
-    from dantian.chance.steps import Steps
+    from dantian.engine.steps import Steps
     from dantian.render.words import printable
 
     if not sys.stderr.isatty():

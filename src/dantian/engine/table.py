@@ -386,6 +386,11 @@ class Table(Generic[Rules]):
         """False while odds are worked out, when costly prose and drawings can be skipped."""
         return self._tape is not None and self._tape.narrating
 
+    @property
+    def hurried(self) -> bool:
+        """Whether this is for a first answer that a better one will replace."""
+        return self.world.steps is not None and self.world.steps.hurried
+
     def title(self, text: str, *about: Sheet) -> None:
         """Head the report, and keep it to those who know of the sheets that it is about.
 

@@ -18,6 +18,7 @@ from dantian.engine.schema.plain import defaults, plain
 from dantian.engine.schema.references import REFERENCES
 from dantian.engine.schema.shapes import Saved, Text, fields_of
 from dantian.engine.sheets import Character, Key, Record, Sheet, State
+from dantian.engine.steps import Steps
 from dantian.errors import Ambiguous, Illegal, Invalid, Unknown
 from dantian.names import ID, listed, match, same
 
@@ -83,6 +84,8 @@ class World:
     veiled = False
     only_known = False
     """Whether it holds no secret at all, as the world on the readers' site does."""
+    steps: Steps | None = None
+    """Those of a question that is being asked a step at a time."""
 
     def __init__(self, game: Game, rows: Rows | None = None) -> None:
         self.game = game
@@ -105,7 +108,11 @@ class World:
         return other
 
     def __getstate__(self) -> dict[str, object]:
-        return self.__dict__ | {"surveys": {}}
+        return self.__dict__ | {"surveys": {}, "steps": None}
+
+    def asked_in(self, steps: Steps | None) -> Self:
+        (other := self.fork()).steps = steps
+        return other
 
     def unveiled(self) -> World:
         return self

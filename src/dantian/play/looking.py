@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from dantian.engine.steps import Steps
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.play.catalogue import action_for
@@ -20,7 +21,7 @@ def only_looks(world: World, steps: Iterable[Step]) -> bool:
     return all(isinstance(s, Play) and action_for(world.game, s.action).query for s in steps)
 
 
-def look(world: World, order: Order) -> Done:
+def look(world: World, order: Order, asked_in: Steps | None = None) -> Done:
     """Play an order and save nothing. A viewer plays it on what they know."""
     who, redactor = order.who, Redactor(world, order.who.viewer, lambda id: None)
     resumes = not all(isinstance(step, Play) for step in order.steps)
@@ -31,6 +32,6 @@ def look(world: World, order: Order) -> Done:
         known = world if resumes else as_known(world, who.viewer)
         if order.script:
             check_script(steps, known, order.script)
-        turn = Turn(known, Source(), script=order.script)
+        turn = Turn(known.asked_in(asked_in), Source(), script=order.script)
         turn.play(steps)
     return Done(Entry(steps=steps, script=order.script, reports=tuple(turn.reports)), turn.result)

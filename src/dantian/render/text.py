@@ -111,6 +111,9 @@ class Terminal(Struct, frozen=True):
         match block:
             case Heading():
                 yield from self._heading(block, width)
+            case Line(runs=True):
+                # Never wrapped, so that it can be copied.
+                yield f"  dantian {one_line(block.text)}"
             case Line():
                 note = "; ".join(filter(None, [words.house_text(block), *secret]))
                 text = f"- {block.text}" if block.item else block.text

@@ -166,6 +166,10 @@ class Seat:
         done = self._play(request, what_if, ticket, seen)
         if isinstance(request, Cancel) and not what_if:
             follow_votes(self._chronicle, (), [done.entry])
+        return self.told(done, what_if=what_if)
+
+    def told(self, done: Done, *, what_if: bool = False) -> EntryView:
+        """What came of something, as this seat may know it."""
         entry = structs.replace(done.entry, what_if=what_if)
         narrator = self._narrator()
         view = narrator.view(narrator.whole(entry, folded=True))

@@ -8,7 +8,7 @@ from msgspec import DecodeError, Struct, json
 from starlette.responses import JSONResponse, Response
 
 from dantian.chance.odds_data import odds_json
-from dantian.chance.steps import Steps
+from dantian.engine.steps import Steps
 from dantian.errors import Invalid
 from dantian.seat import Answer, Cancel, Play, Redo, Script, Step, Undo, View
 from dantian.seat.offers.moves import ValuesView

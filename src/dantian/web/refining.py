@@ -7,9 +7,10 @@ from typing import Any
 
 from starlette.responses import Response
 
-from dantian.chance.steps import Steps
-from dantian.engine import Block
+from dantian.engine import Block, Drawing
+from dantian.engine.steps import Steps
 from dantian.errors import Invalid
+from dantian.seat import Play, Seat
 from dantian.seat.studies import Studies
 from dantian.web.context import Context, token_of
 from dantian.web.routing import route
@@ -25,7 +26,7 @@ class _Question:
     studies: Studies
     """As things stood when it was asked."""
     steps: Steps
-    answer: Callable[[Studies], Drawn]
+    answer: Callable[[Seat, Studies], Drawn]
 
 
 _unfinished: dict[tuple[str, str], _Question] = {}
@@ -38,11 +39,20 @@ def report(blocks: list[Block]) -> Drawn:
 
 def refined(context: Context, answer: Callable[[Studies], Drawn]) -> Response:
     """The first step of an answer."""
+    return _step(context, _Question(context.seat.studies, Steps(), lambda _, each: answer(each)))
+
+
+def refined_query(context: Context, play: Play) -> Response:
+    def answer(seat: Seat, studies: Studies) -> Drawn:
+        told = seat.told(studies.query(play)).blocks()
+        # A picture goes last, since only the top of a long answer is in sight.
+        return report(sorted(told, key=lambda block: isinstance(block, Drawing)))
+
     return _step(context, _Question(context.seat.studies, Steps(), answer))
 
 
 def _step(context: Context, question: _Question) -> Response:
-    template, values = question.answer(question.studies.in_steps(question.steps))
+    template, values = question.answer(context.seat, question.studies.in_steps(question.steps))
     if question.steps.done:
         return context.fragment(template, **values)
     id = secrets.token_urlsafe(12)

@@ -4,9 +4,14 @@ import pytest
 
 from dantian.engine import Table
 from dantian.games.unending.combat.advice import guide_for
+from dantian.games.unending.combat.guide import Guide
+from dantian.games.unending.combat.lineup import Lineup, Plan
+from dantian.games.unending.combat.odds.foresight import Foresight
 from dantian.games.unending.combat.odds.outlook import outlook_by
+from dantian.games.unending.combat.odds.playouts import correction
 from dantian.games.unending.combat.odds.resolution import LADDER
 from dantian.games.unending.combat.odds.solution import EXACT, Resolution, Solution
+from dantian.games.unending.combat.odds.variants import Variants
 from dantian.games.unending.sheets import Artist
 from dantian.sheets.document import world_from
 
@@ -150,13 +155,49 @@ def test_play_takes_pills_only_when_told_to(gm):
     assert "takes Pearl" not in gm.text(f"{line} --spare pills")
 
 
-def test_playouts_correct_a_coarse_solution(hero):
-    table = Table(world_from(hero.text("export")))
-    start = guide_for(table, tuple(table.all(Artist))).start
+def duel_of(gm, tactic=()):
+    table = Table(world_from(gm.text("export")))
+    fight = guide_for(table, tuple(table.all(Artist))).fight
+    return Guide(Lineup.of(table, fight, Plan(tactic=tactic)), fight).start
+
+
+@pytest.mark.parametrize(
+    "tactic",
+    [(), ("Ai: Dart only if we have the tempo", "Bao: greedy"), ("Bao: never Bolt at 1 box",)],
+)
+@pytest.mark.parametrize("resolution", [Resolution(2, (5, 7)), Resolution(2)])
+def test_playouts_correct_a_coarse_solution(hero, tactic, resolution):
+    start = duel_of(hero, tactic)
     exact = outlook_by(start, Solution.of(start, EXACT), LADDER[0]).chance
-    coarse, rung = Solution.of(start, Resolution(2, (5, 7))), LADDER[-1]
+    coarse, rung = Solution.of(start, resolution), LADDER[-1]._replace(playouts=4_000)
     rough, better = (outlook_by(start, coarse, rung, corrected=each) for each in (False, True))
-    assert abs(better.chance - exact) < min(abs(rough.chance - exact) / 2, better.error)
+    assert abs(better.chance - exact) < min(max(abs(rough.chance - exact) / 2, 0.003), better.error)
+
+
+def test_playouts_find_nothing_to_correct_in_an_exact_solution(hero):
+    start = duel_of(hero)
+    found = correction(Foresight(Solution.of(start, EXACT)), start, 200)
+    assert (found.by, found.margin) == pytest.approx((0, 0), abs=1e-9)
+
+
+@pytest.mark.parametrize("change", ["techniques.Bolt.aspects.wood=25", "anam=27", "hardness=1"])
+def test_a_foe_who_differs_a_little_is_played_out_by_the_first_one_s_values(
+    hero, monkeypatch, change
+):
+    monkeypatch.setattr("dantian.games.unending.combat.odds.variants._CHEAP", 0)
+    first = duel_of(hero)
+    hero("set Bao", change)
+    exact = wins(hero)
+    monkeypatch.setattr("dantian.games.unending.combat.odds.resolution.LADDER", LADDER[3:])
+    variants = Variants(first, 10)
+    seen = variants.outlook(duel_of(hero))
+    assert abs(seen.chance - exact) < seen.error < abs(variants.first.chance - exact)
+
+
+def test_a_command_that_match_prints_can_be_copied(gm):
+    printed = [line for line in gm.text("unending match Ai Bao").splitlines() if "dantian" in line]
+    gm(printed[0].split("dantian ")[1])
+    assert wins(gm) == pytest.approx(0.5, abs=0.06)
 
 
 @pytest.mark.parametrize("chance", [15, 60])

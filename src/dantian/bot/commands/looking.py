@@ -13,9 +13,9 @@ from dantian.bot.commands import suggest
 from dantian.bot.reply import Reply, messages
 from dantian.chance.odds_text import odds_blocks
 from dantian.chance.spread import Odds
-from dantian.chance.steps import Steps
 from dantian.chance.summary import so_far
 from dantian.engine import Block, Line
+from dantian.engine.steps import Steps
 from dantian.errors import Forbidden, Illegal, Refused
 from dantian.seat import Campaign, Seat
 from dantian.seat.chat.room import whom

@@ -23,7 +23,16 @@ from dantian.games.unending import (
     weeks,
     wonders,
 )
-from dantian.games.unending.combat import advice, briefing, clashes, duel, fighting, matching, sides
+from dantian.games.unending.combat import (
+    advice,
+    briefing,
+    clashes,
+    comparing,
+    duel,
+    fighting,
+    matching,
+    sides,
+)
 from dantian.games.unending.effects import Effect
 from dantian.games.unending.rolls import roll_words
 from dantian.games.unending.rules import Rules
@@ -58,7 +67,7 @@ GAME = Game(
             clashes.whole_round,
             duel.duel,
             advice.advise,
-            advice.compare,
+            comparing.compare,
             matching.match_foe,
             briefing.orders,
             fighting.steady,

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from dantian.chance.simulate import HERE, Workers
 from dantian.chance.spread import Odds
-from dantian.chance.steps import Steps
+from dantian.engine.steps import Steps
 from dantian.engine.world import World
+from dantian.play.chronicle import Done, Order
+from dantian.play.looking import look
 from dantian.play.permission import Who
 from dantian.seat.studies.forecast import forecast
 from dantian.store.steps import Play, Step
@@ -23,6 +25,10 @@ if TYPE_CHECKING:
 def _step(question: partial[Any], steps: Steps) -> tuple[Any, Steps]:
     workers = question.keywords.get("workers", HERE).for_a_step(steps)
     return question(workers=workers), steps
+
+
+def _query(world: World, play: Play, who: Who, workers: Workers = HERE) -> Done:
+    return look(world, Order((play,), None, who), workers.steps)
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,11 @@ class Studies:
         how: dict[str, Any] = {"trials": trials, "workers": workers, "otherwise": otherwise}
         odds: Odds = self._compute(partial(forecast, self._world, play, who=self._who, **how))
         return odds
+
+    def query(self, play: Play) -> Done:
+        """An action that only looks. `Seat.told` shows what it found."""
+        done: Done = self._compute(partial(_query, self._world, play, self._who))
+        return done
 
     def plans(self, scripts: Mapping[str, str | Sequence[Step]], **how: Any) -> list[Odds]:
         """How each named script may end. See `plans.compare` for the options."""

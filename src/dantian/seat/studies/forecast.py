@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -21,7 +22,7 @@ from dantian.engine.audience import Viewer
 from dantian.engine.binding import Bound, bind
 from dantian.engine.choices import Pause, Question
 from dantian.engine.schema.plain import plain
-from dantian.engine.tape import Tape
+from dantian.engine.tape import Probe, Reached, Tape
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.errors import Forbidden, Invalid, Way
@@ -79,6 +80,17 @@ class _Trial:
             raise unanswerable(pause.question, self.viewer) from None
         check_heard(table, self.viewer)
         return table, result
+
+    def title(self) -> str:
+        """From one run, which also raises any refusal."""
+        if self.viewer or not self.action.simulate:
+            return self.run(Sample(""))[0].heading or self.action.name
+        # It is long, and has no secrets to keep from the GM, so its start will do.
+        table = Table(self.start.world, Probe(self.call.choose), self.start.rules)
+        table.supposing = True
+        with suppress(Reached):
+            self.bound.run(table)
+        return table.heading or self.action.name
 
     def __call__(self, tape: Tape) -> Ending:
         table, result = self.run(tape)
@@ -168,17 +180,22 @@ def prospect(
         return odds.title, odds
     if call.choose:
         check_answers(call, trial.start.world, strictly=True)
-    # One run first: it raises any refusal, and titles the odds.
-    table, _ = trial.run(Sample(""))
-
-    check_trials(trials)
-    # A game's own simulator cannot stop part-way, so it is first asked for a few trials.
+    # A game that has its own simulator may cut corners for a first answer.
     steps, simulate = workers.steps, trial.action.simulate
-    count = min(trials or _FIRST_TRIALS, _FIRST_TRIALS) if workers.hurried else trials
-    if count and simulate and (own := _solved(trial, partial(_run, simulate, count, call.seed))):
-        if steps and count != trials:
+    rough = replace(trial, known=known.asked_in(steps)) if simulate and workers.hurried else None
+    title = (rough or trial).title()
+    check_trials(trials)
+    # Its simulator cannot stop part-way, so it is first asked for a few trials.
+    count = _FIRST_TRIALS if rough and (trials or math.inf) > _FIRST_TRIALS else trials
+    stopgap = rough if count != trials else None
+    if (
+        count
+        and simulate
+        and (own := _solved(stopgap or trial, partial(_run, simulate, count, call.seed)))
+    ):
+        if steps and stopgap:
             steps.keep(None, finished=False)
-        return table.heading or trial.action.name, own
+        return title, own
 
     def exact() -> Odds | Tally[Ending]:
         if watches is not None and trial.action.solve:
@@ -189,8 +206,8 @@ def prospect(
         walk = Walk(workers.budget(BUDGET))
         return _solved(trial, trial.action.solve) or walk.tally(walk.each(trial))
 
-    found = exact_or_simulated(exact, trial, trials, call.seed, workers, otherwise)
-    return table.heading or trial.action.name, found
+    found = exact_or_simulated(exact, trial, trials, call.seed, workers, otherwise, rough=rough)
+    return title, found
 
 
 def _run(simulate: Any, trials: int, seed: int | None, table: Table[Any], /, **args: Any) -> Any:

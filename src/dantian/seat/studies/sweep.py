@@ -8,7 +8,7 @@ from itertools import product
 
 from dantian.chance.simulate import HERE, Workers
 from dantian.chance.spread import Odds, Tally
-from dantian.chance.steps import Steps
+from dantian.engine.steps import Steps
 from dantian.engine.veil import as_known
 from dantian.engine.world import World
 from dantian.errors import Invalid, Refused, Way

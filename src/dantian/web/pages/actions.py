@@ -12,7 +12,7 @@ from dantian.chance.odds_text import odds_blocks
 from dantian.chance.spread import Odds
 from dantian.chance.summary import summary_of
 from dantian.commands.grammar import spelled_whole
-from dantian.engine import Action, Block, Drawing, Line
+from dantian.engine import Action, Block, Line
 from dantian.errors import Forbidden, Invalid, Refused
 from dantian.names import match
 from dantian.seat import WHOLE_SHEETS, Amend, Answer, Cancel, Play, Redo, Script, Step, Undo
@@ -22,7 +22,7 @@ from dantian.web.chances import at_a_glance
 from dantian.web.context import Context
 from dantian.web.forms import filled
 from dantian.web.forms.moves import PLAY, arguments, form_of
-from dantian.web.refining import Drawn, refined
+from dantian.web.refining import Drawn, refined, refined_query
 from dantian.web.routing import route
 
 _PREVIEW_TRIALS = 2_000
@@ -121,6 +121,8 @@ def _whole(context: Context) -> Play:
 
 def act(context: Context) -> Response:
     play = _whole(context)
+    if context.seat.action(play.action).query:
+        return refined_query(context, play)
     if (number := context.number("amend")) is None:
         return played(context, play)
     context.seat.who.require_gm("amend an entry")
@@ -137,10 +139,10 @@ def act(context: Context) -> Response:
 def odds(context: Context) -> Response:
     play = structs.replace(_whole(context), dice=None, totals=None)
     action = context.seat.action(play.action)
-    if action.query or action.edit:
-        told = context.seat.request(play, what_if=True).blocks()
-        # A picture goes last, since only the top of a long answer is in sight.
-        return context.show(sorted(told, key=lambda block: isinstance(block, Drawing)))
+    if action.query:
+        return refined_query(context, play)
+    if action.edit:
+        return context.show(context.seat.request(play, what_if=True).blocks())
     try:
         return refined(context, lambda s: _drawn(play, s.odds(play, otherwise=_PREVIEW_TRIALS)))
     except Forbidden as error:

@@ -267,7 +267,7 @@ def _foreseen(
     assumed = [BEST if guide.is_duel else TEAM_PLAY] if "best" in styles else []
     assumed += ([GREEDY] if "greedy" in styles else []) + guide.lineup.assumed
     assumed += filter(None, (*guide.used, guide.unused, guide.precedence))
-    return guide, Solved({}, listed(assumed), start=guide.spent)
+    return guide, Solved({}, "; ".join(assumed), start=guide.spent)
 
 
 @duel.solver
@@ -292,7 +292,9 @@ def _simulate(table: Table, trials: int, seed: int | None, **arguments: Any) -> 
     with suppress(TooWide):
         guide, solved = _foreseen(table, **arguments)
         if not guide.is_duel:
-            return _with_ends(solved, guide.fight, ends_of(guide.field, trials, seed))
+            return _with_ends(
+                solved, guide.fight, ends_of(guide.field, trials, seed, hurried=table.hurried)
+            )
     return None
 
 

@@ -46,8 +46,11 @@ class Move:
 
     def score(self, net: int, against: "Move", rules: Rules) -> int:
         """The successes that a roll of `net` counts for."""
+        return self.counted(net, rules.beats(self.type, against.type), rules)
+
+    def counted(self, net: int, advantage: bool, rules: Rules) -> int:
         total = self.throw.total(net)
-        if total > 0 and rules.beats(self.type, against.type):
+        if total > 0 and advantage:
             return rounded(total * ADVANTAGE, rules.advantage_rounding)
         return total
 

@@ -184,7 +184,8 @@ class Guide:
         from dantian.games.unending.combat.odds.outlook import look_ahead
 
         self.fix()
-        if (chances := look_ahead(self.start, now := self._position(bout), hands, guards)) is None:
+        now, hurried = self._position(bout), self.table.hurried
+        if (chances := look_ahead(self.start, now, hands, guards, hurried=hurried)) is None:
             # Healing has taken them past anything that was solved.
             self.start = now
             return self._chances(bout, hands, guards)
@@ -194,4 +195,4 @@ class Guide:
     def _prices(self) -> Prices:
         from dantian.games.unending.combat.odds.team_play import prices_of
 
-        return prices_of(self.field)
+        return prices_of(self.field, self.table.hurried)

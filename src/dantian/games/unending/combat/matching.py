@@ -6,16 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta, Struct
 
+from dantian.chance.odds_text import assumptions_of
+from dantian.chance.spread import Odds
 from dantian.dice import TooWide
 from dantian.engine import GM, Line, action
 from dantian.errors import Invalid
 from dantian.games.unending.combat.advice import guide_for, scratch
+from dantian.games.unending.combat.guide import BEST
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
 from dantian.names import listed
 from dantian.numbers import counted
 
 if TYPE_CHECKING:
+    from dantian.games.unending.combat.match_search import Search
     from dantian.games.unending.combat.odds.outlook import Outlook
 
 
@@ -46,40 +50,55 @@ def match_foe(
     Example:
         "Lan Yue" "Gu Wen" --chance 60
     """
-    from dantian.games.unending.combat.match_search import NEAR_ENOUGH, WORTH_SHOWING, Search
-
     table.confide(GM)
     table.title(f"Matching {foe.name} to {hero.name}")
     guide = guide_for(scratch(table), (hero, foe))
-    try:
-        search = Search(table, hero, foe, chance / 100)
-    except TooWide as wide:
-        raise Invalid(f"These two cannot be matched, because {wide}.") from None
-    standing = f"{hero.name} now {_told(f'beats {foe.name}', search.now)}"
-    changes = []
-    if search.miss(search.now) <= NEAR_ENOUGH:
-        table.say(f"{standing}, which is near enough to {chance}% that nothing need change.")
-    elif found := search.changes():
-        these = "any one of these changes" if found[1:] else "this change"
-        close = all(search.miss(each.seen) <= WORTH_SHOWING for each in found)
-        how = f"to about {chance}%" if close else f"as near to {chance}% as one step can"
-        table.say(f"{standing}, and {these} to {foe.name} brings that {how}.")
-        for _, edit, seen in found:
-            command = shlex.join(["set", foe.name, *edit.assignments])
-            changes.append(Change(edit.told, seen.chance, seen.error, command))
-            table.say(f"With {edit.told}, {hero.name} {_told('wins', seen)}.")
-            table.show(Line(command, runs=True))
-        if search.idle:
-            table.say(f"No modest change of {listed(search.idle, 'or')} alone comes near.")
-    else:
-        table.say(f"{standing}, and no modest change to {foe.name} brings that to {chance}%.")
-        table.say(f"It tried {listed(dial.name for dial in search.dials)}.")
+    search = _searched(table, hero, foe, chance / 100)
+    found, changes = search.changes(), []
+    table.say(_verdict(search, hero.name, foe.name, chance))
+    for _, edit, seen in found:
+        command = shlex.join(["set", foe.name, *edit.assignments])
+        changes.append(Change(edit.told, seen.chance, seen.error, command))
+        table.say(f"With {edit.told}, {hero.name} {_told('wins', seen)}.")
+        table.show(Line(command, runs=True))
+    if idle := search.so_far.idle:
+        table.say(f"No modest change of {listed(idle, 'or')} alone comes near.")
     if guide.gaps:
         table.say(f"These are only a guide, because {listed(guide.gaps)}.")
-    table.say(f"Assumes: {'; '.join(['best play', *guide.used, *filter(None, [guide.unused])])}.")
-    if guide.spent:
-        table.say(f"This is not a fresh start: {guide.spent}.")
-    return Matched(search.now.chance, tuple(changes))
+    policies = BEST, *guide.used, *filter(None, [guide.unused])
+    for told in assumptions_of(Odds({}, policies=policies, start=guide.spent)):
+        table.say(told)
+    return Matched(search.so_far.now.chance, tuple(changes))
+
+
+def _searched(table: Table, hero: Artist, foe: Artist, wanted: float) -> "Search":
+    """To its end or, in steps, until it has one more change to show."""
+    from dantian.games.unending.combat.match_search import Search
+
+    steps = table.world.steps
+    try:
+        search = Search(table, hero, foe, wanted, steps.recall() if steps else None)
+    except TooWide as wide:
+        raise Invalid(f"These two cannot be matched, because {wide}.") from None
+    before = len(search.so_far.tried)
+    while not (search.done or (steps and (steps.hurried or len(search.so_far.tried) > before))):
+        search.go_on()
+    if steps:
+        steps.keep(search.so_far, finished=search.done)
+    return search
+
+
+def _verdict(search: "Search", hero: str, foe: str, chance: int) -> str:
+    standing = f"{hero} now {_told(f'beats {foe}', search.so_far.now)}"
+    if search.will_do:
+        return f"{standing}, which is near enough to {chance}% that nothing need change."
+    if not (found := search.changes()):
+        if search.done:
+            return f"{standing}, and no modest change to {foe} brings that to {chance}%."
+        return f"{standing}. Changes that bring that to {chance}% are still being looked for."
+    these = f"any one of these {len(found)} changes" if found[1:] else "this change"
+    how = f"to about {chance}%" if search.near() else f"as near to {chance}% as any that was tried"
+    return f"{standing}, and {these} to {foe} brings that {how}."
 
 
 def _told(deed: str, seen: "Outlook") -> str:

@@ -194,7 +194,10 @@ class _Bout:
 
 
 class _Melee:
-    def __init__(self, field: Field, trials: int, luck: np.random.Generator) -> None:
+    def __init__(
+        self, field: Field, trials: int, luck: np.random.Generator, hurried: bool = False
+    ) -> None:
+        self._hurried = hurried
         self.field, self.firsts, count = field, len(field.positions), len(field.names)
         self.rules = field.positions[0][0].rules
         self.sides = range(self.firsts), range(self.firsts, count)
@@ -293,7 +296,7 @@ class _Melee:
             return None
         anam = np.array([self._anam(place, rows) for place in range(len(self.people))])
         boxes = np.array([p.boxes(self.health[n, rows]) for n, p in enumerate(self.people)])
-        return prices_of(self.field).at(anam, boxes, self.standing[:, rows])
+        return prices_of(self.field, self._hurried).at(anam, boxes, self.standing[:, rows])
 
     def _turn(self, rows: Whole, pairs: Whole, aiming: int | None) -> None:
         prices, count = self._prices(rows), len(self.people)
@@ -404,12 +407,12 @@ def usual_ends(field: Field) -> Ends:
     return _Melee(field, TRIALS, np.random.default_rng(0)).play(_WORK)
 
 
-def ends_of(field: Field, trials: int, seed: int | None) -> Ends:
+def ends_of(field: Field, trials: int, seed: int | None, *, hurried: bool) -> Ends:
     """Just so many trials, in batches that fit in memory."""
     _check(field)
     luck = np.random.default_rng(seed and abs(seed))
     sizes = [min(TRIALS, trials - done) for done in range(0, trials, TRIALS)]
-    batches = [_Melee(field, size, luck).play(math.inf) for size in sizes]
+    batches = [_Melee(field, size, luck, hurried).play(math.inf) for size in sizes]
     rounds = defaultdict[int, float](float)
     for batch in batches:
         for length, chance in batch.rounds.items():

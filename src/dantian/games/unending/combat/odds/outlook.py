@@ -138,13 +138,18 @@ def _evenness(chance: float) -> float:
 
 
 def look_ahead(
-    start: Position, now: Position, hands: Sequence[Moves], guards: Sequence[Guard]
+    start: Position,
+    now: Position,
+    hands: Sequence[Moves],
+    guards: Sequence[Guard],
+    *,
+    hurried: bool,
 ) -> list[list[float]] | None:
     """The first fighter's chance after each pair of these moves, by the solution of `start`.
 
     None if the two have come to a state that it does not cover.
     """
-    if usual := _usual(start):
+    if not hurried and (usual := _usual(start)):
         foresight = usual[0]
     else:
         foresight, now = _roughly(start.simplified()), now.simplified()

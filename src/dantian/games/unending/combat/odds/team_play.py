@@ -12,7 +12,7 @@ from itertools import product
 
 import numpy as np
 
-from dantian.games.unending.combat.exchange import Guard, Stance, blow
+from dantian.games.unending.combat.exchange import Guard, Stance
 from dantian.games.unending.combat.fighter import (
     MOST_BOXES,
     MOST_THRESHOLD,
@@ -23,7 +23,15 @@ from dantian.games.unending.combat.fighter import (
 )
 from dantian.games.unending.combat.odds.resolution import Rung, resolution_of, work_of
 from dantian.games.unending.combat.odds.solution import Solution
-from dantian.games.unending.combat.odds.wounds import OUT, Outcomes, Values, Whole, Wounds, outcomes
+from dantian.games.unending.combat.odds.wounds import (
+    OUT,
+    Outcomes,
+    Values,
+    Whole,
+    Wounds,
+    outcomes,
+    tallies_reached,
+)
 from dantian.games.unending.combat.tactic import Moves
 from dantian.games.unending.rules import Rules
 from dantian.games.unending.terms import TRACKS
@@ -31,7 +39,7 @@ from dantian.games.unending.terms import TRACKS
 States = tuple[tuple[int, tuple[int, ...], bool], ...]
 """Each fighter's anam and boxes left, and whether they stand."""
 
-_WORK = 0.7
+_WORK, _HURRIED_WORK = 0.7, 0.15
 """For all the pairs together."""
 _RUNGS = [Rung(levels, points, 0) for levels, points in ((3, 16), (2, 12), (2, 6))]
 _LEAST_BOX = 1e-4
@@ -119,12 +127,9 @@ class Exchange:
         rise as a share of a box."""
         harm = []
         for side, threshold in enumerate(min(each, MOST_THRESHOLD) for each in self.thresholds):
-            most, tallies = 2 * threshold, range(threshold)
-            blows = [[blow(t, n, threshold, self.rules) for t in tallies] for n in range(most + 1)]
-            boxes = np.array([[each.box for each in row] for row in blows])
-            rises = (
-                np.array([[each.tally for each in row] for row in blows]) - tallies
-            ) / threshold
+            most = 2 * threshold
+            boxes, reached = np.divmod(tallies_reached(threshold, self.rules).T, threshold)
+            rises = (reached - np.arange(threshold)) / threshold
             taken = [
                 np.bincount(np.minimum(dealt, most) * ((lead > 0) == side), chances, most + 1)
                 for lead, dealt, chances in self.outcomes
@@ -156,11 +161,11 @@ def shared(exchange: Exchange) -> Exchange:
 
 
 class Prices:
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: Field, hurried: bool) -> None:
         self._field, self._firsts = field, len(field.positions)
         duels = {pair: replace(duel.simplified(), tempo=0) for pair, duel in field.pairs.items()}
         self._played = lru_cache(maxsize=4096)(self._at_one)
-        budget = _WORK / len(set(duels.values()))
+        budget = (_HURRIED_WORK if hurried else _WORK) / len(set(duels.values()))
         self._slopes = {pair: _slopes_of(duel, budget) for pair, duel in duels.items()}
 
     def at(self, anam: Whole, boxes: Whole, standing: Whole) -> Values:

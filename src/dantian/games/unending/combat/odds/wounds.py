@@ -1,13 +1,13 @@
 """The rules of an exchange as matrices, built by calling the rules themselves."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dantian.dice import Pool
 from dantian.games.unending.combat.exchange import Move, Stance, blow, tempo_after
 from dantian.games.unending.combat.fighter import MOST_ROUNDS, Fighter, Health
 from dantian.games.unending.combat.odds.grid import between
@@ -32,22 +32,38 @@ _FRESH_TALLY = 7
 """A tally stands at 0 about so many times as often as at any other number."""
 
 
-@lru_cache(maxsize=256)
-def _rolls(pool: Pool) -> list[tuple[int, float]]:
-    return [(net, chance) for net, chance in pool.distribution().items() if chance > _NEGLIGIBLE]
+@dataclass(frozen=True)
+class _Under:
+    """House rules as part of a cache's key. They can be compared, but not hashed."""
+
+    rules: Rules = field(hash=False)
 
 
-def _scores(move: Move, against: Move, rules: Rules) -> tuple[int, Values]:
+def tallies_reached(threshold: int, rules: Rules) -> Whole:
+    """From each tally by each margin, counting on past the threshold if a box is filled."""
+    return _tallies_reached(threshold, _Under(rules))
+
+
+@lru_cache(maxsize=32)
+def _tallies_reached(threshold: int, under: _Under) -> Whole:
+    # A margin past twice the threshold leaves no tally that a smaller one does not.
+    margins = range(2 * threshold + 1)
+    blows = ([blow(t, n, threshold, under.rules) for n in margins] for t in range(threshold))
+    return np.array([[each.tally + threshold * each.box for each in row] for row in blows])
+
+
+@lru_cache(maxsize=1024)
+def _scores(move: Move, advantage: bool, under: _Under) -> tuple[int, Values]:
     """The lowest score, and the chance of each from there up."""
-    nets, chances = zip(*_rolls(move.throw.pool), strict=True)
-    scores = np.array([move.score(net, against, rules) for net in nets])
-    return int(scores.min()), np.bincount(scores - scores.min(), chances)
+    rolls = {net: p for net, p in move.throw.pool.distribution().items() if p > _NEGLIGIBLE}
+    scores = np.array([move.counted(net, advantage, under.rules) for net in rolls])
+    return int(scores.min()), np.bincount(scores - scores.min(), list(rolls.values()))
 
 
 def _leads(first: Move, second: Move, rules: Rules) -> tuple[NDArray[np.intp], Values]:
     """Each margin by which the first move can outscore the second, and its chance."""
-    ours, our_chances = _scores(first, second, rules)
-    theirs, their_chances = _scores(second, first, rules)
+    ours, our_chances = _scores(first, rules.beats(first.type, second.type), _Under(rules))
+    theirs, their_chances = _scores(second, rules.beats(second.type, first.type), _Under(rules))
     chances = np.convolve(our_chances, their_chances[::-1])
     least = ours - theirs - len(their_chances) + 1
     return np.arange(len(chances)) + least, chances / chances.sum()
@@ -166,12 +182,7 @@ class Wounds:
 
     @cached_property
     def _reached(self) -> Whole:
-        """From each tally by each margin, counting on past the threshold if a box is filled."""
-        threshold = self.fighter.threshold
-        # A margin past twice the threshold leaves no tally that a smaller one does not.
-        margins = range(2 * threshold + 1)
-        blows = ([blow(t, n, threshold, self._rules) for n in margins] for t in range(threshold))
-        return np.array([[each.tally + threshold * each.box for each in row] for row in blows])
+        return tallies_reached(self.fighter.threshold, self._rules)
 
     @cached_property
     def fit(self) -> Values:

@@ -30,6 +30,11 @@ class Steps:
     def done(self) -> bool:
         return self.taken > 0 and not self.unfinished
 
+    @property
+    def hurried(self) -> bool:
+        """Whether this is the first step, whose answer may be a rough one."""
+        return self.taken == 1
+
     def begin(self, seconds: float | None = None) -> None:
         """Start a step. Unless it is given some `seconds`, each is longer than the last."""
         seconds = _SECONDS[min(self.taken, len(_SECONDS) - 1)] if seconds is None else seconds
@@ -38,7 +43,7 @@ class Steps:
 
     def expect(self, parts: int) -> None:
         """The question has so many parts, which the first step cannot know by itself."""
-        if self.taken == 1:
+        if self.hurried:
             self._share /= parts
 
     @property
@@ -49,6 +54,10 @@ class Steps:
     def recall(self) -> Any:
         """What earlier steps found for the next part, or None. Follow it with `keep`."""
         return self.parts[self._at] if self._at < len(self.parts) else None
+
+    def leave(self) -> None:
+        """There are more parts, for which this step has no time."""
+        self.unfinished += 1
 
     def keep(self, found: Any, *, finished: bool) -> None:
         self.parts[self._at : self._at + 1] = [found]
