@@ -101,6 +101,21 @@ def test_each_question_of_a_request_is_sent_away_once(seated):
     assert "10.5" in page
 
 
+def test_an_answer_is_refined_to_its_end(seated):
+    table, home, gm = seated("unending")
+    for name in ("Lan Yue", "Gu Wen"):
+        gm("set", name, "anam=0", "attack=20d10s7", "stress.physical=2", "standing.spend=no")
+    asked = urlencode({"f.hero": "Lan Yue", "f.foe": "Gu Wen", "f.chance": 20}).encode()
+    exchange, pages = table.exchange("POST", f"{home}act/unending.match", FORM, asked), []
+    while exchange:
+        # Each step asks one question. One that asked again would never end.
+        exchange.learn(answer(attempt(exchange)["question"]))
+        pages.append(attempt(exchange)["body"].decode())
+        more = re.search(r'data-more="([^"]+)"', pages[-1])
+        exchange = more and table.exchange("GET", more[1].removeprefix(UNDER), FORM[1:], b"")
+    assert ["Make this change" in page for page in (pages[0], pages[-1])] == [False, True]
+
+
 def test_an_answer_from_before_a_change_is_not_used(seated):
     table, home, gm = seated("qi")
     exchange = odds_of(table, home, "1d8")

@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from typing import Any
 
 from starlette.responses import Response
@@ -52,7 +53,8 @@ def refined_query(context: Context, play: Play) -> Response:
 
 
 def _step(context: Context, question: _Question) -> Response:
-    template, values = question.answer(context.seat, question.studies.in_steps(question.steps))
+    studies = context.seat.studies.as_of(question.studies).in_steps(question.steps)
+    template, values = question.answer(context.seat, studies)
     if question.steps.done:
         return context.fragment(template, **values)
     id = secrets.token_urlsafe(12)
@@ -64,9 +66,12 @@ def _step(context: Context, question: _Question) -> Response:
 
 
 def refine(context: Context) -> Response:
-    if not (question := _unfinished.pop((token_of(context.request), context["id"]), None)):
+    # Nothing changes until the step is taken: the browser edition runs a handler more than once.
+    if not (question := _unfinished.get(key := (token_of(context.request), context["id"]))):
         raise Invalid("That answer is no longer being worked on. Ask again.")
-    return _step(context, question)
+    response = _step(context, replace(question, steps=deepcopy(question.steps)))
+    _unfinished.pop(key, None)
+    return response
 
 
 ROUTES = [route("/refine", refine)]

@@ -39,6 +39,10 @@ class Studies:
     _who: Who
     _compute: Callable[[partial[Any]], Any]
 
+    def as_of(self, earlier: Studies) -> Studies:
+        """These questions, about the campaign as it stood for those."""
+        return replace(self, _world=earlier._world)
+
     def in_steps(self, steps: Steps | None) -> Studies:
         """The same questions, answered in a moment. Ask again until the steps are done."""
         if steps is None:

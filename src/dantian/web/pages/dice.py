@@ -7,8 +7,10 @@ from starlette.responses import Response
 from dantian.chance.odds_text import odds_blocks
 from dantian.errors import Invalid
 from dantian.seat import Play, Script
+from dantian.seat.studies import Studies
 from dantian.web.context import Context
 from dantian.web.pages.actions import played
+from dantian.web.refining import Drawn, refined, report
 from dantian.web.routing import route
 
 _MOST_AT_ONCE = 6
@@ -24,8 +26,12 @@ def _rolls(context: Context) -> list[Play]:
 
 def odds(context: Context) -> Response:
     rolls = {play.args["expression"][0]: play for play in _rolls(context)}
-    found = [replace(context.seat.studies.odds(play), title=text) for text, play in rolls.items()]
-    return context.show(list(odds_blocks(*found))[1:])
+
+    def answer(studies: Studies) -> Drawn:
+        found = [replace(studies.odds(play), title=text) for text, play in rolls.items()]
+        return report(list(odds_blocks(*found))[1:])
+
+    return refined(context, answer)
 
 
 def roll(context: Context) -> Response:

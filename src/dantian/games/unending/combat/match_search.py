@@ -50,6 +50,8 @@ class Progress:
     """At the duel as it is, in deviations."""
     left: float
     """The work that is still allowed."""
+    allowed: float = 0.0
+    """What that was when the first dial was turned."""
     bias: float | None = None
     """What a glance leaves out, in deviations, once that is known."""
     alone: dict[str, Found | None] = field(default_factory=dict)
@@ -82,6 +84,7 @@ class Search:
         so_far.now = self._noted(Variants(start, _ROUGHLY).first, so_far.glanced)
         if so_far.now.error and self.miss(so_far.now) < so_far.now.error + _NEAR_ENOUGH:
             so_far.now = self._noted(Variants(start, _PROPERLY).first, so_far.glanced)
+        so_far.allowed = so_far.left
         return so_far
 
     def miss(self, seen: Outlook) -> float:
@@ -107,7 +110,7 @@ class Search:
         if self.will_do or near == _MOST_CHANGES:
             return None
         # A second change is worth running over for.
-        usual = (_WORK - so_far.left) / max(len(so_far.tried), 1)
+        usual = (so_far.allowed - so_far.left) / max(len(so_far.tried), 1)
         if so_far.tried and so_far.left < usual * (1 if near > 1 else 0.6):
             return None
         unturned = [dial for dial in self.dials if dial.name not in so_far.alone]

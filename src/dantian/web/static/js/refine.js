@@ -21,7 +21,7 @@ customElements.define("more-trials", class extends HTMLElement {
     const { ok, html } = await ask(more);
     if (!this.isConnected || this.dataset.more !== more) return;
     // What is shown states its own error, so it can stand if no better comes.
-    if (!ok) return this.remove();
+    if (!ok) return this.replaceWith(parsed(html));
     const old = this.closest(".refining");
     const next = parsed(html);
     for (const fold of next.querySelectorAll(".odds > details")) fold.open = Boolean(old.querySelector(".odds > details[open]"));

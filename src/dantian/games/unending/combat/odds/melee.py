@@ -61,10 +61,10 @@ class Ends(NamedTuple):
 class _Asked:
     """A rule on whole numbers, applied to arrays of them. Its answers are 0 or more."""
 
-    def __init__(self, rule: Callable[..., int], *sizes: int) -> None:
+    def __init__(self, rule: Callable[..., int], *sizes: int, dtype: type = np.intp) -> None:
         if math.prod(sizes) > _MOST_ENTRIES:
             raise TooWide("the fighters have too much anam or too many charges to tabulate")
-        self._rule, self._answers = rule, np.full(sizes, _UNASKED)
+        self._rule, self._answers = rule, np.full(sizes, _UNASKED, dtype)
 
     def __call__(self, *given: Whole | int) -> Whole:
         # An argument with one possible value is one that the rule does not look at.
@@ -169,7 +169,8 @@ class _Side:
             return after.tally << 2 | after.box << 1 | after.injury
 
         self.answers = len(theirs) + 1 if fighter.tactic.narrows else 1
-        self.allowed = _Asked(allowed, person.states, person.fills, self.answers)
+        # In a browser numpy's usual integer has only 32 bits.
+        self.allowed = _Asked(allowed, person.states, person.fills, self.answers, dtype=np.int64)
         """The stances as bits: as the holder, then in answer to each of the foe's."""
         self.paid = person.changing(lambda m, n: fighter.paid(m, self.stances[n].move), len(places))
         self.most_points = fighter.threshold * max(math.ceil(rules.injury_at), 2)
@@ -369,7 +370,7 @@ class _Melee:
         bits = own.allowed(self.means[place, rows], self.health[place, rows], picks)
         ever = int(np.bitwise_or.reduce(bits, axis=None))
         stances = np.array([n for n in range(len(own.stances)) if ever >> n & 1])
-        return stances, bits[:, np.newaxis] & (1 << stances)[:, np.newaxis] > 0
+        return stances, bits[:, np.newaxis] >> stances[:, np.newaxis] & 1 > 0
 
     def _clash(self, pair: tuple[int, int], rows: Whole, picks: Whole) -> None:
         bout = self.bouts[pair]
