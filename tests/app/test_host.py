@@ -94,8 +94,7 @@ def odds_of(table, home, expression):
 def test_each_question_of_a_request_is_sent_away_once(seated):
     table, home, _ = seated("qi")
     exchange = odds_of(table, home, "1d8; 1d20")
-    for _ in range(2):
-        exchange.learn(answer(attempt(exchange)["question"]))
+    exchange.learn(answer(attempt(exchange)["question"]))
     page = attempt(exchange)["body"].decode()
     assert "4.5" in page
     assert "10.5" in page

@@ -27,6 +27,14 @@ def _step(question: partial[Any], steps: Steps) -> tuple[Any, Steps]:
     return question(workers=workers), steps
 
 
+def _forecasts(
+    world: World, plays: Sequence[Play], who: Who, workers: Workers = HERE
+) -> list[Odds]:
+    if workers.steps:
+        workers.steps.expect(len(plays))
+    return [forecast(world, play, who=who, workers=workers) for play in plays]
+
+
 def _query(world: World, play: Play, who: Who, workers: Workers = HERE) -> Done:
     return look(world, Order((play,), None, who), workers.steps)
 
@@ -68,6 +76,11 @@ class Studies:
         how: dict[str, Any] = {"trials": trials, "workers": workers, "otherwise": otherwise}
         odds: Odds = self._compute(partial(forecast, self._world, play, who=self._who, **how))
         return odds
+
+    def odds_of_each(self, plays: Sequence[Play]) -> list[Odds]:
+        """Several as one question, since each question takes a whole step."""
+        found: list[Odds] = self._compute(partial(_forecasts, self._world, plays, self._who))
+        return found
 
     def query(self, play: Play) -> Done:
         """An action that only looks. `Seat.told` shows what it found."""

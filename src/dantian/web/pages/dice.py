@@ -28,7 +28,8 @@ def odds(context: Context) -> Response:
     rolls = {play.args["expression"][0]: play for play in _rolls(context)}
 
     def answer(studies: Studies) -> Drawn:
-        found = [replace(studies.odds(play), title=text) for text, play in rolls.items()]
+        each = zip(rolls, studies.odds_of_each([*rolls.values()]), strict=True)
+        found = [replace(odds, title=text) for text, odds in each]
         return report(list(odds_blocks(*found))[1:])
 
     return refined(context, answer)
