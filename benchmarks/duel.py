@@ -15,7 +15,7 @@ import sys
 import tempfile
 import time
 from functools import cache
-from itertools import count, islice
+from itertools import count, islice, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -307,31 +307,36 @@ HERO = Artist(
 )
 RIVAL = Artist(60, 18, 4, [("archer", 3, 38, 3), ("defender", 3, 32, 2), ("scholar", 4, 34, 5)],
                (11, 4), 6)
+LESSER = [(kind, grade, dice - 12, cost) for kind, grade, dice, cost in RIVAL.techniques]
 # fmt: on
 
 
 def hero():
-    artists = {"A": HERO, "B": RIVAL}
-    for way, more in (("solved", ()), ("by the real rules", ("--simulate", "400", "--seed", "1"))):
-        odds, seconds, megabytes = command(artists, "A", "B", *more, "--workers", "1")
-        wins, error = (
-            odds["odds"]["winner"]["distribution"]["A"],
-            odds.get("error") or 0.98 / odds["trials"] ** 0.5,
-        )
-        print(
-            f"{way:18}{wins:.1%} within {error:.1%}{seconds:7.1f} s{megabytes:6.0f} MB", flush=True
-        )
     from dantian.games.unending.combat.odds.solution import Resolution
 
-    finer = outlook_at(position_of(HERO, RIVAL), Resolution(6), 2_000)
-    print(f"{'6 levels':18}{finer.chance:.1%} within {finer.error:.1%}")
+    rivals = {
+        "a lesser foe": RIVAL._replace(anam=36, techniques=LESSER),
+        "her equal, 36 anam": RIVAL._replace(anam=36, skill=(16, 4)),
+        "her equal, 60 anam": RIVAL,
+    }
+    ways = ("solved", ()), ("by the real rules", ("--simulate", "2000", "--seed", "1"))
+    for (name, rival), (way, more) in product(rivals.items(), ways):
+        odds, seconds, megabytes = command(
+            {"A": HERO, "B": rival}, "A", "B", *more, "--workers", "1"
+        )
+        wins = odds["odds"]["winner"]["distribution"]["A"]
+        error = odds.get("error") or 1.96 * (wins * (1 - wins) / odds["trials"]) ** 0.5
+        told = f"{wins:.1%} within {error:.1%}{seconds:7.1f} s{megabytes:6.0f} MB"
+        print(f"{name:20}{way:19}{told}", flush=True)
+    # These come last, since a child's peak memory starts from its parent's.
+    for name, rival in rivals.items():
+        finer = outlook_at(position_of(HERO, rival), Resolution(6), 2_000)
+        print(f"{name:20}{'6 levels':19}{finer.chance:.1%}", flush=True)
 
 
 def match():
     """A foe who is far too weak is matched, and each change is then solved as any duel is."""
-    weak = RIVAL._replace(
-        anam=36, techniques=[(t, g, d - 12, c) for t, g, d, c in RIVAL.techniques]
-    )
+    weak = RIVAL._replace(anam=36, techniques=LESSER)
     for name, pair in (("a hero", (HERO, weak)), ("seasoned", SEASONED), ("elders", ELDERS)):
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder) / "sheets.toml").write_text(
@@ -539,14 +544,15 @@ def groups():
     )
     sides = "A", "B", *(word for name in "CDE" for word in ("--against", name))
     # A limit on rounds that is never met makes the real rules play each trial.
-    for way, more in (("all trials at once", ()), ("each played out", ("--rounds", "9999"))):
+    played = "--rounds", "9999", "--simulate", "2000", "--seed", "1"
+    for way, more in (("all trials at once", ()), ("each played out", played)):
         odds, seconds, _ = command(artists, *sides, *more)
         wins = odds["odds"]["winner"]["distribution"]["A and B"]
         print(f"two against three, {way}: {wins:.1%} in {odds['trials']:,} trials, {seconds:.1f} s")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (exact, hero, match, groups, long, errors)}
+    parts = {part.__name__: part for part in (exact, match, groups, hero, long, errors)}
     if sys.argv[1:2] == ["--once"]:
         solve_once(*sys.argv[2:])
     else:
