@@ -1,6 +1,5 @@
 """Commands that play actions: every game's, the shared ones, scripts and answers."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -57,8 +56,6 @@ def _play_action(game: Game, id: str, action: Action[..., Any], /, **values: Any
     context = Context(values)
     request = Play(id, grammar.arguments_in(values), **grammar.options_in(values))
     with campaign_for(context, game, action) as campaign:
-        if action.query and not _wants_odds(context) and sys.stderr.isatty():
-            return _refine_query(context, context.seat(campaign), request)
         if not _wants_odds(context):
             return play(context, campaign, request)
         studies = context.seat(campaign).studies
@@ -71,24 +68,25 @@ def _play_action(game: Game, id: str, action: Action[..., Any], /, **values: Any
     return 0
 
 
-def _refine_query(context: Context, seat: Seat, request: Play) -> int:
-    studies = seat.studies
+def _requested(seat: Seat, request: Step | Script, what_if: bool) -> EntryView:
+    if not (isinstance(request, Play) and seat.action(request.action).query):
+        return seat.request(request, what_if=what_if)
 
     def so_far(view: EntryView) -> str:
-        return next((block.text for block in view.blocks() if isinstance(block, Line)), "")
+        lines = (block.text for block in view.blocks() if isinstance(block, Line))
+        return next(lines, "Nothing yet.")
 
-    with context.offering_gm():
-        context.show(
-            refined(lambda steps: seat.told(studies.in_steps(steps).query(request)), so_far)
-        )
-    return 0
+    studies = seat.studies
+    return refined(
+        lambda steps: seat.told(studies.in_steps(steps).query(request), what_if=what_if), so_far
+    )
 
 
 def play(context: Context, campaign: Campaign, request: Step | Script) -> int:
     """Play and print. On a terminal, ask each question; elsewhere leave it waiting."""
     seat, what_if = context.seat(campaign), bool(context.values.get("what_if"))
     with context.offering_gm():
-        view: EntryView | None = seat.request(request, what_if=what_if)
+        view: EntryView | None = _requested(seat, request, what_if)
     while view:
         if campaign.path is None:
             view.entry, view.at, view.status = 0, "", ""

@@ -1,18 +1,23 @@
 """A hero with pills, a ward and traits that turn on stress: their odds, and a foe to match."""
 
+import re
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from dantian.engine import Table
+from dantian.engine.steps import Steps
 from dantian.games.unending.combat.advice import guide_for
 from dantian.games.unending.combat.guide import Guide
 from dantian.games.unending.combat.lineup import Lineup, Plan
 from dantian.games.unending.combat.odds.foresight import Foresight
-from dantian.games.unending.combat.odds.outlook import outlook_by
+from dantian.games.unending.combat.odds.outlook import outlook, outlook_by
 from dantian.games.unending.combat.odds.playouts import correction
 from dantian.games.unending.combat.odds.resolution import LADDER
 from dantian.games.unending.combat.odds.solution import EXACT, Resolution, Solution
 from dantian.games.unending.combat.odds.variants import Variants
 from dantian.games.unending.sheets import Artist
+from dantian.seat import Campaign, Play
 from dantian.sheets.document import world_from
 
 
@@ -192,6 +197,45 @@ def test_a_foe_who_differs_a_little_is_played_out_by_the_first_one_s_values(
     variants = Variants(first, 10)
     seen = variants.outlook(duel_of(hero))
     assert abs(seen.chance - exact) < seen.error < abs(variants.first.chance - exact)
+
+
+def test_threads_get_the_answer_that_one_does(hero):
+    start = duel_of(hero)
+    alone = outlook_by(start, Solution.of(start, EXACT), LADDER[0]).chance
+    with ThreadPoolExecutor(4) as threads:
+        seen = list(threads.map(outlook.__wrapped__, [start] * 4))
+    assert [each.chance for each in seen] == pytest.approx([alone] * 4, abs=1e-12)
+
+
+def test_a_group_s_tactics_can_be_compared(start):
+    gm = start(SHEETS + fighter("Cai", 9, "Bolt"))
+    ranking = gm.result("unending compare Ai Cai --against Bao --tactic greedy")["ranking"]
+    assert [(each["method"], 0 < each["error"] < 0.01) for each in ranking] == [
+        ("simulated", True)
+    ] * 2
+
+
+def test_a_rough_first_answer_can_weigh_a_charm_that_hits_another_track(gm):
+    gm(
+        "set Ai",
+        'charms+={ name = "Bell", charges = 1, attack = { type = "monk", dice = 9, grade = 3 } }',
+    )
+    play = Play("unending.duel", {"artists": ["Ai", "Bao"], "rounds": 3}, seed=1)
+    with Campaign.open(gm.path) as campaign:
+        assert campaign.seat().studies.in_steps(Steps()).odds(play).trials >= 10
+
+
+def test_match_offers_no_more_than_it_takes(gm):
+    changes = gm.result("unending match Ai Bao --chance 1")["changes"]
+    (dice,) = filter(None, (re.fullmatch(r"\+(\d+) dice on combat", c["change"]) for c in changes))
+    gm("unending trait gain Bao Knack", f"+{int(dice[1]) - 2} dice on combat")
+    assert wins(gm) > 0.01
+
+
+def test_match_names_a_foe_who_shares_a_name_with_a_technique(start):
+    gm = start(SHEETS + technique("Bao", 3))
+    gm(gm.result("unending match Ai Bao")["changes"][0]["command"])
+    assert wins(gm) == pytest.approx(0.5, abs=0.06)
 
 
 def test_a_command_that_match_prints_can_be_copied(gm):

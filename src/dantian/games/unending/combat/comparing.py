@@ -213,7 +213,7 @@ class _Trial(Struct, frozen=True):
         table, first, second = self._set()
         solved = solve(table, artists=first, against=second, plan=self.plan)
         assert solved
-        winner = {"winner": Spread(solved.odds["winner"])}
+        winner = {"winner": Spread(solved.odds["winner"], solved.trials)}
         return Odds(winner, trials=solved.trials, error=solved.error, start=solved.start)
 
     def odds(self, workers: Workers) -> Odds:

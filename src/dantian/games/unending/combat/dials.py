@@ -50,7 +50,8 @@ def dials_of(table: Table, hero: Artist, foe: Artist) -> Iterator[Dial]:
         effects = json.dumps([effect.spelling])
         added = f'traits+={{ name = "{_TRAIT}", effects = {effects} }}'
         assignment = f'traits."{_TRAIT}".effects={effects}' if old else added
-        return Edit(structs.replace(foe, traits=traits), effect.spelling, (assignment,))
+        told = f"{effect.spelling} in place of {given:+}" if given else effect.spelling
+        return Edit(structs.replace(foe, traits=traits), told, (assignment,))
 
     def anam(held: int) -> Edit:
         aspect = max(foe.anam, key=foe.anam.__getitem__, default=UNASPECTED)

@@ -4,7 +4,6 @@ It goes by *glances*, which are quick, but are off by much the same amount each 
 is then solved properly, and that tells how far off the glances are.
 """
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import NormalDist
@@ -21,7 +20,9 @@ from dantian.games.unending.sheets import Artist
 
 _NEAR_ENOUGH = 0.015
 _WORTH_SHOWING = 0.06
-_FOREGONE = 0.01
+_FOREGONE = 0.002
+_CLOSE, _ALIKE = 0.04, 0.01
+"""In deviations. In an even duel, the first is a point and a half."""
 _CLEARLY_FEWER = 0.75
 _MOST_GLANCES, _MOST_CHECKS, _MOST_CHANGES = 9, 3, 3
 _WORK, _GLANCE, _ROUGHLY, _PROPERLY = 12.5, 0.2, 0.8, 2.4
@@ -57,6 +58,8 @@ class Progress:
     alone: dict[str, Found | None] = field(default_factory=dict)
     """By the dials that have been turned. None if it cannot reach the chance."""
     with_dice: dict[str, Found | None] = field(default_factory=dict)
+    unsolved: list[str] = field(default_factory=list)
+    """The dials that lead to a duel which cannot be solved."""
 
     @property
     def tried(self) -> list[Found]:
@@ -65,6 +68,20 @@ class Progress:
     @property
     def idle(self) -> list[str]:
         return [name for name, found in self.alone.items() if not found]
+
+
+def _in_doubt(seen: Outlook) -> bool:
+    return _FOREGONE < seen.chance < 1 - _FOREGONE
+
+
+def _crossing(points: dict[int, float], aim: float) -> int | None:
+    """The value at which a falling line through these points comes to the aim. It is a new one,
+    if there is room for any."""
+    for low, high in pairwise(sorted(points)):
+        if points[low] > aim >= points[high]:
+            share = (aim - points[low]) / (points[high] - points[low])
+            return min(max(low + round((high - low) * share), low + 1), high - 1)
+    return None
 
 
 class Search:
@@ -111,11 +128,13 @@ class Search:
             return None
         # A second change is worth running over for.
         usual = (so_far.allowed - so_far.left) / max(len(so_far.tried), 1)
-        if so_far.tried and so_far.left < usual * (1 if near > 1 else 0.6):
+        if so_far.left < 0 or (so_far.tried and so_far.left < usual * (1 if near > 1 else 0.7)):
             return None
-        unturned = [dial for dial in self.dials if dial.name not in so_far.alone]
-        short = [dial for dial in self.dials[1:] if dial.name in so_far.idle]
-        return next(iter(unturned + [d for d in short if d.name not in so_far.with_dice]), None)
+        due = [dial for dial in self.dials if dial.name not in so_far.alone]
+        due += [
+            d for d in self.dials[1:] if d.name in so_far.idle and d.name not in so_far.with_dice
+        ]
+        return next((dial for dial in due if dial.name not in so_far.unsolved), None)
 
     @property
     def done(self) -> bool:
@@ -124,10 +143,16 @@ class Search:
     def go_on(self) -> None:
         """Try one more way, if any is left."""
         so_far, dial = self.so_far, self._due()
-        if dial and dial.name in so_far.alone:
-            so_far.with_dice[dial.name] = self._with_dice(dial, so_far.alone[self.dials[0].name])
-        elif dial:
-            so_far.alone[dial.name] = self._turned(dial, so_far.glanced)
+        if dial is None:
+            return
+        try:
+            if dial.name in so_far.alone:
+                alone = so_far.alone.get(self.dials[0].name)
+                so_far.with_dice[dial.name] = self._with_dice(dial, alone)
+            else:
+                so_far.alone[dial.name] = self._turned(dial, so_far.glanced, so_far.now)
+        except TooWide:
+            so_far.unsolved.append(dial.name)
 
     def _with_dice(self, dial: Dial, alone: Found | None) -> Found | None:
         """Half of its way, and dice for the rest if clearly fewer will do than `alone`."""
@@ -137,44 +162,43 @@ class Search:
         dice = next(dials_of(self._table, self._hero, first.foe))
         share = _CLEARLY_FEWER * alone.size if alone else 1
         most = self._toward_limit(dice, share)
-        with suppress(TooWide):
-            if found := self._turned(dice._replace(limits=(most, most)), self._glance(first.foe)):
-                foe, told, assignments = found.edit
-                both = Edit(foe, f"{told} and {first.told}", assignments + first.assignments)
-                return found._replace(edit=both)
-        return None
+        if not (found := self._turned(dice._replace(limits=(most, most)), self._glance(first.foe))):
+            return None
+        foe, told, assignments = found.edit
+        both = Edit(foe, f"{told} and {first.told}", assignments + first.assignments)
+        return found._replace(edit=both)
 
     def _toward_limit(self, dial: Dial, share: float) -> int:
         return dial.now + round((dial.limits[self._stronger] - dial.now) * share)
 
-    def _turned(self, dial: Dial, glanced: float) -> Found | None:
+    def _turned(self, dial: Dial, glanced: float, now: Outlook | None = None) -> Found | None:
         """The setting that comes nearest, if the wanted chance is within its limit."""
         if (far := dial.limits[self._stronger]) == dial.now:
             return None
-        checked: dict[int, Outlook] = {}
-        variants: Variants | None = None
-        with suppress(TooWide):
-            if not (glances := self._bracketed(dial, glanced)):
-                return None
-            if self.so_far.bias is None and self._spends:
-                # A proper solution is best spent near the answer, and the bias can be large.
-                value = self._closed_in(dial, glances)
-                rough = Variants(self._start(dial.at(value).foe), _ROUGHLY)
-                self._noted(rough.first, glances[value])
-            while (value := self._closed_in(dial, glances)) not in checked:
-                start = self._start(dial.at(value).foe)
-                if variants:
-                    seen = variants.outlook(start)
-                else:
-                    seen = (variants := Variants(start, _PROPERLY)).first
-                checked[value] = self._noted(seen, glances[value])
-                near = self.miss(seen) <= max(_NEAR_ENOUGH, seen.error / 2)
-                if near or len(checked) == _MOST_CHECKS:
-                    break
-        if not checked:
+        if not (glances := self._bracketed(dial, glanced)):
             return None
+        if self.so_far.bias is None and self._spends:
+            # A proper solution is best spent near the answer, and the bias can be large.
+            value = self._closed_in(dial, glances)
+            self._noted(Variants(self._start(dial.at(value).foe), _ROUGHLY).first, glances[value])
+        value = self._closed_in(dial, glances)
+        variants = Variants(self._start(dial.at(value).foe), _PROPERLY)
+        checked = {value: (seen := self._noted(variants.first, glances[value]))}
+        while self.miss(seen) > max(_NEAR_ENOUGH, seen.error / 2) and len(checked) < _MOST_CHECKS:
+            known = checked | ({dial.now: now} if now else {})
+            between = self._between(known)
+            value = self._closed_in(dial, glances) if between is None else between
+            if value in checked or value == dial.now or self.so_far.left < -_ROUGHLY:
+                break
+            checked[value] = seen = variants.outlook(self._start(dial.at(value).foe))
+            self._noted(seen, glances.get(value))
         value = min(checked, key=lambda each: self.miss(checked[each]))
         return Found((value - dial.now) / (far - dial.now), dial.at(value), checked[value])
+
+    def _between(self, known: dict[int, Outlook]) -> int | None:
+        """Where solved duels lie on both sides of the wanted chance, they tell more than glances."""
+        open_ = {v: _deviations(seen.chance) for v, seen in known.items() if _in_doubt(seen)}
+        return _crossing(open_, _deviations(self._wanted))
 
     def _bracketed(self, dial: Dial, glanced: float) -> dict[int, float] | None:
         """Glances on both sides of the wanted chance, or None if its limit falls well short."""
@@ -189,21 +213,26 @@ class Search:
     def _closed_in(self, dial: Dial, glances: dict[int, float]) -> int:
         """The other value that looks nearest. Those that it tries are added to `glances`."""
         aim = _deviations(self._wanted) - self._bias
-
-        def miss(value: int) -> float:
-            return abs(_NORMAL.cdf(glances[value] + self._bias) - self._wanted)
-
-        while min(map(miss, glances)) > _NEAR_ENOUGH and len(glances) < _MOST_GLANCES:
-            spans = (s for s in pairwise(sorted(glances)) if glances[s[0]] > aim >= glances[s[1]])
-            value = dial.limits[self._stronger]
-            if span := next(spans, None):
-                low, high = span
-                share = (aim - glances[low]) / (glances[high] - glances[low])
-                value = min(max(low + round((high - low) * share), low + 1), high - 1)
-            if value in glances:
+        while len(glances) < _MOST_GLANCES and self.so_far.left > 0:
+            if min(abs(each - aim) for each in glances.values()) <= _CLOSE:
+                break
+            if (value := self._next_glance(dial, glances, aim)) in glances:
                 break
             glances[value] = self._glance(dial.at(value).foe)
-        return min(glances.keys() - {dial.now}, key=miss)
+        others = sorted(glances.keys() - {dial.now}, key=lambda value: abs(value - dial.now))
+        least = min(abs(glances[value] - aim) for value in others)
+        return next(value for value in others if abs(glances[value] - aim) <= least + _ALIKE)
+
+    def _next_glance(self, dial: Dial, glances: dict[int, float], aim: float) -> int:
+        if (value := _crossing(glances, aim)) is not None:
+            return value
+        if (far := dial.limits[self._stronger]) not in glances:
+            return far
+        # It falls short even at its limit, so look for the least that does as much.
+        for near, further in pairwise(sorted(glances, key=lambda value: abs(value - dial.now))):
+            if abs(glances[further] - glances[far]) <= _ALIKE:
+                return (near + further) // 2
+        return far
 
     @property
     def _bias(self) -> float:
@@ -218,8 +247,8 @@ class Search:
         self.so_far.left -= seen.work
         return _deviations(seen.chance)
 
-    def _noted(self, seen: Outlook, glanced: float) -> Outlook:
+    def _noted(self, seen: Outlook, glanced: float | None) -> Outlook:
         self.so_far.left -= seen.work
-        if _FOREGONE < seen.chance < 1 - _FOREGONE:
+        if glanced is not None and _in_doubt(seen):
             self.so_far.bias = _deviations(seen.chance) - glanced
         return seen

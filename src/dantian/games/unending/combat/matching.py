@@ -15,7 +15,7 @@ from dantian.games.unending.combat.advice import guide_for, scratch
 from dantian.games.unending.combat.guide import BEST
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
-from dantian.names import listed
+from dantian.names import fold, listed
 from dantian.numbers import counted
 
 if TYPE_CHECKING:
@@ -50,6 +50,8 @@ def match_foe(
     Example:
         "Lan Yue" "Gu Wen" --chance 60
     """
+    if hero.name == foe.name:
+        raise Invalid(f"Name a foe other than {hero.name}.", field="foe")
     table.confide(GM)
     table.title(f"Matching {foe.name} to {hero.name}")
     guide = guide_for(scratch(table), (hero, foe))
@@ -57,12 +59,14 @@ def match_foe(
     found, changes = search.changes(), []
     table.say(_verdict(search, hero.name, foe.name, chance))
     for _, edit, seen in found:
-        command = shlex.join(["set", foe.name, *edit.assignments])
+        command = shlex.join(["set", _address(table, foe), *edit.assignments])
         changes.append(Change(edit.told, seen.chance, seen.error, command))
         table.say(f"With {edit.told}, {hero.name} {_told('wins', seen)}.")
         table.show(Line(command, runs=True))
     if idle := search.so_far.idle:
         table.say(f"No modest change of {listed(idle, 'or')} alone comes near.")
+    if unsolved := search.so_far.unsolved:
+        table.say(f"A change of {listed(unsolved, 'or')} leads to a duel that cannot be solved.")
     if guide.gaps:
         table.say(f"These are only a guide, because {listed(guide.gaps)}.")
     policies = BEST, *guide.used, *filter(None, [guide.unused])
@@ -86,6 +90,12 @@ def _searched(table: Table, hero: Artist, foe: Artist, wanted: float) -> "Search
     if steps:
         steps.keep(search.so_far, finished=search.done)
     return search
+
+
+def _address(table: Table, foe: Artist) -> str:
+    """A technique or a wonder can have the same name."""
+    namesakes = [name for _, name in table.world.every_key() if fold(name) == fold(foe.name)]
+    return f"{Artist.section}:{foe.name}" if namesakes[1:] else foe.name
 
 
 def _verdict(search: "Search", hero: str, foe: str, chance: int) -> str:

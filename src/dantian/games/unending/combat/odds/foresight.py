@@ -77,9 +77,10 @@ class Foresight:
         return chances.reshape(*later.shape[:2], -1)
 
     def chances(self, position: Position, turns: Turns) -> Values:
-        """The first fighter's chance after each pair of moves, foreseen or not."""
+        """The first fighter's chance after each pair of moves, foreseen or not. A curve can
+        take it a little past 0 or 1."""
         states = self.states(position)
-        return self.chances_from(self.within_reach(states, turns), states, turns)[..., 0].clip(0, 1)
+        return self.chances_from(self.within_reach(states, turns), states, turns)[..., 0]
 
     def barred(self, states: States, turns: Turns) -> Barred:
         return at_healths(self.solution.barring.of(turns), self._healths(states))

@@ -64,7 +64,8 @@ class _Asked:
     def __init__(self, rule: Callable[..., int], *sizes: int, dtype: type = np.intp) -> None:
         if math.prod(sizes) > _MOST_ENTRIES:
             raise TooWide("the fighters have too much anam or too many charges to tabulate")
-        self._rule, self._answers = rule, np.full(sizes, _UNASKED, dtype)
+        self._rule = rule
+        self._answers: Whole = np.full(sizes, _UNASKED, dtype)
 
     def __call__(self, *given: Whole | int) -> Whole:
         # An argument with one possible value is one that the rule does not look at.

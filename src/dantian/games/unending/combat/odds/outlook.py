@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from threading import Lock
 
 from dantian.dice import TooWide
 from dantian.games.unending.combat.exchange import Guard
@@ -28,6 +29,8 @@ _FOREGONE, _FOREGONE_WORK = 0.06, 1.5
 """A duel that looks so lopsided needs no more work than this."""
 _LEAST_ERROR = 0.3
 """The share of a rung's error that is still claimed for a duel that is a foregone conclusion."""
+_IN_USE = Lock()
+"""A solution works in memory of its own, so threads take turns with those that are remembered."""
 
 
 @dataclass(frozen=True)
@@ -63,9 +66,10 @@ def _looks_foregone(position: Position) -> bool:
 @lru_cache(maxsize=256)
 def outlook(position: Position) -> Outlook:
     """The chances of this position, or `TooWide`."""
-    if not (usual := _usual(position)):
-        raise TooWide(_TOO_MANY)
-    return outlook_of(position, usual[1], corrected=True)
+    with _IN_USE:
+        if not (usual := _usual(position)):
+            raise TooWide(_TOO_MANY)
+        return outlook_of(position, usual[1], corrected=True)
 
 
 @lru_cache(maxsize=256)
@@ -103,16 +107,16 @@ def outlook_by(
     foresight, turns, holder = Foresight(solution), solution.opening(position), position.tempo
     chances, allowed = foresight.chances(position, turns), foresight.open_to(position, turns)
     own = 1 - chances.T if holder else chances
-    best = float(
-        own.min(axis=1, where=allowed, initial=1).max(where=allowed.any(axis=1), initial=0)
-    )
+    worst = own.min(axis=1, where=allowed, initial=math.inf)
+    best = float(worst.max(where=allowed.any(axis=1), initial=-math.inf))
     error = rough = rung.error * _evenness(best)
     work = 0.0
     if rung.playouts and corrected and not solution.may_stall:
         by, margin, work = correction(foresight, position, rung.playouts)
         by = -by if holder else by
-        own, best = (own + by).clip(0, 1), min(max(best + by, 0), 1)
+        own, best = own + by, best + by
         error = margin + rung.slack * _evenness(best) + _doubted(solution) * abs(by)
+    own, best = own.clip(0, 1), min(max(best, 0), 1)
     picks, replies = ([m.label for m, _ in turns[s].hand.stances] for s in (holder, 1 - holder))
     answers = {
         pick: {reply: float(own[i, j]) for j, reply in enumerate(replies) if allowed[i, j]}
@@ -134,7 +138,7 @@ def _doubted(solution: Solution) -> float:
 
 def _evenness(chance: float) -> float:
     """An error moves the odds most where they are even."""
-    return max(2 * math.sqrt(chance * (1 - chance)), _LEAST_ERROR)
+    return max(2 * math.sqrt(max(chance * (1 - chance), 0)), _LEAST_ERROR)
 
 
 def look_ahead(
@@ -149,19 +153,16 @@ def look_ahead(
 
     None if the two have come to a state that it does not cover.
     """
-    if not hurried and (usual := _usual(start)):
-        foresight = usual[0]
-    else:
-        foresight, now = _roughly(start.simplified()), now.simplified()
-    if not foresight.solution.covers(now):
-        return None
-    first, second = (
-        spending.turn_with(corner.means, [hand], [guard])
-        for spending, corner, hand, guard in zip(
-            foresight.solution.spending, now.corners, hands, guards, strict=True
-        )
-    )
-    chances: list[list[float]] = foresight.chances(now, (first, second)).tolist()
+    with _IN_USE:
+        if not hurried and (usual := _usual(start)):
+            foresight = usual[0]
+        else:
+            foresight, now = _roughly(start.simplified()), now.simplified()
+        if not foresight.solution.covers(now):
+            return None
+        sides = zip(foresight.solution.spending, now.corners, hands, guards, strict=True)
+        first, second = (each.turn_with(c.means, [hand], [guard]) for each, c, hand, guard in sides)
+        chances: list[list[float]] = foresight.chances(now, (first, second)).clip(0, 1).tolist()
     return chances
 
 

@@ -140,7 +140,11 @@ class Spending:
             return {Means(means.uses, anam): 1.0}
         while grid[-1] < max(anam, before):
             fine = min(self._usual or self._step, self._step)
-            grid.append(grid[-1] + min(fine * max(grid[-1] // (_FINE * fine), 1), self._step))
+            # A new list, since another thread may be reading the old one.
+            self._grid = grid = [
+                *grid,
+                grid[-1] + min(fine * max(grid[-1] // (_FINE * fine), 1), self._step),
+            ]
         known = grid[: bisect_left(grid, max(anam, before)) + 1]
         return {
             Means(means.uses, at): share for at, share in between(known, anam, self._curve).items()

@@ -8,7 +8,8 @@ from dantian.games.unending.combat.odds.resolution import Attempt, work_of
 from dantian.games.unending.combat.odds.solution import Solution
 
 _CHEAP = 0.9
-_MOST_PLAYOUTS = 600
+_MOST_PLAYOUTS, _MOST_SCATTERED = 600, 300
+"""With much anam they seldom share a purse, and so take longer."""
 _DRIFT = 0.2
 """Picks that suit one duel lose about this share of the difference in another."""
 
@@ -19,7 +20,8 @@ class Variants:
     def __init__(self, first: Position, work: float) -> None:
         solution, rung, self._work = attempt_within(first, work, to_play=True)
         self._solution = solution
-        self._rung = rung._replace(playouts=min(rung.playouts, _MOST_PLAYOUTS))
+        most = _MOST_SCATTERED if rung.points else _MOST_PLAYOUTS
+        self._rung = rung._replace(playouts=min(rung.playouts, most))
         self.first = outlook_of(first, Attempt(solution, self._rung, self._work), corrected=True)
 
     def outlook(self, position: Position) -> Outlook:

@@ -203,7 +203,8 @@ class Wounds:
         reached = self._reached[:, np.minimum(margins, ends)]
         reached += ends * np.arange(threshold)[:, np.newaxis]
         tallies = np.bincount(reached.ravel(), np.tile(chances, threshold), ends * threshold)
-        boxed = 1 + self.tracks.index(track)
+        # A rough solution can lack the track that only a charm hits. Another then stands for it.
+        boxed = 1 + (self.tracks.index(track) if track in self.tracks else 0)
         matrix: Values = tallies.reshape(threshold, -1) @ np.concatenate(self.places[[0, boxed]])
         return matrix
 
