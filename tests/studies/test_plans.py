@@ -1,12 +1,14 @@
 """Goals, skipped lines, what is watched, and the ballot's quickest plan."""
 
 import itertools
+import re
 
 import pytest
 
 import dantian
 from dantian.chance.odds_text import field_blocks
 from dantian.chance.spread import Odds, Spread
+from dantian.seat import Campaign
 from tests.sheets import ATTACK, CYCLE, QUEST
 
 PILL, WEEK = "unending pill Mei Dew", "unending week"
@@ -50,6 +52,9 @@ def plan(gm, *lines, how=""):
         ('"wages>=2 and ready to ascend"', "not reached"),
         ('"Mei\'s wages are at least 5"', "3"),
         ('"(Mei: wages is over 4, and Mei: wages is at most 6), or Mei: fame is 1"', "3"),
+        ('"wages>=2 and Mei can ascend"', "not reached"),
+        ('"Mei can\'t ascend and wages>=4"', "2"),
+        ('"can ascend or wages>=6"', "3"),
         ('"8 wages"', "4"),
         ('"wages 3 and Cycling level 1"', "2"),
         ('"Mei has more than 8 wages"', "5"),
@@ -263,3 +268,20 @@ def test_a_name_is_read_afresh_once_a_plan_adds_a_sheet(start):
     lines = "set Yue money+=1", "add artist Yue", "set Yue money+=100"
     found = plan(gm, *lines, how='--watch "Lan Yue.money"')
     assert found["odds"]["Lan Yue"]["money"]["mean"] == gm.show("Lan Yue")["money"] + 1
+
+
+@pytest.mark.parametrize(
+    ("game", "move"),
+    [("unending", "unending week"), ("plain", "plain week"), ("seln", "seln next day")],
+)
+def test_a_plan_in_which_no_time_passes_says_so_at_once(start, game, move):
+    gm = start(game)
+    with Campaign.open(gm.path) as campaign:
+        hero = next(each.name for each in campaign.seat().roster() if each.player)
+    gm("set", hero, "counters.wages=0")
+    asked = "plan --workers 1", "--until", f"{hero}.counters.wages.value>=4"
+    earn = "--do", f'set "{hero}" counters.wages+=2'
+    told = " ".join(gm.text(*asked, *earn).split())
+    assert re.search(rf'after 2 repeats\. No \w+ passes, [^"]*"{move}"\. Exact', told)
+    assert "passes" not in gm.text(*asked, *earn, "--do", move)
+    assert "passes" not in gm.text("plan --workers 1", *earn)

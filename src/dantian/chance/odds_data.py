@@ -46,7 +46,7 @@ def odds_json(odds: Odds) -> dict[str, Any]:
         reading=odds.reading,
         policy=", ".join(odds.policies),
         goal=odds.goal,
-        notes=odds.notes,
+        notes=(odds.caution, *odds.notes) if odds.caution else odds.notes,
         skipped=[skip._asdict() for skip in odds.skips],
         odds={},
     )

@@ -50,6 +50,7 @@ def odds_blocks(*compared: Odds) -> Iterator[Block]:
         yield Line(summary)
     elif found and isinstance(found[-1], Line):
         yield found.pop()  # What is certain is then the answer.
+    yield from _by_title(compared, lambda odds: [odds.caution] if odds.caution else [])
     yield from (Line(f"Read as: {odds.reading}") for odds in compared if odds.reading)
     yield from _by_title(compared, lambda odds: [method_of(odds), *assumptions_of(odds)])
     yield from notes_blocks(compared)

@@ -183,6 +183,8 @@ class Odds:
     """The most of them that were played."""
     heading: str = ""
     """What readers see in place of the title, when these odds stand alone."""
+    caution: str = ""
+    """What must be known not to be misled by the answer, which it follows at once."""
     notes: tuple[str, ...] = ()
     skips: tuple[Skip, ...] = ()
     called: Mapping[int, str] = dataclasses.field(default_factory=dict)

@@ -38,6 +38,7 @@ _OPENING = phrases("(until|till|when|once)? to?")
 _OWNS = phrases("'s | :")
 _OF = phrases("(of|in|with|for|on) the?")
 _IS = Phrases({"is | are | = | == | has": True, "(is|are|has) not | isn't | != | ≠ | not": False})
+_CAN = Phrases({"can | is able to": True, "cannot | can not | can't | is not able to": False})
 _JOINT = phrases(",? (and|or)")
 
 
@@ -121,7 +122,19 @@ class _Topics(Topics):
             words.back(start)
 
     def test(self, words: Words) -> Condition | None:
-        return words.attempt(self._number) or words.attempt(self._word)
+        return words.attempt(self._able) or words.attempt(self._number) or words.attempt(self._word)
+
+    def _able(self, words: Words) -> Condition | None:
+        """Someone who can ascend is one whose sheet says "ready to ascend"."""
+        if not any(words.length(_CAN, ahead) for ahead in range(_LONGEST_NAME)):
+            return None
+        owner = "" if words.length(_CAN) else self.longest(words, self.sheet)
+        if owner is None or (able := words.take(_CAN, "sign")) is None:
+            return None
+        value = self.longest(words, lambda deed: self.value(f"{owner} ready to {deed}".strip()))
+        if value is None or not isinstance(value.held, bool):
+            return None
+        return Test(value.watch, "exactly", wanted="true" if able else "false")
 
     def _number(self, words: Words) -> Condition | None:
         named = _Naming(self)

@@ -215,6 +215,29 @@ class Stage:
                 passing.append((str(given.get("unit", action.name)), line.number))
         return passing[0] if len(passing) == 1 else None
 
+    def time_has_passed(self, world: World) -> bool:
+        """Whether the game's calendar has moved since the start."""
+        if (calendar := self.world.game.calendar) is None:
+            return False
+        key = calendar[0].section, ""
+        return world.get(key) != self.world.get(key)
+
+    def standstill(self, lines: Iterable[PlanLine]) -> str:
+        """What to say of lines in which no time passed, unless they have the move for it."""
+        game = self.world.game
+        if game.calendar is None:
+            return ""
+        unit = game.calendar[1]
+        moves = Play(f"{game.id}.{unit}", {}), Play(f"{game.id}.next", {"unit": unit})
+        move = next((move for move in moves if move.action in game.actions), None)
+        if move is None or any(line.play.action == move.action for line in lines):
+            return ""
+        called = " ".join([game.actions[move.action].name, *move.args.values()]).capitalize()
+        return (
+            f"No {unit} passes, so whatever refills each {unit} stays spent. "
+            f'To count in {unit}s, add the move {called}: "{self.command(move)}".'
+        )
+
     def obstacle(self, goal: Goal, world: World) -> str:
         """Why a flag is not set, if it ends in the name of an action that the rules refuse."""
         for test in goal.tests:

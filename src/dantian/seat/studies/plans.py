@@ -67,6 +67,7 @@ class End(NamedTuple):
     watched: Outcome
     moves: Moves
     obstacle: str
+    time_passed: bool
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,7 @@ class Plan:
             watched(self.watches or aims, at.world),
             () if self.watches else moves(self.stage.world, at.world, self._named, self.stage.eye),
             self.stage.obstacle(self.goal, at.world) if self.goal and not reached else "",
+            self.stage.time_has_passed(at.world),
         )
 
     def __call__(self, tape: Tape) -> End:
@@ -303,11 +305,19 @@ def compare(
     ]
     units = set(map(_unit, plans.values(), tallies))
     found = reported(plans, tallies, units.pop() if len(units) == 1 else "repeat")
+    cautions = map(_caution, plans.values(), tallies)
+    found = [replace(odds, caution=told) for odds, told in zip(found, cautions, strict=True)]
     if len(plans) > 1:
         return found
     ((name, plan),) = plans.items()
     _check_playable(plan, tallies[0].weights)
     return [replace(found[0], heading=_heading(plan, name, scripts[name]))]
+
+
+def _caution(plan: Plan, tally: Tally[End]) -> str:
+    """Repeats are easily taken for weeks."""
+    timeless = all(end.repeats and not end.time_passed for end in tally.weights)
+    return plan.stage.standstill(plan.lines) if plan.goal and timeless else ""
 
 
 def _heading(plan: Plan, name: str, script: object) -> str:
