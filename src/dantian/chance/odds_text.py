@@ -36,8 +36,9 @@ def method_of(odds: Odds) -> str:
 
 def assumptions_of(odds: Odds) -> list[str]:
     """A sentence for each, since one may hold a list of its own."""
-    policies = (each for policy in odds.policies for each in policy.split("; "))
-    told = [f"{'Also assumes' if n else 'Assumes'}: {each}." for n, each in enumerate(policies)]
+    told = [
+        f"{'Also assumes' if n else 'Assumes'}: {each}." for n, each in enumerate(odds.policies)
+    ]
     return told + ([f"This is not a fresh start: {odds.start}."] if odds.start else [])
 
 

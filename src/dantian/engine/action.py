@@ -35,6 +35,7 @@ class Solved(Struct, frozen=True):
 
     odds: Mapping[str, Mapping[Any, float]]
     policy: str = ""
+    """What they assume, with a line for each thing."""
     """What they assume. Put "; " between several, and each is told in a sentence of its own."""
     tail: float = 0.0
     error: float = 0.0
@@ -45,6 +46,8 @@ class Solved(Struct, frozen=True):
     """Why they are not exact, to follow "because"."""
     start: str = ""
     """What is already spent in the state that they start from, as in a rematch."""
+    notes: tuple[str, ...] = ()
+    """Sentences that whoever reads the answer should not miss."""
 
 
 class Parameter(Struct, frozen=True):

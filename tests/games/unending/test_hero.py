@@ -199,6 +199,43 @@ def test_a_foe_who_differs_a_little_is_played_out_by_the_first_one_s_values(
     assert abs(seen.chance - exact) < seen.error < abs(variants.first.chance - exact)
 
 
+def test_pasted_plans_are_compared_by_their_names(gm):
+    gm("set Ai", PEARLS)
+    plans = "[X] Plan Thrift\n-[X] Never take Pearl\n[x] Plan: Gulp\n-[X] Take Pearl at 2 anam"
+    at_once = ("--tactic", plans)
+    line_by_line = [word for line in plans.splitlines() for word in ("--tactic", line)]
+    for words in (at_once, line_by_line):
+        ranking = gm.result("unending compare Ai Bao", *words)["ranking"]
+        found = {entry["tactic"]: entry["wins"] for entry in ranking}
+        assert found.keys() == {"best play", "Plan Thrift", "Plan: Gulp"}
+        assert found["Plan Thrift"] == pytest.approx(wins(gm, "--spare pills"))
+    assert '"Plan: Gulp" does best of the 2' in gm.text("unending compare Ai Bao", *at_once)
+
+
+def test_a_foe_is_matched_to_the_hero_s_own_plan(gm):
+    gm("set Ai", PEARLS)
+    options = '--spare pills --tactic "yield at 2 boxes"'
+    change = gm.result(f"unending match Ai Bao {options}")["changes"][0]
+    gm(change["command"])
+    assert wins(gm, options) == pytest.approx(change["chance"])
+    assert wins(gm) > change["chance"] + 0.1
+
+
+def test_match_says_when_greedy_picks_would_do_far_worse(start):
+    # Greed spends all six anam on one throw of 15 dice, where two of 14 were to be had.
+    gm = start(SHEETS + technique("Blast", 15).replace("cost = 3", "cost = 6"))
+    assert "That takes best play" not in gm.text("unending match Ai Bao --chance 60")
+    gm("set Ai techniques.Blast=1 anam=12")
+    assert "That takes best play" in gm.text("unending match Ai Bao --chance 60")
+
+
+def test_odds_say_who_has_an_extra_and_who_steps_up_first(start):
+    gm = start(SHEETS + fighter("Cai", 9, "Bolt"))
+    assert "hill=+2 dice for Bao." in gm.text("unending duel Bao Ai --modifier hill=+2 --odds")
+    group = gm.text("unending duel Cai Ai --against Bao --simulate 50")
+    assert ("Cai steps up first" in group, "This is with" in group) == (True, False)
+
+
 def test_threads_get_the_answer_that_one_does(hero):
     start = duel_of(hero)
     alone = outlook_by(start, Solution.of(start, EXACT), LADDER[0]).chance

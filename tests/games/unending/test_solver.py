@@ -272,7 +272,9 @@ def test_a_duel_past_the_budget_is_approximate_and_within_its_error(rivals, monk
     assert (odds["method"], 0.1 < exact < 0.9) == ("approximate", True)
     assert 0 < abs(seen - exact) <= odds["error"]
     assert max(rivals.result("unending advise Zi Teng")["picks"].values()) == pytest.approx(seen)
-    assert f"{seen:.2%}" in rivals.text("unending fight Zi Teng") + rivals.text("unending status")
+    assert f"{seen:.0%} (within" in rivals.text("unending fight Zi Teng") + rivals.text(
+        "unending status"
+    )
 
 
 def test_advice_ranks_picks_and_answers_by_the_duels_odds(rivals):

@@ -1,5 +1,6 @@
 """The quest at a glance: the fight if there is one, and else the players' week."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -129,8 +130,13 @@ class _Fighters:
                 from dantian.games.unending.combat.odds.outlook import outlook, quick_outlook
 
                 seen = (quick_outlook if quick else outlook)(guide.start)
-                error = f" (within {seen.error * 100:.1f} points)" if seen.error else ""
-                chances = percent(seen.chance) + error, percent(1 - seen.chance) + error
+                within = counted(math.ceil(100 * seen.error), "point")
+                chances = (
+                    f"{percent(min(max(each, 1e-9), 1 - 1e-9), 0)} (within {within})"
+                    if seen.error
+                    else percent(each)
+                    for each in (seen.chance, 1 - seen.chance)
+                )
                 return dict(zip(self.fight.fighters, chances, strict=True))
         return {}
 

@@ -231,8 +231,9 @@ def _solved(trial: _Trial, solve: Callable[..., Solved | None] | None) -> Odds |
         spreads,
         trials=solved.trials,
         tail=solved.tail,
-        policies=(solved.policy,) if solved.policy else (),
+        policies=tuple(solved.policy.splitlines()),
         why=solved.why,
         error=solved.error,
         start=solved.start,
+        notes=solved.notes,
     )

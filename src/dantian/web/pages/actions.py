@@ -155,7 +155,11 @@ def odds(context: Context) -> Response:
 
 
 def _drawn(play: Play, odds: Odds, caveat: str = "") -> Drawn:
-    values = {"odds": odds, "summary": summary_of(odds), "caveat": caveat}
+    values = {
+        "odds": odds,
+        "summary": summary_of(odds),
+        "caveat": " ".join([*odds.notes, caveat]).strip(),
+    }
     blocks = list(odds_blocks(odds))[2 if values["summary"] else 1 :]
     glance = at_a_glance(odds, only="outcome" if play.action == PLAY else "")
     return "odds.html", values | {"glance": glance, "blocks": blocks}

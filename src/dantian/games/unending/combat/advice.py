@@ -11,7 +11,7 @@ from dantian.errors import Invalid
 from dantian.games.unending.combat import sides
 from dantian.games.unending.combat.duel import Artists
 from dantian.games.unending.combat.guide import Guide
-from dantian.games.unending.combat.lineup import Lineup
+from dantian.games.unending.combat.lineup import BEST_PLAY, Lineup, Plan
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets.fight import Fight
 from dantian.names import listed
@@ -86,7 +86,7 @@ def keep_to_the_privy(table: Table, fight: Fight) -> None:
         table.confide(artist.privy)
 
 
-def guide_for(table: Table, artists: Artists) -> Guide:
+def guide_for(table: Table, artists: Artists, plan: Plan = BEST_PLAY) -> Guide:
     """Where two stand in the running fight, or else would stand at the start of one."""
     names = tuple(artist.name for artist in artists) or sides.running(table).fighters
     if len(set(names)) != 2 or len(names) != 2:
@@ -95,7 +95,7 @@ def guide_for(table: Table, artists: Artists) -> Guide:
         table.save(Fight().after(table.the(Fight)))
         sides.enter(table, artists[:1], artists[1:])
     fight = structs.replace(table.the(Fight), first=names[:1], second=names[1:])
-    return Guide(Lineup.of(table, fight), fight)
+    return Guide(Lineup.of(table, fight, plan), fight)
 
 
 def _ranked(values: dict[str, float]) -> dict[str, float]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from math import comb
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from dantian.chance.simulate import Workers, exact_or_simulated
 from dantian.chance.spread import Odds, Outcome, Spread, Tally, outcome_of
@@ -15,7 +15,7 @@ from dantian.games.unending.combat import sides
 from dantian.games.unending.combat.advice import keep_to_the_privy, scratch
 from dantian.games.unending.combat.duel import Artists, duel, solve
 from dantian.games.unending.combat.lineup import Lineup, Plan
-from dantian.games.unending.combat.orders.given import owner_of
+from dantian.games.unending.combat.orders.given import owner_of, rivals_in
 from dantian.games.unending.combat.orders.phrasebook import RivalTactics, TheirTactics
 from dantian.games.unending.combat.orders.understood import Understood
 from dantian.games.unending.combat.tactic import Style
@@ -67,6 +67,7 @@ def compare(
         artists: The two fighters, or else all of the first side. With none, the running fight.
         against: A fighter of the second side.
         tactic: One way for the first fighter to fight, such as "Pole; take a pill at 5 anam".
+            Readers' plans can be pasted whole.
         loadout: The charms that they would wear, with commas between; or "none".
         charms: Try every loadout of this many of their charms.
         their_tactic: Another fighter's orders throughout, such as "Pei: Needle; yield at 2 boxes".
@@ -83,14 +84,18 @@ def compare(
         cause = f'Begin it with whose it is, as in "{fight.second[0]}: {named[0][:40]}".'
         raise Invalid(cause, field="their_tactic")
     loadouts = dict(_loadouts(hero, loadout, charms))
+    rivals = {_BEST_PLAY: ""}
+    for name, text in rivals_in(tactic):
+        if name != _BEST_PLAY and rivals.setdefault(name, text) != text:
+            raise Invalid(f'Two plans are called "{name}". Rename one.', field="tactic")
     trials = {
-        (text or _BEST_PLAY, worn): _Trial(
+        (name, worn): _Trial(
             table,
             dressed,
             fight,
             Plan(second=second, tactic=(*filter(None, [text]), *their_tactic)),
         )
-        for text, (worn, dressed) in product(dict.fromkeys(("", *tactic)), loadouts.items())
+        for (name, text), (worn, dressed) in product(rivals.items(), loadouts.items())
     }
     if len(trials) > _MOST_COMPARED:
         raise Invalid(f"That makes {len(trials)} to compare, and the most is {_MOST_COMPARED}.")
@@ -107,12 +112,14 @@ def compare(
     )
     verdict, to_come = _verdict(ranking, fight, dressed=len(loadouts) > 1), len(trials) - len(found)
     table.say(f"{verdict} {to_come} more to come." if to_come else verdict)
+    _show(table, ranking, loadouts=len(loadouts) > 1)
     for text, read in readings.items():
-        if hero.name in read and read[hero.name].account != text:
-            table.say(f'"{text}" is read as: {read[hero.name].account}.')
+        if own := read.get(hero.name):
+            unnamed = structs.replace(own, remarks=tuple(r for r in own.remarks if r != text))
+            if unnamed.account != text:
+                table.say(f'"{text}" is read as: {unnamed.account}.')
     for name, understood in next(iter(readings.values())).items():
         table.say(f"{name}'s orders: {understood.account}.")
-    _show(table, ranking, loadouts=len(loadouts) > 1)
     if start := next(iter(found.values())).start:
         table.say(f"This is not a fresh start: {start}.")
     table.say(
@@ -142,6 +149,10 @@ def _verdict(ranking: list[Entry], fight: Fight, *, dressed: bool) -> str:
         shown = [each for each in ranking if each.tactic != _BEST_PLAY][:1]
         shown += [each for each in ranking if each.tactic == _BEST_PLAY]
     chances = ", against ".join(map(told, shown))
+    if not dressed and ranking[2:]:
+        best = f'"{shown[0].tactic}" does best of the {len(ranking) - 1}'
+        winners = f"the chance of winning for {listed(fight.first)} is {_chance(shown[0], 0)}"
+        return f"{best}: {winners}, against {told(shown[1])}."
     return f"The chance of winning for {listed(fight.first)} is {chances}."
 
 

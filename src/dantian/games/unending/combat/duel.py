@@ -265,9 +265,11 @@ def _foreseen(
     if gaps := guide.gaps:
         raise TooWide(listed(gaps))
     assumed = [BEST if guide.is_duel else TEAM_PLAY] if "best" in styles else []
-    assumed += ([GREEDY] if "greedy" in styles else []) + guide.lineup.assumed
+    assumed += ([GREEDY] if "greedy" in styles else []) + guide.lineup.orders
     assumed += filter(None, (*guide.used, guide.unused, guide.precedence))
-    return guide, Solved({}, "; ".join(assumed), start=guide.spent)
+    favours = guide.lineup.favours
+    notes = filter(None, [f"This is with {listed(favours)}." if favours else "", guide.line_up])
+    return guide, Solved({}, "\n".join(assumed), start=guide.spent, notes=tuple(notes))
 
 
 @duel.solver

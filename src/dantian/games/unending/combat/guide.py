@@ -134,6 +134,16 @@ class Guide:
         return f"that {fight.fighters[self.start.tempo]}, who is no quicker, has the first tempo"
 
     @property
+    def line_up(self) -> str:
+        """Allies step up in the order of naming, which can be worth many points."""
+        leaders = [side[0] for side in (self.fight.first, self.fight.second) if side[1:]]
+        if not leaders or self.fight.rounds:
+            return ""
+        steps = "step" if leaders[1:] else "steps"
+        first = f"Being named first, {listed(leaders)} {steps} up first."
+        return f"{first} Another order can give other odds."
+
+    @property
     def spent(self) -> str:
         """How the fighters stand, if that is not as they would begin a fight when rested."""
         return "; ".join(self._spent())

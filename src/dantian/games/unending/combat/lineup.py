@@ -24,7 +24,7 @@ from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.terms import TRACKS
-from dantian.names import fold, match
+from dantian.names import fold, listed, match
 
 
 def traits_in_the_fight(table: Table, given: object) -> list[str]:
@@ -173,16 +173,22 @@ class Lineup:
         return self.tactics.get(name, _ASKED)
 
     @property
-    def assumed(self) -> list[str]:
+    def orders(self) -> list[str]:
         """The orders that were written, as odds name them."""
         return [f"{name}'s orders ({read.account})" for name, read in self.read.items()]
+
+    @property
+    def favours(self) -> list[str]:
+        """Who has each extra. It goes to a side, and the sides follow the order of naming."""
+        given = ((name, [*e.trait, *map(str, e.modifier)]) for name, e in self.given.items())
+        return [f"{listed(extras)} for {name}" for name, extras in given if extras]
 
     def read_back(self) -> None:
         """Tell how the orders were understood, before they are played."""
         for name, read in self.read.items():
             read.tell(self.table, name)
-        for orders in self.assumed:
-            self.table.assume(orders)
+        for assumed in (*self.orders, *self.favours):
+            self.table.assume(assumed)
 
     def standing(self, name: str, *, boxes: bool = True) -> Standing:
         artist = self.artist(name)

@@ -9,10 +9,13 @@ from itertools import pairwise
 from statistics import NormalDist
 from typing import NamedTuple
 
+from msgspec import structs
+
 from dantian.dice import TooWide
 from dantian.games.unending.combat.advice import guide_for, scratch
 from dantian.games.unending.combat.dials import Dial, Edit, dials_of
 from dantian.games.unending.combat.fighter import Position
+from dantian.games.unending.combat.lineup import Plan
 from dantian.games.unending.combat.odds.outlook import Outlook, outlook_within
 from dantian.games.unending.combat.odds.variants import Variants
 from dantian.games.unending.rules import Table
@@ -25,7 +28,7 @@ _CLOSE, _ALIKE = 0.04, 0.01
 """In deviations. In an even duel, the first is a point and a half."""
 _CLEARLY_FEWER = 0.75
 _MOST_GLANCES, _MOST_CHECKS, _MOST_CHANGES = 9, 3, 3
-_WORK, _GLANCE, _ROUGHLY, _PROPERLY = 12.5, 0.2, 0.8, 2.4
+_WORK, _GLANCE, _ROUGHLY, _PROPERLY = 12.0, 0.2, 0.8, 2.4
 """In the solver's units: the work in all, and the most for each way of looking at one duel."""
 _NORMAL = NormalDist()
 
@@ -86,9 +89,15 @@ def _crossing(points: dict[int, float], aim: float) -> int | None:
 
 class Search:
     def __init__(
-        self, table: Table, hero: Artist, foe: Artist, wanted: float, so_far: Progress | None
+        self,
+        table: Table,
+        hero: Artist,
+        foe: Artist,
+        plan: Plan,
+        wanted: float,
+        so_far: Progress | None,
     ) -> None:
-        self._table, self._hero, self._wanted = table, hero, wanted
+        self._table, self._hero, self._plan, self._wanted = table, hero, plan, wanted
         self.dials = list(dials_of(table, hero, foe))
         start = self._start(foe)
         self._spends = start != start.thrifty()
@@ -196,7 +205,7 @@ class Search:
         return Found((value - dial.now) / (far - dial.now), dial.at(value), checked[value])
 
     def _between(self, known: dict[int, Outlook]) -> int | None:
-        """Where solved duels lie on both sides of the wanted chance, they tell more than glances."""
+        """Solved duels on both sides of the wanted chance tell more than glances do."""
         open_ = {v: _deviations(seen.chance) for v, seen in known.items() if _in_doubt(seen)}
         return _crossing(open_, _deviations(self._wanted))
 
@@ -238,9 +247,14 @@ class Search:
     def _bias(self) -> float:
         return self.so_far.bias or 0.0
 
-    def _start(self, foe: Artist) -> Position:
+    def if_greedy(self, found: Found) -> Outlook:
+        """The chance after a change for a hero who picks whatever rolls most."""
+        plan = structs.replace(self._plan, first="greedy")
+        return Variants(self._start(found.edit.foe, plan), _ROUGHLY).first
+
+    def _start(self, foe: Artist, plan: Plan | None = None) -> Position:
         (trial := scratch(self._table)).save(foe)
-        return guide_for(trial, (self._hero, foe)).start
+        return guide_for(trial, (self._hero, foe), plan or self._plan).start
 
     def _glance(self, foe: Artist) -> float:
         seen = outlook_within(self._start(foe).thrifty(), _GLANCE, corrected=False)

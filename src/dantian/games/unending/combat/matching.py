@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta, Struct
@@ -13,14 +14,19 @@ from dantian.engine import GM, Line, action
 from dantian.errors import Invalid
 from dantian.games.unending.combat.advice import guide_for, scratch
 from dantian.games.unending.combat.guide import BEST
+from dantian.games.unending.combat.lineup import Plan
+from dantian.games.unending.combat.orders.phrasebook import Tactics
+from dantian.games.unending.combat.tactic import Spared
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
 from dantian.names import fold, listed
 from dantian.numbers import counted
 
 if TYPE_CHECKING:
-    from dantian.games.unending.combat.match_search import Search
+    from dantian.games.unending.combat.match_search import Found, Search
     from dantian.games.unending.combat.odds.outlook import Outlook
+
+_WORSE = 0.1
 
 
 class Change(Struct, frozen=True):
@@ -36,9 +42,15 @@ class Matched(Struct, frozen=True):
     changes: tuple[Change, ...]
 
 
-@action(name="match", book="Combat", query=True, open=["chance"])
+@action(name="match", book="Combat", query=True, open=["chance", "tactic", "spare"])
 def match_foe(
-    table: Table, hero: Artist, foe: Artist, *, chance: Annotated[int, Meta(ge=1, le=99)] = 50
+    table: Table,
+    hero: Artist,
+    foe: Artist,
+    *,
+    chance: Annotated[int, Meta(ge=1, le=99)] = 50,
+    tactic: Tactics = (),
+    spare: tuple[Spared, ...] = (),
 ) -> Matched:
     """Find the smallest changes to a foe's sheet that give a hero this chance in a duel.
 
@@ -46,6 +58,9 @@ def match_foe(
         hero: Whose chance it is.
         foe: Whose sheet may change.
         chance: The hero's chance of winning, in percent.
+        tactic: How the hero will fight, such as the plan that won the vote. Otherwise they play
+            their best.
+        spare: Leave out "pills", or charges and limited "uses", unless an order names them.
 
     Example:
         "Lan Yue" "Gu Wen" --chance 60
@@ -54,8 +69,9 @@ def match_foe(
         raise Invalid(f"Name a foe other than {hero.name}.", field="foe")
     table.confide(GM)
     table.title(f"Matching {foe.name} to {hero.name}")
-    guide = guide_for(scratch(table), (hero, foe))
-    search = _searched(table, hero, foe, chance / 100)
+    plan = Plan(tactic=tactic, spare=spare)
+    guide = guide_for(scratch(table), (hero, foe), plan)
+    search = _searched(table, hero, foe, plan, chance / 100)
     found, changes = search.changes(), []
     table.say(_verdict(search, hero.name, foe.name, chance))
     for _, edit, seen in found:
@@ -63,25 +79,27 @@ def match_foe(
         changes.append(Change(edit.told, seen.chance, seen.error, command))
         table.say(f"With {edit.told}, {hero.name} {_told('wins', seen)}.")
         table.show(Line(command, runs=True))
+    if found and search.done and hero.name not in guide.lineup.read:
+        _warn_of_greed(table, search, found[0], hero.name)
     if idle := search.so_far.idle:
         table.say(f"No modest change of {listed(idle, 'or')} alone comes near.")
     if unsolved := search.so_far.unsolved:
         table.say(f"A change of {listed(unsolved, 'or')} leads to a duel that cannot be solved.")
     if guide.gaps:
         table.say(f"These are only a guide, because {listed(guide.gaps)}.")
-    policies = BEST, *guide.used, *filter(None, [guide.unused])
+    policies = BEST, *guide.lineup.orders, *guide.used, *filter(None, [guide.unused])
     for told in assumptions_of(Odds({}, policies=policies, start=guide.spent)):
         table.say(told)
     return Matched(search.so_far.now.chance, tuple(changes))
 
 
-def _searched(table: Table, hero: Artist, foe: Artist, wanted: float) -> "Search":
+def _searched(table: Table, hero: Artist, foe: Artist, plan: Plan, wanted: float) -> "Search":
     """To its end or, in steps, until it has one more change to show."""
     from dantian.games.unending.combat.match_search import Search
 
     steps = table.world.steps
     try:
-        search = Search(table, hero, foe, wanted, steps.recall() if steps else None)
+        search = Search(table, hero, foe, plan, wanted, steps.recall() if steps else None)
     except TooWide as wide:
         raise Invalid(f"These two cannot be matched, because {wide}.") from None
     before = len(search.so_far.tried)
@@ -90,6 +108,17 @@ def _searched(table: Table, hero: Artist, foe: Artist, wanted: float) -> "Search
     if steps:
         steps.keep(search.so_far, finished=search.done)
     return search
+
+
+def _warn_of_greed(table: Table, search: "Search", found: "Found", hero: str) -> None:
+    """A fair fight at best play can be hopeless as readers would play it."""
+    with suppress(TooWide):
+        if (greedy := search.if_greedy(found)).chance + greedy.error < found.seen.chance - _WORSE:
+            table.say(
+                f"That takes best play. Against {found.edit.told}, and picking whatever rolls "
+                f"most, {hero} {_told('wins', greedy)}. To match the readers' own plan, give it "
+                "as the tactic."
+            )
 
 
 def _address(table: Table, foe: Artist) -> str:

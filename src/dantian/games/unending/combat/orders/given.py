@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from dantian.errors import Unknown
@@ -13,6 +14,25 @@ from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Technique
 from dantian.games.unending.sheets.fight import Fight
 from dantian.names import fold
+
+_PLAN = re.compile(r"\[\s*[x✓✔]\s*\]\W*((?:battle )?plan\b[^\[\n]*)", re.IGNORECASE)
+
+
+def rivals_in(texts: Sequence[str]) -> list[tuple[str, str]]:
+    """Tactics to compare, each with its name. A ticked "Plan" begins one that runs to the next."""
+    rivals: list[tuple[str, str]] = []
+    planning = False
+    for text in texts:
+        for part in text.splitlines() if _PLAN.search(text) else [text]:
+            if plan := _PLAN.search(part):
+                rivals.append((plan[1].strip(), part))
+                planning = True
+            elif planning and fold(part) != "greedy":
+                rivals[-1] = rivals[-1][0], f"{rivals[-1][1]}\n{part}"
+            elif part.strip():
+                rivals.append((part, part))
+                planning = False
+    return rivals
 
 
 def owner_of(table: Table, fight: Fight, text: str) -> tuple[str, str]:

@@ -21,7 +21,7 @@ from dantian.games.unending.combat.moment import (
     Tempo,
 )
 from dantian.games.unending.combat.orders.cast import Cast
-from dantian.games.unending.combat.orders.given import owner_of, read_tactic
+from dantian.games.unending.combat.orders.given import owner_of, read_tactic, rivals_in
 from dantian.games.unending.combat.orders.pinning import PINNED_NAMES, PINNED_TACTIC
 from dantian.games.unending.combat.orders.stops import Stop, read_stop
 from dantian.games.unending.combat.orders.understood import Understood
@@ -50,14 +50,14 @@ class TacticBook(Phrasebook):
     noun = "orders"
 
     def __init__(self, table: Table, fight: Fight, whose: Sequence[str], *, rivals: bool = False):
-        """With `rivals`, each line is a tactic of its own for the one fighter."""
+        """With `rivals`, each line or plan is a tactic of its own for the one fighter."""
         self._table, self._fight, self._whose, self._rivals = table, fight, whose, rivals
 
     def passages(self, text: str) -> list[str]:
         """One fighter's lines are read together."""
         lines = super().passages(text)
         if self._rivals:
-            return lines
+            return [text for _, text in rivals_in(lines)]
         by_owner: dict[str, list[str]] = {}
         for line in lines:
             try:
@@ -188,7 +188,8 @@ class StopBook(Phrasebook):
 
 
 def _fight(table: Table, sheets: Sheets) -> Fight:
-    artists, against = (tuple(sheets.get(side, ())) for side in ("artists", "against"))
+    artists = tuple(sheets.get("artists") or sheets.get("hero", ()))
+    against = tuple(sheets.get("against") or sheets.get("foe", ()))
     if not (artists or against or table.the(Fight).running):
         raise Unfinished("Choose the fighters first.")
     return staged(table, artists, against)[0]
