@@ -201,15 +201,15 @@ def test_a_foe_who_differs_a_little_is_played_out_by_the_first_one_s_values(
 
 def test_pasted_plans_are_compared_by_their_names(gm):
     gm("set Ai", PEARLS)
-    plans = "[X] Plan Thrift\n-[X] Never take Pearl\n[x] Plan: Gulp\n-[X] Take Pearl at 2 anam"
+    plans = "[X] Plan Thrift\n-[X] Never take Pearl\n[x] Plan: Long Game\n-[X] Take Pearl at 2 anam"
     at_once = ("--tactic", plans)
     line_by_line = [word for line in plans.splitlines() for word in ("--tactic", line)]
     for words in (at_once, line_by_line):
         ranking = gm.result("unending compare Ai Bao", *words)["ranking"]
         found = {entry["tactic"]: entry["wins"] for entry in ranking}
-        assert found.keys() == {"best play", "Plan Thrift", "Plan: Gulp"}
+        assert found.keys() == {"best play", "Plan Thrift", "Plan: Long Game"}
         assert found["Plan Thrift"] == pytest.approx(wins(gm, "--spare pills"))
-    assert '"Plan: Gulp" does best of the 2' in gm.text("unending compare Ai Bao", *at_once)
+    assert '"Plan: Long Game" does best of the 2' in gm.text("unending compare Ai Bao", *at_once)
 
 
 def test_a_foe_is_matched_to_the_hero_s_own_plan(gm):

@@ -119,7 +119,7 @@ def _read_lines(text: str, topics: FightTopics, remarks: list[str]) -> Iterator[
         heading = line.style and lines[1:] and not _names_a_deed(reading)
         unvoted = voted and not tick
         dropped = line.style == _STRUCK or (voted and tick and not tick[2])
-        titled = title and not (said.lower().startswith("plan:") and _names_a_deed(reading))
+        titled = title and not said.lower().startswith("plan:")
         if dropped or titled or (reading.unread and (title or heading or unvoted)):
             remarks.append(said)
             continue
