@@ -1,4 +1,5 @@
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -89,3 +90,25 @@ def test_rolls_under_a_mask_do_not_give_its_wearer_away(gm):
     gm("mask --off", "Gu Wen")
     assert gm.result("luck Wen")["rolls"] == 1
     assert gm.result("luck Wen --as Lan")["rolls"] == 0
+
+
+def test_the_gm_is_given_the_readers_figure_and_a_post_counts_no_secret_roll(gm):
+    def told(how=""):
+        return " ".join(gm.text(f"luck Lan {how}").split())
+
+    check(gm, 12, "--secret")
+    assert "Readers have seen none" in told()
+    check(gm, 1)
+    readers = re.search(r"have run .*?, over 1 roll\.", told("--format bbcode"))[0]
+    assert "over 2 rolls. Readers have not seen 1 of these rolls." in told()
+    assert readers in told()
+    assert "over 2 rolls" in told("--format bbcode --gm")
+    assert "Readers" not in told("--format bbcode") + told("--as Lan")
+    assert not re.search(r"\.\d+%", told())
+
+
+def test_the_rolls_of_one_duel_are_told_apart(gm):
+    gm('unending duel "Lan Yue" "Gu Wen" --rounds 2 --totals 0,1,0,1')
+    labels = sorted(roll["label"] for roll in luck(gm)["worst"])
+    assert [label.partition(",")[0] for label in labels] == ["round 1", "round 2"]
+    assert all(re.search(r"(uses|answers with) \w", label) for label in labels)

@@ -103,3 +103,38 @@ def test_the_answer_to_a_corrected_action_is_tagged_as_corrected(vault, seats):
     vault("amend 1 --dice 6,6")
     log = seats(vault)["GM"].get("log").text
     assert ("amends entry 2" in log, "rerun" in log) == (True, False)
+
+
+def test_a_question_finds_where_it_is_answered(start, seats):
+    gm = seats(start("unending"))["GM"]
+    for asked, places in {
+        "luck": ["/luck?"],
+        "fair fight": ["unending.duel", "unending.match"],
+        "odds": ["unending.duel", "unending.match", "/plans"],
+        "how many weeks until ascend": ["/plans"],
+    }.items():
+        found = list(gm.open("search", q=asked).links)
+        assert places[0] in found[0], asked
+        assert all(any(place in url for url in found) for place in places), asked
+    assert "Gu Wen's luck" in gm.open(gm.open("search", q="Wen's luck").link("Luck")).text
+
+
+def test_a_heros_menu_has_her_luck_her_duel_and_a_foe_other_than_herself(start, seats):
+    table = seats(start("unending"))
+    gm, lan = table["GM"], table["GM"].id("Lan Yue")
+    menu = gm.open("menu", about=lan, by=lan)
+    for seat in table.values():
+        assert "no rolls of" in seat.open(seat.open("menu").link("Luck")).text
+    duel = gm.open(menu.link("Duel"))
+    assert lan in duel.form.values["f.artists"]
+    assert duel.html.index('name="f.against"') < duel.html.index("More options")
+    foes = gm.open(menu.link("Match")).form.choices["f.foe"]
+    assert (gm.id("Gu Wen") in foes, lan in foes) == (True, False)
+
+
+def test_a_fights_form_points_to_the_odds_of_its_duel(start, seats):
+    gm = seats(start("unending"))["GM"]
+    sides = {"f.artists": [gm.id("Lan Yue"), gm.id("Bo Shan")], "f.against": [gm.id("Gu Wen")]}
+    told = Page(gm.post("act/unending.fight/odds", sides).text)
+    duel = gm.open(told.link("See Duel's odds for these fighters")).form
+    assert {name: [*filter(None, duel.values[name])] for name in sides} == sides

@@ -80,13 +80,18 @@ def mean_words(spread: Spread, odds: Odds) -> str:
 
 def chance_words(chance: float, odds: Odds) -> str:
     """Whole points, but nothing that can happen is rounded to never or always."""
-    if 0.01 <= chance <= 0.99:
+    if _in_whole_points(chance, odds):
         return f"{float(chance):.0%}"
     if odds.method == "exact":
         return percent(float(chance))
     # What never came up may still come up three times in as many trials.
     unseen = min(math.ceil(300 / odds.trials), 99) if odds.trials else 1
     return f"over {100 - unseen}%" if chance > 0.5 else f"under {unseen}%"
+
+
+def _in_whole_points(chance: float, odds: Odds) -> bool:
+    """Whether its bar reads from 1% to 99%."""
+    return 1 <= round(100 * float(chance), odds.places) <= 99
 
 
 def _usual(spread: Spread) -> tuple[str, str]:
@@ -106,7 +111,7 @@ def _likeliest(spread: Spread, odds: Odds) -> str:
 
 def _winners(spread: Spread, odds: Odds) -> str:
     def told(chance: float) -> str:
-        if odds.method == "exact" and 0 < chance < 1 and not 0.01 <= chance <= 0.99:
+        if odds.method == "exact" and 0 < chance < 1 and not _in_whole_points(chance, odds):
             return "over 99%" if chance > 0.5 else "under 1%"
         return chance_words(chance, odds)
 
@@ -116,9 +121,12 @@ def _winners(spread: Spread, odds: Odds) -> str:
         for word, words in _NO_WINNER.items()
         if (chance := spread.probability(word)) >= 0.01
     ]
-    if not sides:
-        return "No one wins."
-    return ", and ".join([f"The chance of winning is {', against '.join(sides)}", *rest]) + "."
+    clauses = [f"the chance of winning is {', against '.join(sides)}", *rest]
+    answer = ", and ".join(clauses) if sides else "no one wins"
+    # A side that never wins is named only in the title.
+    if len(sides) < 2 and odds.title:
+        return f"{odds.title}: {answer}."
+    return f"{capitalised(answer)}."
 
 
 def _side_by_side(field: str, name: str, compared: Sequence[Odds]) -> str:

@@ -425,7 +425,8 @@ class Seat:
         with self._moment():
             sight = self._sight()
             sheet = overview.sheet_view(sight, sight.world.locate([Character.section], name))
-            return luck_view(self._chronicle, self._narrator(), sheet.id, since)
+            readers = None if self.who.viewer else self.looking_as()._narrator()
+            return luck_view(self._chronicle, self._narrator(), sheet.id, since, readers)
 
     def _entry(self, number: int) -> Entry:
         with self._moment():

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from dantian.engine import Block, Network, Panels, Zones
 from dantian.names import fold
 from dantian.seat.log.entries import QuestionView
-from dantian.seat.offers.moves import Listing, Offer, Opening, subject_of
+from dantian.seat.offers.moves import Listing, Offer, Opening, group_of, is_contest, subject_of
 from dantian.seat.own_moves import Playable
 from dantian.web.context import Context
 from dantian.web.forms.moves import PLAY, in_link
@@ -206,18 +206,26 @@ class Pointer:
 
     def blank_form(self, id: str) -> str:
         """An action's form, with only who acts filled in."""
-        subject = subject_of(self._seat.action(id), self._seat.game)
+        action = self._seat.action(id)
+        subject = subject_of(action, self._seat.game)
+        # With no one named, it carries on the fight that is running.
+        if is_contest(action) and not any(m.action == id and not m.args for m in self.moves):
+            subject = group_of(action)
         args = {subject: self.actor.id} if subject and self.actor else {}
         return self._context.url(f"act/{id}", **in_link(args))
 
     @property
     def queries(self) -> list[MenuItem]:
         """What can be asked, as against done. The board itself is the query named status."""
-        return [
+        asked = [
             MenuItem(verb(action.name), self.blank_form(id))
             for id, action in self._seat.game.actions.items()
-            if action.query and self._seat.who.may_use(action) and not id.endswith(".status")
+            if (action.query or is_contest(action)) and not id.endswith(".status")
+            if self._seat.who.may_use(action)
         ]
+        if self.actor:
+            asked.append(MenuItem("Luck", self._context.url("luck", name=self.actor.id)))
+        return asked
 
     def form(self, move: Move, names: Iterable[str]) -> str:
         """A move's form, with these of its arguments filled in."""

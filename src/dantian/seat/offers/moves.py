@@ -110,6 +110,16 @@ def subject_of(action: Action[..., Any], game: Game) -> str:
     return ""
 
 
+def group_of(action: Action[..., Any]) -> str:
+    """The argument that holds several sheets who act together, such as a side, if it has one."""
+    return next((name for name, each in action.parameters.items() if is_group(each)), "")
+
+
+def is_contest(action: Action[..., Any]) -> bool:
+    """Whether it plays out a whole fight, so that its odds say who would win."""
+    return bool(action.solve and action.holds and group_of(action))
+
+
 def _starts(search: Search, about: Record | None, actor: Record | None) -> Iterator[Chosen]:
     """Where to search from: who acts, and the sheet that it is done to."""
     action, world, who = search.action, search.table.world, search.who
@@ -215,6 +225,9 @@ def legal_values(
     many = action.parameters[name].many
 
     def leads_on(choice: Candidate) -> bool:
+        if now and action.query and isinstance(choice.held, Record):
+            # A query is too slow to try, but none sets a sheet against itself.
+            return all(other.held != choice.held for other in chosen.values())
         if not now or action.query or action.edit or is_group(action.parameters[name]):
             return True
         search.tries = _TRIES_PER_VALUE

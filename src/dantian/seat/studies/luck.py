@@ -1,5 +1,6 @@
 """How a character's dice have run against their exact odds, as far as one viewer has seen them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,7 +14,7 @@ from dantian.dice import Pool, TooWide
 from dantian.dice.language import parse
 from dantian.dice.language.odds import Solver
 from dantian.engine import Block, Grid, Heading, Line
-from dantian.engine.blocks import Chart, Roll, Series, after
+from dantian.engine.blocks import Chart, Roll, Series, after, unfolded
 from dantian.errors import Invalid, Refused
 from dantian.mentions import Mention, mentions_in
 from dantian.numbers import counted, figure
@@ -26,6 +27,7 @@ from dantian.seat.view import View
 from dantian.store.entry import Entry
 
 _SHOWN = 3
+_ROUND = re.compile(r"Round \d+")
 _FIFTHS = ("worst fifth", "poor", "middling", "good", "best fifth")
 _VERDICTS = {2.5: "very badly", 15: "badly", 85: "about as usual", 97.5: "well", 101: "very well"}
 _UNRECORDED: tuple[dict[str, Any], ...] = (
@@ -48,6 +50,8 @@ class Notable(Struct, frozen=True):
     mean: float
     chance: float
     """Of a roll as far out as this, on the same side."""
+    label: str = ""
+    """What tells it from the other rolls of its entry, such as the round and the technique."""
 
 
 class Luck(Struct, frozen=True):
@@ -59,6 +63,8 @@ class Luck(Struct, frozen=True):
     worst: tuple[Notable, ...] = ()
     left_out: int = 0
     """Rolls whose odds could not be found."""
+    readers: "Luck | None" = None
+    """For the GM: the same, over only the rolls that readers have seen."""
 
 
 class LuckView(View, kw_only=True):
@@ -72,6 +78,7 @@ class _Seen(NamedTuple):
     title: str
     action: str
     roll: Roll
+    label: str
 
 
 class _Rated(NamedTuple):
@@ -81,10 +88,26 @@ class _Rated(NamedTuple):
 
 
 def luck_view(
-    chronicle: Chronicle, narrator: Narrator, id: str, since: int | str | None = None
+    chronicle: Chronicle,
+    narrator: Narrator,
+    id: str,
+    since: int | str | None = None,
+    readers: Narrator | None = None,
 ) -> LuckView:
-    """`since` is the number of a post, or "last"."""
-    name, (post, last) = narrator.redactor.label(id) or "", _post_named(chronicle, since)
+    """`since` is the number of a post, or "last". The GM is also told what `readers` would be."""
+    post, last = _post_named(chronicle, since)
+    luck, rated = _weighed(chronicle, narrator, id, last)
+    if readers:
+        luck = structs.replace(luck, readers=_weighed(chronicle, readers, id, last)[0])
+    span = f" since post {post}" if post else ""
+    return LuckView(result=luck).shown_by(lambda: _blocks(luck, rated, span))
+
+
+def _weighed(
+    chronicle: Chronicle, narrator: Narrator, id: str, last: int
+) -> tuple[Luck, list[_Rated]]:
+    """Over the entries after the `last`."""
+    name = narrator.redactor.label(id) or ""
     entries = newest_first(chronicle, narrator, None)
     recent = takewhile(lambda e: (e.origin if narrator.viewer else e.id) > last, entries)
     standing = [
@@ -95,9 +118,7 @@ def luck_view(
     left_out, rated = len(seen) - len(rated), [each for each in rated if each.law.deviation]
     best, worst = (_notable(narrator, rated, high=high) for high in (True, False))
     rank = percentile([(each.law, each.value) for each in rated]) if rated else None
-    luck = Luck(name, len(rated), rank, best, worst, left_out)
-    span = f" since post {post}" if post else ""
-    return LuckView(result=luck).shown_by(lambda: _blocks(luck, rated, span))
+    return Luck(name, len(rated), rank, best, worst, left_out), rated
 
 
 def _post_named(chronicle: Chronicle, since: int | str | None) -> tuple[int, int]:
@@ -137,9 +158,25 @@ def _rolls_of(narrator: Narrator, entry: Entry, id: str) -> Iterator[_Seen]:
         if not (told and told.rolls):
             continue
         for heard in redactor.reports(structs.replace(entry, reports=(report,))):
-            for roll, read in zip(told.rolls, heard.rolls, strict=True):
+            labels = _labels(heard.blocks, heard.title, name)
+            for roll, read, label in zip(told.rolls, heard.rolls, labels, strict=True):
                 if is_theirs((roll.label, told.title), (read.label, heard.title)):
-                    yield _Seen(entry, heard.title, heard.action, read)
+                    yield _Seen(entry, heard.title, heard.action, read, label)
+
+
+def _labels(blocks: Sequence[Block], title: str, name: str) -> Iterator[str]:
+    """What each roll adds to its title. One that bears only its roller's name goes by the round,
+    and by what the report last said that they did in it."""
+    round_ = deed = ""
+    for block in unfolded(blocks):
+        if isinstance(block, Roll):
+            own = deed if block.label == name else "" if block.label in title else block.label
+            yield ", ".join(filter(None, (round_, own)))
+        elif isinstance(block, Line) and (begun := _ROUND.match(block.text)):
+            round_, deed = begun[0].lower(), ""
+        elif isinstance(block, Line) and block.role == "working" and round_:
+            theirs = block.text.startswith(f"{name} ")
+            deed = block.text.removeprefix(name).strip(" .") if theirs else deed
 
 
 def _rated(seen: Sequence[_Seen]) -> Iterator[_Rated]:
@@ -196,11 +233,29 @@ def _notable(narrator: Narrator, rated: Sequence[_Rated], *, high: bool) -> tupl
 
     side = [each for each in rated if each.value != each.law.mean]
     side = [each for each in side if (each.value > each.law.mean) == high]
-    return tuple(
-        Notable(narrator.number(seen.entry), seen.title, seen.roll.notation, value, law.mean, rare)
-        for rare, (seen, law, value) in sorted(
-            ((chance(each), each) for each in side), key=lambda pair: pair[0]
-        )[:_SHOWN]
+
+    def notable(each: _Rated) -> Notable:
+        (entry, title, _, roll, label), law, value = each
+        number = narrator.number(entry)
+        return Notable(number, title, roll.notation, value, law.mean, chance(each), label)
+
+    return tuple(map(notable, sorted(side, key=chance)[:_SHOWN]))
+
+
+def _verdict(percentile: float, rolls: int) -> str:
+    verdict = next(told for below, told in _VERDICTS.items() if percentile < below)
+    share = min(max(round(percentile), 1), 99)
+    return f"{verdict}: better than {share}% of fair dice would, over {counted(rolls, 'roll')}"
+
+
+def _for_readers(luck: Luck, readers: Luck) -> str:
+    if readers.percentile is None:
+        return "Readers have seen none of these rolls, so there is no figure to quote to them."
+    if (unseen := luck.rolls - readers.rolls) <= 0:
+        return "Readers have seen all of these rolls."
+    return (
+        f"Readers have not seen {unseen} of these rolls. The figure to quote to them is that "
+        f"the dice have run {_verdict(readers.percentile, readers.rolls)}."
     )
 
 
@@ -209,23 +264,25 @@ def _blocks(luck: Luck, rated: Sequence[_Rated], span: str) -> Iterator[Block]:
     if luck.percentile is None:
         yield Line(f"There are no rolls of {luck.name}'s to go by{span}.")
     else:
-        verdict = next(told for below, told in _VERDICTS.items() if luck.percentile < below)
-        share = min(max(round(luck.percentile), 1), 99)
-        yield Line(
-            f"{luck.name}'s dice have run {verdict}: better than {share}% of fair dice would, over "
-            f"{counted(luck.rolls, 'roll')}{span}."
-        )
+        yield Line(f"{luck.name}'s dice have run {_verdict(luck.percentile, luck.rolls)}{span}.")
+        if luck.readers:
+            yield Line(_for_readers(luck, luck.readers))
         yield Line("Each roll is set against its own exact odds, and higher counts as better.")
-        yield Chart("How the rolls fell; fair dice put 20% in each", _FIFTHS, (_fifths(rated),))
+        caption = "How the rolls fell; fair dice put 20% in each"
+        yield Chart(caption, _FIFTHS, (_fifths(rated),), places=0)
     for caption, rolls in (("Best rolls", luck.best), ("Worst rolls", luck.worst)):
         rows = tuple(
-            (r.title, r.dice, figure(r.value), f"{r.mean:.1f}", f"1 in {_once_in(r.chance)}")
+            (_called(r), r.dice, figure(r.value), f"{r.mean:.1f}", f"1 in {_once_in(r.chance)}")
             for r in rolls
         )
         if rows:
             yield Grid(("Roll", "Dice", "Came to", "Usual", "As rare as"), rows, caption)
     if luck.left_out:
         yield Line(f"Left out, as their odds are not known: {counted(luck.left_out, 'roll')}.")
+
+
+def _called(roll: Notable) -> str:
+    return f"{roll.title}: {roll.label}" if roll.label else roll.title
 
 
 def _once_in(chance: float) -> str:

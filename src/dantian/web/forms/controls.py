@@ -62,6 +62,8 @@ class Control:
     most: int | None = None
     picker: str = ""
     """The path that reads it back as it is typed, and builds it from lists."""
+    in_view: bool = False
+    """However long its list, that starts unfolded."""
     sections: Sequence[str] = ()
     """The kinds of sheet that it lists."""
 

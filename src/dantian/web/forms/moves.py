@@ -14,7 +14,7 @@ from dantian.engine.schema.shapes import Choice, Fields, Flag, Text
 from dantian.errors import Refused
 from dantian.names import ID, fold
 from dantian.seat import Seat
-from dantian.seat.offers.moves import Value, subject_of
+from dantian.seat.offers.moves import Value, group_of, subject_of
 from dantian.seat.offers.probing import sections_of
 from dantian.seat.own_moves import Playable
 from dantian.web.forms import filled
@@ -85,6 +85,9 @@ class MoveForm:
         for parameter, control in asked:
             if parameter.name == self._subject:
                 self.subject = control
+            elif self._is_a_side(parameter):
+                control.in_view = True
+                self.main.append(control)
             elif len(asked) <= few or parameter is whom or self._is_routine(parameter, control):
                 self.main.append(control)
             else:
@@ -102,6 +105,12 @@ class MoveForm:
 
     def is_set(self, controls: list[Control]) -> bool:
         return any(control.key in self.given for control in controls)
+
+    def _is_a_side(self, parameter: Parameter) -> bool:
+        """With the second side out of sight, allies who are ticked would fight each other."""
+        group = self.action.parameters.get(group_of(self.action))
+        sections = sections_of(parameter.item)
+        return bool(group and parameter.many and sections == sections_of(group.item))
 
     def _is_routine(self, parameter: Parameter, control: Control) -> bool:
         listed = parameter.source or parameter.among or parameter.name in self.action.offer

@@ -16,12 +16,14 @@ from dantian.engine import Action, Block, Line
 from dantian.errors import Forbidden, Invalid, Refused
 from dantian.names import match
 from dantian.seat import WHOLE_SHEETS, Amend, Answer, Cancel, Play, Redo, Script, Step, Undo
-from dantian.seat.offers.moves import Listing
+from dantian.seat.offers.moves import Listing, group_of, is_contest
 from dantian.web import feed
 from dantian.web.chances import at_a_glance
 from dantian.web.context import Context
 from dantian.web.forms import filled
-from dantian.web.forms.moves import PLAY, arguments, form_of
+from dantian.web.forms.moves import PLAY, arguments, form_of, in_link
+from dantian.web.html import verb
+from dantian.web.pointing import MenuItem
 from dantian.web.refining import Drawn, refined, refined_query
 from dantian.web.routing import route
 
@@ -143,8 +145,12 @@ def odds(context: Context) -> Response:
         return refined_query(context, play)
     if action.edit:
         return context.show(context.seat.request(play, what_if=True).blocks())
+    contest = _contest(context, play)
     try:
-        return refined(context, lambda s: _drawn(play, s.odds(play, otherwise=_PREVIEW_TRIALS)))
+        return refined(
+            context,
+            lambda s: _drawn(play, s.odds(play, otherwise=_PREVIEW_TRIALS), contest=contest),
+        )
     except Forbidden as error:
         if advice := _advice(context, play, error):
             return context.show([Line(error.cause), *advice])
@@ -154,12 +160,21 @@ def odds(context: Context) -> Response:
         return context.fragment(template, **values)
 
 
-def _drawn(play: Play, odds: Odds, caveat: str = "") -> Drawn:
-    values = {
-        "odds": odds,
-        "summary": summary_of(odds),
-        "caveat": " ".join([*odds.notes, caveat]).strip(),
-    }
+def _contest(context: Context, play: Play) -> MenuItem | None:
+    """For a move that only starts a fight, the form whose odds say who would win it."""
+    begins = context.seat.action(play.action)
+    if is_contest(begins) or group_of(begins) not in play.args:
+        return None
+    for id, action in context.seat.actions.items():
+        same_sides = begins.parameters.keys() <= action.parameters.keys()
+        if is_contest(action) and action.holds is begins.holds and same_sides:
+            return MenuItem(verb(action.name), context.url(f"act/{id}", **in_link(play.args)))
+    return None
+
+
+def _drawn(play: Play, odds: Odds, caveat: str = "", contest: MenuItem | None = None) -> Drawn:
+    caveat = " ".join([*odds.notes, caveat]).strip()
+    values = {"odds": odds, "summary": summary_of(odds), "caveat": caveat, "contest": contest}
     blocks = list(odds_blocks(odds))[2 if values["summary"] else 1 :]
     glance = at_a_glance(odds, only="outcome" if play.action == PLAY else "")
     return "odds.html", values | {"glance": glance, "blocks": blocks}

@@ -1,4 +1,4 @@
-"""Questions that any seat may ask: how plans compare, the ballot's best, and sweeps."""
+"""Questions that any seat may ask: how plans compare, the ballot's best, sweeps and luck."""
 
 from collections.abc import Iterator
 
@@ -62,7 +62,21 @@ def luck(context: Context) -> Response:
     return context.show(context.seat.luck(context["name"], since=context["since"] or None).blocks())
 
 
+def luck_at_a_tap(context: Context) -> Response:
+    seat, name, since = context.seat, context["name"], context["since"]
+    view = seat.luck(name, since=since or None)
+    return context.fragment(
+        "luck.html",
+        title=f"{view.result.name}'s luck",
+        blocks=view.blocks()[1:],
+        name=name,
+        since=since,
+        posted=seat.posting.has_posted(),
+    )
+
+
 ROUTES = [
+    route("/luck", luck_at_a_tap),
     route("/luck", luck, "POST"),
     route("/plans", page),
     route("/plan", compare, "POST"),

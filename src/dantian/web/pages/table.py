@@ -85,7 +85,7 @@ def menu(context: Context) -> Response:
         raise Unknown("That is no longer here.")
     if sheet and (args := pointer.own_move(sheet.id)):
         return actions.opened(context, PLAY, args, about=sheet)
-    theirs = None
+    theirs, their_queries = None, []
     if sheet and sheet != pointer.actor:
         word, moves = sheet.name, pointer.moves_about(sheet.id)
         # An entry of the actor's own list may be named after the sheet, as a technique is.
@@ -93,7 +93,7 @@ def menu(context: Context) -> Response:
         moves += [m for m in pointer.moves if word in m.words.values() and m.action not in aimed]
         if sheet in pointer.playable:
             other = Pointer(context, sheet.id)
-            theirs = other.hand(other.moves)
+            theirs, their_queries = other.hand(other.moves), other.queries
     else:
         moves = [move for move in pointer.moves if not word or word in move.words.values()]
     hand = pointer.hand(moves, word)
@@ -110,6 +110,7 @@ def menu(context: Context) -> Response:
         pointer=pointer,
         hand=hand,
         theirs=theirs,
+        their_queries=their_queries,
         barred=barred,
     )
 
