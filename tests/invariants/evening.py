@@ -123,6 +123,7 @@ def surfaces(seat):
         "revision": seat.revision,
         "waiting": to_builtins(seat.waiting()),
         "offers": told(seat.offers()),
+        "luck": [told(seat.luck(sheet.id)) for sheet in seat.sheets("*characters")[:3]],
     }
     found |= {sheet.id: told(sheet) for sheet in seat.sheets("*records")}
     return [(name, piece) for name, text in found.items() for piece in str(text).split("}, {")]
