@@ -80,7 +80,7 @@ def test_a_first_week_offline_then_a_stopped_question_and_the_readers_odds(
     tab.tap("Dice")
     tab.get_by_role("heading", name="Dice and odds").wait_for()
     tab.locator("[name=expression]").fill("2d6+3")
-    tab.get_by_text("16.7%").first.wait_for(state="attached")
+    tab.get_by_text("16.67%").first.wait_for(state="attached")
 
     host.is_down = False
     tab.shell.close()
