@@ -247,8 +247,10 @@ class Search:
     def _bias(self) -> float:
         return self.so_far.bias or 0.0
 
-    def if_greedy(self, found: Found) -> Outlook:
-        """The chance after a change for a hero who picks whatever rolls most."""
+    def if_greedy(self, found: Found) -> Outlook | None:
+        """The chance after a change for a hero who picks whatever rolls most, if work is left."""
+        if self.so_far.left < 0:
+            return None
         plan = structs.replace(self._plan, first="greedy")
         return Variants(self._start(found.edit.foe, plan), _ROUGHLY).first
 

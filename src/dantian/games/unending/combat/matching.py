@@ -113,7 +113,8 @@ def _searched(table: Table, hero: Artist, foe: Artist, plan: Plan, wanted: float
 def _warn_of_greed(table: Table, search: "Search", found: "Found", hero: str) -> None:
     """A fair fight at best play can be hopeless as readers would play it."""
     with suppress(TooWide):
-        if (greedy := search.if_greedy(found)).chance + greedy.error < found.seen.chance - _WORSE:
+        greedy = search.if_greedy(found)
+        if greedy and greedy.chance + greedy.error < found.seen.chance - _WORSE:
             table.say(
                 f"That takes best play. Against {found.edit.told}, and picking whatever rolls "
                 f"most, {hero} {_told('wins', greedy)}. To match the readers' own plan, give it "
