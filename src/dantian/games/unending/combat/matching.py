@@ -77,7 +77,7 @@ def match_foe(
     for _, edit, seen in found:
         command = shlex.join(["set", _address(table, foe), *edit.assignments])
         changes.append(Change(edit.told, seen.chance, seen.error, command))
-        table.say(f"With {edit.told}, {hero.name} {_told('wins', seen)}.")
+        table.say(f"With {edit.told} for {foe.name}, {hero.name} {_told('wins', seen)}.")
         table.show(Line(command, runs=True))
     if found and search.done and hero.name not in guide.lineup.read:
         _warn_of_greed(table, search, found[0], hero.name)
