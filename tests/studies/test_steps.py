@@ -154,6 +154,13 @@ def test_a_repeat_in_which_one_week_passes_is_a_week(gm, passing, time):
     )
 
 
+def test_being_ready_to_ascend_names_the_conditions_that_it_leaves_out(gm):
+    asked = 'plan --until "ready to ascend" --cap 1 --do "unending week"'
+    assert 'rest of Soldier: "Stand your ground against a stronger foe"' in gm.text(asked)
+    gm("set Soldier conditions=[]")
+    assert "only the anam" not in gm.text(asked)
+
+
 def test_a_plan_s_answer_has_nothing_that_never_changes(gm):
     gm("set Soldier anam.water=12")
     soak = "unending cycle Lan --at Heron --aspect water --into Soldier"

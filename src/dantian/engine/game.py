@@ -89,6 +89,8 @@ class Game:
     the values as they are saved today."""
     needs: Mapping[type[Sheet], str] = field(default_factory=dict)
     """The kinds of sheet that a main move needs, with what to tell a GM who has none yet."""
+    provisos: Mapping[str, Callable[[Any, Any], str]] = field(default_factory=dict)
+    """For a field that can be a goal: from the table and the sheet, what reaching it leaves out."""
 
     @cached_property
     def every_record(self) -> list[type[Record]]:

@@ -269,6 +269,18 @@ def test_match_offers_no_more_than_it_takes(gm):
     assert wins(gm) > 0.01
 
 
+def test_readers_are_not_told_of_a_change_that_match_offers(gm):
+    gm("set Ai player=true")
+    gm("set Bao revealed=true")
+    for change in gm.result("unending match Ai Bao --chance 10")["changes"]:
+        gm(change["command"])
+    gm("unending duel Ai Bao --seed 1")
+    seen = [
+        gm.text(line) for line in ("log --all --full --as Ai", "show Bao --as Ai", "post --full")
+    ]
+    assert [text for text in seen if "made to measure" in text.lower()] == []
+
+
 def test_match_names_a_foe_who_shares_a_name_with_a_technique(start):
     gm = start(SHEETS + technique("Bao", 3))
     gm(gm.result("unending match Ai Bao")["changes"][0]["command"])

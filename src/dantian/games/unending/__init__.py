@@ -103,6 +103,7 @@ GAME = Game(
     totals={"anam": anam.changed_by},
     proposals=ballot.proposals,
     battle_plan=ballot.BATTLE_PLAN,
+    provisos={"ready_to_ascend": ascension.conditions_left},
     calendar=(Calendar, "week"),
     places=[Wonder],
     needs={Wonder: "Cycling needs a wonder or a Teacher, and there is no wonder yet."},

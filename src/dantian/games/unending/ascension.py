@@ -12,6 +12,7 @@ from dantian.games.unending.sheets import Artist, Step
 from dantian.games.unending.sheets.profile import Profile
 from dantian.games.unending.stress import check_able, suffer
 from dantian.games.unending.terms import by_aspect
+from dantian.names import listed
 
 
 class Ascended(Struct, frozen=True):
@@ -62,3 +63,11 @@ def _fail(table: Table, artist: Artist, step: Step) -> None:
         table.update(artist, ascension={})
     boxes = rules.failed_ascension if step.failure_stress is None else step.failure_stress
     suffer(table, artist, "mental", boxes)
+
+
+def conditions_left(table: Table, artist: Artist) -> str:
+    """Being ready to ascend is only having paid the anam."""
+    if not (step := Profile(table, artist).next_step) or not step.conditions:
+        return ""
+    conditions = listed(f'"{each}"' for each in step.conditions)
+    return f"That counts only the anam. The GM judges the rest of {step.name}: {conditions}."

@@ -222,6 +222,13 @@ class Stage:
         key = calendar[0].section, ""
         return world.get(key) != self.world.get(key)
 
+    def provisos(self, goal: Goal) -> Iterator[str]:
+        """What the game says that reaching this goal leaves out."""
+        for watch in (test.watch for test in goal.tests):
+            if proviso := self.world.game.provisos.get(watch.field):
+                with suppress(Forbidden):
+                    yield proviso(Table(self.world), self.world.get(watch.key))
+
     def standstill(self, lines: Iterable[PlanLine]) -> str:
         """What to say of lines in which no time passed, unless they have the move for it."""
         game = self.world.game

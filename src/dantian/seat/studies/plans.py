@@ -315,9 +315,12 @@ def compare(
 
 
 def _caution(plan: Plan, tally: Tally[End]) -> str:
-    """Repeats are easily taken for weeks."""
+    """Repeats are easily taken for weeks, and a goal for more than it tests."""
+    if not plan.goal:
+        return ""
     timeless = all(end.repeats and not end.time_passed for end in tally.weights)
-    return plan.stage.standstill(plan.lines) if plan.goal and timeless else ""
+    told = [plan.stage.standstill(plan.lines)] if timeless else []
+    return " ".join(filter(None, [*told, *plan.stage.provisos(plan.goal)]))
 
 
 def _heading(plan: Plan, name: str, script: object) -> str:

@@ -128,10 +128,8 @@ def compare(
     )
     if fight.fighters[2:]:
         table.say("In a group it is team play, which is good, though a tactic can beat it.")
-    first, *others = ranking
-    level = [e for e in others if first.error and first.wins - e.wins < first.error + e.error]
-    if level:
-        table.say(f"The first {len(level) + 1} are too close to call.")
+    if close := _too_close(ranking, dressed=len(loadouts) > 1):
+        table.say(f"{close} are too close to call.")
     return Compared(tuple(ranking))
 
 
@@ -154,6 +152,16 @@ def _verdict(ranking: list[Entry], fight: Fight, *, dressed: bool) -> str:
         winners = f"the chance of winning for {listed(fight.first)} is {_chance(shown[0], 0)}"
         return f"{best}: {winners}, against {told(shown[1])}."
     return f"The chance of winning for {listed(fight.first)} is {chances}."
+
+
+def _too_close(ranking: list[Entry], *, dressed: bool) -> str:
+    """Among tactics, best play is the yardstick and not one of the choices."""
+    first, *others = [each for each in ranking if dressed or each.tactic != _BEST_PLAY] or ranking
+    level = [e for e in others if first.error and first.wins - e.wins < first.error + e.error]
+    if not level:
+        return ""
+    names = listed(f'"{each.tactic}"' for each in (first, *level))
+    return f"The first {len(level) + 1}" if dressed else names
 
 
 def _chance(entry: Entry, places: int) -> str:

@@ -82,6 +82,6 @@ def dials_of(table: Table, hero: Artist, foe: Artist) -> Iterator[Dial]:
 
 
 def _overridden(foe: Artist, key: Derived, value: int) -> tuple[Artist, str]:
-    override = Override(value=value, why=_TRAIT.lower())
+    override = Override(value=value, why="set by the GM")
     assignment = f'overrides.{key}={{ value = {value}, why = "{override.why}" }}'
     return structs.replace(foe, overrides=foe.overrides | {key: override}), assignment

@@ -75,7 +75,7 @@ def match_foe(
     found, changes = search.changes(), []
     table.say(_verdict(search, hero.name, foe.name, chance))
     for _, edit, seen in found:
-        command = shlex.join(["set", _address(table, foe), *edit.assignments])
+        command = shlex.join(["set", _address(table, foe), *edit.assignments, "--secret"])
         changes.append(Change(edit.told, seen.chance, seen.error, command))
         table.say(f"With {edit.told} for {foe.name}, {hero.name} {_told('wins', seen)}.")
         table.show(Line(command, runs=True))
@@ -87,7 +87,8 @@ def match_foe(
         table.say(f"A change of {listed(unsolved, 'or')} leads to a duel that cannot be solved.")
     if guide.gaps:
         table.say(f"These are only a guide, because {listed(guide.gaps)}.")
-    policies = BEST, *guide.lineup.orders, *guide.used, *filter(None, [guide.unused])
+    style = f"{BEST} where the orders leave a choice" if guide.lineup.orders else BEST
+    policies = style, *guide.lineup.orders, *guide.used, *filter(None, [guide.unused])
     for told in assumptions_of(Odds({}, policies=policies, start=guide.spent)):
         table.say(told)
     return Matched(search.so_far.now.chance, tuple(changes))

@@ -190,7 +190,8 @@ class StopBook(Phrasebook):
 def _fight(table: Table, sheets: Sheets) -> Fight:
     artists = tuple(sheets.get("artists") or sheets.get("hero", ()))
     against = tuple(sheets.get("against") or sheets.get("foe", ()))
-    if not (artists or against or table.the(Fight).running):
+    unmatched = ("hero" in sheets or "foe" in sheets) and not (artists and against)
+    if unmatched or not (artists or against or table.the(Fight).running):
         raise Unfinished("Choose the fighters first.")
     return staged(table, artists, against)[0]
 
