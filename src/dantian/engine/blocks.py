@@ -5,6 +5,7 @@ All text in a block is plain text. Renderers escape it, so a rule never thinks a
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
@@ -43,6 +44,11 @@ class Line(_Block, frozen=True, tag="line"):
     """It is a command that is suggested, and a front end may offer to run it."""
     echo: bool = False
     """It reads back what was asked for, so a post that has the vote's own words leaves it out."""
+
+    @staticmethod
+    def secret_edit(sheet: str, assignments: Iterable[str]) -> Line:
+        """The suggestion to make these changes to a sheet, unseen by the players."""
+        return Line(shlex.join(["set", sheet, *assignments, "--secret"]), runs=True)
 
 
 class Wave(Struct, frozen=True, array_like=True, omit_defaults=True):

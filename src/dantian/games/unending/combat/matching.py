@@ -1,7 +1,6 @@
 """A foe made to measure: the least changes that give the hero a wanted chance."""
 
 import math
-import shlex
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
@@ -75,10 +74,10 @@ def match_foe(
     found, changes = search.changes(), []
     table.say(_verdict(search, hero.name, foe.name, chance))
     for _, edit, seen in found:
-        command = shlex.join(["set", _address(table, foe), *edit.assignments, "--secret"])
-        changes.append(Change(edit.told, seen.chance, seen.error, command))
+        command = Line.secret_edit(_address(table, foe), edit.assignments)
+        changes.append(Change(edit.told, seen.chance, seen.error, command.text))
         table.say(f"With {edit.told} for {foe.name}, {hero.name} {_told('wins', seen)}.")
-        table.show(Line(command, runs=True))
+        table.show(command)
     if found and search.done and hero.name not in guide.lineup.read:
         _warn_of_greed(table, search, found[0], hero.name)
     if idle := search.so_far.idle:
