@@ -452,14 +452,14 @@ def random_hero(seed):
 def close_heroes(first_seed):
     """Random heroes, each against a foe who is scaled until either could win."""
     from dantian.dice import TooWide
-    from dantian.games.unending.combat.odds.outlook import outlook_within
+    from dantian.games.unending.combat.odds.outlook import glance_at
 
     for hero, foe_at in map(random_hero, count(first_seed)):
         low, high = 0.4, 4
         for _ in range(7):
             position = position_of(hero, foe_at(strength := (low * high) ** 0.5))
             try:
-                chance = outlook_within(position, 0.3, corrected=False).chance
+                chance = glance_at(position, 0.3).chance
             except TooWide:
                 break
             if 0.25 < chance < 0.75:

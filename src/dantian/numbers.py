@@ -71,3 +71,12 @@ def percent(chance: float, places: int = 2) -> str:
     if chance >= 1 - 1e-11:
         return "100%"
     return f">{1 - least:.{places}%}" if chance >= 1 - least / 2 else f"{chance:.{places}%}"
+
+
+def estimated(chance: float, places: int) -> str:
+    """Write a chance that is not exact, and so can be neither impossible nor certain.
+
+    >>> estimated(1.0, 0), estimated(0.0, 0), estimated(0.5, 0)
+    ('>99%', '<1%', '50%')
+    """
+    return percent(min(max(chance, 1e-9), 1 - 1e-9), places)

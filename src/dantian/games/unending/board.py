@@ -32,7 +32,7 @@ from dantian.games.unending.sheets import Artist, Calendar, card
 from dantian.games.unending.sheets.fight import Bout, Fight
 from dantian.games.unending.sheets.profile import Profile
 from dantian.names import capitalised, listed
-from dantian.numbers import counted, figure, percent
+from dantian.numbers import counted, estimated, figure, percent
 
 _MOST_PANELS = 24
 
@@ -132,9 +132,7 @@ class _Fighters:
                 seen = (quick_outlook if quick else outlook)(guide.start)
                 within = counted(math.ceil(100 * seen.error), "point")
                 chances = (
-                    f"{percent(min(max(each, 1e-9), 1 - 1e-9), 0)} (within {within})"
-                    if seen.error
-                    else percent(each)
+                    f"{estimated(each, 0)} (within {within})" if seen.error else percent(each)
                     for each in (seen.chance, 1 - seen.chance)
                 )
                 return dict(zip(self.fight.fighters, chances, strict=True))

@@ -23,7 +23,7 @@ from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
 from dantian.games.unending.sheets.fight import Fight
 from dantian.names import fold, listed, same
-from dantian.numbers import percent
+from dantian.numbers import estimated, percent
 
 _MOST_COMPARED = 24
 _BEST_PLAY = "best play"
@@ -146,11 +146,11 @@ def _verdict(ranking: list[Entry], fight: Fight, *, dressed: bool) -> str:
     else:
         shown = [each for each in ranking if each.tactic != _BEST_PLAY][:1]
         shown += [each for each in ranking if each.tactic == _BEST_PLAY]
-    chances = ", against ".join(map(told, shown))
     if not dressed and ranking[2:]:
         best = f'"{shown[0].tactic}" does best of the {len(ranking) - 1}'
         winners = f"the chance of winning for {listed(fight.first)} is {_chance(shown[0], 0)}"
         return f"{best}: {winners}, against {told(shown[1])}."
+    chances = ", against ".join(map(told, shown))
     return f"The chance of winning for {listed(fight.first)} is {chances}."
 
 
@@ -165,9 +165,7 @@ def _too_close(ranking: list[Entry], *, dressed: bool) -> str:
 
 
 def _chance(entry: Entry, places: int) -> str:
-    """Only an exact answer can be certain."""
-    wins = min(max(entry.wins, 1e-9), 1 - 1e-9) if entry.error else entry.wins
-    return percent(wins, places)
+    return (estimated if entry.error else percent)(entry.wins, places)
 
 
 def _margin(odds: Odds, winners: str) -> float:

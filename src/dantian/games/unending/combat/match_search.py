@@ -16,7 +16,7 @@ from dantian.games.unending.combat.advice import guide_for, scratch
 from dantian.games.unending.combat.dials import Dial, Edit, dials_of
 from dantian.games.unending.combat.fighter import Position
 from dantian.games.unending.combat.lineup import Plan
-from dantian.games.unending.combat.odds.outlook import Outlook, outlook_within
+from dantian.games.unending.combat.odds.outlook import Outlook, glance_at
 from dantian.games.unending.combat.odds.variants import Variants
 from dantian.games.unending.rules import Table
 from dantian.games.unending.sheets import Artist
@@ -105,7 +105,7 @@ class Search:
         self._stronger = self.so_far.now.chance > wanted
 
     def _begun(self, start: Position) -> Progress:
-        glance = outlook_within(start.thrifty(), _GLANCE, corrected=False)
+        glance = glance_at(start.thrifty(), _GLANCE)
         self.so_far = so_far = Progress(glance, _deviations(glance.chance), _WORK - glance.work)
         so_far.now = self._noted(Variants(start, _ROUGHLY).first, so_far.glanced)
         if so_far.now.error and self.miss(so_far.now) < so_far.now.error + _NEAR_ENOUGH:
@@ -259,7 +259,7 @@ class Search:
         return guide_for(trial, (self._hero, foe), plan or self._plan).start
 
     def _glance(self, foe: Artist) -> float:
-        seen = outlook_within(self._start(foe).thrifty(), _GLANCE, corrected=False)
+        seen = glance_at(self._start(foe).thrifty(), _GLANCE)
         self.so_far.left -= seen.work
         return _deviations(seen.chance)
 

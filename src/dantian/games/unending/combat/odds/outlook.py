@@ -80,10 +80,9 @@ def quick_outlook(position: Position) -> Outlook:
     return outlook_of(position, found, corrected=False)
 
 
-def outlook_within(position: Position, work: float, *, corrected: bool = True) -> Outlook:
-    """One of many that are wanted."""
-    attempt = attempt_within(position, work, to_play=corrected)
-    return outlook_of(position, attempt, corrected=corrected)
+def glance_at(position: Position, work: float) -> Outlook:
+    """For a search, which asks many times: with about so much work, and no playouts."""
+    return outlook_of(position, attempt_within(position, work, to_play=False), corrected=False)
 
 
 def attempt_within(position: Position, work: float, *, to_play: bool) -> Attempt:
